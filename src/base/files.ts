@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+
+const utf8 = new TextDecoder();
+
+/** A file's text as UTF-8, without a byte-order mark and with \n for every line end. */
+export function readText(file: string): string {
+  return toText(readFileSync(file));
+}
+
+export function toText(bytes: Uint8Array): string {
+  return utf8.decode(bytes).replaceAll("\r\n", "\n");
+}
+
+/** Readers, and the disk after a crash, see the old content or the new, never a part. */
+export function writeFileAtomically(file: string, content: string | Uint8Array, { flush = true } = {}): void {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const draft = path.join(path.dirname(file), `.${randomUUID()}.tmp`);
+  try {
+    writeFileSync(draft, content, { mode: 0o600, flush });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Whether a path on disk is the folder or lies under it. Links are not followed. */
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}

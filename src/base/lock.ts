@@ -1,0 +1,61 @@
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Home } from "./home.ts";
+import { Database } from "./sqlite.ts";
+
+const RETRY_MS = 20;
+
+/** A lock between the processes of one home. It is SQLite's file lock, so the system frees it when its holder dies. */
+export class Lock {
+  readonly #db: Database;
+
+  constructor(home: Home, name: string) {
+    // Outside cache/, which a user may delete while the lock is held.
+    this.#db = new Database(path.join(home.stateDir, "locks", name), { waitMs: 0 });
+  }
+
+  tryAcquire(): boolean {
+    try {
+      this.#db.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
+      return true;
+    } catch (error) {
+      if (/locked|busy/.test(String(error))) return false;
+      throw error;
+    }
+  }
+
+  async acquire(onWait?: () => void): Promise<void> {
+    if (this.tryAcquire()) return;
+    onWait?.();
+    while (!this.tryAcquire()) await sleep(RETRY_MS);
+  }
+
+  release(): void {
+    this.#db.rollBack();
+    this.#db.close();
+  }
+}
+
+export async function withLock<Result>(
+  home: Home,
+  name: string,
+  work: () => Result | Promise<Result>,
+  onWait?: () => void,
+): Promise<Result> {
+  const lock = new Lock(home, name);
+  try {
+    await lock.acquire(onWait);
+    return await work();
+  } finally {
+    lock.release();
+  }
+}
+
+export function isLocked(home: Home, name: string): boolean {
+  const lock = new Lock(home, name);
+  try {
+    return !lock.tryAcquire();
+  } finally {
+    lock.release();
+  }
+}

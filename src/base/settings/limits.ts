@@ -1,0 +1,18 @@
+import * as z from "zod";
+
+const limit = (value: number, meaning: string) => z.int().positive().default(value).describe(meaning);
+const MB = 1024 * 1024;
+
+export const limitSettings = z.strictObject({
+  file_bytes: limit(2 * MB, "A larger source file is skipped"),
+  query_chars: limit(32_000, "The longest query or task"),
+  graph_depth: limit(10, "The most edges that a traversal follows"),
+  request_bytes: limit(8 * MB, "The largest HTTP request"),
+  json_depth: limit(200, "The deepest nesting in a request's JSON"),
+  definition_bytes: limit(64 * MB, "The largest API description"),
+  reply_bytes: limit(64 * MB, "The largest reply of an upstream"),
+  reply_seconds: limit(60, "The longest wait for an upstream"),
+  calls_in_flight: limit(64, "The most calls at a time to one upstream"),
+});
+
+export type Limits = z.infer<typeof limitSettings>;

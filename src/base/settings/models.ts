@@ -1,0 +1,19 @@
+import * as z from "zod";
+
+export const httpUrl = z.url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" });
+
+export const embedderSettings = z.strictObject({
+  provider: z.enum(["static", "ollama", "none"]).default("static").describe("What turns text into vectors"),
+  model: z.string().min(1).optional().describe("A hub name or a folder for `static`; a model's tag for `ollama`"),
+  url: httpUrl.optional().describe("The model hub for `static`; the server for `ollama`"),
+});
+
+export const chatModelSettings = z.strictObject({
+  provider: z.enum(["ollama", "openai", "anthropic", "claude-cli"]).default("ollama").describe("Who runs the model"),
+  model: z.string().min(1).optional().describe("The model's name at that provider"),
+  url: httpUrl.optional().describe("The provider's address"),
+  api_key: z.string().optional().describe("The provider's key"),
+});
+
+export type EmbedderSettings = z.infer<typeof embedderSettings>;
+export type ChatModelSettings = z.infer<typeof chatModelSettings>;

@@ -1,0 +1,55 @@
+import * as z from "zod";
+import { limitSettings } from "./limits.ts";
+import { chatModelSettings, embedderSettings } from "./models.ts";
+import { policySettings } from "./policy.ts";
+import { serveSettings } from "./serve.ts";
+import { graphSettings, vectorSettings } from "./stores.ts";
+import { wikiSettings } from "./wiki.ts";
+
+const text = z.string().min(1);
+
+const repository = z.preprocess(
+  (entry) => (typeof entry === "string" ? { path: entry } : entry),
+  z.strictObject({
+    path: text.describe("A repository, or a folder of them. A path alone may stand for the entry"),
+    name: z
+      .string()
+      .regex(/^(?!\.\.?$)[^/\\]+$/, { error: "expected a name that a folder could have" })
+      .optional()
+      .describe("Its name in every answer; by default the folder's"),
+  }),
+);
+
+const link = z.strictObject({
+  from: text.describe("A path or module that depends on something in a way that no parser can see"),
+  to: text.describe("The path or module that it depends on"),
+});
+
+/** loregate.yaml. The manual's reference is generated from the descriptions and defaults here. */
+export const settingsSchema = z.strictObject({
+  repos: z.array(repository).default([]),
+  exclude: z.array(text).default([]).describe("Patterns of files to leave out, as in .gitignore"),
+  links: z.array(link).default([]),
+  wiki: wikiSettings.prefault({}),
+  serve: serveSettings.prefault({}),
+  pack: z
+    .strictObject({
+      default_tokens: z.int().min(500).max(50_000).default(10_000).describe("The budget of a pack or a full page"),
+    })
+    .prefault({}),
+  graph: graphSettings.prefault({}),
+  vectors: vectorSettings.prefault({}),
+  embedder: embedderSettings.prefault({}),
+  writer: chatModelSettings.prefault({}),
+  verifiers: z
+    .strictObject({
+      local: chatModelSettings.optional(),
+      haiku: chatModelSettings.optional(),
+      sonnet: chatModelSettings.optional(),
+    })
+    .prefault({}),
+  policy: policySettings.prefault({}),
+  limits: limitSettings.prefault({}),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;

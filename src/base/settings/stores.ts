@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { httpUrl } from "./models.ts";
+
+export const graphSettings = z.strictObject({
+  backend: z.enum(["embedded", "neo4j"]).default("embedded").describe("Where the graph is traversed"),
+  url: z.string().default("bolt://127.0.0.1:7687").describe("Neo4j's address"),
+  user: z.string().default("neo4j").describe("Neo4j's user"),
+  password: z.string().optional().describe("That user's password"),
+  database: z.string().default("neo4j").describe("The database in Neo4j"),
+});
+
+export const vectorSettings = z.strictObject({
+  backend: z.enum(["embedded", "qdrant"]).default("embedded").describe("Where vectors are searched"),
+  url: httpUrl.default("http://127.0.0.1:6333").describe("Qdrant's address"),
+  api_key: z.string().optional().describe("Qdrant's key"),
+});

@@ -1,0 +1,109 @@
+import { mkdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import type Libsql from "libsql";
+
+/** libsql aborts the process on a boolean and cuts text at NUL. Numbers bind as REAL unless a column says INTEGER. */
+export type SqlValue = string | number | Buffer | null;
+
+const ROWS_PER_INSERT = 64;
+const load = createRequire(import.meta.url);
+
+/** One connection. The only file that knows the SQLite driver. */
+export class Database {
+  readonly #connection: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement>();
+
+  constructor(file: string, { waitMs = 10_000 } = {}) {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    const Driver: typeof Libsql = load("libsql");
+    this.#connection = new Driver(file);
+    this.exec(`PRAGMA busy_timeout = ${waitMs}`);
+  }
+
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  run(sql: string, ...values: SqlValue[]): { changes: number; lastId: number } {
+    const { changes, lastInsertRowid } = this.#prepare(sql).run(values);
+    return { changes, lastId: Number(lastInsertRowid) };
+  }
+
+  /** A BLOB comes back as an ArrayBuffer. Pass a list as JSON: `IN (SELECT value FROM json_each(?))`. */
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepare(sql).all(values) as Row[];
+  }
+
+  /** The first row of a query that gives few. */
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: SqlValue[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...values).map((row) => Object.values(row)[0] as Value);
+  }
+
+  /** Four times as fast as a statement a row. `insert` is all that comes before VALUES. */
+  insertRows(insert: string, rows: readonly (readonly SqlValue[])[]): void {
+    const tuple = `(${rows[0]?.map(() => "?").join(",")})`;
+    const many = `${insert} VALUES ${Array(ROWS_PER_INSERT).fill(tuple).join(",")}`;
+    for (let done = 0; done < rows.length; ) {
+      const count = rows.length - done >= ROWS_PER_INSERT ? ROWS_PER_INSERT : 1;
+      const values = ([] as SqlValue[]).concat(...rows.slice(done, done + count));
+      this.#prepare(count === 1 ? `${insert} VALUES ${tuple}` : many).run(values);
+      done += count;
+    }
+  }
+
+  /** Runs `work` as one write transaction, or as part of the one that is open. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.#connection.inTransaction) return work();
+    this.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } finally {
+      this.rollBack();
+    }
+  }
+
+  /** Ends the open transaction, if SQLite has not done so itself, as it does on a full disk. */
+  rollBack(): void {
+    if (this.#connection.inTransaction) this.exec("ROLLBACK");
+  }
+
+  /** A number that changes whenever another connection commits. */
+  dataVersion(): number {
+    return this.column<number>("PRAGMA data_version")[0] ?? 0;
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  #prepare(sql: string): Libsql.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#connection.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+/** Switches a database to write-ahead logging. SQLite does not wait for its turn here, so we do. */
+export function useWriteAheadLog(db: Database): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      db.exec("PRAGMA journal_mode = WAL");
+      return;
+    } catch (error) {
+      if (attempt === 500 || !/locked|busy/.test(String(error))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import { VERSION } from "../base/installation.ts";
+
+type CommandFile = { default: (command: Command) => void };
+
+/** In the order of --help. Each file fills in the command that it is handed. */
+const COMMANDS: Record<string, () => Promise<CommandFile>> = {
+  // Knowledge
+  // Serving
+  // The wiki
+  // The gateway
+  // The guard
+};
+
+/** The command that these arguments run, if it is one of ours. */
+export function commandIn(args: readonly string[]): string | undefined {
+  const name = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--home");
+  return name !== undefined && Object.hasOwn(COMMANDS, name) ? name : undefined;
+}
+
+/** The command line, with one command loaded or all of them. */
+export async function buildProgram(only?: string): Promise<Command> {
+  const program = new Command("loregate")
+    .description("A local knowledge gateway for coding agents")
+    .version(VERSION)
+    .option("--home <dir>", "the folder for settings and data (default: $LOREGATE_HOME, or ~/.loregate)")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help to see how it is used.")
+    .exitOverride();
+  for (const [name, load] of Object.entries(COMMANDS)) {
+    if (only === undefined || only === name) (await load()).default(program.command(name));
+  }
+  return program;
+}

@@ -1,0 +1,105 @@
+// What the rest of loregate knows of a language. Paths are "<repository>/<path in it>"; lines count from 1.
+
+export type DefinitionKind =
+  | "function"
+  | "method"
+  | "constructor"
+  | "class"
+  | "interface"
+  | "struct"
+  | "enum"
+  | "trait"
+  | "type"
+  | "namespace"
+  | "macro"
+  | "constant"
+  | "variable"
+  | "field"
+  | "operation";
+
+/** The key that stands for a file's top level. No definition has it. */
+export const FILE_KEY = 0;
+
+export interface Definition {
+  /** An unsigned 32-bit number, unique in the file, that stays the same while other code is added or moved. */
+  key: number;
+  /** The key of the class, function or namespace that holds it in this file, or FILE_KEY. */
+  parent: number;
+  name: string;
+  /** With its owners, and without its module: "Invoice.refund". */
+  qualifiedName: string;
+  kind: DefinitionKind;
+  /** The line of the name. */
+  line: number;
+  /** The whole definition, with its decorators and the comment above it. */
+  firstLine: number;
+  lastLine: number;
+  /** On one line, at most 300 characters. */
+  signature: string;
+  /** The first paragraph of its documentation, at most 300 characters. */
+  doc?: string;
+  exported: boolean;
+}
+
+/** A package that a manifest describes. */
+export interface PackageFacts {
+  name: string;
+  description?: string;
+  /** Commands and main files, as the manifest writes them. */
+  entryPoints: string[];
+}
+
+/** A pure function of a file's name and text. It is stored as JSON. */
+export interface FileFacts {
+  /** In the order of the text. */
+  definitions: Definition[];
+  /** The first paragraph of the file's own documentation. */
+  doc?: string;
+  package?: PackageFacts;
+  /** Why a part of the file, or all of it, was not understood. `status` shows it. */
+  problem?: string;
+}
+
+/** `overrides` runs from a method to the one that it overrides or implements. */
+export type EdgeKind =
+  "calls" | "imports" | "extends" | "implements" | "references" | "depends_on" | "handles" | "invokes" | "overrides";
+
+export interface LinkedEdge {
+  kind: EdgeKind;
+  /** The innermost definition around the use, in the linked file. */
+  from: number;
+  /** Where the relation is written: for a call, the line of the callee's name. */
+  line: number;
+  toPath: string;
+  toKey: number;
+  /** Set when the use has this meaning or another: a union, an overload that the arguments do not settle. */
+  possible?: boolean;
+}
+
+/** A call whose target is unknown. It is a possible caller of every definition with that name. */
+export interface UnresolvedCall {
+  name: string;
+  from: number;
+  line: number;
+  /** Whether it is written on a receiver, as in `value.name()`. */
+  member: boolean;
+}
+
+export interface Links {
+  edges: LinkedEdge[];
+  unresolved: UnresolvedCall[];
+  /** The hash32 of every key that the result depends on, failed lookups included. See `changedKeys`. */
+  lookups: number[];
+}
+
+/** All that a linker may ask about other files. */
+export interface Workspace {
+  /** Undefined for a file that is absent or in no known language. */
+  facts(path: string): FileFacts | undefined;
+  /** The sorted paths of the files whose `listings` hold this key, in all repositories. */
+  listed(key: string): readonly string[];
+}
+
+export interface Linker {
+  link(path: string): Links;
+}
