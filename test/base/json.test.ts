@@ -1,0 +1,22 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { exactNumber, isExactNumber, parseJson, withRoundedNumbers } from "../../src/base/json.ts";
+
+test("integers of any size survive parsing and writing, wherever they stand", () => {
+  const integers = fc.bigInt({ min: -(10n ** 40n), max: 10n ** 40n });
+  fc.assert(
+    fc.property(integers, integers, fc.string(), (first, second, words) => {
+      const text = `{"a":${first},"b":[${second},{"c":${JSON.stringify(words)},"d":[1.5,${first}]}]}`;
+      expect(JSON.stringify(parseJson(text))).toBe(text);
+      expect(JSON.stringify(parseJson(`${first}`))).toBe(`${first}`);
+      expect(JSON.stringify([exactNumber(second)])).toBe(`[${second}]`);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("only integers that would be rounded are special", () => {
+  const parsed = parseJson('[9007199254740991, 9007199254740993, 1234567890123456.5, {"rawJSON":"1"}]');
+  expect(parsed.map(isExactNumber)).toEqual([false, true, false, false]);
+  expect(withRoundedNumbers(parsed)).toEqual([9007199254740991, 2 ** 53, 1234567890123456.5, { rawJSON: "1" }]);
+});
