@@ -1,0 +1,59 @@
+// What every reader in idl/ gives. All of it is plain data that survives JSON.
+import { LoregateError } from "../base/errors.ts";
+import type { JsonSchema } from "./schema.ts";
+
+export type Access = "read" | "write";
+
+/** MCP's hints about a tool. */
+export interface Annotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+}
+
+export interface Operation<Binding = unknown> {
+  /** A valid tool name, unique in its API. */
+  name: string;
+  /** `GET /pets/{id}`, `pkg.Service/Method` or `Service::method`. */
+  operation: string;
+  description: string;
+  access: Access;
+  inputSchema: JsonSchema;
+  annotations: Annotations;
+  /** All that a call needs beside the address, so that serving never reads the definition again. */
+  binding: Binding;
+}
+
+/** An operation that cannot be a tool. */
+export interface SkippedOperation {
+  operation: string;
+  reason: string;
+}
+
+export interface Api<Binding = unknown> {
+  description: string;
+  operations: Operation<Binding>[];
+  skipped: SkippedOperation[];
+}
+
+/** A definition's text. `name` is a path or a URL, as messages show it. */
+export interface DefinitionFile {
+  name: string;
+  text: string;
+}
+
+/** Finds the file that `from` imports, includes or refers to as `reference`. Undefined when there is none. */
+export type ReadImport = (reference: string, from: string) => Promise<DefinitionFile | undefined>;
+
+/** A fault at a line of a definition. */
+export class DefinitionError extends LoregateError {
+  constructor(
+    readonly file: string,
+    readonly line: number,
+    readonly reason: string,
+    hint = "Correct that line and try again. The registry is unchanged.",
+  ) {
+    super("invalid_definition", `${file}:${line}: ${reason}`, hint);
+  }
+}
