@@ -1,0 +1,15 @@
+/** What limits one answer. It becomes `meta.notes` and `meta.index`. */
+export class Caveats {
+  readonly notes = new Set<string>();
+  index: "ready" | "building" | "degraded" = "ready";
+
+  note(sentence: string): void {
+    this.notes.add(sentence);
+  }
+
+  /** A backend or a repository is missing. */
+  degrade(sentence: string): void {
+    this.note(sentence);
+    if (this.index === "ready") this.index = "degraded";
+  }
+}

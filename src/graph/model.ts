@@ -1,0 +1,87 @@
+import type { Definition, DefinitionKind, EdgeKind } from "../languages/facts.ts";
+
+export interface Repo {
+  id: number;
+  name: string;
+  /** Its folder on disk. */
+  root: string;
+  /** A wiki's folder is read like a repository, so that its pages are searched. It is never listed as one. */
+  kind: "repository" | "wiki";
+  /** The abbreviated commit; null without git, or before the first commit. */
+  head: string | null;
+  /** The last update that changed one of its files or their edges. */
+  generation: number;
+}
+
+/** The values of `sources` in rag_search. */
+export type FileSource = "code" | "docs" | "wiki" | "decisions";
+/** What a file is to its project. `own` is the project's own work; `data` is configuration, tables and translations. */
+export type FileRole = "own" | "test" | "example" | "data" | "generated" | "vendored";
+
+export interface IndexedFile {
+  id: number;
+  repoId: number;
+  /** "<repository>/<path in it>" */
+  path: string;
+  hash: string;
+  lines: number;
+  /** Null for text that no language reads. */
+  language: string | null;
+  source: FileSource;
+  role: FileRole;
+  /** 1 when it differs from the repository's commit. */
+  dirty: number;
+  doc: string | null;
+  /** The last update that changed it or the edges that start in it. */
+  generation: number;
+}
+
+/** A definition, or a whole file, in the graph: its file's id in the high bits and its key in the low 32. */
+export type NodeId = number;
+
+export const KEYS_PER_FILE = 2 ** 32;
+
+export function nodeId(fileId: number, key = 0): NodeId {
+  return fileId * KEYS_PER_FILE + key;
+}
+
+export function fileIdOf(id: NodeId): number {
+  return Math.floor(id / KEYS_PER_FILE);
+}
+
+export function isFileNode(id: NodeId): boolean {
+  return id % KEYS_PER_FILE === 0;
+}
+
+/** A node. That of a file has the kind "file", and its path as the qualified name. */
+export interface GraphNode extends Omit<Definition, "key" | "parent" | "kind"> {
+  id: NodeId;
+  parent: NodeId;
+  kind: DefinitionKind | "file";
+  file: IndexedFile;
+}
+
+export interface Edge {
+  source: NodeId;
+  target: NodeId;
+  kind: EdgeKind;
+  /** In the source's file. */
+  line: number;
+  possible: boolean;
+}
+
+export function placeOf(path: string, first: number, last = first): string {
+  return last > first ? `${path}:${first}-${last}` : `${path}:${first}`;
+}
+
+export function repoNameOf(path: string): string {
+  return path.split("/", 1)[0] ?? path;
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}

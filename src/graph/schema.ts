@@ -1,0 +1,39 @@
+/** The catalogue and the graph in the index's database. model.ts says what the columns mean. */
+export const GRAPH_SCHEMA = `
+  CREATE TABLE state (identity TEXT NOT NULL, generation INTEGER NOT NULL);
+  CREATE TABLE repos (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, root TEXT NOT NULL, kind TEXT NOT NULL, head TEXT,
+    dirty INTEGER NOT NULL DEFAULT 0, generation INTEGER NOT NULL DEFAULT 0, checked_at INTEGER NOT NULL DEFAULT 0, problem TEXT
+  );
+  CREATE TABLE files (
+    id INTEGER PRIMARY KEY, repo_id INTEGER NOT NULL, path TEXT NOT NULL UNIQUE, stem TEXT NOT NULL,
+    hash TEXT NOT NULL, stamp TEXT NOT NULL, lines INTEGER NOT NULL, language TEXT, source TEXT NOT NULL,
+    role TEXT NOT NULL, dirty INTEGER NOT NULL DEFAULT 0, doc TEXT, problem TEXT, generation INTEGER NOT NULL
+  );
+  CREATE INDEX files_by_stem ON files (stem);
+  CREATE INDEX dirty_files ON files (repo_id) WHERE dirty;
+  CREATE INDEX files_by_generation ON files (generation);
+  CREATE TABLE skipped_files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, reason TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE packages (file_id INTEGER PRIMARY KEY, name TEXT NOT NULL, description TEXT, entry_points TEXT NOT NULL);
+  CREATE TABLE symbols (
+    id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, name TEXT NOT NULL, qualified_name TEXT NOT NULL,
+    kind TEXT NOT NULL, line INTEGER NOT NULL, first_line INTEGER NOT NULL, last_line INTEGER NOT NULL,
+    signature TEXT NOT NULL, doc TEXT, exported INTEGER NOT NULL
+  );
+  CREATE TABLE edges (
+    source INTEGER NOT NULL, target INTEGER NOT NULL, kind TEXT NOT NULL, line INTEGER NOT NULL,
+    possible INTEGER NOT NULL, PRIMARY KEY (source, target, kind, line)
+  ) WITHOUT ROWID;
+  CREATE TABLE unresolved (
+    source INTEGER NOT NULL, name TEXT NOT NULL, line INTEGER NOT NULL, member INTEGER NOT NULL,
+    PRIMARY KEY (source, name, line)
+  ) WITHOUT ROWID;
+`;
+
+/** Made after the rows of a first index are in, which is faster than keeping them up to date. */
+export const GRAPH_INDEXES = `
+  CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
+  CREATE INDEX IF NOT EXISTS operations ON symbols (qualified_name) WHERE kind = 'operation';
+  CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind, possible);
+  CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
+`;

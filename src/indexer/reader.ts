@@ -1,0 +1,83 @@
+import { existsSync, statSync } from "node:fs";
+import { type Caller, isAmong } from "../base/caller.ts";
+import type { Home } from "../base/home.ts";
+import type { LiveSettings } from "../base/settings/load.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import { Database } from "../base/sqlite.ts";
+import { Catalog } from "../graph/catalog.ts";
+import { Caveats } from "../graph/caveats.ts";
+import type { Reading } from "../graph/reading.ts";
+import { EmbeddedGraph } from "../graph/store.ts";
+import { hasTables, indexFile, isDamage, resetTables } from "./index-file.ts";
+
+const MAX_IDLE_CONNECTIONS = 4;
+
+/** Hands out snapshots of the index. A reader never sees half an update and never holds one up. */
+export class IndexReader {
+  #idle: Database[] = [];
+  /** Which file the idle connections are to: a damaged index is replaced under them. */
+  #inode: number | undefined;
+  #empty: Database | undefined;
+
+  constructor(
+    private readonly home: Home,
+    private readonly settings: LiveSettings,
+  ) {}
+
+  /** Runs `work` on what this caller may see; with no caller, on everything. */
+  async read<Result>(
+    caller: Caller | undefined,
+    work: (reading: Reading) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const db = this.#connect();
+    const inode = this.#inode;
+    try {
+      db?.exec("BEGIN");
+      return await work(this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      const reading = this.#reading(this.#emptyIndex(), caller);
+      reading.caveats.degrade("The index is damaged. A running server or `loregate index` makes it anew.");
+      return await work(reading);
+    } finally {
+      db?.rollBack();
+      if (db && inode === this.#inode && this.#idle.length < MAX_IDLE_CONNECTIONS) this.#idle.push(db);
+      else db?.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const db of this.#idle.splice(0)) db.close();
+  }
+
+  #reading(db: Database, caller: Caller | undefined): Reading {
+    const settings = this.settings.current;
+    const catalog = new Catalog(db, caller && hiddenFrom(caller, settings));
+    const caveats = new Caveats();
+    for (const { name, root } of catalog.repos) {
+      if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing; its last index is used.`);
+    }
+    return { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats };
+  }
+
+  #connect(): Database | undefined {
+    const file = indexFile(this.home);
+    const inode = statSync(file, { throwIfNoEntry: false })?.ino;
+    if (inode !== this.#inode) for (const db of this.#idle.splice(0)) db.close();
+    this.#inode = inode;
+    return inode === undefined ? undefined : (this.#idle.pop() ?? new Database(file));
+  }
+
+  #emptyIndex(): Database {
+    if (!this.#empty) {
+      this.#empty = new Database(":memory:");
+      resetTables(this.#empty);
+    }
+    return this.#empty;
+  }
+}
+
+function hiddenFrom(caller: Caller, { policy }: Settings): Set<string> {
+  const hidden = Object.entries(policy.repos).filter(([, { allow }]) => !isAmong(caller, allow));
+  return new Set(hidden.map(([name]) => name.toLowerCase()));
+}

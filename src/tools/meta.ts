@@ -1,0 +1,70 @@
+import { countTokens } from "../base/tokens.ts";
+import type { Catalog } from "../graph/catalog.ts";
+import type { Caveats } from "../graph/caveats.ts";
+import { type Basis, type Evidence, lowestTier, type Tier } from "../graph/provenance.ts";
+import type { Part } from "./draft.ts";
+
+export interface Meta {
+  evidence: Evidence[];
+  truncated: boolean;
+  tokens_estimate: number;
+  verification_tier: Tier;
+  claude_verified: boolean;
+  basis: Basis[];
+  index: Caveats["index"];
+  roots?: Record<string, string>;
+  notes?: string[];
+}
+
+export type Answer = Record<string, unknown> & { meta: Meta };
+
+/** What `meta` is made from, beside the answer's parts. */
+export interface Circumstances {
+  caveats: Caveats;
+  /** Given when the caller is on this machine, and so can use the repositories' folders. */
+  rootsFrom?: Catalog;
+}
+
+const BASES: readonly Basis[] = ["source", "decision", "prose"];
+const MAX_NOTES = 5;
+
+export function withMeta(
+  content: Record<string, unknown>,
+  parts: readonly Part[],
+  truncated: boolean,
+  { caveats, rootsFrom }: Circumstances,
+): Answer {
+  const evidence = [...new Set(parts.flatMap((part) => part.evidence ?? []))];
+  const bases = new Set(parts.flatMap((part): readonly Basis[] => part.basis ?? ["source"]));
+  const tier = lowestTier(parts.map(tierOf)) ?? "none";
+  const cited = evidence.flatMap((entry) => rootsFrom?.repoOf(entry.slice(0, entry.lastIndexOf("@"))) ?? []);
+  const notes = [...caveats.notes];
+  if (notes.length > MAX_NOTES + 1) notes.splice(MAX_NOTES, Infinity, `And ${notes.length - MAX_NOTES} more notes.`);
+  return measured({
+    ...content,
+    meta: {
+      evidence,
+      truncated,
+      tokens_estimate: 0,
+      verification_tier: tier,
+      claude_verified: tier === "haiku" || tier === "sonnet",
+      basis: BASES.filter((basis) => bases.has(basis)),
+      index: caveats.index,
+      ...(cited.length > 0 && { roots: Object.fromEntries(cited.map(({ name, root }) => [name, root])) }),
+      ...(notes.length > 0 && { notes }),
+    },
+  });
+}
+
+/** Sets `tokens_estimate`, which counts itself: a number takes a second token from 1,000 on. */
+export function measured(answer: Answer): Answer {
+  answer.meta.tokens_estimate = 0;
+  const tokens = countTokens(JSON.stringify(answer));
+  answer.meta.tokens_estimate = tokens + Number(tokens >= 1000);
+  return answer;
+}
+
+function tierOf({ basis, body, tier }: Part): Tier | undefined {
+  if (!basis?.includes("prose")) return undefined;
+  return body?.tiers ? lowestTier(body.tiers) : (tier ?? "none");
+}
