@@ -26,6 +26,15 @@ export const ERROR_CODES = {
   port_in_use: "Another program listens on that address.",
 
   // The gateway
+  upstream_error: "The upstream answered with a failure. `status` and the message are its own.",
+  upstream_unavailable:
+    "The upstream cannot be started or reached, or it broke off. A write may or may not have been made.",
+  upstream_timeout: "The upstream did not answer within `limits.reply_seconds`. A write may or may not have been made.",
+  cancelled: "The caller gave up the call.",
+  tool_denied: "The policy, or a read-only connection, does not let this caller call the tool.",
+  tool_changed: "A native server changed the tool after it was approved. It is withheld until the change is approved.",
+  stale_review: "The pending changes are no longer the ones that were reviewed.",
+  command_line_only: "A command to run is registered, approved and restored from the command line only.",
   invalid_definition: "An API description cannot be read. The message gives the file and the line.",
 } as const;
 

@@ -1,0 +1,27 @@
+import { LoregateError } from "../../base/errors.ts";
+import { findTool } from "../find-tool.ts";
+import type { CallRequest, GuardContext, Handler } from "./call.ts";
+import { mayCall } from "./policy.ts";
+
+/** Finds the tool that a request names, if its caller may call it. */
+export function authorize(context: GuardContext, next: Handler): Handler<CallRequest> {
+  return async (request) => {
+    const settings = context.settings();
+    const { server, tool } = findTool(context, request);
+    if (!mayCall(settings.policy, request, server.name, tool)) {
+      const subject = `${server.name}/${tool.name}`;
+      throw request.readOnly && tool.access === "write"
+        ? new LoregateError(
+            "tool_denied",
+            `${subject} writes, and this connection is read-only.`,
+            "Use a tool that reads.",
+          )
+        : new LoregateError(
+            "tool_denied",
+            `The policy does not let ${request.caller.id} call ${subject}.`,
+            "Ask the gateway's operator to allow it under `policy` in loregate.yaml.",
+          );
+    }
+    return next({ ...request, server, tool, settings, headers: {} });
+  };
+}

@@ -1,0 +1,15 @@
+import { LoregateError } from "../../base/errors.ts";
+import type { Adapter } from "./adapter.ts";
+import type { SourceKind } from "./source.ts";
+
+/** Loaded on demand, so that a call pays for one protocol only. */
+const ADAPTERS: Partial<Record<SourceKind, () => Promise<{ adapter: Adapter }>>> = {
+  // Described by a file
+  // Describes itself
+};
+
+export async function adapterFor(kind: SourceKind): Promise<Adapter> {
+  const load = ADAPTERS[kind];
+  if (!load) throw new LoregateError("internal", `There is no adapter for ${kind}.`, "Upgrade loregate.");
+  return (await load()).adapter;
+}
