@@ -18,3 +18,11 @@ export const ANONYMOUS_CALLER: Caller = { id: "anonymous", kind: "agent", admin:
 export function isAmong(caller: Caller, allowed: readonly string[]): boolean {
   return allowed.includes(caller.kind) || allowed.includes(caller.id);
 }
+
+/** The JWT that a caller signed in with, for token exchange alone. Kept apart, so that printing a caller never shows it. */
+export const subjectTokens = new WeakMap<Caller, string>();
+
+/** Whether a caller may change a server in the registry, read its audit log and confirm its calls. */
+export function manages(caller: Caller, owner: string | null | undefined): boolean {
+  return caller.admin || (caller.kind === "human" && (owner === caller.id || `human:${owner}` === caller.id));
+}

@@ -24,6 +24,14 @@ export const ERROR_CODES = {
 
   // Serving
   port_in_use: "Another program listens on that address.",
+  invalid_certificate: "The TLS certificate or its key cannot be read, or they do not match.",
+  no_sign_in: "`serve` would be reachable from other machines, and there is neither a token nor an OIDC issuer.",
+  unauthenticated: "The token is missing, wrong, revoked or expired.",
+  forbidden: "This needs an admin, or the human who owns the server.",
+  foreign_site: "The request's `Host`, `Origin` or `Sec-Fetch-Site` is not this server's.",
+  invalid_json: "The request's body is not JSON.",
+  too_many_connections: "The caller has too many requests and streams open.",
+  invalid_client_settings: "The MCP client's own settings file cannot be read. It is left untouched.",
 
   // The gateway
   upstream_error: "The upstream answered with a failure. `status` and the message are its own.",

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   // The wiki
   // The gateway
   // The guard
+  token: () => import("./token.ts"),
 };
 
 /** The command that these arguments run, if it is one of ours. */

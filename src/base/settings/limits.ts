@@ -9,6 +9,8 @@ export const limitSettings = z.strictObject({
   graph_depth: limit(10, "The most edges that a traversal follows"),
   request_bytes: limit(8 * MB, "The largest HTTP request"),
   json_depth: limit(200, "The deepest nesting in a request's JSON"),
+  connections_per_caller: limit(1024, "The most requests and streams that a caller has open, and the most sessions"),
+  unread_seconds: limit(60, "A client that reads nothing of its response for this long is disconnected"),
   definition_bytes: limit(64 * MB, "The largest API description"),
   reply_bytes: limit(64 * MB, "The largest reply of an upstream"),
   reply_seconds: limit(60, "The longest wait for an upstream"),

@@ -1,8 +1,29 @@
 import * as z from "zod";
+import { CALLER_KINDS } from "../caller.ts";
+import { httpUrl } from "./models.ts";
+
+const text = z.string().min(1);
+
+const oidcSettings = z.strictObject({
+  issuer: httpUrl.describe("The issuer whose JWTs are accepted, exactly as in their `iss`"),
+  audience: text.describe("What a JWT's `aud` must hold; usually this server's address"),
+  scopes: z.array(text).default([]).describe("The scopes that clients are told to ask for"),
+  name_claim: text.default("sub").describe("The claim that names the caller"),
+  kind_claim: text.default("loregate_kind").describe("A claim that says `human`, `service` or `agent`"),
+  user_kind: z.enum(CALLER_KINDS).default("agent").describe("The kind of a user whose JWT has no such claim"),
+  admins: z.array(text).default([]).describe("The callers who are admins, each as `kind:name`"),
+});
 
 export const serveSettings = z.strictObject({
   hosts: z
-    .array(z.string().min(1))
+    .array(text)
     .default([])
     .describe("Host names to answer to, beside loopback and this machine's names and addresses"),
+  anonymous: z
+    .boolean()
+    .default(true)
+    .describe("Whether a server on loopback takes requests without a token. Switch it off behind a proxy"),
+  oidc: oidcSettings.optional(),
 });
+
+export type OidcSettings = z.infer<typeof oidcSettings>;

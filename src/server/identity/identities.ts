@@ -1,0 +1,46 @@
+import { ANONYMOUS_CALLER } from "../../base/caller.ts";
+import type { Home } from "../../base/home.ts";
+import type { LiveSettings } from "../../base/settings/load.ts";
+import { BrowserSessions } from "./browser-sessions.ts";
+import { type Credential, unauthenticated } from "./credential.ts";
+import { hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
+
+/** Every way in which an HTTP request can say who sends it. */
+export class Identities {
+  readonly tokens: Tokens;
+  readonly browserSessions = new BrowserSessions();
+  readonly #settings: LiveSettings;
+  readonly #anonymous: Credential;
+
+  constructor(home: Home, settings: LiveSettings, onLoopback: boolean) {
+    this.tokens = new Tokens(home);
+    this.#settings = settings;
+    this.#anonymous = { caller: ANONYMOUS_CALLER, holds: () => onLoopback && settings.current.serve.anonymous };
+  }
+
+  /** Whether any MCP client could get in. */
+  get admitsAnyone(): boolean {
+    return this.#anonymous.holds() || this.#settings.current.serve.oidc !== undefined || this.tokens.list().length > 0;
+  }
+
+  /** Throws for a wrong token. A cookie that has lapsed counts as none, so that the browser can sign in again. */
+  async identify(authorization: string | undefined, cookie: string | undefined): Promise<Credential | undefined> {
+    if (authorization !== undefined) return this.ofToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "");
+    const session = cookie === undefined ? undefined : this.browserSessions.find(cookie);
+    return session ?? (this.#anonymous.holds() ? this.#anonymous : undefined);
+  }
+
+  async ofToken(token: string): Promise<Credential> {
+    const oidc = token.startsWith(TOKEN_PREFIX) ? undefined : this.#settings.current.serve.oidc;
+    if (oidc) {
+      const { caller, expiresAt } = await (await import("./oidc.ts")).verifyJwt(token, oidc);
+      const trusted = JSON.stringify(oidc);
+      const holds = () => Date.now() < expiresAt && JSON.stringify(this.#settings.current.serve.oidc) === trusted;
+      return { caller, holds };
+    }
+    const tokenHash = hashOfSecret(token);
+    const caller = this.tokens.callerWith(tokenHash);
+    if (!caller) throw unauthenticated("The token is wrong, or was revoked.");
+    return { caller, holds: () => this.tokens.callerWith(tokenHash) !== undefined };
+  }
+}

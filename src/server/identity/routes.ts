@@ -1,0 +1,96 @@
+import type { MiddlewareHandler } from "hono";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { ANONYMOUS_CALLER } from "../../base/caller.ts";
+import { LoregateError } from "../../base/errors.ts";
+import { isJsonObject } from "../../base/json.ts";
+import { readJson } from "../http/body.ts";
+import type { App, Env, RequestContext, Services } from "../http/context.ts";
+import { SESSION_SECONDS } from "./browser-sessions.ts";
+import { type Credential, unauthenticated } from "./credential.ts";
+
+export const SIGN_IN_PATH = "/app/sign-in";
+export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
+
+/** Browsers share cookies between the ports of a host, so two servers on one machine need two names. */
+const cookieName = (c: RequestContext) => `loregate_${c.env.incoming.socket.localPort}`;
+
+/** The address that the client used. Behind a proxy that ends TLS, only the proxy knows its scheme. */
+export function ownOrigin(c: RequestContext): string {
+  const { origin } = new URL(c.req.url);
+  return c.req.header("x-forwarded-proto") === "https" ? origin.replace(/^http:/, "https:") : origin;
+}
+
+/** Refuses a wrong token on every route, the public ones included. */
+export function identify({ identities }: Services): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const { authorization, cookie } = c.env.incoming.headers;
+    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c))));
+    return next();
+  };
+}
+
+export function requireCaller({ openResponses }: Services): MiddlewareHandler<Env> {
+  return (c, next) => {
+    const credential = c.get("credential");
+    if (!credential) throw unauthenticated("This server needs a token.");
+    c.set("caller", credential.caller);
+    openResponses.add(c.env.outgoing, credential);
+    return next();
+  };
+}
+
+/** Signing in to the web app, and what an MCP client needs to find the OIDC issuer (RFC 9728). */
+export function signInRoutes(app: App, { identities, settings }: Services): void {
+  const { browserSessions } = identities;
+  const signIn = (c: RequestContext, credential: Credential) =>
+    setCookie(c, cookieName(c), browserSessions.open(credential), {
+      httpOnly: true,
+      sameSite: "Strict",
+      secure: ownOrigin(c).startsWith("https:"),
+      maxAge: SESSION_SECONDS,
+    });
+  const describe = (credential: Credential | undefined) => ({
+    caller: credential?.caller ?? null,
+    signed_in: credential !== undefined && credential.caller !== ANONYMOUS_CALLER,
+  });
+
+  app.get(SIGN_IN_PATH, (c) => {
+    const owner = c.req.method === "GET" ? browserSessions.redeem(c.req.query("code") ?? "") : undefined;
+    if (owner) signIn(c, owner);
+    c.header("Cache-Control", "no-store");
+    return c.redirect(owner || describe(c.get("credential")).signed_in ? "/" : "/?sign-in=expired", 303);
+  });
+
+  app.get("/api/session", (c) => c.json(describe(c.get("credential"))));
+
+  app.post("/api/session", async (c) => {
+    const body = await readJson(c, settings.current.limits);
+    if (!isJsonObject(body) || typeof body.token !== "string") {
+      throw new LoregateError("invalid_arguments", "The request has no token.", 'Send {"token": "…"}.');
+    }
+    const credential = await identities.ofToken(body.token.trim());
+    signIn(c, credential);
+    return c.json(describe(credential));
+  });
+
+  app.delete("/api/session", (c) => {
+    browserSessions.close(deleteCookie(c, cookieName(c)) ?? "");
+    return c.body(null, 204);
+  });
+
+  app.get(`${RESOURCE_METADATA_PATH}/*`, (c) => {
+    const { oidc } = settings.current.serve;
+    if (!oidc) return c.notFound();
+    const origin = ownOrigin(c);
+    // A client asks the issuer for a token for this value, so it is the audience wherever that covers the address.
+    const asked = origin + c.req.path.slice(RESOURCE_METADATA_PATH.length);
+    const isCovered = `${asked}/`.startsWith(oidc.audience.replace(/\/?$/, "/"));
+    return c.json({
+      resource: isCovered ? oidc.audience : asked,
+      resource_name: "loregate",
+      authorization_servers: [oidc.issuer],
+      bearer_methods_supported: ["header"],
+      ...(oidc.scopes.length > 0 && { scopes_supported: oidc.scopes }),
+    });
+  });
+}
