@@ -5,6 +5,7 @@ import { systemCodeOf } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { Database, useWriteAheadLog } from "../base/sqlite.ts";
 import { GRAPH_SCHEMA } from "../graph/schema.ts";
+import { SEARCH_SCHEMA } from "../search/schema.ts";
 
 /** What the indexer keeps for its own next run. */
 const INDEXER_SCHEMA = `
@@ -18,7 +19,7 @@ const INDEXER_SCHEMA = `
 /** Every layer's tables. One database holds them, so that one transaction publishes an update. */
 const SCHEMAS: readonly string[] = [
   GRAPH_SCHEMA,
-  // Search
+  SEARCH_SCHEMA,
 
   // The wiki
 
