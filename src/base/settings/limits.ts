@@ -14,6 +14,10 @@ export const limitSettings = z.strictObject({
   definition_bytes: limit(64 * MB, "The largest API description"),
   reply_bytes: limit(64 * MB, "The largest reply of an upstream"),
   reply_seconds: limit(60, "The longest wait for an upstream"),
+  idle_seconds: limit(300, "An upstream that has had no call for this long is disconnected, and its process ended"),
+  result_tokens: limit(20_000, "Over MCP, a larger result is stored and read in parts"),
+  stored_bytes: limit(1024 * MB, "The room for stored results; the oldest go first"),
+  stored_hours: limit(24, "How long a stored result is kept"),
   calls_in_flight: limit(64, "The most calls at a time to one upstream"),
 });
 

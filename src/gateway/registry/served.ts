@@ -8,7 +8,7 @@ export interface ServedTool {
   readonly operation: string;
   readonly access: Access;
   readonly description: string;
-  /** The hash that was pinned when it was enabled or approved. */
+  /** The hash of its approved definition. */
   readonly pin: string;
   /** With its schema and binding, which are read from disk on first use. */
   definition(): Operation;

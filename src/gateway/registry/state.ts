@@ -43,6 +43,8 @@ export interface ServerState {
   trusted: boolean;
   /** Where the crawler or a heartbeat found it. */
   origin?: string;
+  /** The source as its origin gave it, without the owner's edits. */
+  discovered?: Source;
   owner?: string;
   enabled: boolean;
   /** It has been enabled once, so from then on what its source says changes only through review. */
@@ -55,11 +57,12 @@ export interface ServerState {
 
 /** What is known beside the version in force. The pending changes are the difference between the two. */
 export interface Findings {
-  /** The last reading: each operation's hash. */
-  reading?: { described: Described; hashes: Record<string, string>; skipped: SkippedOperation[] };
+  /** The last reading. */
+  reading?: { described: Described; hashes: [tool: string, hash: string][]; skipped: SkippedOperation[] };
+  /** What its origin names now. */
   source?: Source;
-  /** Proposed descriptions, by tool name. */
-  descriptions?: Record<string, string>;
+  /** Proposed in place of the descriptions in force. */
+  descriptions?: [tool: string, description: string][];
   /** The keys of the changes that a reviewer turned down. */
   rejected?: string[];
 }

@@ -47,8 +47,10 @@ export interface Upstream<Binding = unknown> {
 
 /** How an upstream that describes itself tells the gateway of changes. */
 export interface UpstreamEvents {
-  /** Its tools as they are now. Returns the operations that differ from what was approved. */
-  onReading(reading: Reading): ReadonlySet<string>;
+  /** Its tools as they are now. */
+  onReading(reading: Reading): void;
+  /** Throws if the last reading does not hold the tool as it was approved. */
+  checkApproved(tool: Operation): void;
   onNotification(method: string, params: JsonObject | undefined): void;
 }
 

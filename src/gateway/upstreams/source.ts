@@ -1,4 +1,5 @@
 import { expandVariables } from "../../base/settings/variables.ts";
+import { mapValues } from "../../idl/schema.ts";
 
 export const SOURCE_KINDS = ["openapi", "grpc", "thrift", "mcp"] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
@@ -29,33 +30,62 @@ export interface Source {
   variables?: Record<string, string>;
   /** An MCP server that is started as a process. */
   command?: { program: string; args: string[]; env?: Record<string, string>; cwd?: string };
-  /** It comes from a crawled file or a heartbeat, so `${VAR}` in its definition, address and command is plain text. */
+  /** It comes from a crawled file or a heartbeat, so `${VAR}` in it is plain text. */
   literal?: boolean;
 }
 
-/** A source with the environment's values in it, for an adapter. Its headers reach the adapter with each call. */
-export function resolveSource(source: Source, server: string): Source {
-  const { headers: _, ...rest } = source;
-  if (source.literal) return rest;
-  const expand = (text: string) => expandVariables(text, `The server ${server}`);
-  const { address, command, variables } = source;
+/** `${NAME}`, `${NAME:-default}`, or `$${`, which stands for a plain `${`. */
+const VARIABLE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** The source with each text that may hold variables changed. */
+export function mapTexts(source: Source, change: (text: string) => string): Source {
+  const { definition, address, command, variables, headers } = source;
+  const each = (record: Record<string, string>) => mapValues(record, (text) => change(text));
   return {
-    ...rest,
-    ...(address && { address: expand(address) }),
-    ...(variables && { variables: mapValues(variables, expand) }),
+    ...source,
+    ...(definition && isUrl(definition) && { definition: change(definition) }),
+    ...(address && { address: change(address) }),
+    ...(variables && { variables: each(variables) }),
+    ...(headers && { headers: each(headers) }),
     ...(command && {
-      command: { ...command, args: command.args.map(expand), env: mapValues(command.env ?? {}, expand) },
+      command: {
+        program: change(command.program),
+        args: command.args.map((arg) => change(arg)),
+        ...(command.env && { env: each(command.env) }),
+        ...(command.cwd && { cwd: change(command.cwd) }),
+      },
     }),
   };
 }
 
-export function resolveHeaders(source: Source, server: string): Record<string, string> {
-  return mapValues(source.headers ?? {}, (value) => expandVariables(value, `The server ${server}`).trim());
+export function isUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text);
 }
 
-export function mapValues<From, To>(
-  record: Record<string, From>,
-  change: (value: From, key: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+/** A source with the environment's values in it, for an adapter. Its headers reach the adapter with each call. */
+export function resolveSource({ headers: _, ...source }: Source, server: string): Source {
+  return source.literal ? source : mapTexts(source, (text) => expand(text, server));
+}
+
+export function resolveHeaders({ headers = {}, literal }: Source, server: string): Record<string, string> {
+  return literal ? headers : mapValues(headers, (value) => expand(value, server).trim());
+}
+
+function expand(text: string, server: string): string {
+  return text.replace(VARIABLE, (match, name?: string, fallback?: string) => {
+    if (name === undefined) return match.slice(1);
+    return fallback === undefined ? expandVariables(match, `The server ${server}`) : process.env[name] || fallback;
+  });
+}
+
+/** The environment variables that a source reads. */
+export function variablesOf(source: Source): string[] {
+  if (source.literal) return [];
+  const names = [...JSON.stringify(source).matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
+  return [...new Set(names)];
+}
+
+/** The same source in a form that a person's variables can be added to, while those that it came with stay text. */
+export function withVariablesAllowed({ literal, ...source }: Source): Source {
+  return literal ? mapTexts(source, (text) => text.replace(/\$(?=\{)/g, "$$$$")) : source;
 }

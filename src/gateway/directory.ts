@@ -1,0 +1,159 @@
+import type { Access, Annotations } from "../idl/operation.ts";
+import type { JsonSchema } from "../idl/schema.ts";
+import { FIELDS_SCHEMA } from "./fields.ts";
+import { findTool, unknownServer, unknownTool } from "./find-tool.ts";
+import type { GuardContext, Viewer } from "./guard/call.ts";
+import { mayCall } from "./guard/policy.ts";
+import type { Catalog } from "./registry/catalog.ts";
+import type { ServedServer, ServedTool } from "./registry/served.ts";
+import type { ToolSearch } from "./search/tool-search.ts";
+
+const SHORT_CHARS = 200;
+const MATCHES_NAMED = 3;
+
+export interface ServerListing {
+  name: string;
+  description: string;
+  tools: number;
+  /** After a search: its tools that fit best. */
+  matches?: string[];
+}
+
+export interface ToolListing {
+  server: string;
+  name: string;
+  operation: string;
+  access: Access;
+  description: string;
+}
+
+export interface ToolSchema extends ToolListing {
+  inputSchema: JsonSchema;
+  annotations: Annotations;
+}
+
+/** The gateway as one viewer sees it: what they may not call, they can neither list nor find. */
+export class Directory {
+  #search: Promise<ToolSearch> | undefined;
+
+  constructor(
+    private readonly context: GuardContext,
+    private readonly catalog: Catalog,
+  ) {}
+
+  /** Undefined unless it is enabled. */
+  served(name: string): ServedServer | undefined {
+    return this.catalog.served(name);
+  }
+
+  mayCall(viewer: Viewer, server: string, tool: Pick<ServedTool, "name" | "access">): boolean {
+    return mayCall(this.context.settings().policy, viewer, server, tool);
+  }
+
+  callable(viewer: Viewer, server: ServedServer, policy = this.context.settings().policy): ServedTool[] {
+    return [...server.tools.values()].filter((tool) => mayCall(policy, viewer, server.name, tool));
+  }
+
+  servers(viewer: Viewer): ServerListing[] {
+    return this.#listServers(viewer, this.catalog.all());
+  }
+
+  /** Of one server or of all. Descriptions are shortened. */
+  tools(viewer: Viewer, server?: string): ToolListing[] {
+    const { policy } = this.context.settings();
+    return this.#scope(viewer, server).flatMap((served) =>
+      this.callable(viewer, served, policy).map((tool) => listingOf(served, tool)),
+    );
+  }
+
+  /** Best first. */
+  async search(
+    viewer: Viewer,
+    query: string,
+    { server, limit }: { server?: string; limit: number },
+  ): Promise<ToolListing[]> {
+    const hits = await this.#find(viewer, query, this.#scope(viewer, server), limit);
+    return hits.map((hit) => listingOf(hit.server, hit.tool));
+  }
+
+  /** The servers whose name, description or tools fit the query, best first. */
+  async searchServers(viewer: Viewer, query: string, limit: number): Promise<ServerListing[]> {
+    const matches = new Map<ServedServer, string[]>();
+    const named = this.catalog.served(query.trim().toLowerCase());
+    if (named) matches.set(named, []);
+    for (const { server, tool } of await this.#find(
+      viewer,
+      query,
+      this.catalog.all(),
+      limit * MATCHES_NAMED,
+      MATCHES_NAMED,
+    )) {
+      matches.set(server, [...(matches.get(server) ?? []), tool.name]);
+    }
+    return [...matches]
+      .slice(0, limit)
+      .flatMap(([server, names]) =>
+        this.#listServers(viewer, [server]).map((listing) => ({ ...listing, matches: names })),
+      );
+  }
+
+  schema(viewer: Viewer, serverName: string, toolName: string): ToolSchema {
+    const lookup = { ...viewer, serverName, toolName };
+    const { server, tool } = findTool(this.context, lookup);
+    if (!this.mayCall(viewer, serverName, tool)) throw unknownTool(this.context, lookup, server);
+    return { ...listingOf(server, tool), ...published(tool) };
+  }
+
+  close(): void {
+    void this.#search?.then((search) => search.close());
+  }
+
+  #listServers(viewer: Viewer, servers: readonly ServedServer[]): ServerListing[] {
+    const { policy } = this.context.settings();
+    return servers.flatMap((server) => {
+      const tools = this.callable(viewer, server, policy).length;
+      return tools > 0 ? { name: server.name, description: shorten(server.description), tools } : [];
+    });
+  }
+
+  #scope(viewer: Viewer, name: string | undefined): readonly ServedServer[] {
+    if (name === undefined) return this.catalog.all();
+    const server = this.catalog.served(name);
+    if (!server) throw unknownServer(name, this.context.serverNames(viewer));
+    return [server];
+  }
+
+  async #find(viewer: Viewer, query: string, servers: readonly ServedServer[], limit: number, perServer = limit) {
+    this.#search ??= import("./search/tool-search.ts").then(({ ToolSearch }) => new ToolSearch(this.context.home));
+    const settings = this.context.settings();
+    const allows = (server: ServedServer, tool: ServedTool) => mayCall(settings.policy, viewer, server.name, tool);
+    return (await this.#search).find(settings, query, { servers, allows, limit, perServer });
+  }
+}
+
+/** What clients are told of a tool. It has no `outputSchema`, which projection would break. */
+export function published(tool: ServedTool): Pick<ToolSchema, "description" | "inputSchema" | "annotations"> {
+  const { description, inputSchema, annotations, access } = tool.definition();
+  return {
+    description,
+    inputSchema: { ...inputSchema, properties: { ...inputSchema.properties, _fields: FIELDS_SCHEMA } },
+    annotations: { ...annotations, readOnlyHint: access === "read" },
+  };
+}
+
+function listingOf(server: ServedServer, { name, operation, access, description }: ServedTool): ToolListing {
+  return { server: server.name, name, operation, access, description: shorten(description) };
+}
+
+/** The first paragraph, on one line. */
+export function shorten(description: string): string {
+  const [paragraph = ""] = description
+    .trimStart()
+    .slice(0, SHORT_CHARS * 4)
+    .split(/\n\s*\n/, 1);
+  const line = paragraph.replace(/\s+/g, " ").trim();
+  if (line.length <= SHORT_CHARS) return line;
+  const start = line.slice(0, SHORT_CHARS).replace(/[\ud800-\udbff]$/, "");
+  const sentenceEnd = start.lastIndexOf(". ");
+  return sentenceEnd > SHORT_CHARS / 4 ? start.slice(0, sentenceEnd + 1) : `${start.replace(/ \S{0,20}$/, "")}…`;
+}

@@ -1,0 +1,99 @@
+import type { Home } from "../base/home.ts";
+import type { LiveSettings } from "../base/settings/load.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import { Directory } from "./directory.ts";
+import type { CallRequest, GuardContext } from "./guard/call.ts";
+import { Guard } from "./guard/guard.ts";
+import { Catalog } from "./registry/catalog.ts";
+import { Registry } from "./registry/registry.ts";
+import { RegistryStore } from "./registry/store.ts";
+import type { ToolResult } from "./upstreams/adapter.ts";
+import { UpstreamPool } from "./upstreams/pool.ts";
+import { readSource } from "./upstreams/read-source.ts";
+
+const WATCH_EVERY_MS = 200;
+
+/** Called with the server whose lists may have changed, or with none when the policy changed. */
+export type ChangeListener = (server: string | undefined) => void;
+
+/** The tool gateway of one home, as every entry point uses it. `serve/` puts it behind MCP. */
+export class Gateway {
+  readonly registry: Registry;
+  /** What a viewer may list, find and read the schema of. */
+  readonly directory: Directory;
+  readonly guard: Guard;
+  readonly #store: RegistryStore;
+  readonly #catalog: Catalog;
+  readonly #pool: UpstreamPool;
+  readonly #listeners = new Set<ChangeListener>();
+  readonly #changed = new Set<string | undefined>();
+  readonly #watcher: NodeJS.Timeout;
+  #policy: Settings["policy"];
+
+  constructor(
+    readonly home: Home,
+    readonly settings: LiveSettings,
+  ) {
+    this.#store = new RegistryStore(home);
+    this.#catalog = new Catalog(this.#store, (server) => this.#changed.add(server));
+    this.registry = new Registry(this.#store, {
+      read: (server, source) => readSource(home, settings.current, server, source),
+      onChange: (change) => this.guard.recordChange(change),
+      onWritten: () => this.#catalog.sync(true),
+    });
+    this.#pool = new UpstreamPool(this.registry, (server) => this.#changed.add(server));
+    const context: GuardContext = {
+      home,
+      settings: () => settings.current,
+      served: (server) => this.#catalog.served(server),
+      serverNames: (viewer) => this.directory.servers(viewer).map(({ name }) => name),
+    };
+    this.directory = new Directory(context, this.#catalog);
+    this.guard = new Guard(context, (call) => this.#pool.call(call));
+    this.#policy = settings.current.policy;
+    this.#watcher = setInterval(() => this.#announceChanges(), WATCH_EVERY_MS).unref();
+  }
+
+  /** Whether there is an MCP server of this name to connect to: Omni, or one that is enabled. */
+  has(name: string): boolean {
+    return name === "omni" || this.#catalog.served(name) !== undefined;
+  }
+
+  /** Passes the whole chain. `_fields` may stand among the arguments. A refusal or a failure is thrown. */
+  call({ arguments: { _fields, ...args }, ...request }: CallRequest): Promise<ToolResult> {
+    return this.guard.call({ ...request, arguments: args, fields: request.fields ?? _fields });
+  }
+
+  /** Changes by any process arrive within a fraction of a second. Returns the function that ends the calls. */
+  onChange(listener: ChangeListener): () => void {
+    this.#catalog.sync();
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Ends every process that the gateway started. */
+  async close(): Promise<void> {
+    clearInterval(this.#watcher);
+    await this.#pool.close();
+    await this.guard.close();
+    this.directory.close();
+    this.#store.db.close();
+  }
+
+  #announceChanges(): void {
+    try {
+      this.#catalog.sync();
+      const { policy } = this.settings.current;
+      if (policy !== this.#policy && JSON.stringify(policy) !== JSON.stringify(this.#policy))
+        this.#changed.add(undefined);
+      this.#policy = policy;
+      for (const server of [...this.#changed]) {
+        this.#changed.delete(server);
+        if (server !== undefined) this.#pool.reconcile(server, this.#catalog.served(server));
+        for (const listener of this.#listeners) listener(server);
+      }
+    } catch {
+      // The registry cannot be read just now. Calls report that, and the next round tries again.
+    }
+  }
+}

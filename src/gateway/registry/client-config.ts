@@ -1,0 +1,79 @@
+import os from "node:os";
+import path from "node:path";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { DefinitionError } from "../../idl/operation.ts";
+import { mapValues } from "../../idl/schema.ts";
+import { mapTexts, type Source } from "../upstreams/source.ts";
+import { toServerName } from "./rules.ts";
+
+/** Claude and Cursor; VS Code's mcp.json and its settings; Zed. */
+const PLACES = [["mcpServers"], ["servers"], ["mcp", "servers"], ["context_servers"]];
+
+export type ConfiguredServer = { key: string; name: string; line: number } & ({ source: Source } | { reason: string });
+
+/** The servers in an MCP client's configuration file, which may have comments. Nothing in it is expanded or run. */
+export function readClientConfig(file: string, text: string): ConfiguredServer[] {
+  const lineAt = (offset: number) => text.slice(0, offset).split("\n").length;
+  if (text.includes("\0"))
+    throw new DefinitionError(file, 1, "the file is not UTF-8 text.", "Save it as UTF-8, not UTF-16.");
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const problem = printParseErrorCode(errors[0].error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw new DefinitionError(file, lineAt(errors[0].offset), `this is not JSON: ${problem}.`);
+  }
+  const lists = PLACES.map((place) => root && findNodeAtLocation(root, place)).filter(
+    (node) => node?.type === "object",
+  );
+  if (lists.length === 0) {
+    throw new DefinitionError(file, 1, 'there is no "mcpServers" object.', "Name an MCP client's configuration file.");
+  }
+  const folder = path.dirname(file);
+  const project = /^\.(vscode|cursor|zed)$/.test(path.basename(folder)) ? path.dirname(folder) : folder;
+  return lists
+    .flatMap((list): Node[] => list?.children ?? [])
+    .map(({ offset, children = [] }) => {
+      const [key, entry] = children.map(getNodeValue);
+      return { key, name: toServerName(key), line: lineAt(offset), ...sourceOf(entry, project) };
+    });
+}
+
+function sourceOf(entry: unknown, project: string): { source: Source } | { reason: string } {
+  if (!isJsonObject(entry)) return { reason: "it is not an object" };
+  if (entry.disabled === true || entry.enabled === false) return { reason: "it is switched off in that file" };
+  const texts = (value: unknown) => (isJsonObject(value) ? mapValues(value as JsonObject, String) : undefined);
+  const { command, args = [], cwd } = entry;
+  const address = entry.url ?? entry.serverUrl ?? entry.httpUrl;
+  let source: Source;
+  if (typeof command === "string" && command !== "") {
+    if (!Array.isArray(args)) return { reason: '"args" is not a list' };
+    const folder =
+      typeof cwd === "string" && cwd.startsWith("${")
+        ? cwd
+        : path.resolve(project, typeof cwd === "string" ? cwd : ".");
+    source = { kind: "mcp", command: { program: command, args: args.map(String), env: texts(entry.env), cwd: folder } };
+  } else if (typeof address === "string") {
+    const transport = (entry.type ?? entry.transport) === "sse" ? "sse" : undefined;
+    source = { kind: "mcp", address, headers: texts(entry.headers), transport };
+  } else return { reason: 'it has neither "command" nor "url"' };
+  return { source: mapTexts(source, (text) => withCommonVariables(text, project)) };
+}
+
+/** Editors have their own ways to write a variable. One that they would ask the user for comes from the environment. */
+function withCommonVariables(text: string, project: string): string {
+  return text
+    .replace(/\$\{workspaceFolder\}/g, () => project)
+    .replace(/\$\{userHome\}/g, () => os.homedir())
+    .replace(/\$\{env:(?=\w+\})/g, () => "${")
+    .replace(/\$\{input:([\w.-]+)\}/g, (_, id: string) => `\${${id.toUpperCase().replace(/\W/g, "_")}}`);
+}

@@ -1,0 +1,365 @@
+import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import type { Operation } from "../../idl/operation.ts";
+import { withToolNames } from "../../idl/tool-name.ts";
+import type { Reading } from "../upstreams/adapter.ts";
+import { isReadFromDisk } from "../upstreams/read-source.ts";
+import type { Source } from "../upstreams/source.ts";
+import { editServer, editTool, type ServerEdit, type ToolEdit } from "./edit.ts";
+import { HealthLog } from "./health.ts";
+import {
+  applyDifferences,
+  type Difference,
+  isSame,
+  pendingOf,
+  rejectDifferences,
+  reviewId,
+  takeReading,
+  takeSource,
+} from "./review.ts";
+import { checkActor, checkServerName, checkSource, noSuchServer, toolsNamed } from "./rules.ts";
+import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import { hashOf, type RegistryStore } from "./store.ts";
+import { RegistryViews } from "./views.ts";
+
+export interface RegistryHooks {
+  read(server: string, source: Source): Promise<Reading>;
+  /** Inside the change's transaction. */
+  onChange(change: RegistryChange): void;
+  /** After any write, a new version or not. */
+  onWritten(): void;
+}
+
+export interface AddOptions {
+  by: Actor;
+  owner?: string;
+  origin?: string;
+  /** False for what a crawled file names: its command or address is then not used until a person enables the server. */
+  trusted?: boolean;
+  /** In place of reading the source. `null` registers the server without tools. */
+  reading?: Reading | null;
+}
+
+export interface Decision {
+  by: Actor;
+  /** The id of the review that the reviewer saw. If the changes are no longer those, the decision is refused. */
+  seen?: string;
+  /** Only the changes to these tools. */
+  tools?: readonly string[];
+}
+
+export type ToolChoice = readonly string[] | "reads" | "all";
+
+const MOST_NAMES = 5;
+
+/** The control plane. Each method is one transaction, and returns the version that it made, if it changed anything. */
+export class Registry {
+  readonly health: HealthLog;
+  /** For people: without credentials. */
+  readonly views: RegistryViews;
+
+  constructor(
+    private readonly store: RegistryStore,
+    private readonly hooks: RegistryHooks,
+  ) {
+    this.health = new HealthLog(store.db);
+    this.views = new RegistryViews(store, this.health, (name) => this.record(name));
+  }
+
+  /** With credentials as they were typed: show `views` instead. */
+  find(name: string): ServerRecord | undefined {
+    return this.store.record(name);
+  }
+
+  record(name: string): ServerRecord {
+    const record = this.find(name);
+    if (!record) throw noSuchServer(name, this.store.stamps().keys());
+    return record;
+  }
+
+  records(): ServerRecord[] {
+    return this.store.records();
+  }
+
+  /** Many changes as one transaction, which is much faster than one each. */
+  batch<Result>(work: () => Result): Result {
+    try {
+      return this.store.db.transaction(work);
+    } finally {
+      this.hooks.onWritten();
+    }
+  }
+
+  /** Reads the source, and registers it and its tools disabled. If it cannot be read, nothing is registered. */
+  async add(name: string, source: Source, options: AddOptions): Promise<RegistryChange> {
+    const { by, trusted = true } = options;
+    this.#checkNew(name, newState(source, options), by);
+    const mayRead = options.reading === undefined && (trusted || isReadFromDisk(source));
+    return this.addRead(name, source, mayRead ? await this.hooks.read(name, source) : options.reading, options);
+  }
+
+  /** `add` for a source that has been read, or is not to be. */
+  addRead(name: string, source: Source, reading: Reading | null | undefined, options: AddOptions): RegistryChange {
+    return this.batch(() => {
+      const record: ServerRecord = { name, version: 0, state: newState(source, options), findings: {} };
+      this.#checkNew(name, record.state, options.by);
+      if (reading) this.#takeReading(record, reading);
+      return this.#saveVersion(
+        record,
+        options.by,
+        "add",
+        `${source.kind}, ${count(record.state.tools.length, "tool")}`,
+      );
+    });
+  }
+
+  /** Reads the source anew. One that waits for a person's approval is left alone. */
+  async refresh(name: string, by: Actor): Promise<RegistryChange | undefined> {
+    const { source, trusted } = this.record(name).state;
+    if (!trusted && !isReadFromDisk(source)) return undefined;
+    try {
+      const reading = await this.hooks.read(name, source);
+      if (!isReadFromDisk(source) || this.health.of(name).status === "failing") this.health.report(name, "ok");
+      return isSame(source, this.find(name)?.state.source) ? this.recordReading(name, reading, by) : undefined;
+    } catch (error) {
+      this.health.report(name, "failing", asLoregateError(error).message);
+      throw error;
+    }
+  }
+
+  /** New tools arrive disabled. A change to one that was approved waits for review. */
+  recordReading(name: string, reading: Reading, by: Actor): RegistryChange | undefined {
+    // Most readings bring nothing new, and need not wait for the write lock.
+    const trial = this.record(name);
+    const before = JSON.stringify(trial);
+    takeReading(trial, reading, namedTools(trial, reading));
+    if (JSON.stringify(trial) === before) return undefined;
+    return this.#change(name, by, "read", (record) => this.#takeReading(record, reading));
+  }
+
+  /** The hash of each tool of a reading, by the name that it has or would get. */
+  hashesOf(name: string, reading: Reading): Map<string, string> {
+    return new Map(namedTools(this.find(name), reading).map((tool) => [tool.name, hashOf(tool)]));
+  }
+
+  /** Puts up for review the source that a server's origin names now, or new descriptions by tool name. */
+  propose(name: string, proposal: { source?: Source; descriptions?: ReadonlyMap<string, string> }, by: Actor) {
+    return this.#change(name, by, "read", ({ state, findings }) => {
+      const { source, descriptions } = proposal;
+      if (descriptions) findings.descriptions = [...new Map([...(findings.descriptions ?? []), ...descriptions])];
+      if (source) findings.source = source;
+      if (source && !state.approved && !state.trusted) takeSource(state, source);
+      return "its source";
+    });
+  }
+
+  /** Enables the server and the chosen tools as they are shown now. This also approves a crawled command or address. */
+  async enable(name: string, choice: ToolChoice, by: Actor): Promise<RegistryChange | undefined> {
+    const { state, findings } = this.record(name);
+    checkActor(name, state, { ...state, trusted: true }, by);
+    const reading = findings.reading ? undefined : await this.hooks.read(name, state.source);
+    return this.#change(name, by, "enable", (record) => {
+      if (!isSame(record.state.source, state.source)) throw staleReview(name);
+      if (reading) this.#takeReading(record, reading);
+      const tools = this.#chosen(record, choice).filter((tool) => !tool.enabled);
+      for (const tool of tools) Object.assign(tool, { enabled: true, approved: true });
+      Object.assign(record.state, { enabled: true, approved: true, trusted: true });
+      return namesOf(tools) || "the server";
+    });
+  }
+
+  /** Without tools, the server as a whole. Its choice of tools is kept for when it is enabled again. */
+  disable(name: string, tools: readonly string[] | "all", by: Actor): RegistryChange | undefined {
+    return this.#change(name, by, "disable", (record) => {
+      const chosen = this.#chosen(record, tools).filter((tool) => tool.enabled);
+      for (const tool of chosen) tool.enabled = false;
+      if (tools.length === 0) record.state.enabled = false;
+      return namesOf(chosen) || "the server";
+    });
+  }
+
+  edit(name: string, edit: ServerEdit, by: Actor): RegistryChange | undefined {
+    return this.#change(name, by, "edit", ({ state }) => editServer(state, edit));
+  }
+
+  editTool(name: string, tool: string, edit: ToolEdit, by: Actor): RegistryChange | undefined {
+    return this.#change(name, by, "edit", (record) =>
+      toolsNamed(record, [tool])
+        .map((entry) => editTool(entry, edit))
+        .join(),
+    );
+  }
+
+  approve(name: string, decision: Decision): RegistryChange | undefined {
+    return this.#change(name, decision.by, "approve", (record) => {
+      const accepted = decided(record, decision);
+      applyDifferences(record, accepted, (hash) => this.store.definition(hash));
+      if (accepted.some(({ kind }) => kind === "source")) record.state.trusted = true;
+      return subjectsOf(accepted);
+    });
+  }
+
+  /** The same difference is not put up again. A native server's tool stays withheld for as long as it differs. */
+  reject(name: string, decision: Decision): RegistryChange | undefined {
+    return this.batch(() => {
+      const record = this.record(name);
+      const refused = decided(record, decision);
+      if (refused.length === 0) return undefined;
+      rejectDifferences(record, refused);
+      return this.#saveVersion(record, decision.by, "reject", subjectsOf(refused));
+    });
+  }
+
+  /** Its history stays, so `rollback` brings it back. */
+  remove(name: string, by: Actor): RegistryChange {
+    return this.batch(() => {
+      this.record(name);
+      this.store.remove(name);
+      return this.#addVersion(name, undefined, by, "remove", "the server");
+    });
+  }
+
+  /** Restores a version as a new one: by default the last that differs from the one in force. */
+  rollback(name: string, version: number | undefined, by: Actor): RegistryChange {
+    return this.batch(() => {
+      const current = this.find(name);
+      const differs = (earlier: RegistryChange) => {
+        const state = this.store.stateAt(name, earlier.version);
+        return state !== undefined && !isSame(state, current?.state);
+      };
+      const history = this.history(name);
+      const wanted = version ?? history.find(differs)?.version;
+      const state = wanted === undefined ? undefined : this.store.stateAt(name, wanted);
+      if (!state) {
+        const message = `${name} has no ${version === undefined ? "earlier version" : `version ${version}`} to restore.`;
+        throw new LoregateError("not_found", message, `\`loregate registry history ${name}\` lists its versions.`);
+      }
+      checkActor(name, current?.state, state, by);
+      const isSameSource = current && isSame(describer(current.state.source), describer(state.source));
+      const record = { name, version: 0, state, findings: isSameSource ? current.findings : {} };
+      return this.#saveVersion(record, by, "rollback", `to version ${wanted}`);
+    });
+  }
+
+  /** Newest first; also of a server that was removed. */
+  history(name: string): RegistryChange[] {
+    const history = this.store.history(name);
+    if (history.length === 0) throw noSuchServer(name, this.store.stamps().keys());
+    return history;
+  }
+
+  #checkNew(name: string, state: ServerState, by: Actor): void {
+    checkServerName(name);
+    checkSource(state.source);
+    checkActor(name, undefined, state, by);
+    if (!this.find(name)) return;
+    const hint =
+      "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";
+    throw new LoregateError("already_exists", `A server is already registered as "${name}".`, hint);
+  }
+
+  #chosen(record: ServerRecord, choice: ToolChoice): ToolEntry[] {
+    const { tools } = record.state;
+    if (choice === "all") return tools;
+    if (choice !== "reads") return toolsNamed(record, choice);
+    const summaries = this.store.summaries(tools.map(({ hash }) => hash));
+    return tools.filter(({ edits, hash }) => (edits?.access ?? summaries.get(hash)?.access) === "read");
+  }
+
+  #takeReading(record: ServerRecord, reading: Reading): string {
+    const tools = namedTools(record, reading);
+    const stored = new Set(record.state.tools.map(({ hash }) => hash));
+    this.store.saveDefinitions(tools.filter((tool) => !stored.has(hashOf(tool))));
+    return takeReading(record, reading, tools);
+  }
+
+  /** `work` alters the record and says what it did. */
+  #change(name: string, by: Actor, action: RegistryChange["action"], work: (record: ServerRecord) => string) {
+    return this.batch(() => {
+      const record = this.record(name);
+      const [state, findings] = [JSON.stringify(record.state), JSON.stringify(record.findings)];
+      const summary = work(record);
+      if (JSON.stringify(record.state) !== state) {
+        checkActor(name, JSON.parse(state), record.state, by);
+        return this.#saveVersion(record, by, action, summary);
+      }
+      if (JSON.stringify(record.findings) !== findings) this.store.save(record);
+      return undefined;
+    });
+  }
+
+  #saveVersion(record: ServerRecord, by: Actor, action: RegistryChange["action"], summary: string): RegistryChange {
+    const change = this.#addVersion(record.name, record.state, by, action, summary);
+    this.store.save({ ...record, version: change.version });
+    return change;
+  }
+
+  #addVersion(
+    server: string,
+    state: ServerState | undefined,
+    by: Actor,
+    action: RegistryChange["action"],
+    summary: string,
+  ) {
+    const version = this.store.lastVersion(server) + 1;
+    const change = { server, version, time: new Date().toISOString(), by: by.id, action, summary };
+    this.store.addVersion(change, state);
+    this.hooks.onChange(change);
+    return change;
+  }
+}
+
+function newState(source: Source, { owner, origin, trusted = true }: AddOptions): ServerState {
+  const found = origin !== undefined && { origin, discovered: source };
+  return {
+    source,
+    trusted,
+    ...found,
+    owner,
+    enabled: false,
+    approved: false,
+    described: { description: "" },
+    tools: [],
+  };
+}
+
+function namedTools(record: ServerRecord | undefined, reading: Reading): Operation[] {
+  const known = new Map(record?.state.tools.map(({ operation, name }) => [operation, name]));
+  return withToolNames(reading.operations, known);
+}
+
+/** The part of a source that its readings come from. */
+function describer({ kind, definition, service, address, command }: Source) {
+  return definition ? { kind, definition, service } : { kind, address, command };
+}
+
+function decided(record: ServerRecord, { seen, tools = [] }: Decision): Difference[] {
+  const pending = pendingOf(record);
+  if (seen !== undefined && seen !== reviewId(pending)) throw staleReview(record.name);
+  const chosen = new Set(toolsNamed(record, tools));
+  return pending.filter((difference) => tools.length === 0 || ("tool" in difference && chosen.has(difference.tool)));
+}
+
+function staleReview(name: string): LoregateError {
+  const hint = `Look at them again with \`loregate registry diff ${name}\`.`;
+  return new LoregateError(
+    "stale_review",
+    `The pending changes of ${name} are no longer the ones that you saw. Nothing was changed.`,
+    hint,
+  );
+}
+
+function subjectsOf(differences: readonly Difference[]): string {
+  return namesOf(
+    differences.map((difference) => ("tool" in difference ? difference.tool : { name: `the ${difference.kind}` })),
+  );
+}
+
+function namesOf(items: readonly { name: string }[]): string {
+  const names = [...new Set(items.map(({ name }) => name))];
+  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+  return names.slice(0, MOST_NAMES).join(", ") + more;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

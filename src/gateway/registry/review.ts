@@ -1,0 +1,143 @@
+// What waits for review is never stored: it is the difference between a server's state and its findings.
+import { contentHash } from "../../base/hash.ts";
+import type { Operation } from "../../idl/operation.ts";
+import type { Reading } from "../upstreams/adapter.ts";
+import { type Source, withVariablesAllowed } from "../upstreams/source.ts";
+import type { Described, Findings, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import { canonicalJson, hashOf } from "./store.ts";
+
+export type Difference = { key: string } & (
+  | { kind: "source"; source: Source }
+  | { kind: "server"; described: Described }
+  | { kind: "changed"; tool: ToolEntry; hash: string }
+  | { kind: "removed"; tool: ToolEntry }
+  | { kind: "description"; tool: ToolEntry; description: string }
+);
+
+export const isSame = (a: unknown, b: unknown) => canonicalJson(a) === canonicalJson(b);
+
+/** Rejected ones too. */
+export function differences({ state, findings }: ServerRecord): Difference[] {
+  const found: Difference[] = [];
+  const keyOf = (...parts: unknown[]) => contentHash(canonicalJson(parts));
+  const { source, reading } = findings;
+  if (source && !isSame(source, state.discovered)) {
+    found.push({ key: keyOf(state.discovered, source), kind: "source", source });
+  }
+  if (reading && !isSame(reading.described, state.described)) {
+    found.push({ key: keyOf(state.described, reading.described), kind: "server", described: reading.described });
+  }
+  const hashes = new Map(reading?.hashes);
+  const descriptions = new Map(findings.descriptions);
+  for (const tool of state.tools) {
+    const hash = reading ? hashes.get(tool.name) : tool.hash;
+    if (hash !== tool.hash) {
+      const key = keyOf(tool.hash, hash);
+      found.push(hash ? { key, kind: "changed", tool, hash } : { key, kind: "removed", tool });
+    }
+    const description = descriptions.get(tool.name);
+    if (description !== undefined && description !== tool.edits?.description) {
+      found.push({ key: keyOf(tool.name, description), kind: "description", tool, description });
+    }
+  }
+  return found;
+}
+
+export function pendingOf(record: ServerRecord): Difference[] {
+  const rejected = new Set(record.findings.rejected);
+  return differences(record).filter(({ key }) => !rejected.has(key));
+}
+
+/** Names exactly this set of changes, so that a reviewer approves what they saw and nothing newer. */
+export function reviewId(pending: readonly Difference[]): string {
+  return contentHash(pending.map(({ key }) => key).join()).slice(0, 12);
+}
+
+/** A native server runs only what it has now, so its approved text cannot stay in force as an API's can. */
+export function withheldTools({ state, findings }: ServerRecord): Set<string> {
+  if (state.source.kind !== "mcp" || !findings.reading) return new Set();
+  const hashes = new Map(findings.reading.hashes);
+  return new Set(state.tools.filter(({ name, hash }) => hashes.get(name) !== hash).map(({ name }) => name));
+}
+
+/** Takes in a reading whose tools are named. What was never enabled follows it at once; the rest waits. */
+export function takeReading(record: ServerRecord, reading: Reading, tools: readonly Operation[]): string {
+  const { state, findings } = record;
+  const { description, address, features, skipped } = reading;
+  const described = { description, ...(address && { address }), ...(features?.length && { features }) };
+  findings.reading = { described, hashes: tools.map((tool) => [tool.name, hashOf(tool)]), skipped };
+  if (!state.approved) state.described = described;
+
+  const unseen = new Map(tools.map((tool) => [tool.name, tool]));
+  const counts = { new: 0, updated: 0, gone: 0 };
+  state.tools = state.tools.flatMap((entry) => {
+    const tool = unseen.get(entry.name);
+    unseen.delete(entry.name);
+    if (entry.approved || (tool && hashOf(tool) === entry.hash)) return entry;
+    counts[tool ? "updated" : "gone"]++;
+    return tool ? { ...entry, operation: tool.operation, hash: hashOf(tool) } : [];
+  });
+  for (const tool of unseen.values()) {
+    state.tools.push({
+      name: tool.name,
+      operation: tool.operation,
+      hash: hashOf(tool),
+      enabled: false,
+      approved: false,
+    });
+    counts.new++;
+  }
+  forgetSettled(record);
+  const parts = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []));
+  return parts.length > 0 ? `disabled tools: ${parts.join(", ")}` : "the server's description";
+}
+
+export function applyDifferences(
+  record: ServerRecord,
+  accepted: readonly Difference[],
+  read: (hash: string) => Operation,
+) {
+  const { state, findings } = record;
+  const removed = new Set<ToolEntry>();
+  for (const difference of accepted) {
+    if (difference.kind === "source") takeSource(state, difference.source);
+    else if (difference.kind === "server") state.described = difference.described;
+    else if (difference.kind === "removed") removed.add(difference.tool);
+    else if (difference.kind === "description") {
+      difference.tool.edits = { ...difference.tool.edits, description: difference.description };
+    } else Object.assign(difference.tool, { hash: difference.hash, operation: read(difference.hash).operation });
+  }
+  state.tools = state.tools.filter((tool) => !removed.has(tool));
+  dropProposals(findings, accepted);
+  forgetSettled(record);
+}
+
+export function rejectDifferences({ findings }: ServerRecord, refused: readonly Difference[]): void {
+  const lasting = refused.filter(({ kind }) => kind !== "description");
+  findings.rejected = [...(findings.rejected ?? []), ...lasting.map(({ key }) => key)];
+  dropProposals(findings, refused);
+}
+
+/** Takes over what the origin changed, and keeps the owner's edits to the rest. */
+export function takeSource(state: ServerState, found: Source): void {
+  const before: Partial<Source> = state.discovered ?? state.source;
+  const incoming = state.source.literal ? found : withVariablesAllowed(found);
+  const keys = Object.keys({ ...before, ...found }) as (keyof Source)[];
+  const changed = keys.filter((key) => !isSame(before[key], found[key]));
+  state.source = { ...state.source, ...Object.fromEntries(changed.map((key) => [key, incoming[key]])) };
+  state.discovered = found;
+}
+
+function dropProposals(findings: Findings, decided: readonly Difference[]): void {
+  const names = new Set(
+    decided.flatMap((difference) => (difference.kind === "description" ? difference.tool.name : [])),
+  );
+  findings.descriptions &&= findings.descriptions.filter(([name]) => !names.has(name));
+}
+
+/** A rejection holds while the difference lasts. If it goes and comes back, it is reviewed anew. */
+function forgetSettled(record: ServerRecord): void {
+  if (!record.findings.rejected?.length) return;
+  const open = new Set(differences(record).map(({ key }) => key));
+  record.findings.rejected = record.findings.rejected.filter((key) => open.has(key));
+}

@@ -1,0 +1,100 @@
+// What the registry refuses.
+import { LoregateError } from "../../base/errors.ts";
+import { nearest } from "../../base/nearest.ts";
+import { isUrl, type Source, variablesOf } from "../upstreams/source.ts";
+import { isSame } from "./review.ts";
+import type { Actor, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+
+const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,31}$/;
+const RESERVED = ["omni", "results", "api", "app", "mcp", "sse", "messages", "healthz", "metrics"];
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+export function isServerName(name: string): boolean {
+  return SERVER_NAME.test(name) && !RESERVED.includes(name);
+}
+
+/** The valid name that is closest to any text. */
+export function toServerName(text: string): string {
+  const words = text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .split(/[^a-z0-9_-]+/);
+  const name =
+    words
+      .filter(Boolean)
+      .join("-")
+      .replace(/^[_-]+/, "")
+      .slice(0, 32) || "server";
+  return RESERVED.includes(name) ? `${name}-server` : name;
+}
+
+export function checkServerName(name: string): void {
+  if (isServerName(name)) return;
+  const rule = RESERVED.includes(name)
+    ? "is one of loregate's own routes"
+    : "must be up to 32 of a-z, 0-9, _ and -, and start with a letter or a digit";
+  throw new LoregateError(
+    "invalid_arguments",
+    `The name "${name.slice(0, 100)}" ${rule}.`,
+    `Try "${toServerName(name)}".`,
+  );
+}
+
+/** No message quotes a value, which may hold a token. */
+export function checkSource({ kind, address, headers = {}, command }: Source): void {
+  const invalid = (message: string, hint: string) => new LoregateError("invalid_arguments", message, hint);
+  if (Object.entries(headers).some(([name, value]) => !HEADER_NAME.test(name) || /[\0\r\n]/.test(value))) {
+    throw invalid(
+      "A header has a name or a value that HTTP does not allow.",
+      'Write it on one line, as "Name: value".',
+    );
+  }
+  if (command && (address || Object.keys(headers).length > 0)) {
+    throw invalid(
+      "A server that is started as a command has no address and no headers.",
+      "Pass its secrets with --env.",
+    );
+  }
+  const needsUrl = address !== undefined && (kind === "openapi" || kind === "mcp") && !address.startsWith("${");
+  if (needsUrl && !(isUrl(address) && URL.canParse(address.replace(/\$\{[^}]*\}/g, "1")))) {
+    throw invalid("The address is not a URL.", "Write it in full, such as https://api.example.org/v1.");
+  }
+}
+
+/** Whoever can set a command, or send a variable of their choice somewhere, has the gateway's own rights. */
+export function checkActor(name: string, before: ServerState | undefined, after: ServerState, by: Actor): void {
+  if (by.commandLine) return;
+  const refusal = (what: string) =>
+    new LoregateError(
+      "command_line_only",
+      `This change to ${name} would ${what}, which only the command line may do.`,
+      "Make it with `loregate registry` on the machine that loregate runs on.",
+    );
+  const command = (state?: ServerState) => (state?.trusted ? state.source.command : undefined);
+  if (command(after) && !isSame(command(after), command(before))) throw refusal("approve a command to run");
+  const known = before ? variablesOf(before.source) : [];
+  if (variablesOf(after.source).some((variable) => !known.includes(variable)))
+    throw refusal("read another environment variable");
+}
+
+/** Tools by name or by operation. One that does not exist refuses them all. */
+export function toolsNamed({ name: server, state }: ServerRecord, names: readonly string[]): ToolEntry[] {
+  const known = new Map(state.tools.map((tool) => [tool.operation, tool]));
+  for (const tool of state.tools) known.set(tool.name, tool);
+  return names.map((name) => {
+    const tool = known.get(name);
+    if (tool) return tool;
+    const guess = nearest(name, known.keys());
+    const hint = `${guess ? `Did you mean "${guess}"? ` : ""}\`loregate registry show ${server}\` lists its tools.`;
+    throw new LoregateError("not_found", `${server} has no tool "${name.slice(0, 100)}". Nothing was changed.`, hint);
+  });
+}
+
+export function noSuchServer(name: string, known: Iterable<string>): LoregateError {
+  const guess = nearest(name, known);
+  const hint = guess
+    ? `Did you mean "${guess}"? \`loregate registry list\` names them all.`
+    : "Add one with `loregate registry add`.";
+  return new LoregateError("not_found", `No server is registered as "${name.slice(0, 100)}".`, hint);
+}

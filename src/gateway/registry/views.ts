@@ -1,0 +1,181 @@
+import type { Access, Annotations, Operation, SkippedOperation } from "../../idl/operation.ts";
+import type { JsonSchema } from "../../idl/schema.ts";
+import type { Feature } from "../upstreams/adapter.ts";
+import { shownSource } from "../upstreams/secrets.ts";
+import type { Source, SourceKind } from "../upstreams/source.ts";
+import type { HealthLog } from "./health.ts";
+import { type Difference, isSame, pendingOf, reviewId, takeSource, withheldTools } from "./review.ts";
+import type { Health, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import { canonicalJson, type RegistryStore } from "./store.ts";
+
+export interface ServerSummary {
+  name: string;
+  kind: SourceKind;
+  owner: string | null;
+  enabled: boolean;
+  tools: number;
+  enabled_tools: number;
+  pending: number;
+  version: number;
+  health: Health;
+  origin?: string;
+}
+
+export interface ToolView {
+  name: string;
+  operation: string;
+  access: Access;
+  enabled: boolean;
+  /** Enabled, but not served until a change to it is approved. */
+  withheld?: true;
+  edited?: true;
+  description: string;
+  inputSchema: JsonSchema;
+  annotations: Annotations;
+}
+
+export interface ServerView extends Omit<ServerSummary, "tools"> {
+  description: string;
+  source: Source;
+  /** Whether a person has approved its command or address. */
+  trusted: boolean;
+  features: Feature[];
+  tools: ToolView[];
+  skipped: SkippedOperation[];
+}
+
+/** Both sides as text, ready to be compared line by line. */
+export interface FieldChange {
+  field: string;
+  before: string;
+  after: string;
+}
+
+export interface PendingChange {
+  kind: Difference["kind"];
+  tool?: string;
+  fields: FieldChange[];
+}
+
+export interface Review {
+  server: string;
+  /** Names exactly these changes, for `approve` and `reject`. */
+  id: string;
+  changes: PendingChange[];
+}
+
+/** The source with the address that calls go to. */
+export function sourceInForce({ source, described }: ServerState): Source {
+  if (source.address !== undefined || described.address === undefined) return source;
+  // A description is the upstream's text, which must not read the gateway's environment.
+  return { ...source, address: source.literal ? described.address : described.address.replace(/\$(?=\{)/g, "$$$$") };
+}
+
+/** A definition with its owner's edits. */
+export function editedDefinition(definition: Operation, { edits }: ToolEntry): Operation {
+  return { ...definition, ...edits };
+}
+
+export class RegistryViews {
+  constructor(
+    private readonly store: RegistryStore,
+    private readonly health: HealthLog,
+    private readonly record: (name: string) => ServerRecord,
+  ) {}
+
+  list(): ServerSummary[] {
+    return this.store.records().map((record) => this.#summaryOf(record));
+  }
+
+  summary(name: string): ServerSummary {
+    return this.#summaryOf(this.record(name));
+  }
+
+  show(name: string): ServerView {
+    const record = this.record(name);
+    const { state, findings } = record;
+    const withheld = withheldTools(record);
+    const tools = state.tools.map((entry): ToolView => {
+      const { name, operation, access, description, inputSchema, annotations } = editedDefinition(
+        this.store.definition(entry.hash),
+        entry,
+      );
+      const marks = {
+        ...(entry.enabled && withheld.has(name) && { withheld: true as const }),
+        ...(entry.edits && { edited: true as const }),
+      };
+      return { name, operation, access, enabled: entry.enabled, ...marks, description, inputSchema, annotations };
+    });
+    const { tools: _, ...summary } = this.#summaryOf(record);
+    return {
+      ...summary,
+      description: state.description ?? state.described.description,
+      source: shownSource(sourceInForce(state)),
+      trusted: state.trusted,
+      features: state.described.features ?? [],
+      tools,
+      skipped: findings.reading?.skipped ?? [],
+    };
+  }
+
+  review(name: string): Review {
+    const record = this.record(name);
+    const pending = pendingOf(record);
+    const changes = pending.map((difference) => ({
+      kind: difference.kind,
+      ...("tool" in difference && { tool: difference.tool.name }),
+      fields: this.#fieldsOf(record.state, difference),
+    }));
+    return { server: name, id: reviewId(pending), changes };
+  }
+
+  #fieldsOf(state: ServerState, difference: Difference): FieldChange[] {
+    if (difference.kind === "source") {
+      const after = { ...state };
+      takeSource(after, difference.source);
+      return compare(state.source, after.source, shownSource);
+    }
+    if (difference.kind === "server") {
+      return compare(state.described, difference.described, (described) => ({
+        ...described,
+        address: shownSource({ kind: state.source.kind, address: described.address }).address,
+      }));
+    }
+    const before = this.store.definition(difference.tool.hash);
+    if (difference.kind === "changed") return compare(before, this.store.definition(difference.hash));
+    if (difference.kind === "removed") return [{ field: "operation", before: before.operation, after: "" }];
+    return [
+      {
+        field: "description",
+        before: editedDefinition(before, difference.tool).description,
+        after: difference.description,
+      },
+    ];
+  }
+
+  #summaryOf(record: ServerRecord): ServerSummary {
+    const { name, version, state } = record;
+    return {
+      name,
+      kind: state.source.kind,
+      owner: state.owner ?? null,
+      enabled: state.enabled,
+      tools: state.tools.length,
+      enabled_tools: state.tools.filter((tool) => tool.enabled).length,
+      pending: pendingOf(record).length,
+      version,
+      health: this.health.of(name),
+      origin: state.origin,
+    };
+  }
+}
+
+function compare<Value extends object>(before: Value, after: Value, show = (value: Value) => value): FieldChange[] {
+  const text = (value: Value, field: keyof Value) => {
+    const shown = show(value)[field];
+    return typeof shown === "string" ? shown : canonicalJson(shown, 2);
+  };
+  return (Object.keys({ ...before, ...after }) as (keyof Value & string)[])
+    .filter((field) => !isSame(before[field], after[field]))
+    .map((field) => ({ field, before: text(before, field), after: text(after, field) }));
+}

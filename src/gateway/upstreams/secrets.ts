@@ -1,0 +1,73 @@
+import { asLoregateError, type LoregateError } from "../../base/errors.ts";
+import { maskSecrets, redacted } from "../../base/secrets.ts";
+import { mapValues } from "../../idl/schema.ts";
+import { mapTexts, type Source, variablesOf } from "./source.ts";
+
+const HIDDEN = redacted("secret");
+/** Shorter values, such as `true` or `info`, are too likely to be ordinary words of a message. */
+const SHORTEST_SECRET = 6;
+const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{\w+\}$/;
+const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
+const SECRET_OPTION = /^-*[\w.-]*(?:token|secret|passw(?:or)?d|key|auth(?:orization)?|header|credentials?)(?:[=:]|$)/i;
+
+/** The source with `hide` applied to each value that may be a credential. */
+function mapSecrets(source: Source, hide: (value: string) => string): Source {
+  const { headers, command } = source;
+  const hideArgument = (arg: string, index: number) => {
+    const before = command?.args[index - 1] ?? "";
+    if (before.startsWith("-") && SECRET_OPTION.exec(before)?.[0] === before && !arg.startsWith("-")) return hide(arg);
+    const option = SECRET_OPTION.exec(arg)?.[0];
+    return option && option !== arg ? option + hide(arg.slice(option.length)) : arg;
+  };
+  const inUrls = mapTexts(source, (text) => text.replace(URL_SECRET, (_, lead, value) => lead + hide(value)));
+  return {
+    ...inUrls,
+    ...(headers && { headers: mapValues(headers, (value) => hide(value)) }),
+    ...(inUrls.command && {
+      command: {
+        ...inUrls.command,
+        args: inUrls.command.args.map(hideArgument),
+        ...(command?.env && { env: mapValues(command.env, (value) => hide(value)) }),
+      },
+    }),
+  };
+}
+
+/** A source as listings show it: variables keep their names, and values that were typed in are hidden. */
+export function shownSource(source: Source): Source {
+  return mapTexts(
+    mapSecrets(source, (value) => (ONLY_A_VARIABLE.test(value) ? value : HIDDEN)),
+    maskSecrets,
+  );
+}
+
+/** Hides a server's credentials in a message. `headers` are the ones that were sent. */
+export function scrubber(source: Source, headers: Readonly<Record<string, string>> = {}): (text: string) => string {
+  const values = variablesOf(source).map((name) => process.env[name] ?? "");
+  const collect = (value: string) => {
+    values.push(value);
+    return value;
+  };
+  mapSecrets({ ...source, headers: { ...source.headers, ...headers } }, collect);
+  // A variable may hold a whole URL, of which a message quotes only the token.
+  for (const value of [...values]) value.replace(URL_SECRET, (_, _lead, inner) => collect(inner));
+  const forms = values
+    .flatMap((value) => [value.trim(), value.trim().replace(/^[A-Za-z]{1,12} /, "")])
+    .flatMap((value) => [value, percentEncoded(value), percentDecoded(value), JSON.stringify(value).slice(1, -1)])
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  return (text) => [...new Set(forms)].reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
+const percentEncoded = (value: string) => new URLSearchParams({ v: value }).toString().slice(2);
+const percentDecoded = (value: string) => new URLSearchParams(`v=${value}`).get("v") ?? value;
+
+/** Whatever was thrown, without credentials. Its cause goes too, since debugging output would print it. */
+export function scrubbedError(thrown: unknown, scrub: (text: string) => string): LoregateError {
+  const error = asLoregateError(thrown);
+  const stack = error.cause instanceof Error && error.code === "internal" ? error.cause.stack : error.stack;
+  const reason = "reason" in error && typeof error.reason === "string" && { reason: scrub(error.reason) };
+  const file = "file" in error && typeof error.file === "string" && { file: scrub(error.file) };
+  const texts = { message: scrub(error.message), hint: scrub(error.hint), stack: scrub(stack ?? "") };
+  return Object.assign(error, texts, reason, file, { cause: undefined });
+}
