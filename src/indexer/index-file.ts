@@ -6,6 +6,7 @@ import type { Home } from "../base/home.ts";
 import { Database, useWriteAheadLog } from "../base/sqlite.ts";
 import { GRAPH_SCHEMA } from "../graph/schema.ts";
 import { SEARCH_SCHEMA } from "../search/schema.ts";
+import { WIKI_SCHEMA } from "../wiki/schema.ts";
 
 /** What the indexer keeps for its own next run. */
 const INDEXER_SCHEMA = `
@@ -22,6 +23,7 @@ const SCHEMAS: readonly string[] = [
   SEARCH_SCHEMA,
 
   // The wiki
+  WIKI_SCHEMA,
 
   INDEXER_SCHEMA,
 ];

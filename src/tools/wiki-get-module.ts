@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { resolveModule } from "../wiki/module-target.ts";
+import { noteAge } from "../wiki/pages/age.ts";
+import { excerptOf } from "../wiki/pages/excerpt.ts";
+import { readPage } from "../wiki/pages/read.ts";
+import { defineTool } from "./define.ts";
+
+export const wikiGetModule = defineTool({
+  name: "wiki_get_module",
+  description:
+    "Call before working in an unfamiliar module or folder: its wiki page, with purpose, main exports, entry points, dependencies both ways and decision records.",
+  input: z.object({
+    module_id: z.string().describe("A repository or a folder in one, such as shop/src"),
+    depth: z.enum(["summary", "full"]).default("summary"),
+  }),
+  isLarge: ({ depth }) => depth === "full",
+  async run({ module_id, depth }, context) {
+    const target = resolveModule(context, module_id);
+    const page = "moduleId" in target ? readPage(context, target.moduleId) : undefined;
+    const empty = { module_id, depth, content: "", adr_refs: [] };
+    if (!page) return { fields: "moduleId" in target ? empty : { ...empty, ...target }, parts: [] };
+
+    const { lines, tiers, basis, evidence, truncated } = excerptOf(context, page, depth);
+    await noteAge(context, page);
+    return {
+      fields: { ...empty, module_id: page.moduleId, adr_refs: page.adrRefs },
+      parts: [{ value: {}, body: { field: "content", lines, tiers }, basis, evidence }],
+      truncated,
+    };
+  },
+});

@@ -1,0 +1,32 @@
+import * as z from "zod";
+import { citeRepo } from "../graph/provenance.ts";
+import { resolveModule } from "../wiki/module-target.ts";
+import { listModules } from "../wiki/modules.ts";
+import { defineTool } from "./define.ts";
+
+export const wikiListModules = defineTool({
+  name: "wiki_list_modules",
+  description:
+    "Call first to learn the workspace: lists the repositories, or the modules inside one, each with its purpose and dependencies.",
+  input: z.object({
+    parent: z.string().optional().describe("A module id, such as shop or shop/src"),
+  }),
+  run({ parent }, context) {
+    const target = parent ? resolveModule(context, parent) : { moduleId: undefined };
+    if (!("moduleId" in target)) return { fields: { modules: [], ...target }, parts: [] };
+
+    const parts = listModules(context, target.moduleId).map(
+      ({ moduleId, summary, origin, files, children, dependsOn }) => {
+        const repo = citeRepo(context.catalog, moduleId);
+        return {
+          list: "modules",
+          value: { module_id: moduleId, summary, files, children, depends_on: dependsOn },
+          evidence: repo.length > 0 ? repo : origin?.evidence,
+          basis: [...(repo.length > 0 ? (["source"] as const) : []), ...(origin?.basis ?? [])],
+          tier: origin?.tier,
+        };
+      },
+    );
+    return { fields: { modules: [] }, parts };
+  },
+});

@@ -1,0 +1,46 @@
+import path from "node:path";
+import type { IndexedFile } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { sourceLines } from "../../graph/source.ts";
+import { blocksOf, plainText, shortened, textOf } from "../markdown.ts";
+
+const PURPOSE_CHARS = 400;
+const README = /\/readme(\.(md|markdown|rst|txt|adoc))?$/i;
+const FRONT_FILE = /^(__init__|index|mod|lib|doc|package-info|main)$/;
+const NOT_PROSE = /^(\.\. |:|\[!|\[[^\]]*\]:|<|\||\{|@|image:)/;
+const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved|eslint|@ts-|-\*-|^@module$/i;
+
+export function readmeAmong(files: readonly IndexedFile[]): IndexedFile | undefined {
+  return files.find((file) => README.test(file.path));
+}
+
+/** What a folder says that it is for: in its README, or at the top of the file that stands for it. */
+export function purposeOf(reading: Reading, folder: string, files: readonly IndexedFile[]): string | undefined {
+  const readme = readmeAmong(files);
+  const code = files.filter(({ language, source }) => language && source === "code");
+  const stands = ({ path: file }: IndexedFile) => {
+    const { name } = path.posix.parse(file);
+    return code.length === 1 || FRONT_FILE.test(name) || name === path.posix.basename(folder);
+  };
+  const docs = code.filter(stands).map(({ doc }) => plainText((doc ?? "").replace(/^@module\s*/, "")));
+  const purpose = [readme && openingOf(sourceLines(reading, readme)), ...docs].find(
+    (text) => text && !BOILERPLATE.test(text),
+  );
+  return purpose && shortened(purpose, PURPOSE_CHARS);
+}
+
+/** The first paragraph that is a sentence, past the badges and logos, and before the instructions. */
+function openingOf(lines: readonly string[]): string | undefined {
+  const start = lines[0] === "---" ? lines.indexOf("---", 1) + 1 : 0;
+  const opening = lines.slice(start, start + 80);
+  for (const block of blocksOf(opening)) {
+    const written = textOf(block);
+    if (block.kind === "heading" && /install|usage|getting started|build|licen[sc]e|setup/i.test(written)) break;
+    const text = plainText(written);
+    const isSentence = text.split(" ").length >= 3 || /[^\p{ASCII}]{6}/u.test(text);
+    const isMostlyLinks = written.split("](").length > 2 && !/[.。]/.test(text);
+    const isAside = /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && block.first > 4;
+    if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text)) return text;
+  }
+  return undefined;
+}

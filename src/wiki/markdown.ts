@@ -1,0 +1,111 @@
+// Just enough of Markdown to find a document's paragraphs by line, and to put other people's text into a page as text.
+
+export interface Block {
+  kind: "heading" | "paragraph" | "item" | "row";
+  /** Indexes into the lines, the last included. */
+  first: number;
+  last: number;
+  /** Its lines, without the marks of headings, lists and quotes. */
+  lines: string[];
+  /** Of a heading. */
+  level: number;
+}
+
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const HEADING = /^ {0,3}(#{1,6}|={1,6})\s+(?=[^=\s])/;
+const UNDERLINE = /^([=\-~^*_#])\1{2,}\s*$/;
+const ITEM = /^\s*(?:[-*+]|\d{1,3}[.)])\s+/;
+const TABLE_RULE = /^[\s|:]*-[\s|:-]*$/;
+
+/** The headings and the running text of Markdown, reStructuredText or AsciiDoc. Fenced code and comments are skipped. */
+export function blocksOf(lines: readonly string[]): Block[] {
+  const blocks: Block[] = [];
+  let open: Block | undefined;
+  let closer: string | undefined;
+  for (const [index, raw] of lines.entries()) {
+    const line = raw.replace(/^\s*(?:>\s?)+/, "");
+    if (closer) {
+      if (closer === "-->" ? line.includes(closer) : line.trim().startsWith(closer)) closer = undefined;
+      continue;
+    }
+    closer = FENCE.exec(line)?.[1] ?? (/^\s*<!--(?!.*-->)/.test(line) ? "-->" : undefined);
+    const text = line.replace(/<!--.*?-->/g, "").trim();
+    const start = (kind: Block["kind"], content: string, level = 0) => {
+      blocks.push({ kind, first: index, last: index, lines: [content], level });
+      return blocks.at(-1);
+    };
+    const previous = open;
+    const marks = HEADING.exec(line)?.[1];
+    open = undefined;
+    if (closer || !text) continue;
+    if (marks) start("heading", text.slice(marks.length).replace(/\s#+$/, "").trim(), marks.length);
+    else if (UNDERLINE.test(line)) {
+      if (previous?.kind !== "paragraph" || previous.lines.length > 1) continue;
+      Object.assign(previous, { kind: "heading", last: index, level: line.startsWith("=") ? 1 : 2 });
+    } else if (TABLE_RULE.test(text)) {
+      if (blocks.at(-1)?.kind === "row") Object.assign(blocks.at(-1) as Block, { kind: "heading", level: 7 });
+    } else if (text.startsWith("|")) start("row", text.replace(/^\|\s*|\s*\|$/g, ""));
+    else if (ITEM.test(line)) open = start("item", text.replace(ITEM, ""));
+    else if (previous) {
+      open = Object.assign(previous, { last: index });
+      previous.lines.push(text);
+    } else open = start("paragraph", text);
+  }
+  return blocks;
+}
+
+export function textOf(block: Block): string {
+  return block.lines.join(" ");
+}
+
+const CODE_SPAN = /(`[^`]+`)/;
+
+function outsideCode(text: string, change: (prose: string) => string): string {
+  return text
+    .split(CODE_SPAN)
+    .map((piece, index) => (index % 2 === 1 ? piece : change(piece)))
+    .join("");
+}
+
+/** One line without images, links, tags and emphasis. Code spans stay. */
+export function plainText(markup: string): string {
+  const unlinked = markup
+    .slice(0, 4000)
+    .replace(/\s+/g, " ")
+    .replace(/!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/g, "")
+    .replace(/\[([^[\]]*)\](?:\([^)]*\)|\[[^\]]*\])(?![^`\s]*`(?:\W|$))/g, "$1")
+    .replace(/`([^`<]+?)(?: <[^>]*>)?`__?(?!\w)/g, "$1")
+    .replace(/``([^`]+)``/g, "`$1`")
+    .replace(/(?::\w+)+:`~?\.?([^`]+)`/g, "`$1`")
+    .replace(/\{@(?:link|linkplain|code) ([^}]+)\}/g, "`$1`");
+  return outsideCode(unlinked, (prose) =>
+    prose.replace(/<\/?(?:a|b|i|p|br|em|strong|span|div|img|code|sub|sup|h\d)\b[^>]*>|\*\*/gi, ""),
+  ).trim();
+}
+
+/** Text that stays one line of text, wherever it is put in a page. */
+export function asText(text: string): string {
+  const escaped = outsideCode(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), (prose) =>
+    prose.replace(/[<`\\]|\](?=[(:])/g, "\\$&"),
+  );
+  return escaped.replace(/^(?:[#>|=~+-]|\*(?=[\s*]))/, "\\$&").replace(/^(\d+)([.)] )/, "$1\\$2");
+}
+
+/** Undoes `asText`, for a field that is no Markdown. */
+export function unescaped(text: string): string {
+  return outsideCode(text, (prose) => prose.replace(/\\([<`\\\]#>|=~+*.)-])/g, "$1"));
+}
+
+export function asCode(name: string): string {
+  return `\`${name.replace(/[\p{Cc}\u2028\u2029]/gu, " ").replaceAll("`", "'")}\``;
+}
+
+/** At most `max` characters, cut after a sentence where one ends late enough. */
+export function shortened(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const start = text.slice(0, max);
+  const sentences = /^.*(?:(?<!\be\.g|\bi\.e)[.!?](?= )|[。！？])/.exec(start)?.[0] ?? "";
+  if (sentences.length >= max / 5) return sentences;
+  const words = start.slice(0, -1).replace(/ \S{0,30}$|[\uD800-\uDBFF]$/, "");
+  return `${words.split("`").length % 2 === 0 ? words.slice(0, words.lastIndexOf("`")).trimEnd() : words}…`;
+}

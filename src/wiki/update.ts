@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import type { Progress } from "../base/progress.ts";
+import { pathRange } from "../graph/catalog.ts";
+import { type Repo, repoNameOf } from "../graph/model.ts";
+import type { Reading } from "../graph/reading.ts";
+import { storeDecisions } from "./decisions/store.ts";
+import { takeChanges } from "./facts/changes.ts";
+import { loadOutline } from "./facts/outline.ts";
+import { contentWith, factsOf } from "./facts/page.ts";
+import { storeDigests } from "./facts/store.ts";
+import { OWN_WIKI } from "./locations.ts";
+import { OwnPages } from "./pages/own-pages.ts";
+import { grouped, selfAndAncestors, tuplesOf, valuesOf } from "./rows.ts";
+
+const OWN_PAGES = `${OWN_WIKI}/private`;
+
+/**
+ * Catches up with the published index: the decisions' ties, the modules and their pages of facts.
+ * How far it got is committed with its work, so the next run finishes one that was cut short.
+ */
+export async function updateWiki(reading: Reading, progress: Progress): Promise<void> {
+  const { catalog, settings } = reading;
+  const { db } = catalog;
+  const pages = new OwnPages(reading);
+  const rows = tuplesOf<[string, number, string]>(db, "repo, generation, circumstances", "wiki_progress");
+  const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
+  // Whatever every page of a repository depends on.
+  const links = settings.links.filter(({ from, to }) => catalog.repoOf(from) && catalog.repoOf(to));
+  const circumstancesOf = ({ head }: Repo) => JSON.stringify([head, pages.folder, settings.wiki.language, links]);
+
+  const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
+  const gone = [...known.keys()].filter((name) => !catalog.repoOf(name));
+  const hasPages = existsSync(pages.folder);
+  const outdated = catalog.repos.filter(
+    (repo) => !hasPages || known.get(repo.name)?.circumstances !== circumstancesOf(repo),
+  );
+  if (changed.length + gone.length + outdated.length === 0) return;
+
+  db.transaction(() => {
+    const changes = takeChanges(
+      db,
+      changed.map((repo) => [repo, known.get(repo.name)?.generation]),
+      gone,
+    );
+    const stale = [...storeDigests(reading, changes.folders), ...storeDecisions(reading, changes.paths)];
+    if (changed.some(({ name }) => name === OWN_WIKI)) stale.push(...modulesWithoutPage(reading));
+
+    const staleByRepo = grouped(stale, repoNameOf);
+    const repos = catalog.repos.filter((repo) => outdated.includes(repo) || staleByRepo.has(repo.name));
+    let hasNewModules = gone.length > 0 || known.size === 0;
+    for (const [done, repo] of repos.entries()) {
+      progress("writing pages", done, repos.length);
+      const folders = outdated.includes(repo) ? undefined : staleByRepo.get(repo.name);
+      hasNewModules = writePages(reading, pages, repo.name, folders) || hasNewModules;
+    }
+
+    for (const name of gone) {
+      db.run("DELETE FROM modules WHERE repo = ?", name);
+      db.run("DELETE FROM wiki_progress WHERE repo = ?", name);
+    }
+    if (hasNewModules) for (const id of pagesWithoutModule(reading)) pages.removeFacts(id);
+    for (const repo of new Set([...changed, ...outdated])) {
+      db.run(
+        "INSERT OR REPLACE INTO wiki_progress VALUES (?, ?, ?)",
+        repo.name,
+        repo.generation,
+        circumstancesOf(repo),
+      );
+    }
+  });
+}
+
+/** Writes the pages that hold these folders, or all of them. Returns whether the set of modules has changed. */
+function writePages(reading: Reading, pages: OwnPages, repo: string, folders: readonly string[] | undefined): boolean {
+  const { db } = reading.catalog;
+  const outline = loadOutline(reading, repo);
+  const before = valuesOf<string>(
+    db,
+    "SELECT id AS value FROM modules WHERE id >= ?1 AND id < ?1 || '0' AND repo = ?1",
+    repo,
+  );
+  const isSameTree = before.length === outline.modules.size && before.every((id) => outline.modules.has(id));
+  const holders = new Set(folders?.flatMap(selfAndAncestors));
+  const ids = [...outline.modules].filter((id) => !isSameTree || !folders || holders.has(id));
+
+  for (const id of ids) pages.update(id, (current) => contentWith(factsOf(reading, outline, id), current));
+  if (!isSameTree) db.run("DELETE FROM modules WHERE repo = ?", repo);
+  db.insertRows(
+    "INSERT OR REPLACE INTO modules",
+    ids.map((id) => [id, repo, JSON.stringify(outline.neighbours(id, "out"))]),
+  );
+  return !isSameTree;
+}
+
+function modulesWithoutPage({ catalog }: Reading): string[] {
+  const hasPage = `EXISTS (SELECT 1 FROM files WHERE path = '${OWN_PAGES}/' || modules.id || '/index.md')`;
+  return valuesOf(catalog.db, `SELECT id AS value FROM modules WHERE NOT ${hasPage}`);
+}
+
+function pagesWithoutModule({ catalog }: Reading): string[] {
+  const pages = `SELECT substr(path, ${OWN_PAGES.length + 2}, length(path) - ${`${OWN_PAGES}//index.md`.length}) AS value
+    FROM files WHERE path > ? AND path < ? AND path GLOB '${OWN_PAGES}/*/index.md'`;
+  return valuesOf(catalog.db, `${pages} EXCEPT SELECT id FROM modules`, ...pathRange(OWN_PAGES));
+}
