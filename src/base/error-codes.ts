@@ -20,6 +20,9 @@ export const ERROR_CODES = {
   invalid_diff: "The text is neither a repository, a git range in one, nor a unified diff.",
 
   // Models and backends
+  model_unavailable: "A chat model cannot be used: its server is not running, or the model or the key is missing.",
+  model_failed:
+    "One call to a chat model failed: it was refused, cut off, too slow, or not the JSON that was asked for.",
   backend_unavailable: "A configured backend is down, too slow, or refuses the credentials.",
 
   // Serving

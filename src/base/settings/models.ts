@@ -13,6 +13,16 @@ export const chatModelSettings = z.strictObject({
   model: z.string().min(1).optional().describe("The model's name at that provider"),
   url: httpUrl.optional().describe("The provider's address"),
   api_key: z.string().optional().describe("The provider's key"),
+  context_tokens: z
+    .int()
+    .min(2048)
+    .optional()
+    .describe("The context that prompts are fitted to: 16,384 for `ollama`, 8,192 for `openai`, 32,768 for Claude"),
+  timeout_seconds: z.number().positive().max(86_400).default(900).describe("The longest wait for one reply"),
+});
+
+export const claudeModelSettings = chatModelSettings.extend({
+  provider: chatModelSettings.shape.provider.unwrap().default("anthropic").describe("Who runs the model"),
 });
 
 export type EmbedderSettings = z.infer<typeof embedderSettings>;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { limitSettings } from "./limits.ts";
-import { chatModelSettings, embedderSettings } from "./models.ts";
+import { chatModelSettings, claudeModelSettings, embedderSettings } from "./models.ts";
 import { policySettings } from "./policy.ts";
 import { serveSettings } from "./serve.ts";
 import { graphSettings, vectorSettings } from "./stores.ts";
@@ -44,8 +44,8 @@ export const settingsSchema = z.strictObject({
   verifiers: z
     .strictObject({
       local: chatModelSettings.optional(),
-      haiku: chatModelSettings.optional(),
-      sonnet: chatModelSettings.optional(),
+      haiku: claudeModelSettings.optional(),
+      sonnet: claudeModelSettings.optional(),
     })
     .prefault({}),
   policy: policySettings.prefault({}),

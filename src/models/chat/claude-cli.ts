@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import spawn from "cross-spawn";
+import { systemCodeOf } from "../../base/errors.ts";
+import { type Endpoint, failed, type Provider, type Request, unavailable, withoutBounds } from "./provider.ts";
+
+interface Result {
+  type?: string;
+  subtype?: string;
+  is_error?: boolean;
+  result?: string;
+  stop_reason?: string;
+  structured_output?: unknown;
+  modelUsage?: Record<string, { outputTokens?: number }>;
+}
+
+/** Claude Code in print mode, with the user's own login. It gets no tools, no servers and no project. */
+export const claudeCli: Provider = {
+  async complete(endpoint, request) {
+    const { output, errors } = await runClaude(endpoint, request);
+    const result = resultIn(output);
+    if (result?.stop_reason === "refusal") return { text: "", end: "refused" };
+    if (!result || result.is_error || result.subtype !== "success") {
+      const said = (result?.result || result?.subtype || errors || output).replace(/\s+/g, " ").trim().slice(0, 300);
+      if (!/log ?in|api key|authenticat/i.test(said)) throw failed(`claude failed: ${said}`);
+      throw unavailable(`claude is not signed in: ${said}`, "Run `claude` once and sign in.");
+    }
+    // It may have used a small model on the side.
+    const used = Object.entries(result.modelUsage ?? {}).sort(
+      ([, a], [, b]) => (b.outputTokens ?? 0) - (a.outputTokens ?? 0),
+    );
+    const model = (used.find(([name]) => name.includes(endpoint.model)) ?? used[0])?.[0];
+    return { text: JSON.stringify(result.structured_output) ?? result.result ?? "", model, end: "complete" };
+  },
+};
+
+async function runClaude({ setting, model, url, apiKey }: Endpoint, { system, prompt, schema, signal }: Request) {
+  const args = [
+    ...["-p", "--model", model, "--output-format", "json", "--json-schema", JSON.stringify(withoutBounds(schema))],
+    // On one line, since a Windows command line cannot hold more.
+    ...["--system-prompt", system.replaceAll("\n", " ")],
+    ...["--tools", "", "--strict-mcp-config", "--no-session-persistence"],
+  ];
+  const env = { ...process.env, ...(url && { ANTHROPIC_BASE_URL: url }), ...(apiKey && { ANTHROPIC_API_KEY: apiKey }) };
+  // Print mode trusts the settings and hooks of the folder that it starts in.
+  const cwd = mkdtempSync(path.join(os.tmpdir(), "loregate-claude-"));
+  try {
+    const child = spawn("claude", args, { cwd, env, signal, killSignal: "SIGKILL", windowsHide: true });
+    child.stdin?.on("error", () => {}).end(prompt);
+    const [output, errors] = await Promise.all([
+      child.stdout ? text(child.stdout) : "",
+      child.stderr ? text(child.stderr) : "",
+      once(child, "close"),
+    ]);
+    return { output, errors };
+  } catch (error) {
+    if (systemCodeOf(error) !== "ENOENT") throw error;
+    throw unavailable(
+      "The command `claude` is not on the PATH.",
+      `Install Claude Code, or change ${setting}.provider in loregate.yaml.`,
+    );
+  } finally {
+    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** With `verbose` in the user's settings, the output is a list of all messages. */
+function resultIn(output: string): Result | undefined {
+  try {
+    return ([JSON.parse(output)].flat() as Result[]).findLast(({ type }) => type === "result");
+  } catch {
+    return undefined;
+  }
+}

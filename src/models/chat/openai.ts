@@ -1,0 +1,52 @@
+import { modelFetch } from "./http.ts";
+import { missingKey, type Provider, refusal, withoutBounds } from "./provider.ts";
+
+interface Completion {
+  model?: string;
+  choices?: { finish_reason?: string; message?: { content?: string | null; refusal?: string | null } }[];
+}
+
+/** A hosted model may reason before it answers, and that counts against the limit. */
+const REASONING_TOKENS = 8000;
+
+/** OpenAI's chat completions, which most other servers speak too. */
+export const openai: Provider = {
+  async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
+    const url = new URL(endpoint.url ?? "");
+    url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1"}/chat/completions`;
+    const isOpenAi = url.hostname === "api.openai.com";
+    const apiKey = endpoint.apiKey || (isOpenAi ? process.env.OPENAI_API_KEY : undefined);
+    if (isOpenAi && !apiKey) throw missingKey(endpoint, "OPENAI_API_KEY");
+
+    const body = {
+      model: endpoint.model,
+      messages: [
+        { role: "system", content: system },
+        { role: "user", content: prompt },
+      ],
+      response_format: {
+        type: "json_schema",
+        json_schema: { name: "reply", strict: true, schema: isOpenAi ? withoutBounds(schema) : schema },
+      },
+      // OpenAI's own models refuse the two keys that every other server knows.
+      ...(isOpenAi
+        ? { max_completion_tokens: replyTokens + REASONING_TOKENS }
+        : { max_tokens: replyTokens, temperature: 0 }),
+    };
+    const response = await modelFetch(endpoint, signal)(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw refusal({ ...endpoint, apiKey }, response.status, await response.text());
+
+    const { model, choices } = (await response.json()) as Completion;
+    const { finish_reason, message } = choices?.[0] ?? {};
+    const isRefused = Boolean(message?.refusal) || finish_reason === "content_filter";
+    return {
+      text: message?.content ?? "",
+      model,
+      end: isRefused ? "refused" : finish_reason === "length" ? "cut" : "complete",
+    };
+  },
+};

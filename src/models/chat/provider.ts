@@ -1,0 +1,66 @@
+import { LoregateError } from "../../base/errors.ts";
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
+
+/** Where a model is, with the settings' defaults filled in. */
+export interface Endpoint {
+  /** The key in the settings, such as "writer": for errors. */
+  setting: string;
+  model: string;
+  url?: string;
+  apiKey?: string;
+  contextTokens: number;
+}
+
+export interface Request {
+  system: string;
+  prompt: string;
+  /** The JSON Schema of the reply. */
+  schema: JsonObject;
+  replyTokens: number;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  text: string;
+  /** The model that answered, as the provider names it. */
+  model?: string;
+  end: "complete" | "cut" | "refused";
+}
+
+export interface Provider {
+  complete(endpoint: Endpoint, request: Request): Promise<Reply>;
+  /** The model's own context size, where the provider tells it. */
+  contextTokens?(endpoint: Endpoint, signal: AbortSignal): Promise<number | undefined>;
+}
+
+/** No call can work until the user acts. */
+export function unavailable(message: string, hint: string): LoregateError {
+  return new LoregateError("model_unavailable", message, hint);
+}
+
+/** One call went wrong, and the next may work. */
+export function failed(message: string, hint = "Run the command again: finished work is kept."): LoregateError {
+  return new LoregateError("model_failed", message, hint);
+}
+
+export function missingKey({ setting }: Endpoint, variable: string): LoregateError {
+  return unavailable(`${setting} has no API key.`, `Set ${variable}, or ${setting}.api_key in loregate.yaml.`);
+}
+
+/** The error for an HTTP status that is no success. */
+export function refusal({ setting, model, apiKey }: Endpoint, status: number, detail: string): LoregateError {
+  const said = (apiKey ? detail.replaceAll(apiKey, "[key]") : detail).replace(/\s+/g, " ").slice(0, 300);
+  const message = `The server of ${model} answered ${status}: ${said}`;
+  if (status === 401 || status === 403) return unavailable(message, `Check ${setting}.api_key in loregate.yaml.`);
+  if (status === 404) return unavailable(message, `Check ${setting}.model and ${setting}.url in loregate.yaml.`);
+  if (/context|too long/i.test(said)) return failed(message, `Lower ${setting}.context_tokens in loregate.yaml.`);
+  return failed(message);
+}
+
+const BOUNDS = new Set(["minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum"]);
+
+/** Local servers use bounds to stop a model that rambles. The hosted ones refuse a schema that has them. */
+export function withoutBounds(schema: JsonObject): JsonObject {
+  const entries = Object.entries(schema).filter(([key, value]) => !(BOUNDS.has(key) && typeof value === "number"));
+  return Object.fromEntries(entries.map(([key, value]) => [key, isJsonObject(value) ? withoutBounds(value) : value]));
+}
