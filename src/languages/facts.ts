@@ -1,5 +1,7 @@
 // What the rest of loregate knows of a language. Paths are "<repository>/<path in it>"; lines count from 1.
 
+import type { Code, Manifest } from "./code.ts";
+
 export type DefinitionKind =
   | "function"
   | "method"
@@ -58,6 +60,9 @@ export interface FileFacts {
   package?: PackageFacts;
   /** Why a part of the file, or all of it, was not understood. `status` shows it. */
   problem?: string;
+  /** These two are private to `languages/`. */
+  code?: Code;
+  manifest?: Manifest;
 }
 
 /** `overrides` runs from a method to the one that it overrides or implements. */

@@ -1,0 +1,69 @@
+import type { FileFacts, LinkedEdge } from "./facts.ts";
+import type { Library } from "./linking/library.ts";
+import type { SourceFile } from "./linking/project.ts";
+import type { Resolver } from "./linking/resolver.ts";
+import type { Outside, Sym, Values } from "./linking/values.ts";
+import type { Builder } from "./reading/builder.ts";
+
+/** Reads a file into the builder. If it throws, what it has built so far is kept. */
+export type Reader = (builder: Builder, text: string, fileName: string) => void | Promise<void>;
+
+/** Hooks learn of other files through the resolver alone, which records what they looked up. */
+export interface Language {
+  name: string;
+  /** Languages of one family share their packages and namespaces. By default, the name. */
+  family?: string;
+  extensions: string[];
+  /** The base names of its manifests. */
+  manifests?: RegExp;
+  /** Imports the reader of this source file or manifest, so that no parser loads before it is needed. */
+  reader(fileName: string): Promise<Reader>;
+
+  /** Whether the members of the enclosing types are visible without a receiver. */
+  implicitThis?: boolean;
+  /** Whether functions of one name are separate definitions, told apart by their arguments. */
+  overloads?: boolean;
+  /** Whether types get members from outside their bodies: extensions and partial types. */
+  extensionMembers?: boolean;
+  /** Whether functions are capitalised too, so that a call of `Name` need not make a `Name`. */
+  capitalFunctions?: boolean;
+  /** Whether namespaces have dotted names that code spells out. With "nested", `a.b` also sees into `a`. */
+  dottedNamespaces?: "flat" | "nested";
+  /** The name that constructors are bound to, for the type arguments that they settle. */
+  constructorName?: string;
+  /** The member that is called when a value is. */
+  callMember?: string;
+  /** The methods behind operators, such as `{ index: "__getitem__" }`. */
+  operatorMembers?: Record<string, string>;
+  /** The built-in type of a string literal. */
+  stringType?: string;
+  /** Names that need no import. A call of any other unbound name is reported as unresolved. */
+  builtins?: ReadonlySet<string>;
+  /** What the standard library does with the project's types. */
+  library?: Library;
+  /** All that an outside type converts to, nearest first, for choosing among overloads. */
+  conversions?: Record<string, string[]>;
+  /** The outside types that no other outside type converts to, except as `conversions` says. */
+  finalTypes?: string[];
+  /** The outside types that take any value. */
+  topTypes?: string[];
+
+  /** What `builder.module(specifier)` means. By default, the namespace or outside name that it spells. */
+  resolveModule?(specifier: string, file: SourceFile, resolver: Resolver): Values;
+  /** A member that a module or namespace does not bind, such as a submodule. `place` is its path or key. */
+  submodule?(place: string, name: string, resolver: Resolver): Values | undefined;
+  /** The key under which a namespace's files meet, when it depends on the path. By default, its name. */
+  namespaceKey?(path: string, name: string): string;
+  /** More keys under which `project.listed` finds this file. */
+  listings?(path: string, facts: FileFacts): string[];
+  /** An outside type that stands for something else, as `Optional[T]` does for `T`. */
+  outsideType?(type: Outside, resolver: Resolver): Values | undefined;
+  /** What a parameter holds when neither a type nor a call says. */
+  untypedParameter?(owner: Sym, position: number, resolver: Resolver): Values;
+  /** Edges that no use in the file spells out. */
+  moreEdges?(file: SourceFile, resolver: Resolver): LinkedEdge[];
+}
+
+export function familyOf(language: Language): string {
+  return language.family ?? language.name;
+}

@@ -1,0 +1,87 @@
+// Follows the project's types through the containers and functions of a standard library.
+import { each, NOTHING, type Outside, outside, shortName, type Values } from "./values.ts";
+
+/**
+ * By type (several names may share an entry), its members; under "", functions by their whole name or its last two parts.
+ * Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
+ *
+ * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
+ * a number (that type argument of the receiver), `self`, `A` (the first argument; `B` the second), `E` (an element
+ * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `R` (what the
+ * callback returns), `[a,b]` (a tuple), `?` (unknown), `Either<a,b>` or `Name<a,b>`.
+ */
+export type Library = Record<string, Record<string, string>>;
+
+export interface Pattern {
+  name: string;
+  args: Pattern[];
+}
+
+export interface Rule {
+  isProperty: boolean;
+  callback: Pattern[];
+  result: Pattern | undefined;
+}
+
+const compiled = new WeakMap<Library, Map<string, Rule>>();
+
+function compile(library: Library): Map<string, Rule> {
+  const rules = new Map<string, Rule>();
+  for (const [types, members] of Object.entries(library)) {
+    for (const [names, text] of Object.entries(members)) {
+      const rule = parseRule(text);
+      for (const type of types.split(" ")) for (const name of names.split(" ")) rules.set(`${type} ${name}`, rule);
+    }
+  }
+  compiled.set(library, rules);
+  return rules;
+}
+
+function parseRule(text: string): Rule {
+  const tokens: string[] = text.match(/[\w.]+|[^\s,]/g) ?? [];
+  const take = (token: string) => tokens[0] === token && tokens.shift() !== undefined;
+  const list = (end: string) => {
+    const patterns: Pattern[] = [];
+    while (tokens.length > 0 && !take(end)) patterns.push(pattern());
+    return patterns;
+  };
+  const pattern = (): Pattern => {
+    const name = tokens.shift() as string;
+    return { name, args: name === "[" ? list("]") : take("<") ? list(">") : [] };
+  };
+  return {
+    isProperty: take("="),
+    callback: take("(") ? list(")") : [],
+    result: tokens.length > 0 ? pattern() : undefined,
+  };
+}
+
+export function ruleFor(library: Library | undefined, type: Outside | undefined, member: string): Rule | undefined {
+  return library && (compiled.get(library) ?? compile(library)).get(`${type ? shortName(type) : ""} ${member}`);
+}
+
+/** The rule for calling something outside, and the receiver that its numbers refer to. */
+export function callRule(library: Library | undefined, callee: Outside): [Rule | undefined, Outside | undefined] {
+  if (callee.isValue) return [ruleFor(library, callee, "()"), callee];
+  if (callee.receiver) return [ruleFor(library, callee.receiver, shortName(callee)), callee.receiver];
+  const lastTwo = callee.name.split(".").slice(-2).join(".");
+  return [ruleFor(library, undefined, callee.name) ?? ruleFor(library, undefined, lastTwo), undefined];
+}
+
+/** `letter` answers for A, B, E, F, T and R. */
+export function fill(
+  pattern: Pattern | undefined,
+  receiver: Outside | undefined,
+  letter?: (name: string) => Values,
+): Values {
+  if (!pattern || pattern.name === "?") return NOTHING;
+  const { name } = pattern;
+  if (name === "self") return receiver ? [receiver] : NOTHING;
+  if (/^\d$/.test(name)) return receiver?.args?.[Number(name)] ?? NOTHING;
+  if (name.length === 1 && name !== "[") return letter?.(name) ?? NOTHING;
+  const args = pattern.args.map((argument) => fill(argument, receiver, letter));
+  if (name === "Either") return each(args, (values) => values);
+  return name === "["
+    ? [{ kind: "tuple", items: args }]
+    : outside(name, { isValue: true, args: args.length > 0 ? args : undefined });
+}

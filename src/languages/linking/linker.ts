@@ -1,0 +1,185 @@
+// Turns the uses in a file into edges.
+import { type Expression, type ExpressionId, Flag, Op, Use } from "../code.ts";
+import {
+  type EdgeKind,
+  FILE_KEY,
+  type LinkedEdge,
+  type Linker,
+  type Links,
+  type UnresolvedCall,
+  type Workspace,
+} from "../facts.ts";
+import { namespaceListing } from "../keys.ts";
+import { type Call, calleesOf } from "./calls.ts";
+import { declaredIn } from "./members.ts";
+import { sameParameters } from "./overloads.ts";
+import { type FileScope, Project, type SourceFile } from "./project.ts";
+import { Resolver } from "./resolver.ts";
+import { isClass, isFunction, isVariable, type Sym, type Value, type Values } from "./values.ts";
+
+/** A linker remembers what it has resolved, so it serves one state of the workspace. */
+export function createLinker(workspace: Workspace): Linker {
+  const project = new Project(workspace);
+  const resolver = new Resolver(project);
+  return {
+    link(path): Links {
+      const links: Links = { edges: [], unresolved: [], lookups: [] };
+      links.lookups = project.tracker.record(path, () => {
+        const file = project.file(path);
+        if (file) new FileLinker(resolver, file, links.edges, links.unresolved).run();
+      });
+      return links;
+    },
+  };
+}
+
+function definitionsIn(values: Values): Sym[] {
+  return values.flatMap((value) => (value.kind === "symbol" && !value.symbol.anonymous ? [value.symbol] : []));
+}
+
+class FileLinker {
+  /** What each definition already points to. */
+  private readonly reached = new Map<number, Set<Sym>>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly file: SourceFile,
+    private readonly edges: LinkedEdge[],
+    private readonly unresolved: UnresolvedCall[],
+  ) {}
+
+  run(): void {
+    const { file, resolver } = this;
+    const { uses } = file.code;
+    for (let at = 0; at < uses.length; at += 4) {
+      const [use, id, line] = [uses[at] as Use, uses[at + 1] as ExpressionId, uses[at + 3] as number];
+      const from = file.facts.definitions[uses[at + 2] as number]?.key ?? FILE_KEY;
+      if (use === Use.calls) this.call(file.code.expressions[id] as Call, from, line);
+      else if (use === Use.imports) this.import(id, from, line);
+      else if (use === Use.references) this.reference(id, from, line);
+      else this.inheritance(use, id, from, line);
+    }
+    for (const scope of file.scopes) if (scope.data.kind === "type" || scope.data.bases) this.overrides(scope);
+    for (const { name, line } of file.facts.manifest?.dependencies ?? []) {
+      const toPath = resolver.project.packageNamed(name, file);
+      if (toPath && toPath !== file.path)
+        this.edges.push({ kind: "depends_on", from: FILE_KEY, line, toPath, toKey: FILE_KEY });
+    }
+    for (const edge of file.language.moreEdges?.(file, resolver) ?? []) this.edges.push(edge);
+  }
+
+  private add(kind: EdgeKind, from: number, line: number, target: Sym, possible = false): void {
+    const edge: LinkedEdge = { kind, from, line, toPath: target.file.path, toKey: target.key };
+    if (possible) edge.possible = true;
+    this.edges.push(edge);
+  }
+
+  private call(call: Call, from: number, line: number): void {
+    const { file, resolver } = this;
+    const callees = calleesOf(resolver, file, call);
+    const targets = definitionsIn(callees);
+    const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
+    for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
+    // A call through a variable also reaches what the variable holds, for certain only if it cannot change.
+    const held = targets.some(isVariable) || callees.some(({ kind }) => kind === "generic") ? this.held(callees) : [];
+    const isFixed = held.length === 1 && targets.every(({ kind }) => kind === "constant");
+    for (const target of held) if (!targets.includes(target)) this.add("calls", from, line, target, !isFixed);
+    if (callees.some((callee) => callee.kind !== "outside" || !callee.vague)) return;
+    let callee = file.code.expressions[call[1]] as Expression;
+    if (callee[0] === Op.index) callee = file.code.expressions[callee[1]] as Expression;
+    if (callee[0] === Op.name || callee[0] === Op.member) {
+      this.unresolved.push({ name: callee[1], from, line, member: callee[0] === Op.member });
+    }
+  }
+
+  private held(callees: Values): Sym[] {
+    return this.resolver.read(callees).flatMap((value) => {
+      if (value.kind === "generic")
+        return value.isType && isClass(value.symbol) && !value.symbol.anonymous ? [value.symbol] : [];
+      return definitionsIn([value]);
+    });
+  }
+
+  private import(id: ExpressionId, from: number, line: number): void {
+    const { file, resolver } = this;
+    const values = resolver.evaluate(file, id);
+    for (const target of definitionsIn(values)) this.add("imports", from, line, target);
+    const expression = file.code.expressions[id] as Expression;
+    // When the name is no definition, the module that it was asked of is still imported.
+    const isPlaced =
+      values.some((value) => value.kind === "module" || value.kind === "namespace") || definitionsIn(values).length > 0;
+    const places =
+      isPlaced || expression[0] !== Op.member
+        ? values
+        : resolver.evaluate(file, expression[2]).filter(({ kind }) => kind === "module");
+    for (const place of places) {
+      const toPath = this.fileOf(place);
+      if (toPath && toPath !== file.path) this.edges.push({ kind: "imports", from, line, toPath, toKey: FILE_KEY });
+    }
+  }
+
+  /** A namespace counts when one file, or one folder, holds it. Its first file then stands for it. */
+  private fileOf(place: Value): string | undefined {
+    const { project } = this.resolver;
+    if (place.kind === "module") return project.file(place.path)?.path;
+    if (place.kind !== "namespace" || this.file.language.dottedNamespaces) return undefined;
+    return project.listed(namespaceListing(this.file.language, place.key))[0];
+  }
+
+  private reference(id: ExpressionId, from: number, line: number): void {
+    const targets = definitionsIn(this.resolver.evaluate(this.file, id));
+    if (targets.length === 0) return;
+    const reached = this.reached.get(from) ?? new Set();
+    this.reached.set(from, reached);
+    for (const target of targets) {
+      if (reached.has(target) || (target.file === this.file && target.key === from)) continue;
+      reached.add(target);
+      this.add("references", from, line, target, targets.length > 1);
+    }
+  }
+
+  private inheritance(use: Use, id: ExpressionId, from: number, line: number): void {
+    const targets = definitionsIn(this.resolver.value(this.file, id));
+    const heir = this.file.facts.definitions.find(({ key }) => key === from)?.kind;
+    for (const target of targets) {
+      const implementsIt = use === Use.implements || (target.kind === "interface" && heir !== "interface");
+      this.add(implementsIt ? "implements" : "extends", from, line, target, targets.length > 1);
+    }
+  }
+
+  private overrides(scope: FileScope): void {
+    const { file, resolver } = this;
+    const bases = scope.data.bases
+      ? scope.data.bases
+          .flatMap((id) => resolver.instances(resolver.evaluate(file, id)))
+          .flatMap((base) => resolver.lineage(base))
+      : resolver.self(scope).flatMap((self) => resolver.lineage(self).slice(1));
+    const types = bases.filter((base) => base.kind === "instance");
+    if (types.length === 0) return;
+    const overridable = (value: Value) =>
+      value.kind === "symbol" &&
+      isFunction(value.symbol) &&
+      !value.symbol.anonymous &&
+      value.symbol.kind !== "constructor" &&
+      !(value.symbol.flags & Flag.private);
+    for (const [name, ids] of scope.bindings) {
+      for (const method of ids.flatMap((id) => resolver.evaluate(file, id)).filter(overridable)) {
+        const { key, index } = definitionsIn([method])[0] as Sym;
+        const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
+        // What an overridden method itself overrides is reached through it.
+        const covered = new Set<Sym>();
+        for (const type of types) {
+          if (covered.has(type.symbol)) continue;
+          const overridden = declaredIn(resolver, type, file.language, name).filter(
+            (other) => overridable(other) && (!file.language.overloads || sameParameters(resolver, method, other)),
+          );
+          for (const target of definitionsIn(overridden)) {
+            if (target.file !== file || target.key !== key) this.add("overrides", key, line, target);
+          }
+          if (overridden.length === 0) continue;
+          for (const base of resolver.lineage(type)) if (base.kind === "instance") covered.add(base.symbol);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,315 @@
+// Evaluates expressions to the definitions and types that they stand for.
+import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
+import type { Language } from "../language.ts";
+import { contextualParameter, resultOfCall } from "./calls.ts";
+import { merge, substitute, typeParametersOf, typesOf } from "./generics.ts";
+import { fill, ruleFor } from "./library.ts";
+import { ancestorsOf, bindReceiver, firstDeclared, memberOfType, ownInstance, universalMember } from "./members.ts";
+import type { Memo, MemoTable } from "./memo.ts";
+import { existingNamespace, exportedBy, type Found, inNamespace, lookUpName } from "./names.ts";
+import type { FileScope, Project, SourceFile } from "./project.ts";
+import {
+  each,
+  isClass,
+  isFunction,
+  isVariable,
+  NOTHING,
+  type Outside,
+  outside,
+  type Reference,
+  type Sym,
+  type Value,
+  type Values,
+  withMeaning,
+} from "./values.ts";
+
+const LONGEST_OUTSIDE_NAME = 300;
+/** How often an alias, a bound or a spread may lead to another. */
+const MOST_STEPS = 12;
+
+export class Resolver {
+  /** For results that belong to no file, scope or symbol. */
+  readonly memos = new Map<string, Memo<Values>>();
+
+  constructor(readonly project: Project) {}
+
+  remember<Key>(table: MemoTable<Key, Values>, key: Key, compute: () => Values): Values {
+    return this.project.tracker.remember(table, key, NOTHING, compute);
+  }
+
+  /** What an expression names. A variable stays a variable. */
+  evaluate(file: SourceFile, id: ExpressionId): Values {
+    const expression = file.code.expressions[id] as Expression;
+    if (expression[0] === Op.unknown) return NOTHING;
+    if (expression[0] === Op.symbol) return [{ kind: "symbol", symbol: file.symbol(expression[1]) }];
+    return this.remember(file.results, id, () => this.compute(file, expression));
+  }
+
+  /** What an expression holds. */
+  value(file: SourceFile, id: ExpressionId): Values {
+    return this.read(this.evaluate(file, id));
+  }
+
+  /** Replaces variables and getters by what they hold. */
+  read(values: Values): Values {
+    return each(values, (value) =>
+      value.kind === "symbol" && (isVariable(value.symbol) || value.symbol.flags & Flag.getter)
+        ? this.resultOf(value)
+        : [value],
+    );
+  }
+
+  /** What a function returns, a class makes, or a variable holds. */
+  resultOf({ symbol, bindings }: Reference): Values {
+    if (isClass(symbol)) return [{ kind: "instance", symbol, bindings }];
+    const held = this.remember(symbol.memos, "value", () => this.value(symbol.file, this.project.valueOf(symbol) ?? 0));
+    return substitute(held, bindings);
+  }
+
+  /** From types to values of them. */
+  instances(types: Values, language?: Language): Values {
+    return each(this.read(types), (type): Values => {
+      if (type.kind === "generic") return [{ ...type, isType: false }];
+      if (type.kind === "outside") {
+        if (type.isValue) return type.vague ? NOTHING : [type];
+        return (
+          language?.outsideType?.(type, this) ?? [{ kind: "outside", name: type.name, args: type.args, isValue: true }]
+        );
+      }
+      if (type.kind !== "symbol" || isFunction(type.symbol)) return type.kind === "module" ? NOTHING : [type];
+      if (type.symbol.kind === "typeParameter")
+        return substitute([{ kind: "generic", symbol: type.symbol }], type.bindings);
+      return this.resultOf(type);
+    });
+  }
+
+  self(scope: FileScope): Values {
+    const { owner } = scope;
+    return owner ? [{ kind: "generic", symbol: owner }] : this.value(scope.file, this.project.shape(scope).target ?? 0);
+  }
+
+  /** What is known of a value whose type is a parameter or `this`. */
+  bound(symbol: Sym): Values {
+    if (symbol.kind !== "typeParameter") return [ownInstance(this, symbol)];
+    return this.remember(symbol.memos, "bound", () => {
+      const { fallback } = this.project.header(symbol);
+      const declared = this.value(symbol.file, this.project.valueOf(symbol) ?? 0);
+      const known = declared.length > 0 || !fallback ? declared : this.instances(this.evaluate(symbol.file, fallback));
+      return each(known, (value) => (value.kind === "generic" ? this.bound(value.symbol) : [value]));
+    });
+  }
+
+  /** A value as each of its types, nearest first. */
+  lineage(value: Value): Values {
+    if (value.kind === "generic") return this.bound(value.symbol).flatMap((bound) => this.lineage(bound));
+    if (value.kind !== "instance") return [value];
+    return [value, ...ancestorsOf(this, value.symbol).flatMap((base) => substitute([base], value.bindings))];
+  }
+
+  /** Replaces objects by the member that runs when they are called. */
+  callables(values: Values, member?: string): Values {
+    return each(values, (value) => {
+      if (value.kind !== "instance" && (value.kind !== "generic" || value.isType)) return [value];
+      const name = member ?? value.symbol.file.language.callMember;
+      const own = name ? this.ownMember(value, name, Meaning.any) : undefined;
+      return own
+        ? this.read(own)
+        : this.lineage(value).filter((base) => base.kind === "symbol" || base.kind === "outside");
+    });
+  }
+
+  /** A member that the project declares. */
+  ownMember(owner: Value, name: string, meaning: Meaning, receiver = owner, steps = 0): Found {
+    if (steps > MOST_STEPS) return undefined;
+    const inAny = (owners: Values, self?: Value) => {
+      const found = each(owners, (other) => this.ownMember(other, name, meaning, self ?? other, steps + 1) ?? NOTHING);
+      return found.length > 0 ? found : undefined;
+    };
+    switch (owner.kind) {
+      case "instance": {
+        const found = memberOfType(this, owner, name, meaning, receiver);
+        if (found || !owner.symbol.anonymous) return found;
+        // An intersection may hold records and type parameters.
+        return inAny(this.lineage(owner).slice(1), receiver);
+      }
+      case "generic":
+        return inAny(this.bound(owner.symbol), receiver);
+      case "symbol": {
+        const { symbol, bindings } = owner;
+        if (isClass(symbol)) return memberOfType(this, { kind: "instance", symbol, bindings }, name, meaning, receiver);
+        if (symbol.body !== undefined) return exportedBy(this, symbol.file.scope(symbol.body), name, meaning);
+        return isFunction(symbol) ? undefined : inAny(typesOf(this.instances([owner])));
+      }
+      case "super": {
+        const [self] = this.self(owner.scope);
+        const found = self
+          ? firstDeclared(this, this.lineage(self).slice(1), owner.scope.file.language, name, meaning)
+          : NOTHING;
+        return self && found.length > 0 ? bindReceiver(found, undefined, self) : undefined;
+      }
+      case "module": {
+        const scope = this.project.exportsOf(owner.path);
+        const found = scope && exportedBy(this, scope, name, meaning);
+        return found?.length ? found : (owner.language.submodule?.(owner.path, name, this) ?? found);
+      }
+      case "namespace": {
+        const found = inNamespace(this, owner, name, new Set());
+        return found && withMeaning(found, meaning);
+      }
+      case "record":
+        for (const id of owner.entries.toReversed()) {
+          const entry = owner.file.code.expressions[id] as Expression;
+          if (entry[0] === Op.named && entry[1] !== name) continue;
+          const found = entry[0] === Op.named ? this.evaluate(owner.file, entry[2]) : inAny(this.value(owner.file, id));
+          if (found) return substitute(found, owner.bindings);
+        }
+        return undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  /** A member of any origin, as code in `file` sees it. */
+  member(owners: Values, name: string, file: SourceFile, meaning = Meaning.any): Values {
+    const { language } = file;
+    return each(owners, (owner) => {
+      const own = this.ownMember(owner, name, meaning);
+      if (own) return own;
+      if (owner.kind === "namespace") return language.dottedNamespaces ? outside(`${owner.key}.${name}`) : NOTHING;
+      const bases = this.outsideBases(owner);
+      const added = firstDeclared(this, bases, language, name, meaning);
+      if (added.length > 0) return bindReceiver(added, undefined, owner);
+      const universal = universalMember(this, owner, language, name);
+      if (universal) return universal;
+      const base = bases.find((type) => ruleFor(language.library, type, name)) ?? bases[0];
+      return base ? this.outsideMember(base, name, file) : NOTHING;
+    });
+  }
+
+  /** `file` is where the operator is written. */
+  operator(name: string, operands: Values, file?: SourceFile): Values {
+    return each(operands, (operand): Values => {
+      const position = Number(name);
+      if (operand.kind === "tuple") {
+        if (name === "await") return [operand];
+        return Number.isInteger(position)
+          ? (operand.items.at(position) ?? NOTHING)
+          : each(operand.items, (item) => item);
+      }
+      const wanted = Number.isInteger(position) ? "element" : name;
+      const method = file?.language.operatorMembers?.[wanted];
+      const own = method && this.ownMember(operand, method, Meaning.any);
+      if (own) {
+        const results = each(own, (member) => (member.kind === "symbol" ? this.resultOf(member) : NOTHING));
+        // A loop's method gives an iterator, not an element.
+        return wanted === "element"
+          ? each(results, (iterator) => this.outsideOperator(wanted, iterator, file) ?? NOTHING)
+          : results;
+      }
+      const known = this.outsideOperator(wanted, operand, file);
+      if (known) return known;
+      if (name === "await") return [operand];
+      return operand.kind === "outside" ? [{ ...operand, args: undefined, isValue: true, vague: true }] : NOTHING;
+    });
+  }
+
+  private outsideOperator(name: string, operand: Value, file: SourceFile | undefined): Found {
+    for (const base of this.outsideBases(operand)) {
+      const rule = ruleFor(file?.language.library, base, `@${name}`);
+      if (rule) return fill(rule.result, base);
+    }
+    return undefined;
+  }
+
+  private outsideBases(value: Value): Outside[] {
+    if (value.kind === "tuple")
+      return [{ kind: "outside", name: "Array", isValue: true, args: [this.operator("element", [value])] }];
+    const selves =
+      value.kind === "super"
+        ? this.self(value.scope)
+        : value.kind === "symbol" && isClass(value.symbol)
+          ? this.resultOf(value)
+          : [value];
+    return selves.flatMap((self) => this.lineage(self)).filter((base) => base.kind === "outside");
+  }
+
+  private outsideMember(owner: Outside, name: string, file: SourceFile): Values {
+    const whole = owner.name.length < LONGEST_OUTSIDE_NAME ? `${owner.name}.${name}` : name;
+    if (!owner.isValue) {
+      const namespace = file.language.dottedNamespaces && existingNamespace(this, whole, file);
+      return namespace || outside(whole, { vague: owner.vague && !file.language.dottedNamespaces });
+    }
+    const rule = ruleFor(file.language.library, owner, name);
+    if (rule?.isProperty) return fill(rule.result, owner);
+    return outside(whole, { receiver: owner, vague: owner.vague });
+  }
+
+  private compute(file: SourceFile, expression: Expression): Values {
+    const { language } = file;
+    switch (expression[0]) {
+      case Op.name:
+        return lookUpName(this, file.scope(expression[2]), expression[1], expression[3]);
+      case Op.member:
+        return this.member(this.value(file, expression[2]), expression[1], file, expression[3]);
+      case Op.call:
+      case Op.construct:
+        return resultOfCall(this, file, expression);
+      case Op.module:
+        return (
+          language.resolveModule?.(expression[1], file, this) ??
+          existingNamespace(this, expression[1], file) ??
+          outside(expression[1])
+        );
+      case Op.builtin:
+        return outside(expression[1]);
+      case Op.instance:
+        return this.instances(this.evaluate(file, expression[1]), language);
+      case Op.typeOf:
+        return typesOf(this.value(file, expression[1]));
+      case Op.index:
+        return this.index(file, expression[1], expression.slice(2));
+      case Op.operator:
+        return this.operator(expression[1], this.value(file, expression[2]), file);
+      case Op.union:
+        return each(expression.slice(1), (id) => this.evaluate(file, id));
+      case Op.tuple:
+        return [{ kind: "tuple", items: expression.slice(1).map((id) => this.value(file, id)) }];
+      case Op.record:
+        return [{ kind: "record", file, entries: expression.slice(1) }];
+      case Op.named:
+        return this.evaluate(file, expression[2]);
+      case Op.string:
+      case Op.template:
+        return outside(language.stringType ?? "string", { isValue: true });
+      case Op.self:
+        return this.self(file.scope(expression[1]));
+      case Op.super:
+        return [{ kind: "super", scope: file.scope(expression[1]) }];
+      case Op.parameter:
+        return contextualParameter(this, file.symbol(expression[1]), expression[2]);
+      default:
+        return NOTHING;
+    }
+  }
+
+  private index(file: SourceFile, ownerId: ExpressionId, ids: ExpressionId[]): Values {
+    const typeArguments = () => ids.map((id) => this.instances(this.evaluate(file, id), file.language));
+    return each(this.value(file, ownerId), (owner): Values => {
+      if (owner.kind === "outside" && !owner.isValue) return [{ ...owner, args: typeArguments() }];
+      if (owner.kind !== "symbol") {
+        const key = file.code.expressions[ids[0] ?? 0] as Expression;
+        const text = key[0] === Op.string ? key[1] : undefined;
+        if (owner.kind !== "record") return this.operator("index", [owner], file);
+        if (text !== undefined) return this.ownMember(owner, text, Meaning.any) ?? NOTHING;
+        return each(owner.entries, (id) => this.evaluate(owner.file, id));
+      }
+      const given = typeArguments();
+      const parameters = typeParametersOf(this, owner.symbol).slice(0, given.length);
+      const bindings = merge(
+        owner.bindings,
+        new Map(parameters.map((parameter, at) => [parameter, given[at] as Values])),
+      );
+      return [{ ...owner, bindings, typeArguments: given }];
+    });
+  }
+}

@@ -1,0 +1,94 @@
+// What a file looks like while it is being read.
+import type { AnonymousKind, CodeSymbol, ExpressionId, Meaning, Scope } from "../code.ts";
+import type { Definition } from "../facts.ts";
+
+export interface SymbolDraft {
+  index: number;
+  key: number;
+  kind: Definition["kind"] | AnonymousKind;
+  /** The expression that stands for it. */
+  expression: ExpressionId;
+  /** A reader may complete these two until the file ends. */
+  definition: Definition | undefined;
+  code: CodeSymbol;
+  /** What is returned from it or assigned to it. It counts when `code.value` is not set. */
+  inferred: ExpressionId[];
+}
+
+/** A stretch of code that may or may not run. Branches with the same `choice` exclude each other. */
+export interface Branch {
+  parent: Branch | undefined;
+  choice: object | undefined;
+  open: boolean;
+  /** Control never flows out of its end. */
+  exits: boolean;
+}
+
+export interface Assignment {
+  value: ExpressionId;
+  branch: Branch;
+  /** A narrowing holds only inside its branch. */
+  narrows: boolean;
+}
+
+export interface Local {
+  meaning: Meaning;
+  /** A value of its declared type, which assignments do not change. */
+  declared: ExpressionId | undefined;
+  assignments: Assignment[];
+  /** Another local of the same name and scope, with another meaning. */
+  namesake: Local | undefined;
+}
+
+export interface ScopeDraft {
+  parent: ScopeDraft | undefined;
+  /** The innermost symbol, and the innermost one with a definition. */
+  symbol: SymbolDraft | undefined;
+  named: SymbolDraft | undefined;
+  /** Set for scopes that outlive reading. All others hold locals. */
+  kept: Scope | undefined;
+  index: number;
+  locals: Map<string, Local> | undefined;
+  /** The variables and fields that are defined in a kept scope. */
+  variables: Map<string, SymbolDraft> | undefined;
+  /** The branch to return to when it closes. */
+  outerBranch: Branch;
+}
+
+const MOST_ASSIGNMENTS_SEARCHED = 32;
+
+/** The values that a local may hold at the point that reading has reached. */
+export function reachingValues(local: Local, current: Branch): ExpressionId[] {
+  const values: ExpressionId[] = [];
+  const last = local.assignments.length - 1;
+  for (let at = last; at >= 0 && at > last - MOST_ASSIGNMENTS_SEARCHED; at--) {
+    const { value, branch, narrows } = local.assignments[at] as Assignment;
+    if (narrows) {
+      if (branch.open) return [...values, value];
+    } else if (local.declared !== undefined) {
+      if (branch.open) break;
+    } else if (branch.open) return [...values, value];
+    else if (flowsInto(branch, current)) values.push(value);
+  }
+  return local.declared === undefined ? values : [local.declared];
+}
+
+function flowsInto(closed: Branch, current: Branch): boolean {
+  let outermost = closed;
+  for (let branch: Branch | undefined = closed; branch && !branch.open; branch = branch.parent) {
+    if (branch.exits) return false;
+    outermost = branch;
+  }
+  if (!outermost.choice) return true;
+  for (let branch: Branch | undefined = current; branch; branch = branch.parent) {
+    if (branch.choice === outermost.choice) return false;
+  }
+  return true;
+}
+
+export function findLocal(from: ScopeDraft, name: string, meaning: Meaning): Local | undefined {
+  for (let scope: ScopeDraft | undefined = from; scope; scope = scope.parent) {
+    for (let local = scope.locals?.get(name); local; local = local.namesake) if (local.meaning & meaning) return local;
+  }
+  return undefined;
+}

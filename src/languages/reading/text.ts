@@ -1,0 +1,38 @@
+const LONGEST = 300;
+
+export function oneLine(text: string): string {
+  let line = text.length > LONGEST * 4 ? text.slice(0, LONGEST * 4) : text;
+  if (line.includes("\n")) line = line.replace(/(?<=[([])\s*\n\s*|,?\s*\n\s*(?=[)\]])/g, "").replace(/\s+/g, " ");
+  line = line.trim();
+  return line.length > LONGEST ? `${line.slice(0, LONGEST - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
+}
+
+export function firstParagraph(text: string): string {
+  const start = text.trimStart().slice(0, LONGEST * 4);
+  const end = start.search(/\n[ \t]*(\n|@\w|:\w+[ :])/);
+  return oneLine(end < 0 ? start : start.slice(0, end));
+}
+
+/** The text of line or block comments without their marks. */
+export function uncomment(comment: string): string {
+  return comment
+    .slice(0, LONGEST * 8)
+    .replace(/\*+\/\s*$/, "")
+    .replace(/^[ \t]*(\/\*+!?|\/\/[/!]?|\*+|#+:?) ?/gm, "")
+    .trim();
+}
+
+/** Finds the line of an offset. */
+export function lineFinder(text: string): (offset: number) => number {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let low = 0;
+    for (let high = starts.length; high - low > 1; ) {
+      const middle = (low + high) >>> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}

@@ -1,0 +1,155 @@
+// Parses with a tree-sitter grammar and copies the tree into plain objects, which cost nothing to visit.
+import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
+import { builtFile } from "../../base/installation.ts";
+import type { Reader } from "../language.ts";
+import type { Builder } from "./builder.ts";
+import { lineFinder, uncomment } from "./text.ts";
+
+interface Source {
+  text: string;
+  lineAt(offset: number): number;
+}
+
+const NONE: never[] = [];
+
+export class SyntaxNode {
+  /** Its named children, without comments. */
+  children: SyntaxNode[] = NONE;
+  /** Its keywords and punctuation. */
+  tokens: string[] = NONE;
+  /** The comments that stand directly above it, on lines of their own. */
+  comment: { start: number; end: number } | undefined = undefined;
+
+  constructor(
+    private readonly source: Source,
+    readonly parent: SyntaxNode | undefined,
+    readonly type: string,
+    /** The field of its parent that it fills. */
+    readonly role: string | undefined,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  get text(): string {
+    return this.source.text.slice(this.start, this.end);
+  }
+
+  get line(): number {
+    return this.source.lineAt(this.start);
+  }
+
+  get lastLine(): number {
+    return this.source.lineAt(Math.max(this.start, this.end - 1));
+  }
+
+  /** With the comment above it. */
+  get firstLine(): number {
+    return this.source.lineAt(this.comment?.start ?? this.start);
+  }
+
+  get doc(): string | undefined {
+    return this.comment && uncomment(this.source.text.slice(this.comment.start, this.comment.end));
+  }
+
+  field(role: string): SyntaxNode | undefined {
+    return this.children.find((child) => child.role === role);
+  }
+
+  fields(role: string): SyntaxNode[] {
+    return this.children.filter((child) => child.role === role);
+  }
+
+  child(...types: string[]): SyntaxNode | undefined {
+    return this.children.find((child) => types.includes(child.type));
+  }
+
+  childrenOf(...types: string[]): SyntaxNode[] {
+    return this.children.filter((child) => types.includes(child.type));
+  }
+
+  /** Its text up to a child, such as a signature up to the body. */
+  textBefore(child: SyntaxNode | undefined, start = this.start): string {
+    return this.source.text.slice(start, child?.start ?? this.end);
+  }
+}
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  runtime ??= Parser.init();
+  await runtime;
+  return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
+}
+
+/** A reader for a grammar that `scripts/build/grammars.mjs` lists. It reports the first syntax error itself. */
+export function treeSitterReader(
+  grammar: string,
+  read: (builder: Builder, root: SyntaxNode, fileName: string) => void,
+): Reader {
+  return async (builder, text, fileName) => {
+    if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
+    const tree = (await (parsers.get(grammar) as Promise<Parser>)).parse(text) as Tree;
+    let root: SyntaxNode;
+    try {
+      root = copyTree(tree, { text, lineAt: lineFinder(text) });
+      if (tree.rootNode.hasError) builder.problem = `Syntax error near line ${firstErrorLine(tree)}`;
+    } finally {
+      tree.delete();
+    }
+    read(builder, root, fileName);
+  };
+}
+
+function firstErrorLine(tree: Tree): number {
+  let node = tree.rootNode;
+  for (let next: typeof node | undefined = node; next; next = node.children.find((child) => child.hasError))
+    node = next;
+  return node.startPosition.row + 1;
+}
+
+function copyTree(tree: Tree, source: Source): SyntaxNode {
+  const cursor = tree.walk();
+  const root = new SyntaxNode(source, undefined, cursor.nodeType, undefined, 0, source.text.length);
+  let parent = root;
+  let comment: SyntaxNode["comment"];
+  for (let more = cursor.gotoFirstChild(); more; ) {
+    const type = cursor.nodeType;
+    if (!cursor.nodeIsNamed) {
+      if (parent.tokens === NONE) parent.tokens = [];
+      parent.tokens.push(type);
+    } else if (type.endsWith("comment")) {
+      comment = joinComment(source.text, comment, cursor.startIndex, cursor.endIndex);
+    } else {
+      const role = cursor.currentFieldName ?? undefined;
+      const node = new SyntaxNode(source, parent, type, role, cursor.startIndex, cursor.endIndex);
+      // Every node that starts below the comment gets it, since grammars wrap declarations in lists.
+      if (comment && adjoins(source.text, comment.end, node.start)) node.comment = comment;
+      else comment = undefined;
+      if (parent.children === NONE) parent.children = [];
+      parent.children.push(node);
+      if (cursor.gotoFirstChild()) {
+        parent = node;
+        continue;
+      }
+    }
+    while (more && !cursor.gotoNextSibling()) {
+      more = parent !== root && cursor.gotoParent();
+      parent = parent.parent ?? root;
+    }
+  }
+  cursor.delete();
+  return root;
+}
+
+function joinComment(text: string, earlier: SyntaxNode["comment"], start: number, end: number): SyntaxNode["comment"] {
+  let before = start - 1;
+  while (text[before] === " " || text[before] === "\t") before--;
+  if (before >= 0 && text[before] !== "\n") return undefined;
+  const continues = earlier && text[start + 1] !== "*" && adjoins(text, earlier.end, start);
+  return { start: continues ? earlier.start : start, end: text[end - 1] === "\n" ? end - 1 : end };
+}
+
+function adjoins(text: string, end: number, start: number): boolean {
+  return start - end < 200 && /^[ \t]*\n?[ \t]*$/.test(text.slice(end, start));
+}

@@ -1,0 +1,16 @@
+import type { Language } from "./language.ts";
+
+const LANGUAGES: Language[] = [
+  // One line for each language.
+];
+
+const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));
+
+/** Takes a base name or a path. */
+export function languageFor(path: string): Language | undefined {
+  const fileName = path.slice(path.lastIndexOf("/") + 1);
+  return (
+    byExtension.get(fileName.slice(fileName.lastIndexOf("."))) ??
+    LANGUAGES.find((language) => language.manifests?.test(fileName))
+  );
+}

@@ -1,0 +1,16 @@
+import { extract } from "../../src/languages/extract.ts";
+import { languageOf, listings } from "../../src/languages/index.ts";
+
+/** Extracts {"repo/a.py": "text"} into a workspace in memory. Facts pass through JSON, as stored ones do. */
+export async function workspaceOf(texts) {
+  const files = new Map();
+  const listed = new Map();
+  for (const path of Object.keys(texts).sort()) {
+    const fileName = path.split("/").at(-1);
+    if (!languageOf(fileName)) continue;
+    const facts = JSON.parse(JSON.stringify(await extract(fileName, texts[path])));
+    files.set(path, facts);
+    for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
+  }
+  return { files, facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] };
+}
