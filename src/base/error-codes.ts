@@ -33,6 +33,8 @@ export const ERROR_CODES = {
   forbidden: "This needs an admin, or the human who owns the server.",
   foreign_site: "The request's `Host`, `Origin` or `Sec-Fetch-Site` is not this server's.",
   invalid_json: "The request's body is not JSON.",
+  wrong_media_type: "The request does not say that its body is JSON.",
+  wrong_method: "The route does not take this HTTP method.",
   too_many_connections: "The caller has too many requests and streams open.",
   invalid_client_settings: "The MCP client's own settings file cannot be read. It is left untouched.",
 
@@ -47,6 +49,16 @@ export const ERROR_CODES = {
   stale_review: "The pending changes are no longer the ones that were reviewed.",
   command_line_only: "A command to run is registered, approved and restored from the command line only.",
   invalid_definition: "An API description cannot be read. The message gives the file and the line.",
+
+  // The guard
+  rate_limited: "The caller has used up its rate. `retry_after_seconds` says when to call again.",
+  upstream_busy: "The upstream has `limits.calls_in_flight` calls under way. Nothing was sent.",
+  circuit_open: "The upstream keeps failing and is left alone for `retry_after_seconds`. Nothing was sent.",
+  confirmation_required: "A person has to confirm this call by its `id`. The same call then goes through once.",
+  masked_argument: "The arguments of a write hold a `[redacted:…]` marker, which would overwrite the real value.",
+  audit_failed: "The audit log cannot be written, so the write was not made.",
+  login_required: "The server needs `registry login`, or a caller who signed in with a JWT.",
+  credentials_failed: "The keyring or the authorization server did not give the upstream's credentials.",
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_CODES;

@@ -1,20 +1,135 @@
-const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[\w\s+/=:,"'\\]|-(?!----)){40,}(?:-----END [A-Z ]{0,50}-----)?/g;
-const PREFIXED_TOKEN =
-  /\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{30,255}|github_pat_\w{22,255}|glpat-[\w-]{20,255}|xox[abeprs]-[\w-]{10,255}|[sr]k_(?:live|test)_\w{16,255}|sk-[\w-]{20,255}|AIza[\w-]{35}|npm_\w{36}|hf_[A-Za-z0-9]{30,255}|eyJ[\w-]{8,4096}\.eyJ[\w-]{8,8192}\.[\w-]{8,2048})/g;
-const URL_PASSWORD = /(:\/\/[^\s/:@]{0,128}:)(?![${<])[^\s/@]{3,256}(?=@)/g;
-const ASSIGNED_SECRET =
-  /((?:password|passwd|secret|token|api_?key|access_?key|secret_?key)["']?\s{0,4}[:=]{1,2}\s{0,4}["'])(?=[^"'\s]{0,256}\d)(?![${<])[^"'\s]{8,256}(?=["'])/gi;
+export const SECRET_KINDS = ["private_key", "token", "password", "secret"] as const;
 
 export function redacted(kind: string): string {
   return `[redacted:${kind}]`;
 }
 
+/** One way to find a kind of value. Every repetition in a pattern is bounded or anchored, so time is linear in the text. */
+export interface MaskRule {
+  readonly kind: string;
+  mask(text: string): string;
+}
+
+interface Found {
+  value: string;
+  /** The pattern's first group, which stays. */
+  lead: string;
+  /** The few characters before and after the whole match. */
+  before: string;
+  after: string;
+}
+
+const CONTEXT_CHARS = 48;
+
+/** A rule from a global pattern of two groups: what leads up to the value, and the value. */
+export function maskRule(kind: string, pattern: RegExp, accepts?: (found: Found) => boolean): MaskRule {
+  const replace = (match: string, lead: string, value: string, at: number, text: string) => {
+    const end = at + match.length;
+    const before = text.slice(Math.max(0, at - CONTEXT_CHARS), at);
+    const isMasked = accepts?.({ value, lead, before, after: text.slice(end, end + CONTEXT_CHARS) }) ?? true;
+    return isMasked ? lead + redacted(kind) : match;
+  };
+  return { kind, mask: (text) => text.replace(pattern, replace) };
+}
+
+/** Names of values that page through a list. They look like secrets, and a caller needs them back unchanged. */
+const PAGING_NAME = String.raw`(?:next|prev|previous|page|paging|pagination|continuation|continue|sync|resume|scroll|skip|delta|starting|forward|backward)[_-]?token|cursor|marker|scroll_?id|last_?evaluated_?key`;
+export const PAGING_FIELD = new RegExp(`(?:${PAGING_NAME})s?$`, "i");
+const PAGING_ASSIGNMENT = new RegExp(String.raw`(?:${PAGING_NAME})[\\"']{0,3}\s{0,4}[:=]{1,2}\s{0,4}[\\"']{0,3}$`, "i");
+
+const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+/** What stands between a key's lines when it is quoted in code, in a comment or in JSON. */
+const GAP = String.raw`(?:\\{1,2}[rn]|\b[bur](?=["'])|\/\/ |[\s"'\x60,+.#*>\\]){0,120}`;
+const KEY_LINE = new RegExp(
+  String.raw`(${GAP})((?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"']{1,100}|[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/=]{1,31}(?=${GAP}(?:=[\w+/]{4}${GAP})?-----END ))`,
+  "y",
+);
+
+/** Masks the lines between a key's two fences, and leaves the code around them, so a header alone hides nothing. */
+function maskPrivateKeys(text: string): string {
+  if (!text.includes("PRIVATE KEY")) return text;
+  let masked = "";
+  let done = 0;
+  for (const header of text.matchAll(KEY_HEADER)) {
+    if (header.index < done) continue;
+    KEY_LINE.lastIndex = header.index + header[0].length;
+    for (let line = KEY_LINE.exec(text); line; line = KEY_LINE.exec(text)) {
+      masked += text.slice(done, line.index) + line[1] + redacted("private_key");
+      done = KEY_LINE.lastIndex;
+    }
+  }
+  return masked + text.slice(done);
+}
+
+/** Tokens whose issuers give them a prefix. */
+const TOKEN_FORMS = [
+  /(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
+  /gh[pousr]_\w{30,}/,
+  /github_pat_\w{22,}/,
+  /gl(?:pat|rt|dt|ptt)-[\w-]{20,}/,
+  /x(?:ox[abeprs]|app)-\d[\w-]{10,}/,
+  /[sr]k_(?:live|test)_\w{16,}/,
+  /whsec_[\w+/]{24,}/,
+  /sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})/,
+  /AIza[\w-]{35}/,
+  /ya29\.[\w-]{30,}/,
+  /GOCSPX-[\w-]{24,}/,
+  /npm_[A-Za-z0-9]{36}/,
+  /pypi-AgE[\w-]{40,}/,
+  /hf_[A-Za-z0-9]{30,}/,
+  /SG\.[\w-]{22}\.[\w-]{43}/,
+  /shp(?:at|ca|pa|ss)_[a-f0-9]{32}/,
+  /do[por]_v1_[a-f0-9]{64}/,
+  /dckr_pat_[\w-]{24,}/,
+  /hv[sbr]\.[\w-]{24,}/,
+  /lgt_[\w-]{43}/,
+  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
+];
+/** A token starts a word, or follows an escape such as `\n` or `%20`. */
+const PREFIXED_TOKEN = new RegExp(
+  String.raw`(^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(${TOKEN_FORMS.map(({ source }) => source).join("|")})`,
+  "g",
+);
+
+const SECRET_NAME = "(?:pass(?:word|wd|phrase)|_pwd|_pass|secret|token|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key|secret_key_base)";
+const QUOTED_VALUE = new RegExp(
+  String.raw`(${SECRET_NAME}(?:\\?["']\]?)?(?:: ?(?:str|string|&str))?[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,4}[br]?\\?["'\x60])([^"'\x60\s\\]{6,512})(?=\\?["'\x60])`,
+  "gi",
+);
+/** As in .env, .properties, YAML, a command line or a connection string. */
+const BARE_VALUE = new RegExp(String.raw`(${SECRET_NAME}(?:=|: | = ))([^\s"'\x60\\;&,()[\]{}<>]{6,512})(?=[ \t;&"']|\\n|$)`, "gim");
+
+const PLACEHOLDER = /^[$%<{[#@]\W?[A-Za-z_(]|[$#%]\{|\{\{|^(.)\1+$|x{6}|\*{3}|\.{3}|your|example|placeholder|changeme|redacted/i;
+
+function looksLikeSecret({ value, lead, before }: Found): boolean {
+  if (PLACEHOLDER.test(value) || value.includes("://") || PAGING_ASSIGNMENT.test(before + lead)) return false;
+  if (/^_?p(ass|wd)/i.test(lead)) return /[a-z]/i.test(value) ? /[\d!@#$%^&*?+]/.test(value) : /^\d+$/.test(value);
+  return value.length >= 10 && /\d/.test(value) && /[a-z]/i.test(value) && !readsAsWords(value);
+}
+
+/** Random text breaks into many short pieces where words break into few. */
+function readsAsWords(value: string): boolean {
+  const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  return pieces.every((piece) => !/^\d{4}/.test(piece)) && pieces.join("").length / pieces.length >= 3.5;
+}
+
+/** Unquoted, a value in code is the name of a variable. */
+function looksLikeBareSecret(found: Found): boolean {
+  const isCode = /^[A-Za-z_][\w.]*$/.test(found.value) && (/pass|secret|token|key|\./i.test(found.value) || found.lead.endsWith(" = "));
+  return !(isCode && readsAsWords(found.value)) && looksLikeSecret(found);
+}
+
+export const SECRET_RULES: readonly MaskRule[] = [
+  { kind: "private_key", mask: maskPrivateKeys },
+  maskRule("token", PREFIXED_TOKEN, ({ lead, before }) => !PAGING_ASSIGNMENT.test(before + lead)),
+  maskRule("token", /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{30,})/g),
+  maskRule("token", /(\b(?:Bearer|Basic) )([\w.~+/-]{12,}={0,2})/g, ({ value }) => /[\d=]/.test(value) && !readsAsWords(value)),
+  maskRule("password", /(:\/\/[^\s/:@]{0,128}:)([^\s/@"'\\]{3,256})(?=@)/g, ({ value }) => !PLACEHOLDER.test(value) && !/^(%s|pass(word)?)$/i.test(value)),
+  maskRule("secret", QUOTED_VALUE, looksLikeSecret),
+  maskRule("secret", BARE_VALUE, looksLikeBareSecret),
+];
+
 /** Masks keys, tokens and passwords in source text. Every line stays on its line. */
 export function maskSecrets(text: string): string {
-  return text
-    .replace(PRIVATE_KEY, (key) => key.replace(/[^\n]+/g, redacted("private_key")))
-    .replace(PREFIXED_TOKEN, redacted("token"))
-    .replace(URL_PASSWORD, `$1${redacted("password")}`)
-    .replace(ASSIGNED_SECRET, `$1${redacted("secret")}`);
+  return SECRET_RULES.reduce((masked, rule) => rule.mask(masked), text);
 }

@@ -7,6 +7,10 @@ type CommandFile = { default: (command: Command) => void };
 const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   // Knowledge
   // Serving
+  stdio: () => import("./stdio.ts"),
+  serve: () => import("./serve.ts"),
+  manifest: () => import("./manifest.ts"),
+  connect: () => import("./connect.ts"),
   // The wiki
   // The gateway
   // The guard

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { credentialSettings } from "./credentials.ts";
 import { limitSettings } from "./limits.ts";
 import { chatModelSettings, claudeModelSettings, embedderSettings } from "./models.ts";
-import { policySettings } from "./policy.ts";
+import { auditSettings, policySettings } from "./policy.ts";
 import { serveSettings } from "./serve.ts";
 import { graphSettings, vectorSettings } from "./stores.ts";
 import { wikiSettings } from "./wiki.ts";
@@ -49,6 +50,8 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   policy: policySettings.prefault({}),
+  credentials: z.record(z.string(), credentialSettings).default({}),
+  audit: auditSettings.prefault({}),
   limits: limitSettings.prefault({}),
 });
 

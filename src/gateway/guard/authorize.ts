@@ -1,10 +1,10 @@
 import { LoregateError } from "../../base/errors.ts";
 import { findTool } from "../find-tool.ts";
-import type { CallRequest, GuardContext, Handler } from "./call.ts";
-import { mayCall } from "./policy.ts";
+import type { AuditedRequest, GuardContext, Handler } from "./call.ts";
+import { accessRule, mayCall } from "./policy.ts";
 
 /** Finds the tool that a request names, if its caller may call it. */
-export function authorize(context: GuardContext, next: Handler): Handler<CallRequest> {
+export function authorize(context: GuardContext, next: Handler): Handler<AuditedRequest> {
   return async (request) => {
     const settings = context.settings();
     const { server, tool } = findTool(context, request);
@@ -19,7 +19,7 @@ export function authorize(context: GuardContext, next: Handler): Handler<CallReq
         : new LoregateError(
             "tool_denied",
             `The policy does not let ${request.caller.id} call ${subject}.`,
-            "Ask the gateway's operator to allow it under `policy` in loregate.yaml.",
+            `Ask the gateway's operator. The rule is ${accessRule(settings.policy, server.name, tool).key} in loregate.yaml.`,
           );
     }
     return next({ ...request, server, tool, settings, headers: {} });

@@ -94,7 +94,12 @@ export class LargeResults {
     return { ...rest, content: [...textResult(JSON.stringify(stub)).content, ...media] };
   }
 
-  async read(viewer: Viewer, { id, offset = 0, max_tokens = PART_TOKENS, fields }: PartRequest): Promise<Part> {
+  read(viewer: Viewer, part: PartRequest): Promise<Part> {
+    const request = { ...viewer, serverName: RESULTS_SERVER, toolName: READ_RESULT.name, arguments: { ...part } };
+    return this.gateway.guard.audited(request, () => this.#read(viewer, part));
+  }
+
+  async #read(viewer: Viewer, { id, offset = 0, max_tokens = PART_TOKENS, fields }: PartRequest): Promise<Part> {
     const { limits } = this.gateway.settings.current;
     const { directory } = this.gateway;
     const selection = parseFields(fields);

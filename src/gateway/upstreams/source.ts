@@ -71,7 +71,7 @@ export function resolveHeaders({ headers = {}, literal }: Source, server: string
   return literal ? headers : mapValues(headers, (value) => expand(value, server).trim());
 }
 
-function expand(text: string, server: string): string {
+export function expand(text: string, server: string): string {
   return text.replace(VARIABLE, (match, name?: string, fallback?: string) => {
     if (name === undefined) return match.slice(1);
     return fallback === undefined ? expandVariables(match, `The server ${server}`) : process.env[name] || fallback;

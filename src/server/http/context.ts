@@ -3,6 +3,8 @@ import type { Context, Hono } from "hono";
 import type { Caller } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
+import type { Gateway } from "../../gateway/gateway.ts";
+import type { Knowledge } from "../../tools/knowledge.ts";
 import type { Credential } from "../identity/credential.ts";
 import type { Identities } from "../identity/identities.ts";
 import type { OpenResponses } from "./open-responses.ts";
@@ -11,8 +13,12 @@ import type { OpenResponses } from "./open-responses.ts";
 export interface Services {
   readonly home: Home;
   readonly settings: LiveSettings;
+  readonly knowledge: Knowledge;
+  readonly gateway: Gateway;
   readonly identities: Identities;
   readonly openResponses: OpenResponses;
+  /** Runs when `serve` stops, while its connections are still open. */
+  onStop(cleanUp: () => unknown): void;
 }
 
 export interface Env {

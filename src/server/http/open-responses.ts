@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import type { Credential } from "../identity/credential.ts";
@@ -26,10 +27,7 @@ export class OpenResponses {
     const { id } = credential.caller;
     const own = this.#byCaller.get(id) ?? new Map<ServerResponse, Watched>();
     const limit = this.#settings.current.limits.connections_per_caller;
-    if (own.size >= limit) {
-      const hint = "Close some of them, or raise limits.connections_per_caller in the settings.";
-      throw new LoregateError("too_many_connections", `${id} has ${limit} requests and streams open.`, hint);
-    }
+    if (own.size >= limit) throw tooManyConnections(credential.caller, limit);
     if (response.closed) return;
     this.#byCaller.set(id, own.set(response, { credential, delivered: 0, readAt: performance.now() }));
     response.once("close", () => own.delete(response));
@@ -61,4 +59,9 @@ function stillHolds(credential: Credential): boolean {
   } catch {
     return false;
   }
+}
+
+export function tooManyConnections(caller: Caller, count: number): LoregateError {
+  const hint = "Close some of them, or raise limits.connections_per_caller in the settings.";
+  return new LoregateError("too_many_connections", `${caller.id} has ${count} requests and streams open.`, hint);
 }

@@ -1,0 +1,129 @@
+import type { Home } from "../../base/home.ts";
+import { type JsonObject, parseJson } from "../../base/json.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import type { Database, SqlValue } from "../../base/sqlite.ts";
+import { Store } from "./store.ts";
+
+const DAY_MS = 86_400_000;
+const PRUNE_EVERY_MS = 60_000;
+/** One pruning holds the lock briefly, however much has lapsed. */
+const PRUNED_AT_ONCE = 5000;
+const PAGE = 1000;
+
+const MIGRATIONS = [
+  `CREATE TABLE entries (
+     id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, caller TEXT NOT NULL, server TEXT NOT NULL,
+     tool TEXT NOT NULL, arguments TEXT NOT NULL, outcome TEXT NOT NULL, ms REAL NOT NULL
+   )`,
+];
+
+export interface AuditEntry {
+  id: number;
+  time: string;
+  /** A `change` is one to the registry, or a decision on a waiting call; its `tool` reads like `registry enable`. */
+  kind: "call" | "change";
+  caller: string;
+  server: string;
+  tool: string;
+  /** Masked, and clipped where they are long. */
+  arguments: JsonObject;
+  /** `ok`, `tool_error`, an error's code, or `unfinished` for a write whose end was not seen. */
+  outcome: string;
+  ms: number;
+}
+
+/** An entry as it is stored: its time in milliseconds, and its arguments as JSON. */
+export type NewEntry = Omit<AuditEntry, "id" | "time" | "arguments"> & { time: number; arguments: string };
+
+export interface AuditFilter {
+  since?: Date;
+  until?: Date;
+  /** Only these servers. An empty list gives nothing. */
+  servers?: readonly string[];
+  caller?: string;
+  tool?: string;
+  /** An outcome, or `failed` for all but `ok`. */
+  outcome?: string;
+  kind?: AuditEntry["kind"];
+  /** Only entries with a lower id: the next page of `newest`. */
+  before?: number;
+}
+
+export class AuditLog {
+  readonly #store: Store;
+  #pruneAt = 0;
+
+  constructor(
+    home: Home,
+    private readonly settings: () => Settings,
+  ) {
+    this.#store = new Store(home, "audit", MIGRATIONS);
+  }
+
+  /** Gives the entry's id. */
+  add(entry: NewEntry): number {
+    return this.#db().run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...rowOf(entry)).lastId;
+  }
+
+  finish(id: number, outcome: string, ms: number): void {
+    this.#db().run("UPDATE entries SET outcome = ?, ms = ? WHERE id = ?", outcome, ms, id);
+  }
+
+  /** One page, newest first. */
+  newest(filter: AuditFilter, limit: number): AuditEntry[] {
+    return this.#select(filter, 0, "DESC", limit);
+  }
+
+  /** All that match, oldest first, read a page at a time. */
+  *all(filter: AuditFilter): Generator<AuditEntry> {
+    for (let after = 0, page = this.#select(filter, after, "ASC", PAGE); page.length > 0; ) {
+      yield* page;
+      after = page.at(-1)?.id ?? after;
+      page = this.#select(filter, after, "ASC", PAGE);
+    }
+  }
+
+  close(): void {
+    this.#store.close();
+  }
+
+  #select(filter: AuditFilter, after: number, order: "ASC" | "DESC", limit: number): AuditEntry[] {
+    const conditions: [string, SqlValue | undefined][] = [
+      ["id > ?", after],
+      ["id < ?", filter.before],
+      ["time >= ?", Math.max(filter.since?.getTime() ?? 0, this.#keptSince())],
+      ["time <= ?", filter.until?.getTime()],
+      ["server IN (SELECT value FROM json_each(?))", filter.servers && JSON.stringify(filter.servers)],
+      ["caller = ?", filter.caller],
+      ["tool = ?", filter.tool],
+      ["kind = ?", filter.kind],
+      filter.outcome === "failed" ? ["outcome <> ?", "ok"] : ["outcome = ?", filter.outcome],
+    ];
+    const given = conditions.filter((condition): condition is [string, SqlValue] => condition[1] !== undefined);
+    const sql = `SELECT * FROM entries WHERE ${given.map(([test]) => test).join(" AND ")} ORDER BY id ${order} LIMIT CAST(? AS INTEGER)`;
+    return this.#db()
+      .all<NewEntry & { id: number }>(sql, ...given.map(([, value]) => value), limit)
+      .map((row) => ({ ...row, time: new Date(row.time).toISOString(), arguments: parseJson(row.arguments) as JsonObject }));
+  }
+
+  #keptSince(): number {
+    return Date.now() - this.settings().audit.retention_days * DAY_MS;
+  }
+
+  /** Ids grow with time, so what has lapsed is at the table's start and needs no index. */
+  #db(): Database {
+    const { db } = this.#store;
+    if (Date.now() >= this.#pruneAt) {
+      const oldest = `SELECT min(id) + ${PRUNED_AT_ONCE} FROM entries`;
+      const { changes } = db.run(`DELETE FROM entries WHERE id < (${oldest}) AND time < ?`, this.#keptSince());
+      this.#pruneAt = changes > PRUNED_AT_ONCE / 2 ? 0 : Date.now() + PRUNE_EVERY_MS;
+    }
+    return db;
+  }
+}
+
+function rowOf({ time, kind, caller, server, tool, arguments: args, outcome, ms }: NewEntry): SqlValue[] {
+  // The names in a refused call are whatever its caller sent.
+  const name = (text: string) => text.slice(0, 300).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, "\uFFFD");
+  return [time, kind, name(caller), name(server), name(tool), args, outcome, ms];
+}

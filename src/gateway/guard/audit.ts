@@ -1,0 +1,77 @@
+import { asLoregateError, LoregateError, messageOf } from "../../base/errors.ts";
+import { type JsonObject, parseJson } from "../../base/json.ts";
+import type { AuditLog, NewEntry } from "./audit-log.ts";
+import type { AuditedRequest, CallRequest, GuardContext, Middleware } from "./call.ts";
+import { Masker } from "./masking/masker.ts";
+import { maskersFor } from "./masking/maskers.ts";
+import type { CallMetrics } from "./metrics.ts";
+
+const LONGEST_TEXT = 2000;
+const LONGEST_ARGUMENTS = 16_000;
+
+/** The outermost step, so that it sees refusals too. A call is on record before its caller has the answer. */
+export function audit<Result extends object>(
+  context: GuardContext,
+  log: AuditLog,
+  metrics: CallMetrics,
+  next: (request: AuditedRequest) => Promise<Result>,
+): (request: CallRequest) => Promise<Result> {
+  return async (request) => {
+    const time = Date.now();
+    const startedAt = performance.now();
+    const { serverName: server, toolName: tool } = request;
+    // The masking step reports a broken pattern. The refusal still has to go on record.
+    const { audit: masker } = await maskersFor(context.settings().policy, server).catch(() => ({ audit: new Masker() }));
+    const entry = (outcome: string, ms: number): NewEntry => {
+      const args = argumentsOnRecord(masker, request.arguments);
+      return { time, kind: "call", caller: request.caller.id, server, tool, arguments: args, outcome, ms };
+    };
+    let id: number | undefined;
+    let outcome = "internal";
+    const recordStart = () => {
+      id = log.add(entry("unfinished", 0));
+    };
+    try {
+      const result = await next({ ...request, recordStart });
+      outcome = "isError" in result && result.isError ? "tool_error" : "ok";
+      return result;
+    } catch (error) {
+      outcome = asLoregateError(error).code;
+      throw error;
+    } finally {
+      const ms = Math.round((performance.now() - startedAt) * 10) / 10;
+      try {
+        if (id === undefined) log.add(entry(outcome, ms));
+        else log.finish(id, outcome, ms);
+      } catch (error) {
+        console.error(`Cannot write the audit log: ${messageOf(error)}`);
+      }
+      // Made-up names would each become a series.
+      const isKnown = outcome !== "not_found" && outcome !== "unknown_tool";
+      metrics.observe(isKnown ? server : "", isKnown ? tool : "", outcome, ms);
+    }
+  };
+}
+
+/** A write is on record before it is sent, so that no kill can hide it. */
+export const recordWrite: Middleware = (next) => (call) => {
+  try {
+    if (call.tool.access === "write") call.recordStart();
+  } catch (cause) {
+    const message = `The write was not made, because the audit log cannot record it: ${messageOf(cause)}`;
+    const hint = "Check the free space and state/audit.db in the home, then call again.";
+    throw new LoregateError("audit_failed", message, hint, { cause });
+  }
+  return next(call);
+};
+
+/** Masked before they are clipped, since half a secret is no longer recognised. */
+function argumentsOnRecord(masker: Masker, args: JsonObject): string {
+  const masked = masker.json(JSON.stringify(args));
+  if (masked.length <= LONGEST_ARGUMENTS) return masked;
+  const clip = (text: string, length: number) => `${text.slice(0, length)}… (${text.length} characters)`;
+  const clipped = JSON.stringify(parseJson(masked), (_key, value: unknown) =>
+    typeof value === "string" && value.length > LONGEST_TEXT ? clip(value, LONGEST_TEXT) : value,
+  );
+  return clipped.length <= LONGEST_ARGUMENTS ? clipped : JSON.stringify({ _clipped: clip(masked, LONGEST_ARGUMENTS) });
+}

@@ -1,0 +1,19 @@
+import type { Middleware } from "./call.ts";
+import type { Confirmations } from "./confirmations.ts";
+import { needsConfirmation } from "./policy.ts";
+import { Refusal } from "./refusal.ts";
+
+export const confirm =
+  (confirmations: Confirmations): Middleware =>
+  (next) =>
+  (call) => {
+    const { settings, server, tool } = call;
+    const id = needsConfirmation(settings.policy, server.name, tool.name) ? confirmations.claim(call) : undefined;
+    if (id === undefined) return next(call);
+    throw new Refusal(
+      "confirmation_required",
+      `A person has to confirm this call of ${server.name}/${tool.name}. Nothing was sent.`,
+      `Ask the user to confirm it in the web app, or to run loregate registry confirm ${id} themselves. Then repeat the call with the same arguments.`,
+      { id },
+    );
+  };

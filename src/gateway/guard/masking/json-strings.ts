@@ -1,0 +1,68 @@
+const QUOTE = 34;
+const BACKSLASH = 92;
+const COLON = 58;
+
+/** An object or an array that is being read. */
+export interface Place {
+  readonly parent: Place | undefined;
+  /** The key of the value at hand. An array's items stand under the array's key. */
+  key: string;
+  /** For the visitor: a note on this object alone. */
+  note?: string;
+  /** For the visitor: a verdict on the value at hand, which all that is inside it starts with. */
+  verdict?: "keep" | "mask";
+}
+
+/**
+ * Replaces strings, keys among them, in valid JSON. The text is never parsed and written again,
+ * so numbers keep their digits and everything else its place.
+ */
+export function replaceStrings(json: string, visit: (text: string, place: Place, isKey: boolean) => string): string {
+  let place: Place = { parent: undefined, key: "" };
+  let replaced = "";
+  let done = 0;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === "{" || character === "[") place = { parent: place, key: place.key, verdict: place.verdict };
+    else if (character === "}" || character === "]") place = place.parent ?? place;
+    else if (character === '"') {
+      const end = closingQuote(json, at);
+      const raw = json.slice(at + 1, end);
+      const text: string = raw.includes("\\") ? JSON.parse(`"${raw}"`) : raw;
+      const isKey = nextCode(json, end + 1) === COLON;
+      if (isKey) place.key = text;
+      const changed = visit(text, place, isKey);
+      if (changed !== text) {
+        replaced += json.slice(done, at) + JSON.stringify(changed);
+        done = end + 1;
+      }
+      at = end;
+    }
+  }
+  return done === 0 ? json : replaced + json.slice(done);
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); ; at = json.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (json.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+}
+
+function nextCode(json: string, from: number): number {
+  let at = from;
+  while (json.charCodeAt(at) < QUOTE) at++;
+  return json.charCodeAt(at);
+}
+
+export function isJson(text: string): boolean {
+  // A failed parse is slow, so only what starts and ends as JSON does is tried.
+  if (!/^\s*(?:\{\s*"|\[\s*[-\d"{[tfn]|"|-?\d+\s*$)/.test(text) || !/[}\]"\d]/.test(text.trimEnd().slice(-1))) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Home } from "../../base/home.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { openState } from "../../base/state.ts";
+
+/** A database of state/ that is opened on first use, so that a call pays only for the steps that apply to it. */
+export class Store {
+  #db: Database | undefined;
+
+  constructor(
+    private readonly home: Home,
+    private readonly name: string,
+    private readonly migrations: readonly string[],
+    /** NORMAL outlives a killed process, and FULL a power cut too, for a flush at each commit. */
+    private readonly synchronous: "NORMAL" | "FULL" = "NORMAL",
+  ) {}
+
+  get db(): Database {
+    if (!this.#db) {
+      this.#db = openState(this.home, this.name, this.migrations);
+      this.#db.exec(`PRAGMA synchronous = ${this.synchronous}`);
+    }
+    return this.#db;
+  }
+
+  close(): void {
+    this.#db?.close();
+    this.#db = undefined;
+  }
+}

@@ -1,0 +1,7 @@
+import type { Services } from "./http/context.ts";
+
+/** Starts at once, and reports its own failures. */
+type Job = (services: Services) => { stop(): void | Promise<void> };
+
+/** What runs in the background for as long as `serve` does. */
+export const JOBS: readonly Job[] = [];

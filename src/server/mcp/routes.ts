@@ -1,0 +1,55 @@
+import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import type { App, RequestContext, Services } from "../http/context.ts";
+import { statusOf } from "../http/errors.ts";
+import { KNOWLEDGE_LABEL } from "../metrics.ts";
+import type { Access, Endpoint } from "./endpoint.ts";
+import { gatewayEndpoints } from "./gateway-endpoints.ts";
+import type { HttpSse } from "./http-sse.ts";
+import { knowledgeEndpoint } from "./knowledge-endpoint.ts";
+import { refusal } from "./messages.ts";
+import { StreamableHttp } from "./streamable-http.ts";
+
+type Handle = (c: RequestContext, endpoint: Endpoint, access: Access) => Promise<Response>;
+
+/** `/mcp`, `/sse` and `/messages`: at the root for the eight tools, and under each of the gateway's servers. */
+export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Services): void {
+  const eightTools = knowledgeEndpoint(knowledge, {
+    local: false,
+    onCall: (tool, outcome, ms) => gateway.guard.metrics.observe(KNOWLEDGE_LABEL, outcome === "unknown_tool" ? "" : tool, outcome, ms),
+  });
+  const endpointOf = gatewayEndpoints(gateway);
+  const streamable = new StreamableHttp(settings);
+  let loadedSse: Promise<HttpSse> | undefined;
+  const sse = () => {
+    loadedSse ??= import("./http-sse.ts").then(({ HttpSse }) => new HttpSse(settings));
+    return loadedSse;
+  };
+  onStop(() => Promise.all([streamable.close(), loadedSse?.then((transport) => transport.close())]));
+
+  const route = (handle: Handle) => async (c: RequestContext) => {
+    try {
+      const access = accessOf(c);
+      const server = c.req.param("server");
+      return await handle(c, server === undefined ? eightTools : endpointOf(server, access), access);
+    } catch (thrown) {
+      const error = asLoregateError(thrown);
+      if (statusOf(error) === 500) throw thrown;
+      return c.json(refusal(error), statusOf(error));
+    }
+  };
+
+  for (const prefix of ["", "/:server"]) {
+    app.all(`${prefix}/mcp`, route((...request) => streamable.handle(...request)));
+    app.get(`${prefix}/sse`, route(async (...request) => (await sse()).connect(...request)));
+    app.post(`${prefix}/messages`, route(async (...request) => (await sse()).post(...request)));
+  }
+}
+
+function accessOf(c: RequestContext): Access {
+  const asked = c.req.queries("access") ?? [];
+  // A misspelt value must not leave writes open.
+  if (asked.some((value) => value !== "read")) {
+    throw new LoregateError("invalid_arguments", "`access` can only be `read`.", "Use ?access=read, or leave it out.");
+  }
+  return { caller: c.get("caller"), readOnly: asked.length > 0 };
+}

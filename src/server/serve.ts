@@ -1,0 +1,81 @@
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { LoregateError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { LiveSettings } from "../base/settings/load.ts";
+import { Gateway } from "../gateway/gateway.ts";
+import { Knowledge } from "../tools/knowledge.ts";
+import type { App, Services } from "./http/context.ts";
+import { errorResponse } from "./http/errors.ts";
+import { type Binding, createServer, listen, resolveHost } from "./http/listen.ts";
+import { OpenResponses } from "./http/open-responses.ts";
+import { isLoopback, ownSiteOnly } from "./http/own-site.ts";
+import { Identities } from "./identity/identities.ts";
+import { identify, requireCaller, SIGN_IN_PATH } from "./identity/routes.ts";
+import { JOBS } from "./jobs.ts";
+import { toolsFor } from "./operation-tools.ts";
+import { PUBLIC_ROUTES, ROUTES } from "./routes.ts";
+
+export interface Serving {
+  readonly url: string;
+  /** Signs the owner in to the web app, once. */
+  readonly signInUrl: string;
+  readonly onLoopback: boolean;
+  stop(): Promise<void>;
+}
+
+export async function startServing(home: Home, binding: Binding): Promise<Serving> {
+  const settings = new LiveSettings(home);
+  const address = await resolveHost(binding.host);
+  const onLoopback = isLoopback(address);
+  const identities = new Identities(home, settings, onLoopback);
+  if (!identities.admitsAnyone) {
+    const hint = "Make a token with `loregate token create NAME --kind agent`, or set serve.oidc, and start again.";
+    throw new LoregateError("no_sign_in", `On ${binding.host} every request needs a token, and there is none.`, hint);
+  }
+  const server = createServer(binding.tls);
+  const gateway = new Gateway(home, settings);
+  const knowledge = new Knowledge(home, settings, { toolsFor: (...asked) => toolsFor(gateway, ...asked) });
+  const url = await listen(server, address, binding);
+
+  const cleanUps: (() => unknown)[] = [];
+  const services: Services = {
+    home,
+    settings,
+    identities,
+    knowledge,
+    gateway,
+    openResponses: new OpenResponses(settings),
+    onStop: (cleanUp) => cleanUps.push(cleanUp),
+  };
+  // Hono's own Response class would fail `instanceof` in the libraries that call upstreams.
+  server.on("request", getRequestListener(createApp(services, binding.host).fetch, { overrideGlobalObjects: false }));
+  const jobs = JOBS.map((start) => start(services));
+
+  return {
+    url,
+    signInUrl: `${url}${SIGN_IN_PATH}?code=${identities.browserSessions.newOwnerCode()}`,
+    onLoopback,
+    async stop() {
+      server.close();
+      await Promise.allSettled([...jobs.map(async (job) => job.stop()), ...cleanUps.map(async (cleanUp) => cleanUp())]);
+      server.closeAllConnections();
+      await Promise.all([gateway.close(), knowledge.close()]);
+      identities.tokens.close();
+    },
+  };
+}
+
+function createApp(services: Services, host: string): App {
+  const app: App = new Hono({ strict: false });
+  app.use(ownSiteOnly(services.settings, host), identify(services));
+  for (const mount of PUBLIC_ROUTES) mount(app, services);
+  app.use(requireCaller(services));
+  for (const mount of ROUTES) mount(app, services);
+  app.onError((error, c) => errorResponse(error, c, services.settings));
+  return app.notFound((c) => {
+    const hint = "MCP clients connect to /mcp, or to /sse if they have only the older transport.";
+    const error = new LoregateError("not_found", `There is no route ${c.req.method} ${c.req.path}.`, hint);
+    return errorResponse(error, c, services.settings);
+  });
+}
