@@ -33,7 +33,8 @@ export function maskRule(kind: string, pattern: RegExp, accepts?: (found: Found)
 }
 
 /** Names of values that page through a list. They look like secrets, and a caller needs them back unchanged. */
-const PAGING_NAME = String.raw`(?:next|prev|previous|page|paging|pagination|continuation|continue|sync|resume|scroll|skip|delta|starting|forward|backward)[_-]?token|cursor|marker|scroll_?id|last_?evaluated_?key`;
+const PAGING_NAME =
+  "(?:next|prev|previous|page|paging|pagination|continuation|continue|sync|resume|scroll|skip|delta|starting|forward|backward)[_-]?token|cursor|marker|scroll_?id|last_?evaluated_?key";
 export const PAGING_FIELD = new RegExp(`(?:${PAGING_NAME})s?$`, "i");
 const PAGING_ASSIGNMENT = new RegExp(String.raw`(?:${PAGING_NAME})[\\"']{0,3}\s{0,4}[:=]{1,2}\s{0,4}[\\"']{0,3}$`, "i");
 
@@ -91,15 +92,20 @@ const PREFIXED_TOKEN = new RegExp(
   "g",
 );
 
-const SECRET_NAME = "(?:pass(?:word|wd|phrase)|_pwd|_pass|secret|token|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key|secret_key_base)";
+const SECRET_NAME =
+  "(?:pass(?:word|wd|phrase)|_pwd|_pass|secret|token|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key|secret_key_base)";
 const QUOTED_VALUE = new RegExp(
   String.raw`(${SECRET_NAME}(?:\\?["']\]?)?(?:: ?(?:str|string|&str))?[ \t]{0,16}(?::=|=>|[:=])[ \t]{0,4}[br]?\\?["'\x60])([^"'\x60\s\\]{6,512})(?=\\?["'\x60])`,
   "gi",
 );
 /** As in .env, .properties, YAML, a command line or a connection string. */
-const BARE_VALUE = new RegExp(String.raw`(${SECRET_NAME}(?:=|: | = ))([^\s"'\x60\\;&,()[\]{}<>]{6,512})(?=[ \t;&"']|\\n|$)`, "gim");
+const BARE_VALUE = new RegExp(
+  String.raw`(${SECRET_NAME}(?:=|: | = ))([^\s"'\x60\\;&,()[\]{}<>]{6,512})(?=[ \t;&"']|\\n|$)`,
+  "gim",
+);
 
-const PLACEHOLDER = /^[$%<{[#@]\W?[A-Za-z_(]|[$#%]\{|\{\{|^(.)\1+$|x{6}|\*{3}|\.{3}|your|example|placeholder|changeme|redacted/i;
+const PLACEHOLDER =
+  /^[$%<{[#@]\W?[A-Za-z_(]|[$#%]\{|\{\{|^(.)\1+$|x{6}|\*{3}|\.{3}|your|example|placeholder|changeme|redacted/i;
 
 function looksLikeSecret({ value, lead, before }: Found): boolean {
   if (PLACEHOLDER.test(value) || value.includes("://") || PAGING_ASSIGNMENT.test(before + lead)) return false;
@@ -115,7 +121,9 @@ function readsAsWords(value: string): boolean {
 
 /** Unquoted, a value in code is the name of a variable. */
 function looksLikeBareSecret(found: Found): boolean {
-  const isCode = /^[A-Za-z_][\w.]*$/.test(found.value) && (/pass|secret|token|key|\./i.test(found.value) || found.lead.endsWith(" = "));
+  const isCode =
+    /^[A-Za-z_][\w.]*$/.test(found.value) &&
+    (/pass|secret|token|key|\./i.test(found.value) || found.lead.endsWith(" = "));
   return !(isCode && readsAsWords(found.value)) && looksLikeSecret(found);
 }
 
@@ -123,8 +131,16 @@ export const SECRET_RULES: readonly MaskRule[] = [
   { kind: "private_key", mask: maskPrivateKeys },
   maskRule("token", PREFIXED_TOKEN, ({ lead, before }) => !PAGING_ASSIGNMENT.test(before + lead)),
   maskRule("token", /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{30,})/g),
-  maskRule("token", /(\b(?:Bearer|Basic) )([\w.~+/-]{12,}={0,2})/g, ({ value }) => /[\d=]/.test(value) && !readsAsWords(value)),
-  maskRule("password", /(:\/\/[^\s/:@]{0,128}:)([^\s/@"'\\]{3,256})(?=@)/g, ({ value }) => !PLACEHOLDER.test(value) && !/^(%s|pass(word)?)$/i.test(value)),
+  maskRule(
+    "token",
+    /(\b(?:Bearer|Basic) )([\w.~+/-]{12,}={0,2})/g,
+    ({ value }) => /[\d=]/.test(value) && !readsAsWords(value),
+  ),
+  maskRule(
+    "password",
+    /(:\/\/[^\s/:@]{0,128}:)([^\s/@"'\\]{3,256})(?=@)/g,
+    ({ value }) => !PLACEHOLDER.test(value) && !/^(%s|pass(word)?)$/i.test(value),
+  ),
   maskRule("secret", QUOTED_VALUE, looksLikeSecret),
   maskRule("secret", BARE_VALUE, looksLikeBareSecret),
 ];

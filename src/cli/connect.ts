@@ -61,7 +61,10 @@ function checkOptions(client: Client, { url, token, server, skill }: Options): v
   if (token && !url) throw wrong("A client on this machine needs no token.", "Add --url, or leave out --token.");
   if (skill && !client.skills) throw wrong(`${client.title} reads no skills from disk.`, "Leave out --skill.");
   if (server !== undefined && !/^[a-z0-9][a-z0-9_-]{0,31}$/.test(server)) {
-    throw wrong(`${JSON.stringify(server)} is not a server's name.`, "Give omni, or a name from `loregate registry list`.");
+    throw wrong(
+      `${JSON.stringify(server)} is not a server's name.`,
+      "Give omni, or a name from `loregate registry list`.",
+    );
   }
 }
 

@@ -19,9 +19,14 @@ export default function serve(command: Command): void {
     .option("--tls-key <file>", "that certificate's PEM key")
     .action(async ({ host, port, tlsCert, tlsKey }: Options) => {
       if (!tlsCert !== !tlsKey) {
-        throw new LoregateError("invalid_arguments", "TLS needs a certificate and its key.", "Give both --tls-cert and --tls-key.");
+        throw new LoregateError(
+          "invalid_arguments",
+          "TLS needs a certificate and its key.",
+          "Give both --tls-cert and --tls-key.",
+        );
       }
-      if (host === "") throw new LoregateError("invalid_arguments", "--host is empty.", "Give an address, or leave it out.");
+      if (host === "")
+        throw new LoregateError("invalid_arguments", "--host is empty.", "Give an address, or leave it out.");
       const home = homeOf(command);
       const { startServing } = await import("../server/serve.ts");
       const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : undefined;
@@ -29,7 +34,8 @@ export default function serve(command: Command): void {
       const { url, signInUrl, onLoopback, stop } = await startServing(home, { host, port, tls });
       console.log(`Serving on ${url}`);
       console.error(`  MCP clients: ${url}/mcp\n  Web app:     ${signInUrl} (signs you in, once)`);
-      if (!onLoopback && !tls) console.error("  Without --tls-cert, tokens and answers cross the network in the clear.");
+      if (!onLoopback && !tls)
+        console.error("  Without --tls-cert, tokens and answers cross the network in the clear.");
       await stopped;
       await stop();
       process.exit();

@@ -22,8 +22,10 @@ function seriesFor(caller: Caller, { guard, directory }: Gateway): Series[] {
   const unnamed = newSeries("", "");
   const named = guard.metrics.all().filter((series) => {
     if (isVisible(series)) return true;
-    for (const [outcome, calls] of series.outcomes) unnamed.outcomes.set(outcome, (unnamed.outcomes.get(outcome) ?? 0) + calls);
-    for (const [index, calls] of series.buckets.entries()) unnamed.buckets[index] = (unnamed.buckets[index] ?? 0) + calls;
+    for (const [outcome, calls] of series.outcomes)
+      unnamed.outcomes.set(outcome, (unnamed.outcomes.get(outcome) ?? 0) + calls);
+    for (const [index, calls] of series.buckets.entries())
+      unnamed.buckets[index] = (unnamed.buckets[index] ?? 0) + calls;
     unnamed.seconds += series.seconds;
     return false;
   });
@@ -35,7 +37,9 @@ function prometheusText(all: readonly Series[]): string {
   const family = (name: string, type: string, help: string, samples: (series: Series, labels: string) => string[]) => [
     `# HELP ${name} ${help}`,
     `# TYPE ${name} ${type}`,
-    ...all.flatMap((series) => samples(series, `server="${series.server}",tool="${series.tool}"`)).map((rest) => name + rest),
+    ...all
+      .flatMap((series) => samples(series, `server="${series.server}",tool="${series.tool}"`))
+      .map((rest) => name + rest),
   ];
   const lines = [
     ...family("loregate_calls_total", "counter", "Calls, refused ones included.", ({ buckets }, labels) => [
@@ -45,7 +49,9 @@ function prometheusText(all: readonly Series[]): string {
       [...outcomes].filter(([code]) => code !== "ok").map(([code, calls]) => `{${labels},code="${code}"} ${calls}`),
     ),
     ...family("loregate_call_duration_seconds", "histogram", "How long calls took.", ({ buckets, seconds }, labels) => [
-      ...LATENCY_BUCKETS_SECONDS.map((bound, index) => `_bucket{${labels},le="${bound === Infinity ? "+Inf" : bound}"} ${buckets[index]}`),
+      ...LATENCY_BUCKETS_SECONDS.map(
+        (bound, index) => `_bucket{${labels},le="${bound === Infinity ? "+Inf" : bound}"} ${buckets[index]}`,
+      ),
       `_sum{${labels}} ${seconds.toFixed(4)}`,
       `_count{${labels}} ${buckets.at(-1)}`,
     ]),

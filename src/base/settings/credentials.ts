@@ -12,7 +12,9 @@ export const credentialSettings = z
     issuer: httpUrl.optional().describe("The authorization server, whose metadata gives the two addresses below"),
     token_url: httpUrl.optional().describe("The token endpoint, for a server without metadata"),
     authorization_url: httpUrl.optional().describe("The sign-in page, for a server without metadata"),
-    client_id: z.union([z.string().min(1), z.int()], { error: "expected the client's id" }).describe("The gateway's id there"),
+    client_id: z
+      .union([z.string().min(1), z.int()], { error: "expected the client's id" })
+      .describe("The gateway's id there"),
     client_secret: text.optional().describe("Its secret; none for a public client"),
     client_auth: z.enum(["basic", "post"]).default("basic").describe("Whether the secret goes in a header or the body"),
     scopes: z.array(text).default([]).describe("The scopes to ask for"),

@@ -10,7 +10,9 @@ const callers = z.array(
   }),
 );
 
-const rate = z.string({ error: "expected a rate such as 60/min" }).regex(RATE, { error: "expected a rate such as 10/s, 60/min, 500/hour or 2000/day" });
+const rate = z
+  .string({ error: "expected a rate such as 60/min" })
+  .regex(RATE, { error: "expected a rate such as 10/s, 60/min, 500/hour or 2000/day" });
 
 /** Patterns run on RE2, in linear time, which has neither look-around nor back-references. */
 function isLinearPattern(pattern: string): boolean {
@@ -23,12 +25,17 @@ function isLinearPattern(pattern: string): boolean {
 }
 
 const redaction = z.strictObject({
-  keep: z.array(z.enum([...SECRET_KINDS, ...PERSONAL_KINDS])).optional().describe("Kinds of values to leave unmasked"),
+  keep: z
+    .array(z.enum([...SECRET_KINDS, ...PERSONAL_KINDS]))
+    .optional()
+    .describe("Kinds of values to leave unmasked"),
   fields: z.array(z.string().min(1)).optional().describe("Further field names whose text is masked, at any depth"),
   patterns: z
     .record(
       z.string().regex(/^\w{1,40}$/),
-      z.string().refine(isLinearPattern, { error: "expected a regular expression that matches some text, without look-around or back-references" }),
+      z.string().refine(isLinearPattern, {
+        error: "expected a regular expression that matches some text, without look-around or back-references",
+      }),
     )
     .optional()
     .describe("Further kinds to mask: each kind's name with its regular expression"),

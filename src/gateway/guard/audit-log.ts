@@ -103,7 +103,11 @@ export class AuditLog {
     const sql = `SELECT * FROM entries WHERE ${given.map(([test]) => test).join(" AND ")} ORDER BY id ${order} LIMIT CAST(? AS INTEGER)`;
     return this.#db()
       .all<NewEntry & { id: number }>(sql, ...given.map(([, value]) => value), limit)
-      .map((row) => ({ ...row, time: new Date(row.time).toISOString(), arguments: parseJson(row.arguments) as JsonObject }));
+      .map((row) => ({
+        ...row,
+        time: new Date(row.time).toISOString(),
+        arguments: parseJson(row.arguments) as JsonObject,
+      }));
   }
 
   #keptSince(): number {

@@ -21,7 +21,9 @@ export function audit<Result extends object>(
     const startedAt = performance.now();
     const { serverName: server, toolName: tool } = request;
     // The masking step reports a broken pattern. The refusal still has to go on record.
-    const { audit: masker } = await maskersFor(context.settings().policy, server).catch(() => ({ audit: new Masker() }));
+    const { audit: masker } = await maskersFor(context.settings().policy, server).catch(() => ({
+      audit: new Masker(),
+    }));
     const entry = (outcome: string, ms: number): NewEntry => {
       const args = argumentsOnRecord(masker, request.arguments);
       return { time, kind: "call", caller: request.caller.id, server, tool, arguments: args, outcome, ms };

@@ -74,7 +74,12 @@ export class Confirmations {
     db.transaction(() => {
       const waits = "id = ? AND confirmed_by IS NULL";
       const { changes } = isConfirmed
-        ? db.run(`UPDATE confirmations SET confirmed_by = ?, expires = ? WHERE ${waits}`, by.id, Date.now() + LIFETIME_MS, id)
+        ? db.run(
+            `UPDATE confirmations SET confirmed_by = ?, expires = ? WHERE ${waits}`,
+            by.id,
+            Date.now() + LIFETIME_MS,
+            id,
+          )
         : db.run(`DELETE FROM confirmations WHERE ${waits}`, id);
       if (changes === 0) throw noSuchWaitingCall(id);
       record();

@@ -57,4 +57,3 @@ async function headersFor(server: string, source: Source, token: string | undefi
   }
   return token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
 }
-

@@ -67,7 +67,9 @@ export class Guard {
 
   /** The calls that wait, and that this caller may decide. */
   waitingCalls(viewer: Caller): WaitingCall[] {
-    return this.#confirmations.waiting().filter(({ server }) => mayConfirm(viewer, this.#context.served(server)?.owner));
+    return this.#confirmations
+      .waiting()
+      .filter(({ server }) => mayConfirm(viewer, this.#context.served(server)?.owner));
   }
 
   /** Lets a waiting call through once, or turns it down. */

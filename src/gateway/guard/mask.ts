@@ -31,7 +31,9 @@ export const refuseMaskedWrites: Middleware = (next) => (call) => {
 export async function filtered(filter: Filter, next: Handler, call: Call): Promise<ToolResult> {
   const { onProgress } = call;
   try {
-    const result = await next(onProgress ? { ...call, onProgress: (progress) => onProgress(filter.value(progress)) } : call);
+    const result = await next(
+      onProgress ? { ...call, onProgress: (progress) => onProgress(filter.value(progress)) } : call,
+    );
     return filterResult(filter, result);
   } catch (thrown) {
     const error = asLoregateError(thrown);

@@ -53,8 +53,14 @@ export const CLIENTS = {
     // Its file can only start programs, so a bridge does the HTTP. On Windows a space would split the argument.
     remote: ({ url, headers }) => ({
       command: "npx",
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: the bridge fills this in
-      args: ["-y", "mcp-remote", url, "--header", "Authorization:${AUTHORIZATION}", ...(url.startsWith("http:") ? ["--allow-http"] : [])],
+      args: [
+        "-y",
+        "mcp-remote",
+        url,
+        "--header",
+        `Authorization:\${AUTHORIZATION}`,
+        ...(url.startsWith("http:") ? ["--allow-http"] : []),
+      ],
       env: { AUTHORIZATION: headers.Authorization },
     }),
   },

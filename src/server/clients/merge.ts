@@ -44,7 +44,9 @@ function mergeJson(text: string, section: string, { name, entry }: ClientSetup):
   const settings: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [problem] = errors;
   if (problem) {
-    throw new Error(`${printParseErrorCode(problem.error)} on line ${text.slice(0, problem.offset).split("\n").length}.`);
+    throw new Error(
+      `${printParseErrorCode(problem.error)} on line ${text.slice(0, problem.offset).split("\n").length}.`,
+    );
   }
   const value = mergedEntry(serversIn(settings ?? {}, section)[name], entry);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";

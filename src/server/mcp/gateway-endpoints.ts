@@ -15,7 +15,8 @@ export function gatewayEndpoints(gateway: Gateway): (name: string, access: Acces
     }
     const endpoint = endpoints.get(name) ?? {
       open: (viewer) => mcpServer(gateway, name, viewer),
-      onChange: (listener) => gateway.onChange((changed) => name !== "omni" && (changed ?? name) === name && listener()),
+      onChange: (listener) =>
+        gateway.onChange((changed) => name !== "omni" && (changed ?? name) === name && listener()),
     };
     endpoints.set(name, endpoint);
     return endpoint;

@@ -21,7 +21,11 @@ export function knowledgeEndpoint(knowledge: Knowledge, { local, onCall }: Optio
       });
       server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
         const startedAt = performance.now();
-        const { answer, text, isError } = await knowledge.call(params.name, params.arguments ?? {}, { caller, local, signal });
+        const { answer, text, isError } = await knowledge.call(params.name, params.arguments ?? {}, {
+          caller,
+          local,
+          signal,
+        });
         onCall?.(params.name, isError ? (answer.error as { code: string }).code : "ok", performance.now() - startedAt);
         return { content: [{ type: "text", text }], structuredContent: answer, ...(isError && { isError }) };
       });

@@ -15,7 +15,8 @@ type Handle = (c: RequestContext, endpoint: Endpoint, access: Access) => Promise
 export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Services): void {
   const eightTools = knowledgeEndpoint(knowledge, {
     local: false,
-    onCall: (tool, outcome, ms) => gateway.guard.metrics.observe(KNOWLEDGE_LABEL, outcome === "unknown_tool" ? "" : tool, outcome, ms),
+    onCall: (tool, outcome, ms) =>
+      gateway.guard.metrics.observe(KNOWLEDGE_LABEL, outcome === "unknown_tool" ? "" : tool, outcome, ms),
   });
   const endpointOf = gatewayEndpoints(gateway);
   const streamable = new StreamableHttp(settings);
@@ -39,9 +40,18 @@ export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Se
   };
 
   for (const prefix of ["", "/:server"]) {
-    app.all(`${prefix}/mcp`, route((...request) => streamable.handle(...request)));
-    app.get(`${prefix}/sse`, route(async (...request) => (await sse()).connect(...request)));
-    app.post(`${prefix}/messages`, route(async (...request) => (await sse()).post(...request)));
+    app.all(
+      `${prefix}/mcp`,
+      route((...request) => streamable.handle(...request)),
+    );
+    app.get(
+      `${prefix}/sse`,
+      route(async (...request) => (await sse()).connect(...request)),
+    );
+    app.post(
+      `${prefix}/messages`,
+      route(async (...request) => (await sse()).post(...request)),
+    );
   }
 }
 

@@ -45,9 +45,15 @@ export async function accessToken(request: TokenRequest): Promise<string> {
   return entry.grant.accessToken;
 }
 
-async function ask({ home, server, settings, refused }: TokenRequest, subjectToken: string | undefined): Promise<Grant> {
+async function ask(
+  { home, server, settings, refused }: TokenRequest,
+  subjectToken: string | undefined,
+): Promise<Grant> {
   if (settings.grant === "authorization_code") {
-    return { accessToken: await loginToken(home, server, settings, refused), renewAt: Date.now() + LOGIN_REMEMBERED_MS };
+    return {
+      accessToken: await loginToken(home, server, settings, refused),
+      renewAt: Date.now() + LOGIN_REMEMBERED_MS,
+    };
   }
   const client = await oauthClient(server, settings);
   const parameters = tokenParameters(settings);

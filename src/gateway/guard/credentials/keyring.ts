@@ -36,6 +36,8 @@ async function withEntry<Result>(name: string, use: (entry: AsyncEntry) => Promi
     return await use(new keyring.AsyncEntry(SERVICE, name));
   } catch (cause) {
     const hint = "Unlock the keyring, or keep the secret in an environment variable instead.";
-    throw new LoregateError("credentials_failed", `The system's keyring cannot be used: ${messageOf(cause)}`, hint, { cause });
+    throw new LoregateError("credentials_failed", `The system's keyring cannot be used: ${messageOf(cause)}`, hint, {
+      cause,
+    });
   }
 }

@@ -25,7 +25,12 @@ export function forgetLogin(home: Home, server: string): void {
 }
 
 /** The token of `registry login`, refreshed if it is old or is the one that the upstream `refused`. */
-export async function loginToken(home: Home, server: string, settings: CredentialSettings, refused?: string): Promise<string> {
+export async function loginToken(
+  home: Home,
+  server: string,
+  settings: CredentialSettings,
+  refused?: string,
+): Promise<string> {
   const read = (): Login => {
     const file = fileOf(home, server);
     const login: Login | undefined = existsSync(file) ? JSON.parse(readText(file)) : undefined;
@@ -44,10 +49,15 @@ export async function loginToken(home: Home, server: string, settings: Credentia
     if (!login.refreshToken) throw lapsed;
     const { resource } = settings;
     const client = await oauthClient(server, settings);
-    const response = await refreshTokenGrant(client, login.refreshToken, resource ? { resource } : {}).catch((error) => {
-      throw oauthErrorOf(error) === "invalid_grant" ? lapsed : error;
+    const response = await refreshTokenGrant(client, login.refreshToken, resource ? { resource } : {}).catch(
+      (error) => {
+        throw oauthErrorOf(error) === "invalid_grant" ? lapsed : error;
+      },
+    );
+    saveLogin(home, server, settings, {
+      ...grantOf(response),
+      refreshToken: response.refresh_token ?? login.refreshToken,
     });
-    saveLogin(home, server, settings, { ...grantOf(response), refreshToken: response.refresh_token ?? login.refreshToken });
     return response.access_token;
   });
 }

@@ -24,9 +24,16 @@ export async function oauthClient(server: string, settings: CredentialSettings):
     ...(token_url && { token_endpoint: token_url }),
     ...(authorization_url && { authorization_endpoint: authorization_url }),
   } as oauth.ServerMetadata;
-  const secret = client_secret && (await expandSecrets(client_secret, (text) => expandVariables(text, `credentials.${server}.client_secret`)));
+  const secret =
+    client_secret &&
+    (await expandSecrets(client_secret, (text) => expandVariables(text, `credentials.${server}.client_secret`)));
   const withSecret = settings.client_auth === "post" ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
-  const client = new oauth.Configuration(metadata, String(settings.client_id), {}, secret ? withSecret(secret) : oauth.None());
+  const client = new oauth.Configuration(
+    metadata,
+    String(settings.client_id),
+    {},
+    secret ? withSecret(secret) : oauth.None(),
+  );
   client.timeout = TIMEOUT_SECONDS;
   if ((token_url ?? issuer)?.startsWith("http:")) oauth.allowInsecureRequests(client);
   return client;
@@ -34,7 +41,11 @@ export async function oauthClient(server: string, settings: CredentialSettings):
 
 /** What the token is to be good for. */
 export function tokenParameters({ scopes, audience, resource }: CredentialSettings): Record<string, string> {
-  return { ...(scopes.length > 0 && { scope: scopes.join(" ") }), ...(audience && { audience }), ...(resource && { resource }) };
+  return {
+    ...(scopes.length > 0 && { scope: scopes.join(" ") }),
+    ...(audience && { audience }),
+    ...(resource && { resource }),
+  };
 }
 
 export function grantOf({ access_token, refresh_token, expires_in }: oauth.TokenEndpointResponse): Grant {
@@ -46,7 +57,9 @@ export function grantOf({ access_token, refresh_token, expires_in }: oauth.Token
 /** The OAuth error code in a refusal, such as `invalid_grant`. */
 export function oauthErrorOf(error: unknown): string | undefined {
   if (error instanceof oauth.WWWAuthenticateChallengeError) return error.cause[0]?.parameters.error ?? "invalid_client";
-  return error instanceof oauth.ResponseBodyError || error instanceof oauth.AuthorizationResponseError ? error.error : undefined;
+  return error instanceof oauth.ResponseBodyError || error instanceof oauth.AuthorizationResponseError
+    ? error.error
+    : undefined;
 }
 
 export function noToken(server: string, cause: unknown): LoregateError {

@@ -11,12 +11,21 @@ import { grantOf, noToken, oauthClient, tokenParameters } from "./oauth-client.t
 const PATIENCE_MINUTES = 5;
 
 /** The authorization code flow with PKCE, for a program on the user's own machine (RFC 8252). */
-export async function signIn(home: Home, server: string, settings: CredentialSettings, show: (url: string) => void): Promise<void> {
+export async function signIn(
+  home: Home,
+  server: string,
+  settings: CredentialSettings,
+  show: (url: string) => void,
+): Promise<void> {
   const listener = createServer();
   try {
     const client = await oauthClient(server, settings);
     await once(listener.listen(settings.redirect_port, "127.0.0.1"), "listening").catch((error) => {
-      throw new LoregateError("port_in_use", messageOf(error), `Free it, or change credentials.${server}.redirect_port.`);
+      throw new LoregateError(
+        "port_in_use",
+        messageOf(error),
+        `Free it, or change credentials.${server}.redirect_port.`,
+      );
     });
     const redirect = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
     const verifier = oauth.randomPKCECodeVerifier();

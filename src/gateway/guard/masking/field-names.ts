@@ -21,14 +21,34 @@ const MASKED_FIELDS: readonly [name: RegExp, kind: string, fits: (value: string)
   [/(^|_)(pass_?(word|wd|phrase|code)|pwd(?<=_pwd))(_hash|_digest|_confirmation)?$/, "password", anyText],
   [/(^|_)(private_?key|pem)$/, "private_key", (value) => isOpaque(value) && !/BEGIN (CERTIFICATE|PUBLIC)/.test(value)],
   [/(^|_)secret(_?key)?$/, "secret", anyText],
-  [/(^|_)((api|access|signing|encryption|account|auth|master|license)_?keys?|connection_?string|recovery_codes?)$/, "secret", isOpaque],
-  [/^(?!(idempotency|client|request|client_request|progress|change|version)_token$)(.*_|access|auth|refresh|api)?token$/, "token", isOpaque],
-  [/^(x_|proxy_)?(authorization|jwt|bearer)$|^(set_)?cookie$/, "token", (value) => isOpaque(value) && !/^https?:/.test(value)],
-  [/(^|_)((tele|cell|mobile)?_?phone|mobile|tel|fax|msisdn)(_?(number|no))?s?$/, "phone", (value) => /^[\d\s()+.x/-]+$/.test(value) && hasDigits(7)(value)],
+  [
+    /(^|_)((api|access|signing|encryption|account|auth|master|license)_?keys?|connection_?string|recovery_codes?)$/,
+    "secret",
+    isOpaque,
+  ],
+  [
+    /^(?!(idempotency|client|request|client_request|progress|change|version)_token$)(.*_|access|auth|refresh|api)?token$/,
+    "token",
+    isOpaque,
+  ],
+  [
+    /^(x_|proxy_)?(authorization|jwt|bearer)$|^(set_)?cookie$/,
+    "token",
+    (value) => isOpaque(value) && !/^https?:/.test(value),
+  ],
+  [
+    /(^|_)((tele|cell|mobile)?_?phone|mobile|tel|fax|msisdn)(_?(number|no))?s?$/,
+    "phone",
+    (value) => /^[\d\s()+.x/-]+$/.test(value) && hasDigits(7)(value),
+  ],
   [/(^|_)(card_?(number|no)|credit_?card|pan)$/, "card", hasDigits(12)],
   [/(^|_)(cvv|cvc)2?$/, "card", hasDigits(3)],
   [/(^|_)iban$/, "iban", hasDigits(8)],
-  [/(^|_)(ssn|rrn|nino|cpf|aadhaa?r|my_?number|national_?(id|insurance)|social_?security|passport|resident_registration|tax_?id)(_?(number|no))?$/, "national_id", hasDigits(6)],
+  [
+    /(^|_)(ssn|rrn|nino|cpf|aadhaa?r|my_?number|national_?(id|insurance)|social_?security|passport|resident_registration|tax_?id)(_?(number|no))?$/,
+    "national_id",
+    hasDigits(6),
+  ],
 ];
 
 const PAGING = /^(next|prev|previous|after|before|page|paging|pagination|continuation|page_info|offset)$/;

@@ -58,7 +58,8 @@ function nextCode(json: string, from: number): number {
 
 export function isJson(text: string): boolean {
   // A failed parse is slow, so only what starts and ends as JSON does is tried.
-  if (!/^\s*(?:\{\s*"|\[\s*[-\d"{[tfn]|"|-?\d+\s*$)/.test(text) || !/[}\]"\d]/.test(text.trimEnd().slice(-1))) return false;
+  if (!/^\s*(?:\{\s*"|\[\s*[-\d"{[tfn]|"|-?\d+\s*$)/.test(text) || !/[}\]"\d]/.test(text.trimEnd().slice(-1)))
+    return false;
   try {
     JSON.parse(text);
     return true;

@@ -14,9 +14,14 @@ const EMAIL = new RegExp(
   "g",
 );
 /** `git@host:repository`, `logo@2x.png` and `package@1.0.beta` only look like addresses. */
-const NOT_EMAIL = /^(git|hg|org-\d+)(@|%40)|(@|%40)(\dx\.|v?\d+\.(\d|x\b))|\.(png|jpe?g|gif|svg|webp|js|css|json|tgz|service)$/i;
+const NOT_EMAIL =
+  /^(git|hg|org-\d+)(@|%40)|(@|%40)(\dx\.|v?\d+\.(\d|x\b))|\.(png|jpe?g|gif|svg|webp|js|css|json|tgz|service)$/i;
 
-export const emailRule = maskRule("email", EMAIL, ({ value, before }) => !NOT_EMAIL.test(value) && !/:\/\/([^\s/]*:)?$/.test(before));
+export const emailRule = maskRule(
+  "email",
+  EMAIL,
+  ({ value, before }) => !NOT_EMAIL.test(value) && !/:\/\/([^\s/]*:)?$/.test(before),
+);
 
 /** The networks' first digits, with the lengths that they issue. */
 const CARD_NETWORKS =
@@ -24,7 +29,9 @@ const CARD_NETWORKS =
 
 function isCardNumber(text: string): boolean {
   const digits = digitsOf(text);
-  const luhn = digits.toReversed().reduce((sum, digit, index) => sum + (index % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0);
+  const luhn = digits
+    .toReversed()
+    .reduce((sum, digit, index) => sum + (index % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0);
   return luhn % 10 === 0 && CARD_NETWORKS.test(digits.join(""));
 }
 
@@ -50,7 +57,8 @@ const IBAN_LENGTHS = {
   33: "RU",
 };
 const IBAN_FORMS = Object.entries(IBAN_LENGTHS).map(
-  ([length, countries]) => String.raw`(?:${countries.replaceAll(" ", "|")})\d\d(?:[ -]?[A-Z0-9]){${Number(length) - 4}}`,
+  ([length, countries]) =>
+    String.raw`(?:${countries.replaceAll(" ", "|")})\d\d(?:[ -]?[A-Z0-9]){${Number(length) - 4}}`,
 );
 
 function isIban(text: string): boolean {
@@ -75,7 +83,8 @@ function isChineseId(id: string): boolean {
 const isSpanishId = (id: string) => "TRWAGMYFPDXBNJZSQVHLCKE"[Number(id.slice(0, 8)) % 23] === id.at(-1);
 
 /** Digits alone could be anything, so a phone number needs its country's prefix or a national way of writing. */
-const INTERNATIONAL_PHONE = /()(?<![\w+]|\w[.-])(\+[1-9]\d{0,2}(?:[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d){6,13})(?![\w:]|\.\d)/g;
+const INTERNATIONAL_PHONE =
+  /()(?<![\w+]|\w[.-])(\+[1-9]\d{0,2}(?:[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d){6,13})(?![\w:]|\.\d)/g;
 const NATIONAL_PHONES = [
   /(?:1[ -])?\([2-9]\d\d\) ?\d{3}[ .-]\d{4}/, // North America
   /(?:1-)?[2-9]\d\d-\d{3}-\d{4}|[2-9]\d\d\.\d{3}\.\d{4}/,
@@ -100,7 +109,9 @@ export const bareNumberRules: readonly MaskRule[] = [
 
 export const writtenNumberRules: readonly MaskRule[] = [
   maskRule("iban", new RegExp(String.raw`()\b(${IBAN_FORMS.join("|")})\b`, "g"), ({ value }) => isIban(value)),
-  maskRule("card", alone(/[2-6]\d{3}(?:[ -]\d{4}){3}/, /3\d{3}[ -]\d{6}[ -]\d{4,5}/), ({ value }) => isCardNumber(value)),
+  maskRule("card", alone(/[2-6]\d{3}(?:[ -]\d{4}){3}/, /3\d{3}[ -]\d{6}[ -]\d{4,5}/), ({ value }) =>
+    isCardNumber(value),
+  ),
   maskRule("national_id", alone(...NATIONAL_IDS)),
   maskRule("phone", INTERNATIONAL_PHONE, ({ value }) => isInternationalPhone(value)),
   maskRule("phone", alone(...NATIONAL_PHONES)),
