@@ -12,6 +12,8 @@ mkdirSync("dist/assets", { recursive: true });
 const bundling = build({
   entryPoints: {
     loregate: "src/cli/main.ts",
+    updater: "src/indexer/updater-process.ts",
+    "analysis-worker": "src/indexer/worker.ts",
   },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

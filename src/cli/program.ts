@@ -6,6 +6,11 @@ type CommandFile = { default: (command: Command) => void };
 /** In the order of --help. Each file fills in the command that it is handed. */
 const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   // Knowledge
+  index: () => import("./commands/index.ts"),
+  call: () => import("./commands/call.ts"),
+  status: () => import("./commands/status.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  repo: () => import("./commands/repo.ts"),
   // Serving
   stdio: () => import("./stdio.ts"),
   serve: () => import("./serve.ts"),

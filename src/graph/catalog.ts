@@ -121,6 +121,33 @@ export class Catalog {
     return this.symbolsWhere("id > ? AND id < ? ORDER BY first_line, last_line DESC, line, name", ...range);
   }
 
+  /** A file's definitions that nothing but a namespace holds, in the order of its text. */
+  topLevelOf(file: IndexedFile): GraphNode[] {
+    return this.symbolsWhere(
+      `id > ?1 AND id < ?2 AND kind != 'namespace' AND (parent = ?1 OR
+         parent IN (SELECT id FROM symbols WHERE id > ?1 AND id < ?2 AND kind = 'namespace')) ORDER BY line, name`,
+      nodeId(file.id),
+      nodeId(file.id + 1),
+    );
+  }
+
+  /** A definition and all that belong to it in its file. */
+  withMembers(node: GraphNode): GraphNode[] {
+    const members = this.symbolsWhere(
+      `id > ?1 AND id < ?2 AND id != ?3 AND (parent = ?3 OR (line BETWEEN ?4 AND ?5 AND instr(qualified_name, ?6) = 1))
+       ORDER BY first_line, line, name`,
+      ...[
+        nodeId(node.file.id),
+        nodeId(node.file.id + 1),
+        node.id,
+        node.firstLine,
+        node.lastLine,
+        `${node.qualifiedName}.`,
+      ],
+    );
+    return [node, ...members];
+  }
+
   /** The definitions of exactly this short name. */
   symbolsNamed(name: string): GraphNode[] {
     return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1", name);

@@ -85,3 +85,8 @@ export function folderOf(path: string): string {
 export function isUnder(folder: string, path: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
+
+/** An order that is the same on every machine, which `localeCompare` is not. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

@@ -25,7 +25,7 @@ export function citeRepo(catalog: Catalog, path: string): Evidence[] {
   const repo = catalog.repoOf(path);
   if (!repo) return [];
   const known = repoCitations.get(catalog) ?? new Map<number, Evidence>();
-  const isDirty = () => catalog.db.column("SELECT dirty FROM repos WHERE id = ?", repo.id)[0] === 1;
+  const isDirty = () => catalog.db.column("SELECT dirty_paths != '[]' FROM repos WHERE id = ?", repo.id)[0] === 1;
   const evidence = known.get(repo.id) ?? cite(repo.name, repo.head, isDirty());
   repoCitations.set(catalog, known.set(repo.id, evidence));
   return [evidence];

@@ -11,4 +11,6 @@ export interface Reading {
   readonly catalog: Catalog;
   readonly graph: GraphStore;
   readonly caveats: Caveats;
+  /** The name of the repository that the user is working in. It comes first on a tie. */
+  readonly project?: string;
 }

@@ -3,7 +3,8 @@ export const GRAPH_SCHEMA = `
   CREATE TABLE state (identity TEXT NOT NULL, generation INTEGER NOT NULL);
   CREATE TABLE repos (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, root TEXT NOT NULL, kind TEXT NOT NULL, head TEXT,
-    dirty INTEGER NOT NULL DEFAULT 0, generation INTEGER NOT NULL DEFAULT 0, checked_at INTEGER NOT NULL DEFAULT 0, problem TEXT
+    dirty_paths TEXT NOT NULL DEFAULT '[]', generation INTEGER NOT NULL DEFAULT 0,
+    checked_at INTEGER NOT NULL DEFAULT 0, problem TEXT
   );
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, repo_id INTEGER NOT NULL, path TEXT NOT NULL UNIQUE, stem TEXT NOT NULL,
@@ -28,6 +29,10 @@ export const GRAPH_SCHEMA = `
     source INTEGER NOT NULL, name TEXT NOT NULL, line INTEGER NOT NULL, member INTEGER NOT NULL,
     PRIMARY KEY (source, name, line)
   ) WITHOUT ROWID;
+  CREATE TABLE mentions (
+    file_id INTEGER NOT NULL, line INTEGER NOT NULL, written TEXT NOT NULL, name TEXT NOT NULL,
+    PRIMARY KEY (file_id, line, written)
+  ) WITHOUT ROWID;
 `;
 
 /** Made after the rows of a first index are in, which is faster than keeping them up to date. */
@@ -36,4 +41,5 @@ export const GRAPH_INDEXES = `
   CREATE INDEX IF NOT EXISTS operations ON symbols (qualified_name) WHERE kind = 'operation';
   CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind, possible);
   CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
+  CREATE INDEX IF NOT EXISTS mentions_by_name ON mentions (name);
 `;

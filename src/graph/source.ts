@@ -39,7 +39,7 @@ function readLines({ catalog, caveats }: Reading, file: IndexedFile): string[] {
 }
 
 /** The file may have become a link since it was indexed. */
-function readInside(root: string, file: string): Buffer | undefined {
+export function readInside(root: string, file: string): Buffer | undefined {
   try {
     return isInside(root, realpathSync.native(file)) ? readFileSync(file) : undefined;
   } catch {

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../base/errors.ts";
+import { writeFileAtomically } from "../base/files.ts";
 import type { Home } from "../base/home.ts";
 import { Database, useWriteAheadLog } from "../base/sqlite.ts";
 import { GRAPH_SCHEMA } from "../graph/schema.ts";
@@ -66,6 +67,15 @@ export function isDamage(error: unknown): boolean {
   );
 }
 
+/** Asks the next update to make the index anew: it may not read the damaged page itself. */
+export function markDamaged(home: Home): void {
+  writeFileAtomically(`${indexFile(home)}-damaged`, "", { flush: false });
+}
+
+export function isMarkedDamaged(home: Home): boolean {
+  return existsSync(`${indexFile(home)}-damaged`);
+}
+
 export function discardIndex(home: Home): void {
-  for (const ending of ["", "-wal", "-shm"]) rmSync(indexFile(home) + ending, { force: true });
+  for (const ending of ["", "-wal", "-shm", "-damaged"]) rmSync(indexFile(home) + ending, { force: true });
 }

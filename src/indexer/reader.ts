@@ -1,14 +1,15 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { type Caller, isAmong } from "../base/caller.ts";
 import type { Home } from "../base/home.ts";
-import type { LiveSettings } from "../base/settings/load.ts";
+import { LiveSettings } from "../base/settings/load.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { Database } from "../base/sqlite.ts";
 import { Catalog } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
-import { hasTables, indexFile, isDamage, resetTables } from "./index-file.ts";
+import { describeFreshness, waitForEdits } from "./freshness.ts";
+import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./index-file.ts";
 
 const MAX_IDLE_CONNECTIONS = 4;
 
@@ -29,6 +30,7 @@ export class IndexReader {
     caller: Caller | undefined,
     work: (reading: Reading) => Result | Promise<Result>,
   ): Promise<Result> {
+    await waitForEdits(this.home);
     const db = this.#connect();
     const inode = this.#inode;
     try {
@@ -36,6 +38,7 @@ export class IndexReader {
       return await work(this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
     } catch (error) {
       if (!isDamage(error)) throw error;
+      if (inode === statSync(indexFile(this.home), { throwIfNoEntry: false })?.ino) markDamaged(this.home);
       const reading = this.#reading(this.#emptyIndex(), caller);
       reading.caveats.degrade("The index is damaged. A running server or `loregate index` makes it anew.");
       return await work(reading);
@@ -53,11 +56,9 @@ export class IndexReader {
   #reading(db: Database, caller: Caller | undefined): Reading {
     const settings = this.settings.current;
     const catalog = new Catalog(db, caller && hiddenFrom(caller, settings));
-    const caveats = new Caveats();
-    for (const { name, root } of catalog.repos) {
-      if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing; its last index is used.`);
-    }
-    return { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats };
+    const reading = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
+    describeFreshness(reading);
+    return reading;
   }
 
   #connect(): Database | undefined {
@@ -80,4 +81,17 @@ export class IndexReader {
 function hiddenFrom(caller: Caller, { policy }: Settings): Set<string> {
   const hidden = Object.entries(policy.repos).filter(([, { allow }]) => !isAmong(caller, allow));
   return new Set(hidden.map(([name]) => name.toLowerCase()));
+}
+
+/** One look at the whole index, for a command. */
+export async function readIndex<Result>(
+  home: Home,
+  work: (reading: Reading) => Result | Promise<Result>,
+): Promise<Result> {
+  const reader = new IndexReader(home, new LiveSettings(home));
+  try {
+    return await reader.read(undefined, work);
+  } finally {
+    await reader.close();
+  }
 }

@@ -1,4 +1,7 @@
 import type { Tool } from "./define.ts";
+import { graphGetSymbol } from "./graph-get-symbol.ts";
+import { graphImpact } from "./graph-impact.ts";
+import { graphNeighbors } from "./graph-neighbors.ts";
 import { wikiGetModule } from "./wiki-get-module.ts";
 import { wikiListModules } from "./wiki-list-modules.ts";
 
@@ -8,5 +11,8 @@ export const TOOLS: readonly Tool[] = [
   wikiListModules,
   wikiGetModule,
   // The graph
+  graphGetSymbol,
+  graphNeighbors,
+  graphImpact,
   // Search and packs
 ];

@@ -10,6 +10,7 @@ import { clipToBudget, cutToBudget, wholeAnswer } from "./budget.ts";
 import { Cursors } from "./cursor.ts";
 import { defaultBudget, type OperationTool } from "./define.ts";
 import { type Answer, withMeta } from "./meta.ts";
+import { currentProject } from "./project.ts";
 
 export interface CallOptions {
   caller: Caller;
@@ -72,6 +73,7 @@ export class Knowledge {
     const circumstances = { caveats: reading.caveats, rootsFrom: local ? reading.catalog : undefined };
     const draft = await tool.run(input, {
       ...reading,
+      project: local ? currentProject(reading) : undefined,
       maxTokens,
       sizeOf: (candidate) => wholeAnswer(candidate, circumstances).meta.tokens_estimate,
       toolsFor: async (operations) => (await this.options.toolsFor?.(operations, caller)) ?? [],

@@ -1,0 +1,88 @@
+import { parsePatch, type StructuredPatch } from "diff";
+import { LoregateError, messageOf } from "../../base/errors.ts";
+import { git } from "../../base/git.ts";
+import { nearest } from "../../base/nearest.ts";
+import type { IndexedFile, Repo } from "../model.ts";
+import type { Reading } from "../reading.ts";
+import { sourceLines } from "../source.ts";
+import { matchPaths } from "../targets/resolve.ts";
+
+/** One file's part of a diff. A file that git does not track yet has no hunks: all of it is new. */
+export interface Patch {
+  /** "<repository>/<path in it>" */
+  path: string;
+  hunks: StructuredPatch["hunks"];
+}
+
+const DIFF_FLAGS = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--relative", "--unified=3"];
+const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
+
+/** The patches that a `diff` argument stands for. */
+export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]> {
+  if (diff.trim().includes("\n")) return fromText(reading, diff.replaceAll("\r\n", "\n"));
+  const written = diff.trim();
+  const { repos } = reading.catalog;
+  const repo = repos.findLast(({ name }) => written === name || written.startsWith(`${name}@`));
+  if (repo) return fromGit(repo, written.slice(repo.name.length + 1));
+  const likely = nearest(
+    written,
+    repos.map(({ name }) => name),
+  );
+  const problem = `"${written.slice(0, 80)}" names no indexed repository.`;
+  throw new LoregateError("invalid_diff", problem, likely ? `Did you mean ${likely}? ${FORMS}` : FORMS);
+}
+
+async function fromGit({ name, root, head }: Repo, range: string): Promise<Patch[]> {
+  const revisions = range ? [range] : head ? ["HEAD"] : ["--cached"];
+  try {
+    if (range.startsWith("-")) throw new Error("a range does not start with a dash");
+    const prefixes = ["--src-prefix=a/", "--dst-prefix=b/"];
+    await git(root, ["rev-parse", "--git-dir"]);
+    const text = await git(root, ["diff", ...DIFF_FLAGS, ...prefixes, ...revisions, "--"]);
+    const untracked = range ? "" : await git(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
+    return [
+      ...parse(text.replaceAll("\r\n", "\n")).map(({ file, hunks }) => ({ path: `${name}/${file}`, hunks })),
+      ...untracked.split("\0").flatMap((file) => (file ? { path: `${name}/${file}`, hunks: [] } : [])),
+    ];
+  } catch (cause) {
+    const problem = `Cannot read ${range ? `the range "${range.slice(0, 80)}"` : "the changes"} in ${name}: ${messageOf(cause)}`;
+    throw new LoregateError("invalid_diff", problem, `${FORMS} A range is such as main...HEAD.`, { cause });
+  }
+}
+
+function fromText(reading: Reading, text: string): Patch[] {
+  let parsed: ReturnType<typeof parse>;
+  try {
+    parsed = parse(text);
+  } catch (cause) {
+    throw new LoregateError("invalid_diff", `The diff cannot be read: ${messageOf(cause)}`, FORMS, { cause });
+  }
+  if (parsed.length === 0) throw new LoregateError("invalid_diff", "The text holds no hunk of a unified diff.", FORMS);
+
+  const meanings = parsed.map(({ file }) =>
+    matchPaths(reading, file).flatMap((match) => (typeof match === "string" ? [] : match)),
+  );
+  // A diff is of one repository: the one that has the most of its files.
+  const votes = (repoId: number) => meanings.filter((files) => files.some((file) => file.repoId === repoId)).length;
+  const counted = new Map(reading.catalog.roots.map(({ id }) => [id, votes(id)]));
+  return parsed.flatMap(({ file, hunks }, index) => {
+    const fit = (candidate: IndexedFile) => linesInCommon(reading, candidate, hunks);
+    const [best] = (meanings[index] ?? []).toSorted(
+      (a, b) => (counted.get(b.repoId) ?? 0) - (counted.get(a.repoId) ?? 0) || fit(b) - fit(a),
+    );
+    if (!best) reading.caveats.note(`${file.slice(0, 200)} is in the diff, but not in the index.`);
+    return best ? { path: best.path, hunks } : [];
+  });
+}
+
+function linesInCommon(reading: Reading, file: IndexedFile, hunks: Patch["hunks"]): number {
+  const lines = new Set(sourceLines(reading, file));
+  return hunks.flatMap((hunk) => hunk.lines).filter((line) => lines.has(line.slice(1))).length;
+}
+
+function parse(text: string): { file: string; hunks: Patch["hunks"] }[] {
+  return parsePatch(text).flatMap(({ oldFileName, newFileName, hunks }) => {
+    const name = newFileName === "/dev/null" ? oldFileName : newFileName;
+    return name && hunks.length > 0 ? { file: name.replace(/^[abciw]\//, ""), hunks } : [];
+  });
+}

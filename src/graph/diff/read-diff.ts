@@ -1,0 +1,108 @@
+import path from "node:path";
+import { languageOf } from "../../languages/index.ts";
+import { fileNode } from "../catalog.ts";
+import type { Change } from "../impact.ts";
+import type { GraphNode, IndexedFile } from "../model.ts";
+import type { Reading } from "../reading.ts";
+import { sourceLines } from "../source.ts";
+import { type Patch, patchesOf } from "./patches.ts";
+
+export interface ChangedFile extends Patch {
+  /** Undefined for a file that is deleted or not indexed. Its hunks are not masked: quote them through maskSecrets. */
+  file?: IndexedFile;
+  /** The changed lines, as numbered in the file as it is now. A half stands between two lines. */
+  lines: number[];
+  /** The innermost definitions that hold them. */
+  symbols: GraphNode[];
+}
+
+export interface Diff extends Change {
+  changed: ChangedFile[];
+}
+
+type Hunk = Patch["hunks"][number];
+
+const DEFINES =
+  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|public|private|protected|static|abstract)\s+)*(?:(?:def|function\*?|func(?: \([^)]*\))?|fn|fun|class)\s+(\w+)|const (\w+) = (?:async )?\(|(?:[\w<>[\],.?]+ )?(\w+)\([^;]*\{$)/;
+const NOT_A_NAME = /^(if|for|while|switch|catch|function|return)$/;
+
+/** What a diff changes, whether or not it has been applied to the working tree. */
+export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
+  const result: Required<Diff> = { changed: [], nodes: [], files: [], removed: [] };
+  const patches = await patchesOf(reading, diff);
+  if (patches.length === 0) reading.caveats.note("The diff changes no file.");
+  for (const patch of patches) {
+    const file = reading.catalog.file(patch.path);
+    const symbols = file ? reading.catalog.symbolsIn(file) : [];
+    result.removed.push(...removedDefinitions(reading, patch, file, symbols));
+    const lines = file ? patch.hunks.flatMap((hunk) => changedLines(reading, file, hunk)) : [];
+    const holders = lines.map((line) => symbols.findLast((node) => node.firstLine <= line && line <= node.lastLine));
+    const held = patch.hunks.length > 0 ? [...new Set(holders)].flatMap((node) => node ?? []) : symbols;
+    result.changed.push({ ...patch, file, lines, symbols: held });
+    if (!file) continue;
+    result.nodes.push(...held);
+    if (symbols.length === 0) result.files.push(file);
+    else if (holders.some((node, index) => !node && Number.isInteger(lines[index]))) result.nodes.push(fileNode(file));
+  }
+  return result;
+}
+
+/** Finds the hunk in the file by its text, as it reads after the change or else before it. */
+function changedLines(reading: Reading, file: IndexedFile, hunk: Hunk): number[] {
+  const text = sourceLines(reading, file);
+  const body = hunk.lines.filter((line) => !line.startsWith("\\"));
+  const sides = [
+    { present: "+", start: hunk.newStart },
+    { present: "-", start: hunk.oldStart },
+  ].map(({ present, start }) => {
+    const lines = body.filter((line) => line.startsWith(present) || !/^[+-]/.test(line)).map((line) => line.slice(1));
+    return { present, start: locate(text, lines, start), length: lines.length };
+  });
+  // Where both sides are found, the shorter is merely a part of the longer.
+  const [side] = sides.filter(({ start }) => start !== undefined).sort((a, b) => b.length - a.length);
+  if (!side) reading.caveats.note(`${file.path} has changed since the diff, so its line numbers were taken as given.`);
+
+  const changed: number[] = [];
+  let line = side?.start ?? hunk.newStart;
+  for (const entry of body) {
+    const isPresent = entry.startsWith(side?.present ?? "+");
+    // Lines that are absent belong with the line above when they are indented under it.
+    const gap = /^.\s/.test(entry) ? line - 1 : line - 0.5;
+    if (/^[+-].*\S/.test(entry)) changed.push(isPresent ? line : gap);
+    if (isPresent || !/^[+-]/.test(entry)) line++;
+  }
+  return withoutReplacedGaps(changed, body, side?.present ?? "+");
+}
+
+/** In a hunk that replaces lines, the lines that are present say where; the gaps would point at their neighbours. */
+function withoutReplacedGaps(changed: number[], body: readonly string[], present: string): number[] {
+  const isPresent = body.filter((entry) => /^[+-].*\S/.test(entry)).map((entry) => entry.startsWith(present));
+  const real = new Set(changed.filter((_, index) => isPresent[index]));
+  return [...new Set(changed.filter((line, index) => isPresent[index] || !real.has(Math.floor(line) + 1)))];
+}
+
+/** The line, nearest to `expected`, from which the text has these lines. */
+function locate(text: readonly string[], lines: readonly string[], expected: number): number | undefined {
+  if (lines.length === 0) return undefined;
+  const isAt = (start: number) => lines.every((line, index) => text[start - 1 + index]?.trimEnd() === line.trimEnd());
+  const from = Math.min(expected, text.length);
+  for (let offset = 0; offset <= text.length; offset++) {
+    if (isAt(from + offset)) return from + offset;
+    if (isAt(from - offset)) return from - offset;
+  }
+  return undefined;
+}
+
+/** Stand-ins for the definitions that the diff takes away, whose callers now match by name alone. */
+function removedDefinitions(reading: Reading, patch: Patch, file: IndexedFile | undefined, symbols: GraphNode[]) {
+  const language = languageOf(path.posix.basename(patch.path));
+  const repoId = reading.catalog.repoOf(patch.path)?.id;
+  if (!language || repoId === undefined) return [];
+  const names = patch.hunks
+    .flatMap(({ lines }) => lines.filter((line) => line.startsWith("-") && line.length < 300))
+    .flatMap((line) => DEFINES.exec(line.slice(1))?.slice(1).find(Boolean) ?? [])
+    .filter((name) => !NOT_A_NAME.test(name) && !symbols.some((node) => node.name === name));
+  const blank = { id: 0, hash: "", lines: 0, source: "code", role: "own", dirty: 1, doc: null, generation: 0 } as const;
+  const node = fileNode(file ?? { ...blank, path: patch.path, repoId, language });
+  return [...new Set(names)].map((name): GraphNode => ({ ...node, name, qualifiedName: name, kind: "function" }));
+}

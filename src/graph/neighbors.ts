@@ -1,0 +1,158 @@
+import type { EdgeKind } from "../languages/facts.ts";
+import { fileNode, IN_LIST } from "./catalog.ts";
+import { linksAcross } from "./declared-links.ts";
+import { callsByName, callsThroughBases, mentionsOf, overrideLine } from "./guesses.ts";
+import type { GraphNode, NodeId } from "./model.ts";
+import type { Reading } from "./reading.ts";
+import {
+  ALL_KINDS,
+  byImportance,
+  lookUp,
+  MAX_EDGES,
+  type Relation,
+  SHOWN_KINDS,
+  type ShownKind,
+  shownKind,
+} from "./relations.ts";
+import type { Direction } from "./store.ts";
+import { copiesOf } from "./targets/operations.ts";
+import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
+
+export interface Neighbor extends Relation {
+  direction: Direction;
+  depth: number;
+}
+
+export interface NeighborQuery {
+  direction: Direction;
+  kinds?: readonly ShownKind[];
+  depth?: number;
+}
+
+export function farEnd({ direction, source, target }: Neighbor): GraphNode {
+  return direction === "in" ? source : target;
+}
+
+/** The edges around a subject, nearest first, possible ones among them. Only certain edges are followed further. */
+export async function neighborsOf(reading: Reading, subject: Subject, query: NeighborQuery): Promise<Neighbor[]> {
+  const { direction, kinds = SHOWN_KINDS, depth: maxDepth = 1 } = query;
+  const stored = storedKinds(kinds);
+  const start = subject.kind === "symbol" ? startNodes(reading, subject, direction) : [];
+  const seen = new Set(start.map(({ id }) => id));
+  let level = await (subject.kind === "symbol"
+    ? aroundSymbol(reading, start, direction, stored)
+    : aroundFiles(reading, subject, direction, stored));
+  if (!query.kinds && subject.kind === "symbol") level = withoutPlainImports(level);
+
+  const found: Neighbor[] = [];
+  for (let depth = 1; level.length > 0; depth++) {
+    const neighbors = distinct(level.filter((relation) => kinds.includes(shownKind(reading, relation))))
+      .sort(byImportance)
+      .map((relation) => ({ ...relation, direction, depth }));
+    for (const neighbor of neighbors) found.push(neighbor);
+    if (depth === maxDepth || found.length >= MAX_EDGES) break;
+    const next = neighbors.filter(({ possible }) => !possible).map(farEnd);
+    const unseen = next.filter(({ id }) => !seen.has(id) && seen.add(id));
+    level = await stepFrom(reading, unseen, direction, stored);
+    if (!query.kinds && subject.kind === "symbol") level = withoutPlainImports(level);
+  }
+  return found;
+}
+
+export function storedKinds(kinds: readonly ShownKind[]): EdgeKind[] {
+  return kinds.includes("extends") || kinds.includes("implements") ? [...kinds, "overrides"] : [...kinds];
+}
+
+/** What a definition uses includes what its members use. */
+export function startNodes(reading: Reading, { node, copies }: Subject & { kind: "symbol" }, direction: Direction) {
+  return direction === "out" && copies.length === 1 ? reading.catalog.withMembers(node) : copies;
+}
+
+/** One level of edges. A call of a class counts for its constructor. */
+export async function stepFrom(
+  reading: Reading,
+  nodes: readonly GraphNode[],
+  direction: Direction,
+  kinds: readonly EdgeKind[] = ALL_KINDS,
+): Promise<Relation[]> {
+  if (nodes.length === 0) return [];
+  const ids = nodes.flatMap((node) => copiesOf(reading.catalog, node)).map(({ id }) => id);
+  const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
+  const classes = direction === "in" && kinds.includes("calls") ? soleConstructorOwners(reading, nodes) : [];
+  const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
+  return lookUp(reading, [...edges, ...constructions]);
+}
+
+/** Where a class has several constructors, the language's overloads say which is called. */
+function soleConstructorOwners({ catalog }: Reading, nodes: readonly GraphNode[]): NodeId[] {
+  const ids = new Set(nodes.map(({ id }) => id));
+  return nodes
+    .filter((node) => node.kind === "constructor" && !ids.has(node.parent))
+    .filter((node) => {
+      const owner = catalog.node(node.parent);
+      const siblings = owner && owner.kind !== "file" ? catalog.withMembers(owner) : [];
+      return siblings.filter(({ parent, name }) => parent === node.parent && name === node.name).length === 1;
+    })
+    .map(({ parent }) => parent);
+}
+
+async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Direction, kinds: EdgeKind[]) {
+  const relations = await stepFrom(reading, nodes, direction, kinds);
+  if (!kinds.includes("calls")) return relations;
+  if (direction === "in") {
+    return [...relations, ...(await callsThroughBases(reading, nodes)), ...(await callsByName(reading, nodes))];
+  }
+  noteUnresolved(reading, nodes);
+  const members = new Set(nodes.slice(1).map(({ id }) => id));
+  const outward = relations.filter(({ target }) => !members.has(target.id));
+  const calls = outward.filter(({ kind }) => kind === "calls");
+  const overrides = await overrideLine(
+    reading,
+    calls.map(({ target }) => target),
+    "in",
+  );
+  const dispatches = calls.flatMap((call) =>
+    (overrides.get(call.target.id) ?? [])
+      .filter(({ id }) => id !== call.source.id)
+      .map((target) => ({ ...call, target, possible: true })),
+  );
+  return [...outward, ...dispatches];
+}
+
+async function aroundFiles(reading: Reading, subject: Subject, direction: Direction, kinds: EdgeKind[]) {
+  const files = filesOfSubject(reading, subject);
+  const ids = files.map(({ id }) => id);
+  const crossing = lookUp(reading, await reading.graph.edgesAcross(ids, direction, kinds, MAX_EDGES));
+  // `import { a, b } from "./file"` is one import of the file.
+  const whole = (relation: Relation) =>
+    relation.kind === "imports" ? { ...relation, target: fileNode(relation.target.file) } : relation;
+  return [
+    ...crossing.map(whole),
+    ...linksAcross(reading, pathOfSubject(subject), direction),
+    ...(direction === "in" ? mentionsOf(reading, files) : []),
+  ];
+}
+
+function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode[]): void {
+  const query = `SELECT DISTINCT name FROM unresolved WHERE source ${IN_LIST} ORDER BY name`;
+  const names = catalog.db.column<string>(query, JSON.stringify(nodes.map(({ id }) => id)));
+  const shown = names.slice(0, 8).join(", ") + (names.length > 8 ? ` and ${names.length - 8} more` : "");
+  if (names.length > 0) caveats.note(`Calls that could not be resolved: ${shown}.`);
+}
+
+/** An import says nothing new about a file whose use of the name is listed too. */
+export function withoutPlainImports(relations: readonly Relation[]): Relation[] {
+  const keyOf = ({ source, target }: Relation) => `${source.file.id} ${target.id}`;
+  const used = new Set(relations.filter(({ kind, possible }) => kind !== "imports" && !possible).map(keyOf));
+  return relations.filter((relation) => relation.kind !== "imports" || !used.has(keyOf(relation)));
+}
+
+/** Each relation once; a certain one displaces the same as a possible one. */
+function distinct(relations: readonly Relation[]): Relation[] {
+  const kept = new Map<string, Relation>();
+  for (const relation of relations) {
+    const key = `${relation.source.id} ${relation.target.id} ${relation.kind} ${relation.line}`;
+    if (kept.get(key)?.possible !== false) kept.set(key, relation);
+  }
+  return [...kept.values()];
+}

@@ -1,0 +1,66 @@
+import type { EdgeKind } from "../languages/facts.ts";
+import { compareText, type Edge, type GraphNode, placeOf } from "./model.ts";
+import type { Reading } from "./reading.ts";
+
+/** An edge with both of its ends looked up. */
+export interface Relation extends Omit<Edge, "source" | "target"> {
+  source: GraphNode;
+  target: GraphNode;
+  /** Set on a possible relation that rests on a name alone. */
+  byName?: boolean;
+}
+
+/** The most edges that one level of a traversal follows. */
+export const MAX_EDGES = 20_000;
+
+/** The kinds that answers name, the most telling first. */
+export const SHOWN_KINDS = [
+  "calls",
+  "handles",
+  "invokes",
+  "extends",
+  "implements",
+  "references",
+  "imports",
+  "depends_on",
+] as const;
+export type ShownKind = (typeof SHOWN_KINDS)[number];
+export const ALL_KINDS: readonly EdgeKind[] = [...SHOWN_KINDS, "overrides"];
+
+const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
+
+/** Edges with an end that the caller may not see are left out. */
+export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Relation[] {
+  if (edges.length >= MAX_EDGES) caveats.note(`Only ${MAX_EDGES} edges of a level were followed; narrow the target.`);
+  const nodes = catalog.nodes(edges.flatMap(({ source, target }) => [source, target]));
+  return edges.flatMap((edge) => {
+    const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
+    return source && target ? { ...edge, source, target } : [];
+  });
+}
+
+/** A method that overrides another `extends` it, and one that fills in an interface's `implements` it. */
+export function shownKind({ catalog }: Reading, { kind, target }: Relation): ShownKind {
+  if (kind !== "overrides") return kind;
+  const owner = catalog.node(target.parent)?.kind;
+  return owner === "interface" || owner === "trait" ? "implements" : "extends";
+}
+
+/** Where a relation is written. */
+export function siteOf({ source, line }: Relation): string {
+  return placeOf(source.file.path, line);
+}
+
+/** The project's own code before its tests, then by kind and place. Ids play no part, so every index agrees. */
+export function byImportance(a: Relation, b: Relation): number {
+  return (
+    ROLE_ORDER.indexOf(a.source.file.role) - ROLE_ORDER.indexOf(b.source.file.role) ||
+    ALL_KINDS.indexOf(a.kind) - ALL_KINDS.indexOf(b.kind) ||
+    compareText(a.source.file.path, b.source.file.path) ||
+    a.line - b.line ||
+    compareText(a.source.qualifiedName, b.source.qualifiedName) ||
+    compareText(a.target.file.path, b.target.file.path) ||
+    a.target.line - b.target.line ||
+    compareText(a.target.qualifiedName, b.target.qualifiedName)
+  );
+}

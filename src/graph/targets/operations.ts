@@ -1,0 +1,49 @@
+import type { Catalog } from "../catalog.ts";
+import { compareText, type GraphNode, repoNameOf } from "../model.ts";
+
+const HTTP_OPERATION = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|ANY) +(\/\S*)$/i;
+
+/** What two spellings of one operation share: `GET /pets/{id}` and `get /pets/:petId/` are the same. */
+function identityOf(name: string): string {
+  const [, method, route] = HTTP_OPERATION.exec(name) ?? [];
+  if (!method || !route) return name;
+  return `${method.toUpperCase()} ${route.replace(/\{[^/]*\}|<[^/]*>|(?<=\/):[^/]+/g, "{}").replace(/(.)\/$/, "$1")}`;
+}
+
+/** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
+export function operationTarget({ qualifiedName, file }: GraphNode): string {
+  return HTTP_OPERATION.test(qualifiedName) ? `${repoNameOf(file.path)}#${qualifiedName}` : qualifiedName;
+}
+
+/** Groups the nodes that stand for the same operation. */
+export function groupOperations(nodes: readonly GraphNode[]): GraphNode[][] {
+  const groups = new Map<string, GraphNode[]>();
+  for (const node of nodes) {
+    const repo = HTTP_OPERATION.test(node.qualifiedName) ? repoNameOf(node.file.path) : "";
+    const key = `${repo}#${identityOf(node.qualifiedName)}`;
+    groups.set(key, [...(groups.get(key) ?? []), node]);
+  }
+  return [...groups.values()];
+}
+
+/** The nodes of the operations of this name. An RPC's package may be left out. */
+export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
+  const [, method] = HTTP_OPERATION.exec(name) ?? [];
+  if (!method && !/^[\w.]+(\/|::)\w+$/.test(name)) return [];
+  const wanted = identityOf(name);
+  const names = catalog.db.column<string>("SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'");
+  const exact = names.filter((known) => identityOf(known) === wanted);
+  const isNear = (known: string) =>
+    method ? identityOf(known) === wanted.replace(/^\w+/, "ANY") : known.endsWith(`.${name}`);
+  const found = JSON.stringify(exact.length > 0 ? exact : names.filter(isNear));
+  return catalog
+    .symbolsWhere("kind = 'operation' AND qualified_name IN (SELECT value FROM json_each(?))", found)
+    .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
+}
+
+/** Every node that stands for the same operation as this one, itself included. */
+export function copiesOf(catalog: Catalog, node: GraphNode): GraphNode[] {
+  if (node.kind !== "operation") return [node];
+  const groups = groupOperations(operationsNamed(catalog, node.qualifiedName));
+  return groups.find((group) => group.some(({ id }) => id === node.id)) ?? [node];
+}

@@ -1,0 +1,44 @@
+import path from "node:path";
+import { toText } from "../base/files.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import type { FileRole, FileSource, Repo } from "../graph/model.ts";
+import { extract } from "../languages/extract.ts";
+import type { FileFacts } from "../languages/facts.ts";
+import { type PreparedFile, prepareFile } from "../search/prepare.ts";
+import { classify, countLines } from "./classify.ts";
+import { findMentions, type Mention } from "./mentions.ts";
+
+export interface AnalysisJob {
+  path: string;
+  rootKind: Repo["kind"];
+  bytes: Uint8Array;
+  /** Whether a language reads it. */
+  parse: boolean;
+  /** From an earlier file of the same name and content. */
+  knownFacts?: string;
+}
+
+export interface Analysis {
+  source: FileSource;
+  role: FileRole;
+  lines: number;
+  /** FileFacts as JSON, which crosses threads faster than objects and is stored as it is. */
+  facts?: string;
+  mentions: Mention[];
+  prepared: PreparedFile;
+}
+
+/** All that can be learnt from one file alone. */
+export async function analyse({ path: file, rootKind, bytes, parse, knownFacts }: AnalysisJob): Promise<Analysis> {
+  const text = toText(bytes).replaceAll("\0", " ");
+  const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
+  let facts: FileFacts | undefined;
+  if (parse) facts = knownFacts ? JSON.parse(knownFacts) : await extract(path.posix.basename(file), text);
+  return {
+    ...kinds,
+    lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+    facts: knownFacts ?? JSON.stringify(facts),
+    mentions: kinds.role === "vendored" ? [] : findMentions(file, text),
+    prepared: prepareFile({ path: file, text: maskSecrets(text), ...kinds, definitions: facts?.definitions ?? [] }),
+  };
+}

@@ -1,0 +1,75 @@
+import os from "node:os";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../base/errors.ts";
+import { builtFile } from "../base/installation.ts";
+import type { Analysis, AnalysisJob } from "./analyse.ts";
+
+export type Outcome = Analysis | { failure: string };
+
+/** A thread has to load and warm up its parsers, which pays only from about this much source. */
+const BYTES_PER_THREAD = 400_000;
+const MAX_THREADS = 8;
+
+/** Analyses batches of files: in worker threads when there is enough to do, and otherwise here. */
+export class Analysers {
+  readonly #threads: Thread[];
+
+  constructor(totalBytes: number) {
+    const count = Math.min(Math.floor(totalBytes / BYTES_PER_THREAD), os.availableParallelism(), MAX_THREADS);
+    this.#threads = Array.from({ length: count }, () => new Thread());
+  }
+
+  /** How many batches keep every thread busy. */
+  get capacity(): number {
+    return Math.max(1, this.#threads.length * 4);
+  }
+
+  /** A file that breaks its analysis costs only itself. */
+  async analyse(jobs: AnalysisJob[]): Promise<Outcome[]> {
+    const [thread] = this.#threads.toSorted((a, b) => a.backlog - b.backlog);
+    const outcomes: Outcome[] = [];
+    if (!thread) {
+      const { analyse } = await import("./analyse.ts");
+      for (const job of jobs) outcomes.push(await analyse(job).catch(asFailure));
+      return outcomes;
+    }
+    return thread.run(jobs).catch(async () => {
+      const alone = new Thread();
+      for (const job of jobs) outcomes.push(...(await alone.run([job]).catch((error) => [asFailure(error)])));
+      await alone.close();
+      return outcomes;
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#threads.map((thread) => thread.close()));
+  }
+}
+
+function asFailure(error: unknown): Outcome {
+  return { failure: `could not be analysed: ${messageOf(error)}` };
+}
+
+class Thread {
+  #worker: Worker | undefined;
+  readonly #waiting: { resolve(results: Analysis[]): void; reject(error: unknown): void }[] = [];
+
+  get backlog(): number {
+    return this.#waiting.length;
+  }
+
+  run(jobs: AnalysisJob[]): Promise<Analysis[]> {
+    this.#worker ??= new Worker(builtFile("analysis-worker.js"))
+      .on("message", (results: Analysis[]) => this.#waiting.shift()?.resolve(results))
+      .on("error", (error) => {
+        this.#worker = undefined;
+        for (const { reject } of this.#waiting.splice(0)) reject(error);
+      });
+    this.#worker.postMessage(jobs);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+  }
+
+  async close(): Promise<void> {
+    await this.#worker?.terminate();
+  }
+}

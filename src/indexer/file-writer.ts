@@ -1,0 +1,140 @@
+import path from "node:path";
+import type { Database } from "../base/sqlite.ts";
+import { nodeId } from "../graph/model.ts";
+import type { FileFacts } from "../languages/facts.ts";
+import { changedKeys, languageOf } from "../languages/index.ts";
+import { SearchWriter } from "../search/writer.ts";
+import type { Analysis } from "./analyse.ts";
+import type { FactsStore } from "./facts-store.ts";
+import type { Suspect } from "./scan.ts";
+
+export interface StoredFile {
+  id: number;
+  hash: string;
+}
+
+export function factsKey(file: string, hash: string): string {
+  return `${hash}/${path.posix.basename(file)}`;
+}
+
+/** Writes files, their symbols and their passages inside an update's transaction, and notes what must be linked. */
+export class FileWriter {
+  /** The paths of the parsed files that were written. */
+  readonly written = new Set<string>();
+  /** The lookups that would now answer differently. */
+  readonly changedKeys = new Set<number>();
+  /** The paths whose content was added, changed or removed. */
+  readonly changed: string[] = [];
+  readonly #search: SearchWriter;
+
+  constructor(
+    private readonly db: Database,
+    private readonly facts: FactsStore,
+    private readonly generation: number,
+    /** Whether the index was empty, so that there is nothing to compare with. */
+    private readonly isFirst: boolean,
+  ) {
+    this.#search = new SearchWriter(db);
+  }
+
+  stored(file: string): StoredFile | undefined {
+    return this.isFirst ? undefined : this.db.get<StoredFile>("SELECT id, hash FROM files WHERE path = ?", file);
+  }
+
+  restamp({ id }: StoredFile, stamp: string): void {
+    this.db.run("UPDATE files SET stamp = ? WHERE id = ?", stamp, id);
+  }
+
+  skip({ path: file, stamp }: Suspect, reason: string): void {
+    this.remove(file);
+    this.db.run("INSERT INTO skipped_files VALUES (?, ?, ?)", file, stamp, reason);
+  }
+
+  remove(file: string): void {
+    if (this.isFirst) return;
+    const stored = this.stored(file);
+    this.#noteChange(file, this.#clear(file, stored), undefined);
+    if (stored) this.changed.push(file);
+  }
+
+  write({ path: file, stamp }: Suspect, repoId: number, hash: string, analysis: Analysis): void {
+    const stored = this.stored(file);
+    const before = this.isFirst ? undefined : this.#clear(file, stored);
+    const { name: stem, base } = path.posix.parse(file);
+    const { lastId: id } = this.db.run(
+      `INSERT INTO files (id, repo_id, path, stem, hash, stamp, lines, language, source, role, generation)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[stored?.id ?? null, repoId, file, stem, hash, stamp, analysis.lines, languageOf(base) ?? null],
+      ...[analysis.source, analysis.role, this.generation],
+    );
+    this.#search.add(id, analysis.prepared);
+    this.db.insertRows(
+      "INSERT OR IGNORE INTO mentions",
+      analysis.mentions.map(({ line, written }) => [id, line, written, path.posix.basename(written)]),
+    );
+    this.changed.push(file);
+    const after = analysis.facts ? this.facts.add(id, file, factsKey(file, hash), analysis.facts) : undefined;
+    if (after) {
+      this.#writeFacts(id, after);
+      this.written.add(file);
+    }
+    this.#noteChange(file, before, after);
+  }
+
+  finish(): void {
+    this.#search.finish();
+  }
+
+  #writeFacts(id: number, { definitions, doc, problem, package: manifest }: FileFacts): void {
+    if (doc || problem)
+      this.db.run("UPDATE files SET doc = ?, problem = ? WHERE id = ?", doc ?? null, problem ?? null, id);
+    if (manifest) {
+      const { name, description = null, entryPoints } = manifest;
+      this.db.run("INSERT INTO packages VALUES (?, ?, ?, ?)", id, name, description, JSON.stringify(entryPoints));
+    }
+    this.db.insertRows(
+      "INSERT OR IGNORE INTO symbols",
+      definitions.map((symbol) => [
+        nodeId(id, symbol.key),
+        nodeId(id, symbol.parent),
+        symbol.name,
+        symbol.qualifiedName,
+        symbol.kind,
+        symbol.line,
+        symbol.firstLine,
+        symbol.lastLine,
+        symbol.signature,
+        symbol.doc ?? null,
+        Number(symbol.exported),
+      ]),
+    );
+  }
+
+  /** Deletes all that the index holds of a file, and returns the facts that it had. */
+  #clear(file: string, stored: StoredFile | undefined): FileFacts | undefined {
+    this.db.run("DELETE FROM skipped_files WHERE path = ?", file);
+    if (!stored) return undefined;
+    const before = this.facts.remove(stored.id, file);
+    this.#search.remove(stored.id);
+    clearLinks(this.db, stored.id);
+    this.db.run("DELETE FROM symbols WHERE id >= ? AND id < ?", ...nodeRange(stored.id));
+    this.db.run("DELETE FROM mentions WHERE file_id = ?", stored.id);
+    this.db.run("DELETE FROM packages WHERE file_id = ?", stored.id);
+    this.db.run("DELETE FROM files WHERE id = ?", stored.id);
+    return before;
+  }
+
+  #noteChange(file: string, before: FileFacts | undefined, after: FileFacts | undefined): void {
+    if (this.isFirst || !(before || after)) return;
+    for (const key of changedKeys(file, before, after)) this.changedKeys.add(key);
+  }
+}
+
+export function clearLinks(db: Database, fileId: number): void {
+  db.run("DELETE FROM edges WHERE source >= ? AND source < ?", ...nodeRange(fileId));
+  db.run("DELETE FROM unresolved WHERE source >= ? AND source < ?", ...nodeRange(fileId));
+}
+
+function nodeRange(fileId: number): [number, number] {
+  return [nodeId(fileId), nodeId(fileId + 1)];
+}

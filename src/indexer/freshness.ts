@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isInside } from "../base/files.ts";
+import type { Home } from "../base/home.ts";
+import { settingsPath } from "../base/settings/load.ts";
+import type { Reading } from "../graph/reading.ts";
+import { activities } from "./activity.ts";
+import { realFolder } from "./repositories.ts";
+
+/** An agent asks right after it edits, so a call waits for an update that is this young. A long one is not waited for. */
+const SHORT_UPDATE_MS = 400;
+
+/** The homes for which this process has asked that the working tree be followed. */
+export const followedHomes = new Set<string>();
+
+export async function waitForEdits(home: Home): Promise<void> {
+  const isYoung = (since = 0) => Date.now() - since < SHORT_UPDATE_MS;
+  const started = Date.now();
+  while (isYoung(started) && activities(home).some(({ since }) => isYoung(since))) await sleep(5);
+}
+
+/** Tells the answer how the index falls short of the settings and the working tree. */
+export function describeFreshness({ home, settings, catalog, caveats }: Reading): void {
+  const announced = activities(home);
+  for (const { progress, warning, failed } of announced) {
+    if (warning) caveats[failed ? "degrade" : "note"](warning);
+    if (progress) caveats.index = "building";
+  }
+  for (const { name, root } of catalog.repos) {
+    if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing, so its last index is used.`);
+  }
+
+  const roots = catalog.db.column<string>("SELECT root FROM repos WHERE kind = 'repository'");
+  const unread = settings.repos
+    .map((entry) => settingsPath(home, entry.path))
+    .filter((folder) => !roots.includes(folder) && !roots.some((root) => isInside(realFolder(folder), root)));
+  const [missing] = unread.filter((folder) => !existsSync(folder));
+  const isComing = followedHomes.has(home.root) && !announced.some(({ failed }) => failed);
+  if (missing !== undefined) {
+    caveats.degrade(`${catalog.hidden.size > 0 ? "A folder" : missing} is listed under repos, but does not exist.`);
+  }
+  if (unread.some((folder) => existsSync(folder)) || (catalog.roots.length === 0 && settings.wiki.include.length > 0)) {
+    if (isComing) caveats.index = "building";
+    else if (caveats.index !== "building") caveats.degrade("Not all repositories are indexed. Run `loregate index`.");
+  }
+  if (caveats.index === "building") caveats.note("The index is being updated, so this answer may be incomplete.");
+  else if (settings.repos.length + settings.wiki.include.length === 0) {
+    caveats.note("No repository has been added. Run `loregate index PATH`.");
+  }
+}

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { asLoregateError } from "../base/errors.ts";
+import { git } from "../base/git.ts";
+import { endOf } from "../graph/declared-links.ts";
+import type { Reading } from "../graph/reading.ts";
+import { isMarkedDamaged, markDamaged } from "./index-file.ts";
+import { configuredRepositories } from "./repositories.ts";
+
+export interface Finding {
+  name: string;
+  ok: boolean;
+  detail: string;
+  /** How to mend it. */
+  hint?: string;
+}
+
+/** Says nothing of a backend that is not configured, and does not load its driver. */
+type Check = (reading: Reading) => Promise<Finding[]>;
+
+const CHECKS: Record<string, Check> = {
+  git: checkGit,
+  repositories: checkRepositories,
+  index: checkIndex,
+  links: checkLinks,
+  // Search
+
+  // The wiki's models
+
+  // Backends
+};
+
+/** What `doctor` reports. */
+export async function checkHealth(reading: Reading): Promise<Finding[]> {
+  const findings = Object.entries(CHECKS).map(([name, check]) =>
+    check(reading).catch((thrown): Finding[] => {
+      const { message, hint } = asLoregateError(thrown);
+      return [{ name, ok: false, detail: message, hint }];
+    }),
+  );
+  return (await Promise.all(findings)).flat();
+}
+
+async function checkGit({ home }: Reading): Promise<Finding[]> {
+  return [{ name: "git", ok: true, detail: (await git(home.root, ["version"])).trim() }];
+}
+
+async function checkRepositories({ home, settings, catalog }: Reading): Promise<Finding[]> {
+  const repositories = configuredRepositories(home, settings).filter(({ name }) => catalog.isVisible(name));
+  const faults = repositories.flatMap(({ name, root }) => {
+    if (!existsSync(root)) {
+      const hint = `If it has moved, run \`loregate index NEW_PATH\`; if it is gone, \`loregate repo remove ${name}\`.`;
+      return { detail: `${root} does not exist.`, hint };
+    }
+    return catalog.repoOf(name) ? [] : { detail: `${name} is not indexed.`, hint: "Run `loregate index`." };
+  });
+  if (faults.length > 0) return faults.map((fault) => ({ name: "repositories", ok: false, ...fault }));
+  const detail =
+    repositories.length > 0 ? `${repositories.length} indexed` : "none yet; add one with `loregate index PATH`";
+  return [{ name: "repositories", ok: true, detail }];
+}
+
+async function checkIndex({ home, catalog }: Reading): Promise<Finding[]> {
+  if (catalog.db.column<string>("PRAGMA quick_check(1)")[0] !== "ok") markDamaged(home);
+  if (!isMarkedDamaged(home)) return [{ name: "index", ok: true, detail: "sound" }];
+  return [{ name: "index", ok: false, detail: "damaged", hint: "Run `loregate index`, which makes it anew." }];
+}
+
+async function checkLinks(reading: Reading): Promise<Finding[]> {
+  return reading.settings.links
+    .flatMap(({ from, to }) => [from, to])
+    .filter((end) => reading.catalog.isVisible(end) && !endOf(reading, end))
+    .map((end) => ({
+      name: "links",
+      ok: false,
+      detail: `"${end}" names no single indexed file or module.`,
+      hint: "Write it as <repository>/<path> under `links` in loregate.yaml.",
+    }));
+}

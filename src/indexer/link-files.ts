@@ -1,0 +1,99 @@
+import { messageOf } from "../base/errors.ts";
+import type { Progress } from "../base/progress.ts";
+import type { Database, SqlValue } from "../base/sqlite.ts";
+import { type FileRole, nodeId } from "../graph/model.ts";
+import type { Linker, Links } from "../languages/facts.ts";
+import { createLinker } from "../languages/index.ts";
+import type { FactsStore } from "./facts-store.ts";
+import { clearLinks, type FileWriter } from "./file-writer.ts";
+
+const ROWS_PER_FLUSH = 4096;
+const LINK_FAILURE = "could not be linked";
+
+interface FileRow {
+  id: number;
+  role: FileRole;
+}
+
+/** Links the files that were written, and those whose lookups would now answer differently. Returns their paths. */
+export function linkFiles(
+  db: Database,
+  { writer, facts, generation }: { writer: FileWriter; facts: FactsStore; generation: number },
+  progress: Progress,
+): string[] {
+  const paths = [...new Set([...writer.written, ...dependents(db, writer.changedKeys)])].sort();
+  const rows = new Map<string, FileRow | undefined>();
+  const rowOf = (path: string) => {
+    if (!rows.has(path)) rows.set(path, db.get<FileRow>("SELECT id, role FROM files WHERE path = ?", path));
+    return rows.get(path);
+  };
+  const edges: SqlValue[][] = [];
+  const unresolved: SqlValue[][] = [];
+  const flush = () => {
+    // Of an edge that is found twice on a line, the certain one stays.
+    db.insertRows(
+      "INSERT OR IGNORE INTO edges",
+      edges.splice(0).sort((a, b) => Number(a[4]) - Number(b[4])),
+    );
+    db.insertRows("INSERT OR IGNORE INTO unresolved", unresolved.splice(0));
+  };
+
+  let linker = createLinker(facts);
+  for (const [index, path] of paths.entries()) {
+    progress("linking", index, paths.length);
+    if (facts.isFull) {
+      facts.forget();
+      linker = createLinker(facts);
+    }
+    const { id, role } = rowOf(path) as FileRow;
+    if (!writer.written.has(path)) {
+      clearLinks(db, id);
+      db.run(
+        "UPDATE files SET generation = ?, problem = ? WHERE id = ?",
+        generation,
+        facts.facts(path)?.problem ?? null,
+        id,
+      );
+    }
+    const links = linkOne(db, linker, id, path);
+    for (const { kind, from, line, toPath, toKey, possible } of links.edges) {
+      const target = rowOf(toPath);
+      if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
+    }
+    // A name alone, in code that the project did not write, says too little to be shown.
+    if (role !== "vendored" && role !== "generated") {
+      for (const { from, name, line, member } of links.unresolved) {
+        unresolved.push([nodeId(id, from), name, line, Number(member)]);
+      }
+    }
+    db.run(
+      "UPDATE linked_files SET lookups = ? WHERE file_id = ?",
+      Buffer.from(new Uint32Array(links.lookups).buffer),
+      id,
+    );
+    if (edges.length + unresolved.length > ROWS_PER_FLUSH) flush();
+  }
+  flush();
+  return paths;
+}
+
+function linkOne(db: Database, linker: Linker, id: number, path: string): Links {
+  try {
+    return linker.link(path);
+  } catch (error) {
+    if (String(error).startsWith("SqliteError")) throw error;
+    db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);
+    return { edges: [], unresolved: [], lookups: [] };
+  }
+}
+
+function dependents(db: Database, changedKeys: ReadonlySet<number>): string[] {
+  if (changedKeys.size === 0) return [];
+  const ids = db
+    .all<{ id: number; lookups: ArrayBuffer }>(
+      "SELECT file_id AS id, lookups FROM linked_files WHERE length(lookups) > 0",
+    )
+    .filter(({ lookups }) => new Uint32Array(lookups).some((key) => changedKeys.has(key)))
+    .map(({ id }) => id);
+  return db.column<string>("SELECT path FROM files WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+}

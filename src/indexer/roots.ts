@@ -1,0 +1,20 @@
+import type { Home } from "../base/home.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import type { Repo } from "../graph/model.ts";
+import { wikiRoots } from "../wiki/locations.ts";
+import { configuredRepositories, keepNames, realFolder } from "./repositories.ts";
+
+export type Root = Pick<Repo, "name" | "root" | "kind">;
+
+/** By the name of a repository or wiki: the paths in it that changed, or "all". */
+export type Changes = Record<string, readonly string[] | "all">;
+
+/** The repositories and the wikis that the settings name. */
+export function rootsOf(home: Home, settings: Settings): Root[] {
+  const repositories = configuredRepositories(home, settings);
+  keepNames(home, repositories);
+  return [
+    ...repositories.map(({ name, root }): Root => ({ name, root, kind: "repository" })),
+    ...wikiRoots(home, settings).map(({ name, root }): Root => ({ name, root: realFolder(root), kind: "wiki" })),
+  ];
+}

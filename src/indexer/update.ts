@@ -1,0 +1,142 @@
+import { existsSync } from "node:fs";
+import { asLoregateError } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { withLock } from "../base/lock.ts";
+import { noProgress, type Progress } from "../base/progress.ts";
+import { loadSettings } from "../base/settings/load.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import type { Database } from "../base/sqlite.ts";
+import { Catalog, pathRange } from "../graph/catalog.ts";
+import { Caveats } from "../graph/caveats.ts";
+import { isUnder } from "../graph/model.ts";
+import { EmbeddedGraph } from "../graph/store.ts";
+import { announce } from "./activity.ts";
+import { FINAL_STEPS, PAGE_STEPS } from "./after-publish.ts";
+import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
+import { hasSubmodules, workTreeOf } from "./list-files.ts";
+import { publish } from "./publish.ts";
+import { type Changes, type Root, rootsOf } from "./roots.ts";
+import { type Scan, scanRoot } from "./scan.ts";
+
+export interface UpdateOptions {
+  /** Where to look. By default, everywhere. */
+  changes?: Changes;
+  rebuild?: boolean;
+  progress?: Progress;
+}
+
+export interface UpdateReport {
+  /** `changed` counts the files that were added, changed or removed. */
+  repos: { name: string; files: number; changed: number }[];
+  notes: string[];
+  /** Whether a backend could not be brought up to date. */
+  isBehind: boolean;
+}
+
+const ANNOUNCE_EVERY_MS = 200;
+const MAX_NAMED_PATHS = 50;
+
+/** Brings the index, the wiki and the backends up to date. One process does so at a time; the others wait. */
+export function updateIndex(home: Home, options: UpdateOptions = {}): Promise<UpdateReport> {
+  const waiting = () => options.progress?.("waiting for another loregate process", 0, 0);
+  const work = async () => {
+    try {
+      if (!isMarkedDamaged(home)) return await new Update(home, options).run();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+    }
+    discardIndex(home);
+    return new Update(home, options).run();
+  };
+  return withLock(home, "index", work, waiting);
+}
+
+class Update {
+  readonly #settings: Settings;
+  readonly #db: Database;
+  readonly #caveats = new Caveats();
+  readonly #since = Date.now();
+  #announcedAt = 0;
+
+  constructor(
+    private readonly home: Home,
+    private readonly options: UpdateOptions,
+  ) {
+    this.#settings = loadSettings(home);
+    this.#db = openForWriting(home);
+  }
+
+  async run(): Promise<UpdateReport> {
+    try {
+      const roots = rootsOf(this.home, this.#settings);
+      const changedPaths = await this.#publish(roots, this.options.changes, this.options.rebuild);
+      await this.#runSteps(PAGE_STEPS);
+      const ownWiki = roots.find(({ kind }) => kind === "wiki");
+      if (ownWiki) await this.#publish(roots, { [ownWiki.name]: "all" });
+      await this.#runSteps(FINAL_STEPS);
+
+      const repos = new Catalog(this.#db).repos.map(({ name }) => ({
+        name,
+        files:
+          this.#db.column<number>("SELECT count(*) FROM files WHERE path > ? AND path < ?", ...pathRange(name))[0] ?? 0,
+        changed: changedPaths.filter((file) => isUnder(name, file)).length,
+      }));
+      return { repos, notes: [...this.#caveats.notes], isBehind: this.#caveats.index === "degraded" };
+    } finally {
+      announce(this.home, {});
+      this.#db.close();
+    }
+  }
+
+  async #publish(roots: readonly Root[], changes: Changes | undefined, rebuild = false): Promise<string[]> {
+    const db = !rebuild && hasTables(this.#db) ? this.#db : undefined;
+    const known = db ? new Catalog(db).roots : [];
+    const scans: Scan[] = [];
+    for (const root of roots) {
+      const before = known.find(({ name }) => name === root.name);
+      const paths = changes && before?.root === root.root ? changes[root.name] : "all";
+      // An unplugged repository keeps its last index. A wiki that is gone has no pages.
+      const isUnplugged = root.kind === "repository" && !existsSync(root.root);
+      if (isUnplugged)
+        this.#caveats.note(`The folder of ${root.name}, ${root.root}, is missing. See \`loregate doctor\`.`);
+      if (!paths || isUnplugged) continue;
+      const scan = (only?: readonly string[]) =>
+        scanRoot({ home: this.home, settings: this.#settings, db }, root, only);
+      const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
+      scans.push(part && part.head === before?.head ? part : await scan());
+    }
+    const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
+    const files = scans.reduce((sum, { suspects, removed }) => sum + suspects.length + removed.length, 0);
+    if (files > 0) this.#progress("reading", 0, files);
+    return publish(this.#db, { scans, dropped, rebuild }, this.#progress);
+  }
+
+  /** A step that fails costs only its own part: the index is published by now. */
+  async #runSteps(steps: typeof PAGE_STEPS): Promise<void> {
+    const [home, settings, caveats, db] = [this.home, this.#settings, this.#caveats, this.#db];
+    for (const step of steps) {
+      try {
+        await step({ home, settings, caveats, catalog: new Catalog(db), graph: new EmbeddedGraph(db) }, this.#progress);
+      } catch (thrown) {
+        db.rollBack();
+        const error = asLoregateError(thrown);
+        if (isDamage(thrown) || error.code === "storage_failed" || error.code === "internal") throw thrown;
+        caveats.note(`${error.message} ${error.hint}`);
+      }
+    }
+  }
+
+  readonly #progress: Progress = (step, done, total) => {
+    (this.options.progress ?? noProgress)(step, done, total);
+    if (Date.now() - this.#announcedAt < ANNOUNCE_EVERY_MS) return;
+    this.#announcedAt = Date.now();
+    announce(this.home, { since: this.#since, progress: { step, done, total } });
+  };
+}
+
+/** Whether git can be asked about these paths alone. */
+function canScanPartly({ root }: Root, paths: readonly string[]): boolean {
+  const top = workTreeOf(root);
+  const changesRules = paths.some((name) => /(^|\/)\.git(ignore|modules|attributes)?$/.test(name));
+  return paths.length <= MAX_NAMED_PATHS && !changesRules && top !== undefined && !hasSubmodules(top);
+}

@@ -1,0 +1,46 @@
+import { type ChildProcess, fork } from "node:child_process";
+import type { Home } from "../base/home.ts";
+import { builtFile } from "../base/installation.ts";
+import type { UpdateReply, UpdateRequest } from "./updater-process.ts";
+
+/** Edits come in runs, so the child stays this long with its parsers warm. */
+const STAY_MS = 30_000;
+/** After more files than this it holds much memory, and goes at once. */
+const SMALL_UPDATE_FILES = 200;
+
+/** Runs updates, one at a time, in a child process that exists only while there is use for it. */
+export class Updater {
+  #child: ChildProcess | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly home: Home) {}
+
+  async run(request: UpdateRequest): Promise<UpdateReply> {
+    clearTimeout(this.#idleTimer);
+    if (!this.#child?.connected) {
+      this.#child = fork(builtFile("updater.js"), [this.home.root], {
+        stdio: ["ignore", "ignore", "inherit", "ipc"],
+        execArgv: [],
+      });
+    }
+    const child = this.#child;
+    const reply = await new Promise<UpdateReply>((resolve) => {
+      const fail = (reason: unknown) => resolve({ changedFiles: 0, failure: `the indexer stopped (${reason}).` });
+      for (const event of ["message", "exit", "error"]) child.removeAllListeners(event);
+      child.on("message", resolve).on("error", fail);
+      child.on("exit", (code, signal) => fail(signal ?? `exit ${code}`));
+      child.send(request);
+    });
+    if (request.changes && reply.changedFiles <= SMALL_UPDATE_FILES) {
+      this.#idleTimer = setTimeout(() => this.stop(), STAY_MS).unref();
+    } else this.stop();
+    return reply;
+  }
+
+  /** An update that is cut short leaves the last index whole. */
+  stop(): void {
+    clearTimeout(this.#idleTimer);
+    this.#child?.kill("SIGKILL");
+    this.#child = undefined;
+  }
+}

@@ -1,0 +1,87 @@
+import * as z from "zod";
+import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
+import { citeFile } from "../graph/provenance.ts";
+import type { Reading } from "../graph/reading.ts";
+import { numberedLines } from "../graph/source.ts";
+import { isChoice, type Lines, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
+import { choiceDraft } from "./choice.ts";
+import { defineTool } from "./define.ts";
+import type { Part } from "./draft.ts";
+
+/** How many lines to show on each side of a line that is in no definition. */
+const CONTEXT_LINES = 10;
+const MAX_OUTLINE_FILES = 300;
+const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
+
+export const graphGetSymbol = defineTool({
+  name: "graph_get_symbol",
+  description:
+    "Read code without opening files: a symbol's line-numbered source, the outline of a file or module, or a range of lines (path:10-40).",
+  input: z.object({ target: z.string().trim().min(1) }),
+  run({ target }, reading) {
+    const subject = resolveTarget(reading, target);
+    if (isChoice(subject)) return choiceDraft(subject, { symbols: [] });
+    if (subject.kind !== "module") return { fields: { symbols: [] }, parts: partsOf(reading, subject) };
+    return { fields: { symbols: [] }, ...moduleOutline(reading, subject.id) };
+  },
+});
+
+function partsOf(reading: Reading, subject: Subject & { kind: "symbol" | "file" }): Part[] {
+  const { lines } = subject;
+  const isRange = lines !== undefined && lines.last > lines.first;
+  if (subject.kind === "symbol") {
+    const { node } = subject;
+    const isWhole = !isRange || (lines.first === node.firstLine && lines.last === node.lastLine);
+    if (!isWhole) return [excerpt(reading, node.file, lines, node.lastLine >= lines.last ? node : undefined)];
+    const source = numberedLines(reading, node.file, node.firstLine, node.lastLine);
+    return [{ ...entry(reading, node, true), body: { field: "source", lines: source } }];
+  }
+  const { file } = subject;
+  if (isRange) return [excerpt(reading, file, lines)];
+  if (lines) return [excerpt(reading, file, { first: lines.first - CONTEXT_LINES, last: lines.last + CONTEXT_LINES })];
+  const outline = outlineOf(reading, file).map((node) => entry(reading, node, false));
+  return outline.length > 0 ? outline : [excerpt(reading, file, { first: 1, last: file.lines })];
+}
+
+function outlineOf({ catalog }: Reading, file: IndexedFile): GraphNode[] {
+  const symbols = catalog.symbolsIn(file);
+  const local = new Set<number>();
+  for (const { id, kind, parent } of symbols) if (HOLDS_LOCALS.has(kind) || local.has(parent)) local.add(id);
+  return symbols.filter(({ parent, kind }) => !local.has(parent) || kind === "operation");
+}
+
+/** What a module exports at its top level, from the files nearest to it down. */
+function moduleOutline(reading: Reading, id: string) {
+  const code = reading.catalog.filesUnder(id).filter(({ language }) => language !== null);
+  const own = code.filter(({ role }) => role === "own");
+  const files = (own.length > 0 ? own : code).sort((a, b) => a.path.split("/").length - b.path.split("/").length);
+  if (files.length > MAX_OUTLINE_FILES) {
+    reading.caveats.note(`${MAX_OUTLINE_FILES} of its ${files.length} files are outlined; ask for a folder in it.`);
+  }
+  const parts = files.slice(0, MAX_OUTLINE_FILES).flatMap((file) => {
+    const top = reading.catalog.topLevelOf(file);
+    const shown = top.some(({ exported }) => exported) ? top.filter(({ exported }) => exported) : top;
+    return shown.map((node) => entry(reading, node, false));
+  });
+  return { parts, truncated: files.length > MAX_OUTLINE_FILES };
+}
+
+/** An outline gives only the first sentence of the documentation. */
+function entry({ catalog }: Reading, node: GraphNode, wholeDoc: boolean): Part {
+  const { qualifiedName: symbol, kind, signature, file } = node;
+  const doc = wholeDoc ? node.doc : node.doc?.split(/(?<=[.。])\s/, 1)[0];
+  const at = placeOf(file.path, node.line, node.lastLine);
+  return { list: "symbols", value: { symbol, kind, at, signature, doc }, evidence: [citeFile(catalog, file)] };
+}
+
+function excerpt(reading: Reading, file: IndexedFile, lines: Lines, around?: GraphNode): Part {
+  const [first, last] = [Math.max(1, lines.first), Math.min(lines.last, file.lines)];
+  const [symbol, signature] = [around?.qualifiedName ?? file.path, around?.signature ?? ""];
+  return {
+    list: "symbols",
+    value: { symbol, kind: "lines", at: placeOf(file.path, first, last), signature },
+    body: { field: "source", lines: numberedLines(reading, file, first, last) },
+    evidence: [citeFile(reading.catalog, file)],
+    basis: [file.source === "wiki" ? "prose" : file.source === "decisions" ? "decision" : "source"],
+  };
+}
