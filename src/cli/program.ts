@@ -12,14 +12,16 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   doctor: () => import("./commands/doctor.ts"),
   repo: () => import("./commands/repo.ts"),
   // Serving
-  stdio: () => import("./stdio.ts"),
-  serve: () => import("./serve.ts"),
-  manifest: () => import("./manifest.ts"),
-  connect: () => import("./connect.ts"),
+  stdio: () => import("./commands/stdio.ts"),
+  serve: () => import("./commands/serve.ts"),
+  manifest: () => import("./commands/manifest.ts"),
+  connect: () => import("./commands/connect.ts"),
   // The wiki
   // The gateway
   // The guard
-  token: () => import("./token.ts"),
+  token: () => import("./commands/token.ts"),
+  policy: () => import("./commands/policy.ts"),
+  audit: () => import("./commands/audit.ts"),
 };
 
 /** The command that these arguments run, if it is one of ours. */

@@ -50,7 +50,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   policy: policySettings.prefault({}),
-  credentials: z.record(z.string(), credentialSettings).default({}),
+  credentials: z.record(z.string().regex(/^[\w-]+$/), credentialSettings).default({}),
   audit: auditSettings.prefault({}),
   limits: limitSettings.prefault({}),
 });

@@ -3,7 +3,8 @@ import { LoregateError, messageOf } from "../../../base/errors.ts";
 
 /** Only entries of this service can be named, so no setting reaches another program's passwords. */
 const SERVICE = "loregate";
-const REFERENCE = /(?<!\$)\$\{keyring:([\w.@-]+)\}/;
+export const SECRET_NAME = String.raw`[\w.@-]+`;
+const REFERENCE = new RegExp(String.raw`(?<!\$)\$\{keyring:(${SECRET_NAME})\}`);
 const REMEMBERED_MS = 30_000;
 
 const remembered = new Map<string, { secret: Promise<string>; until: number }>();

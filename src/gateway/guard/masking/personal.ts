@@ -10,7 +10,7 @@ const digitsOf = (text: string) => [...text.replace(/\D/g, "")].map(Number);
 
 const LETTER = String.raw`A-Za-z0-9\u00c0-\u024f`;
 const EMAIL = new RegExp(
-  String.raw`(\\[nrt]|(?<![${LETTER}_%+\\]))([${LETTER}_](?:[${LETTER}_.%+'-]){0,63}(?:@|%40)(?:[${LETTER}-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![A-Za-z0-9])`,
+  String.raw`(\\[nrt]|%[0-9A-F]{2}|(?<![${LETTER}_%\\]))([${LETTER}_](?:[${LETTER}_.+'-]|%2B){0,63}(?:@|%40)(?:[${LETTER}-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![A-Za-z0-9])`,
   "g",
 );
 /** `git@host:repository`, `logo@2x.png` and `package@1.0.beta` only look like addresses. */

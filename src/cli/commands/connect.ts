@@ -1,17 +1,17 @@
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { Argument, type Command } from "commander";
-import { LoregateError } from "../base/errors.ts";
-import type { Home } from "../base/home.ts";
-import { PACKAGE_ROOT } from "../base/installation.ts";
-import { loadSettings } from "../base/settings/load.ts";
-import { CLIENT_NAMES, CLIENTS, type Client, type ClientName } from "../server/clients/clients.ts";
-import { writeSetup } from "../server/clients/merge.ts";
-import { type ClientSetup, clientSetup, mcpUrl } from "../server/clients/setup.ts";
-import { isOwnName } from "../server/http/own-site.ts";
-import { Tokens } from "../server/identity/tokens.ts";
-import { homeOf } from "./home-option.ts";
-import { JSON_FLAG, printReport } from "./output.ts";
+import { LoregateError } from "../../base/errors.ts";
+import type { Home } from "../../base/home.ts";
+import { PACKAGE_ROOT } from "../../base/installation.ts";
+import { loadSettings } from "../../base/settings/load.ts";
+import { CLIENT_NAMES, CLIENTS, type Client, type ClientName } from "../../server/clients/clients.ts";
+import { writeSetup } from "../../server/clients/merge.ts";
+import { type ClientSetup, clientSetup, mcpUrl } from "../../server/clients/setup.ts";
+import { isOwnName } from "../../server/http/own-site.ts";
+import { Tokens } from "../../server/identity/tokens.ts";
+import { homeOf } from "../home-option.ts";
+import { JSON_FLAG, printReport } from "../output.ts";
 
 interface Options {
   url?: string;

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import { LoregateError, messageOf } from "../base/errors.ts";
-import { MANIFEST_PATH, manifestText } from "../server/manifest.ts";
+import { LoregateError, messageOf } from "../../base/errors.ts";
+import { MANIFEST_PATH, manifestText } from "../../server/manifest.ts";
 
 export default function manifest(command: Command): void {
   command

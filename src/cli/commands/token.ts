@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { CALLER_KINDS, type CallerKind } from "../base/caller.ts";
-import { Tokens } from "../server/identity/tokens.ts";
-import { homeOf } from "./home-option.ts";
-import { JSON_FLAG, printReport, table } from "./output.ts";
+import { CALLER_KINDS, type CallerKind } from "../../base/caller.ts";
+import { Tokens } from "../../server/identity/tokens.ts";
+import { homeOf } from "../home-option.ts";
+import { JSON_FLAG, printReport, table } from "../output.ts";
 
 export default function token(command: Command): void {
   command.description("make, list and revoke the tokens that callers sign in with");

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { LoregateError } from "../base/errors.ts";
-import { homeOf } from "./home-option.ts";
-import { stopSignal } from "./stop-signal.ts";
+import { LoregateError } from "../../base/errors.ts";
+import { homeOf } from "../home-option.ts";
+import { stopSignal } from "../stop-signal.ts";
 
 interface Options {
   host: string;
@@ -13,11 +13,12 @@ interface Options {
 export default function serve(command: Command): void {
   command
     .description("serve the eight tools, the tool gateway and the web app over HTTP")
+    .argument("[paths...]", "repositories to add first")
     .option("--host <host>", "the address to listen on; beyond loopback every request needs a token", "127.0.0.1")
     .option("--port <port>", "the port; 0 takes a free one", parsePort, 8190)
     .option("--tls-cert <file>", "serve HTTPS with this PEM certificate")
     .option("--tls-key <file>", "that certificate's PEM key")
-    .action(async ({ host, port, tlsCert, tlsKey }: Options) => {
+    .action(async (paths: string[], { host, port, tlsCert, tlsKey }: Options) => {
       if (!tlsCert !== !tlsKey) {
         throw new LoregateError(
           "invalid_arguments",
@@ -28,7 +29,8 @@ export default function serve(command: Command): void {
       if (host === "")
         throw new LoregateError("invalid_arguments", "--host is empty.", "Give an address, or leave it out.");
       const home = homeOf(command);
-      const { startServing } = await import("../server/serve.ts");
+      if (paths.length > 0) await (await import("../../indexer/membership.ts")).addRepositories(home, paths);
+      const { startServing } = await import("../../server/serve.ts");
       const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : undefined;
       const stopped = stopSignal();
       const { url, signInUrl, onLoopback, stop } = await startServing(home, { host, port, tls });

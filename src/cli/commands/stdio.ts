@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { LOCAL_CALLER } from "../base/caller.ts";
-import type { Home } from "../base/home.ts";
-import { LiveSettings } from "../base/settings/load.ts";
-import type { Endpoint } from "../server/mcp/endpoint.ts";
-import { homeOf } from "./home-option.ts";
-import { stopSignal } from "./stop-signal.ts";
+import { LOCAL_CALLER } from "../../base/caller.ts";
+import type { Home } from "../../base/home.ts";
+import { LiveSettings } from "../../base/settings/load.ts";
+import type { Endpoint } from "../../server/mcp/endpoint.ts";
+import { homeOf } from "../home-option.ts";
+import { stopSignal } from "../stop-signal.ts";
 
 interface Opened {
   endpoint: Endpoint;
@@ -14,13 +14,15 @@ interface Opened {
 export default function stdio(command: Command): void {
   command
     .description("serve one MCP client on standard input and output")
+    .argument("[paths...]", "repositories to add first")
     .option("--server <name>", "serve `omni` or a registered server instead of the eight tools")
     .option("--read-only", "hide and refuse the gateway's tools that write")
-    .action(async ({ server, readOnly = false }: { server?: string; readOnly?: boolean }) => {
+    .action(async (paths: string[], { server, readOnly = false }: { server?: string; readOnly?: boolean }) => {
       const home = homeOf(command);
+      if (paths.length > 0) await (await import("../../indexer/membership.ts")).addRepositories(home, paths);
       const settings = new LiveSettings(home);
       const [{ serveOverStdio }, { endpoint, close }] = await Promise.all([
-        import("../server/mcp/stdio.ts"),
+        import("../../server/mcp/stdio.ts"),
         server === undefined ? openKnowledge(home, settings) : openGateway(home, settings, server),
       ]);
       // A client that is gone cannot be answered, but the processes that it caused must still be ended.
@@ -32,22 +34,24 @@ export default function stdio(command: Command): void {
 }
 
 async function openKnowledge(home: Home, settings: LiveSettings): Promise<Opened> {
-  const [{ Knowledge }, { knowledgeEndpoint }, { toolsOnDemand }] = await Promise.all([
-    import("../tools/knowledge.ts"),
-    import("../server/mcp/knowledge-endpoint.ts"),
-    import("../server/operation-tools.ts"),
+  const [{ Knowledge }, { followWorkspace }, { knowledgeEndpoint }, { toolsOnDemand }] = await Promise.all([
+    import("../../tools/knowledge.ts"),
+    import("../../indexer/follow.ts"),
+    import("../../server/mcp/knowledge-endpoint.ts"),
+    import("../../server/operation-tools.ts"),
   ]);
   const knowledge = new Knowledge(home, settings, { toolsFor: toolsOnDemand(home, settings) });
+  const follower = followWorkspace(home, settings);
   return {
     endpoint: knowledgeEndpoint(knowledge, { local: true }),
-    close: () => knowledge.close(),
+    close: () => Promise.all([follower.stop(), knowledge.close()]),
   };
 }
 
 async function openGateway(home: Home, settings: LiveSettings, name: string): Promise<Opened> {
   const [{ Gateway }, { gatewayEndpoints }] = await Promise.all([
-    import("../gateway/gateway.ts"),
-    import("../server/mcp/gateway-endpoints.ts"),
+    import("../../gateway/gateway.ts"),
+    import("../../server/mcp/gateway-endpoints.ts"),
   ]);
   const gateway = new Gateway(home, settings);
   const endpoint = gatewayEndpoints(gateway)(name, { caller: LOCAL_CALLER, readOnly: false });

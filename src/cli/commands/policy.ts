@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import { ANONYMOUS_CALLER, CALLER_KINDS, type Caller, LOCAL_CALLER } from "../../base/caller.ts";
+import { LoregateError } from "../../base/errors.ts";
+import type { Home } from "../../base/home.ts";
+import { type Explanation, explain, idleRules } from "../../gateway/guard/explain.ts";
+import { configuredRepositories } from "../../indexer/repositories.ts";
+import { Tokens } from "../../server/identity/tokens.ts";
+import { JSON_FLAG, printReport } from "../output.ts";
+import { withGateway } from "../with-gateway.ts";
+
+export default function policy(command: Command): void {
+  command.description("see what the policy decides, and why");
+
+  command
+    .command("explain")
+    .description("name the rule that decides whether a caller may call a tool")
+    .argument("<caller>", "local, anonymous, a kind, kind:name, or a token's name")
+    .argument("<server>", "a registered server")
+    .argument("<tool>", "one of its tools")
+    .option(...JSON_FLAG)
+    .action((caller: string, server: string, tool: string, options: { json?: boolean }) =>
+      withGateway(command, ({ home, registry, settings }) => {
+        printReport(explain(registry, settings.current, callerNamed(home, caller), server, tool), options, render);
+      }),
+    );
+
+  command
+    .command("check")
+    .description("fail if the policy is invalid, or has a rule for a server, tool or repository that does not exist")
+    .option(...JSON_FLAG)
+    .action((options: { json?: boolean }) =>
+      withGateway(command, ({ home, registry, settings }) => {
+        const repositories = configuredRepositories(home, settings.current).map(({ name }) => name);
+        const problems = idleRules(registry, settings.current, repositories);
+        printReport(
+          { problems },
+          options,
+          () => problems.join("\n") || "The policy is valid, and each rule names something.",
+        );
+        if (problems.length > 0) process.exitCode = 1;
+      }),
+    );
+}
+
+function callerNamed(home: Home, name: string): Caller {
+  const builtIn = [LOCAL_CALLER, ANONYMOUS_CALLER].find(({ id }) => id === name);
+  if (builtIn) return builtIn;
+  const kind = CALLER_KINDS.find((kind) => name === kind || name.startsWith(`${kind}:`));
+  if (kind) return { id: name, kind, admin: false };
+  const token = new Tokens(home).list().find((entry) => entry.name === name);
+  if (token) return { id: `${token.kind}:${name}`, kind: token.kind, admin: token.admin };
+  const hint = "Give local, anonymous, human, service, agent, a kind with a name such as agent:bot, or a token's name.";
+  throw new LoregateError("invalid_arguments", `"${name}" is no caller.`, hint);
+}
+
+function render({ allowed, caller, server, tool, access, reason, confirm, rate }: Explanation): string {
+  return [
+    `${allowed ? "allowed" : "denied"}: ${caller} calling ${server}/${tool} (${access})`,
+    reason,
+    ...(allowed && confirm ? [`Each call waits for a person (policy.servers.${server}.tools.${tool}.confirm).`] : []),
+    ...(allowed && rate ? [`At most ${rate.limit} (${rate.rule}).`] : []),
+  ].join("\n");
+}

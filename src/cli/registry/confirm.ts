@@ -1,0 +1,47 @@
+import { createInterface } from "node:readline/promises";
+import type { Command } from "commander";
+import { LOCAL_CALLER } from "../../base/caller.ts";
+import { noSuchWaitingCall, type WaitingCall } from "../../gateway/guard/confirmations.ts";
+import { JSON_FLAG, printReport } from "../output.ts";
+import { visibleJson } from "../visible-json.ts";
+import { withGateway } from "../with-gateway.ts";
+
+export function confirmCommand(registry: Command): void {
+  registry
+    .command("confirm")
+    .description("let one waiting call through; without an id, list the calls that wait")
+    .argument("[id]", "the id in the caller's confirmation_required error")
+    .option("--deny", "turn the call down instead")
+    .option("--yes", "do not ask first, on a terminal")
+    .option(...JSON_FLAG)
+    .action((id: string | undefined, options: { deny?: boolean; yes?: boolean; json?: boolean }) =>
+      withGateway(registry, async ({ guard }) => {
+        const waiting = guard.waitingCalls(LOCAL_CALLER);
+        if (id === undefined) {
+          return printReport({ waiting }, options, () => waiting.map(describe).join("\n\n") || "No call is waiting.");
+        }
+        const call = waiting.find((candidate) => candidate.id === id);
+        if (!call) throw noSuchWaitingCall(id);
+        const asks = process.stdin.isTTY && !options.yes && !options.deny;
+        if (asks && !(await isAgreed(call))) return console.error("The call is still waiting.");
+        const decision = options.deny ? "deny" : "confirm";
+        guard.decide(id, LOCAL_CALLER, decision);
+        const outcome = options.deny
+          ? "Turned down."
+          : "Confirmed. The same call now goes through once, within an hour.";
+        printReport({ ...call, decision }, options, () => (asks ? outcome : `${describe(call)}\n${outcome}`));
+      }),
+    );
+}
+
+function describe({ id, time, caller, server, tool, arguments: args }: WaitingCall): string {
+  return `${id}  ${time}  ${caller} asks to call ${server}/${tool} with\n${visibleJson(args, 2)}`;
+}
+
+async function isAgreed(call: WaitingCall): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  console.error(describe(call));
+  const answer = await terminal.question("Allow this call, once? [y/N] ").catch(() => "");
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

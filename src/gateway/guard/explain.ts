@@ -1,0 +1,88 @@
+import { type Caller, isAmong } from "../../base/caller.ts";
+import { LoregateError } from "../../base/errors.ts";
+import { nearest } from "../../base/nearest.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import type { Access } from "../../idl/operation.ts";
+import type { Registry } from "../registry/registry.ts";
+import { accessRule, needsConfirmation, rateRule } from "./policy.ts";
+
+export interface Explanation {
+  caller: string;
+  server: string;
+  tool: string;
+  access: Access;
+  /** Whether a call would go through: the tool is served, and the rule names the caller. */
+  allowed: boolean;
+  enabled: boolean;
+  /** The key in loregate.yaml that decides, and whom it allows. */
+  rule: string;
+  allows: readonly string[];
+  reason: string;
+  confirm: boolean;
+  rate: { limit: string; rule: string } | null;
+}
+
+export function explain(
+  registry: Registry,
+  { policy }: Settings,
+  caller: Caller,
+  server: string,
+  name: string,
+): Explanation {
+  const view = registry.views.show(server);
+  const tool = view.tools.find((candidate) => candidate.name === name);
+  if (!tool) {
+    const guess = nearest(
+      name,
+      view.tools.map((other) => other.name),
+    );
+    const hint = `${guess ? `The nearest is "${guess}". ` : ""}\`loregate registry show ${server}\` lists them.`;
+    throw new LoregateError("unknown_tool", `${server} has no tool "${name}".`, hint);
+  }
+  const { key, value: allows } = accessRule(policy, server, tool);
+  const rate = rateRule(policy, server, name);
+  const enabled = view.enabled && tool.enabled && !tool.withheld;
+  const isNamed = isAmong(caller, allows);
+  const byRule = key.endsWith(".block_writes")
+    ? `${key} is true, which beats every allow.`
+    : `${key} is [${allows.join(", ")}], which ${isNamed ? "includes" : "does not include"} ${caller.id}.`;
+  const state = tool.withheld ? "withheld until a change is approved" : "disabled";
+  return {
+    caller: caller.id,
+    server,
+    tool: name,
+    access: tool.access,
+    allowed: enabled && isNamed,
+    enabled,
+    rule: key,
+    allows,
+    reason: enabled ? byRule : `The tool is ${state}, so nobody can call it. Otherwise: ${byRule}`,
+    confirm: needsConfirmation(policy, server, name),
+    rate: rate ? { limit: rate.value, rule: rate.key } : null,
+  };
+}
+
+/** Rules that name nothing. They are valid, and protect nothing: a misspelt tool keeps its server's rule. */
+export function idleRules(
+  registry: Registry,
+  { policy, credentials }: Settings,
+  repositories: readonly string[],
+): string[] {
+  const tools = new Map(registry.records().map(({ name, state }) => [name, state.tools.map((tool) => tool.name)]));
+  const unknown = (section: string, what: string, written: object, known: readonly string[]) =>
+    Object.keys(written)
+      .filter((name) => !known.includes(name))
+      .map((name) => {
+        const guess = nearest(name, known);
+        return `${section}.${name} names no ${what}.${guess ? ` The nearest is "${guess}".` : ""}`;
+      });
+  const servers = [...tools.keys()];
+  return [
+    ...unknown("policy.servers", "registered server", policy.servers, servers),
+    ...Object.entries(policy.servers).flatMap(([server, rule]) =>
+      tools.has(server) ? unknown(`policy.servers.${server}.tools`, "tool", rule.tools, tools.get(server) ?? []) : [],
+    ),
+    ...unknown("policy.repos", "repository", policy.repos, repositories),
+    ...unknown("credentials", "registered server", credentials, servers),
+  ];
+}
