@@ -1,4 +1,4 @@
-import { withRoom } from "./word-table.ts";
+import { withRoom } from "../base/word-table.ts";
 
 // A segment's postings are sorted by term and cut into blocks by the term's highest bits. A block holds, for each
 // term, its hash and the size of its list (4 bytes each), then for each posting the step from the passage before

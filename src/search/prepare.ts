@@ -1,11 +1,11 @@
 import path from "node:path";
 import { hash32 } from "../base/hash.ts";
+import { WordTable, withRoom } from "../base/word-table.ts";
 import type { FileRole, FileSource } from "../graph/model.ts";
 import { type Definition, FILE_KEY } from "../languages/facts.ts";
 import { COUNT_MASK, IN_FILE_NAME, IN_FOLDER, IN_NAME, IS_PREAMBLE, IS_TEST, PASSAGE_COLUMNS } from "./layout.ts";
 import { Lines, type Span, splitCode, splitProse } from "./passages.ts";
 import { termsOf } from "./terms.ts";
-import { WordTable, withRoom } from "./word-table.ts";
 
 export interface FileToPrepare {
   path: string;

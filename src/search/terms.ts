@@ -1,31 +1,9 @@
 import { stemmer } from "stemmer";
+import { isCjk, MAX_SPLIT_CHARS, partsOf, wordsOf } from "../base/words.ts";
 
-const CJK = String.raw`\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}ー`;
-const WORD = new RegExp(String.raw`[${CJK}]+|(?:(?![${CJK}])[\p{L}\p{N}\p{M}_])+`, "gu");
-const ASCII_WORD = /^\w+$/;
-const CJK_WORD = new RegExp(`^[${CJK}]`, "u");
-const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
-const PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
-/** Longer runs are digests and encoded data: they are found whole, and their parts mean nothing. */
-const MAX_SPLIT_CHARS = 80;
 const MAX_REMEMBERED_STEMS = 50_000;
 
 const stems = new Map<string, string>();
-
-/** Identifiers, plain words and runs of Korean, Japanese or Chinese, as they are written. */
-export function wordsOf(text: string): string[] {
-  return ASCII_WORD.test(text) ? [text] : (text.normalize("NFKC").match(WORD) ?? []);
-}
-
-export function isCjk(word: string): boolean {
-  return word.charCodeAt(0) > 0x10ff && CJK_WORD.test(word);
-}
-
-/** "parseHTTPHeader" and "parse_http_header" both give parse, http, header. */
-export function partsOf(word: string): string[] {
-  if (word.length > MAX_SPLIT_CHARS) return [word.toLowerCase()];
-  return (word.match(ASCII_WORD.test(word) ? ASCII_PART : PART) ?? []).map((part) => part.toLowerCase());
-}
 
 /** The English stem of a lower-case word. */
 export function stemOf(word: string): string {
@@ -53,7 +31,8 @@ export function termsOfWord(word: string): string[] {
 
 /** What a text is found by, in its order and with repeats. */
 export function termsOf(text: string): string[] {
-  return ASCII_WORD.test(text) ? termsOfWord(text) : wordsOf(text).flatMap(termsOfWord);
+  const words = wordsOf(text);
+  return words.length === 1 ? termsOfWord(words[0] as string) : words.flatMap(termsOfWord);
 }
 
 /** These scripts mark no words, so neighbours stand in for them. A Han character is also a word by itself. */

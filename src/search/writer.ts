@@ -1,9 +1,9 @@
 import type { Database } from "../base/sqlite.ts";
+import { withRoom } from "../base/word-table.ts";
 import { PASSAGE_COLUMNS, type SegmentFile } from "./layout.ts";
 import { blockRange, decodeList, encodeBlocks, forEachList } from "./postings.ts";
 import type { PreparedFile } from "./prepare.ts";
 import { readContents } from "./segments.ts";
-import { withRoom } from "./word-table.ts";
 
 /** In postings. It bounds the writer's memory (16 bytes each) and the longest merge. */
 const FULL_SEGMENT = 2 ** 20;
@@ -53,6 +53,7 @@ export class SearchWriter {
     );
     if (!row) return;
     this.db.run("DELETE FROM searched_files WHERE file_id = ?", fileId);
+    this.db.run("UPDATE embedded_files SET file_id = NULL WHERE file_id = ?", fileId);
     const removed = this.#removed.get(row.segment) ?? { ids: [], size: 0 };
     removed.ids.push(fileId);
     removed.size += row.size;

@@ -24,11 +24,7 @@ export class WordTable {
   #poolSize = 1;
   #words = 0;
 
-  constructor(
-    private readonly analyse: (word: string) => readonly number[],
-    /** Whether each mark of punctuation counts as a word. */
-    private readonly withPunctuation = false,
-  ) {}
+  constructor(private readonly analyse: (word: string) => readonly number[]) {}
 
   read(text: string, start = 0, end = text.length): number {
     const slots = this.#slots;
@@ -36,11 +32,10 @@ export class WordTable {
     for (let index = start; index < end; ) {
       const first = index;
       let code = text.charCodeAt(index++);
-      const isMark = code < 128 && IN_WORD[code] === 0;
-      if (isMark && (code <= 32 || !this.withPunctuation)) continue;
+      if (code < 128 && IN_WORD[code] === 0) continue;
       let low = Math.imul(0x811c9dc5 ^ code, 0x01000193);
       let high = code;
-      for (; !isMark && index < end; index++) {
+      for (; index < end; index++) {
         code = text.charCodeAt(index);
         if (code < 128 && IN_WORD[code] === 0) break;
         low = Math.imul(low ^ code, 0x01000193);

@@ -1,0 +1,28 @@
+/** The indexes of the `count` highest positive scores, and of any that tie with the last, in no useful order. */
+export function topIndexes(scores: Float32Array, count: number): number[] {
+  let kept: number[] = [];
+  let floor = Number.MIN_VALUE;
+  let room = count * 4;
+  const prune = () => {
+    floor = Float32Array.from(kept, (index) => scores[index] as number).sort()[kept.length - count] ?? floor;
+    kept = kept.filter((index) => (scores[index] as number) >= floor);
+    room = Math.max(room, kept.length * 2);
+  };
+  for (let index = 0; index < scores.length; index++) {
+    if ((scores[index] as number) >= floor && kept.push(index) > room) prune();
+  }
+  prune();
+  return kept;
+}
+
+export function highest(scores: Float32Array): number {
+  let best = 0;
+  for (let index = 0; index < scores.length; index++)
+    if ((scores[index] as number) > best) best = scores[index] as number;
+  return best;
+}
+
+/** The same order on every machine, which `localeCompare` is not. */
+export function comparePaths(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
