@@ -23,7 +23,10 @@ const bundling = build({
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  alias: { "@modelcontextprotocol/server/_shims": "./scripts/sdk-shims.mjs" },
+  alias: {
+    "@modelcontextprotocol/server/_shims": "./scripts/sdk-shims.mjs",
+    "@modelcontextprotocol/client/_shims": "./scripts/sdk-shims.mjs",
+  },
   external: Object.keys(dependencies),
   // Bundled CommonJS packages still require() Node's own modules.
   banner: {

@@ -18,6 +18,8 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   connect: () => import("./commands/connect.ts"),
   // The wiki
   // The gateway
+  registry: () => import("./commands/registry.ts"),
+  mcp: () => import("./commands/mcp.ts"),
   // The guard
   token: () => import("./commands/token.ts"),
   policy: () => import("./commands/policy.ts"),

@@ -6,6 +6,8 @@ const MOST_FIELDS = 200;
 const LONGEST_PATH = 500;
 const MOST_KEYS_NAMED = 40;
 
+export const UNMATCHED_NOTE = "_fields matched nothing: ";
+
 /** Dotted paths, each split at its dots. */
 export type Selection = readonly (readonly string[])[];
 
@@ -114,7 +116,7 @@ export function projectResult(result: ToolResult, selection: Selection): ToolRes
     ];
   }
   if (projections.length > 0 && projections.every(({ unmatched }) => unmatched.length === selection.length)) {
-    content.push({ type: "text", text: `_fields matched nothing: ${projections[0]?.unmatched.join("; ")}` });
+    content.push({ type: "text", text: `${UNMATCHED_NOTE}${projections[0]?.unmatched.join("; ")}` });
   }
   return { ...result, content, ...(structuredContent !== undefined && { structuredContent }) };
 }

@@ -1,3 +1,4 @@
+import { codeModeRoutes } from "./code-mode.ts";
 import type { App, Services } from "./http/context.ts";
 import { signInRoutes } from "./identity/routes.ts";
 import { MANIFEST_PATH, manifestText } from "./manifest.ts";
@@ -16,6 +17,7 @@ export const PUBLIC_ROUTES: readonly Routes[] = [
 export const ROUTES: readonly Routes[] = [
   (app) => app.get(`/${MANIFEST_PATH}`, (c) => c.body(manifestText(), 200, { "Content-Type": "application/json" })),
   metricsRoute,
+  codeModeRoutes,
   // Last, since `/:server/…` matches any first segment.
   mcpRoutes,
 ];

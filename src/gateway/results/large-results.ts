@@ -1,7 +1,7 @@
 import { LoregateError } from "../../base/errors.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { ToolSchema } from "../directory.ts";
-import { FIELDS_SCHEMA, jsonIn, parseFields, projectValue } from "../fields.ts";
+import { FIELDS_SCHEMA, jsonIn, parseFields, projectValue, UNMATCHED_NOTE } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
 import type { CallRequest, Viewer } from "../guard/call.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
@@ -119,7 +119,7 @@ export class LargeResults {
       if (unmatched.length === selection.length) {
         throw new LoregateError(
           "invalid_arguments",
-          `_fields matched nothing: ${unmatched.join("; ")}`,
+          `${UNMATCHED_NOTE}${unmatched.join("; ")}`,
           "Choose paths from the result's shape.",
         );
       }

@@ -51,7 +51,8 @@ export interface UpstreamEvents {
   onReading(reading: Reading): void;
   /** Throws if the last reading does not hold the tool as it was approved. */
   checkApproved(tool: Operation): void;
-  onNotification(method: string, params: JsonObject | undefined): void;
+  /** Its resources or prompts are others now. */
+  onListsChanged(): void;
 }
 
 /** One protocol. Sources arrive with `${VAR}` filled in, and in `connect` with the address that is in force. */

@@ -6,6 +6,7 @@ import type { SourceKind } from "./source.ts";
 const ADAPTERS: Partial<Record<SourceKind, () => Promise<{ adapter: Adapter }>>> = {
   // Described by a file
   // Describes itself
+  mcp: () => import("./mcp/adapter.ts"),
 };
 
 export async function adapterFor(kind: SourceKind): Promise<Adapter> {

@@ -96,7 +96,7 @@ export class UpstreamPool {
           ? toolChanged(name, tool.name)
           : new LoregateError("unknown_tool", `${name}/${tool.name} has just been disabled.`, "Nothing was sent.");
       },
-      onNotification: () => this.onListsChanged(name),
+      onListsChanged: () => this.onListsChanged(name),
     };
     const upstream = adapterFor(source.kind).then((adapter) => adapter.connect(source, events));
     const connection: Connection = { server, upstream, inFlight: 0 };

@@ -6,7 +6,7 @@ import { mapTexts, type Source, variablesOf } from "./source.ts";
 const HIDDEN = redacted("secret");
 /** Shorter values, such as `true` or `info`, are too likely to be ordinary words of a message. */
 const SHORTEST_SECRET = 6;
-const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{\w+\}$/;
+const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
 const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
 const SECRET_OPTION = /^-*[\w.-]*(?:token|secret|passw(?:or)?d|key|auth(?:orization)?|header|credentials?)(?:[=:]|$)/i;
 

@@ -55,7 +55,7 @@ export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Se
   }
 }
 
-function accessOf(c: RequestContext): Access {
+export function accessOf(c: RequestContext): Access {
   const asked = c.req.queries("access") ?? [];
   // A misspelt value must not leave writes open.
   if (asked.some((value) => value !== "read")) {

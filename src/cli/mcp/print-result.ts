@@ -1,0 +1,85 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { LoregateError, messageOf } from "../../base/errors.ts";
+import { parseJson } from "../../base/json.ts";
+import { jsonIn, UNMATCHED_NOTE } from "../../gateway/fields.ts";
+import { shapeOfText } from "../../gateway/results/shape.ts";
+import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { printable } from "../output.ts";
+
+type Block = ToolResult["content"][number];
+
+/** Prints a call's result as JSON, or writes it to `out` and prints what is there. */
+export async function printResult(out: string | undefined, call: () => Promise<ToolResult>): Promise<void> {
+  if (out !== undefined) checkWritable(out);
+  const result = await call();
+  if (result.isError) {
+    const message = result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+    throw new LoregateError(
+      "upstream_error",
+      message || JSON.stringify(result.structuredContent ?? "The tool failed."),
+      "This is the tool's own error.",
+    );
+  }
+  const isNote = (block: Block) => block.type === "text" && block.text.startsWith(UNMATCHED_NOTE);
+  for (const block of result.content) if (block.type === "text" && isNote(block)) console.error(printable(block.text));
+  const content = result.content.filter((block) => !isNote(block));
+  const json = jsonOf({ ...result, content });
+  if (out === undefined) return console.log(json);
+
+  const [only] = content.length === 1 ? content : [];
+  const binary = only && binaryOf(only);
+  const value = binary ? undefined : parseJson(json);
+  const saved = binary?.bytes ?? Buffer.from(typeof value === "string" ? value : `${json}\n`);
+  try {
+    writeFileSync(out, saved);
+  } catch (cause) {
+    // The call may have been a write, whose result cannot be had again.
+    console.log(json);
+    throw new LoregateError(
+      "storage_failed",
+      `The call was made, but ${out} cannot be written: ${messageOf(cause)}`,
+      "Its result is on standard output.",
+    );
+  }
+  const shape = binary?.type ?? (typeof value === "string" ? shapeOfText(value, undefined) : shapeOfText(json, value));
+  console.log(JSON.stringify({ file: path.resolve(out), bytes: saved.length, shape }));
+}
+
+/** A JSON reply as it came, else the structured content, else a text as a string, else all blocks. */
+function jsonOf({ content, structuredContent }: ToolResult): string {
+  const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
+  const [text] = content.length === 1 ? texts : [];
+  if (
+    text !== undefined &&
+    (jsonIn(text) !== undefined || /^(-?(0|[1-9]\d*)(\.\d+)?|true|false|null)$/.test(text.trim()))
+  )
+    return text.trim();
+  if (texts.length < content.length) return JSON.stringify({ content, structuredContent });
+  if (structuredContent !== undefined) return JSON.stringify(structuredContent);
+  if (text?.startsWith('"') && (jsonIn(`[${text}]`) as unknown[] | undefined)?.length === 1) return text.trim();
+  return JSON.stringify(text ?? (texts.length > 0 ? texts.map((each) => jsonIn(each) ?? each) : null));
+}
+
+function binaryOf(block: Block): { bytes: Buffer; type: string } | undefined {
+  if (block.type === "image" || block.type === "audio")
+    return { bytes: Buffer.from(block.data, "base64"), type: block.mimeType };
+  if (block.type !== "resource" || !("blob" in block.resource)) return undefined;
+  return { bytes: Buffer.from(block.resource.blob, "base64"), type: block.resource.mimeType ?? "binary" };
+}
+
+/** Before the call, so that no write is made whose result has nowhere to go. */
+function checkWritable(file: string): void {
+  try {
+    const folder = path.dirname(file);
+    mkdirSync(folder, { recursive: true });
+    if (existsSync(file) && statSync(file).isDirectory()) throw new Error("it is a folder");
+    accessSync(existsSync(file) ? file : folder, constants.W_OK);
+  } catch (cause) {
+    throw new LoregateError(
+      "storage_failed",
+      `Cannot write ${file}: ${messageOf(cause)}`,
+      "Name another file with --out. Nothing was sent.",
+    );
+  }
+}

@@ -1,0 +1,68 @@
+import { LoregateError, messageOf } from "../../base/errors.ts";
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
+import { jsonIn } from "../../gateway/fields.ts";
+import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { isUrl } from "../../gateway/upstreams/source.ts";
+import type { Toolbox } from "./toolbox.ts";
+
+/** The gateway of a `loregate serve`, through its API: results come whole, however large. */
+export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
+  if (!isUrl(address) || !URL.canParse(address)) {
+    throw new LoregateError(
+      "invalid_arguments",
+      "--url is not a URL.",
+      "Give the address that `loregate serve` prints.",
+    );
+  }
+  const base = new URL(address);
+  const isReadOnly = readOnly || base.searchParams.get("access") === "read";
+  // The address of an MCP route, as a client's configuration has it, names the same server.
+  const root = base.origin + base.pathname.replace(/(\/[\w-]+)?\/(mcp|sse)\/?$|\/$/, "");
+  const token = process.env.LOREGATE_TOKEN?.trim();
+
+  async function ask<Answer>(
+    route: string,
+    query: Record<string, string | undefined>,
+    body?: JsonObject,
+  ): Promise<Answer> {
+    const pairs = Object.entries({ ...query, access: isReadOnly ? "read" : undefined }).filter(
+      (pair): pair is [string, string] => pair[1] !== undefined,
+    );
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body && { "content-type": "application/json" }),
+    };
+    const request = { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), redirect: "manual" } as const;
+    const [status, text] = await fetch(`${root}/api/tools${route}?${new URLSearchParams(pairs)}`, request)
+      .then(async (response) => [response.status, await response.text()] as const)
+      .catch((error: Error) => {
+        const reason = error.cause ? messageOf(error.cause) : "$LOREGATE_TOKEN cannot be sent as a header";
+        throw new LoregateError(
+          "upstream_unavailable",
+          `No answer from ${root}: ${reason}.`,
+          "Check that `loregate serve` runs there.",
+        );
+      });
+    const answer = jsonIn(text);
+    if (status === 200 && isJsonObject(answer)) return answer as Answer;
+    const error = isJsonObject(answer) && isJsonObject(answer.error) ? (answer.error as Partial<LoregateError>) : {};
+    const hint = status === 401 ? "Put a token from `loregate token create` in $LOREGATE_TOKEN." : error.hint;
+    throw new LoregateError(
+      error.code ?? "upstream_error",
+      error.message ?? `${root} answered with status ${status}.`,
+      hint ?? "Check that it is a loregate server.",
+    );
+  }
+
+  const path = (...names: string[]) => names.map((name) => `/${encodeURIComponent(name)}`).join("");
+  const tools = async (query: Record<string, string | undefined>) =>
+    (await ask<{ tools: ToolListing[] }>("", query)).tools;
+  return {
+    servers: async () => (await ask<{ servers: ServerListing[] }>("/servers", {})).servers,
+    tools: (server) => tools({ server }),
+    search: (query, { server, limit }) => tools({ query, server, limit: String(limit) }),
+    schema: (server, tool) => ask<ToolSchema>(path(server, tool), {}),
+    call: (server, tool, args, fields) => ask<ToolResult>(path(server, tool), {}, { arguments: args, _fields: fields }),
+  };
+}

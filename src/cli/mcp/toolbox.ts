@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { LOCAL_CALLER } from "../../base/caller.ts";
+import type { JsonObject } from "../../base/json.ts";
+import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
+import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { withGateway } from "../with-gateway.ts";
+
+/** The gateway as the `mcp` commands use it, in this process or on another machine. */
+export interface Toolbox {
+  servers(): Promise<ServerListing[]>;
+  tools(server: string): Promise<ToolListing[]>;
+  search(query: string, options: { server?: string; limit: number }): Promise<ToolListing[]>;
+  schema(server: string, tool: string): Promise<ToolSchema>;
+  call(server: string, tool: string, args: JsonObject, fields: string | undefined): Promise<ToolResult>;
+}
+
+export function withLocalToolbox(
+  command: Command,
+  readOnly: boolean,
+  work: (toolbox: Toolbox) => Promise<void>,
+): Promise<void> {
+  const viewer = { caller: LOCAL_CALLER, readOnly };
+  return withGateway(command, (gateway) => {
+    const { directory } = gateway;
+    return work({
+      servers: async () => directory.servers(viewer),
+      tools: async (server) => directory.tools(viewer, server),
+      search: (query, options) => directory.search(viewer, query, options),
+      schema: async (server, tool) => directory.schema(viewer, server, tool),
+      call: (serverName, toolName, args, fields) =>
+        gateway.call({ ...viewer, serverName, toolName, arguments: args, fields }),
+    });
+  });
+}

@@ -1,0 +1,125 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { structuredPatch } from "diff";
+import { count } from "../../gateway/registry/registry.ts";
+import { COMMAND_LINE, type RegistryChange } from "../../gateway/registry/state.ts";
+import type { FieldChange, PendingChange, Review } from "../../gateway/registry/views.ts";
+import { JSON_FLAG, printReport, table } from "../output.ts";
+import { withGateway } from "../with-gateway.ts";
+
+const MOST_EDITS = 2000;
+
+type Options = { json?: boolean; id?: string };
+
+const DONE: Record<RegistryChange["action"], string> = {
+  add: "added",
+  read: "read",
+  enable: "enabled",
+  disable: "disabled",
+  edit: "edited",
+  approve: "approved",
+  reject: "rejected",
+  rollback: "rolled back",
+  remove: "removed",
+};
+const HEADINGS: Record<PendingChange["kind"], string> = {
+  source: "the server's source changed",
+  server: "what the server says of itself changed",
+  changed: "changed",
+  removed: "removed",
+  description: "a new description is proposed",
+};
+
+export function printChange(change: RegistryChange | undefined, options: Options, otherwise = ""): void {
+  printReport({ change: change ?? null }, options, () =>
+    change
+      ? `${change.server}, version ${change.version}: ${DONE[change.action]} ${change.summary}.`
+      : `Nothing changed. ${otherwise}`,
+  );
+}
+
+export function reviewCommands(registry: Command): void {
+  const about = (name: string, description: string) =>
+    registry
+      .command(name)
+      .description(description)
+      .argument("<name>", "the server")
+      .option(...JSON_FLAG);
+
+  about("diff", "show the changes that wait for review").action((name: string, options: Options, command: Command) =>
+    withGateway(command, ({ registry }) => printReport(registry.views.review(name), options, renderReview)),
+  );
+
+  const decisions = {
+    approve: "serve the pending changes",
+    reject: "turn down the pending changes; they are not put up again",
+  };
+  for (const decision of ["approve", "reject"] as const) {
+    about(decision, decisions[decision])
+      .argument("[tool...]", "only the changes to these tools")
+      .option("--id <id>", "the id that `diff` printed: refuses if the changes are no longer those")
+      .action((name: string, tools: string[], options: Options, command: Command) =>
+        withGateway(command, ({ registry }) =>
+          printChange(
+            registry[decision](name, { by: COMMAND_LINE, seen: options.id, tools }),
+            options,
+            "No such change is pending.",
+          ),
+        ),
+      );
+  }
+
+  about("history", "list a server's versions, newest first").action(
+    (name: string, options: Options, command: Command) =>
+      withGateway(command, ({ registry }) =>
+        printReport({ versions: registry.history(name) }, options, ({ versions }) =>
+          table([
+            ["VERSION", "TIME", "BY", "CHANGE"],
+            ...versions.map(({ version, time, by, action, summary }) => [
+              version,
+              time,
+              by,
+              `${DONE[action]} ${summary}`,
+            ]),
+          ]),
+        ),
+      ),
+  );
+
+  about("rollback", "restore a version, as a new one")
+    .argument("[version]", "a number from `history` (default: the last that differs)", versionNumber)
+    .action((name: string, version: number | undefined, options: Options, command: Command) =>
+      withGateway(command, ({ registry }) => printChange(registry.rollback(name, version, COMMAND_LINE), options)),
+    );
+}
+
+function versionNumber(text: string): number {
+  if (!/^v?\d{1,9}$/.test(text)) throw new InvalidArgumentError("Expected a version's number.");
+  return Number(text.replace("v", ""));
+}
+
+function renderReview({ server, id, changes }: Review): string {
+  if (changes.length === 0) return `${server} has no pending changes.`;
+  const sections = changes.map(({ kind, tool, fields }) =>
+    [`${tool ? `${tool}: ` : ""}${HEADINGS[kind]}`, ...fields.flatMap(renderField)].join("\n"),
+  );
+  const next = `${count(changes.length, "change")}. Decide with \`loregate registry approve ${server} --id ${id}\`, or \`reject\`.`;
+  // Characters that show as nothing can carry instructions to a model.
+  return [...sections, next]
+    .join("\n\n")
+    .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
+
+function renderField({ field, before, after }: FieldChange): string[] {
+  const ended = (text: string) => text && `${text}\n`;
+  const hunks = structuredPatch("", "", ended(before), ended(after), "", "", {
+    context: 3,
+    maxEditLength: MOST_EDITS,
+  })?.hunks;
+  const whole = (sign: string, text: string) => text.split("\n").map((line) => sign + line);
+  const lines = hunks?.flatMap((hunk, index) => (index > 0 ? [" …", ...hunk.lines] : hunk.lines)) ?? [
+    ...whole("-", before),
+    ...whole("+", after),
+  ];
+  const shown = before === after ? [" (a hidden value changed)"] : lines;
+  return [`  ${field}`, ...shown.map((line) => `  ${line[0]} ${line.slice(1)}`)];
+}

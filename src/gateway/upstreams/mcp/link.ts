@@ -1,0 +1,33 @@
+import type { Transport } from "@modelcontextprotocol/client";
+import { UpstreamError } from "../adapter.ts";
+
+/** A piece of input with this many messages that answer nothing is a flood, and its reader then rests. */
+export const FLOOD_MESSAGES = 32;
+export const FLOOD_REST_MS = 20;
+/** The code of the answer that stands in for one that never came. */
+export const STREAM_ENDED = -32099;
+
+/** A way to a native server. */
+export interface Link {
+  readonly transport: Transport;
+  /** Why it broke, once it has. */
+  readonly failure: UpstreamError | undefined;
+  /** Its process is gone, though its last output may not have been read yet. */
+  readonly hasExited?: boolean;
+  /** A result with its long integers as the server wrote them. */
+  exact<Result>(result: Result): Result;
+  close(): Promise<void>;
+}
+
+/** The request never reached a handler, so it may be sent on a new session. */
+export class SessionRefused extends UpstreamError {}
+
+export function replyTooLarge(bytes: number): UpstreamError {
+  const hint = "Ask for less, or raise `limits.reply_bytes` in the settings. A write may have been made.";
+  return new UpstreamError("limit_exceeded", `The server sent a message of more than ${bytes} bytes.`, hint);
+}
+
+export function brokeOff(reason: string): UpstreamError {
+  const hint = "A write may or may not have been made, and is not sent again. The next call connects anew.";
+  return new UpstreamError("upstream_unavailable", reason, hint);
+}

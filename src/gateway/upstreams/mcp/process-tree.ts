@@ -1,0 +1,73 @@
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn as spawnPlainly } from "node:child_process";
+import spawn from "cross-spawn";
+import type { Source } from "../source.ts";
+
+const IS_WINDOWS = process.platform === "win32";
+/** A server gets these and its own variables, and so none of the gateway's other secrets. */
+const INHERITED = IS_WINDOWS
+  ? /^(APPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATH|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMDATA|PROGRAMFILES.*|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE|WINDIR)$/i
+  : /^(HOME|LANG|LC_\w+|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|USER)$/;
+const WAIT_FOR_EXIT_MS = 100;
+const WAIT_AFTER_TERM_MS = 1500;
+/** Its input ends when the gateway does, even by SIGKILL, which no handler of ours would see. */
+const WATCHDOG = 'read _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
+
+/** A command together with all that it starts, such as the server behind a shell script or `npx`. */
+export class ProcessTree {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly #watchdog: ChildProcess | undefined;
+  /** Settles when no process holds the pipes any more. */
+  readonly #released: Promise<true>;
+  #ending: Promise<void> | undefined;
+
+  constructor({ program, args, env, cwd }: NonNullable<Source["command"]>) {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+    const options = { cwd, env: { ...inherited, ...env }, detached: !IS_WINDOWS, windowsHide: true };
+    this.child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
+    this.#released = new Promise((resolve) => this.child.once("close", () => resolve(true)));
+    if (IS_WINDOWS || this.child.pid === undefined) return;
+    const watch = ["-c", WATCHDOG, String(this.child.pid)];
+    this.#watchdog = spawnPlainly("/bin/sh", watch, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+    this.#watchdog.on("error", () => {});
+  }
+
+  /** Closes its input, then asks it to end, then ends it. */
+  end(): Promise<void> {
+    this.#ending ??= (async () => {
+      this.child.stdin.end();
+      if (!(await this.#releasedWithin(WAIT_FOR_EXIT_MS))) {
+        this.#signal("SIGTERM");
+        await this.#releasedWithin(WAIT_AFTER_TERM_MS);
+      }
+      // Helpers that hold no pipe may be left.
+      this.#signal("SIGKILL");
+      this.#watchdog?.kill("SIGKILL");
+      for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
+      await this.#releasedWithin(WAIT_AFTER_TERM_MS);
+    })();
+    return this.#ending;
+  }
+
+  #releasedWithin(ms: number): Promise<boolean> {
+    let timer: NodeJS.Timeout;
+    const late = new Promise<false>((resolve) => {
+      timer = setTimeout(resolve, ms, false);
+    });
+    return Promise.race([this.#released, late]).finally(() => clearTimeout(timer));
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    const { pid, exitCode } = this.child;
+    if (pid === undefined) return;
+    try {
+      if (!IS_WINDOWS) process.kill(-pid, signal);
+      else if (exitCode === null)
+        spawnPlainly("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on(
+          "error",
+          () => {},
+        );
+    } catch {
+      // It has ended already.
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import { systemCodeOf } from "../../../base/errors.ts";
+import { isJsonObject } from "../../../base/json.ts";
+import { jsonIn } from "../../fields.ts";
+import { UpstreamError } from "../adapter.ts";
+import type { Source } from "../source.ts";
+import { brokeOff, FLOOD_MESSAGES, FLOOD_REST_MS, type Link, replyTooLarge } from "./link.ts";
+import { ProcessTree } from "./process-tree.ts";
+
+const NEWLINE = 0x0a;
+const LAST_WORDS_BYTES = 1500;
+const FLOOD_BYTES = 32_768;
+
+type Command = NonNullable<Source["command"]>;
+
+/**
+ * A server that runs as a process. Unlike the SDK's transport it ends the whole tree of processes, keeps integers
+ * exact, reads past stray output, and says why a server died. The process starts at once, while the SDK still loads.
+ */
+export class StdioLink implements Link, Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: () => void;
+  failure: UpstreamError | undefined;
+  readonly transport: Transport = this;
+  readonly #tree: ProcessTree;
+  #line: Buffer[] = [];
+  #lineBytes = 0;
+  #lastWords: Buffer = Buffer.alloc(0);
+  #closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly command: Command,
+    private readonly maxMessageBytes: number,
+  ) {
+    this.#tree = new ProcessTree(command);
+    const { child } = this.#tree;
+    child.on("error", (error) => this.#fail(this.#cannotStart(error)));
+    // What it wrote last is still to be read, and a process that it started may hold the pipes open.
+    child.on("exit", () => void this.#tree.end().then(() => this.#fail(this.#ended())));
+    child.stdout.on("end", () => void this.#tree.end());
+    child.stdin.on("error", () => {});
+    child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
+    child.stderr.on("data", (chunk: Buffer) => {
+      this.#lastWords = Buffer.concat([this.#lastWords, chunk.subarray(-LAST_WORDS_BYTES)]).subarray(-LAST_WORDS_BYTES);
+      if (chunk.length >= FLOOD_BYTES) rest(child.stderr);
+    });
+  }
+
+  /** By these two the SDK knows a process from an HTTP connection. */
+  get pid(): number | undefined {
+    return this.#tree.child.pid;
+  }
+  get stderr(): Readable {
+    return this.#tree.child.stderr;
+  }
+
+  get hasExited(): boolean {
+    const { exitCode, signalCode } = this.#tree.child;
+    return exitCode !== null || signalCode !== null;
+  }
+
+  async start(): Promise<void> {}
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (this.failure) throw this.failure;
+    const { stdin } = this.#tree.child;
+    if (stdin.writableLength > this.maxMessageBytes) this.#fail(brokeOff("The server does not read its input."));
+    // Messages of one turn of the event loop go in one write.
+    stdin.cork();
+    stdin.write(`${JSON.stringify(message)}\n`);
+    setImmediate(() => stdin.uncork());
+  }
+
+  exact<Result>(result: Result): Result {
+    return result;
+  }
+
+  close(): Promise<void> {
+    if (!this.#closing) {
+      this.#closing = this.#tree.end();
+      this.onclose?.();
+    }
+    return this.#closing;
+  }
+
+  #fail(failure: UpstreamError): void {
+    if (!this.#closing) this.failure = failure;
+    void this.close();
+  }
+
+  #read(chunk: Buffer): void {
+    let noise = 0;
+    for (let start = 0; start < chunk.length && !this.#closing; ) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? chunk.length : newline;
+      this.#line.push(chunk.subarray(start, end));
+      this.#lineBytes += end - start;
+      start = end + 1;
+      if (this.#lineBytes > this.maxMessageBytes) this.#fail(replyTooLarge(this.maxMessageBytes));
+      else if (newline >= 0 && !this.#endLine()) noise++;
+    }
+    if (noise >= FLOOD_MESSAGES) rest(this.#tree.child.stdout);
+  }
+
+  /** Returns whether the line answered a request. */
+  #endLine(): boolean {
+    const message = jsonIn(Buffer.concat(this.#line).toString());
+    this.#line = [];
+    this.#lineBytes = 0;
+    if (!isJsonObject(message) || message.jsonrpc !== "2.0" || message.method === "notifications/message") return false;
+    this.onmessage?.(message as JSONRPCMessage);
+    return !("method" in message);
+  }
+
+  #cannotStart(error: Error): UpstreamError {
+    const { program, cwd } = this.command;
+    const missing = cwd && !existsSync(cwd) ? `its folder ${cwd} does not exist` : "there is no such program";
+    const reason = systemCodeOf(error) === "ENOENT" ? missing : error.message;
+    const hint =
+      "Check that it is installed, and give its full path if it is not on loregate's PATH. Nothing was sent.";
+    return new UpstreamError("upstream_unavailable", `Cannot start ${program}: ${reason}.`, hint);
+  }
+
+  #ended(): UpstreamError {
+    const { exitCode, signalCode } = this.#tree.child;
+    const text = this.#lastWords.toString();
+    // A word that was cut could be part of a secret, which would then not be recognised.
+    const lastWords = (this.#lastWords.length < LAST_WORDS_BYTES ? text : text.replace(/^\S*/, "…")).trim();
+    const how = signalCode ? `by ${signalCode}` : `with status ${exitCode}`;
+    return brokeOff(`${this.command.program} ended ${how}.${lastWords ? ` Its last output:\n${lastWords}` : ""}`);
+  }
+}
+
+function rest(stream: Readable): void {
+  stream.pause();
+  setTimeout(() => stream.resume(), FLOOD_REST_MS);
+}
