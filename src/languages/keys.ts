@@ -35,7 +35,7 @@ export function listingOfScope(language: Language, path: string, { kind, name }:
   if (name === undefined) return undefined;
   return kind === "namespace"
     ? namespaceListing(language, namespaceKeyOf(language, path, name))
-    : extensionListing(language, name);
+    : extensionListing(language, language.extensionKey?.(path, name) ?? name);
 }
 
 /** The keys under which other files find this one through `Workspace.listed`. */

@@ -1,5 +1,6 @@
 import type { FileFacts, LinkedEdge } from "./facts.ts";
 import type { Library } from "./linking/library.ts";
+import type { Arguments } from "./linking/overloads.ts";
 import type { SourceFile } from "./linking/project.ts";
 import type { Resolver } from "./linking/resolver.ts";
 import type { Outside, Sym, Values } from "./linking/values.ts";
@@ -25,6 +26,8 @@ export interface Language {
   overloads?: boolean;
   /** Whether types get members from outside their bodies: extensions and partial types. */
   extensionMembers?: boolean;
+  /** Whether a local is visible only after its declaration, so that `url := url.Parse(…)` names two things. */
+  orderedLocals?: boolean;
   /** Whether functions are capitalised too, so that a call of `Name` need not make a `Name`. */
   capitalFunctions?: boolean;
   /** Whether namespaces have dotted names that code spells out. With "nested", `a.b` also sees into `a`. */
@@ -54,6 +57,12 @@ export interface Language {
   submodule?(place: string, name: string, resolver: Resolver): Values | undefined;
   /** The key under which a namespace's files meet, when it depends on the path. By default, its name. */
   namespaceKey?(path: string, name: string): string;
+  /** The key under which a type meets its extensions, when they lie near it. By default, its name. */
+  extensionKey?(path: string, typeName: string): string;
+  /** What a name means that no scope binds. */
+  unboundName?(name: string, file: SourceFile, resolver: Resolver): Values | undefined;
+  /** Those of the things that a callee names which the language's own rules let this call reach. */
+  reachableCallees?(callees: Values, args: Arguments, resolver: Resolver): Values;
   /** More keys under which `project.listed` finds this file. */
   listings?(path: string, facts: FileFacts): string[];
   /** An outside type that stands for something else, as `Optional[T]` does for `T`. */

@@ -31,7 +31,8 @@ const isFunctionReference = (value: Value): value is Reference => value.kind ===
 
 /** The definitions that the callee names, with overloads settled as far as the arguments go. */
 export function calleesOf(resolver: Resolver, file: SourceFile, call: Call): Values {
-  const callees = resolver.evaluate(file, call[1]);
+  const named = resolver.evaluate(file, call[1]);
+  const callees = file.language.reachableCallees?.(named, argumentsOf(file, call), resolver) ?? named;
   if (callees.length < 2 || !file.language.overloads) return callees;
   const functions = callees.filter(isFunctionReference);
   const chosen = [...new Set(functions.map(({ receiver }) => receiver))].flatMap((receiver) =>

@@ -42,7 +42,8 @@ export function extensionsOf(
 ): [FileScope, Bindings][] {
   const typeName = type.kind === "instance" ? type.symbol.name : shortName(type);
   if (!typeName || !language.extensionMembers) return [];
-  return resolver.project.sharing(extensionListing(language, typeName), name).flatMap((scope) => {
+  const key = (type.kind === "instance" && language.extensionKey?.(type.symbol.file.path, typeName)) || typeName;
+  return resolver.project.sharing(extensionListing(language, key), name).flatMap((scope) => {
     const { owner } = scope;
     const targets = owner ? [ownInstance(resolver, owner)] : resolver.self(scope);
     const fits = owner

@@ -28,7 +28,11 @@ export function lookUpName(resolver: Resolver, start: FileScope, name: string, m
     if (found) return found;
   }
   const root = file.language.dottedNamespaces && existingNamespace(resolver, name, file);
-  return root || outside(name, { vague: !file.language.builtins?.has(name) });
+  return (
+    root ||
+    file.language.unboundName?.(name, file, resolver) ||
+    outside(name, { vague: !file.language.builtins?.has(name) })
+  );
 }
 
 function inScope(resolver: Resolver, scope: FileScope, name: string, meaning: Meaning): Found {

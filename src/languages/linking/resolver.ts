@@ -156,6 +156,8 @@ export class Resolver {
         const found = inNamespace(this, owner, name, new Set());
         return found && withMeaning(found, meaning);
       }
+      case "tuple":
+        return owner.items[Number(name)];
       case "record":
         for (const id of owner.entries.toReversed()) {
           const entry = owner.file.code.expressions[id] as Expression;

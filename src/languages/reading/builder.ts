@@ -257,10 +257,19 @@ export class Builder extends Expressions {
   name(name: string, meaning = Meaning.any): ExpressionId {
     const local = findLocal(this.scope, name, meaning);
     const held = local ? this.union(reachingValues(local, this.branch)) : UNKNOWN;
-    if (held) return held;
+    if (held || (local && this.language.orderedLocals)) return held;
     // It may be declared or assigned further down, so `finish` settles it.
-    if (this.scope.index < 0) this.scope.index = this.scopes.push(this.scope) - 1;
-    return this.add([Op.name, name, this.scope.index, meaning]);
+    const scope = this.language.orderedLocals ? this.outsideLocals() : this.scope;
+    if (scope.index < 0) scope.index = this.scopes.push(scope) - 1;
+    return this.add([Op.name, name, scope.index, meaning]);
+  }
+
+  /** The innermost scope that holds no locals and whose names are visible here. */
+  private outsideLocals(): ScopeDraft {
+    const hides = (kind: ScopeKind) => !this.language.implicitThis && (kind === "type" || kind === "extension");
+    let scope = this.scope;
+    while (!scope.kept || hides(scope.kept.kind)) scope = scope.parent as ScopeDraft;
+    return scope;
   }
 
   /** The receiver of the current method. `typeOf(self())` is its type. */

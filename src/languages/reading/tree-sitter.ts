@@ -2,7 +2,7 @@
 import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
 import type { Reader } from "../language.ts";
-import type { Builder } from "./builder.ts";
+import type { Builder, NewDefinition } from "./builder.ts";
 import { lineFinder, uncomment } from "./text.ts";
 
 interface Source {
@@ -82,23 +82,41 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
 }
 
-/** A reader for a grammar that `scripts/build/grammars.mjs` lists. It reports the first syntax error itself. */
+/** Parses a part of the file again, such as a macro's arguments, as if `text` began on `line`. */
+export type Reparse = (text: string, line: number) => { root: SyntaxNode; errorLine: number | undefined };
+
+/**
+ * A reader for a grammar that `scripts/build/grammars.mjs` lists. It reports the first syntax error itself.
+ * `mask` hides from the parser what the grammar cannot read, and keeps the length of the text.
+ */
 export function treeSitterReader(
   grammar: string,
-  read: (builder: Builder, root: SyntaxNode, fileName: string) => void,
+  read: (builder: Builder, root: SyntaxNode, fileName: string, reparse: Reparse) => void,
+  mask?: (text: string) => string,
 ): Reader {
   return async (builder, text, fileName) => {
     if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
-    const tree = (await (parsers.get(grammar) as Promise<Parser>)).parse(text) as Tree;
-    let root: SyntaxNode;
-    try {
-      root = copyTree(tree, { text, lineAt: lineFinder(text) });
-      if (tree.rootNode.hasError) builder.problem = `Syntax error near line ${firstErrorLine(tree)}`;
-    } finally {
-      tree.delete();
-    }
-    read(builder, root, fileName);
+    const parser = await (parsers.get(grammar) as Promise<Parser>);
+    const parse: Reparse = (part, line) => {
+      const tree = parser.parse(mask?.(part) ?? part) as Tree;
+      const lineInPart = lineFinder(part);
+      try {
+        const root = copyTree(tree, { text: part, lineAt: (offset) => lineInPart(offset) + line - 1 });
+        return { root, errorLine: tree.rootNode.hasError ? firstErrorLine(tree) + line - 1 : undefined };
+      } finally {
+        tree.delete();
+      }
+    };
+    const { root, errorLine } = parse(text, 1);
+    if (errorLine) builder.problem = `Syntax error near line ${errorLine}`;
+    read(builder, root, fileName, parse);
   };
+}
+
+/** What a definition takes from the text: `node` is all of it, and its signature ends at `body`. */
+export function declaredBy(node: SyntaxNode, name: SyntaxNode, body?: SyntaxNode): Omit<NewDefinition, "kind"> {
+  const { firstLine, lastLine, doc } = node;
+  return { name: name.text, line: name.line, firstLine, lastLine, doc, signature: node.textBefore(body) };
 }
 
 function firstErrorLine(tree: Tree): number {
