@@ -57,3 +57,25 @@ export class DefinitionError extends LoregateError {
     super("invalid_definition", `${file}:${line}: ${reason}`, hint);
   }
 }
+
+export function missingImport(file: string, line: number, reference: string): DefinitionError {
+  const hint = "Name the folder that it counts from with --import-path. The registry is unchanged.";
+  return new DefinitionError(file, line, `cannot find the imported file "${reference}"`, hint);
+}
+
+/** All services, or the one that is named, with or without its package. */
+export function chosenServices<Service>(
+  file: string,
+  services: readonly Service[],
+  nameOf: (service: Service) => string,
+  only: string | undefined,
+): readonly Service[] {
+  if (services.length === 0) {
+    throw new DefinitionError(file, 1, "it declares no service", "Name the definition that holds the service.");
+  }
+  if (only === undefined) return services;
+  const exact = services.filter((service) => nameOf(service) === only);
+  const chosen = exact.length > 0 ? exact : services.filter((service) => nameOf(service).endsWith(`.${only}`));
+  if (chosen.length > 0) return chosen;
+  throw new LoregateError("not_found", `${file} has no service ${only}.`, `It has ${services.map(nameOf).join(", ")}.`);
+}

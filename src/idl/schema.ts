@@ -1,4 +1,5 @@
 // JSON Schemas of any dialect, rewritten into the part of 2020-12 that MCP clients and validators accept.
+import { isJsonObject, type JsonObject } from "../base/json.ts";
 
 export interface JsonSchema {
   $ref?: string;
@@ -14,13 +15,7 @@ export interface JsonSchema {
   [keyword: string]: unknown;
 }
 
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
 
@@ -80,7 +75,7 @@ function isPattern(value: unknown): boolean {
 
 /** The result accepts at least what the original does: a rule that cannot be carried over is left to the upstream. */
 export function cleanSchema(raw: unknown, dialect: Dialect, depth = 0): JsonSchema {
-  if (!isObject(raw) || depth > MAX_DEPTH) return {};
+  if (!isJsonObject(raw) || depth > MAX_DEPTH) return {};
   const clean = (child: unknown) => cleanSchema(child, dialect, depth + 1);
   const schema: JsonSchema = typeof raw.$ref === "string" ? { ...dialect.refer(raw.$ref) } : {};
 
@@ -109,19 +104,19 @@ export function cleanSchema(raw: unknown, dialect: Dialect, depth = 0): JsonSche
   const properties = objectOf(raw.properties);
   const isKept = (name: string) => !dialect.omits?.(properties[name]);
   const names = Object.keys(properties).filter(isKept);
-  if (isObject(raw.properties)) {
+  if (isJsonObject(raw.properties)) {
     schema.properties = Object.fromEntries(names.map((name) => [name, clean(properties[name])]));
   }
   const required = [...new Set(listOf(raw.required).map(String))].filter(isKept);
   if (required.length > 0) schema.required = required;
   const extra = raw.patternProperties ? true : raw.additionalProperties;
-  if (isObject(extra)) schema.additionalProperties = clean(extra);
+  if (isJsonObject(extra)) schema.additionalProperties = clean(extra);
   else if (extra === true || (extra === false && names.length === Object.keys(properties).length)) {
     schema.additionalProperties = extra;
   }
 
   const tuple = listOf(raw.prefixItems ?? raw.items);
-  const rest = isObject(raw.items) ? [raw.items] : [];
+  const rest = isJsonObject(raw.items) ? [raw.items] : [];
   if (tuple.length > 0) schema.items = { anyOf: [...tuple, ...rest].map(clean) };
   else if (rest.length > 0 || types.includes("array")) schema.items = clean(raw.items);
 
@@ -148,7 +143,7 @@ export function mapChildren(schema: JsonSchema, change: (child: JsonSchema) => J
   const { properties, additionalProperties, items, allOf, anyOf } = schema;
   const copy = { ...schema };
   if (properties) copy.properties = mapValues(properties, (child) => change(child));
-  if (isObject(additionalProperties)) copy.additionalProperties = change(additionalProperties);
+  if (isJsonObject(additionalProperties)) copy.additionalProperties = change(additionalProperties);
   if (items) copy.items = change(items);
   if (allOf) copy.allOf = allOf.map((child) => change(child));
   if (anyOf) copy.anyOf = anyOf.map((child) => change(child));

@@ -1,7 +1,8 @@
 // The root of a tool's input: `type: object`, no combinators, and only keys that clients accept.
 import { contentHash } from "../base/hash.ts";
+import { isJsonObject } from "../base/json.ts";
 import { Definitions } from "./definitions.ts";
-import { cleanSchema, type Dialect, isObject, type JsonSchema } from "./schema.ts";
+import { cleanSchema, type Dialect, type JsonSchema } from "./schema.ts";
 
 const VALID_KEY = /^[A-Za-z0-9_.-]{1,64}$/;
 const MAX_PARTS = 500;
@@ -104,7 +105,7 @@ export function normalizeSchema(raw: unknown): { schema: JsonSchema; renamed: Re
     refer(reference) {
       const pointer = pointerOf(reference);
       const target = /^#(\/|$)/.test(reference) ? atPointer(raw, pointer) : undefined;
-      if (!isObject(target)) return {};
+      if (!isJsonObject(target)) return {};
       return definitions.refer(pointer, pointer.split("/").at(-1) || "root", () => cleanSchema(target, dialect));
     },
   };

@@ -1,0 +1,58 @@
+import type { Definitions } from "../definitions.ts";
+import type { JsonSchema } from "../schema.ts";
+import { argumentKey, type ObjectShape, objectShape, toolSchema } from "../tool-schema.ts";
+import type { HttpBinding } from "./binding.ts";
+import type { Body } from "./body.ts";
+import type { Parameter } from "./parameters.ts";
+
+/** The gateway's own argument, which every tool takes. */
+const RESERVED = "_fields";
+
+interface Argument {
+  name: string;
+  in: string;
+  required: boolean;
+  schema: JsonSchema;
+}
+
+/** One flat object of an operation's parameters and its body, and how to take it apart again. */
+export function flatArguments(
+  parameters: readonly Parameter[],
+  body: Body | undefined,
+  definitions: Definitions,
+): { inputSchema: JsonSchema } & Pick<HttpBinding, "parameters" | "body"> {
+  const shape = body?.kind === "json" ? objectShape(body.schema, definitions) : undefined;
+  const spread = shape?.properties.size ? shape : undefined;
+  const fields: Argument[] = [...(spread?.properties ?? [])].map(([name, schema]) => ({
+    name,
+    in: "body",
+    required: Boolean(body?.required && spread?.required.has(name)),
+    schema,
+  }));
+  const whole: Argument[] = body && !spread ? [{ ...body, name: "body", in: "" }] : [];
+  const all = [...parameters, ...fields, ...whole];
+
+  const uses = new Map([[RESERVED, 1]]);
+  for (const { name } of all) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const flat: ObjectShape = { properties: new Map(), required: new Set(), additional: spread?.additional || false };
+  const add = (argument: Argument): string => {
+    const wanted = uses.get(argument.name) === 1 || !argument.in ? argument.name : `${argument.in}_${argument.name}`;
+    const isTaken = (key: string) => flat.properties.has(key) || (key !== argument.name && uses.has(key));
+    const key = argumentKey(wanted, { has: isTaken });
+    flat.properties.set(key, argument.schema);
+    if (argument.required) flat.required.add(key);
+    return key;
+  };
+
+  const bound = parameters.map((parameter) => {
+    const { required, schema, ...wire } = parameter;
+    return { key: add(parameter), ...wire };
+  });
+  const parts = whole[0]
+    ? { key: add(whole[0]) }
+    : { fields: fields.map((field): [string, string] => [add(field), field.name]), open: Boolean(flat.additional) };
+  const inputSchema = toolSchema(flat, definitions);
+  if (!body) return { inputSchema, parameters: bound };
+  const { schema, ...wire } = body;
+  return { inputSchema, parameters: bound, body: { ...wire, ...parts } };
+}

@@ -1,0 +1,124 @@
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { Definitions } from "../definitions.ts";
+import { lineFinder } from "../lines.ts";
+import { DefinitionError, type DefinitionFile, type ReadImport } from "../operation.ts";
+import { cleanSchema, type Dialect, type JsonSchema, objectOf } from "../schema.ts";
+import { atPointer, pointerOf } from "../tool-schema.ts";
+import { parseDocument } from "./parse.ts";
+
+const MAX_FILES = 5000;
+
+export interface Document extends DefinitionFile {
+  root: unknown;
+}
+
+/** An object, with the document that its references are relative to. */
+export interface Node {
+  value: JsonObject;
+  document: Document;
+}
+
+/** What makes one operation unusable, and leaves the others alone. */
+export class OddOperation extends Error {
+  constructor(
+    reason: string,
+    readonly at?: { file: string; line: number },
+  ) {
+    super(reason);
+  }
+}
+
+class NotReadYet extends Error {
+  constructor(
+    readonly target: string,
+    readonly from: Document,
+  ) {
+    super(target);
+  }
+}
+
+/** A description and the files that it refers to. A file is read only when a request needs something in it. */
+export class Documents {
+  readonly main: Document;
+  readonly definitions = new Definitions();
+  readonly #readImport: ReadImport;
+  readonly #byName = new Map<string, Document>();
+  readonly #byReference = new Map<string, Document | undefined>();
+
+  constructor(file: DefinitionFile, readImport: ReadImport) {
+    this.main = { ...file, root: parseDocument(file) };
+    this.#byName.set(file.name, this.main);
+    this.#readImport = readImport;
+  }
+
+  /** Runs `work`, again after each file that it turns out to need. */
+  async withFiles<Result>(work: () => Result): Promise<Result> {
+    for (;;) {
+      try {
+        return work();
+      } catch (error) {
+        if (!(error instanceof NotReadYet)) throw error;
+        if (this.#byName.size > MAX_FILES) {
+          throw new DefinitionError(this.main.name, 1, `it refers to more than ${MAX_FILES} files`);
+        }
+        const file = await this.#readImport(error.target, error.from.name);
+        const document = file && (this.#byName.get(file.name) ?? { ...file, root: parseDocument(file) });
+        if (document) this.#byName.set(document.name, document);
+        this.#byReference.set(`${error.from.name}\0${error.target}`, document);
+      }
+    }
+  }
+
+  /** The object that a value is or refers to. What stands beside a reference wins. */
+  follow(value: unknown, document: Document): Node {
+    let node: Node = { value: objectOf(value), document };
+    for (let steps = 0; typeof node.value.$ref === "string"; steps++) {
+      const { $ref, ...beside } = node.value;
+      if (steps === 32) throw this.#fault(node.value.$ref, node.document, "refers to itself");
+      const target = this.#target(node.value.$ref, node.document);
+      node = { value: { ...target.value, ...beside }, document: target.document };
+    }
+    return node;
+  }
+
+  /** The clean schema of a request's value. */
+  schema(raw: unknown, document: Document): JsonSchema {
+    const dialect: Dialect = {
+      refer: (reference) => {
+        const target = this.#target(reference, document);
+        const pointer = pointerOf(reference);
+        const label = (pointer || target.document.name.replace(/\.\w+$/, "")).split(/[/\\]/).at(-1) ?? "";
+        const make = () => this.schema(target.value, target.document);
+        return this.definitions.refer(`${target.document.name}#${pointer}`, label, make);
+      },
+      omits: (property) => this.follow(property, document).value.readOnly === true,
+    };
+    return cleanSchema(raw, dialect);
+  }
+
+  #target(reference: string, from: Document): Node {
+    const [file = ""] = reference.split("#", 1);
+    const key = `${from.name}\0${file}`;
+    if (file && !this.#byReference.has(key)) throw new NotReadYet(file, from);
+    const document = file ? this.#byReference.get(key) : from;
+    if (!document) throw this.#fault(reference, from, "names a file that is missing or out of reach");
+    const pointer = pointerOf(reference);
+    const value = /^[^/]/.test(pointer) ? anchored(document.root, pointer) : atPointer(document.root, pointer);
+    if (!isJsonObject(value) && value !== true) throw this.#fault(reference, from, "leads nowhere");
+    return { value: objectOf(value), document };
+  }
+
+  #fault(reference: string, { name, text }: Document, what: string): OddOperation {
+    const line = lineFinder(text)(Math.max(0, text.indexOf(reference)));
+    return new OddOperation(`the reference ${reference} ${what}`, { file: name, line });
+  }
+}
+
+function anchored(root: unknown, anchor: string): unknown {
+  const queue = [root];
+  for (const value of queue) {
+    if (objectOf(value).$anchor === anchor) return value;
+    if (typeof value === "object" && value !== null) for (const inner of Object.values(value)) queue.push(inner);
+  }
+  return undefined;
+}
