@@ -8,6 +8,8 @@ import { takeChanges } from "./facts/changes.ts";
 import { loadOutline } from "./facts/outline.ts";
 import { contentWith, factsOf } from "./facts/page.ts";
 import { storeDigests } from "./facts/store.ts";
+import { workspaceFacts } from "./facts/workspace.ts";
+import { WORKSPACE } from "./pages/find.ts";
 import { OWN_WIKI } from "./locations.ts";
 import { OwnPages } from "./pages/own-pages.ts";
 import { grouped, selfAndAncestors, tuplesOf, valuesOf } from "./rows.ts";
@@ -57,6 +59,9 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
     for (const name of gone) {
       db.run("DELETE FROM modules WHERE repo = ?", name);
       db.run("DELETE FROM wiki_progress WHERE repo = ?", name);
+    }
+    if (repos.length + gone.length > 0 && pages.has(WORKSPACE)) {
+      pages.update(WORKSPACE, (current) => contentWith(workspaceFacts(reading), current));
     }
     if (hasNewModules) for (const id of pagesWithoutModule(reading)) pages.removeFacts(id);
     for (const repo of new Set([...changed, ...outdated])) {

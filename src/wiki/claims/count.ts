@@ -2,7 +2,8 @@ import type { Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { moduleTree } from "../modules.ts";
 import { WORKSPACE } from "../pages/find.ts";
-import { type Page, readPage } from "../pages/read.ts";
+import { readPage } from "../pages/read.ts";
+import type { Claim } from "./standing.ts";
 
 export interface ClaimCounts {
   /** The pages that hold prose. */
@@ -13,17 +14,16 @@ export interface ClaimCounts {
   contradicted: number;
 }
 
-/** The pages that a model, a person or another tool wrote. */
-export function prosePages(reading: Reading): Page[] {
-  return [...[...moduleTree(reading).ids].sort(), WORKSPACE]
-    .flatMap((moduleId) => readPage(reading, moduleId) ?? [])
-    .filter(({ lines }) => lines.some(({ basis }) => basis === "prose"));
+export function countClaims(reading: Reading): ClaimCounts {
+  const byPage = [...moduleTree(reading).ids, WORKSPACE]
+    .map((moduleId) => readPage(reading, moduleId)?.claimsIn() ?? [])
+    .filter(({ length }) => length > 0);
+  return { pages: byPage.length, ...tally(byPage.flat()) };
 }
 
-export function countClaims(reading: Reading): ClaimCounts {
-  const pages = prosePages(reading);
-  const counts = { pages: pages.length, tiers: { none: 0, local: 0, haiku: 0, sonnet: 0 }, lapsed: 0, contradicted: 0 };
-  for (const { tier, state } of pages.flatMap((page) => page.claimsIn())) {
+export function tally(claims: readonly Claim[]): Omit<ClaimCounts, "pages"> {
+  const counts = { tiers: { none: 0, local: 0, haiku: 0, sonnet: 0 }, lapsed: 0, contradicted: 0 };
+  for (const { tier, state } of claims) {
     counts.tiers[tier]++;
     if (state === "lapsed") counts.lapsed++;
     if (state === "contradicted" || state === "failed") counts.contradicted++;

@@ -20,6 +20,8 @@ export interface Verdict {
   tier: Tier;
   finding: (typeof FINDINGS)[number];
   reason: string;
+  /** The hashes of the spans that it rests on. */
+  spans: string[];
   /** ISO 8601. */
   time: string;
 }

@@ -65,8 +65,11 @@ function standingOf(reading: Reading, statement: Statement, entry: Entry | undef
   const claim: Claim = { ...statement, state: "unchecked", tier: "none", citations: [], verdicts: [] };
   if (!entry?.spans.every(isVisible)) return { ...claim, citations: statement.cited.filter(isVisible) };
 
-  const located = entry.spans.map((span) => locate(reading, span));
-  claim.citations = entry.spans.map(({ path, first, last }, index) => located[index] ?? { path, first, last });
+  // Of the lines that a search found for a claim, only those count that its verdict rests on.
+  const decisive = entry.spans.filter(({ hash }) => decidingVerdict(entry.verdicts)?.spans.includes(hash));
+  const spans = statement.cited.length === 0 && decisive.length > 0 ? decisive : entry.spans;
+  const located = spans.map((span) => locate(reading, span));
+  claim.citations = spans.map(({ path, first, last }, index) => located[index] ?? { path, first, last });
   claim.verdicts = inOrder(entry.verdicts);
   if (located.includes(undefined)) return { ...claim, state: "lapsed" };
   if (entry.problem) return { ...claim, state: "failed", reason: entry.problem };

@@ -27,6 +27,10 @@ export class OwnPages {
     return true;
   }
 
+  has(moduleId: string): boolean {
+    return this.#read(this.#fileOf(moduleId)) !== "";
+  }
+
   removeFacts(moduleId: string): void {
     const file = this.#fileOf(moduleId);
     const page = parsePage(this.#read(file) ?? "").generated;

@@ -2,7 +2,7 @@ import path from "node:path";
 import { maskSecrets } from "../../base/secrets.ts";
 import { pathRange } from "../../graph/catalog.ts";
 import type { IndexedFile } from "../../graph/model.ts";
-import { type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
+import { citeRepo, type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { withPlaces } from "../claims/parse.ts";
 import { type Claim, claimsOf } from "../claims/standing.ts";
@@ -41,6 +41,8 @@ export interface Page {
   author: "facts" | "model" | "other";
   /** The model that wrote it, or the text that was edited. */
   writer?: string;
+  /** Of a model's page: a hash of what it was written from. */
+  inputs?: string;
   /** The front matter's `source` and `commit_sha`. */
   sources: string[];
   commit?: string;
@@ -116,6 +118,7 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
     path: page.path,
     author,
     writer: page.fields.written_by?.[0],
+    inputs: generated?.written?.inputs,
     sources,
     commit,
     evidence: evidenceOf(reading, moduleId, page, author !== "other"),
@@ -127,6 +130,7 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
 }
 
 function evidenceOf({ catalog }: Reading, moduleId: string, page: FoundPage, isGenerated: boolean): Evidence[] {
+  if (isGenerated && moduleId === WORKSPACE) return catalog.repos.flatMap(({ name }) => citeRepo(catalog, name));
   const commit = page.fields.commit_sha?.[0]?.replace(/^([\da-f]{7})[\da-f]{33,}$/i, "$1") ?? "worktree";
   const sources = page.fields.source?.length ? page.fields.source : [page.path];
   const isDirty = () =>
@@ -134,6 +138,6 @@ function evidenceOf({ catalog }: Reading, moduleId: string, page: FoundPage, isG
       "SELECT 1 FROM files INDEXED BY dirty_files WHERE dirty AND path > ? AND path < ? LIMIT 1",
       ...pathRange(moduleId),
     );
-  const dirty = isGenerated && moduleId !== WORKSPACE && commit !== "worktree" && isDirty() ? "+dirty" : "";
+  const dirty = isGenerated && commit !== "worktree" && isDirty() ? "+dirty" : "";
   return page.body === "" ? [] : sources.map((source) => maskSecrets(`${source}@${commit}${dirty}`));
 }

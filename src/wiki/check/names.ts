@@ -1,0 +1,81 @@
+import { pathRange } from "../../graph/catalog.ts";
+import { type Repo, repoNameOf } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { sourceLines } from "../../graph/source.ts";
+import { asCode } from "../markdown.ts";
+import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
+import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
+
+const TYPES = new Set(["class", "interface", "struct", "enum", "trait"]);
+const EVERY_LANGUAGE = /^(true|false|null|none|nil|undefined|int|str|string|bool|boolean|float|number|bytes|list|dict|void|async|await)$/i;
+/** A path of the web, of the user's machine, or with a placeholder, is no file of a repository. */
+const NO_FILE = /^[/~$.-]|[{<*:\\]/;
+
+/** Why something that a claim names does not exist, if so. */
+export function missingName(reading: Reading, subject: Subject, mentions: readonly Mention[]): string | undefined {
+  const shown = subject.cited.map(({ path, text }) => `${path}\n${text}`).join("\n");
+  const shownWords = new Set(wordsIn(shown));
+  const { catalog } = reading;
+  const isWritten = (word: string) => !subject.isStrict && vocabularies(reading, subject).some((words) => words.has(word));
+  const isKnown = (word: string) =>
+    shownWords.has(word) ||
+    EVERY_LANGUAGE.test(word) ||
+    catalog.symbolsNamed(word).length > 0 ||
+    pathsMeant(catalog, subject, word).length > 0 ||
+    catalog.db.get("SELECT 1 FROM packages WHERE name = ?", word) !== undefined ||
+    isWritten(word);
+
+  const exists = (text: string): boolean => {
+    const [file = "", symbol] = text.split(/(?<=\.\w+)#/);
+    const isPath = /^\S+$/.test(file) && (file.includes("/") || FILE_ENDING.test(file));
+    if (isPath && pathsMeant(catalog, subject, file).length > 0) return symbol === undefined || exists(symbol);
+    if (isPath && (shown.includes(text) || isWritten(text))) return true;
+    if (isPath && NO_FILE.test(text.replace(/^\.\/|:\d[\d-]*$/g, ""))) return !subject.isStrict || wordsIn(text).every(isKnown);
+    const segments = segmentsOf(text);
+    // "response.json" may be a member as well as a file.
+    if (isPath) return segments !== undefined && (shownWords.has(segments.at(-1) ?? "") || symbolsMeant(catalog, subject, text).length > 0) && shownWords.has(segments[0] ?? "") ;
+    if (!segments) return !subject.isStrict || shown.includes(text) || catalog.repoOf(text) !== undefined || wordsIn(text).every((word) => word.length < 3 || isKnown(word));
+    return segments.every(isKnown) && (segments.length < 2 || shown.includes(segments.join(".")) || isMember(reading, subject, segments));
+  };
+  const missing = mentions.find(({ text }) => !exists(text));
+  return missing && `${asCode(missing.text)} does not exist`;
+}
+
+/** False only when the owner is a type of ours, and neither it nor a type above it mentions the member. */
+function isMember(reading: Reading, subject: Subject, segments: readonly string[]): boolean {
+  const { catalog } = reading;
+  const [owner = "", member = ""] = segments.slice(-2);
+  const types = catalog.symbolsNamed(owner).filter(({ kind }) => TYPES.has(kind));
+  if (types.length === 0 || symbolsMeant(catalog, subject, `${owner}.${member}`).length > 0) return true;
+  const family = withAncestors(catalog, types.slice(0, 20));
+  const members = catalog.symbolsNamed(member);
+  const isDefined = family.some(({ name }) => members.some(({ qualifiedName }) => qualifiedName.endsWith(`${name}.${member}`)));
+  // An attribute may be set on the instance, or come from a base class of another project.
+  const asAttribute = new RegExp(`(?:(?:self|this|cls)\\.|@|^\\s*)${member.replaceAll("$", "\\$&")}\\b`, "m");
+  return isDefined || family.some((type) => asAttribute.test(withoutComments(linesOf(reading, type))));
+}
+
+const remembered = new Map<string, { version: string; words: Set<string> }>();
+
+/** The words and file names that each of the page's repositories has in its own code and configuration. */
+function vocabularies(reading: Reading, { scope }: Subject): Set<string>[] {
+  const { catalog } = reading;
+  const repos = catalog.repos.filter(({ name }) => scope.length === 0 || scope.some((folder) => repoNameOf(folder) === name));
+  return repos.map((repo) => {
+    const version = `${catalog.identity} ${repo.generation}`;
+    const known = remembered.get(repo.root);
+    const words = known?.version === version ? known.words : vocabularyOf(reading, repo);
+    remembered.set(repo.root, { version, words });
+    return words;
+  });
+}
+
+function vocabularyOf(reading: Reading, repo: Repo): Set<string> {
+  const words = new Set<string>();
+  const condition = "path > ? AND path < ? AND source = 'code' AND role IN ('own', 'data') AND path NOT LIKE '%.po'";
+  for (const file of reading.catalog.filesWhere(condition, ...pathRange(repo.name))) {
+    const code = withoutComments(sourceLines(reading, file));
+    for (const word of [...wordsIn(code), ...(code.match(/(?<![\w@./-])[\w@-]+(?:[./][\w-]+)+/g) ?? [])]) words.add(word);
+  }
+  return words;
+}

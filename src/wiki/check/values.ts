@@ -1,0 +1,42 @@
+import { asCode } from "../markdown.ts";
+import { type MarkedClaim, segmentsOf } from "./mentions.ts";
+
+const NUMBER = /(?<![\w.⟦])\d[\d,_]*(?:\.\d+)?(?![\d⟧])/g;
+const LITERAL = String.raw`-?\d[\d_]*(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse|None|null|nil`;
+const SPEAKS_OF_DEFAULT = /default|기본|デフォルト|既定|默认|預設/i;
+const DEFAULT_OF = new RegExp(
+  String.raw`⟦(\d+)⟧(?: (?:parameter|argument|option|setting|flag|field))?(?: (?:of|in|on|to) ⟦\d+⟧)?,? (?:which )?defaults to (⟦\d+⟧|${LITERAL})|default (?:value )?(?:of|for) ⟦(\d+)⟧(?: (?:of|in) ⟦\d+⟧)? is (⟦\d+⟧|${LITERAL})`,
+  "g",
+);
+/** Seconds for milliseconds, minutes for seconds, kilobytes for bytes, per cent. */
+const SCALES = [1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1024 ** 2];
+
+/** Why a default value that a claim states is not the one in its lines, if so. */
+export function wrongValue({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
+  if (shown === "" || !SPEAKS_OF_DEFAULT.test(marked)) return undefined;
+  const unmarked = (text: string) => text.replace(/⟦(\d+)⟧/g, (_, index) => mentions[Number(index)]?.text ?? "");
+
+  for (const match of marked.matchAll(DEFAULT_OF)) {
+    const name = segmentsOf(mentions[Number(match[1] ?? match[3])]?.text ?? "")?.at(-1);
+    const stated = unmarked(match[2] ?? match[4] ?? "");
+    if (!name || !new RegExp(`^(?:${LITERAL})$`).test(stated)) continue;
+    const assignment = String.raw`(?<![\w$])${name.replaceAll("$", "\\$&")}\??(?:\s*:[^=\n]{1,80}?)?\s*=\s*(${LITERAL})\s*(?:[,);}]|$|#|//)`;
+    const values = [...shown.matchAll(new RegExp(assignment, "gm"))].map(([, value = ""]) => value);
+    // None may stand for a default that the body fills in.
+    const isOpen = values.length === 0 || (values.some((value) => /^(None|null|nil)$/.test(value)) && shown.includes(stated));
+    if (!isOpen && !values.some((value) => areEqual(value, stated))) return `the default of ${asCode(name)} is ${asCode(values[0] ?? "")}`;
+  }
+
+  const numbers = shown.match(NUMBER) ?? [];
+  const isComputed = /\d\s*(?:\*|<<)\s*\d|0x[\da-f]/i.test(shown);
+  const quoted = mentions.map(({ text }) => text).filter((text) => /^[\d_.]+$/.test(text));
+  const stated = [...(marked.match(NUMBER) ?? []), ...quoted];
+  const missing = isComputed ? undefined : stated.find((number) => !numbers.some((other) => areEqual(other, number)));
+  return missing && `its lines do not have the value ${missing}`;
+}
+
+function areEqual(a: string, b: string): boolean {
+  const [x = NaN, y = NaN] = [a, b].map((text) => (/\d/.test(text) ? Number(text.replace(/[,_]/g, "")) : NaN));
+  if (!Number.isNaN(x + y)) return SCALES.some((scale) => x === y * scale || y === x * scale);
+  return a.replace(/["']/g, "").toLowerCase() === b.replace(/["']/g, "").toLowerCase();
+}
