@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   manifest: () => import("./commands/manifest.ts"),
   connect: () => import("./commands/connect.ts"),
   // The wiki
+  wiki: () => import("./commands/wiki.ts"),
   // The gateway
   registry: () => import("./commands/registry.ts"),
   mcp: () => import("./commands/mcp.ts"),

@@ -1,11 +1,12 @@
 import type { Progress } from "../base/progress.ts";
 import type { Reading } from "../graph/reading.ts";
+import { updateWiki } from "../wiki/update.ts";
 
 /** Catches up with the published index by itself, so that a step that was cut short is finished by the next run. */
 type Step = (reading: Reading, progress: Progress) => Promise<void>;
 
 /** These may write pages, so the wikis are read again after them. */
-export const PAGE_STEPS: readonly Step[] = [];
+export const PAGE_STEPS: readonly Step[] = [updateWiki];
 
 export const FINAL_STEPS: readonly Step[] = [
   // Backends

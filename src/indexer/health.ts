@@ -25,7 +25,7 @@ const CHECKS: Record<string, Check> = {
   // Search
 
   // The wiki's models
-
+  models: async (reading) => (await import("../wiki/health.ts")).checkModels(reading),
   // Backends
 };
 

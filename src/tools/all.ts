@@ -2,6 +2,7 @@ import type { Tool } from "./define.ts";
 import { graphGetSymbol } from "./graph-get-symbol.ts";
 import { graphImpact } from "./graph-impact.ts";
 import { graphNeighbors } from "./graph-neighbors.ts";
+import { wikiGetDecisions } from "./wiki-get-decisions.ts";
 import { wikiGetModule } from "./wiki-get-module.ts";
 import { wikiListModules } from "./wiki-list-modules.ts";
 
@@ -10,6 +11,7 @@ export const TOOLS: readonly Tool[] = [
   // The wiki
   wikiListModules,
   wikiGetModule,
+  wikiGetDecisions,
   // The graph
   graphGetSymbol,
   graphNeighbors,

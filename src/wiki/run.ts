@@ -31,7 +31,12 @@ export function failureOf(modules: string[], error: unknown): Failure {
  * Works on one page after another. A failure costs its page, unless it shows that no page can succeed.
  * Two runs on one home take turns, so that neither repeats what the other has done.
  */
-export async function eachPage(run: Run, step: string, ids: readonly string[], work: (id: string) => Promise<void>): Promise<Failure[]> {
+export async function eachPage(
+  run: Run,
+  step: string,
+  ids: readonly string[],
+  work: (id: string) => Promise<void>,
+): Promise<Failure[]> {
   const failures: Failure[] = [];
   for (const [done, id] of ids.entries()) {
     run.signal?.throwIfAborted();

@@ -13,8 +13,13 @@ export function selectModules(reading: Reading, names: readonly string[]): strin
     const target = resolveModule(reading, name);
     if ("moduleId" in target) return target.moduleId;
     const offers = "candidates" in target ? target.candidates : target.suggestions;
-    const hint = offers.length > 0 ? `Did you mean ${offers.join(" or ")}?` : "Add a repository with `loregate index PATH`.";
-    throw new LoregateError("not_found", `"${name}" names ${"candidates" in target ? "several modules" : "no module"}.`, hint);
+    const hint =
+      offers.length > 0 ? `Did you mean ${offers.join(" or ")}?` : "Add a repository with `loregate index PATH`.";
+    throw new LoregateError(
+      "not_found",
+      `"${name}" names ${"candidates" in target ? "several modules" : "no module"}.`,
+      hint,
+    );
   });
   const under = (folder: string) => {
     const ids = all.filter((id) => isUnder(folder, id));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Progress } from "../base/progress.ts";
 import { pathRange } from "../graph/catalog.ts";
+import { declaredLinks } from "../graph/declared-links.ts";
 import { type Repo, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { storeDecisions } from "./decisions/store.ts";
@@ -9,8 +10,8 @@ import { loadOutline } from "./facts/outline.ts";
 import { contentWith, factsOf } from "./facts/page.ts";
 import { storeDigests } from "./facts/store.ts";
 import { workspaceFacts } from "./facts/workspace.ts";
-import { WORKSPACE } from "./pages/find.ts";
 import { OWN_WIKI } from "./locations.ts";
+import { WORKSPACE } from "./pages/find.ts";
 import { OwnPages } from "./pages/own-pages.ts";
 import { grouped, selfAndAncestors, tuplesOf, valuesOf } from "./rows.ts";
 
@@ -27,7 +28,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
   const rows = tuplesOf<[string, number, string]>(db, "repo, generation, circumstances", "wiki_progress");
   const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
   // Whatever every page of a repository depends on.
-  const links = settings.links.filter(({ from, to }) => catalog.repoOf(from) && catalog.repoOf(to));
+  const links = declaredLinks(reading).map(({ from, to }) => [from, to]);
   const circumstancesOf = ({ head }: Repo) => JSON.stringify([head, pages.folder, settings.wiki.language, links]);
 
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
@@ -51,7 +52,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
     const repos = catalog.repos.filter((repo) => outdated.includes(repo) || staleByRepo.has(repo.name));
     let hasNewModules = gone.length > 0 || known.size === 0;
     for (const [done, repo] of repos.entries()) {
-      progress("writing pages", done, repos.length);
+      if (outdated.includes(repo)) progress("writing pages", done, repos.length);
       const folders = outdated.includes(repo) ? undefined : staleByRepo.get(repo.name);
       hasNewModules = writePages(reading, pages, repo.name, folders) || hasNewModules;
     }

@@ -8,6 +8,6 @@ export const wikiSettings = z.strictObject({
   refresh_after_seconds: z
     .number()
     .positive()
-    .default(300)
+    .default(30)
     .describe("How long the code must be left alone before that starts"),
 });

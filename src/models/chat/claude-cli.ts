@@ -5,7 +5,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import { systemCodeOf } from "../../base/errors.ts";
-import { type Endpoint, failed, type Provider, type Request, unavailable, withoutBounds } from "./provider.ts";
+import { type Endpoint, failed, type Provider, unavailable, withoutBounds } from "./provider.ts";
 
 interface Result {
   type?: string;
@@ -19,8 +19,22 @@ interface Result {
 
 /** Claude Code in print mode, with the user's own login. It gets no tools, no servers and no project. */
 export const claudeCli: Provider = {
-  async complete(endpoint, request) {
-    const { output, errors } = await runClaude(endpoint, request);
+  async complete(endpoint, { system, prompt, schema, signal }) {
+    const args = [
+      ...[
+        "-p",
+        "--model",
+        endpoint.model,
+        "--output-format",
+        "json",
+        "--json-schema",
+        JSON.stringify(withoutBounds(schema)),
+      ],
+      // On one line, since a Windows command line cannot hold more.
+      ...["--system-prompt", system.replaceAll("\n", " ")],
+      ...["--tools", "", "--strict-mcp-config", "--no-session-persistence"],
+    ];
+    const { output, errors } = await runClaude(endpoint, args, prompt, signal);
     const result = resultIn(output);
     if (result?.stop_reason === "refusal") return { text: "", end: "refused" };
     if (!result || result.is_error || result.subtype !== "success") {
@@ -35,15 +49,11 @@ export const claudeCli: Provider = {
     const model = (used.find(([name]) => name.includes(endpoint.model)) ?? used[0])?.[0];
     return { text: JSON.stringify(result.structured_output) ?? result.result ?? "", model, end: "complete" };
   },
+
+  check: (endpoint, signal) => runClaude(endpoint, ["--version"], "", signal),
 };
 
-async function runClaude({ setting, model, url, apiKey }: Endpoint, { system, prompt, schema, signal }: Request) {
-  const args = [
-    ...["-p", "--model", model, "--output-format", "json", "--json-schema", JSON.stringify(withoutBounds(schema))],
-    // On one line, since a Windows command line cannot hold more.
-    ...["--system-prompt", system.replaceAll("\n", " ")],
-    ...["--tools", "", "--strict-mcp-config", "--no-session-persistence"],
-  ];
+async function runClaude({ setting, url, apiKey }: Endpoint, args: string[], prompt: string, signal: AbortSignal) {
   const env = { ...process.env, ...(url && { ANTHROPIC_BASE_URL: url }), ...(apiKey && { ANTHROPIC_API_KEY: apiKey }) };
   // Print mode trusts the settings and hooks of the folder that it starts in.
   const cwd = mkdtempSync(path.join(os.tmpdir(), "loregate-claude-"));

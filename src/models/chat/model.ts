@@ -28,6 +28,8 @@ const PROVIDERS: Record<ProviderName, { load(): Promise<Provider>; url?: string;
 
 /** We count in o200k_base. Other vocabularies take up to this many tokens for each of ours. */
 const TOKENIZER_MARGIN = 1.6;
+/** The longest wait for an answer that takes no model. */
+const QUICK_SECONDS = 10;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface Question<Value> {
@@ -97,8 +99,19 @@ export class ChatModel {
     );
   }
 
-  async #inTime<Result>(work: (signal: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const seconds = this.settings.timeout_seconds;
+  /** Throws what a call would, without running the model. */
+  async check(): Promise<void> {
+    const provider = await PROVIDERS[this.provider].load();
+    const endpoint = this.#endpoint(this.#configuredContext());
+    await this.#inTime((signal) => provider.check(endpoint, signal), undefined, QUICK_SECONDS);
+  }
+
+  async #inTime<Result>(
+    work: (signal: AbortSignal) => Promise<Result>,
+    signal?: AbortSignal,
+    atMost = Infinity,
+  ): Promise<Result> {
+    const seconds = Math.min(atMost, this.settings.timeout_seconds);
     const clock = new AbortController();
     const timer = setTimeout(() => clock.abort(), seconds * 1000);
     try {
@@ -128,7 +141,7 @@ export class ChatModel {
     const configured = this.#configuredContext();
     const ask = async (signal: AbortSignal) =>
       (await PROVIDERS[this.provider].load()).contextTokens?.(this.#endpoint(configured), signal);
-    this.#contextTokens ??= this.#inTime(ask).then(
+    this.#contextTokens ??= this.#inTime(ask, undefined, QUICK_SECONDS).then(
       (own) => Math.min(configured, own ?? configured),
       () => configured,
     );

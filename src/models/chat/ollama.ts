@@ -24,6 +24,11 @@ export const ollama: Provider = {
     return { text: reply.message?.content ?? "", model: reply.model, end: isCut ? "cut" : "complete" };
   },
 
+  check: (endpoint, signal) =>
+    clientOf(endpoint, signal)
+      .show({ model: endpoint.model })
+      .catch((error) => Promise.reject(explained(endpoint, error))),
+
   async contextTokens(endpoint, signal) {
     const { model_info } = await clientOf(endpoint, signal).show({ model: endpoint.model });
     const size: unknown = Object.entries(model_info ?? {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1];

@@ -1,5 +1,5 @@
 import { modelFetch } from "./http.ts";
-import { missingKey, type Provider, refusal, withoutBounds } from "./provider.ts";
+import { type Endpoint, missingKey, type Provider, refusal, withoutBounds } from "./provider.ts";
 
 interface Completion {
   model?: string;
@@ -12,12 +12,7 @@ const REASONING_TOKENS = 8000;
 /** OpenAI's chat completions, which most other servers speak too. */
 export const openai: Provider = {
   async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
-    const url = new URL(endpoint.url ?? "");
-    url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1"}/chat/completions`;
-    const isOpenAi = url.hostname === "api.openai.com";
-    const apiKey = endpoint.apiKey || (isOpenAi ? process.env.OPENAI_API_KEY : undefined);
-    if (isOpenAi && !apiKey) throw missingKey(endpoint, "OPENAI_API_KEY");
-
+    const isOpenAi = isOpenAiItself(endpoint);
     const body = {
       model: endpoint.model,
       messages: [
@@ -33,13 +28,7 @@ export const openai: Provider = {
         ? { max_completion_tokens: replyTokens + REASONING_TOKENS }
         : { max_tokens: replyTokens, temperature: 0 }),
     };
-    const response = await modelFetch(endpoint, signal)(url, {
-      method: "POST",
-      headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-      body: JSON.stringify(body),
-    });
-    if (!response.ok) throw refusal({ ...endpoint, apiKey }, response.status, await response.text());
-
+    const response = await send(endpoint, signal, "chat/completions", body);
     const { model, choices } = (await response.json()) as Completion;
     const { finish_reason, message } = choices?.[0] ?? {};
     const isRefused = Boolean(message?.refusal) || finish_reason === "content_filter";
@@ -49,4 +38,25 @@ export const openai: Provider = {
       end: isRefused ? "refused" : finish_reason === "length" ? "cut" : "complete",
     };
   },
+
+  check: async (endpoint, signal) => (await send(endpoint, signal, "models")).text(),
 };
+
+function isOpenAiItself({ url = "" }: Endpoint): boolean {
+  return new URL(url).hostname === "api.openai.com";
+}
+
+async function send(endpoint: Endpoint, signal: AbortSignal, route: string, body?: object): Promise<Response> {
+  const url = new URL(endpoint.url ?? "");
+  url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1"}/${route}`;
+  // The environment's key is OpenAI's, and goes to nobody else.
+  const apiKey = endpoint.apiKey || (isOpenAiItself(endpoint) ? process.env.OPENAI_API_KEY : undefined);
+  if (isOpenAiItself(endpoint) && !apiKey) throw missingKey(endpoint, "OPENAI_API_KEY");
+  const response = await modelFetch(endpoint, signal)(url, {
+    method: body ? "POST" : "GET",
+    headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+    body: JSON.stringify(body),
+  });
+  if (!response.ok) throw refusal({ ...endpoint, apiKey }, response.status, await response.text());
+  return response;
+}

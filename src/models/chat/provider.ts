@@ -29,6 +29,8 @@ export interface Reply {
 
 export interface Provider {
   complete(endpoint: Endpoint, request: Request): Promise<Reply>;
+  /** Throws what a call would, without running the model. */
+  check(endpoint: Endpoint, signal: AbortSignal): Promise<unknown>;
   /** The model's own context size, where the provider tells it. */
   contextTokens?(endpoint: Endpoint, signal: AbortSignal): Promise<number | undefined>;
 }

@@ -16,7 +16,8 @@ export const FILE_ENDING =
 const CANDIDATE = /\]\([^)]*\)|\w+:\/\/\S+|`+([^`]+)`+|[A-Za-z_$][\w$]*(?:[./-][\w$]+)*(?:\(\))?/g;
 const CAMEL_OR_MEMBER = /^[a-z]{2,}[A-Z][a-z][\w$]*$|^[A-Z][a-z]\w+\.(?!(?:io|com|org|net)$)[a-z]\w+$/;
 const HUMPS = /^[A-Z]+[a-z\d]+[A-Z][a-z]\w*$/;
-const PRODUCT = /^(?:(?:Java|Type|Coffee)Script|Git(?:Hub|Lab)|WebSockets?|WebAssembly|PowerShell|OpenTelemetry|FastAPI|NumPy|[\w]+\.js)$/;
+const PRODUCT =
+  /^(?:(?:Java|Type|Coffee)Script|Git(?:Hub|Lab)|WebSockets?|WebAssembly|PowerShell|OpenTelemetry|FastAPI|NumPy|[\w]+\.js)$/;
 
 /**
  * What a claim names. Outside backticks, only what no ordinary word looks like counts; with `isStrict` that includes
@@ -40,7 +41,10 @@ function isCodeLike(word: string, isStrict: boolean): boolean {
 
 /** The segments of "Invoice.refund(amount)", "a::b" or "@route"; undefined for anything but a name. */
 export function segmentsOf(text: string): string[] | undefined {
-  const name = /^(?:new |await |[@#.])?([\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#|->)[\p{L}_$][\p{L}\p{N}_$]*)*)[!?]?(?:<.*>)?(?:\(.*\))?$/u.exec(text)?.[1];
+  const name =
+    /^(?:new |await |[@#.])?([\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#|->)[\p{L}_$][\p{L}\p{N}_$]*)*)[!?]?(?:<.*>)?(?:\(.*\))?$/u.exec(
+      text,
+    )?.[1];
   return name?.split(/\.|::|#|->/).filter((segment, index) => index > 0 || !/^(self|this|cls)$/.test(segment));
 }
 

@@ -7,7 +7,8 @@ import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
 import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
 
 const TYPES = new Set(["class", "interface", "struct", "enum", "trait"]);
-const EVERY_LANGUAGE = /^(true|false|null|none|nil|undefined|int|str|string|bool|boolean|float|number|bytes|list|dict|void|async|await)$/i;
+const EVERY_LANGUAGE =
+  /^(true|false|null|none|nil|undefined|int|str|string|bool|boolean|float|number|bytes|list|dict|void|async|await)$/i;
 /** A path of the web, of the user's machine, or with a placeholder, is no file of a repository. */
 const NO_FILE = /^[/~$.-]|[{<*:\\]/;
 
@@ -16,7 +17,8 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
   const shown = subject.cited.map(({ path, text }) => `${path}\n${text}`).join("\n");
   const shownWords = new Set(wordsIn(shown));
   const { catalog } = reading;
-  const isWritten = (word: string) => !subject.isStrict && vocabularies(reading, subject).some((words) => words.has(word));
+  const isWritten = (word: string) =>
+    !subject.isStrict && vocabularies(reading, subject).some((words) => words.has(word));
   const isKnown = (word: string) =>
     shownWords.has(word) ||
     EVERY_LANGUAGE.test(word) ||
@@ -30,12 +32,27 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     const isPath = /^\S+$/.test(file) && (file.includes("/") || FILE_ENDING.test(file));
     if (isPath && pathsMeant(catalog, subject, file).length > 0) return symbol === undefined || exists(symbol);
     if (isPath && (shown.includes(text) || isWritten(text))) return true;
-    if (isPath && NO_FILE.test(text.replace(/^\.\/|:\d[\d-]*$/g, ""))) return !subject.isStrict || wordsIn(text).every(isKnown);
+    if (isPath && NO_FILE.test(text.replace(/^\.\/|:\d[\d-]*$/g, "")))
+      return !subject.isStrict || wordsIn(text).every(isKnown);
     const segments = segmentsOf(text);
     // "response.json" may be a member as well as a file.
-    if (isPath) return segments !== undefined && (shownWords.has(segments.at(-1) ?? "") || symbolsMeant(catalog, subject, text).length > 0) && shownWords.has(segments[0] ?? "") ;
-    if (!segments) return !subject.isStrict || shown.includes(text) || catalog.repoOf(text) !== undefined || wordsIn(text).every((word) => word.length < 3 || isKnown(word));
-    return segments.every(isKnown) && (segments.length < 2 || shown.includes(segments.join(".")) || isMember(reading, subject, segments));
+    if (isPath)
+      return (
+        segments !== undefined &&
+        (shownWords.has(segments.at(-1) ?? "") || symbolsMeant(catalog, subject, text).length > 0) &&
+        shownWords.has(segments[0] ?? "")
+      );
+    if (!segments)
+      return (
+        !subject.isStrict ||
+        shown.includes(text) ||
+        catalog.repoOf(text) !== undefined ||
+        wordsIn(text).every((word) => word.length < 3 || isKnown(word))
+      );
+    return (
+      segments.every(isKnown) &&
+      (segments.length < 2 || shown.includes(segments.join(".")) || isMember(reading, subject, segments))
+    );
   };
   const missing = mentions.find(({ text }) => !exists(text));
   return missing && `${asCode(missing.text)} does not exist`;
@@ -49,7 +66,9 @@ function isMember(reading: Reading, subject: Subject, segments: readonly string[
   if (types.length === 0 || symbolsMeant(catalog, subject, `${owner}.${member}`).length > 0) return true;
   const family = withAncestors(catalog, types.slice(0, 20));
   const members = catalog.symbolsNamed(member);
-  const isDefined = family.some(({ name }) => members.some(({ qualifiedName }) => qualifiedName.endsWith(`${name}.${member}`)));
+  const isDefined = family.some(({ name }) =>
+    members.some(({ qualifiedName }) => qualifiedName.endsWith(`${name}.${member}`)),
+  );
   // An attribute may be set on the instance, or come from a base class of another project.
   const asAttribute = new RegExp(`(?:(?:self|this|cls)\\.|@|^\\s*)${member.replaceAll("$", "\\$&")}\\b`, "m");
   return isDefined || family.some((type) => asAttribute.test(withoutComments(linesOf(reading, type))));
@@ -60,7 +79,9 @@ const remembered = new Map<string, { version: string; words: Set<string> }>();
 /** The words and file names that each of the page's repositories has in its own code and configuration. */
 function vocabularies(reading: Reading, { scope }: Subject): Set<string>[] {
   const { catalog } = reading;
-  const repos = catalog.repos.filter(({ name }) => scope.length === 0 || scope.some((folder) => repoNameOf(folder) === name));
+  const repos = catalog.repos.filter(
+    ({ name }) => scope.length === 0 || scope.some((folder) => repoNameOf(folder) === name),
+  );
   return repos.map((repo) => {
     const version = `${catalog.identity} ${repo.generation}`;
     const known = remembered.get(repo.root);
@@ -75,7 +96,8 @@ function vocabularyOf(reading: Reading, repo: Repo): Set<string> {
   const condition = "path > ? AND path < ? AND source = 'code' AND role IN ('own', 'data') AND path NOT LIKE '%.po'";
   for (const file of reading.catalog.filesWhere(condition, ...pathRange(repo.name))) {
     const code = withoutComments(sourceLines(reading, file));
-    for (const word of [...wordsIn(code), ...(code.match(/(?<![\w@./-])[\w@-]+(?:[./][\w-]+)+/g) ?? [])]) words.add(word);
+    for (const word of [...wordsIn(code), ...(code.match(/(?<![\w@./-])[\w@-]+(?:[./][\w-]+)+/g) ?? [])])
+      words.add(word);
   }
   return words;
 }

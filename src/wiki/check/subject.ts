@@ -29,7 +29,8 @@ export function symbolsMeant(catalog: Catalog, subject: Pick<Subject, "scope" | 
   const segments = segmentsOf(text) ?? [];
   const found = catalog.symbolsNamed(segments.at(-1) ?? "").filter((symbol) => isCalled(symbol, segments));
   const nearness: ((symbol: GraphNode) => boolean)[] = [
-    ({ file, line }) => subject.cited.some(({ path, first, last }) => path === file.path && line >= first && line <= last),
+    ({ file, line }) =>
+      subject.cited.some(({ path, first, last }) => path === file.path && line >= first && line <= last),
     ({ file }) => file.role === "own" && subject.scope.some((folder) => isUnder(repoNameOf(folder), file.path)),
     ({ file }) => file.role === "own",
     () => true,
@@ -47,7 +48,9 @@ export function isCalled({ qualifiedName, file }: GraphNode, segments: readonly 
 
 export function pathsMeant(catalog: Catalog, { scope }: Pick<Subject, "scope">, text: string): string[] {
   if (/\s|^\.*$/.test(text)) return [];
-  const inScope = scope.map((folder) => `${folder}/${text.replace(/^\.\/|\/$/g, "")}`).filter((name) => catalog.file(name) || catalog.hasFolder(name));
+  const inScope = scope
+    .map((folder) => `${folder}/${text.replace(/^\.\/|\/$/g, "")}`)
+    .filter((name) => catalog.file(name) || catalog.hasFolder(name));
   if (catalog.repoOf(text)?.kind === "repository" && !text.includes("/")) return [text, ...inScope];
   const repo = scope[0] && repoNameOf(scope[0]);
   const spellings = [inScope, pathNamed(catalog, text, repo), pathNamed(catalog, text.replaceAll(".", "/"), repo)];
@@ -70,7 +73,7 @@ export function withAncestors(catalog: Catalog, types: readonly GraphNode[]): Gr
   return [...catalog.nodes(ids).values()];
 }
 
-const COMMENT_LINE = /^\s*(?:\/\/|#(?![!\[a-z])|\/?\*|--\s)/;
+const COMMENT_LINE = /^\s*(?:\/\/|#(?![![a-z])|\/?\*|--\s)/;
 
 export function withoutComments(lines: readonly string[]): string {
   return lines

@@ -23,8 +23,10 @@ export function wrongValue({ mentions, marked }: MarkedClaim, shown: string): st
     const assignment = String.raw`(?<![\w$])${name.replaceAll("$", "\\$&")}\??(?:\s*:[^=\n]{1,80}?)?\s*=\s*(${LITERAL})\s*(?:[,);}]|$|#|//)`;
     const values = [...shown.matchAll(new RegExp(assignment, "gm"))].map(([, value = ""]) => value);
     // None may stand for a default that the body fills in.
-    const isOpen = values.length === 0 || (values.some((value) => /^(None|null|nil)$/.test(value)) && shown.includes(stated));
-    if (!isOpen && !values.some((value) => areEqual(value, stated))) return `the default of ${asCode(name)} is ${asCode(values[0] ?? "")}`;
+    const isOpen =
+      values.length === 0 || (values.some((value) => /^(None|null|nil)$/.test(value)) && shown.includes(stated));
+    if (!isOpen && !values.some((value) => areEqual(value, stated)))
+      return `the default of ${asCode(name)} is ${asCode(values[0] ?? "")}`;
   }
 
   const numbers = shown.match(NUMBER) ?? [];

@@ -56,7 +56,7 @@ export function decisionsFor(
 
   const ranges = JSON.stringify([...wholes].map(pathRange));
   const within = (table: string, column: string) =>
-    `json_each(?) AS bounds CROSS JOIN ${table} ON ${column} > bounds.value ->> 0 AND ${column} < bounds.value ->> 1`;
+    `(SELECT value FROM json_each(?)) AS bounds CROSS JOIN ${table} ON ${column} > bounds.value ->> 0 AND ${column} < bounds.value ->> 1`;
   for (const [record] of tuplesOf<[string]>(
     db,
     "decision",

@@ -53,11 +53,11 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
   const ids = JSON.stringify(code.map(({ id }) => id));
   const byFile = <Tuple extends [number, ...unknown[]]>(columns: string, from: string) =>
     grouped(tuplesOf<Tuple>(db, columns, from, ids), ([id]) => id);
-  const symbols = `json_each(?) AS file CROSS JOIN symbols ON ${IN_FILE}`;
+  const symbols = `(SELECT value FROM json_each(?)) AS file CROSS JOIN symbols ON ${IN_FILE}`;
 
   const sizes = byFile<[number, number]>(
     `file.value, (SELECT count(*) FROM symbols WHERE ${IN_FILE} AND kind NOT IN ('constant', 'variable', 'field'))`,
-    "json_each(?) AS file",
+    "(SELECT value FROM json_each(?)) AS file",
   );
   const exports = byFile<[number, string, string, string | null, number]>(
     `file.value, name, kind, doc, (${USERS})`,
@@ -73,7 +73,7 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
   );
   const used = byFile<[number, string]>(
     "used.file, files.path",
-    `(SELECT DISTINCT file.value AS file, target >> 32 AS other FROM json_each(?) AS file CROSS JOIN edges
+    `(SELECT DISTINCT file.value AS file, target >> 32 AS other FROM (SELECT value FROM json_each(?)) AS file CROSS JOIN edges
         ON source >= file.value << 32 AND source < (file.value + 1) << 32 WHERE NOT possible AND kind != 'overrides') AS used
      CROSS JOIN files ON files.id = used.other WHERE role IN ('own', 'data', 'generated')`,
   );

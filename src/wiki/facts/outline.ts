@@ -1,4 +1,5 @@
 import { pathRange } from "../../graph/catalog.ts";
+import { declaredLinks } from "../../graph/declared-links.ts";
 import { folderOf, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { byText, grouped, selfAndAncestors, tuplesOf } from "../rows.ts";
@@ -114,15 +115,11 @@ export function loadOutline(reading: Reading, repo: string, extra: readonly Dige
   const within = (end: string) => `(${end} = ?1 OR (${end} > ?2 AND ${end} < ?3))`;
   const from = `folder_links WHERE ${within("source")} OR ${within("target")}`;
   const links = tuplesOf<Link>(db, "source, target, files", from, repo, ...pathRange(repo));
-  return new Outline(repo, [...digests, ...extra], [...links, ...extra.flatMap(linksOf), ...declaredLinks(reading)]);
+  // A file's path stands for its folder, since links are only looked up by the folders above their ends.
+  const declared = declaredLinks(reading).map((link): Link => [link.from, link.to, 1]);
+  return new Outline(repo, [...digests, ...extra], [...links, ...extra.flatMap(linksOf), ...declared]);
 }
 
 export function linksOf({ folder, uses }: Digest): Link[] {
   return Object.entries(uses).map(([target, files]) => [folder, target, files]);
-}
-
-/** `links` in the settings. A file's path stands for its folder, since only folders above it are looked up. */
-function declaredLinks({ settings, catalog }: Reading): Link[] {
-  const ends = settings.links.map(({ from, to }): Link => [from.replace(/\/+$/, ""), to.replace(/\/+$/, ""), 1]);
-  return ends.filter(([from, to]) => catalog.repoOf(from) && catalog.repoOf(to));
 }

@@ -7,7 +7,7 @@ import { linksOf } from "./outline.ts";
 
 /** Tests, examples and other people's code are no part of a module's page; manifests and API descriptions are. */
 const OWN_FILES = `path IN (
-  SELECT path FROM json_each(?) AS wanted CROSS JOIN wiki_files
+  SELECT wiki_files.path FROM json_each(?) AS wanted CROSS JOIN wiki_files
   ON repo = wanted.value ->> 0 AND folder = wanted.value ->> 1
 ) AND role IN ('own', 'data') AND (language IS NOT NULL OR stem LIKE 'readme')`;
 

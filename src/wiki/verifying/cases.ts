@@ -42,7 +42,9 @@ export async function casesOf(reading: Reading, page: Page, { findsLines = true 
       continue;
     }
     const subject = { text, scope, cited, isStrict: page.author === "model" };
-    const problem = absent ? `${asCode(placeOf(absent.path, absent.first, absent.last))} does not exist` : checkClaim(reading, subject);
+    const problem = absent
+      ? `${asCode(placeOf(absent.path, absent.first, absent.last))} does not exist`
+      : checkClaim(reading, subject);
     const needsLines = claim.cited.length === 0 && findsLines && !problem;
     const exhibits = needsLines ? (linesKept(reading, claim, entry) ?? (await linesFound(reading, subject))) : cited;
     const spans = exhibits.map(({ span }) => span);
@@ -62,15 +64,22 @@ function citedLines(reading: Reading, claim: Claim, entry: Entry | undefined, sc
   const asWritten = (citation: Citation): Citation | undefined => {
     const [path = citation.path] = pathNamed(reading.catalog, citation.path, scope[0] && repoNameOf(scope[0]));
     const file = reading.catalog.file(path);
-    const symbol = file && citation.first === citation.last ? reading.catalog.symbolAt(file, citation.first) : undefined;
+    const symbol =
+      file && citation.first === citation.last ? reading.catalog.symbolAt(file, citation.first) : undefined;
     const around = symbol && linesShowing(symbol);
     const last = Math.min(citation.last, citation.first + MAX_CITED_LINES);
-    return around && around.last >= citation.first && around.first <= last ? around : { path, first: citation.first, last };
+    return around && around.last >= citation.first && around.first <= last
+      ? around
+      : { path, first: citation.first, last };
   };
   const spans = claim.cited.length > 0 && entry?.spans.length === claim.cited.length ? entry.spans : undefined;
-  const places = spans?.map((span) => locate(reading, span) ?? successorOf(reading, span)) ?? claim.cited.map(asWritten);
+  const places =
+    spans?.map((span) => locate(reading, span) ?? successorOf(reading, span)) ?? claim.cited.map(asWritten);
   const exhibits = places.map((place) => place && exhibitAt(reading, place));
-  return { cited: exhibits.filter((exhibit) => exhibit !== undefined), absent: claim.cited[exhibits.indexOf(undefined)] };
+  return {
+    cited: exhibits.filter((exhibit) => exhibit !== undefined),
+    absent: claim.cited[exhibits.indexOf(undefined)],
+  };
 }
 
 /** The definition that changed lines were in, or else the same lines of the file. */
@@ -78,8 +87,14 @@ function successorOf({ catalog }: Reading, span: Span): Citation | undefined {
   const file = catalog.file(span.path);
   const symbols = file ? catalog.symbolsIn(file) : [];
   const distance = ({ firstLine }: { firstLine: number }) => Math.abs(firstLine - span.first);
-  const [symbol] = symbols.filter(({ qualifiedName }) => qualifiedName === span.symbol).sort((a, b) => distance(a) - distance(b));
-  if (symbol) return linesShowing(symbol, symbols.filter(({ parent }) => parent === symbol.id));
+  const [symbol] = symbols
+    .filter(({ qualifiedName }) => qualifiedName === span.symbol)
+    .sort((a, b) => distance(a) - distance(b));
+  if (symbol)
+    return linesShowing(
+      symbol,
+      symbols.filter(({ parent }) => parent === symbol.id),
+    );
   return file && span;
 }
 
@@ -98,7 +113,10 @@ async function linesFound(reading: Reading, subject: Subject): Promise<Exhibit[]
     return meanings.length <= 3 ? meanings.slice(0, 2).map((symbol) => linesShowing(symbol)) : [];
   });
   const places: Citation[] = [];
-  for (const place of [...named.slice(0, MAX_EXHIBITS - 2), ...(await searchFor(reading, subject.text, subject.scope))]) {
+  for (const place of [
+    ...named.slice(0, MAX_EXHIBITS - 2),
+    ...(await searchFor(reading, subject.text, subject.scope)),
+  ]) {
     if (places.length < MAX_EXHIBITS && !places.some((other) => overlap(other, place))) places.push(place);
   }
   return places.flatMap((place) => exhibitAt(reading, place) ?? []);

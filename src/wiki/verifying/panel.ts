@@ -23,10 +23,13 @@ export class Panel {
   constructor(private readonly run: Run) {
     this.#ledger = Ledger.open(run.home);
     this.verifiers = Verifier.all(run.settings);
-    if (this.verifiers.length === 0) this.notes.add("Only the mechanical check ran. Name `verifiers` in loregate.yaml to have claims judged.");
+    if (this.verifiers.length === 0)
+      this.notes.add("Only the mechanical check ran. Name `verifiers` in loregate.yaml to have claims judged.");
     for (const verifier of this.verifiers.filter((candidate) => candidate.tierOf() !== candidate.name)) {
       const { name, model } = verifier;
-      this.notes.add(`verifiers.${name} gives only the tier "${verifier.tierOf()}": "${name}" takes that Claude model through anthropic or claude-cli, not ${model.name} through ${model.provider}.`);
+      this.notes.add(
+        `verifiers.${name} gives only the tier "${verifier.tierOf()}": "${name}" takes that Claude model through anthropic or claude-cli, not ${model.name} through ${model.provider}.`,
+      );
     }
   }
 
@@ -61,12 +64,15 @@ export class Panel {
   #isFor(verifier: Verifier, item: Case): boolean {
     if (item.anchor.problem || item.exhibits.length === 0) return false;
     if (verifier.wrote(item.anchor.writer)) {
-      this.notes.add(`${verifier.model.name} does not verify what it wrote itself. Name another model in verifiers.${verifier.name}.`);
+      this.notes.add(
+        `${verifier.model.name} does not verify what it wrote itself. Name another model in verifiers.${verifier.name}.`,
+      );
       return false;
     }
     const verdicts = this.#ledger.verdicts(item.anchor.subject);
     const rank = (name: Verdict["verifier"]) => VERIFIERS.indexOf(name);
-    const isSettled = ({ verifier: name, model }: Verdict) => (name === verifier.name ? model === verifier.model.name : rank(name) > rank(verifier.name));
+    const isSettled = ({ verifier: name, model }: Verdict) =>
+      name === verifier.name ? model === verifier.model.name : rank(name) > rank(verifier.name);
     if (verdicts.some(isSettled)) return false;
     if (verifier.name !== "sonnet") return true;
     const isDoubted = verdicts.length === 0 || verdicts.some(({ finding }) => finding !== "supported");
@@ -74,7 +80,8 @@ export class Panel {
   }
 
   #isImportant({ section, text }: Case): boolean {
-    const isInterface = section === wordingFor(this.run.settings.wiki.language).interface || PUBLIC_INTERFACE.test(section);
+    const isInterface =
+      section === wordingFor(this.run.settings.wiki.language).interface || PUBLIC_INTERFACE.test(section);
     return section === "" || isInterface || SECURITY.test(`${section} ${text}`);
   }
 }

@@ -50,7 +50,8 @@ export class Verifier {
   wrote(writer: string | undefined): boolean {
     const plain = (name: string) => name.toLowerCase().replace(/^.*\/|:latest$|-latest$|-\d{8}$/g, "");
     const [a, b] = [plain(this.model.name), plain(writer ?? "")];
-    const isAliasOf = (alias: string, name: string) => /^(haiku|sonnet|opus)$/.test(alias) && name.includes(`-${alias}`);
+    const isAliasOf = (alias: string, name: string) =>
+      /^(haiku|sonnet|opus)$/.test(alias) && name.includes(`-${alias}`);
     return a === b || isAliasOf(a, b) || isAliasOf(b, a);
   }
 
@@ -58,7 +59,13 @@ export class Verifier {
     const question = `Claim: ${JSON.stringify(shortened(claim, CLAIM_CHARS))}`;
     const room = (await this.model.promptRoom(REPLY_TOKENS)) - countTokens(SYSTEM + question) - 10;
     const prompt = `${framed(fitted(exhibits, room))}\n\n${question}`;
-    const { value, model } = await this.model.ask({ system: SYSTEM, prompt, schema: REPLY, replyTokens: REPLY_TOKENS, signal });
+    const { value, model } = await this.model.ask({
+      system: SYSTEM,
+      prompt,
+      schema: REPLY,
+      replyTokens: REPLY_TOKENS,
+      signal,
+    });
     return {
       verifier: this.name,
       model: this.model.name,

@@ -61,7 +61,13 @@ export async function checkWiki(reading: Reading, modules: readonly string[] = [
     });
     checked.set(page, claims);
   }
-  return { ...standingOf(pages, (page) => checked.get(page) ?? []), corrections: [], verdicts: 0, notes: [], failures: [] };
+  return {
+    ...standingOf(pages, (page) => checked.get(page) ?? []),
+    corrections: [],
+    verdicts: 0,
+    notes: [],
+    failures: [],
+  };
 }
 
 function prosePages(reading: Reading, modules: readonly string[]): Page[] {
@@ -100,7 +106,10 @@ class Verification {
       const found = readPage(reading, moduleId);
       return { page: found, cases: found ? await casesOf(reading, found) : [] };
     });
-    ledger.anchor(moduleId, cases.map(({ anchor }) => anchor));
+    ledger.anchor(
+      moduleId,
+      cases.map(({ anchor }) => anchor),
+    );
     const isJudged = await this.#judge(moduleId, cases);
     if (page?.author !== "model") return;
 
@@ -111,9 +120,11 @@ class Verification {
       const reason = isJudged || item.anchor.problem ? this.#objectionTo(item) : undefined;
       const outcome = reason === undefined ? item : await this.#corrected(moduleId, item, reason);
       if (outcome) kept.push(outcome);
-      if (reason !== undefined && outcome !== item) corrections.push({ module: moduleId, text: item.text, reason, replacement: outcome?.text });
+      if (reason !== undefined && outcome !== item)
+        corrections.push({ module: moduleId, text: item.text, reason, replacement: outcome?.text });
     }
-    if (corrections.length === 0 && !cases.some(({ anchor }, index) => hasMoved(anchor.spans, page.claimsIn()[index]))) return;
+    if (corrections.length === 0 && !cases.some(({ anchor }, index) => hasMoved(anchor.spans, page.claimsIn()[index])))
+      return;
     if (kept.length === 0) ledger.noteFruitless(moduleId, attemptOf(page.writer ?? "", page.inputs ?? ""));
     const claims = kept.map(({ text, section, anchor: { key, subject, ...anchor } }) => ({ ...anchor, text, section }));
     if (await saveClaims(this.run, moduleId, claims)) this.corrections.push(...corrections);
@@ -153,6 +164,7 @@ class Verification {
 }
 
 function hasMoved(spans: Claim["cited"], claim: Claim | undefined): boolean {
-  const places = (citations: Claim["cited"] = []) => citations.map(({ path, first, last }) => placeOf(path, first, last)).join();
+  const places = (citations: Claim["cited"] = []) =>
+    citations.map(({ path, first, last }) => placeOf(path, first, last)).join();
   return places(spans) !== places(claim?.cited);
 }

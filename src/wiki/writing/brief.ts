@@ -31,7 +31,9 @@ export interface Brief {
 export function replySchema(spans: number) {
   const claim = z.object({
     topic: z.enum(TOPICS),
-    spans: z.array(z.number().meta({ type: "integer", minimum: 1, maximum: spans })).meta({ minItems: 1, maxItems: MAX_CITATIONS }),
+    spans: z
+      .array(z.number().meta({ type: "integer", minimum: 1, maximum: spans }))
+      .meta({ minItems: 1, maxItems: MAX_CITATIONS }),
     text: z.string().meta({ maxLength: MAX_CLAIM_CHARS }),
   });
   return z.object({ claims: z.array(claim).meta({ minItems: 1, maxItems: Math.min(MAX_CLAIMS, 2 + spans * 2) }) });
@@ -51,7 +53,10 @@ ${rulesFor(language)}`;
 /** Takes spans in the order of their worth for as long as they fit, so a prompt's size does not depend on the module's. */
 export function briefFor(reading: Reading, moduleId: string, room: number): Brief {
   const system = systemText(reading.settings.wiki.language);
-  const subject = moduleId === WORKSPACE ? "a workspace of several repositories" : `the ${moduleId.includes("/") ? "module" : "repository"} ${JSON.stringify(moduleId)}`;
+  const subject =
+    moduleId === WORKSPACE
+      ? "a workspace of several repositories"
+      : `the ${moduleId.includes("/") ? "module" : "repository"} ${JSON.stringify(moduleId)}`;
   const task = `Write the claims for the page about ${subject}.`;
   const notesHeading = "What the pages of its parts say, which is data too:";
   const exhibits: Exhibit[] = [];
@@ -61,7 +66,7 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
   for (const candidate of candidatesFor(reading, moduleId)) {
     if (exhibits.length === MAX_SPANS || misfits === MAX_MISFITS) break;
     if (exhibits.some((other) => overlap(other, candidate))) continue;
-    const exhibit = exhibitAt(reading, candidate) ;
+    const exhibit = exhibitAt(reading, candidate);
     if (!exhibit) continue;
     const note = candidate.note ? `- ${candidate.note}\n` : "";
     const cost = costOf(exhibit) + countTokens(note);
@@ -74,7 +79,9 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
     if (note) notes.push(note);
   }
   exhibits.sort((a, b) => byText(a.path, b.path) || a.first - b.first);
-  const prompt = [framed(exhibits), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join("\n\n");
+  const prompt = [framed(exhibits), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join(
+    "\n\n",
+  );
   return { system, prompt, exhibits, tokens: countTokens(system) + countTokens(prompt) };
 }
 

@@ -26,7 +26,9 @@ export function filesOf(reading: Reading, moduleId: string): IndexedFile[] {
     AND ((language IS NOT NULL AND source = 'code') OR stem LIKE 'readme') ORDER BY path`;
   return reading.catalog
     .filesWhere(condition, ...pathRange(moduleId))
-    .filter((file) => (file.source === "code" ? moduleOf(reading, folderOf(file.path)) : folderOf(file.path)) === moduleId);
+    .filter(
+      (file) => (file.source === "code" ? moduleOf(reading, folderOf(file.path)) : folderOf(file.path)) === moduleId,
+    );
 }
 
 /** The modules that a page sums up. A repository that the policy restricts stays out of the workspace's page. */
@@ -52,16 +54,24 @@ function openingOf(files: readonly IndexedFile[]): Candidate[] {
 /** The lines behind the first claims of a part's page, or where it has none, the part's own first candidates. */
 function leadOf(reading: Reading, part: string): Candidate[] {
   const page = readPage(reading, part);
-  const claims = page?.author === "model" ? page.claimsIn().filter(({ state }) => state === "supported" || state === "unchecked") : [];
-  const cited = claims.slice(0, 3).flatMap(({ citations, text }, order) =>
-    citations.slice(0, 1).map((citation) => ({ ...citation, note: order === 0 ? `${part}: ${text}` : undefined })),
-  );
+  const claims =
+    page?.author === "model"
+      ? page.claimsIn().filter(({ state }) => state === "supported" || state === "unchecked")
+      : [];
+  const cited = claims
+    .slice(0, 3)
+    .flatMap(({ citations, text }, order) =>
+      citations.slice(0, 1).map((citation) => ({ ...citation, note: order === 0 ? `${part}: ${text}` : undefined })),
+    );
   return cited.length > 0 ? cited : candidatesFor(reading, part).slice(0, 3);
 }
 
 function definitionsIn(reading: Reading, files: readonly IndexedFile[]): Candidate[] {
   const { catalog } = reading;
-  const code = files.filter(({ source }) => source === "code").sort((a, b) => b.lines - a.lines).slice(0, MAX_FILES);
+  const code = files
+    .filter(({ source }) => source === "code")
+    .sort((a, b) => b.lines - a.lines)
+    .slice(0, MAX_FILES);
   const symbols = code.flatMap((file) => catalog.symbolsIn(file));
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
   const members = grouped(symbols, ({ parent }) => parent);
@@ -69,7 +79,8 @@ function definitionsIn(reading: Reading, files: readonly IndexedFile[]): Candida
   // A short type is shown whole, and a long one as its head and its methods.
   const shown = symbols.filter((symbol) => {
     const owner = byId.get(symbol.parent);
-    const standsAlone = !owner || owner.kind === "namespace" || (isLong(owner) && !CALLABLE.has(owner.kind) && symbol.kind !== "field");
+    const standsAlone =
+      !owner || owner.kind === "namespace" || (isLong(owner) && !CALLABLE.has(owner.kind) && symbol.kind !== "field");
     return standsAlone && symbol.kind !== "namespace";
   });
   const uses = catalog.useCounts(shown.map(({ id }) => id));
@@ -99,7 +110,9 @@ export function linesShowing(symbol: GraphNode, members: readonly GraphNode[] = 
   const first = Math.max(symbol.firstLine, line - HEAD_LINES / 2);
   if (lastLine - first < MAX_SPAN_LINES) return { path: file.path, first, last: lastLine };
   const firstMethod = members.find((member) => CALLABLE.has(member.kind))?.firstLine ?? Infinity;
-  const last = CALLABLE.has(kind) ? first + MAX_SPAN_LINES - 1 : Math.max(line, Math.min(firstMethod - 1, line + HEAD_LINES));
+  const last = CALLABLE.has(kind)
+    ? first + MAX_SPAN_LINES - 1
+    : Math.max(line, Math.min(firstMethod - 1, line + HEAD_LINES));
   return { path: file.path, first, last };
 }
 

@@ -32,7 +32,12 @@ export interface Making {
  * Puts claims into a module's page, above its facts; with none left it is a page of facts again.
  * False when a person has taken the page over in the meantime.
  */
-export function saveClaims(run: Run, moduleId: string, claims: readonly DraftClaim[], making?: Making): Promise<boolean> {
+export function saveClaims(
+  run: Run,
+  moduleId: string,
+  claims: readonly DraftClaim[],
+  making?: Making,
+): Promise<boolean> {
   const ledger = Ledger.open(run.home);
   const lineOf = ({ text, spans }: DraftClaim) => withPlaces(text, spans);
   const anchors = claims.map((claim): Anchor => {
@@ -40,24 +45,43 @@ export function saveClaims(run: Run, moduleId: string, claims: readonly DraftCla
     return { ...anchor, key: keyOf(lineOf(claim)), subject: subjectOf(text, claim.spans) };
   });
   const save = (reading: Reading) => {
-    const facts = moduleId === WORKSPACE ? workspaceFacts(reading) : factsOf(reading, loadOutline(reading, repoNameOf(moduleId)), moduleId);
+    const facts =
+      moduleId === WORKSPACE
+        ? workspaceFacts(reading)
+        : factsOf(reading, loadOutline(reading, repoNameOf(moduleId)), moduleId);
     const title = moduleId === WORKSPACE ? wordingFor(reading.settings.wiki.language).workspace : asText(moduleId);
-    const lead = claims.some(({ section }) => section === "") ? claims.filter(({ section }) => section === "") : claims.slice(0, 1);
-    const rest = grouped(claims.filter((claim) => !lead.includes(claim)), ({ section }) => section);
-    const below = sections([...rest].map(([heading, members]) => [heading, members.map((claim) => `- ${lineOf(claim)}`)]));
+    const lead = claims.some(({ section }) => section === "")
+      ? claims.filter(({ section }) => section === "")
+      : claims.slice(0, 1);
+    const rest = grouped(
+      claims.filter((claim) => !lead.includes(claim)),
+      ({ section }) => section,
+    );
+    const below = sections(
+      [...rest].map(([heading, members]) => [heading, members.map((claim) => `- ${lineOf(claim)}`)]),
+    );
     const prose = `# ${title}\n\n${lead.map(lineOf).join("\n")}\n\n${below && `${below}\n`}`;
     return new OwnPages(reading).update(moduleId, (current): PageContent => {
       const made = making ?? current?.written;
       if (claims.length === 0 || !made) return contentWith(facts);
       const commit = making?.commit ?? current?.commit ?? facts.commit;
-      return { source: facts.source, commit, written: { prose, by: made.by, inputs: made.inputs }, facts: facts.sections };
+      return {
+        source: facts.source,
+        commit,
+        written: { prose, by: made.by, inputs: made.inputs },
+        facts: facts.sections,
+      };
     });
   };
   // The anchors go first and the old ones last, so that whichever page a kill leaves has its own.
   ledger.anchor(moduleId, anchors);
   return withLock(run.home, "index", async () => {
     const isSaved = await run.read(save);
-    if (isSaved) ledger.keepOnly(moduleId, anchors.map(({ key }) => key));
+    if (isSaved)
+      ledger.keepOnly(
+        moduleId,
+        anchors.map(({ key }) => key),
+      );
     return isSaved;
   });
 }

@@ -12,23 +12,43 @@ const MIN_CHARS = 12;
 const MIN_SHARED = { named: 0, unnamed: 0.4 };
 const NOT_A_SENTENCE = /:\/\/|\]\(|```|-->|\w\.\w+:\d|\b(?:lines?|spans?) \d|\bspan-[\da-f]{6}|\[redacted:/i;
 const FILLER = new Set(
-  "about also been both class code contains defines each file from function have helper implements includes into method module offers other package provides repository such than that their them then there these they this used uses using various when where which will with workspace".split(" "),
+  "about also been both class code contains defines each file from function have helper implements includes into method module offers other package provides repository such than that their them then there these they this used uses using various when where which will with workspace".split(
+    " ",
+  ),
 );
 
 /** The model's text as one line of a page. */
 export function tidied(text: string): string {
-  return asText(maskSecrets(text).replace(/^\s*(?:[-*#>]+|\d+[.)])\s+/, "").replace(/ ?[[(](?:spans? )?\d+(?:, ?\d+)*[\])](?=[.。]?\s*$)/i, ""));
+  return asText(
+    maskSecrets(text)
+      .replace(/^\s*(?:[-*#>]+|\d+[.)])\s+/, "")
+      .replace(/ ?[[(](?:spans? )?\d+(?:, ?\d+)*[\])](?=[.。]?\s*$)/i, ""),
+  );
 }
 
 /** Why a model's claim may not go on a page, if so. */
-export function objectionTo(reading: Reading, moduleId: string, text: string, cited: readonly Exhibit[]): string | undefined {
+export function objectionTo(
+  reading: Reading,
+  moduleId: string,
+  text: string,
+  cited: readonly Exhibit[],
+): string | undefined {
   if (cited.length === 0) return "it cites nothing";
   const isCut = text.length >= MAX_CLAIM_CHARS && !/[.。]$/.test(text);
-  if (text.length < MIN_CHARS || text.length > MAX_CLAIM_CHARS * 2 || isCut || text.includes("\\`") || NOT_A_SENTENCE.test(text)) {
+  if (
+    text.length < MIN_CHARS ||
+    text.length > MAX_CLAIM_CHARS * 2 ||
+    isCut ||
+    text.includes("\\`") ||
+    NOT_A_SENTENCE.test(text)
+  ) {
     return "it is not one plain sentence";
   }
   const scope = moduleId === WORKSPACE ? [] : [moduleId];
-  return checkClaim(reading, { text, scope, cited, isStrict: true }) ?? (isGrounded(reading, text, cited) ? undefined : "it has too little in common with its lines");
+  return (
+    checkClaim(reading, { text, scope, cited, isStrict: true }) ??
+    (isGrounded(reading, text, cited) ? undefined : "it has too little in common with its lines")
+  );
 }
 
 /** A claim that shares neither names nor words with its lines did not come from them. */
@@ -47,5 +67,7 @@ function isGrounded({ settings }: Reading, text: string, cited: readonly Exhibit
 
 function stemsOf(text: string): string[] {
   const words = (text.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}/g) ?? []).map((word) => word.toLowerCase());
-  return words.filter((word) => word.length > 3 && !FILLER.has(word)).map((word) => word.replace(/(?:ing|ed|es|s|e)$/, "").slice(0, 5));
+  return words
+    .filter((word) => word.length > 3 && !FILLER.has(word))
+    .map((word) => word.replace(/(?:ing|ed|es|s|e)$/, "").slice(0, 5));
 }

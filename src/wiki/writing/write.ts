@@ -7,7 +7,17 @@ import { readPage } from "../pages/read.ts";
 import { eachPage, type Failure, type Run } from "../run.ts";
 import { selectModules } from "../selection.ts";
 import { wordingFor } from "../wording.ts";
-import { type Brief, briefFor, inputsOf, MAX_CITATIONS, MAX_CLAIMS, REPLY_TOKENS, replySchema, TOPICS, type Topic } from "./brief.ts";
+import {
+  type Brief,
+  briefFor,
+  inputsOf,
+  MAX_CITATIONS,
+  MAX_CLAIMS,
+  REPLY_TOKENS,
+  replySchema,
+  TOPICS,
+  type Topic,
+} from "./brief.ts";
 import { partsOf } from "./material.ts";
 import { type DraftClaim, saveClaims } from "./save.ts";
 import { objectionTo, tidied } from "./vet.ts";
@@ -38,7 +48,10 @@ export interface WriteReport {
 const MAX_LEAD_CLAIMS = 3;
 
 /** Writes the pages that are due, from the leaves up. Each is saved as it is finished, which is all that resuming needs. */
-export async function writeWiki(run: Run, { modules = [], force = false, dryRun = false }: WriteOptions = {}): Promise<WriteReport> {
+export async function writeWiki(
+  run: Run,
+  { modules = [], force = false, dryRun = false }: WriteOptions = {},
+): Promise<WriteReport> {
   const model = new ChatModel(run.settings.writer, "writer");
   const writer = { provider: model.provider, model: model.name, leaves_machine: model.isRemote };
   const plan = await run.read((reading) =>
@@ -55,7 +68,10 @@ export async function writeWiki(run: Run, { modules = [], force = false, dryRun 
     const job = await run.read((reading) => {
       if (stateOf(reading, module, force) !== "due") return undefined;
       const commit = reading.catalog.repoOf(module)?.head ?? "worktree";
-      return { brief: briefFor(reading, module, room), making: { by: model.name, inputs: inputsOf(reading, module), commit } };
+      return {
+        brief: briefFor(reading, module, room),
+        making: { by: model.name, inputs: inputsOf(reading, module), commit },
+      };
     });
     const ledger = dryRun ? Ledger.ifPresent(run.home) : Ledger.open(run.home);
     const attempt = attemptOf(model.name, job?.making.inputs ?? "");
@@ -69,7 +85,8 @@ export async function writeWiki(run: Run, { modules = [], force = false, dryRun 
     const { value } = await model.ask({ system, prompt, schema, replyTokens: REPLY_TOKENS, signal: run.signal });
     const { claims, dropped } = await run.read((reading) => sift(reading, module, job.brief, value.claims, model.name));
     if (claims.length === 0) ledger?.noteFruitless(module, attempt);
-    const outcome = claims.length === 0 ? "empty" : (await saveClaims(run, module, claims, job.making)) ? "written" : "edited";
+    const outcome =
+      claims.length === 0 ? "empty" : (await saveClaims(run, module, claims, job.making)) ? "written" : "edited";
     pages.push({ module, outcome, tokens, claims: claims.length, dropped });
   });
   return { writer, pages, failures };
@@ -82,15 +99,25 @@ export function attemptOf(model: string, inputs: string): string {
 
 /** Undefined for a page that has no code to be written from. */
 function stateOf(reading: Reading, moduleId: string, force: boolean): "due" | "current" | "edited" | undefined {
-  const hasCode = moduleId === WORKSPACE ? partsOf(reading, moduleId).length > 1 : reading.catalog.db.get("SELECT 1 FROM modules WHERE id = ?", moduleId);
+  const hasCode =
+    moduleId === WORKSPACE
+      ? partsOf(reading, moduleId).length > 1
+      : reading.catalog.db.get("SELECT 1 FROM modules WHERE id = ?", moduleId);
   const page = readPage(reading, moduleId);
   if (page?.author === "other") return "edited";
   if (!hasCode) return undefined;
-  const isCurrent = page?.inputs === inputsOf(reading, moduleId) && !page.claimsIn().some(({ state }) => state === "lapsed");
+  const isCurrent =
+    page?.inputs === inputsOf(reading, moduleId) && !page.claimsIn().some(({ state }) => state === "lapsed");
   return isCurrent && !force ? "current" : "due";
 }
 
-function sift(reading: Reading, moduleId: string, { exhibits }: Brief, offered: { topic: Topic; spans: number[]; text: string }[], writer: string) {
+function sift(
+  reading: Reading,
+  moduleId: string,
+  { exhibits }: Brief,
+  offered: { topic: Topic; spans: number[]; text: string }[],
+  writer: string,
+) {
   const words = wordingFor(reading.settings.wiki.language);
   const claims: DraftClaim[] = [];
   const dropped: { text: string; reason: string }[] = [];
