@@ -45,7 +45,9 @@ export function asFailure(thrown: unknown, link: Link): LoregateError {
       "Check that it is running, and its address. Nothing was sent.",
     );
   }
-  if (causes.length > 1 || (thrown instanceof SdkError && thrown.code === SdkErrorCode.ConnectionClosed)) {
+  // fetch reports any failure of the network as a TypeError with a cause.
+  const isNetwork = causes.some((cause) => cause instanceof TypeError && cause.cause);
+  if (isNetwork || (thrown instanceof SdkError && thrown.code === SdkErrorCode.ConnectionClosed)) {
     return brokeOff(`The connection to the server failed: ${messageOf(causes.at(-1)).slice(0, MOST_CHARS)}.`);
   }
   return new UpstreamError(

@@ -12,7 +12,7 @@ import { createParser } from "eventsource-parser";
 import { exactNumber, isExactNumber, mayHoldLongIntegers } from "../../../base/json.ts";
 import { jsonIn } from "../../fields.ts";
 import type { UpstreamError } from "../adapter.ts";
-import { brokeOff, FLOOD_MESSAGES, FLOOD_REST_MS, type Link, replyTooLarge, STREAM_ENDED } from "./link.ts";
+import { brokeOff, type Link, replyTooLarge, restMsAfter, STREAM_ENDED } from "./link.ts";
 
 const WAIT_FOR_GOODBYE_MS = 500;
 /** The SDK parses replies itself, so a long integer passes through it as a string that begins with this. */
@@ -115,9 +115,9 @@ export class HttpLink implements Link {
       parser.feed(decoder.decode(chunk, { stream: true }));
       if (frames.length === 0) return;
       bytes = 0;
-      const isFlood = frames.length >= FLOOD_MESSAGES;
+      const restMs = restMsAfter(frames.length);
       output.enqueue(Buffer.from(frames.splice(0).join("")));
-      if (isFlood) await sleep(FLOOD_REST_MS);
+      if (restMs > 0) await sleep(restMs);
     };
     return body.pipeThrough(new TransformStream({ transform }));
   }

@@ -1,9 +1,13 @@
 import type { Transport } from "@modelcontextprotocol/client";
 import { UpstreamError } from "../adapter.ts";
 
-/** A piece of input with this many messages that answer nothing is a flood, and its reader then rests. */
+/** One piece of input with this many messages that answer nothing is a flood. */
 export const FLOOD_MESSAGES = 32;
-export const FLOOD_REST_MS = 20;
+
+/** How long the reader of a flood rests, which leaves most of the time to other upstreams. */
+export function restMsAfter(messages: number, strayLines = 0): number {
+  return messages + strayLines < FLOOD_MESSAGES ? 0 : Math.min(250, messages / 4 + strayLines / 100);
+}
 /** The code of the answer that stands in for one that never came. */
 export const STREAM_ENDED = -32099;
 

@@ -6,7 +6,7 @@ import { isJsonObject } from "../../../base/json.ts";
 import { jsonIn } from "../../fields.ts";
 import { UpstreamError } from "../adapter.ts";
 import type { Source } from "../source.ts";
-import { brokeOff, FLOOD_MESSAGES, FLOOD_REST_MS, type Link, replyTooLarge } from "./link.ts";
+import { brokeOff, FLOOD_MESSAGES, type Link, replyTooLarge, restMsAfter } from "./link.ts";
 import { ProcessTree } from "./process-tree.ts";
 
 const NEWLINE = 0x0a;
@@ -44,7 +44,7 @@ export class StdioLink implements Link, Transport {
     child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
     child.stderr.on("data", (chunk: Buffer) => {
       this.#lastWords = Buffer.concat([this.#lastWords, chunk.subarray(-LAST_WORDS_BYTES)]).subarray(-LAST_WORDS_BYTES);
-      if (chunk.length >= FLOOD_BYTES) rest(child.stderr);
+      if (chunk.length >= FLOOD_BYTES) rest(child.stderr, restMsAfter(FLOOD_MESSAGES));
     });
   }
 
@@ -91,7 +91,8 @@ export class StdioLink implements Link, Transport {
   }
 
   #read(chunk: Buffer): void {
-    let noise = 0;
+    let news = 0;
+    let strayLines = 0;
     for (let start = 0; start < chunk.length && !this.#closing; ) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline < 0 ? chunk.length : newline;
@@ -99,19 +100,24 @@ export class StdioLink implements Link, Transport {
       this.#lineBytes += end - start;
       start = end + 1;
       if (this.#lineBytes > this.maxMessageBytes) this.#fail(replyTooLarge(this.maxMessageBytes));
-      else if (newline >= 0 && !this.#endLine()) noise++;
+      if (newline < 0 || this.#closing) break;
+      const message = this.#endLine();
+      const method = message && "method" in message ? message.method : undefined;
+      const isExcess = method === "notifications/progress" && news >= FLOOD_MESSAGES;
+      if (!message || method === "notifications/message" || isExcess) strayLines++;
+      else {
+        if (method) news++;
+        this.onmessage?.(message);
+      }
     }
-    if (noise >= FLOOD_MESSAGES) rest(this.#tree.child.stdout);
+    rest(this.#tree.child.stdout, restMsAfter(news, strayLines));
   }
 
-  /** Returns whether the line answered a request. */
-  #endLine(): boolean {
+  #endLine(): JSONRPCMessage | undefined {
     const message = jsonIn(Buffer.concat(this.#line).toString());
     this.#line = [];
     this.#lineBytes = 0;
-    if (!isJsonObject(message) || message.jsonrpc !== "2.0" || message.method === "notifications/message") return false;
-    this.onmessage?.(message as JSONRPCMessage);
-    return !("method" in message);
+    return isJsonObject(message) && message.jsonrpc === "2.0" ? (message as JSONRPCMessage) : undefined;
   }
 
   #cannotStart(error: Error): UpstreamError {
@@ -133,7 +139,8 @@ export class StdioLink implements Link, Transport {
   }
 }
 
-function rest(stream: Readable): void {
+function rest(stream: Readable, ms: number): void {
+  if (ms === 0) return;
   stream.pause();
-  setTimeout(() => stream.resume(), FLOOD_REST_MS);
+  setTimeout(() => stream.resume(), ms);
 }
