@@ -4,7 +4,9 @@ import type { SourceKind } from "./source.ts";
 
 /** Loaded on demand, so that a call pays for one protocol only. */
 const ADAPTERS: Partial<Record<SourceKind, () => Promise<{ adapter: Adapter }>>> = {
-  // Described by a file
+  openapi: () => import("./openapi/adapter.ts"),
+  grpc: () => import("./grpc/adapter.ts"),
+  thrift: () => import("./thrift/adapter.ts"),
   // Describes itself
   mcp: () => import("./mcp/adapter.ts"),
 };

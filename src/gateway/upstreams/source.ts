@@ -32,6 +32,8 @@ export interface Source {
   command?: { program: string; args: string[]; env?: Record<string, string>; cwd?: string };
   /** It comes from a crawled file or a heartbeat, so `${VAR}` in it is plain text. */
   literal?: boolean;
+  /** The crawler found its definition, whose imports may reach only the files under `importPaths`. */
+  crawled?: boolean;
 }
 
 /** `${NAME}`, `${NAME:-default}`, or `$${`, which stands for a plain `${`. */

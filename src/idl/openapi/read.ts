@@ -20,6 +20,8 @@ const MARKDOWN_LINK = /!?\[([^[\]\n]{1,200})\]\([^\s()]{1,400}\)/g;
 export interface OpenApiOptions {
   /** Names of headers that the gateway sends itself, and so are no arguments. */
   ownHeaders?: readonly string[];
+  /** The same for the query, which the base URL may have. */
+  ownQuery?: readonly string[];
   /** Values for the variables in the description's addresses. */
   variables?: Readonly<Record<string, string>>;
 }
@@ -77,7 +79,7 @@ export async function readOpenApi(
 }
 
 function readOperation(context: Context, method: string, path: string, item: Node): Operation<HttpBinding> {
-  const { documents, root, ownHeaders = [] } = context;
+  const { documents, root, ownHeaders = [], ownQuery = [] } = context;
   if (!path.startsWith("/")) throw new OddOperation("its path does not begin with /");
   if (method === "trace") throw new OddOperation("TRACE would echo the gateway's credentials");
   if (!isJsonObject(item.value[method])) throw new OddOperation("it is not an object");
@@ -85,9 +87,10 @@ function readOperation(context: Context, method: string, path: string, item: Nod
   const { value } = node;
 
   const declared = declaredParameters(documents, [item, node]);
-  const parameters = readParameters(documents, declared, path).filter(
-    ({ name, in: location }) =>
-      location !== "header" || !ownHeaders.some((own) => own.toLowerCase() === name.toLowerCase()),
+  const parameters = readParameters(documents, declared, path).filter(({ name, in: location }) =>
+    location === "header"
+      ? !ownHeaders.some((own) => own.toLowerCase() === name.toLowerCase())
+      : location !== "query" || !ownQuery.includes(name),
   );
   const body =
     readRequestBody(documents, node) ?? readSwaggerBody(documents, declared, value.consumes ?? root.consumes);

@@ -12,16 +12,7 @@ import {
 import type { GrpcBinding } from "./binding.ts";
 import { grpcApi } from "./operations.ts";
 import { declarationsIn, linesOfName, parseProto, qualifiedName } from "./parse.ts";
-
-type Loader = () => Promise<{ default: object }>;
-
-/** The well-known files that protobufjs keeps apart from its core. */
-const BUNDLED = new Map<string, Loader>([
-  ["descriptor", () => import("protobufjs/google/protobuf/descriptor.json", { with: { type: "json" } })],
-  ["api", () => import("protobufjs/google/protobuf/api.json", { with: { type: "json" } })],
-  ["type", () => import("protobufjs/google/protobuf/type.json", { with: { type: "json" } })],
-  ["source_context", () => import("protobufjs/google/protobuf/source_context.json", { with: { type: "json" } })],
-]);
+import { addWellKnown } from "./well-known.ts";
 
 /** Files that declare options. Build tools fetch them, so repositories seldom hold them, and a call needs none. */
 const OPTION_FILES =
@@ -55,18 +46,6 @@ export async function readProto(
   const own = services.filter((service) => service.filename === file.name);
   // A file that only gathers others offers their services.
   return grpcApi(chosenServices(file.name, only || own.length === 0 ? services : own, qualifiedName, only));
-}
-
-/** Adds a file of google/protobuf/, if it is one. */
-export async function addWellKnown(root: protobuf.Root, reference: string): Promise<boolean> {
-  const name = /^google\/protobuf\/(\w+)\.proto$/.exec(reference)?.[1];
-  const json = name && (protobuf.common.get(reference) ?? (await BUNDLED.get(name)?.())?.default);
-  if (!json) return false;
-  const types = (json as protobuf.INamespace).nested?.google as protobuf.INamespace;
-  const namespace = root.define("google.protobuf");
-  const nested = Object.entries((types.nested?.protobuf as protobuf.INamespace | undefined)?.nested ?? {});
-  namespace.addJSON(Object.fromEntries(nested.filter(([type]) => !namespace.nested?.[type])));
-  return true;
 }
 
 function resolveTypes(root: protobuf.Root, files: ReadonlyMap<string, DefinitionFile>, main: DefinitionFile): void {
