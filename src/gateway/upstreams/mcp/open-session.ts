@@ -16,8 +16,8 @@ export async function openSession(source: Source, context: RequestContext): Prom
       await session.open(context.limits, context.signal);
       return session;
     } catch (error) {
-      const isRefusal = error instanceof UpstreamError && error.code === "upstream_error";
-      if (!isRefusal || error.httpStatus === 401 || error.httpStatus === 403 || context.signal.aborted) throw error;
+      if (!(error instanceof UpstreamError) || error.httpStatus === 401 || error.httpStatus === 403) throw error;
+      if (context.signal.aborted || (failures.length === 0 && error.code !== "upstream_error")) throw error;
       failures.push(error);
     }
   }
