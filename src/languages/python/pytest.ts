@@ -1,0 +1,31 @@
+// pytest passes a test the fixtures that its parameters name.
+import { Op } from "../code.ts";
+import { boundIn } from "../linking/names.ts";
+import { foldersAbove } from "../linking/project.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import { each, NOTHING, type Sym, type Values } from "../linking/values.ts";
+
+function isFixture(symbol: Sym, resolver: Resolver): boolean {
+  const { expressions } = symbol.file.code;
+  return (resolver.project.header(symbol).decorators ?? []).some((id) => {
+    const decorator = expressions[id];
+    return (decorator?.[0] === Op.call ? expressions[decorator[1]] : decorator)?.[1] === "fixture";
+  });
+}
+
+export function fixtureValue(owner: Sym, position: number, resolver: Resolver): Values {
+  const { project } = resolver;
+  const name = project.header(owner).parameterNames?.[position];
+  if (!name || !(owner.name.startsWith("test") || isFixture(owner, resolver))) return NOTHING;
+  for (const path of [owner.file.path, ...foldersAbove(owner.file.path).map((folder) => `${folder}/conftest.py`)]) {
+    const scope = project.exportsOf(path);
+    const fixture = (scope && boundIn(resolver, scope, name))?.findLast(
+      (value) => value.kind === "symbol" && value.symbol !== owner && isFixture(value.symbol, resolver),
+    );
+    if (fixture?.kind !== "symbol") continue;
+    return each(resolver.resultOf(fixture), (result) =>
+      result.kind === "outside" && /(Generator|Iterator)$/.test(result.name) ? (result.args?.[0] ?? NOTHING) : [result],
+    );
+  }
+  return NOTHING;
+}
