@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
+import { python } from "./python/language.ts";
 
 const LANGUAGES: Language[] = [
   // One line for each language.
+  python,
 ];
 
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));

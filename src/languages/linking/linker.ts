@@ -82,7 +82,7 @@ class FileLinker {
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
     // A call through a variable also reaches what the variable holds, for certain only if it cannot change.
     const held = targets.some(isVariable) || callees.some(({ kind }) => kind === "generic") ? this.held(callees) : [];
-    const isFixed = held.length === 1 && targets.every(({ kind }) => kind === "constant");
+    const isFixed = held.length === 1 && targets.length === 1 && targets[0]?.kind === "constant";
     for (const target of held) if (!targets.includes(target)) this.add("calls", from, line, target, !isFixed);
     if (callees.some((callee) => callee.kind !== "outside" || !callee.vague)) return;
     let callee = file.code.expressions[call[1]] as Expression;

@@ -70,7 +70,8 @@ export abstract class DefinitionReader extends ExpressionReader {
   /** The comment lines directly above the statement that starts at a token. */
   private commentAbove(first: number): [count: number, text: string | undefined] {
     const { text, starts, lines, kinds } = this.tokens;
-    if (kinds[first - 1] !== Token.newline || (lines[first] as number) - (lines[first - 1] as number) < 2) return [0, undefined];
+    if (kinds[first - 1] !== Token.newline || (lines[first] as number) - (lines[first - 1] as number) < 2)
+      return [0, undefined];
     const gap = text.slice(starts[first - 1], starts[first]);
     if (!gap.includes("#")) return [0, undefined];
     const above = gap.split("\n").slice(1, -1);
@@ -215,7 +216,11 @@ export abstract class DefinitionReader extends ExpressionReader {
     if (!decorators) return;
     symbol.code.decorators = decorators.values;
     const { uses } = this.builder;
-    for (let at = uses.length - 4; symbol.definition && at >= 0 && (uses[at + 3] as number) >= decorators.firstLine; at -= 4) {
+    for (
+      let at = uses.length - 4;
+      symbol.definition && at >= 0 && (uses[at + 3] as number) >= decorators.firstLine;
+      at -= 4
+    ) {
       uses[at + 2] = symbol.index;
     }
   }
@@ -258,7 +263,8 @@ export abstract class DefinitionReader extends ExpressionReader {
 
   protected endBody(): void {
     const { scope, fields, overloads } = this.body;
-    for (const { definition, signatures } of overloads.values()) this.builder.define(definition).code.signatures = signatures;
+    for (const { definition, signatures } of overloads.values())
+      this.builder.define(definition).code.signatures = signatures;
     const bound = new Set(fields.length > 0 ? scope.kept?.names : []);
     for (const field of fields) {
       const { name } = field.definition;

@@ -41,7 +41,12 @@ export abstract class ExpressionReader extends Cursor {
 
   protected startsExpression(): boolean {
     const kind = this.kind();
-    return kind > Token.newline && (kind < Token.close || kind === Token.dot || kind > Token.update) && kind !== Token.from && kind !== Token.in;
+    return (
+      kind > Token.newline &&
+      (kind < Token.close || kind === Token.dot || kind > Token.update) &&
+      kind !== Token.from &&
+      kind !== Token.in
+    );
   }
 
   protected expression(): ExpressionId {
@@ -123,7 +128,8 @@ export abstract class ExpressionReader extends Cursor {
 
   private unary(): ExpressionId {
     const kind = this.kind();
-    if (kind !== Token.await && kind !== Token.star && kind !== Token.plus && kind !== Token.operator) return this.postfix();
+    if (kind !== Token.await && kind !== Token.star && kind !== Token.plus && kind !== Token.operator)
+      return this.postfix();
     this.at++;
     const operand = this.unary();
     if (kind === Token.await) return this.builder.operator("await", operand);
@@ -163,7 +169,9 @@ export abstract class ExpressionReader extends Cursor {
     switch (this.kind()) {
       case Token.name: {
         const name = this.tokens.words[this.at++] as string;
-        return this.inType && name === "Self" && builder.typeScope() ? builder.typeOf(builder.self()) : builder.name(name);
+        return this.inType && name === "Self" && builder.typeScope()
+          ? builder.typeOf(builder.self())
+          : builder.name(name);
       }
       case Token.string:
       case Token.formatStart:
@@ -262,7 +270,8 @@ export abstract class ExpressionReader extends Cursor {
     const isComprehension = this.tokens.comprehensions.has(this.at);
     if (kind === Token.brace) return this.braces(isComprehension);
     const items = this.items(() => this.expression());
-    if (kind === Token.bracket) return isComprehension || items.length === 0 ? builder.literal("list", ...items) : builder.tuple(items);
+    if (kind === Token.bracket)
+      return isComprehension || items.length === 0 ? builder.literal("list", ...items) : builder.tuple(items);
     if (isComprehension) return builder.literal("Generator", ...items);
     return items.length === 1 && this.kind(-2) !== Token.comma ? (items[0] as ExpressionId) : builder.tuple(items);
   }
@@ -276,8 +285,11 @@ export abstract class ExpressionReader extends Cursor {
       keys.push(first);
       return this.expression();
     });
-    const few = (ids: ExpressionId[]) => builder.union(ids.slice(0, isComprehension ? 1 : 16).filter((id) => builder.at(id)[0] !== Op.string));
-    return keys.length > 0 || values.length === 0 ? builder.literal("dict", few(keys), few(values)) : builder.literal("set", few(values));
+    const few = (ids: ExpressionId[]) =>
+      builder.union(ids.slice(0, isComprehension ? 1 : 16).filter((id) => builder.at(id)[0] !== Op.string));
+    return keys.length > 0 || values.length === 0
+      ? builder.literal("dict", few(keys), few(values))
+      : builder.literal("set", few(values));
   }
 
   private subscript(owner: ExpressionId, name: string): ExpressionId {
@@ -320,7 +332,9 @@ export abstract class ExpressionReader extends Cursor {
       this.tests.push({ name: this.tokens.words[open + 1] as string, value: classesIn(builder, second), when: true });
     } else if (name === "TypeVar") {
       const parameter = builder.anonymous("typeParameter", line);
-      const bound = args.map((id) => builder.at(id)).find((argument) => argument[0] === Op.named && argument[1] === "bound");
+      const bound = args
+        .map((id) => builder.at(id))
+        .find((argument) => argument[0] === Op.named && argument[1] === "bound");
       parameter.code.value = builder.instance(Number(bound?.[2] ?? UNKNOWN));
       return parameter.expression;
     }

@@ -13,20 +13,26 @@ interface Described {
 const normalize = (name: string) => name.toLowerCase().replace(/[-_.]+/g, "-");
 const fieldsOf = (value: unknown): Record<string, unknown> => (value && typeof value === "object" ? { ...value } : {});
 const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
-const textsIn = (value: unknown): string[] => (typeof value === "string" ? [value] : Object.values(fieldsOf(value)).flatMap(textsIn));
+const textsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(fieldsOf(value)).flatMap(textsIn);
 const quoted = (text = "") => [...text.matchAll(/["']([^"'\n]+)["']/g)].map((match) => match[1] as string);
 
 export function readManifest(builder: Builder, text: string, fileName: string): void {
   if (fileName === "setup.py") readPython(builder, text, fileName);
   const read = { "pyproject.toml": pyproject, "setup.cfg": setupConfig, "setup.py": setupScript }[fileName];
-  const { name, description, requirements, entryPoints } = read?.(text) ?? { requirements: text.split("\n"), entryPoints: [] };
+  const { name, description, requirements, entryPoints } = read?.(text) ?? {
+    requirements: text.split("\n"),
+    entryPoints: [],
+  };
   const lines = new Map<string, number>();
   for (const [index, line] of text.split("\n").entries()) {
     for (const [, word = ""] of line.matchAll(/(?:^\s*|["']|requires\s*=\s*)(\w[\w.-]*)(?=\s*(?:$|[<>=!~;[(@"'#]))/g)) {
       if (!lines.has(normalize(word))) lines.set(normalize(word), index + 1);
     }
   }
-  const names = new Set(requirements.flatMap((requirement) => requirement.trim().match(/^\w[\w.-]*/) ?? []).map(normalize));
+  const names = new Set(
+    requirements.flatMap((requirement) => requirement.trim().match(/^\w[\w.-]*/) ?? []).map(normalize),
+  );
   builder.manifest = {
     provides: name ? [normalize(name)] : [],
     dependencies: [...names].map((dependency) => ({ name: dependency, line: lines.get(dependency) ?? 1 })),
@@ -45,7 +51,9 @@ function pyproject(text: string): Described {
       ...textsIn([project.dependencies, project["optional-dependencies"]]),
       ...Object.keys(fieldsOf(poetry.dependencies)),
     ],
-    entryPoints: Object.entries(fieldsOf(project.scripts ?? poetry.scripts)).map(([command, target]) => `${command} = ${target}`),
+    entryPoints: Object.entries(fieldsOf(project.scripts ?? poetry.scripts)).map(
+      ([command, target]) => `${command} = ${target}`,
+    ),
   };
 }
 
@@ -67,6 +75,12 @@ function setupConfig(text: string): Described {
 function setupScript(text: string): Described {
   const call = text.slice(Math.max(0, text.search(/\bsetup\s*\(/)));
   const option = (key: string) => call.match(new RegExp(`\\b${key}\\s*=\\s*["']([^"'\\n]+)`))?.[1];
-  const list = (key: string) => quoted(call.match(new RegExp(`\\b${key}["']?\\s*[=:]\\s*\\[((?:[^[\\]]|\\[[\\w, -]*\\])*)`))?.[1]);
-  return { name: option("name"), description: option("description"), requirements: list("install_requires"), entryPoints: list("console_scripts") };
+  const list = (key: string) =>
+    quoted(call.match(new RegExp(`\\b${key}["']?\\s*[=:]\\s*\\[((?:[^[\\]]|\\[[\\w, -]*\\])*)`))?.[1]);
+  return {
+    name: option("name"),
+    description: option("description"),
+    requirements: list("install_requires"),
+    entryPoints: list("console_scripts"),
+  };
 }

@@ -52,7 +52,8 @@ export function resolveModule(specifier: string, file: SourceFile, resolver: Res
   if (STANDARD_MODULES.has(relative.split("/", 1)[0] as string)) return outside(specifier);
   return resolver.remember(resolver.memos, `python ${folderOf(file.path)} ${specifier}`, () => {
     const roots = foldersAbove(file.path).filter((folder) => !isPackage(folder, resolver) || !folder.includes("/"));
-    const inRoots = (find: typeof fileAt) => roots.reduce<Values | undefined>((found, root) => found ?? find(`${root}/${relative}`, resolver), undefined);
+    const inRoots = (find: typeof fileAt) =>
+      roots.reduce<Values | undefined>((found, root) => found ?? find(`${root}/${relative}`, resolver), undefined);
     return inRoots(fileAt) ?? installed(relative, file, resolver) ?? inRoots(folderAt) ?? outside(specifier);
   });
 }

@@ -36,9 +36,12 @@ export const BUILTINS = words(`
   round set setattr slice sorted staticmethod str sum super tuple type vars zip __import__
 `);
 
-const SEQUENCES = "list List Array Sequence MutableSequence deque Deque set Set frozenset FrozenSet AbstractSet MutableSet WeakSet";
-const ITERABLES = "Iterable Iterator Collection Generator Reversible AsyncIterable AsyncIterator AsyncGenerator KeysView ValuesView";
-const MAPPINGS = "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap WeakKeyDictionary WeakValueDictionary MappingProxyType";
+const SEQUENCES =
+  "list List Array Sequence MutableSequence deque Deque set Set frozenset FrozenSet AbstractSet MutableSet WeakSet";
+const ITERABLES =
+  "Iterable Iterator Collection Generator Reversible AsyncIterable AsyncIterator AsyncGenerator KeysView ValuesView";
+const MAPPINGS =
+  "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap WeakKeyDictionary WeakValueDictionary MappingProxyType";
 
 export const LIBRARY: Library = {
   [SEQUENCES]: { "@element @index pop popleft": "0", "copy union difference intersection": "self" },

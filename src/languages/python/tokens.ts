@@ -61,7 +61,9 @@ export enum Token {
 }
 
 const KEYWORDS = new Map<string, Token>([
-  ...Object.entries(Token).filter((entry): entry is [string, Token] => Number(entry[1]) >= Token.and && Number(entry[1]) <= Token.pass),
+  ...Object.entries(Token).filter(
+    (entry): entry is [string, Token] => Number(entry[1]) >= Token.and && Number(entry[1]) <= Token.pass,
+  ),
   ["nonlocal", Token.global],
   ["is", Token.operator],
   ["break", Token.jump],
@@ -70,7 +72,15 @@ const KEYWORDS = new Map<string, Token>([
   ["True", Token.boolean],
   ["False", Token.boolean],
 ]);
-const STATEMENTS_ONLY = new Set([Token.def, Token.class, Token.import, Token.return, Token.raise, Token.try, Token.while]);
+const STATEMENTS_ONLY = new Set([
+  Token.def,
+  Token.class,
+  Token.import,
+  Token.return,
+  Token.raise,
+  Token.try,
+  Token.while,
+]);
 const SINGLES = new Uint8Array(128).fill(Token.operator);
 for (const [character, token] of Object.entries({
   ",": Token.comma,
@@ -88,7 +98,9 @@ for (const [character, token] of Object.entries({
 })) {
   SINGLES[character.charCodeAt(0)] = token;
 }
-const [TAB, LINE_FEED, SPACE, QUOTE, HASH, APOSTROPHE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [9, 10, 32, 34, 35, 39, 92, 123, 125];
+const [TAB, LINE_FEED, SPACE, QUOTE, HASH, APOSTROPHE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [
+  9, 10, 32, 34, 35, 39, 92, 123, 125,
+];
 const STRING_PREFIX = /^(?:[rubft]|r[bft]|[bft]r|ur)$/i;
 
 const isDigit = (code: number) => code >= 48 && code <= 57;

@@ -9,14 +9,22 @@ export function isTypeForm(name: string): boolean {
   return WRAPPERS.has(name) || OTHER_FORMS.has(name);
 }
 
-export function applyType(builder: Builder, owner: ExpressionId, name: string, args: ExpressionId[], line: number): ExpressionId {
+export function applyType(
+  builder: Builder,
+  owner: ExpressionId,
+  name: string,
+  args: ExpressionId[],
+  line: number,
+): ExpressionId {
   const [first = UNKNOWN, second = UNKNOWN] = args;
   if (WRAPPERS.has(name)) return first;
   if (name === "Union") return builder.union(args);
   if (name === "Literal") return builder.builtin("str");
   if (name === "tuple" || name === "Tuple") {
     // `tuple[T, ...]` has any length.
-    return args.length === 2 && !second ? builder.index(builder.builtin("list"), [first]) : builder.index(builder.builtin("tuple"), args);
+    return args.length === 2 && !second
+      ? builder.index(builder.builtin("list"), [first])
+      : builder.index(builder.builtin("tuple"), args);
   }
   if (name !== "Callable") return builder.index(owner, args);
   const signature = builder.anonymous("function", line);
