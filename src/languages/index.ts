@@ -1,6 +1,6 @@
 import { languageFor } from "./registry.ts";
 
-export { changedKeys, listings } from "./keys.ts";
+export { changedKeys, listings } from "./changes.ts";
 export { createLinker } from "./linking/linker.ts";
 
 /** The language of a source file or a manifest. */

@@ -10,6 +10,7 @@ import {
   type Workspace,
 } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
+import { languageFor } from "../registry.ts";
 import { type Call, calleesOf } from "./calls.ts";
 import { declaredIn } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
@@ -19,7 +20,7 @@ import { isClass, isFunction, isVariable, type Sym, type Value, type Values } fr
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
 export function createLinker(workspace: Workspace): Linker {
-  const project = new Project(workspace);
+  const project = new Project(workspace, languageFor);
   const resolver = new Resolver(project);
   return {
     link(path): Links {

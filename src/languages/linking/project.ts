@@ -4,7 +4,6 @@ import { type Code, type CodeSymbol, type ExpressionId, type Manifest, mix, Op, 
 import type { FileFacts, Workspace } from "../facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "../keys.ts";
 import type { Language } from "../language.ts";
-import { languageFor } from "../registry.ts";
 import { type Memo, Tracker } from "./memo.ts";
 import type { Sym, Values } from "./values.ts";
 
@@ -81,7 +80,10 @@ export class Project {
   private readonly listings = new Map<string, readonly string[]>();
   private readonly sharedScopes = new Map<string, Map<string, FileScope[]>>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly languageFor: (path: string) => Language | undefined,
+  ) {}
 
   file(path: string): SourceFile | undefined {
     this.tracker.lookUp(mix(hash32(path), Aspect.existence), path);
@@ -160,7 +162,7 @@ export class Project {
 
   private load(path: string): SourceFile | undefined {
     if (!this.files.has(path)) {
-      const language = languageFor(path);
+      const language = this.languageFor(path);
       const facts = language && this.workspace.facts(path);
       this.files.set(path, facts && new SourceFile(path, language, facts));
     }
