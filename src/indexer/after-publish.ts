@@ -10,5 +10,8 @@ export const PAGE_STEPS: readonly Step[] = [updateWiki];
 
 export const FINAL_STEPS: readonly Step[] = [
   // Backends
-  // Search
+  async (reading, progress) => {
+    if (reading.settings.embedder.provider === "none") return;
+    await (await import("../search/vectors/update.ts")).updateVectors(reading, progress);
+  },
 ];

@@ -22,7 +22,10 @@ const CHECKS: Record<string, Check> = {
   repositories: checkRepositories,
   index: checkIndex,
   links: checkLinks,
-  // Search
+  async embedder({ home, settings }) {
+    const { checkEmbedder } = await import("../models/embed/open.ts");
+    return [{ name: "embedder", ...(await checkEmbedder(home, settings)) }];
+  },
 
   // The wiki's models
   models: async (reading) => (await import("../wiki/health.ts")).checkModels(reading),

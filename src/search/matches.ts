@@ -81,6 +81,18 @@ export class Matches {
     return [...this.worth.values()].reduce((sum, worth) => sum + worth, 0);
   }
 
+  /** By file: the BM25 of its best passage. */
+  bestPassages(): Float32Array {
+    const { files, fileOf } = this.corpus;
+    const best = new Float32Array(files.length);
+    for (let passage = 0; passage < fileOf.length; passage++) {
+      const score = this.text[passage] as number;
+      const file = fileOf[passage] as number;
+      if (score > 0 && score > (best[file] as number)) best[file] = score;
+    }
+    return best;
+  }
+
   #add({ term, alternatives, weight }: Concept, lists: ReadonlyMap<string, PostingList[]>): void {
     const found: Found = { passages: [], titles: new Map(), paths: new Map() };
     for (const form of [term, ...alternatives]) {

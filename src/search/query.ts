@@ -53,3 +53,17 @@ export function withEnglishWords(text: string): string {
     .flatMap((word) => (isCjk(word) ? [word, ...inEnglish(word)] : word))
     .join(" ");
 }
+
+/** The words of a query that were found neither whole nor in all of their parts, and whether that is all of them. */
+export function unknownWords(text: string, found: ReadonlyMap<string, unknown>): { unknown: string[]; isAll: boolean } {
+  const all = wordsOf(text).filter((word) => termsOfWord(word).length > 0);
+  const telling = all.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
+  const words = telling.length > 0 ? telling : all;
+  const unknown = words.filter((word) => {
+    const terms = termsOfWord(word);
+    if (isCjk(word)) return ![...terms, ...inEnglish(word).map(stemOf)].some((term) => found.has(term));
+    const [whole = "", ...parts] = terms;
+    return !found.has(whole) && !(parts.length > 0 && parts.every((part) => found.has(part)));
+  });
+  return { unknown, isAll: unknown.length === words.length };
+}

@@ -14,15 +14,3 @@ export function topIndexes(scores: Float32Array, count: number): number[] {
   prune();
   return kept;
 }
-
-export function highest(scores: Float32Array): number {
-  let best = 0;
-  for (let index = 0; index < scores.length; index++)
-    if ((scores[index] as number) > best) best = scores[index] as number;
-  return best;
-}
-
-/** The same order on every machine, which `localeCompare` is not. */
-export function comparePaths(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}

@@ -1,7 +1,9 @@
+import { contextPack } from "./context-pack.ts";
 import type { Tool } from "./define.ts";
 import { graphGetSymbol } from "./graph-get-symbol.ts";
 import { graphImpact } from "./graph-impact.ts";
 import { graphNeighbors } from "./graph-neighbors.ts";
+import { ragSearch } from "./rag-search.ts";
 import { wikiGetDecisions } from "./wiki-get-decisions.ts";
 import { wikiGetModule } from "./wiki-get-module.ts";
 import { wikiListModules } from "./wiki-list-modules.ts";
@@ -17,4 +19,6 @@ export const TOOLS: readonly Tool[] = [
   graphNeighbors,
   graphImpact,
   // Search and packs
+  ragSearch,
+  contextPack,
 ];

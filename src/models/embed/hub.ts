@@ -51,7 +51,7 @@ async function fetchModel({ name, url, folder }: HubModel, progress: Progress): 
       `${url.replace(/\/+$/, "")}/${name}/resolve/main/${file}`,
       path.join(folder, file),
       (done, total) => {
-        if (file === WEIGHTS_FILE) progress(`Downloading ${name} (kB)`, done >>> 10, total >>> 10);
+        if (file === WEIGHTS_FILE) progress(`downloading ${name} (kB)`, done >>> 10, total >>> 10);
       },
     );
   }

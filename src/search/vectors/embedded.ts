@@ -1,6 +1,7 @@
 import { type Catalog, IN_LIST } from "../../graph/catalog.ts";
+import { compareText } from "../../graph/model.ts";
 import { type Kernels, memoryOf, newKernels, paddedWidth } from "../../models/embed/kernels.ts";
-import { comparePaths, topIndexes } from "../top.ts";
+import { topIndexes } from "../top.ts";
 import type { FileVectors, Space, VectorFilter, VectorHit, VectorStore } from "./store.ts";
 
 const SCALE_BYTES = 4;
@@ -77,7 +78,7 @@ export class EmbeddedVectors implements VectorStore {
         const { path, hash, firstRow } = fileOf[row] as LoadedFile;
         return { path, hash, passage: row - firstRow, similarity: (scores[row] as number) / QUERY_SCALE };
       })
-      .sort((a, b) => b.similarity - a.similarity || comparePaths(a.path, b.path) || a.passage - b.passage)
+      .sort((a, b) => b.similarity - a.similarity || compareText(a.path, b.path) || a.passage - b.passage)
       .slice(0, limit);
   }
 

@@ -5,7 +5,7 @@ import { openEmbedder } from "../../models/embed/open.ts";
 import type { Matches, SearchFilter } from "../matches.ts";
 import { withEnglishWords } from "../query.ts";
 import { openVectorStore } from "./open.ts";
-import { readVectorState } from "./state.ts";
+import { readVectorState, reportTrouble } from "./state.ts";
 import type { VectorHit } from "./store.ts";
 
 const NEAREST = 100;
@@ -17,17 +17,14 @@ export async function nearestPassages(
   query: string,
   filter: SearchFilter,
 ): Promise<Map<number, number>> {
-  const { catalog, caveats, settings } = reading;
+  const { catalog } = reading;
   const { corpus } = matches;
   let hits: VectorHit[] = [];
   try {
     if (corpus.files.length > 0) hits = await ask(reading, matches, query, filter);
   } catch (error) {
     if (!(error instanceof LoregateError)) throw error;
-    const sentence = `${error.message} Search uses keywords alone.`;
-    // The default model is an extra. A backend that the user has set up is missed.
-    if (settings.embedder.provider === "static" && settings.vectors.backend === "embedded") caveats.note(sentence);
-    else caveats.degrade(sentence);
+    reportTrouble(reading, `${error.message} Search uses keywords alone.`);
   }
   const files = catalog.filesById(hits.flatMap(({ path }) => corpus.file(path)?.id ?? []));
   const hashes = new Map(files.map(({ path, hash }) => [path, hash]));

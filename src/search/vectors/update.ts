@@ -18,7 +18,7 @@ import { fileTitle } from "../prepare.ts";
 import { readContents } from "../segments.ts";
 import { VectorCache } from "./cache.ts";
 import { openVectorStore } from "./open.ts";
-import { readVectorState } from "./state.ts";
+import { readVectorState, reportTrouble } from "./state.ts";
 import type { Space, VectorStore } from "./store.ts";
 
 /** Nobody asks for the others by meaning, and they are the bulk of some repositories. */
@@ -51,7 +51,7 @@ export async function updateVectors(reading: Reading, progress: Progress, signal
     let done = 0;
     for (const batch of batchesOf(due, PASSAGES_PER_BATCH[embedder.isRemote ? "remote" : "local"])) {
       if (signal?.aborted) return;
-      progress("Embedding", done, due.length);
+      if (embedder.isRemote || batch.length < due.length) progress("embedding", done, due.length);
       done += await embedFiles(reading.catalog, store, batch, embed);
       await letOthersRun();
     }
@@ -61,7 +61,7 @@ export async function updateVectors(reading: Reading, progress: Progress, signal
     db.run("UPDATE vector_state SET segment = ?1 WHERE segment != ?1", last);
   } catch (error) {
     if (!(error instanceof LoregateError)) throw error;
-    reading.caveats.note(`${error.message} Search uses keywords alone. ${error.hint}`);
+    reportTrouble(reading, `${error.message} Search uses keywords alone. ${error.hint}`);
   } finally {
     cache?.close();
   }

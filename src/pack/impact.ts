@@ -1,0 +1,97 @@
+import { fileNode } from "../graph/catalog.ts";
+import { changeOf, impactOf } from "../graph/impact.ts";
+import { repoNameOf } from "../graph/model.ts";
+import { farEnd, type Neighbor } from "../graph/neighbors.ts";
+import type { Reading } from "../graph/reading.ts";
+import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { decisionItems, historyItems } from "./background.ts";
+import { Quoter } from "./code.ts";
+import { spelling } from "./explain.ts";
+import { isInTest, pathsOf, testsItem, usersItem } from "./lists.ts";
+import type { Call, Item, Plan } from "./plan.ts";
+
+export const IMPACT_DEPTH = 3;
+const TOKENS_PER_CALLER = 1500;
+
+export async function impact(reading: Reading, subject: Subject, maxTokens: number): Promise<Plan> {
+  const quoter = new Quoter(reading);
+  const path = pathOfSubject(subject);
+  const change = changeOf(reading, subject);
+  const { reached } = await impactOf(reading, change, IMPACT_DEPTH);
+  const nodes = subject.kind === "symbol" ? subject.copies : subject.kind === "file" ? [fileNode(subject.file)] : [];
+  const source = nodes.flatMap((node) => quoter.symbol(node, subject.kind === "symbol" ? 0.8 : 0.45));
+  const call = { tool: "graph_impact", arguments: { target: spelling(subject) } };
+  const certain = reached.filter(({ possible }) => !possible);
+  const direct = certain.filter(({ depth }) => depth === 1).map(farEnd);
+  if (reached.length === 0) reading.caveats.note("Nothing in the index depends on this.");
+  return {
+    items: [
+      ...source,
+      ...dependentItems(reading, quoter, { reached, call, title: "Dependents", maxTokens }),
+      ...decisionItems(
+        reading,
+        { paths: subject.kind === "symbol" ? [] : [path], symbols: [...change.nodes, ...direct] },
+        0.85,
+      ),
+      ...(await historyItems(reading, [path], 0.4)),
+    ],
+    files: pathsOf([...nodes, ...certain.filter((step) => !isInTest(step)).map(farEnd), ...certain.map(farEnd)]),
+  };
+}
+
+interface Dependents {
+  reached: readonly Neighbor[];
+  /** What lists them all. */
+  call: Call;
+  title: string;
+  maxTokens: number;
+}
+
+/** What a change reaches, by repository, with the tests to run and the code around the nearest call sites. */
+export function dependentItems(
+  reading: Reading,
+  quoter: Quoter,
+  { reached, call, title, maxTokens }: Dependents,
+): Item[] {
+  const code = reached.filter((step) => !isInTest(step));
+  const certain = code.filter(({ possible }) => !possible);
+  const repoOf = (step: Neighbor) => repoNameOf(farEnd(step).file.path);
+  const repos = [...new Set(certain.map(repoOf))];
+  const callers = certain.filter(
+    ({ depth, source, direction }) => depth === 1 && direction === "in" && source.kind !== "file",
+  );
+  // Each repository gets its turn, so that the first few are not all from one.
+  const turns = repos.flatMap((repo) =>
+    callers.filter((step) => repoOf(step) === repo).map((step, turn) => ({ step, turn })),
+  );
+  const sites = turns
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, Math.ceil(maxTokens / TOKENS_PER_CALLER))
+    .flatMap(({ step: { source, line } }, index) =>
+      quoter.symbol(source, 0.7 * 0.96 ** index, { title: `Call site: ${source.qualifiedName}`, focus: [line] }),
+    );
+  const lists = repos.flatMap((repo) => {
+    const steps = certain.filter((step) => repoOf(step) === repo);
+    const [direct, indirect] = [steps.filter(({ depth }) => depth === 1), steps.filter(({ depth }) => depth > 1)];
+    return [
+      ...usersItem(reading, quoter, { title: `${title} in ${repo}`, value: 1, call }, direct),
+      ...usersItem(
+        reading,
+        quoter,
+        { title: `Reached indirectly in ${repo}`, value: direct.length > 0 ? 0.6 : 0.9, call },
+        indirect,
+      ),
+    ];
+  });
+  const guesses = code.filter(({ possible, depth }) => possible && depth === 1);
+  return [
+    ...lists,
+    ...usersItem(reading, quoter, { title: "Possible dependents, not resolved", value: 0.65, call }, guesses),
+    ...testsItem(
+      reading,
+      { title: "Tests to run", value: 0.9, call },
+      reached.filter(({ byName }) => !byName),
+    ),
+    ...sites,
+  ];
+}

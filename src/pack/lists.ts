@@ -1,0 +1,89 @@
+import { compareText, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
+import { farEnd, type Neighbor } from "../graph/neighbors.ts";
+import { citeRepo } from "../graph/provenance.ts";
+import type { Reading } from "../graph/reading.ts";
+import { shownKind, siteOf } from "../graph/relations.ts";
+import type { Quoter } from "./code.ts";
+import { beginnings, type Call, type Item } from "./plan.ts";
+
+const MAX_ROWS = 400;
+/** Only so many rows of a list quote their line, since each may be another file to read. */
+const QUOTED_ROWS = 25;
+
+export interface Heading {
+  title: string;
+  value: number;
+  call: Call;
+}
+
+/** A section of the graph with a row for each entry. None, when there is no entry. */
+export function listItem<Entry>(
+  { catalog }: Reading,
+  { title, value, call }: Heading,
+  entries: readonly Entry[],
+  rowOf: (entry: Entry, index: number) => { path: string; text: string },
+): Item[] {
+  if (entries.length === 0) return [];
+  const forms = () => {
+    const rows = entries.slice(0, MAX_ROWS).map(rowOf);
+    return beginnings({ lines: rows.map(({ text }) => text), evidence: [] }).map((form) => {
+      const shown = rows.slice(0, form.lines.length - Number(form.lines.length < rows.length));
+      const repos = new Set(shown.map(({ path }) => repoNameOf(path)));
+      return { ...form, evidence: [...repos].flatMap((repo) => citeRepo(catalog, repo)) };
+    });
+  };
+  return [
+    { kind: "graph", title: `${title} (${entries.length})`, value, call, forms, isPartial: entries.length > MAX_ROWS },
+  ];
+}
+
+/** Who uses something: where, in what, and the line itself. */
+export function usersItem(reading: Reading, quoter: Quoter, heading: Heading, users: readonly Neighbor[]): Item[] {
+  return listItem(reading, heading, users, (step, index) => {
+    const { file, kind } = farEnd(step);
+    const isQuoted = index < QUOTED_ROWS && step.depth === 1;
+    const line = isQuoted ? quoter.lineOnce(step.source.file, step.line) : undefined;
+    const relation = `${shownKind(reading, step)} ${step.target.qualifiedName}`;
+    const owner = kind === "file" ? "" : ` ${step.source.qualifiedName}`;
+    return { path: file.path, text: `${siteOf(step)}${owner}${line ? `: ${line}` : ` ${relation}`}` };
+  });
+}
+
+/** What something uses: each definition once, with its signature. */
+export function usedItem(reading: Reading, quoter: Quoter, heading: Heading, used: readonly Neighbor[]): Item[] {
+  const nodes = [...new Map(used.map(({ target }) => [target.id, target])).values()];
+  return listItem(reading, heading, nodes, ({ file, line, kind, qualifiedName, signature }) => {
+    const what = quoter.holds(file, line) ? qualifiedName : signature;
+    return { path: file.path, text: kind === "file" ? file.path : `${placeOf(file.path, line)} ${what}` };
+  });
+}
+
+/** Test files, each with the tests in it that reach the code, the nearest first. */
+export function testsItem(reading: Reading, heading: Heading, steps: readonly Neighbor[]): Item[] {
+  const tests = new Map<string, Neighbor[]>();
+  for (const step of steps.filter(isInTest)) {
+    const { path } = farEnd(step).file;
+    tests
+      .set(path, tests.get(path) ?? [])
+      .get(path)
+      ?.push(step);
+  }
+  const depthOf = ([first]: Neighbor[]) => first?.depth ?? 0;
+  const files = [...tests].sort(
+    ([a, x], [b, y]) => depthOf(x) - depthOf(y) || y.length - x.length || compareText(a, b),
+  );
+  return listItem(reading, heading, files, ([path, inside]) => {
+    const nodes = inside.map(farEnd).filter(({ kind }) => kind !== "file");
+    const names = [...new Set(nodes.map(({ name, line }) => `${name}:${line}`))];
+    const shown = [...names.slice(0, 4), ...(names.length > 4 ? [`${names.length - 4} more`] : [])];
+    return { path, text: shown.length > 0 ? `${path} ${shown.join(", ")}` : placeOf(path, inside[0]?.line ?? 1) };
+  });
+}
+
+export function isInTest(step: Neighbor): boolean {
+  return farEnd(step).file.role === "test";
+}
+
+export function pathsOf(things: readonly { file: IndexedFile }[]): string[] {
+  return things.map(({ file }) => file.path);
+}

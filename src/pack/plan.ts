@@ -1,0 +1,53 @@
+import type { Quote } from "./quote.ts";
+
+export type SectionKind = "wiki" | "graph" | "code" | "docs" | "decision" | "history";
+
+export interface Call {
+  tool: string;
+  arguments: Record<string, unknown>;
+}
+
+/** One size of a section. */
+export interface Form extends Quote {
+  at?: string;
+}
+
+/** Something that a pack may hold. */
+export interface Item {
+  kind: SectionKind;
+  title: string;
+  /** From 0 to 1: how much the reader would miss it. */
+  value: number;
+  /** From the briefest to the fullest. They are made only for an item that may fit. */
+  forms(): Form[];
+  /** What gives all of it. Only history has none, since no tool gives that. */
+  call?: Call;
+  /** Set when even the fullest form leaves something out. */
+  isPartial?: boolean;
+}
+
+/** What an intent has gathered, whatever the budget. */
+export interface Plan {
+  /** In the order for reading. */
+  items: Item[];
+  /** The most relevant first. */
+  files: string[];
+  /** Where to go on when the pack's own call is too long to be repeated in `omitted`. */
+  onward?: Call;
+}
+
+const FIRST_LINES = 6;
+const GROWTH = 2.5;
+
+/** Ever longer beginnings of a text, up to the whole. */
+export function beginnings(whole: Form, first = FIRST_LINES): Form[] {
+  const { lines, tiers } = whole;
+  const forms: Form[] = [];
+  for (let count = first; count * 1.3 < lines.length; count = Math.ceil(count * GROWTH)) {
+    let end = count;
+    while (end > 1 && /^(#+ .*|\s*)$/.test(lines[end - 1] ?? "")) end--;
+    const more = `… ${lines.length - end} more lines`;
+    forms.push({ ...whole, lines: [...lines.slice(0, end), more], tiers: tiers?.slice(0, end) });
+  }
+  return lines.length > 0 ? [...forms, whole] : [];
+}

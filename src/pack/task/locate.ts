@@ -1,0 +1,167 @@
+import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import type { CorpusFile } from "../../search/corpus.ts";
+import { DocumentIndex } from "../../search/documents.ts";
+import { type Commit, recentCommits } from "../../search/history.ts";
+import { Matches } from "../../search/matches.ts";
+import { type Concept, conceptsOf, unknownWords } from "../../search/query.ts";
+import { relative, type Signals, scoreOf, spread } from "../../search/signals.ts";
+import { centrality, currency, roleWeights } from "../../search/standing.ts";
+import { topIndexes } from "../../search/top.ts";
+import { nearestPassages } from "../../search/vectors/nearest.ts";
+import type { Clues } from "./clues.ts";
+import { type Lead, type LeadKind, leadsFrom } from "./leads.ts";
+
+/** A file that may have to change. */
+export interface Suspect {
+  file: CorpusFile;
+  score: number;
+  leads: Lead[];
+}
+
+interface Candidate {
+  file: CorpusFile;
+  leads: Lead[];
+  of: Evidence;
+}
+
+/** Measures by a file's index. */
+type Measure = (file: number) => number;
+type Evidence = Record<
+  | "text"
+  | "passage"
+  | "names"
+  | "title"
+  | "titlePassage"
+  | "fileName"
+  | "path"
+  | "nearness"
+  | "churn"
+  | "commits"
+  | "central",
+  Measure
+>;
+
+/** Several weak leads add up, but never beyond 1. */
+const led = (kind: LeadKind) => (candidate: Candidate) =>
+  1 - candidate.leads.reduce((doubt, lead) => (lead.kind === kind ? doubt * (1 - lead.strength) : doubt), 1);
+
+/** docs/search.md says what each of them earns. */
+export const TASK_SIGNALS: Signals<Candidate> = {
+  fileText: { weight: 1, measure: ({ file, of }) => of.text(file.index) },
+  bestPassage: { weight: 1, measure: ({ file, of }) => of.passage(file.index) },
+  definedNames: { weight: 0.3, measure: ({ file, of }) => of.names(file.index) },
+  title: { weight: 0.5, measure: ({ file, of }) => of.title(file.index) },
+  titlePassage: { weight: 0.5, measure: ({ file, of }) => of.titlePassage(file.index) },
+  fileName: { weight: 0.4, measure: ({ file, of }) => of.fileName(file.index) },
+  path: { weight: 0.3, measure: ({ file, of }) => of.path(file.index) },
+  stackTrace: { weight: 0.8, measure: led("frame") },
+  namedFile: { weight: 0.8, measure: led("path") },
+  namedSymbol: { weight: 0.6, measure: led("name") },
+  quotedMessage: { weight: 0.4, measure: led("message") },
+  callee: { weight: 0.2, measure: led("callee") },
+  oftenChanged: { weight: 0.3, measure: ({ file, of }) => of.churn(file.index) },
+  similarCommits: { weight: 0.3, measure: ({ file, of }) => of.commits(file.index) },
+  centrality: { weight: 0.1, measure: ({ file, of }) => of.central(file.index) },
+  vector: { weight: 0.2, measure: ({ file, of }) => of.nearness(file.index) },
+};
+
+const SHORTLIST = 60;
+const MAX_CONCEPTS = 600;
+const IN_FOCUS = 2;
+const CODE = { sources: ["code"] } as const;
+
+const commitIndexes = new WeakMap<readonly Commit[], DocumentIndex<"subject">>();
+
+/** The files that a report is most likely about, best first. `focus` is a folder or file that the caller suspects. */
+export async function locate(
+  reading: Reading,
+  clues: Clues,
+  focus?: string,
+): Promise<{ suspects: Suspect[]; matches: Matches }> {
+  const { catalog } = reading;
+  const concepts = conceptsOf(`${clues.title}\n${clues.text}`);
+  const titleConcepts = conceptsOf(clues.title);
+  const matches = new Matches(catalog, CODE, strongest(concepts));
+  const byTitle = new Matches(catalog, CODE, titleConcepts);
+  const { corpus } = matches;
+  const leads = await leadsFrom(reading, matches, clues);
+  if (leads.length === 0 && unknownWords(clues.text, matches.worth).isAll) return { suspects: [], matches };
+
+  const roles = { ...roleWeights(""), ...(clues.text.length < 300 && roleWeights(clues.title)) };
+  const standing = (file: CorpusFile) =>
+    roles[file.role] *
+    currency(file) *
+    (focus && isUnder(focus, file.path) ? IN_FOCUS : 1) *
+    (repoNameOf(file.path) === reading.project ? 1.05 : 1);
+  const bestOfFiles = (scores: Iterable<[passage: number, score: number]>) => {
+    const best = new Float32Array(corpus.files.length);
+    for (const [passage, score] of scores) {
+      const file = corpus.fileOf[passage] as number;
+      if (score > (best[file] as number)) best[file] = score;
+    }
+    return best;
+  };
+  const weighed = (scores: Float32Array) =>
+    relative(scores.map((score, index) => score && score * roles[(corpus.files[index] as CorpusFile).role]));
+  const [text, passage, title] = [
+    weighed(matches.fileText),
+    weighed(matches.bestPassages()),
+    weighed(byTitle.fileText),
+  ];
+  const rough = Float32Array.from(corpus.files, (file) => {
+    const score = text(file.index) + passage(file.index) + title(file.index);
+    return score && score * standing(file);
+  });
+  const candidates = new Map(
+    topIndexes(rough, SHORTLIST).map((index): [CorpusFile, Lead[]] => [corpus.files[index] as CorpusFile, []]),
+  );
+  for (const lead of leads) {
+    const file = corpus.file(lead.file.path);
+    if (matches.includes(file)) candidates.set(file, [...(candidates.get(file) ?? []), lead]);
+  }
+
+  const files = [...candidates.keys()];
+  const central = centrality(catalog, corpus, files);
+  const likeliest = files.toSorted(
+    (a, b) => (rough[b.index] as number) - (rough[a.index] as number) || compareText(a.path, b.path),
+  );
+  const repos = [...new Set(likeliest.slice(0, 5).map(({ path }) => catalog.repoOf(path)))];
+  const logs = await Promise.all(repos.map((repo) => recentCommits(reading, repo)));
+  const [churn, commits] = [new Float32Array(corpus.files.length), new Float32Array(corpus.files.length)];
+  for (const log of logs) {
+    const index = commitIndexes.get(log) ?? new DocumentIndex<"subject">(log, { subject: 1 });
+    commitIndexes.set(log, index);
+    const likeness = index.scores(titleConcepts);
+    log.forEach(({ paths }, at) => {
+      for (const file of paths.flatMap((changed) => corpus.file(changed) ?? [])) {
+        churn[file.index] = (churn[file.index] as number) + 1;
+        commits[file.index] = (commits[file.index] as number) + (likeness[at] as number) ** 2 / paths.length;
+      }
+    });
+  }
+  const of: Evidence = {
+    text,
+    passage,
+    title,
+    titlePassage: weighed(byTitle.bestPassages()),
+    names: weighed(matches.fileNames),
+    fileName: weighed(byTitle.title),
+    path: weighed(matches.path),
+    nearness: relative(bestOfFiles(spread(await nearestPassages(reading, matches, clues.text.slice(0, 1000), CODE)))),
+    churn: relative(churn.map(Math.log1p)),
+    commits: relative(commits.map(Math.sqrt)),
+    central: (index) => central.get((corpus.files[index] as CorpusFile).id) ?? 0,
+  };
+  const suspects = [...candidates].map(([file, found]) => {
+    found.sort((a, b) => b.strength - a.strength || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason));
+    return { file, leads: found, score: scoreOf({ file, leads: found, of }, TASK_SIGNALS) * standing(file) };
+  });
+  return { suspects: suspects.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)), matches };
+}
+
+function strongest(concepts: Concept[]): Concept[] {
+  return concepts.length > MAX_CONCEPTS
+    ? concepts.sort((a, b) => b.weight - a.weight).slice(0, MAX_CONCEPTS)
+    : concepts;
+}

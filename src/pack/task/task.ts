@@ -1,0 +1,180 @@
+import { targetOf } from "../../graph/catalog.ts";
+import { Caveats } from "../../graph/caveats.ts";
+import { type GraphNode, type IndexedFile, nodeId, placeOf, repoNameOf } from "../../graph/model.ts";
+import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { byImportance } from "../../graph/relations.ts";
+import { isChoice, pathOfSubject, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
+import { IS_PREAMBLE, IS_TEST } from "../../search/layout.ts";
+import type { Matches } from "../../search/matches.ts";
+import { searchPassages } from "../../search/search.ts";
+import { relative } from "../../search/signals.ts";
+import { topIndexes } from "../../search/top.ts";
+import { decisionsNamed } from "../../wiki/decisions/find.ts";
+import { decisionItem, decisionItems, historyItems, pagesAround, passageItem } from "../background.ts";
+import { Quoter } from "../code.ts";
+import { isInTest, listItem, testsItem, usersItem } from "../lists.ts";
+import type { Item, Plan } from "../plan.ts";
+import { cluesIn } from "./clues.ts";
+import { locate, type Suspect } from "./locate.ts";
+
+/** A passage that may have to change. */
+interface Spot {
+  file: IndexedFile;
+  first: number;
+  last: number;
+  node?: GraphNode;
+  focus: number[];
+  value: number;
+}
+
+const LISTED_FILES = 10;
+const TOKENS_PER_SPOT = 600;
+const MAX_WHOLE_LINES = 160;
+const CALLABLE = new Set(["function", "method", "constructor"]);
+
+/** From a bug report or a request to the files and functions to change. `focus` is a target, or more text. */
+export async function task(
+  reading: Reading,
+  text: string,
+  focus: string | undefined,
+  maxTokens: number,
+): Promise<Plan> {
+  const subject = focus === undefined ? undefined : subjectOf(reading, focus);
+  const clues = cluesIn(focus === undefined || subject ? text : `${text}\n${focus}`);
+  const { suspects, matches } = await locate(reading, clues, subject && pathOfSubject(subject));
+  const onward = { tool: "rag_search", arguments: { query: clues.title.slice(0, 120) || "task", limit: 20 } };
+  const quoter = new Quoter(reading);
+  const asked = subject?.kind === "symbol" ? [subject.node] : [];
+  const count = Math.ceil(maxTokens / TOKENS_PER_SPOT) + 2;
+  const listed = suspects.slice(0, Math.max(LISTED_FILES, Math.ceil(count / 3)));
+  const topScore = suspects[0]?.score ?? 1;
+  const spots = listed
+    .flatMap((suspect, rank) =>
+      spotsIn(reading, matches, suspect, (suspect.score / topScore) ** 2 * 0.9 ** rank, count),
+    )
+    .sort((a, b) => b.value - a.value)
+    .slice(0, count);
+  const code = [
+    ...asked.flatMap((node) => quoter.symbol(node, 1.5)),
+    ...spots.flatMap((spot) => quoteSpot(quoter, spot)),
+  ];
+  const nodes = [...asked, ...spots.slice(0, 3).flatMap(({ node }) => node ?? [])];
+  const paths = [...new Set([...asked, ...listed].map(({ file }) => file.path))];
+  const [likeliest] = paths;
+  const decisions = decisionItems(reading, { symbols: nodes, paths: paths.slice(0, 1) }, 0.8);
+  const written = await writtenOn(reading, clues.title, likeliest, decisions);
+  if (!likeliest && written.length === 0) reading.caveats.note("Nothing in the index matches this text.");
+  const overview = listItem(reading, { title: "Likely files", value: 1.2, call: onward }, listed, ({ file, leads }) => {
+    const reasons = [...new Set(leads.map(({ reason }) => reason))].slice(0, 3);
+    return { path: file.path, text: `${file.path}: ${reasons.join("; ") || "matches the wording"}` };
+  });
+  return {
+    items: [
+      ...overview,
+      ...code,
+      ...(await userItems(reading, quoter, nodes)),
+      ...decisions,
+      ...written,
+      ...(likeliest
+        ? [...pagesAround(reading, likeliest, 0.35), ...(await historyItems(reading, [likeliest], 0.5))]
+        : []),
+    ],
+    files: paths,
+    onward,
+  };
+}
+
+/** A focus that is no target is simply more text, so its notes are dropped. */
+function subjectOf(reading: Reading, focus: string): Subject | undefined {
+  if (focus.length > 500 || focus.includes("\n")) return undefined;
+  const subject = resolveTarget({ ...reading, caveats: new Caveats() }, focus);
+  return isChoice(subject) ? undefined : subject;
+}
+
+/** A file's passages by their words and by the leads into them. Each is worth less than the one before. */
+function spotsIn({ catalog }: Reading, matches: Matches, suspect: Suspect, value: number, count: number): Spot[] {
+  const { corpus } = matches;
+  const { firstPassage, passages, id } = suspect.file;
+  const file = catalog.fileById(id);
+  if (!file) return [];
+  const text = relative(matches.text.subarray(firstPassage, firstPassage + passages));
+  const isAside = (offset: number) => corpus.has(firstPassage + offset, IS_PREAMBLE | IS_TEST);
+  const scores = Float32Array.from({ length: passages }, (_, offset) => text(offset) * (isAside(offset) ? 0.5 : 1));
+  const focus = new Map<number, number[]>();
+  for (const { line, strength, kind } of suspect.leads) {
+    if (line === undefined) continue;
+    const offset = corpus.passageAt(suspect.file, line) - firstPassage;
+    scores[offset] = (scores[offset] as number) + strength * (kind === "name" || kind === "callee" ? 0.5 : 1);
+    if (kind === "frame" || kind === "path") focus.set(offset, [...(focus.get(offset) ?? []), line]);
+  }
+  const share = relative(scores);
+  return topIndexes(scores, Math.ceil(count / 3))
+    .sort((a, b) => share(b) - share(a) || a - b)
+    .map((offset, rank) => {
+      const passage = firstPassage + offset;
+      const key = corpus.ownerKey(passage);
+      return {
+        file,
+        first: corpus.firstLine(passage),
+        last: corpus.lastLine(passage),
+        node: key === 0 ? undefined : catalog.node(nodeId(id, key)),
+        focus: focus.get(offset) ?? [],
+        value: value * share(offset) * 0.85 ** rank,
+      };
+    });
+}
+
+/** A function is quoted whole, unless it is very long; of a class, only the part that matched. */
+function quoteSpot(quoter: Quoter, { node, focus, value, ...span }: Spot): Item[] {
+  const isWhole = node && node.firstLine === span.first && node.lastLine === span.last;
+  if (node && (isWhole || (CALLABLE.has(node.kind) && node.lastLine - node.firstLine < MAX_WHOLE_LINES))) {
+    return quoter.symbol(node, value, { focus });
+  }
+  return quoter.span(span, {
+    title: node ? `In ${node.qualifiedName}` : placeOf(span.file.path, span.first),
+    value,
+    focus,
+  });
+}
+
+async function userItems(reading: Reading, quoter: Quoter, nodes: readonly GraphNode[]): Promise<Item[]> {
+  const relations = await stepFrom(reading, nodes, "in", ["calls", "extends", "overrides"]);
+  const steps = relations
+    .filter(({ possible }) => !possible)
+    .sort(byImportance)
+    .map((relation): Neighbor => ({ ...relation, direction: "in", depth: 1 }));
+  const callers = [...new Map(nodes.map((node) => [node.id, node])).values()].flatMap((node, index) => {
+    const call = { tool: "graph_neighbors", arguments: { target: targetOf(node) } };
+    const users = steps.filter((step) => step.target.id === node.id && !isInTest(step));
+    return usersItem(
+      reading,
+      quoter,
+      { title: `Callers of ${node.qualifiedName}`, value: 0.45 * 0.8 ** index, call },
+      users,
+    );
+  });
+  const [first] = nodes;
+  if (!first) return callers;
+  const call = { tool: "graph_impact", arguments: { target: targetOf(first) } };
+  return [...callers, ...testsItem(reading, { title: "Tests that call this code", value: 0.55, call }, steps)];
+}
+
+/** Documentation and decisions on the subject, beside those that the code is tied to. */
+async function writtenOn(
+  reading: Reading,
+  title: string,
+  near: string | undefined,
+  tied: readonly Item[],
+): Promise<Item[]> {
+  const docs = await searchPassages(reading, title, { scope: near && repoNameOf(near), sources: ["docs"], limit: 2 });
+  const records = await searchPassages(reading, title, { sources: ["decisions"], limit: 1 });
+  const decisions = records
+    .flatMap(({ file }) => decisionsNamed(reading, file.path))
+    .map((decision) => decisionItem(reading, decision, 0.35))
+    .filter((item) => !tied.some((other) => other.title === item.title));
+  return [
+    ...decisions,
+    ...docs.map((passage, index) => passageItem(reading, passage, (near ? 0.25 : 0.8) / (index + 1))),
+  ];
+}

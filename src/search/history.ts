@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { LoregateError } from "../base/errors.ts";
+import { readText, writeFileAtomically } from "../base/files.ts";
+import { git } from "../base/git.ts";
+import { contentHash } from "../base/hash.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import type { Repo } from "../graph/model.ts";
+import type { Reading } from "../graph/reading.ts";
+
+export interface Commit {
+  id: string;
+  /** YYYY-MM-DD */
+  date: string;
+  subject: string;
+  /** "<repository>/<path in it>" */
+  paths: string[];
+}
+
+interface Log {
+  head: string;
+  commits: Commit[];
+}
+
+const RECENT_COMMITS = 1000;
+/** A commit that touches more says nothing about any one of its files. */
+const MAX_PATHS = 40;
+const MAX_SUBJECT_CHARS = 160;
+const MAX_IN_MEMORY = 8;
+
+const logs = new Map<string, Log>();
+
+/**
+ * A repository's recent commits up to the indexed one, newest first. They are read when a pack first needs them,
+ * not while indexing, and kept until the commit changes.
+ */
+export async function recentCommits({ home }: Reading, repo: Repo | undefined): Promise<Commit[]> {
+  if (!repo?.head) return [];
+  const file = path.join(home.cacheDir, "history", `${contentHash(`${repo.name}\n${repo.root}`)}.json`);
+  let log = logs.get(file) ?? storedLog(file);
+  if (log?.head !== repo.head) {
+    try {
+      log = { head: repo.head, commits: await readCommits(repo, repo.head) };
+    } catch (error) {
+      if (error instanceof LoregateError) return [];
+      throw error;
+    }
+    store(file, log);
+  }
+  if (logs.size >= MAX_IN_MEMORY && !logs.has(file)) logs.clear();
+  logs.set(file, log);
+  return log.commits;
+}
+
+/** How often each other file changed in the same commit as one of these, most often first. */
+export function changedTogether(commits: readonly Commit[], paths: readonly string[]): [path: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const commit of commits.filter((one) => one.paths.some((changed) => paths.includes(changed)))) {
+    for (const other of commit.paths) if (!paths.includes(other)) counts.set(other, (counts.get(other) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+async function readCommits({ name, root }: Repo, head: string): Promise<Commit[]> {
+  const options = ["--no-merges", "--no-renames", "--no-show-signature", "--relative", "--name-only", "--abbrev=8"];
+  const text = await git(root, ["log", `-n${RECENT_COMMITS}`, ...options, "--format=%x00%h %as %s", head, "--"]);
+  return text.split("\0").flatMap((entry) => {
+    const [heading = "", ...changed] = entry.split("\n").filter(Boolean);
+    const [id = "", date = "", ...words] = heading.split(" ");
+    if (changed.length === 0 || changed.length > MAX_PATHS) return [];
+    const subject = maskSecrets(words.join(" ")).slice(0, MAX_SUBJECT_CHARS);
+    return { id, date, subject, paths: changed.map((file) => `${name}/${file}`) };
+  });
+}
+
+function storedLog(file: string): Log | undefined {
+  try {
+    return existsSync(file) ? JSON.parse(readText(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A full disk costs only the time of reading the log again. */
+function store(file: string, log: Log): void {
+  try {
+    writeFileAtomically(file, JSON.stringify(log), { flush: false });
+  } catch {}
+}

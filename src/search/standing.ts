@@ -1,0 +1,52 @@
+import type { Catalog } from "../graph/catalog.ts";
+import { type FileRole, KEYS_PER_FILE } from "../graph/model.ts";
+import type { Corpus, CorpusFile } from "./corpus.ts";
+
+/** What a file counts for, unless the query asks for its kind. */
+const ROLE_WEIGHTS: Record<FileRole, number> = {
+  own: 1,
+  data: 0.6,
+  example: 0.55,
+  test: 0.5,
+  generated: 0.4,
+  vendored: 0.4,
+};
+const ASKS_FOR: Partial<Record<FileRole, RegExp>> = {
+  test: /\b(tests?|specs?|fixtures?)\b|\btest(_|[A-Z])/i,
+  example: /\b(examples?|samples?|demos?|benchmarks?)\b/i,
+  data: /\b(ya?ml|toml|manifest|workflow|translations?)\b|\.(json|xml|ini|cfg)\b/i,
+};
+const OUTDATED_FOLDER = /\/(legacy|deprecated|compat|old)\//i;
+const CHANGELOG = /\/(change(s|log)|history|news|releases?|whatsnew)(\/|\.[a-z]+$|$)/i;
+/** Counting stops here: so many uses say all that more would. */
+const MANY_USES = 500;
+
+const uses = new WeakMap<Corpus, Map<number, number>>();
+
+/** How much each kind of file counts for this query, from 0 to 1. */
+export function roleWeights(query: string): Record<FileRole, number> {
+  const asked = Object.entries(ASKS_FOR).filter(([, pattern]) => pattern.test(query));
+  return { ...ROLE_WEIGHTS, ...Object.fromEntries(asked.map(([role]) => [role, 1])) };
+}
+
+/** Less than 1 for what tells of the past, and for declarations that only repeat code. */
+export function currency({ path, source }: CorpusFile): number {
+  if (source === "docs") return CHANGELOG.test(path) ? 0.6 : 1;
+  return OUTDATED_FOLDER.test(path) || /\.(d\.ts|pyi)$/.test(path) ? 0.8 : 1;
+}
+
+/** How widely other files use each of these, from 0 to 1, by file id. */
+export function centrality({ db }: Catalog, corpus: Corpus, files: readonly CorpusFile[]): ReadonlyMap<number, number> {
+  const known = uses.get(corpus) ?? new Map<number, number>();
+  uses.set(corpus, known);
+  const unknown = files.filter(({ id }) => !known.has(id)).map(({ id }) => id);
+  const first = `value * ${KEYS_PER_FILE}`;
+  const last = `${first} + ${KEYS_PER_FILE - 1}`;
+  const rows = db.all<{ id: number; count: number }>(
+    `SELECT value AS id, (SELECT count(*) FROM (SELECT 1 FROM edges WHERE target BETWEEN ${first} AND ${last}
+       AND source NOT BETWEEN ${first} AND ${last} LIMIT ${MANY_USES})) AS count FROM json_each(?)`,
+    JSON.stringify(unknown),
+  );
+  for (const { id, count } of rows) known.set(id, Math.log1p(count) / Math.log1p(MANY_USES));
+  return known;
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { lowestTier } from "../graph/provenance.ts";
+import type { Pack, Section } from "../pack/fit.ts";
+import { choiceDraft } from "./choice.ts";
+import { defineTool } from "./define.ts";
+import type { Draft, Part } from "./draft.ts";
+
+const LARGEST_BUDGET = 50_000;
+/** A longer intent or target is a whole report or diff, which the answer does not repeat. */
+const MAX_ECHO_CHARS = 200;
+
+export const contextPack = defineTool({
+  name: "context_pack",
+  description:
+    "Call first, at the start of a conversation or task: the code, callers, tests, wiki and decisions that it needs, in one answer.",
+  input: z.object({
+    intent: z.string().trim().min(1).describe("overview, explain, impact, review or task"),
+    target: z
+      .string()
+      .optional()
+      .describe(
+        "A symbol, file or module; for task, the whole bug report or request; for review, <repo>[@<git range>] or a diff",
+      ),
+  }),
+  isLarge: () => true,
+  async run({ intent, target: given }, context) {
+    const [{ gather, intentNamed }, { fit }] = await Promise.all([
+      import("../pack/gather.ts"),
+      import("../pack/fit.ts"),
+    ]);
+    const { maxTokens } = context;
+    const target = given?.trim() ? given : undefined;
+    const plan = await gather(context, intent, target, maxTokens);
+    const named = intentNamed(intent);
+    const heading = { intent: named ?? "task", target: echo(target ?? (named ? "" : intent), maxTokens) };
+    const empty = { ...heading, sections: [], files: [], omitted: [] };
+    if ("targets" in plan) return choiceDraft(plan, empty);
+
+    const draftOf = ({ sections, files, omitted, truncated }: Pack): Draft => ({
+      fields: { ...empty, files, omitted },
+      parts: sections.map(partOf),
+      truncated,
+    });
+    const again = { tool: "context_pack", arguments: { intent, target, max_tokens: LARGEST_BUDGET } };
+    const canRepeat = maxTokens < LARGEST_BUDGET && intent.length + (target?.length ?? 0) <= MAX_ECHO_CHARS;
+    const rest = canRepeat ? again : (plan.onward ?? { tool: "graph_impact", arguments: { target } });
+    return draftOf(fit(plan, { maxTokens, rest, sizeOf: (pack) => context.sizeOf(draftOf(pack)) }));
+  },
+});
+
+function echo(text: string, maxTokens: number): string {
+  const room = Math.min(MAX_ECHO_CHARS, maxTokens / 5);
+  return text.length > room ? `${[...text.slice(0, room)].slice(0, -1).join("")}…` : text;
+}
+
+function partOf({ item: { kind, title }, form: { at, lines, tiers, basis, evidence } }: Section): Part {
+  const tier = basis?.includes("prose") ? (lowestTier(tiers ?? []) ?? "none") : undefined;
+  const value = { kind, title, at, content: lines.join("\n"), verification_tier: tier };
+  return { list: "sections", value, basis, evidence, tier };
+}

@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { LoregateError } from "../base/errors.ts";
+import { placeOf } from "../graph/model.ts";
+import type { Reading } from "../graph/reading.ts";
+import { matchPaths } from "../graph/targets/resolve.ts";
+import { suggestionsFor } from "../graph/targets/suggest.ts";
+import { quote } from "../pack/quote.ts";
+import { defineTool } from "./define.ts";
+import type { Part } from "./draft.ts";
+
+const DEFAULT_LIMIT = 8;
+
+export const ragSearch = defineTool({
+  name: "rag_search",
+  description:
+    "Use instead of grep to find where something is done or explained: ranked passages of code, docs, wiki and decisions, for an identifier, an error message or a question in any language.",
+  input: z.object({
+    query: z.string().trim().min(1),
+    scope: z.string().trim().optional().describe("A repository, folder or file"),
+    sources: z.array(z.enum(["code", "docs", "wiki", "decisions"])).optional(),
+    limit: z.int().min(1).max(100).optional(),
+  }),
+  async run({ query, scope, sources, limit = DEFAULT_LIMIT }, reading) {
+    const { searchPassages } = await import("../search/search.ts");
+    const passages = await searchPassages(reading, query, {
+      scope: scope ? resolveScope(reading, scope) : undefined,
+      sources: sources?.length ? sources : undefined,
+      limit,
+      accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
+    });
+    if (passages.length === 0) reading.caveats.note(whyNothing(reading, scope));
+    const parts = passages.flatMap(({ file, first, last, symbol, copies }): Part[] => {
+      const { lines = [], tiers, basis, evidence } = quote(reading, file, first, last) ?? {};
+      const at = placeOf(file.path, first, last);
+      const value = { at, source: file.source, symbol: symbol?.qualifiedName, copies: copies || undefined };
+      return [{ list: "hits", value, body: { field: "text", lines, tiers }, basis, evidence }];
+    });
+    return { fields: { hits: [] }, parts };
+  },
+});
+
+function resolveScope(reading: Reading, scope: string): string {
+  const paths = matchPaths(reading, scope).map((match) => (typeof match === "string" ? match : match.path));
+  if (paths.length === 1) return paths[0] as string;
+  const shown = scope.slice(0, 80);
+  const choices = paths.length > 0 ? paths : suggestionsFor(reading, scope).filter((target) => !/[#:]/.test(target));
+  throw new LoregateError(
+    "unknown_scope",
+    paths.length > 0
+      ? `The scope "${shown}" has several meanings.`
+      : `"${shown}" is no indexed module, folder or file.`,
+    choices.length > 0 ? `Did you mean ${choices.slice(0, 5).join(" or ")}?` : "wiki_list_modules lists the modules.",
+  );
+}
+
+function whyNothing({ catalog }: Reading, scope: string | undefined): string {
+  if (catalog.roots.length === 0) return "Nothing is indexed yet. Run `loregate index PATH`.";
+  return `No word of the query occurs in ${scope ? "this scope" : "what was searched"}.`;
+}
