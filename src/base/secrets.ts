@@ -40,9 +40,10 @@ const PAGING_ASSIGNMENT = new RegExp(String.raw`(?:${PAGING_NAME})[\\"']{0,3}\s{
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 /** What stands between a key's lines when it is quoted in code, in a comment or in JSON. */
-const GAP = String.raw`(?:\\{1,2}[rn]|\b[bur](?=["'])|\/\/ |[\s"'\x60,+.#*>\\]){0,120}`;
+const GAP = String.raw`(?:\\[rn]|\\(?![rn])|\b[bur](?=["'])|\/\/ |[\s"'\x60,+.#*>]){0,120}`;
+/** The look-ahead takes the whole gap, so that no part of it is tried as the key. */
 const KEY_LINE = new RegExp(
-  String.raw`(${GAP})((?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"']{1,100}|[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/=]{1,31}(?=${GAP}(?:=[\w+/]{4}${GAP})?-----END ))`,
+  String.raw`(?=(${GAP}))\1((?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"']{1,100}|[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/=]{1,31}(?=${GAP}(?:=[\w+/]{4}${GAP})?-----END ))`,
   "y",
 );
 
@@ -121,10 +122,9 @@ function readsAsWords(value: string): boolean {
 
 /** Unquoted, a value in code is the name of a variable. */
 function looksLikeBareSecret(found: Found): boolean {
-  const isCode =
-    /^[A-Za-z_][\w.]*$/.test(found.value) &&
-    (/pass|secret|token|key|\./i.test(found.value) || found.lead.endsWith(" = "));
-  return !(isCode && readsAsWords(found.value)) && looksLikeSecret(found);
+  const { value, lead } = found;
+  const isVariable = /pass|secret|token|key/i.test(value) || ((value.includes(".") || lead.endsWith(" = ")) && readsAsWords(value));
+  return !(isVariable && /^[A-Za-z_][\w.]*$/.test(value)) && looksLikeSecret(found);
 }
 
 export const SECRET_RULES: readonly MaskRule[] = [

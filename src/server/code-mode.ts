@@ -2,6 +2,7 @@ import { LoregateError } from "../base/errors.ts";
 import { isJsonObject } from "../base/json.ts";
 import { readJson } from "./http/body.ts";
 import type { App, Services } from "./http/context.ts";
+import { traceOf } from "./mcp/http-message.ts";
 import { accessOf } from "./mcp/routes.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -40,6 +41,7 @@ export function codeModeRoutes(app: App, { gateway, settings }: Services): void 
       arguments: args,
       fields: body._fields,
       signal: c.req.raw.signal,
+      trace: traceOf(c),
     };
     return c.json<object>(await gateway.call(request));
   });

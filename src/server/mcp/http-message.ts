@@ -14,10 +14,16 @@ export async function readMessage(c: RequestContext, limits: Limits): Promise<un
     throw new LoregateError("wrong_media_type", "The request is not JSON.", "Send Content-Type: application/json.");
   }
   const body = await readJson(c, limits);
-  if (headers.traceparent && isJsonObject(body) && isJsonObject(body.params)) {
+  const trace = traceOf(c);
+  if (trace && isJsonObject(body) && isJsonObject(body.params)) {
     const meta = body.params._meta ?? {};
-    const trace = TRACE_HEADERS.filter((name) => headers[name]).map((name) => [name, headers[name]]);
-    if (isJsonObject(meta) && !meta.traceparent) body.params._meta = { ...meta, ...Object.fromEntries(trace) };
+    if (isJsonObject(meta) && !meta.traceparent) body.params._meta = { ...meta, ...trace };
   }
   return body;
+}
+
+export function traceOf(c: RequestContext): Record<string, string> | undefined {
+  const { headers } = c.env.incoming;
+  if (!headers.traceparent) return undefined;
+  return Object.fromEntries(TRACE_HEADERS.filter((name) => headers[name]).map((name) => [name, String(headers[name])]));
 }

@@ -1,8 +1,8 @@
 import { type MaskRule, maskRule } from "../../../base/secrets.ts";
 
 /** A number stands alone: it is no part of a word, a UUID, a version, a path or a decimal, and no value in JSON. */
-const ALONE_BEFORE = String.raw`(?<![\w./+-]|\d[ ,]|": ?)`;
-const ALONE_AFTER = String.raw`(?![\w/]|[-.,]\d|-\w)`;
+const ALONE_BEFORE = String.raw`(?<![\w./+-]|": ?)`;
+const ALONE_AFTER = String.raw`(?![\w/]|\.\d|-\w)`;
 
 const alone = (...forms: RegExp[]) =>
   new RegExp(`()${ALONE_BEFORE}(${forms.map(({ source }) => source).join("|")})${ALONE_AFTER}`, "g");
