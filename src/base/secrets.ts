@@ -123,7 +123,8 @@ function readsAsWords(value: string): boolean {
 /** Unquoted, a value in code is the name of a variable. */
 function looksLikeBareSecret(found: Found): boolean {
   const { value, lead } = found;
-  const isVariable = /pass|secret|token|key/i.test(value) || ((value.includes(".") || lead.endsWith(" = ")) && readsAsWords(value));
+  const isVariable =
+    /pass|secret|token|key/i.test(value) || ((value.includes(".") || lead.endsWith(" = ")) && readsAsWords(value));
   return !(isVariable && /^[A-Za-z_][\w.]*$/.test(value)) && looksLikeSecret(found);
 }
 

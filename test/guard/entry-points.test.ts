@@ -13,7 +13,9 @@ const POLICY = {
     ledger: { block_writes: true, tools: { statement: { allow: [] }, refund: { allow: ["human", "local"] } } },
   },
 };
-const TOOLS = ["bank", "ledger"].flatMap((server) => ["balance", "statement", "pay", "refund"].map((tool) => `${server}/${tool}`));
+const TOOLS = ["bank", "ledger"].flatMap((server) =>
+  ["balance", "statement", "pay", "refund"].map((tool) => `${server}/${tool}`),
+);
 const READS = /balance|statement/;
 
 /** Written out, so that it does not share a mistake with the code that decides. */
@@ -59,15 +61,29 @@ const throughOmni = (connect) => async (caller) => {
     call: async (server, tool, args) => !(await ask("invoke_tool", { server, tool, arguments: args })).isError,
   };
 };
-const overHttp = (route, sdk) => (server, caller) => httpClient(`${url}/${server}/${route}`, { sdk, token: tokens[caller] });
-const overStdio = (...flags) => (server) => stdioClient(home, ["--server", server, ...flags], { sdk: "1.x" });
+const overHttp = (route, sdk) => (server, caller) =>
+  httpClient(`${url}/${server}/${route}`, { sdk, token: tokens[caller] });
+const overStdio =
+  (...flags) =>
+  (server) =>
+    stdioClient(home, ["--server", server, ...flags], { sdk: "1.x" });
 const httpApi = (query) => async (caller) => ({
-  list: async () => named((await request(`${url}/api/tools${query}`, { headers: bearer(tokens[caller]) })).json().tools),
+  list: async () =>
+    named((await request(`${url}/api/tools${query}`, { headers: bearer(tokens[caller]) })).json().tools),
   call: async (server, tool, args) =>
-    (await post(`${url}/api/tools/${server}/${tool}${query}`, JSON.stringify({ arguments: args }), bearer(tokens[caller]))).status === 200,
+    (
+      await post(
+        `${url}/api/tools/${server}/${tool}${query}`,
+        JSON.stringify({ arguments: args }),
+        bearer(tokens[caller]),
+      )
+    ).status === 200,
 });
 const codeMode = async (caller) => {
-  const mcp = (...args) => run(home, ["mcp", ...args, ...(caller === "local" ? [] : ["--url", url])], { env: { LOREGATE_TOKEN: tokens[caller] } });
+  const mcp = (...args) =>
+    run(home, ["mcp", ...args, ...(caller === "local" ? [] : ["--url", url])], {
+      env: { LOREGATE_TOKEN: tokens[caller] },
+    });
   return {
     list: async () => named(JSON.parse((await mcp("search", "balance statement pay refund", "--json")).stdout).tools),
     call: async (server, tool, args) => (await mcp("call", server, tool, JSON.stringify(args))).status === 0,
@@ -118,7 +134,8 @@ test("a stored result is read by its caller alone, as a resource or through Omni
   upstream.reply = () => [200, { rows: Array.from({ length: 12_000 }, (_, index) => `row ${index}`) }];
   const clients = { local: await overStdio()("omni") };
   for (const caller of REMOTE) clients[caller] = await overHttp("mcp", "2.x")("omni", caller);
-  const invoke = (caller, server, tool, args) => clients[caller].callTool({ name: "invoke_tool", arguments: { server, tool, arguments: args } });
+  const invoke = (caller, server, tool, args) =>
+    clients[caller].callTool({ name: "invoke_tool", arguments: { server, tool, arguments: args } });
   for (const owner of Object.keys(clients)) {
     const { id, uri } = jsonOf(await invoke(owner, "bank", "balance", {}));
     upstream.seen.length = 0;
@@ -135,7 +152,8 @@ test("a stored result is read by its caller alone, as a resource or through Omni
 
 test("/metrics counts by server and tool, and names to a caller only what it may call", async () => {
   const metrics = async (caller) => (await request(`${url}/metrics`, { headers: bearer(tokens[caller]) })).text;
-  const total = (text) => [...text.matchAll(/^loregate_calls_total\S+ (\d+)$/gm)].reduce((sum, [, calls]) => sum + Number(calls), 0);
+  const total = (text) =>
+    [...text.matchAll(/^loregate_calls_total\S+ (\d+)$/gm)].reduce((sum, [, calls]) => sum + Number(calls), 0);
   await post(`${url}/api/tools/bank/refund`, "{}");
   await post(`${url}/api/tools/bank/balance`, "{}");
   await post(`${url}/api/tools/bank/made-up`, "{}");
@@ -147,32 +165,45 @@ test("/metrics counts by server and tool, and names to a caller only what it may
 
 test("`policy explain` names the rule that decides, and `policy check` the rules that name nothing", async () => {
   const explain = async (...args) => JSON.parse((await run(home, ["policy", "explain", ...args, "--json"])).stdout);
-  expect(await Promise.all([explain("anonymous", "bank", "balance"), explain("release-bot", "bank", "pay"), explain("human:bob", "bank", "refund"), explain("human", "ledger", "refund")])).toMatchObject([
+  expect(
+    await Promise.all([
+      explain("anonymous", "bank", "balance"),
+      explain("release-bot", "bank", "pay"),
+      explain("human:bob", "bank", "refund"),
+      explain("human", "ledger", "refund"),
+    ]),
+  ).toMatchObject([
     { allowed: true, rule: "policy.default.read" },
     { allowed: true, rule: "policy.servers.bank.write", caller: "agent:release-bot" },
     { allowed: false, rule: "policy.servers.bank.tools.refund.allow" },
     { allowed: false, rule: "policy.servers.ledger.block_writes" },
   ]);
   configure({ policy: { servers: { ...POLICY.servers, ledger: { tools: { refunds: { confirm: true } } } } } });
-  expect(await run(home, ["policy", "check"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/tools\.refunds.*"refund"/) });
+  expect(await run(home, ["policy", "check"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/tools\.refunds.*"refund"/),
+  });
   configure({ policy: POLICY });
 });
 
-test.each(["1.x", "2.x"])("a changed policy reaches a connected %s client, and an invalid one changes nothing", async (sdk) => {
-  configure({ policy: POLICY });
-  const client = await httpClient(`${url}/bank/mcp`, { sdk });
-  let told = false;
-  client.fallbackNotificationHandler = async ({ method }) => {
-    told ||= method === "notifications/tools/list_changed";
-  };
-  if (sdk === "2.x") await client.listen({ toolsListChanged: true });
-  const names = async () => (await client.listTools()).tools.map(({ name }) => name).sort();
-  expect(await names()).toEqual(["balance"]);
-  configure({ policy: { servers: { bank: { read: [], write: ["anonymous"] } } } });
-  expect(await names()).toEqual(["pay", "refund"]);
-  await expect.poll(() => told).toBe(true);
+test.each(["1.x", "2.x"])(
+  "a changed policy reaches a connected %s client, and an invalid one changes nothing",
+  async (sdk) => {
+    configure({ policy: POLICY });
+    const client = await httpClient(`${url}/bank/mcp`, { sdk });
+    let told = false;
+    client.fallbackNotificationHandler = async ({ method }) => {
+      told ||= method === "notifications/tools/list_changed";
+    };
+    if (sdk === "2.x") await client.listen({ toolsListChanged: true });
+    const names = async () => (await client.listTools()).tools.map(({ name }) => name).sort();
+    expect(await names()).toEqual(["balance"]);
+    configure({ policy: { servers: { bank: { read: [`human:${sdk}`], write: ["anonymous"] } } } });
+    expect(await names()).toEqual(["pay", "refund"]);
+    await expect.poll(() => told).toBe(true);
 
-  writeFiles(home, { "loregate.yaml": "policy:\n  servers:\n    bank: { block_write: true }\n" });
-  expect(await names()).toEqual(["pay", "refund"]);
-  await expect.poll(log).toMatch(/loregate\.yaml:3.*block_writes/);
-});
+    writeFiles(home, { "loregate.yaml": "policy:\n  servers:\n    bank: { block_write: true }\n" });
+    expect(await names()).toEqual(["pay", "refund"]);
+    await expect.poll(log).toMatch(/loregate\.yaml:3.*block_writes/);
+  },
+);

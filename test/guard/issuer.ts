@@ -9,7 +9,13 @@ export const BANK_AUDIENCE = "https://bank.example/";
 const TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
 
 const CLIENTS = [
-  { client_id: "gateway", client_secret: "gateway-secret", grant_types: ["client_credentials", TOKEN_EXCHANGE], response_types: [], redirect_uris: [] },
+  {
+    client_id: "gateway",
+    client_secret: "gateway-secret",
+    grant_types: ["client_credentials", TOKEN_EXCHANGE],
+    response_types: [],
+    redirect_uris: [],
+  },
   {
     client_id: "desktop",
     application_type: "native",
@@ -36,7 +42,12 @@ export async function startIssuer() {
       clientCredentials: { enabled: true },
       resourceIndicators: { enabled: true, getResourceServerInfo: (_, resource) => resourceServer(resource) },
     },
-    ttl: Object.fromEntries(["AccessToken", "ClientCredentials", "RefreshToken", "IdToken", "Grant", "Session", "Interaction"].map((kind) => [kind, 600])),
+    ttl: Object.fromEntries(
+      ["AccessToken", "ClientCredentials", "RefreshToken", "IdToken", "Grant", "Session", "Interaction"].map((kind) => [
+        kind,
+        600,
+      ]),
+    ),
   });
   // The provider leaves what may be exchanged for what to its operator.
   const exchange = async (context) => {
@@ -44,10 +55,24 @@ export async function startIssuer() {
     const { payload } = await jwtVerify(subject_token, publicKey, { audience: GATEWAY_AUDIENCE }).catch(() => {
       throw new errors.InvalidGrant();
     });
-    const token = new provider.AccessToken({ accountId: payload.sub, client: context.oidc.client, resourceServer: new provider.ResourceServer(audience, resourceServer(audience)) });
-    context.body = { access_token: await token.save(), token_type: "Bearer", expires_in: 600, issued_token_type: "urn:ietf:params:oauth:token-type:access_token" };
+    const token = new provider.AccessToken({
+      accountId: payload.sub,
+      client: context.oidc.client,
+      resourceServer: new provider.ResourceServer(audience, resourceServer(audience)),
+    });
+    context.body = {
+      access_token: await token.save(),
+      token_type: "Bearer",
+      expires_in: 600,
+      issued_token_type: "urn:ietf:params:oauth:token-type:access_token",
+    };
   };
-  provider.registerGrantType(TOKEN_EXCHANGE, exchange, ["subject_token", "subject_token_type", "requested_token_type", "audience"]);
+  provider.registerGrantType(TOKEN_EXCHANGE, exchange, [
+    "subject_token",
+    "subject_token_type",
+    "requested_token_type",
+    "audience",
+  ]);
   const grants = [];
   provider.on("grant.success", (context) => grants.push(context.oidc.params.grant_type));
   server.on("request", provider.callback());
@@ -57,10 +82,13 @@ export async function startIssuer() {
     url,
     grants,
     publicKey,
-    claimsOf: async (authorization) => (await jwtVerify(authorization.replace("Bearer ", ""), publicKey, { audience: BANK_AUDIENCE })).payload,
+    claimsOf: async (authorization) =>
+      (await jwtVerify(authorization.replace("Bearer ", ""), publicKey, { audience: BANK_AUDIENCE })).payload,
     /** A JWT with any claims, for what the provider would never issue. */
     sign: (claims, key = privateKey, alg = "RS256") =>
-      new SignJWT({ iss: url, aud: GATEWAY_AUDIENCE, sub: "ann", exp: Math.floor(Date.now() / 1000) + 600, ...claims }).setProtectedHeader({ alg, kid: "one" }).sign(key),
+      new SignJWT({ iss: url, aud: GATEWAY_AUDIENCE, sub: "ann", exp: Math.floor(Date.now() / 1000) + 600, ...claims })
+        .setProtectedHeader({ alg, kid: "one" })
+        .sign(key),
   };
 }
 
@@ -70,8 +98,14 @@ export async function signInAs(login, start) {
   let next = { url: start };
   for (;;) {
     const cookie = [...cookies.values()].join("; ");
-    const response = await fetch(next.url, { redirect: "manual", headers: { cookie }, method: next.body ? "POST" : "GET", body: next.body });
-    for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";"))) cookies.set(pair.split("=")[0], pair);
+    const response = await fetch(next.url, {
+      redirect: "manual",
+      headers: { cookie },
+      method: next.body ? "POST" : "GET",
+      body: next.body,
+    });
+    for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";")))
+      cookies.set(pair.split("=")[0], pair);
     const page = await response.text();
     const [, prompt] = /name="prompt" value="(\w+)"/.exec(page) ?? [];
     if (response.headers.has("location")) next = { url: new URL(response.headers.get("location"), next.url) };

@@ -36,7 +36,23 @@ describe("source", () => {
   ])("%s", (marked) => check(maskSecrets, marked));
 
   test("keeps every line on its line, and never masks a mask", () => {
-    const pieces = ["\n", "\r\n", " ", '"', "=", ": ", "password", "token", "Bearer ", "a1B2c3D4e5F6", "://u:", "@", GITHUB, JWT, ...fenced(KEY_LINES)];
+    const pieces = [
+      "\n",
+      "\r\n",
+      " ",
+      '"',
+      "=",
+      ": ",
+      "password",
+      "token",
+      "Bearer ",
+      "a1B2c3D4e5F6",
+      "://u:",
+      "@",
+      GITHUB,
+      JWT,
+      ...fenced(KEY_LINES),
+    ];
     const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
     const keepsLines = fc.property(texts, (text) => {
       const masked = maskSecrets(text);

@@ -24,7 +24,14 @@ function advance(ms) {
 describe("rates", () => {
   test("hold for each caller, across processes, and say when to retry", async () => {
     const { home, call, upstream } = await guarded(bank({ rate: "2/hour", tools: { pay: { rate: "1/day" } } }));
-    const outcomes = [await call("balance"), await call("statement"), await call("balance"), await call("balance", {}, ANN), await call("pay"), await call("pay")];
+    const outcomes = [
+      await call("balance"),
+      await call("statement"),
+      await call("balance"),
+      await call("balance", {}, ANN),
+      await call("pay"),
+      await call("pay"),
+    ];
     expect(codesOf(outcomes)).toEqual(["ok", "ok", "rate_limited", "ok", "ok", "rate_limited"]);
     expect(Math.ceil(outcomes[2].retry_after_seconds / 600)).toBe(6);
     expect((await run(home, ["mcp", "call", "bank", "balance"])).stderr).toContain("2/hour");
@@ -39,12 +46,15 @@ describe("an upstream's protection", () => {
     const { call, upstream } = await guarded({ limits: { calls_in_flight: 2 } }, { servers: ["bank", "other"] });
     let release;
     const held = new Promise((resolve) => {
- release = resolve;
-});
+      release = resolve;
+    });
     upstream.reply = ({ note }) => (note === "slow" ? held : [200, {}]);
     const slow = [1, 2].map(() => call("balance", { note: "slow" }));
     await expect.poll(() => upstream.seen.length).toBe(2);
-    expect(codesOf([await call("balance"), await call("balance", {}, { serverName: "other" })])).toEqual(["upstream_busy", "ok"]);
+    expect(codesOf([await call("balance"), await call("balance", {}, { serverName: "other" })])).toEqual([
+      "upstream_busy",
+      "ok",
+    ]);
     release([200, {}]);
     expect(codesOf([...(await Promise.all(slow)), await call("balance")])).toEqual(["ok", "ok", "ok"]);
   });
@@ -55,7 +65,10 @@ describe("an upstream's protection", () => {
   ])("after %s a read is tried again, and a write never", async (_, status) => {
     const { call, upstream } = await guarded();
     upstream.reply = ({ tool }) => [upstream.seen.filter((seen) => seen.tool === tool).length === 1 ? status : 200, {}];
-    expect([(await call("balance")).code, (await call("pay")).code]).toEqual(["ok", expect.stringMatching(/^upstream_/)]);
+    expect([(await call("balance")).code, (await call("pay")).code]).toEqual([
+      "ok",
+      expect.stringMatching(/^upstream_/),
+    ]);
     expect(upstream.seen.map(({ tool }) => tool)).toEqual(["balance", "balance", "pay"]);
   });
 
@@ -88,21 +101,21 @@ describe("confirmation", () => {
 
   test("shows the exact arguments, and serves that one call of that one caller", async () => {
     const { home, call, upstream } = await guarded(CONFIRM);
-    const args = { amount: exactNumber("9007199254740993"), to: "ann@example.org\u202e" };
+    const args = { amount: exactNumber("90071992547409931"), to: "ann@example.org\u202e" };
     const { code, id } = await call("refund", args, ANN);
     expect([code, (await call("refund", args, ANN)).id]).toEqual(["confirmation_required", id]);
     const shown = await loregate(home, "registry", "confirm", id);
-    expect(shown).toMatch(/human:ann.*bank\/refund[\s\S]*9007199254740993[\s\S]*ann@example\.org\\u202e/);
+    expect(shown).toMatch(/human:ann.*bank\/refund[\s\S]*90071992547409931[\s\S]*ann@example\.org\\u202e/);
 
     const others = [
-      await call("refund", { ...args, amount: exactNumber("9007199254740992") }, ANN),
+      await call("refund", { ...args, amount: exactNumber("90071992547409932") }, ANN),
       await call("refund", args, BOB),
       await call("pay", args, ANN),
     ];
     expect([new Set(codesOf(others)), upstream.seen]).toEqual([new Set(["confirmation_required"]), []]);
     const same = await Promise.all([1, 2, 3].map(() => call("refund", { to: args.to, amount: args.amount }, ANN)));
     expect(codesOf(same).sort()).toEqual(["confirmation_required", "confirmation_required", "ok"]);
-    expect(upstream.seen.map(({ body }) => body)).toEqual([expect.stringContaining("9007199254740993")]);
+    expect(upstream.seen.map(({ body }) => body)).toEqual([expect.stringContaining("90071992547409931")]);
     expect((await run(home, ["registry", "confirm", id])).status).toBe(1);
   });
 
@@ -116,14 +129,18 @@ describe("confirmation", () => {
     }
     guard.decide(id, ANN.caller, "deny");
     guard.decide((await call("refund")).id, ANN.caller, "confirm");
-    expect(guard.auditLog.newest({ caller: "human:ann" }, 5).map(({ tool }) => tool)).toEqual(["registry confirm", "registry deny"]);
+    expect(guard.auditLog.newest({ caller: "human:ann" }, 5).map(({ tool }) => tool)).toEqual([
+      "registry confirm",
+      "registry deny",
+    ]);
     advance(3_600_001);
     expect((await call("refund")).code).toBe("confirmation_required");
   });
 });
 
 describe("masking", () => {
-  const REPLY = '{"id":4111111111111111,"big":12345678901234567890,"password":"hunter2","mail":"ann@example.org","ticket":"T-1234","salary":{"net":"lots"}}';
+  const REPLY =
+    '{"id":4111111111111111,"big":12345678901234567890,"password":"hunter2","mail":"ann@example.org","ticket":"T-1234","salary":{"net":"lots"}}';
 
   test("is on for results and errors, before projection, and a mask cannot be written back", async () => {
     const { call, upstream } = await guarded();
@@ -137,9 +154,17 @@ describe("masking", () => {
   });
 
   test("follows the settings, but never lets the gateway's own credentials out", async () => {
-    const { call, upstream, configure } = await guarded({}, { headers: { "X-Api-Key": "plain-words-only", "X-Tenant": "acme-holdings" } });
+    const { call, upstream, configure } = await guarded(
+      {},
+      { headers: { "X-Api-Key": "plain-words-only", "X-Tenant": "acme-holdings" } },
+    );
     upstream.reply = () => [200, REPLY];
-    configure({ policy: { default: { redact: { fields: ["salary"] } }, servers: { bank: { redact: { keep: ["email"], patterns: { ticket: "T-\\d+" } } } } } });
+    configure({
+      policy: {
+        default: { redact: { fields: ["salary"] } },
+        servers: { bank: { redact: { keep: ["email"], patterns: { ticket: "T-\\d+" } } } },
+      },
+    });
     expect(JSON.parse((await call("balance")).text)).toMatchObject({
       password: "[redacted:password]",
       mail: "ann@example.org",
@@ -154,7 +179,11 @@ describe("masking", () => {
 });
 
 describe("the audit log", () => {
-  const entries = async (home, ...flags) => (await loregate(home, "audit", "--json", ...flags)).split(/[\n\u2028]/).filter(Boolean).map((line) => JSON.parse(line));
+  const entries = async (home, ...flags) =>
+    (await loregate(home, "audit", "--json", ...flags))
+      .split(/[\n\u2028]/)
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
 
   test("has a line for each change, call and refusal, with masked arguments, whatever they hold", async () => {
     const { home, call } = await guarded(bank({ redact: false }), { servers: ["bank", "other"] });
@@ -165,7 +194,14 @@ describe("the audit log", () => {
     expect(await entries(home, "--server", "bank", "--since", "1h")).toMatchObject([
       { caller: "local", tool: "registry add" },
       { caller: "local", tool: "registry enable" },
-      { caller: "local", server: "bank", tool: "pay", outcome: "ok", ms: expect.any(Number), arguments: { to: "[redacted:email]", note: forged } },
+      {
+        caller: "local",
+        server: "bank",
+        tool: "pay",
+        outcome: "ok",
+        ms: expect.any(Number),
+        arguments: { to: "[redacted:email]", note: forged },
+      },
       { outcome: "unknown_tool", arguments: { text: expect.stringMatching(/^y{2000}… \(100000 characters\)$/) } },
       { outcome: "invalid_arguments" },
     ]);
@@ -178,8 +214,15 @@ describe("the audit log", () => {
     const { home, upstream } = await guarded();
     const { url, stop } = await serve(home);
     upstream.reply = () => stop("SIGKILL").then(() => [200, {}]);
-    await expect(post(`${url}/api/tools/bank/pay`, '{"arguments":{"amount":5}}', bearer(makeToken(home, "ann", "human")))).rejects.toThrow();
-    expect((await entries(home)).at(-1)).toMatchObject({ caller: "human:ann", tool: "pay", arguments: { amount: 5 }, outcome: "unfinished" });
+    await expect(
+      post(`${url}/api/tools/bank/pay`, '{"arguments":{"amount":5}}', bearer(makeToken(home, "ann", "human"))),
+    ).rejects.toThrow();
+    expect((await entries(home)).at(-1)).toMatchObject({
+      caller: "human:ann",
+      tool: "pay",
+      arguments: { amount: 5 },
+      outcome: "unfinished",
+    });
   });
 
   test("must be writable for a write to be made", async () => {
@@ -209,7 +252,11 @@ test("trace context and long integers reach the upstream from every transport, a
   const { url } = await serve(home);
   const traceparent = `00-${"a".repeat(32)}-${"b".repeat(16)}-01`;
   const params = { name: "pay", arguments: { amount: exactNumber("123456789012345678901") } };
-  for (const [route, sdk] of [["mcp", "2.x"], ["mcp", "1.x"], ["sse", "1.x"]]) {
+  for (const [route, sdk] of [
+    ["mcp", "2.x"],
+    ["mcp", "1.x"],
+    ["sse", "1.x"],
+  ]) {
     await (await httpClient(`${url}/bank/${route}`, { sdk })).callTool({ ...params, _meta: { traceparent } });
   }
   await post(`${url}/bank/mcp`, { method: "tools/call", params }, { traceparent });

@@ -21,9 +21,20 @@ export async function listening(server) {
 }
 
 const note = { name: "note", in: "query", schema: { type: "string" } };
-const operation = (operationId, more) => ({ operationId, parameters: [note], responses: { 200: { description: "" } }, ...more });
+const operation = (operationId, more) => ({
+  operationId,
+  parameters: [note],
+  responses: { 200: { description: "" } },
+  ...more,
+});
 const reads = (name) => [`/${name}`, { get: operation(name) }];
-const requestBody = { content: { "application/json": { schema: { type: "object", properties: { amount: { type: "integer" }, to: { type: "string" } } } } } };
+const requestBody = {
+  content: {
+    "application/json": {
+      schema: { type: "object", properties: { amount: { type: "integer" }, to: { type: "string" } } },
+    },
+  },
+};
 const writes = (name) => [`/${name}`, { post: operation(name, { requestBody }) }];
 const DESCRIPTION = {
   openapi: "3.0.3",
@@ -41,7 +52,10 @@ export async function startUpstream() {
     upstream.seen.push(arrival);
     const [status, reply] = await upstream.reply(arrival);
     if (status === 0) response.destroy();
-    else response.writeHead(status, { "content-type": "application/json" }).end(typeof reply === "string" ? reply : JSON.stringify(reply));
+    else
+      response
+        .writeHead(status, { "content-type": "application/json" })
+        .end(typeof reply === "string" ? reply : JSON.stringify(reply));
   });
   upstream.url = await listening(server);
   return upstream;
@@ -70,6 +84,7 @@ export async function guarded(settings = {}, { servers = ["bank"], headers = {},
       ({ content }) => ({ code: "ok", text: content[0].text }),
       (error) => error.toJSON(),
     );
-  const configure = (changed) => writeFiles(home, { "loregate.yaml": JSON.stringify({ embedder: { provider: "none" }, ...changed }) });
+  const configure = (changed) =>
+    writeFiles(home, { "loregate.yaml": JSON.stringify({ embedder: { provider: "none" }, ...changed }) });
   return { home, gateway, upstream, call, configure };
 }

@@ -11,7 +11,14 @@ import { makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
 /** A user whose files are all in a temporary folder. */
 function newUser(files = {}, home = makeHome()) {
   const folder = writeFiles(tempFolder(), files);
-  const env = { HOME: folder, USERPROFILE: folder, APPDATA: "", XDG_CONFIG_HOME: "", CLAUDE_CONFIG_DIR: "", CODEX_HOME: "" };
+  const env = {
+    HOME: folder,
+    USERPROFILE: folder,
+    APPDATA: "",
+    XDG_CONFIG_HOME: "",
+    CLAUDE_CONFIG_DIR: "",
+    CODEX_HOME: "",
+  };
   const connect = (...args) => run(home, ["connect", ...args], { env });
   return { folder, home, connect, read: (file) => readFileSync(path.resolve(folder, file), "utf8") };
 }
@@ -23,7 +30,10 @@ test.each([
   ["vscode", "servers"],
   ["codex", "mcp_servers"],
 ])("what is written for %s starts the server from any folder, with no PATH", async (client, section) => {
-  const { folder, connect, read } = newUser({}, writeFiles(path.join(tempFolder(), "내 집's"), { "loregate.yaml": "" }));
+  const { folder, connect, read } = newUser(
+    {},
+    writeFiles(path.join(tempFolder(), "내 집's"), { "loregate.yaml": "" }),
+  );
   const { file } = JSON.parse((await connect(client, "--write", "--json")).stdout);
   expect(file.startsWith(folder)).toBe(true);
   const { command, args } = (client === "codex" ? parseToml : JSON.parse)(read(file))[section].loregate;
@@ -40,19 +50,24 @@ test("without --write it only prints", async () => {
 });
 
 test("JSON keeps its comments, line ends, other servers and the user's own keys", async () => {
-  const before = '\ufeff{\r\n\t// mine\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"loregate": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
+  const before =
+    '\ufeff{\r\n\t// mine\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" },\r\n\t\t"loregate": { "command": "old", "env": { "A": "1" } },\r\n\t},\r\n}\r\n';
   const { connect, read } = newUser({ ".cursor/mcp.json": before });
   await connect("cursor", "--write");
   const after = read(".cursor/mcp.json");
   expect(after).toContain("\t// mine\r\n");
   expect(after).not.toMatch(/[^\r]\n/);
-  expect(parseJsonc(after).mcpServers).toMatchObject({ other: { command: "x" }, loregate: { command: process.execPath, env: { A: "1" } } });
+  expect(parseJsonc(after).mcpServers).toMatchObject({
+    other: { command: "x" },
+    loregate: { command: process.execPath, env: { A: "1" } },
+  });
   await connect("cursor", "--write");
   expect(read(".cursor/mcp.json")).toBe(after);
 });
 
 test("TOML keeps its comments, other tables and the user's own keys", async () => {
-  const before = '# mine\nmodel = "m"\n\n[mcp_servers.loregate]\ncommand = "old"\ntool_timeout_sec = 90\n\n[mcp_servers.loregate.env]\nA = "1"\n\n# theirs\n[mcp_servers.other]\ncommand = "x"\n';
+  const before =
+    '# mine\nmodel = "m"\n\n[mcp_servers.loregate]\ncommand = "old"\ntool_timeout_sec = 90\n\n[mcp_servers.loregate.env]\nA = "1"\n\n# theirs\n[mcp_servers.other]\ncommand = "x"\n';
   const { connect, read } = newUser({ ".codex/config.toml": before });
   await connect("codex", "--write");
   const after = read(".codex/config.toml");
@@ -81,6 +96,8 @@ test("with --url, each set-up has a new agent token that the server takes", asyn
     const [entry] = Object.values(JSON.parse((await connect("cursor", "--url", address, ...flags)).stdout).mcpServers);
     expect(entry.url).toBe(url + route);
     expect((await post(entry.url, INITIALIZE, entry.headers)).status).toBe(200);
-    expect((await (await fetch(`${url}/api/session`, { headers: entry.headers })).json()).caller.id).toBe(`agent:${name}`);
+    expect((await (await fetch(`${url}/api/session`, { headers: entry.headers })).json()).caller.id).toBe(
+      `agent:${name}`,
+    );
   }
 });

@@ -42,12 +42,14 @@ describe("other sites", () => {
       { origin: url, "sec-fetch-site": "same-origin" },
       { "sec-fetch-site": "cross-site", "sec-fetch-mode": "navigate", "sec-fetch-dest": "document" },
     ];
-    for (const headers of own) expect([headers, (await request(`${url}/healthz`, { headers })).status]).toEqual([headers, 200]);
+    for (const headers of own)
+      expect([headers, (await request(`${url}/healthz`, { headers })).status]).toEqual([headers, 200]);
   });
 });
 
 describe("bad requests", () => {
-  const nested = (depth) => `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":${"[".repeat(depth - 2)}${"]".repeat(depth - 2)}}}`;
+  const nested = (depth) =>
+    `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":${"[".repeat(depth - 2)}${"]".repeat(depth - 2)}}}`;
   const huge = JSON.stringify({ text: "x".repeat(9 * 1024 * 1024) });
   test.each([
     ["broken JSON", "{", {}, 400, "not JSON"],
@@ -55,7 +57,13 @@ describe("bad requests", () => {
     ["a form", "a=1", { "content-type": "text/plain" }, 415, "application/json"],
     ["deep nesting", nested(201), {}, 413, "limits.json_depth"],
     ["a large body", huge, { connection: "keep-alive" }, 413, "limits.request_bytes"],
-    ["a large body in chunks", huge, { connection: "keep-alive", "transfer-encoding": "chunked" }, 413, "limits.request_bytes"],
+    [
+      "a large body in chunks",
+      huge,
+      { connection: "keep-alive", "transfer-encoding": "chunked" },
+      413,
+      "limits.request_bytes",
+    ],
     ["an unknown version", nested(3), { "mcp-protocol-version": "1999-01-01" }, 400, "2025-06-18"],
   ])("%s is refused with its cause", async (_, body, headers, status, cause) => {
     const response = await post(`${url}/mcp`, body, headers);
@@ -78,7 +86,9 @@ describe("tokens", () => {
     const printed = await loregate(home, "token", "create", "ci", "--kind", "service");
     expect(printed).toMatch(/^\S{40,}\n$/);
     const headers = bearer(printed.trim());
-    expect(JSON.parse(await loregate(home, "token", "list", "--json")).tokens).toMatchObject([{ name: "ci", kind: "service", admin: false }]);
+    expect(JSON.parse(await loregate(home, "token", "list", "--json")).tokens).toMatchObject([
+      { name: "ci", kind: "service", admin: false },
+    ]);
     for (const file of readdirSync(path.join(home, "state")).filter((name) => name.startsWith("tokens"))) {
       expect(readFileSync(path.join(home, "state", file), "latin1")).not.toContain(printed.trim());
     }
@@ -102,8 +112,15 @@ describe("tokens", () => {
     const [ann, bob] = ["ann", "bob"].map((name) => bearer(makeToken(home, name, "human")));
     const session = { "mcp-session-id": (await post(`${url}/mcp`, INITIALIZE, ann)).headers["mcp-session-id"] };
     const { stream, messages } = await openSse(`${url}/sse`, ann);
-    const statuses = async (caller) => [(await post(`${url}/mcp`, PING, { ...session, ...caller })).status, (await post(messages, PING, caller)).status];
-    expect([await statuses(bob), await statuses({}), await statuses(ann)]).toEqual([[404, 404], [404, 404], [200, 202]]);
+    const statuses = async (caller) => [
+      (await post(`${url}/mcp`, PING, { ...session, ...caller })).status,
+      (await post(messages, PING, caller)).status,
+    ];
+    expect([await statuses(bob), await statuses({}), await statuses(ann)]).toEqual([
+      [404, 404],
+      [404, 404],
+      [200, 202],
+    ]);
     stream.destroy();
   });
 });
@@ -125,7 +142,9 @@ describe("the web app's sign-in", () => {
 
   test("a token is exchanged for a cookie, which ends with it", async () => {
     expect((await post(`${url}/api/session`, '{"token":"wrong"}')).status).toBe(401);
-    const cookie = cookieOf(await post(`${url}/api/session`, JSON.stringify({ token: makeToken(home, "cy", "human") })));
+    const cookie = cookieOf(
+      await post(`${url}/api/session`, JSON.stringify({ token: makeToken(home, "cy", "human") })),
+    );
     expect((await whoIs(cookie)).caller).toEqual({ id: "human:cy", kind: "human", admin: false });
     await loregate(home, "token", "revoke", "cy");
     expect((await whoIs(cookie)).signed_in).toBe(false);
@@ -137,7 +156,10 @@ describe("one caller's excess", () => {
     const home = makeHome({ limits: { connections_per_caller: 3, unread_seconds: 1 } });
     const [greedy, deaf] = ["greedy", "deaf"].map((name) => bearer(makeToken(home, name, "agent")));
     const { url } = await serve(home);
-    const newSession = async (caller) => ({ ...caller, "mcp-session-id": (await post(`${url}/mcp`, INITIALIZE, caller)).headers["mcp-session-id"] });
+    const newSession = async (caller) => ({
+      ...caller,
+      "mcp-session-id": (await post(`${url}/mcp`, INITIALIZE, caller)).headers["mcp-session-id"],
+    });
     const bystander = await newSession({});
 
     const oldest = await newSession(greedy);
@@ -149,7 +171,9 @@ describe("one caller's excess", () => {
     const { stream, messages } = await openSse(`${url}/sse`, deaf);
     stream.pause();
     // An answer repeats its id, so this one is more than the system's buffers hold.
-    await expect.poll(async () => (await post(messages, { ...PING, id: "x".repeat(4_000_000) }, deaf)).status).toBe(404);
+    await expect
+      .poll(async () => (await post(messages, { ...PING, id: "x".repeat(4_000_000) }, deaf)).status)
+      .toBe(404);
     expect((await post(`${url}/mcp`, PING, bystander)).status).toBe(200);
   });
 });
@@ -162,7 +186,11 @@ describe("starting", () => {
     [() => ["--port", "0", "--tls-cert", "cert.pem"], 2, "--tls-key"],
     [() => ["--port", "0", "--tls-cert", "missing.pem", "--tls-key", "missing.pem"], 1, "missing.pem"],
   ])("fails with the next step: %#", async (args, status, step) => {
-    expect(await run(makeHome(), ["serve", ...args()])).toMatchObject({ status, stdout: "", stderr: expect.stringContaining(step) });
+    expect(await run(makeHome(), ["serve", ...args()])).toMatchObject({
+      status,
+      stdout: "",
+      stderr: expect.stringContaining(step),
+    });
   });
 
   test("where a token is needed, over TLS, only health is public; and it stops with streams open", async () => {
@@ -187,6 +215,10 @@ describe("starting", () => {
 async function selfSigned() {
   const { generate } = await import("selfsigned");
   const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }];
-  const pems = await generate([{ name: "commonName", value: "test" }], { keyType: "ec", algorithm: "sha256", extensions });
+  const pems = await generate([{ name: "commonName", value: "test" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    extensions,
+  });
   return { cert: pems.cert, key: pems.private };
 }

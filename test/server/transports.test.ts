@@ -23,11 +23,15 @@ describe.each(["1.x", "2.x"].flatMap((sdk) => ["stdio", "sse", "mcp"].map((trans
   ({ sdk, transport }) => {
     let client;
     beforeAll(async () => {
-      client = await (transport === "stdio" ? stdioClient(home, [], { sdk }) : httpClient(`${url}/${transport}`, { sdk }));
+      client = await (transport === "stdio"
+        ? stdioClient(home, [], { sdk })
+        : httpClient(`${url}/${transport}`, { sdk }));
     });
 
     test("is told of the tools that the manifest has, and how to use them", async () => {
-      expect((await client.listTools()).tools).toEqual(JSON.parse(await loregate(home, "manifest", "--out", "-")).tools);
+      expect((await client.listTools()).tools).toEqual(
+        JSON.parse(await loregate(home, "manifest", "--out", "-")).tools,
+      );
       expect(client.getInstructions()).toContain("context_pack");
       if (sdk === "2.x" && transport !== "sse") expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
     });
@@ -59,7 +63,10 @@ describe("stdio", () => {
   async function answersTo(input, inHome = home) {
     const { status, stdout } = await run(inHome, ["stdio"], { input });
     expect(status).toBe(0);
-    return stdout.trim().split("\n").map((answer) => JSON.parse(answer));
+    return stdout
+      .trim()
+      .split("\n")
+      .map((answer) => JSON.parse(answer));
   }
 
   test("answers all that it was asked before its input ended, the last line without its newline too", async () => {
@@ -71,7 +78,13 @@ describe("stdio", () => {
 
   test("refuses a broken, a deep and an oversized line, each by its id where it has one, and goes on", async () => {
     const deep = JSON.parse(`${"[".repeat(30)}${"]".repeat(30)}`);
-    const input = ["{oops\n", "[1]\n", line(5, callOf(deep)), line(6, callOf("x".repeat(400_000))), line(7, INITIALIZE)];
+    const input = [
+      "{oops\n",
+      "[1]\n",
+      line(5, callOf(deep)),
+      line(6, callOf("x".repeat(400_000))),
+      line(7, INITIALIZE),
+    ];
     const answers = await answersTo(input.join(""), makeHome({ limits: { request_bytes: 1000, json_depth: 20 } }));
     expect(answers.map(({ id, error }) => [id, error?.code, error?.data.code])).toEqual([
       [null, -32700, "invalid_json"],
@@ -83,7 +96,9 @@ describe("stdio", () => {
   });
 
   test("indexes a new repository behind the handshake", async () => {
-    const client = await stdioClient(makeHome(), [makeRepo("fresh", { "a.py": "def greet():\n    pass\n" })], { sdk: "1.x" });
+    const client = await stdioClient(makeHome(), [makeRepo("fresh", { "a.py": "def greet():\n    pass\n" })], {
+      sdk: "1.x",
+    });
     const symbols = async () => (await client.callTool(callOf("fresh/a.py:1-2").params)).structuredContent.symbols;
     await expect.poll(symbols).toMatchObject([{ at: expect.stringContaining("fresh/a.py:1") }]);
   });
@@ -107,11 +122,17 @@ describe("stdio", () => {
 describe("Streamable HTTP of 2025", () => {
   test("keeps a session until it is deleted, and answers a request without one", async () => {
     const session = { "mcp-session-id": (await post(`${url}/mcp`, INITIALIZE)).headers["mcp-session-id"] };
-    expect((await post(`${url}/mcp`, { method: "ping" }, session)).json()).toEqual({ jsonrpc: "2.0", id: 1, result: {} });
+    expect((await post(`${url}/mcp`, { method: "ping" }, session)).json()).toEqual({
+      jsonrpc: "2.0",
+      id: 1,
+      result: {},
+    });
     expect((await post(`${url}/omni/mcp`, { method: "ping" }, session)).status).toBe(404);
     expect((await request(`${url}/mcp`, { method: "DELETE", headers: session })).status).toBe(200);
     expect((await post(`${url}/mcp`, { method: "ping" }, session)).status).toBe(404);
-    expect((await post(`${url}/mcp`, { method: "tools/list" })).json().result.tools).toEqual(JSON.parse(MANIFEST).tools);
+    expect((await post(`${url}/mcp`, { method: "tools/list" })).json().result.tools).toEqual(
+      JSON.parse(MANIFEST).tools,
+    );
   });
 
   test("answers each request of a batch", async () => {

@@ -1,13 +1,22 @@
 import type { Command } from "commander";
 import { addCommands } from "../registry/add.ts";
+import { confirmCommand } from "../registry/confirm.ts";
 import { crawlCommands } from "../registry/crawl.ts";
 import { exposeCommands } from "../registry/expose.ts";
 import { inspectCommands } from "../registry/inspect.ts";
-import { confirmCommand } from "../registry/confirm.ts";
 import { loginCommands } from "../registry/login.ts";
 import { reviewCommands } from "../registry/review.ts";
 
 export default function registry(command: Command): void {
   command.description("register APIs and MCP servers, choose their tools, and review their changes");
-  for (const add of [addCommands, crawlCommands, inspectCommands, exposeCommands, reviewCommands, confirmCommand, loginCommands]) add(command);
+  for (const add of [
+    addCommands,
+    crawlCommands,
+    inspectCommands,
+    exposeCommands,
+    reviewCommands,
+    confirmCommand,
+    loginCommands,
+  ])
+    add(command);
 }
