@@ -1,7 +1,9 @@
+import { go } from "./go/language.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/language.ts";
 
 const LANGUAGES: Language[] = [
+  go,
   // One line for each language.
   python,
 ];
