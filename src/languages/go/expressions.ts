@@ -7,9 +7,8 @@ export abstract class ExpressionReader extends TypeReader {
 
   expression(node: SyntaxNode | undefined): ExpressionId {
     const { b } = this;
-    switch (node?.type) {
-      case undefined:
-        return UNKNOWN;
+    if (!node) return UNKNOWN;
+    switch (node.type) {
       case "identifier":
         return b.reference(b.name(node.text), node.line);
       case "selector_expression":
