@@ -95,7 +95,7 @@ class Hashes {
     const { parameters, typeParameters, signatures, bases, decorators, fallback = 0, context = 0 } = symbol;
     return [parameters, typeParameters, signatures, bases, decorators, [fallback, context]].reduce(
       (hash: number, ids) => mix(hash, this.list(ids)),
-      hash32(`${symbol.optional} ${symbol.parameterNames}`),
+      hash32(`${symbol.optional} ${symbol.variadicAt} ${symbol.parameterNames}`),
     );
   }
 

@@ -4,6 +4,9 @@
 export type ExpressionId = number;
 export const UNKNOWN: ExpressionId = 0;
 
+/** The name of an argument that goes to the last parameter, as a trailing lambda does. */
+export const LAST_ARGUMENT = "{}";
+
 export enum Op {
   unknown,
   name,
@@ -26,6 +29,7 @@ export enum Op {
   self,
   super,
   parameter,
+  select,
 }
 
 /** What a name may stand for where it is written. A bit mask. */
@@ -58,7 +62,12 @@ export type Expression =
   | [Op.named, name: string, value: ExpressionId]
   | [Op.string, text: string]
   | [Op.self | Op.super, scope: number]
-  /** A parameter without a type, which the call that its function is passed to may settle. */
+  /**
+   * A name or member that may also mean an extension function, which is bound to "." and its name, or a member of an
+   * implicit receiver (the innermost comes first).
+   */
+  | [Op.select, plain: ExpressionId, extensions: ExpressionId, ...receivers: ExpressionId[]]
+  /** A parameter without a type, which the call that its function is passed to may settle. -1 is its receiver. */
   | [Op.parameter, symbol: number, position: number];
 
 export enum Flag {
@@ -71,6 +80,8 @@ export enum Flag {
   partial = 8,
   /** It overrides nothing and nothing overrides it. */
   private = 16,
+  /** Its first parameter is the receiver that it is called on. */
+  extension = 1024,
 }
 
 export type AnonymousKind = "function" | "class" | "typeParameter";
@@ -88,6 +99,8 @@ export interface CodeSymbol {
   parameterNames?: string[];
   /** How many of the parameters may be left out. */
   optional?: number;
+  /** The position of the variadic parameter, if it is not the last. */
+  variadicAt?: number;
   typeParameters?: ExpressionId[];
   /** The type that a type parameter stands for when none is given. */
   fallback?: ExpressionId;
@@ -172,6 +185,7 @@ export function operandRange(expression: Expression): [first: number, end: numbe
     case Op.tuple:
     case Op.record:
     case Op.template:
+    case Op.select:
       return [1, expression.length];
     default:
       return [0, 0];

@@ -1,9 +1,10 @@
+import type { Meaning } from "./code.ts";
 import type { FileFacts, LinkedEdge } from "./facts.ts";
 import type { Library } from "./linking/library.ts";
 import type { Arguments } from "./linking/overloads.ts";
 import type { SourceFile } from "./linking/project.ts";
 import type { Resolver } from "./linking/resolver.ts";
-import type { Outside, Sym, Values } from "./linking/values.ts";
+import type { Outside, Sym, Value, Values } from "./linking/values.ts";
 import type { Builder } from "./reading/builder.ts";
 
 /** Reads a file into the builder. If it throws, what it has built so far is kept. */
@@ -48,6 +49,10 @@ export interface Language {
   conversions?: Record<string, string[]>;
   /** The outside types that no other outside type converts to, except as `conversions` says. */
   finalTypes?: string[];
+  /** The outside types that `null` does not convert to. */
+  neverNull?: string[];
+  /** Whether a type parameter fits an argument better than any base of its type does. */
+  exactGenerics?: boolean;
   /** The outside types that take any value. */
   topTypes?: string[];
 
@@ -63,6 +68,8 @@ export interface Language {
   unboundName?(name: string, file: SourceFile, resolver: Resolver): Values | undefined;
   /** Those of the things that a callee names which the language's own rules let this call reach. */
   reachableCallees?(callees: Values, args: Arguments, resolver: Resolver): Values;
+  /** A member that the compiler adds, asked for when the type declares none of that name. */
+  missingMember?(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Values | undefined;
   /** More keys under which `project.listed` finds this file. */
   listings?(path: string, facts: FileFacts): string[];
   /** An outside type that stands for something else, as `Optional[T]` does for `T`. */

@@ -1,10 +1,12 @@
 import { go } from "./go/language.ts";
+import { java } from "./java/language.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/language.ts";
 
 const LANGUAGES: Language[] = [
   go,
   // One line for each language.
+  java,
   python,
 ];
 

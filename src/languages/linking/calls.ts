@@ -1,11 +1,12 @@
 // What a call reaches, what it returns, and what it passes to a callback.
-import { type Expression, type ExpressionId, Meaning, Op } from "../code.ts";
+import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
 import { infer, isOpen, merge, substitute, typeParametersOf } from "./generics.ts";
 import { callRule, fill, ruleFor } from "./library.ts";
 import { ownInstance } from "./members.ts";
 import { type Arguments, bestOverloads, matchArguments, parameterType } from "./overloads.ts";
 import type { SourceFile } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
+import { constructorsFor, selectCallees } from "./selection.ts";
 import {
   type Bindings,
   each,
@@ -31,18 +32,11 @@ const isFunctionReference = (value: Value): value is Reference => value.kind ===
 
 /** The definitions that the callee names, with overloads settled as far as the arguments go. */
 export function calleesOf(resolver: Resolver, file: SourceFile, call: Call): Values {
-  const named = resolver.evaluate(file, call[1]);
-  const callees = file.language.reachableCallees?.(named, argumentsOf(file, call), resolver) ?? named;
-  if (callees.length < 2 || !file.language.overloads) return callees;
-  const functions = callees.filter(isFunctionReference);
-  const chosen = [...new Set(functions.map(({ receiver }) => receiver))].flatMap((receiver) =>
-    bestOverloads(
-      resolver,
-      functions.filter((candidate) => candidate.receiver === receiver),
-      argumentsOf(file, call),
-    ),
-  );
-  return callees.filter((callee) => !isFunctionReference(callee) || chosen.includes(callee));
+  const args = argumentsOf(file, call);
+  const reachable = (named: Values) => file.language.reachableCallees?.(named, args, resolver) ?? named;
+  return file.language.overloads
+    ? selectCallees(resolver, call[1], args, reachable)
+    : reachable(resolver.evaluate(file, call[1]));
 }
 
 /** The functions, classes and outside names that run. */
@@ -82,11 +76,20 @@ export function resultOfCall(resolver: Resolver, file: SourceFile, call: Call): 
     if (target.kind !== "symbol") return NOTHING;
     if (isClass(target.symbol)) return constructed(resolver, target, args);
     const result = resolver.resultOf(target);
-    return isOpen(result) ? substitute(result, inferred(resolver, target, args)) : result;
+    if (!isOpen(result)) return result;
+    return substitute(substitute(result, inferred(resolver, target, args)), unsettled(resolver, target, file));
   });
 }
 
+/** A method's type parameter that nothing settled says nothing about the overloads that its result is passed to. */
+function unsettled(resolver: Resolver, { symbol }: Reference, file: SourceFile): Bindings | undefined {
+  if (!file.language.overloads) return undefined;
+  const open = typeParametersOf(resolver, symbol).filter((parameter) => resolver.bound(parameter).length === 0);
+  return new Map(open.map((parameter) => [parameter, outside("", { isValue: true, vague: true })]));
+}
+
 function constructorOf(resolver: Resolver, type: Reference, args: Arguments): Reference | undefined {
+  if (args.file.language.overloads) return constructorsFor(resolver, type, args)[0];
   const name = type.symbol.file.language.constructorName;
   const own = ownInstance(resolver, type.symbol);
   const found = name
@@ -152,7 +155,8 @@ export function contextualParameter(resolver: Resolver, owner: Sym, position: nu
     each(resolver.callables(expected), (signature) => {
       if (signature.kind === "outside")
         return fill(ruleFor(file.language.library, signature, "()")?.callback[position], signature);
-      return signature.kind === "symbol" ? parameterType(resolver, signature, position) : NOTHING;
+      if (signature.kind !== "symbol") return NOTHING;
+      return parameterType(resolver, signature, position + (signature.symbol.flags & Flag.extension ? 1 : 0));
     });
   const call = file.code.expressions[context] as Expression;
   if (call[0] !== Op.call && call[0] !== Op.construct) return passedBy(resolver.value(file, context));
@@ -160,7 +164,7 @@ export function contextualParameter(resolver: Resolver, owner: Sym, position: nu
   return each(targetsOf(resolver, file, call), (target) => {
     if (target.kind === "outside") {
       const [rule, receiver] = callRule(file.language.library, target);
-      if (rule) return fill(rule.callback[position], receiver, letters(resolver, args));
+      if (rule || position < 0) return fill(rule?.callback[position], receiver, letters(resolver, args));
       return outside(`${target.name}.callback${position}`, { isValue: true, vague: true });
     }
     if (target.kind !== "symbol") return NOTHING;

@@ -1,6 +1,17 @@
 // Puts types in for type parameters, and works out which ones to put in.
+import { fill, ruleFor } from "./library.ts";
 import type { Resolver } from "./resolver.ts";
-import { type Bindings, each, isClass, NOTHING, type Sym, shortName, type Value, type Values } from "./values.ts";
+import {
+  type Bindings,
+  each,
+  isClass,
+  isFunction,
+  NOTHING,
+  type Sym,
+  shortName,
+  type Value,
+  type Values,
+} from "./values.ts";
 
 const DEEPEST = 5;
 
@@ -79,6 +90,18 @@ export function infer(resolver: Resolver, declared: Values, actual: Values, foun
       continue;
     }
     for (const given of actual) {
+      if (
+        given.kind === "symbol" &&
+        isFunction(given.symbol) &&
+        (wanted.kind === "instance" || wanted.kind === "outside")
+      ) {
+        for (const signature of resolver.callables([wanted])) {
+          const rule = signature.kind === "outside" && ruleFor(given.symbol.file.language.library, signature, "()");
+          const result =
+            signature.kind === "symbol" ? resolver.resultOf(signature) : rule ? fill(rule.result, signature) : NOTHING;
+          if (isOpen(result)) inner(result, resolver.resultOf(given));
+        }
+      }
       if (wanted.kind === "instance" && wanted.bindings) {
         const view = resolver.lineage(given).find((base) => base.kind === "instance" && base.symbol === wanted.symbol);
         if (view?.kind !== "instance") continue;

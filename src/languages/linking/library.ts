@@ -3,7 +3,7 @@ import { each, NOTHING, type Outside, outside, shortName, type Values } from "./
 
 /**
  * By type (several names may share an entry), its members; under "", functions by their whole name or its last two parts.
- * Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
+ * "*" is every type. Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
  *
  * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
  * a number (that type argument of the receiver), `self`, `A` (the first argument; `B` the second), `E` (an element
@@ -57,7 +57,8 @@ function parseRule(text: string): Rule {
 }
 
 export function ruleFor(library: Library | undefined, type: Outside | undefined, member: string): Rule | undefined {
-  return library && (compiled.get(library) ?? compile(library)).get(`${type ? shortName(type) : ""} ${member}`);
+  const rules = library && (compiled.get(library) ?? compile(library));
+  return rules?.get(`${type ? shortName(type) : ""} ${member}`) ?? (type && rules?.get(`* ${member}`));
 }
 
 /** The rule for calling something outside, and the receiver that its numbers refer to. */

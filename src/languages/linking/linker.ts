@@ -16,7 +16,8 @@ import { declaredIn } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
 import { type FileScope, Project, type SourceFile } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { isClass, isFunction, isVariable, type Sym, type Value, type Values } from "./values.ts";
+import { constructorsFor } from "./selection.ts";
+import { isClass, isFunction, isVariable, type Sym, type Value, type Values, withoutArity } from "./values.ts";
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
 export function createLinker(workspace: Workspace): Linker {
@@ -81,6 +82,11 @@ class FileLinker {
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
+    const [type] = callees;
+    if (file.language.overloads && callees.length === 1 && type?.kind === "symbol" && isClass(type.symbol)) {
+      const constructors = constructorsFor(resolver, type, { file, ids: call.slice(2) });
+      for (const target of definitionsIn(constructors)) this.add("calls", from, line, target, constructors.length > 1);
+    }
     // A call through a variable also reaches what the variable holds, for certain only if it cannot change.
     const held = targets.some(isVariable) || callees.some(({ kind }) => kind === "generic") ? this.held(callees) : [];
     const isFixed = held.length === 1 && targets.length === 1 && targets[0]?.kind === "constant";
@@ -88,8 +94,9 @@ class FileLinker {
     if (callees.some((callee) => callee.kind !== "outside" || !callee.vague)) return;
     let callee = file.code.expressions[call[1]] as Expression;
     if (callee[0] === Op.index) callee = file.code.expressions[callee[1]] as Expression;
+    if (callee[0] === Op.select) callee = file.code.expressions[callee[1]] as Expression;
     if (callee[0] === Op.name || callee[0] === Op.member) {
-      this.unresolved.push({ name: callee[1], from, line, member: callee[0] === Op.member });
+      this.unresolved.push({ name: withoutArity(callee[1]), from, line, member: callee[0] === Op.member });
     }
   }
 
@@ -162,8 +169,9 @@ class FileLinker {
       isFunction(value.symbol) &&
       !value.symbol.anonymous &&
       value.symbol.kind !== "constructor" &&
-      !(value.symbol.flags & Flag.private);
+      !(value.symbol.flags & (file.language.overloads ? Flag.private | Flag.static : Flag.private));
     for (const [name, ids] of scope.bindings) {
+      if (name === "()") continue;
       for (const method of ids.flatMap((id) => resolver.evaluate(file, id)).filter(overridable)) {
         const { key, index } = definitionsIn([method])[0] as Sym;
         const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;

@@ -3,6 +3,7 @@ import { Flag, Meaning } from "../code.ts";
 import { namespaceKeyOf, namespaceListing, SHAPE } from "../keys.ts";
 import { type FileScope, nearest, repositoryOf, type SourceFile } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
+import type { Choose } from "./selection.ts";
 import { each, isClass, type Namespace, NOTHING, outside, type Value, type Values, withMeaning } from "./values.ts";
 
 /** Undefined when a name is not bound; empty when it is bound to something unknown. */
@@ -21,10 +22,17 @@ export function boundIn(resolver: Resolver, scope: FileScope, name: string): Fou
   return ids && each(ids, (id) => resolver.evaluate(scope.file, id));
 }
 
-export function lookUpName(resolver: Resolver, start: FileScope, name: string, meaning: Meaning): Values {
+/** With `choose`, the search goes on past what that rejects. */
+export function lookUpName(
+  resolver: Resolver,
+  start: FileScope,
+  name: string,
+  meaning: Meaning,
+  choose?: Choose,
+): Values {
   const { file } = start;
   for (let scope: FileScope | undefined = start; scope; scope = file.scopes[scope.data.parent ?? -1]) {
-    const found = inScope(resolver, scope, name, meaning);
+    const found = inScope(resolver, scope, name, meaning, choose);
     if (found) return found;
   }
   const root = file.language.dottedNamespaces && existingNamespace(resolver, name, file);
@@ -35,25 +43,34 @@ export function lookUpName(resolver: Resolver, start: FileScope, name: string, m
   );
 }
 
-function inScope(resolver: Resolver, scope: FileScope, name: string, meaning: Meaning): Found {
+function inScope(resolver: Resolver, scope: FileScope, name: string, meaning: Meaning, choose?: Choose): Found {
+  const chosen = (found: Found) => (found && choose ? choose(found) : found);
   const { file, data } = scope;
   if (file.language.implicitThis && (data.kind === "type" || data.kind === "extension")) {
-    const members = each(resolver.self(scope), (self) => resolver.ownMember(self, name, meaning) ?? NOTHING);
-    if (members.length > 0) return members;
+    const members = each(
+      resolver.self(scope),
+      (self) =>
+        resolver.memberOrAccessor(self, name, file, meaning) ??
+        (meaning === Meaning.function ? resolver.libraryMember(self, name, file) : undefined) ??
+        NOTHING,
+    );
+    if (members.length > 0) return chosen(members);
   }
-  const own = having(boundIn(resolver, scope, name), meaning);
+  const own = chosen(having(boundIn(resolver, scope, name), meaning));
   const isShared = data.kind === "namespace" && data.name !== undefined;
   // Overloads and the parts of a type may lie in other files of the namespace.
   if (own && !(isShared && file.language.overloads && !data.hidden?.includes(name))) return own;
   if (isShared) {
     let key: string | undefined = namespaceKeyOf(file.language, file.path, data.name as string);
     for (; key !== undefined; key = file.language.dottedNamespaces === "nested" ? parentName(key) : undefined) {
-      const found = having(inNamespace(resolver, { kind: "namespace", key, viewer: file }, name, new Set()), meaning);
+      const found = chosen(
+        having(inNamespace(resolver, { kind: "namespace", key, viewer: file }, name, new Set()), meaning),
+      );
       if (found) return found;
     }
   }
   const { wildcards = [], reexports = [] } = resolver.project.shape(scope);
-  return throughWildcards(resolver, file, [...wildcards, ...reexports], name, meaning, new Set([scope]));
+  return chosen(throughWildcards(resolver, file, [...wildcards, ...reexports], name, meaning, new Set([scope])));
 }
 
 function parentName(key: string): string | undefined {
@@ -127,7 +144,10 @@ export function inNamespace(
   const listing = namespaceListing(viewer.language, key);
   if (seen.has(listing)) return undefined;
   seen.add(listing);
-  const scopes = preferred(resolver.project.sharing(listing, name), viewer);
+  // The namespace without a name is each repository's own.
+  const scopes = preferred(resolver.project.sharing(listing, name), viewer).filter(
+    ({ file }) => key || repositoryOf(file.path) === repositoryOf(viewer.path),
+  );
   if (scopes.length > 0) {
     return nearestTypes(
       each(scopes, (scope) => boundIn(resolver, scope, name) ?? NOTHING),

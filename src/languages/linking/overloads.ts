@@ -1,10 +1,20 @@
 // Matches arguments to parameters, and chooses among functions of one name.
-import { type Expression, type ExpressionId, Flag, Op } from "../code.ts";
+import { type Expression, type ExpressionId, Flag, LAST_ARGUMENT, Op } from "../code.ts";
 import type { Language } from "../language.ts";
 import { substitute } from "./generics.ts";
+import { ruleFor } from "./library.ts";
 import type { SourceFile } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
-import { isFunction, NOTHING, type Reference, shortName, type Value, type Values } from "./values.ts";
+import {
+  type Generic,
+  isFunction,
+  NOTHING,
+  outside,
+  type Reference,
+  shortName,
+  type Value,
+  type Values,
+} from "./values.ts";
 
 /** The arguments of a call, which are evaluated only when they matter. */
 export interface Arguments {
@@ -17,9 +27,9 @@ export interface Match {
   argument: ExpressionId;
 }
 
-const MISFIT = Number.POSITIVE_INFINITY;
+export const MISFIT = Number.POSITIVE_INFINITY;
 /** Costs of passing an argument; an exact type costs nothing, and each step up its bases costs 1. */
-const COST = { undecided: 20, generic: 30, top: 40, variadic: 100 };
+export const COST = { undecided: 20, null: 21, generic: 30, top: 40, variadic: 100 };
 
 export function parameterType(resolver: Resolver, { symbol, bindings }: Reference, position: number): Values {
   const id = resolver.project.header(symbol).parameters?.[position];
@@ -29,23 +39,28 @@ export function parameterType(resolver: Resolver, { symbol, bindings }: Referenc
 /** Which parameter takes each argument, and whether their number is right. */
 export function matchArguments(
   resolver: Resolver,
-  { symbol }: Reference,
+  { symbol, extended }: Reference,
   { file, ids }: Arguments,
 ): [Match[], boolean] {
-  const { parameters = [], parameterNames = [], optional = 0 } = resolver.project.header(symbol);
-  const last = symbol.flags & Flag.variadic ? parameters.length - 1 : Number.POSITIVE_INFINITY;
+  const { parameters = [], parameterNames = [], optional = 0, variadicAt } = resolver.project.header(symbol);
+  const last = symbol.flags & Flag.variadic ? (variadicAt ?? parameters.length - 1) : Number.POSITIVE_INFINITY;
+  const first = extended ? 1 : 0;
   const matches: Match[] = [];
   let fits = true;
   for (const [at, id] of ids.entries()) {
     const expression = file.code.expressions[id] as Expression;
     const isNamed = expression[0] === Op.named;
-    if (isNamed && expression[1] === "*") return [matches, fits];
-    const position = isNamed ? parameterNames.indexOf(expression[1]) : Math.min(at, last);
-    if (position >= 0 && position < parameters.length)
+    if (isNamed && expression[1] === "*") return [matches, fits && (!file.language.overloads || Number.isFinite(last))];
+    const position = !isNamed
+      ? Math.min(first + at, last)
+      : expression[1] === LAST_ARGUMENT
+        ? parameters.length - 1
+        : parameterNames.indexOf(expression[1]);
+    if (position >= first && position < parameters.length)
       matches.push({ position, argument: isNamed ? expression[2] : id });
-    else if (!(symbol.flags & Flag.variadic)) fits = false;
+    else if (file.language.overloads || !(symbol.flags & Flag.variadic)) fits = false;
   }
-  return [matches, fits && ids.length >= parameters.length - optional];
+  return [matches, fits && first + ids.length >= parameters.length - optional];
 }
 
 /** The candidates that fit best. Several remain when the arguments do not settle it. */
@@ -58,12 +73,7 @@ export function bestOverloads(resolver: Resolver, candidates: Reference[], args:
     matches.reduce(
       (sum, { position, argument }) =>
         sum +
-        cost(
-          resolver,
-          resolver.value(args.file, argument),
-          parameterType(resolver, candidate, position),
-          args.file.language,
-        ),
+        cost(resolver, resolver.value(args.file, argument), parameterType(resolver, candidate, position), args.file),
       candidate.symbol.flags & Flag.variadic ? COST.variadic : 0,
     ),
   );
@@ -71,17 +81,59 @@ export function bestOverloads(resolver: Resolver, candidates: Reference[], args:
   return counted.filter((_, at) => costs[at] === lowest).map(([candidate]) => candidate);
 }
 
-function cost(resolver: Resolver, actual: Values, declared: Values, language: Language): number {
+/** `file` is where the argument is written. */
+export function cost(resolver: Resolver, actual: Values, declared: Values, file: SourceFile): number {
   const known = actual.filter((given) => given.kind !== "outside" || !given.vague);
   if (known.length === 0 || declared.length === 0) return COST.undecided;
-  return Math.min(...known.flatMap((given) => declared.map((wanted) => costOfOne(resolver, given, wanted, language))));
+  return Math.min(...known.flatMap((given) => declared.map((wanted) => costOfOne(resolver, given, wanted, file))));
 }
 
-function costOfOne(resolver: Resolver, given: Value, wanted: Value, language: Language): number {
-  if (wanted.kind === "generic") return given.kind === "generic" && given.symbol === wanted.symbol ? 0 : COST.generic;
+function costOfGeneric(resolver: Resolver, given: Value, wanted: Generic, file: SourceFile): number {
+  const { language } = file;
+  if (given.kind === "generic" && given.symbol === wanted.symbol) return 0;
+  if (!language.overloads) return COST.generic;
+  // The bound may mention the parameter itself, so its own type arguments are left aside.
+  const bound = resolver.bound(wanted.symbol).map((type) => ({ ...type, args: undefined, bindings: undefined }));
+  const top = outside(language.topTypes?.[0] ?? "", { isValue: true });
+  const isIntersection = bound.some((type) => type.kind === "instance" && type.symbol.anonymous);
+  const passing = isIntersection ? COST.undecided : cost(resolver, [given], bound.length > 0 ? bound : top, file);
+  return passing === MISFIT || passing === COST.undecided || !language.exactGenerics ? passing : 0.5;
+}
+
+/** Whether two uses of one generic type differ in an argument that neither converts to the other in. */
+function clash(resolver: Resolver, given: Value, wanted: Value, file: SourceFile): boolean {
+  if (!file.language.overloads) return false;
+  const pairs =
+    wanted.kind === "outside" && given.kind === "outside"
+      ? (wanted.args ?? []).map((type, at) => [given.args?.[at], type])
+      : wanted.kind === "instance" && given.kind === "instance"
+        ? [...(wanted.bindings ?? [])].map(([parameter, type]) => [given.bindings?.get(parameter), type])
+        : [];
+  const isArray = wanted.kind === "outside" && wanted.name === "Array";
+  const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!file.language.neverNull?.includes(type.name);
+  return pairs.some(([one, other]) => {
+    if (!one?.[0] || !other?.[0] || (one[0].kind === "outside" && one[0].vague)) return false;
+    if (
+      isArray &&
+      (isPrimitive(one) || isPrimitive(other)) &&
+      !(file.language.exactGenerics && other[0].kind === "generic")
+    )
+      return !sameType(one[0], other[0]);
+    return cost(resolver, one, other, file) === MISFIT && (isArray || cost(resolver, other, one, file) === MISFIT);
+  });
+}
+
+function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: SourceFile): number {
+  const { language } = file;
+  if (wanted.kind === "generic") return costOfGeneric(resolver, given, wanted, file);
+  if (wanted.kind === "outside" && wanted.vague && language.overloads) return COST.undecided;
   const wantedName = wanted.kind === "outside" ? shortName(wanted) : "";
-  if (language.topTypes?.includes(wantedName))
-    return given.kind === "outside" && shortName(given) === wantedName ? 0 : COST.top;
+  const givenName = given.kind === "outside" ? shortName(given) : "";
+  if (givenName === "null" && language.overloads) return language.neverNull?.includes(wantedName) ? MISFIT : COST.null;
+  if (language.topTypes?.includes(wantedName)) {
+    if (language.topTypes.includes(givenName)) return 0;
+    return (language.conversions?.[givenName]?.indexOf(wantedName) ?? -1) + 1 || COST.top;
+  }
   if (given.kind === "symbol" && isFunction(given.symbol)) return costOfFunction(resolver, given, wanted, language);
   if (given.kind !== "instance" && given.kind !== "outside" && given.kind !== "generic") {
     return wanted.kind === given.kind ? 0 : language.conversions?.[wantedName] ? MISFIT : COST.undecided;
@@ -91,15 +143,15 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, language: La
   let lowest = MISFIT;
   for (const [distance, base] of resolver.lineage(given).entries()) {
     if (base.kind === "instance" && wanted.kind === "instance" && base.symbol === wanted.symbol)
-      return Math.min(distance, COST.undecided - 1);
+      return clash(resolver, base, wanted, file) ? MISFIT : Math.min(distance, COST.undecided - 1);
     if (base.kind !== "outside") continue;
     const name = shortName(base);
     if (name === "null") return COST.undecided;
     if (wanted.kind !== "outside" || language.topTypes?.includes(name)) continue;
-    if (name === wantedName) return distance;
+    if (name === wantedName) return clash(resolver, base, wanted, file) ? MISFIT : distance;
     const conversions = language.conversions?.[name];
     const steps = conversions?.indexOf(wantedName) ?? -1;
-    if (steps >= 0) lowest = Math.min(lowest, distance + steps + 1);
+    if (steps >= 0) lowest = Math.min(lowest, distance + steps + 1, COST.undecided - 1);
     else if (!conversions && !isFinal(wantedName, language)) lowest = Math.min(lowest, COST.undecided);
   }
   return lowest;
@@ -111,10 +163,27 @@ function isFinal(name: string, language: Language): boolean {
 }
 
 function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Language): number {
-  if (wanted.kind === "outside") return isFinal(shortName(wanted), language) ? MISFIT : COST.undecided;
+  const byCount = (passed: number) => {
+    const { parameters = [], optional = 0 } = resolver.project.header(given.symbol);
+    if (!given.symbol.anonymous) return COST.undecided;
+    const own = parameters.length - (given.symbol.flags & Flag.extension ? 1 : 0);
+    if (passed <= own && passed >= own - optional) return 0;
+    // A value of a function type may pass its receiver as a parameter.
+    return passed === parameters.length ? COST.undecided : MISFIT;
+  };
   const [signature] = resolver.callables([wanted]);
+  if (wanted.kind === "outside" || (language.overloads && signature?.kind === "outside")) {
+    if (signature?.kind !== "outside" || isFinal(shortName(signature), language)) return MISFIT;
+    const rule = language.overloads ? ruleFor(language.library, signature, "()") : undefined;
+    return rule
+      ? byCount(rule.callback.length)
+      : language.overloads && language.conversions?.[shortName(signature)]
+        ? MISFIT
+        : COST.undecided;
+  }
   if (signature?.kind !== "symbol") return MISFIT;
   const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
+  if (language.overloads) return byCount(count(signature) - (signature.symbol.flags & Flag.extension ? 1 : 0));
   return count(signature) === count(given) ? 0 : COST.undecided;
 }
 
@@ -124,11 +193,21 @@ export function sameParameters(resolver: Resolver, first: Value, second: Value):
   const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
   if (count(first) !== count(second)) return false;
   for (let position = 0; position < count(first); position++) {
-    const [one, other] = [parameterType(resolver, first, position)[0], parameterType(resolver, second, position)[0]];
-    if (!one || !other || (one.kind === "generic" && other.kind === "generic")) continue;
-    if (one.kind !== other.kind) return false;
-    if (one.kind === "outside" && other.kind === "outside" && shortName(one) !== shortName(other)) return false;
-    if (one.kind === "instance" && other.kind === "instance" && one.symbol !== other.symbol) return false;
+    if (!sameType(parameterType(resolver, first, position)[0], parameterType(resolver, second, position)[0]))
+      return false;
   }
   return true;
+}
+
+/** Unless `strictly`, what is unknown is taken to agree. */
+export function sameType(one: Value | undefined, other: Value | undefined, strictly = false): boolean {
+  if (!one || !other) return !strictly || one === other;
+  if (one.kind === "outside" && other.kind === "outside") {
+    const tops = [one, other].every((type) => /^(Object|Any)$/.test(shortName(type)));
+    if (shortName(one) !== shortName(other)) return tops;
+    return one.name !== "Array" || sameType(one.args?.[0]?.[0], other.args?.[0]?.[0], strictly);
+  }
+  if (one.kind === "instance" && other.kind === "instance") return one.symbol === other.symbol;
+  if (one.kind === "symbol" && other.kind === "symbol") return !strictly || one.symbol === other.symbol;
+  return one.kind === other.kind;
 }

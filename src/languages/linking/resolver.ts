@@ -8,6 +8,7 @@ import { ancestorsOf, bindReceiver, firstDeclared, memberOfType, ownInstance, un
 import type { Memo, MemoTable } from "./memo.ts";
 import { existingNamespace, exportedBy, type Found, inNamespace, lookUpName } from "./names.ts";
 import type { FileScope, Project, SourceFile } from "./project.ts";
+import { joinTypes, select } from "./selection.ts";
 import {
   each,
   isClass,
@@ -21,6 +22,7 @@ import {
   type Value,
   type Values,
   withMeaning,
+  withoutArity,
 } from "./values.ts";
 
 const LONGEST_OUTSIDE_NAME = 300;
@@ -53,7 +55,7 @@ export class Resolver {
   /** Replaces variables and getters by what they hold. */
   read(values: Values): Values {
     return each(values, (value) =>
-      value.kind === "symbol" && (isVariable(value.symbol) || value.symbol.flags & Flag.getter)
+      value.kind === "symbol" && (isVariable(value.symbol) || !!(value.symbol.flags & Flag.getter)) !== !!value.accessor
         ? this.resultOf(value)
         : [value],
     );
@@ -171,11 +173,21 @@ export class Resolver {
     }
   }
 
+  memberOrAccessor(owner: Value, name: string, file: SourceFile, meaning: Meaning): Found {
+    return this.ownMember(owner, name, meaning) ?? file.language.missingMember?.(owner, name, meaning, this);
+  }
+
+  /** A member that the language's library table knows an outside type of this value to have. */
+  libraryMember(owner: Value, name: string, file: SourceFile): Found {
+    const base = this.outsideBases(owner).find((type) => ruleFor(file.language.library, type, name));
+    return base && this.outsideMember(base, name, file);
+  }
+
   /** A member of any origin, as code in `file` sees it. */
   member(owners: Values, name: string, file: SourceFile, meaning = Meaning.any): Values {
     const { language } = file;
     return each(owners, (owner) => {
-      const own = this.ownMember(owner, name, meaning);
+      const own = this.memberOrAccessor(owner, name, file, meaning);
       if (own) return own;
       if (owner.kind === "namespace") return language.dottedNamespaces ? outside(`${owner.key}.${name}`) : NOTHING;
       const bases = this.outsideBases(owner);
@@ -193,6 +205,7 @@ export class Resolver {
     return each(operands, (operand): Values => {
       const position = Number(name);
       if (operand.kind === "tuple") {
+        if (file && (name === "widest" || name === "common")) return joinTypes(this, name, operand.items, file);
         if (name === "await") return [operand];
         return Number.isInteger(position)
           ? (operand.items.at(position) ?? NOTHING)
@@ -269,7 +282,9 @@ export class Resolver {
       case Op.typeOf:
         return typesOf(this.value(file, expression[1]));
       case Op.index:
-        return this.index(file, expression[1], expression.slice(2));
+        return this.index(file, this.evaluate(file, expression[1]), expression.slice(2));
+      case Op.select:
+        return select(this, file, expression);
       case Op.operator:
         return this.operator(expression[1], this.value(file, expression[2]), file);
       case Op.union:
@@ -294,10 +309,11 @@ export class Resolver {
     }
   }
 
-  private index(file: SourceFile, ownerId: ExpressionId, ids: ExpressionId[]): Values {
+  index(file: SourceFile, owners: Values, ids: ExpressionId[]): Values {
     const typeArguments = () => ids.map((id) => this.instances(this.evaluate(file, id), file.language));
-    return each(this.value(file, ownerId), (owner): Values => {
-      if (owner.kind === "outside" && !owner.isValue) return [{ ...owner, args: typeArguments() }];
+    return each(this.read(owners), (owner): Values => {
+      if (owner.kind === "outside" && !owner.isValue)
+        return [{ ...owner, name: withoutArity(owner.name), args: typeArguments() }];
       if (owner.kind !== "symbol") {
         const key = file.code.expressions[ids[0] ?? 0] as Expression;
         const text = key[0] === Op.string ? key[1] : undefined;

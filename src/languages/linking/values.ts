@@ -30,6 +30,10 @@ export interface Reference {
   typeArguments?: readonly Values[];
   /** The value that it was found on. */
   receiver?: Value;
+  /** For an extension function, what its first parameter receives. */
+  extended?: Values;
+  /** A field that is called as a method, or a method that is read as a property. */
+  accessor?: boolean;
 }
 
 export interface Instance {
@@ -110,6 +114,9 @@ function same(first: Value, second: Value): boolean {
 export function outside(name: string, more?: Partial<Outside>): Values {
   return [{ kind: "outside", name, ...more }];
 }
+
+/** Where `Task` and `Task<T>` are two types, the second is bound to "Task`1". */
+export const withoutArity = (name: string): string => (name.includes("`") ? name.replace(/`\d+$/, "") : name);
 
 export function shortName({ name }: Outside): string {
   return name.slice(name.lastIndexOf(".") + 1);

@@ -304,7 +304,8 @@ export class Builder extends Expressions {
   /** Records that a name or member is used without being called, and gives it back. */
   reference(expression: ExpressionId, line: number): ExpressionId {
     const op = this.at(expression)[0];
-    if (op === Op.name || op === Op.member || op === Op.symbol) this.use(Use.references, expression, line);
+    if (op === Op.name || op === Op.member || op === Op.select || op === Op.symbol)
+      this.use(Use.references, expression, line);
     return expression;
   }
 

@@ -77,6 +77,7 @@ class Copier {
   private mayNameDefinition(id: ExpressionId): boolean {
     const expression = this.expressions[id] as Expression;
     if (expression[0] === Op.symbol) return this.builder.symbols[expression[1]]?.definition !== undefined;
+    if (expression[0] === Op.select) return this.mayNameDefinition(expression[1]);
     return expression[0] === Op.name || (expression[0] === Op.member && expression[2] !== UNKNOWN);
   }
 
@@ -167,6 +168,11 @@ class Copier {
         return this.shared(expression, 0, expression[1]);
       case Op.union:
         return this.union(expression.slice(1), depth);
+      case Op.select: {
+        const parts = expression.slice(1).map((id) => this.copy(id, depth));
+        const copy = [Op.select, ...parts] as Expression;
+        return this.shared(copy, this.textId(parts.slice(1).join()), parts[0] as number);
+      }
       default: {
         const operands = expression as number[];
         const [first, end] = operandRange(expression);

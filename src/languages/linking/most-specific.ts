@@ -1,0 +1,114 @@
+// Chooses among overloads as compilers do: of those that apply, the most specific. What is not known settles nothing.
+import { Flag } from "../code.ts";
+import type { Language } from "../language.ts";
+import { typeParametersOf } from "./generics.ts";
+import { type Arguments, COST, cost, MISFIT, matchArguments, parameterType, sameType } from "./overloads.ts";
+import type { Resolver } from "./resolver.ts";
+import { NOTHING, type Reference, type Values } from "./values.ts";
+
+interface Fit {
+  candidate: Reference;
+  /** For each argument, the parameter's type and the cost of passing it. */
+  types: Values[];
+  costs: number[];
+  /** Whether the arguments are gathered into its variadic parameter. */
+  gathers: boolean;
+  /** Whether an argument passes between a primitive type and a class. */
+  boxes: boolean;
+  omitted: number;
+}
+
+function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit | undefined {
+  const [matches, isCounted] = matchArguments(resolver, candidate, args);
+  const { parameters = [], typeParameters = [] } = resolver.project.header(candidate.symbol);
+  const written = candidate.typeArguments?.length;
+  if (!isCounted || (written && typeParameters.length > 0 && written !== typeParameters.length)) return undefined;
+  const { language } = args.file;
+  const gathers = !!(candidate.symbol.flags & Flag.variadic);
+  const omitted = parameters.length - matches.length - (candidate.extended ? 1 : 0);
+  const fit: Fit = { candidate, types: [], costs: [], gathers, boxes: false, omitted };
+  const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!language.neverNull?.includes(type.name);
+  for (const { position, argument } of matches) {
+    const given = resolver.value(args.file, argument);
+    let type = parameterType(resolver, candidate, position);
+    if (gathers && omitted === 0 && position === parameters.length - 1) {
+      const whole: Values = [{ kind: "outside", name: "Array", isValue: true, args: [type] }];
+      if (cost(resolver, given, whole, args.file) < COST.undecided) [type, fit.gathers] = [whole, false];
+    }
+    fit.types.push(type);
+    const passing = cost(resolver, given, type, args.file);
+    fit.costs.push(passing);
+    if (passing !== COST.undecided && isPrimitive(given) !== isPrimitive(type)) fit.boxes = true;
+  }
+  if (candidate.extended) {
+    const type = parameterType(resolver, { kind: "symbol", symbol: candidate.symbol }, 0);
+    fit.types.push(type);
+    fit.costs.push(cost(resolver, candidate.extended, type, args.file));
+  }
+  if (written && typeParameters.length === 0 && language.exactGenerics) return undefined;
+  return fit;
+}
+
+function isNarrower(resolver: Resolver, first: Values, second: Values, args: Arguments): boolean {
+  const fits = (given: Values, wanted: Values) =>
+    ![MISFIT, COST.undecided].includes(cost(resolver, given, wanted, args.file));
+  // A type parameter stands here for all that it admits.
+  const widest = (type: Values): Values => {
+    const [only] = type;
+    if (only?.kind !== "generic") return type;
+    const bound = resolver.bound(only.symbol);
+    return bound.length > 0 ? bound : [{ kind: "outside", name: topOf(args.file.language), isValue: true }];
+  };
+  const [one, other] = [widest(first), widest(second)];
+  return fits(one, other) && !fits(other, one);
+}
+
+const topOf = (language: Language) => language.topTypes?.[0] ?? "";
+
+/** Whether `one` is chosen whenever `other` applies. */
+function beats(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boolean {
+  const inPhases = !args.file.language.exactGenerics;
+  let [isBetter, isWorse] = [false, false];
+  for (const [at, mine] of one.costs.entries()) {
+    const [type = NOTHING, rival = NOTHING, theirs = COST.undecided] = [
+      one.types[at],
+      other.types[at],
+      other.costs[at],
+    ];
+    if (sameType(type[0], rival[0], true)) continue;
+    if (mine === COST.undecided) return false;
+    if (theirs === COST.undecided) {
+      if (
+        mine < 1 ||
+        isNarrower(resolver, type, rival, args) ||
+        (mine < theirs && !isNarrower(resolver, rival, type, args))
+      )
+        isBetter = true;
+      else isWorse = true;
+    } else if (isNarrower(resolver, type, rival, args) && theirs >= 1) isBetter = true;
+    else if (mine > theirs || (mine >= 1 && isNarrower(resolver, rival, type, args))) isWorse = true;
+    else if (mine < theirs) isBetter = true;
+  }
+  if (inPhases && one.gathers !== other.gathers) return other.gathers;
+  if (inPhases && !one.gathers && one.boxes !== other.boxes) return other.boxes;
+  if (isBetter || isWorse) return !isWorse;
+  const rank = ({ candidate, gathers, omitted }: Fit) =>
+    Number(gathers) * 4 + Number(typeParametersOf(resolver, candidate.symbol).length > 0) * 2 + Number(omitted > 0);
+  return rank(one) < rank(other);
+}
+
+const MOST_COMPARED = 64;
+
+/** Those that no other beats. With `lenient`, the types of the arguments rule out none. */
+export function mostSpecific(
+  resolver: Resolver,
+  candidates: Reference[],
+  args: Arguments,
+  lenient = false,
+): Reference[] {
+  const counted = candidates.flatMap((candidate) => fitOf(resolver, candidate, args) ?? []);
+  const fits = lenient ? counted : counted.filter(({ costs }) => !costs.includes(MISFIT));
+  if (lenient || fits.length > MOST_COMPARED) return fits.map(({ candidate }) => candidate);
+  const best = fits.filter((fit) => !fits.some((rival) => rival !== fit && beats(resolver, rival, fit, args)));
+  return (best.length > 0 ? best : fits).map(({ candidate }) => candidate);
+}
