@@ -81,7 +81,11 @@ function knownStamps(db: Database, root: Root, only: readonly string[] | undefin
 }
 
 /** A pattern may be written from the repository's top, or with the repository's name in front. */
-function exclusions(home: Home, settings: Settings, root: Root): (name: string) => boolean {
+export function exclusions(
+  home: Home,
+  settings: Settings,
+  root: Pick<Root, "name" | "root">,
+): (name: string) => boolean {
   const ours = [home.root, settingsPath(home, settings.wiki.dir)]
     .filter((folder) => isInside(root.root, folder))
     .map((folder) => `${path.relative(root.root, folder).replaceAll(path.sep, "/")}/`);

@@ -1,5 +1,6 @@
 import { LoregateError } from "../base/errors.ts";
 import { isJsonObject } from "../base/json.ts";
+import { schemaWithHandler } from "../gateway/crawler/handlers.ts";
 import { readJson } from "./http/body.ts";
 import type { App, Services } from "./http/context.ts";
 import { traceOf } from "./mcp/http-message.ts";
@@ -17,8 +18,8 @@ export function codeModeRoutes(app: App, { gateway, settings }: Services): void 
     const most = Number(limit) >= 1 ? Math.floor(Number(limit)) : DEFAULT_LIMIT;
     return c.json({ tools: await directory.search(accessOf(c), query, { server, limit: most }) });
   });
-  app.get("/api/tools/:server/:tool", (c) =>
-    c.json<object>(directory.schema(accessOf(c), c.req.param("server"), c.req.param("tool"))),
+  app.get("/api/tools/:server/:tool", async (c) =>
+    c.json<object>(await schemaWithHandler(gateway, accessOf(c), c.req.param("server"), c.req.param("tool"))),
   );
   app.post("/api/tools/:server/:tool", async (c) => {
     const body = await readJson(c, settings.current.limits);

@@ -3,12 +3,10 @@ import path from "node:path";
 import type { Caller } from "../base/caller.ts";
 import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
+import { comparable } from "../gateway/crawler/handlers.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import type { OperationTool } from "../tools/define.ts";
 import type { KnowledgeOptions } from "../tools/knowledge.ts";
-
-/** The graph names an HTTP operation with its repository, and each description names its parameters as it likes. */
-const comparable = (operation: string) => operation.replace(/^[^#]*#/, "").replace(/\{[^}]*\}/g, "{}");
 
 /** Where the two halves meet: the tools that stand for these operations, among those that the caller may call. */
 export function toolsFor({ directory }: Gateway, operations: readonly string[], caller: Caller): OperationTool[] {

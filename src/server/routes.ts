@@ -1,4 +1,5 @@
 import { codeModeRoutes } from "./code-mode.ts";
+import { heartbeatRoute } from "./heartbeat.ts";
 import type { App, Services } from "./http/context.ts";
 import { signInRoutes } from "./identity/routes.ts";
 import { MANIFEST_PATH, manifestText } from "./manifest.ts";
@@ -18,6 +19,7 @@ export const ROUTES: readonly Routes[] = [
   (app) => app.get(`/${MANIFEST_PATH}`, (c) => c.body(manifestText(), 200, { "Content-Type": "application/json" })),
   metricsRoute,
   codeModeRoutes,
+  heartbeatRoute,
   // Last, since `/:server/…` matches any first segment.
   mcpRoutes,
 ];

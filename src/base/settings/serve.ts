@@ -23,6 +23,11 @@ export const serveSettings = z.strictObject({
     .boolean()
     .default(true)
     .describe("Whether a server on loopback takes requests without a token. Switch it off behind a proxy"),
+  crawl_minutes: z
+    .number()
+    .min(0)
+    .default(60)
+    .describe("How often every source of tools is read anew. 0 also stops the crawl after a definition changes"),
   oidc: oidcSettings.optional(),
 });
 

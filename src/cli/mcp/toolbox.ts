@@ -26,7 +26,8 @@ export function withLocalToolbox(
       servers: async () => directory.servers(viewer),
       tools: async (server) => directory.tools(viewer, server),
       search: (query, options) => directory.search(viewer, query, options),
-      schema: async (server, tool) => directory.schema(viewer, server, tool),
+      schema: async (server, tool) =>
+        (await import("../../gateway/crawler/handlers.ts")).schemaWithHandler(gateway, viewer, server, tool),
       call: (serverName, toolName, args, fields) =>
         gateway.call({ ...viewer, serverName, toolName, arguments: args, fields }),
     });

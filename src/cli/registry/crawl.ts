@@ -1,36 +1,66 @@
 import type { Command } from "commander";
+import type { CrawlReport } from "../../gateway/crawler/crawl.ts";
 import { refreshAll } from "../../gateway/registry/refresh-all.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
+import { progressBar } from "../progress-bar.ts";
 import { withGateway } from "../with-gateway.ts";
 
 export function crawlCommands(registry: Command): void {
   registry
     .command("crawl")
-    .description("read every source anew; new tools arrive disabled, and changes wait for review")
-    .argument("[name...]", "only these servers")
+    .description("find the APIs in the repositories and read every source anew; what is new arrives disabled")
+    .argument("[name...]", "only read these servers anew")
+    .option("--files", "read only files: start no server and contact none")
+    .option("--quiet", "print only news and problems")
     .option(...JSON_FLAG)
-    .action((names: string[], options: { json?: boolean }, command: Command) =>
-      withGateway(command, async ({ registry }) => {
-        const records = names.length > 0 ? names.map((name) => registry.record(name)) : registry.records();
-        const servers = await refreshAll(
-          registry,
-          records.map(({ name }) => name),
-          COMMAND_LINE,
-        );
-        const news = servers.flatMap(({ name, changed, pending, error }) => [
-          ...(error ? [`${name}: ${error.message} ${error.hint}`] : []),
-          ...(changed ? [`${name}: ${changed}`] : []),
-          ...(pending > 0
-            ? [`${name}: ${count(pending, "change")} to review with \`loregate registry diff ${name}\``]
-            : []),
-        ]);
-        printReport({ servers }, options, () =>
-          [...news, `Read ${count(servers.filter(({ error }) => !error).length, "source")} of ${servers.length}.`].join(
-            "\n",
-          ),
-        );
+    .action((names: string[], options: { json?: boolean; files?: boolean; quiet?: boolean }, command: Command) =>
+      withGateway(command, async (gateway) => {
+        const named = names.map((name) => gateway.registry.record(name).name);
+        const report =
+          named.length > 0
+            ? { servers: await refreshAll(gateway.registry, named, COMMAND_LINE), problems: [] }
+            : await (await import("../../gateway/crawler/crawl.ts")).crawl(gateway, { filesOnly: options.files });
+        const read = report.servers.filter(({ error }) => !error).length;
+        const total = `Read ${count(read, "source")} of ${report.servers.length}.`;
+        const lines = [...newsOf(report), ...(options.quiet ? [] : [total])];
+        if (lines.length > 0 || options.json) printReport(report, options, () => lines.join("\n"));
       }),
     );
+
+  registry
+    .command("describe")
+    .description("have the writer model rewrite descriptions from the definition and the handlers' code, for review")
+    .argument("<name>", "the server")
+    .argument("[tool...]", "only these tools; by default all that have no rewritten or proposed description")
+    .option(...JSON_FLAG)
+    .action((name: string, tools: string[], options: { json?: boolean }, command: Command) =>
+      withGateway(command, async (gateway) => {
+        const { describeTools } = await import("../../gateway/crawler/describe.ts");
+        const bar = progressBar();
+        const report = await describeTools(gateway, name, tools, COMMAND_LINE, bar.report).finally(bar.end);
+        const { proposed, failed } = report;
+        printReport(report, options, () =>
+          [
+            ...proposed.map(({ tool, description }) => `${tool}: ${description}`),
+            ...failed.map(({ tool, error }) => `${tool} failed: ${error.message} ${error.hint}`),
+            `${count(proposed.length, "description")} proposed. Review with \`loregate registry diff ${name}\`.`,
+          ].join("\n"),
+        );
+        if (failed.length > 0) process.exitCode = 1;
+      }),
+    );
+}
+
+function newsOf({ servers, problems }: CrawlReport): string[] {
+  const faults = problems.map(
+    ({ file, error }) => `Skipped ${error.message.startsWith(file) ? "" : `${file}: `}${error.message}`,
+  );
+  const news = servers.flatMap(({ name, changed, pending, error }) => [
+    ...(error ? [`${name}: ${error.message} ${error.hint}`] : []),
+    ...(changed ? [`${name}: ${changed}`] : []),
+    ...(pending > 0 ? [`${name}: ${count(pending, "change")} to review with \`loregate registry diff ${name}\``] : []),
+  ]);
+  return [...news, ...faults];
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { type HandlerPlaces, withHandlers } from "../../gateway/crawler/handlers.ts";
 import { shorten } from "../../gateway/directory.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { toolsNamed } from "../../gateway/registry/rules.ts";
@@ -25,8 +26,10 @@ export function inspectCommands(registry: Command): void {
     .argument("[tool...]", "only these tools, in full")
     .option(...JSON_FLAG)
     .action((name: string, tools: string[], options: Options, command: Command) =>
-      withGateway(command, ({ registry }) => {
-        const view = registry.views.show(name);
+      withGateway(command, async (gateway) => {
+        const { registry } = gateway;
+        const shown = registry.views.show(name);
+        const view = { ...shown, tools: await withHandlers(gateway, undefined, name, shown.tools) };
         if (tools.length === 0) return printReport(view, options, renderServer);
         const chosen = new Set(toolsNamed(registry.record(name), tools).map((tool) => tool.name));
         const some = { ...view, tools: view.tools.filter((tool) => chosen.has(tool.name)) };
@@ -51,7 +54,7 @@ function renderList({ servers }: { servers: ServerSummary[] }): string {
   ]);
 }
 
-function renderServer(view: ServerView): string {
+function renderServer(view: Omit<ServerView, "tools"> & { tools: (ToolView & HandlerPlaces)[] }): string {
   const { name, source, tools, skipped } = view;
   const { command } = source;
   const pairs = (record: Record<string, string> | undefined, separator: string) =>
@@ -83,19 +86,30 @@ function renderServer(view: ServerView): string {
     tool.access,
     tool.operation === tool.name ? "" : tool.operation,
     shorten(tool.description).slice(0, 80),
+    tool.handler ?? "",
   ]);
   return [
     `${name} (${view.kind}, ${view.enabled ? "enabled" : "disabled"}, version ${view.version})`,
     table(facts.flatMap(([label, value]) => (value ? [[`${label}:`, value]] : []))),
     "",
-    tools.length > 0 ? table([["TOOL", "STATE", "ACCESS", "OPERATION", "DESCRIPTION"], ...rows]) : "It has no tools.",
+    tools.length > 0
+      ? table([
+          ["TOOL", "STATE", "ACCESS", "OPERATION", "DESCRIPTION", tools.some((tool) => tool.handler) ? "HANDLER" : ""],
+          ...rows,
+        ])
+      : "It has no tools.",
     ...skipped.map(({ operation, reason }) => `Skipped ${operation}: ${reason}`),
   ].join("\n");
 }
 
-function renderTool(tool: ToolView): string {
+function renderTool(tool: ToolView & HandlerPlaces): string {
   const heading = `${tool.name} (${tool.operation}, ${tool.access}, ${stateOf(tool)})`;
-  return [heading, tool.description, JSON.stringify(tool.inputSchema, null, 2)].join("\n");
+  return [
+    heading,
+    ...(tool.handler ? [`Handled at ${tool.handler}`] : []),
+    tool.description,
+    JSON.stringify(tool.inputSchema, null, 2),
+  ].join("\n");
 }
 
 function renderHealth({ status, since, detail }: Health): string {

@@ -142,11 +142,16 @@ export class Registry {
   }
 
   /** Puts up for review the source that a server's origin names now, or new descriptions by tool name. */
-  propose(name: string, proposal: { source?: Source; descriptions?: ReadonlyMap<string, string> }, by: Actor) {
+  propose(
+    name: string,
+    proposal: { source?: Source; origin?: string; descriptions?: ReadonlyMap<string, string> },
+    by: Actor,
+  ) {
     return this.#change(name, by, "read", ({ state, findings }) => {
       const { source, descriptions } = proposal;
       if (descriptions) findings.descriptions = [...new Map([...(findings.descriptions ?? []), ...descriptions])];
       if (source) findings.source = source;
+      state.origin = proposal.origin ?? state.origin;
       if (source && !state.approved && !state.trusted) takeSource(state, source);
       return "its source";
     });

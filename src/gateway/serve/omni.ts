@@ -4,6 +4,7 @@ import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { newMcpServer } from "../../base/mcp-server.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import { checkArguments } from "../check-arguments.ts";
+import { schemaWithHandler } from "../crawler/handlers.ts";
 import type { ToolListing } from "../directory.ts";
 import { jsonIn } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
@@ -101,11 +102,12 @@ function readArguments(name: string, given: JsonObject): OmniArguments {
   return args;
 }
 
-async function discover({ directory }: Gateway, viewer: Viewer, name: string, args: OmniArguments): Promise<object> {
+async function discover(gateway: Gateway, viewer: Viewer, name: string, args: OmniArguments): Promise<object> {
+  const { directory } = gateway;
   const query = args.query?.trim() ?? "";
   const server = args.server || undefined;
   if (name === "get_tool_schema") {
-    return server === RESULTS_SERVER ? READ_RESULT : directory.schema(viewer, server ?? "", args.tool ?? "");
+    return server === RESULTS_SERVER ? READ_RESULT : schemaWithHandler(gateway, viewer, server ?? "", args.tool ?? "");
   }
   if (name === "discover_server") {
     const found = query ? await directory.searchServers(viewer, query, FOUND) : [];
