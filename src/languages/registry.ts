@@ -2,8 +2,10 @@ import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/language.ts";
+import { rust } from "./rust/language.ts";
 
 const LANGUAGES: Language[] = [
+  rust,
   go,
   // One line for each language.
   java,

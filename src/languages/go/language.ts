@@ -27,6 +27,7 @@ export const go: Language = {
     "": {
       "make new": "T",
       "append min max slices.Clone slices.Compact slices.Concat slices.Delete slices.Insert maps.Clone cmp.Or": "A",
+      "sync.OnceValue sync.OnceValues": "A",
       "slices.Values maps.Values": "Seq<E>",
       "slices.All slices.Backward": "Seq2<?,E>",
     },

@@ -131,7 +131,8 @@ function letters(resolver: Resolver, { file, ids }: Arguments): (letter: string)
     if (letter === "E" || letter === "F") return resolver.operator("element", argument(letter === "E" ? 0 : 1), file);
     if (letter === "T") return resolver.instances(argument(0));
     const callback = ids.flatMap((_, at) => argument(at)).find((value) => value.kind === "symbol");
-    return callback ? resolver.resultOf(callback) : NOTHING;
+    const result = callback ? resolver.resultOf(callback) : NOTHING;
+    return letter === "S" ? resolver.operator("element", result, file) : result;
   };
 }
 

@@ -108,6 +108,9 @@ function offeredBy(
   depth: number,
 ): Found {
   if (source.kind === "namespace") return inNamespace(resolver, source, name, seen, depth);
+  if (source.kind === "symbol" && source.symbol.kind === "namespace" && source.symbol.body !== undefined) {
+    return exportedBy(resolver, source.symbol.file.scope(source.symbol.body), name, meaning, seen, depth);
+  }
   if (source.kind !== "module") return resolver.ownMember(source, name, meaning);
   const scope = resolver.project.exportsOf(source.path);
   if (!scope) return undefined;

@@ -1,0 +1,26 @@
+import type { Language } from "../language.ts";
+import { NOTHING, shortName } from "../linking/values.ts";
+import { macroOfPlace, moduleListings, namespaceKey, resolveModule, unboundName } from "./modules.ts";
+import { POINTERS, PRELUDE, standardLibrary } from "./standard-library.ts";
+import { reachableCallees } from "./traits.ts";
+
+export const rust: Language = {
+  name: "rust",
+  extensions: [".rs"],
+  manifests: /^Cargo\.toml$/,
+  reader: async (fileName) =>
+    fileName === "Cargo.toml" ? (await import("./manifest.ts")).readCargo : (await import("./reader.ts")).readRust,
+  extensionMembers: true,
+  orderedLocals: true,
+  stringType: "str",
+  builtins: PRELUDE,
+  library: standardLibrary,
+  operatorMembers: { index: "index" },
+  resolveModule,
+  submodule: macroOfPlace,
+  namespaceKey,
+  unboundName,
+  listings: moduleListings,
+  reachableCallees,
+  outsideType: (type) => (POINTERS.has(shortName(type)) ? (type.args?.[0] ?? NOTHING) : undefined),
+};
