@@ -9,6 +9,7 @@ import type { Direction } from "./store.ts";
 const MAX_BY_NAME = 3000;
 const MAX_OVERRIDE_DEPTH = 10;
 const BY_NAME = { possible: true, byName: true };
+const NOT_CALLED_BY_NAME = new Set(["file", "constructor", "operation"]);
 /** Languages whose code calls each other's. */
 const FAMILIES: Record<string, string> = { javascript: "typescript", kotlin: "java", cpp: "c" };
 /** Languages in which a method can be called with no receiver. */
@@ -60,7 +61,9 @@ export async function callsThroughBases(reading: Reading, methods: readonly Grap
 /** Unresolved calls of this definition's name, in its repository and in those that use that one. */
 export async function callsByName(reading: Reading, targets: readonly GraphNode[]): Promise<Relation[]> {
   const { catalog } = reading;
-  const callable = new Map(targets.filter(({ kind }) => kind !== "file").map((node) => [node.name, node]));
+  const callable = new Map(
+    targets.filter(({ kind }) => !NOT_CALLED_BY_NAME.has(kind)).map((node) => [node.name, node]),
+  );
   const calls = catalog.db.all<{ source: NodeId; name: string; line: number; member: number }>(
     `SELECT * FROM unresolved WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
     JSON.stringify([...callable.keys()]),
@@ -85,7 +88,8 @@ function reachTest({ catalog }: Reading): (from: IndexedFile, to: IndexedFile) =
   const usedBy = new Map<string, number[]>();
   const reposUsed = (key: string, files: string, id: number) => {
     const query = `SELECT DISTINCT used.repo_id FROM (${files}) AS user
-      JOIN edges ON source >= user.id << 32 AND source < (user.id + 1) << 32 JOIN files AS used ON used.id = target >> 32`;
+      CROSS JOIN edges ON edges.source >= user.id << 32 AND edges.source < (user.id + 1) << 32
+      CROSS JOIN files AS used ON used.id = target >> 32`;
     if (!usedBy.has(key)) usedBy.set(key, catalog.db.column<number>(query, id));
     return usedBy.get(key) ?? [];
   };

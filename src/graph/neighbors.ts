@@ -1,8 +1,9 @@
 import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode, IN_LIST } from "./catalog.ts";
+import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
 import { callsByName, callsThroughBases, mentionsOf, overrideLine } from "./guesses.ts";
-import type { GraphNode, NodeId } from "./model.ts";
+import type { GraphNode } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import {
   ALL_KINDS,
@@ -78,22 +79,9 @@ export async function stepFrom(
   if (nodes.length === 0) return [];
   const ids = nodes.flatMap((node) => copiesOf(reading.catalog, node)).map(({ id }) => id);
   const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
-  const classes = direction === "in" && kinds.includes("calls") ? soleConstructorOwners(reading, nodes) : [];
+  const classes = direction === "in" && kinds.includes("calls") ? await classesBuiltBy(reading, nodes) : [];
   const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
   return lookUp(reading, [...edges, ...constructions]);
-}
-
-/** Where a class has several constructors, the language's overloads say which is called. */
-function soleConstructorOwners({ catalog }: Reading, nodes: readonly GraphNode[]): NodeId[] {
-  const ids = new Set(nodes.map(({ id }) => id));
-  return nodes
-    .filter((node) => node.kind === "constructor" && !ids.has(node.parent))
-    .filter((node) => {
-      const owner = catalog.node(node.parent);
-      const siblings = owner && owner.kind !== "file" ? catalog.withMembers(owner) : [];
-      return siblings.filter(({ parent, name }) => parent === node.parent && name === node.name).length === 1;
-    })
-    .map(({ parent }) => parent);
 }
 
 async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Direction, kinds: EdgeKind[]) {

@@ -67,7 +67,8 @@ export async function removeRepository(home: Home, name: string): Promise<void> 
 
 function append(document: Document, keys: string[], value: string): void {
   const [section = ""] = keys;
-  if (document.contents && document.get(section) === undefined) document.delete(section);
+  // A key with nothing under it stays, since comments hang on it.
+  if (keys.length > 1 && document.get(section) == null) document.set(section, document.createNode({}));
   if (isSeq(document.getIn(keys))) document.addIn(keys, value);
   else document.setIn(keys, document.createNode([value]));
 }

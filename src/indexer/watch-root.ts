@@ -1,6 +1,6 @@
-import { existsSync, type FSWatcher, watch } from "node:fs";
+import { existsSync, type FSWatcher, lstatSync, watch } from "node:fs";
 import path from "node:path";
-import type { BackendType } from "@parcel/watcher";
+import type { BackendType, Event } from "@parcel/watcher";
 import { isInside } from "../base/files.ts";
 import { git } from "../base/git.ts";
 import type { Home } from "../base/home.ts";
@@ -10,7 +10,7 @@ import type { Root } from "./roots.ts";
 export interface RootEvents {
   /** `paths` are from the root. "all" when the commit or git's index changed. */
   changed(paths: string[] | "all"): void;
-  /** What git ignores has changed, so the watch must be set anew. */
+  /** The folders to watch are no longer the same, so the watch must be set anew. */
   outdated(): void;
   failed(error: unknown): void;
 }
@@ -33,7 +33,7 @@ export async function watchRoot(home: Home, { root, kind }: Root, events: RootEv
     (error, changes) => {
       if (error) return events.failed(error);
       const paths = changes.map((change) => path.relative(root, change.path).replaceAll(path.sep, "/"));
-      if (paths.some((name) => /(^|\/)\.gitignore$/.test(name))) events.outdated();
+      if (paths.some((name) => /(^|\/)\.gitignore$/.test(name)) || changes.some(needsNewWatches)) events.outdated();
       events.changed(paths.includes("") ? "all" : paths);
     },
     { backend: BACKENDS[process.platform], ignore: [path.join(root, ".git"), ...ours, ...ignored] },
@@ -56,6 +56,16 @@ export async function watchRoot(home: Home, { root, kind }: Root, events: RootEv
     throw error;
   }
   return stop;
+}
+
+/** On Linux the library watches a folder that appears, but not the folders that came inside it. */
+function needsNewWatches({ type, path: place }: Event): boolean {
+  if (type !== "create" || process.platform !== "linux") return false;
+  try {
+    return lstatSync(place).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 async function askGit(root: string): Promise<{ gitFolder?: string; ignored: string[] }> {

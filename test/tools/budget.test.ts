@@ -69,7 +69,7 @@ test("ten callers cost under 500 tokens", async () => {
 test("5,000 callers get a first page with counts and some of every list", async () => {
   const answer = await ask("graph_impact", { target: "vast" });
   expect(answer).toMatchObject({ counts: { affected: 5000 }, repos: ["big"], tests: ["big/tests/test_vast.py"] });
-  expect(answer.modules).toContain("big/tests");
+  expect(answer.modules).toContain("big");
   expect(sizeOf(answer)).toBeLessThanOrEqual(4000);
 });
 

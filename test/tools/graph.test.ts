@@ -118,6 +118,17 @@ describe("graph_neighbors", () => {
     ]);
   });
 
+  test("so does a call of an heir, unless that has a constructor of its own", async () => {
+    const code = [
+      "class Base:\n    def __init__(self): ...",
+      "class Plain(Base): ...",
+      "class Own(Base):\n    def __init__(self): ...",
+      "Plain()\nOwn()\n",
+    ];
+    const { ask } = await indexed({ app: { "a.py": code.join("\n") } });
+    expect(places((await ask("graph_neighbors", { target: "Base.__init__" })).edges)).toEqual(["app/a.py:6"]);
+  });
+
   test("outgoing edges say where the other end is defined, and how deep it lies", async () => {
     const { edges } = await ask("graph_neighbors", { target: "Invoice.refund", direction: "out", depth: 2 });
     expect(edges.map(({ symbol, defined, depth }) => [symbol, defined, depth])).toEqual([

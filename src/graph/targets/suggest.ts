@@ -3,7 +3,7 @@ import { targetOf } from "../catalog.ts";
 import { compareText } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { operationTarget } from "./operations.ts";
-import { byLikelihood, symbolsCalled } from "./symbols.ts";
+import { byLikelihood, symbolsCalled, withoutBorrowed } from "./symbols.ts";
 
 const MAX_SUGGESTIONS = 8;
 const MAX_TYPED_CHARS = 100;
@@ -47,7 +47,7 @@ function symbolsLike(reading: Reading, typed: string): string[] {
     "SELECT DISTINCT name FROM symbols INDEXED BY symbols_by_name WHERE name LIKE ? OR name LIKE ? OR name LIKE ?";
   const names = catalog.generation > 0 ? catalog.db.column<string>(query, ...patternsFor(typed)) : [];
   return closest(typed, names).flatMap((name) => {
-    const nodes = symbolsCalled(catalog, name);
+    const nodes = withoutBorrowed(symbolsCalled(catalog, name), ({ file }) => file.role);
     return nodes.length === 1 ? [name] : byLikelihood(reading, nodes).slice(0, 2).map(targetOf);
   });
 }

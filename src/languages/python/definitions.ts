@@ -174,7 +174,8 @@ export abstract class DefinitionReader extends ExpressionReader {
   protected function(first: number, indent: number, decorators?: Decorators): void {
     const { builder, receiverName, outerNames } = this;
     const isMethod = builder.scope.kept?.kind === "type";
-    const definition = this.heading(first, isMethod ? "method" : "function", decorators);
+    const methodKind = this.word(1) === "__init__" ? "constructor" : "method";
+    const definition = this.heading(first, isMethod ? methodKind : "function", decorators);
     const { name } = definition;
     const names = decorators?.names ?? [];
     const isStatic = names.includes("staticmethod");
