@@ -11,6 +11,7 @@ const GRAMMARS = {
   php: "tree-sitter-php/tree-sitter-php.wasm",
   ruby: "tree-sitter-ruby/tree-sitter-ruby.wasm",
   rust: "tree-sitter-rust/tree-sitter-rust.wasm",
+  swift: "@repomix/tree-sitter-wasms/out/tree-sitter-swift.wasm",
 };
 
 export default function copyGrammars(assets) {

@@ -1,3 +1,5 @@
+import { c } from "./c/language.ts";
+import { cpp } from "./cpp/language.ts";
 import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
 import type { Language } from "./language.ts";
@@ -5,6 +7,8 @@ import { python } from "./python/language.ts";
 import { rust } from "./rust/language.ts";
 
 const LANGUAGES: Language[] = [
+  c,
+  cpp,
   rust,
   go,
   // One line for each language.

@@ -1,0 +1,64 @@
+// Which bodies a call in C or C++ may reach, and which methods those outside their class override.
+import { Flag, Op } from "../code.ts";
+import type { LinkedEdge } from "../facts.ts";
+import { declaredIn } from "../linking/members.ts";
+import { boundIn } from "../linking/names.ts";
+import type { Arguments } from "../linking/overloads.ts";
+import type { SourceFile } from "../linking/project.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import { isFunction, NOTHING, type Sym, type Values } from "../linking/values.ts";
+import { filesSeenFrom, isHeader } from "./includes.ts";
+
+export const CONSTRUCTOR = "constructor()";
+
+const functionsIn = (values: Values): Sym[] =>
+  values.flatMap((value) => (value.kind === "symbol" && isFunction(value.symbol) ? [value.symbol] : []));
+const arityOf = ({ project }: Resolver, symbol: Sym): number => project.header(symbol).parameters?.length ?? 0;
+
+export function reachableCallees(callees: Values, { file, ids }: Arguments, resolver: Resolver): Values {
+  const visible = callees.filter((callee) => {
+    if (callee.kind !== "symbol" || callee.receiver || callee.symbol.file === file) return true;
+    const { path } = callee.symbol.file;
+    // The linker joins source files, but what a header holds has to be included.
+    return (
+      !isHeader(path) ||
+      (isHeader(file.path) && callee.symbol.kind !== "macro") ||
+      filesSeenFrom(file, resolver).has(path)
+    );
+  });
+  const functions = functionsIn(visible);
+  const isSpread = ids.some((id) => file.code.expressions[id]?.[0] === Op.named);
+  const defaulted = functions.filter((symbol) => {
+    const { optional = 0 } = resolver.project.header(symbol);
+    return (
+      (symbol.anonymous || optional < arityOf(resolver, symbol)) && ids.length + optional >= arityOf(resolver, symbol)
+    );
+  });
+  const fits = (symbol: Sym) => {
+    const arity = arityOf(resolver, symbol);
+    if (isSpread || ids.length >= arity - (symbol.flags & Flag.variadic ? 1 : 0)) return true;
+    return defaulted.some((prototype) => arityOf(resolver, prototype) === arity);
+  };
+  const bodies = functions.filter((symbol) => !symbol.anonymous && fits(symbol));
+  return visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
+}
+
+export function overridesOutsideClasses(file: SourceFile, resolver: Resolver): LinkedEdge[] {
+  const edges: LinkedEdge[] = [];
+  for (const scope of file.scopes.filter(({ data }) => data.kind === "extension")) {
+    const bases = resolver.self(scope).flatMap((self) => resolver.lineage(self).slice(1));
+    for (const name of bases.length > 0 ? scope.bindings.keys() : []) {
+      const [method] = functionsIn(boundIn(resolver, scope, name) ?? NOTHING);
+      if (method?.kind !== "method") continue;
+      const overridden = bases
+        .flatMap((base) =>
+          base.kind === "instance" ? functionsIn(declaredIn(resolver, base, file.language, name)) : [],
+        )
+        .find((other) => !other.anonymous && arityOf(resolver, other) === arityOf(resolver, method));
+      const line = file.facts.definitions[file.code.symbols[method.index]?.definition ?? -1]?.line ?? 1;
+      if (overridden)
+        edges.push({ kind: "overrides", from: method.key, line, toPath: overridden.file.path, toKey: overridden.key });
+    }
+  }
+  return edges;
+}
