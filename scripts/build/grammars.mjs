@@ -7,7 +7,6 @@ const GRAMMARS = {
   csharp: "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm",
   go: "tree-sitter-go/tree-sitter-go.wasm",
   java: "tree-sitter-java/tree-sitter-java.wasm",
-  kotlin: "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm",
   php: "tree-sitter-php/tree-sitter-php.wasm",
   ruby: "tree-sitter-ruby/tree-sitter-ruby.wasm",
   rust: "tree-sitter-rust/tree-sitter-rust.wasm",

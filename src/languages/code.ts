@@ -82,6 +82,8 @@ export enum Flag {
   private = 16,
   /** Its first parameter is the receiver that it is called on. */
   extension = 1024,
+  /** It implements a method of an interface, and is called only through that. */
+  explicit = 2048,
 }
 
 export type AnonymousKind = "function" | "class" | "typeParameter";

@@ -1,7 +1,9 @@
 import { c } from "./c/language.ts";
 import { cpp } from "./cpp/language.ts";
+import { csharp } from "./csharp/language.ts";
 import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
+import { kotlin } from "./kotlin/language.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python/language.ts";
 import { rust } from "./rust/language.ts";
@@ -13,6 +15,8 @@ const LANGUAGES: Language[] = [
   go,
   // One line for each language.
   java,
+  kotlin,
+  csharp,
   python,
 ];
 

@@ -24,13 +24,19 @@ export const jvm = {
 export const gradleReader = async (): Promise<Reader> => (await import("./gradle.ts")).readGradle;
 
 /** The first of these members that exists, as an accessor: a field that is called, or a method that is read. */
-export function accessorOf(resolver: Resolver, owner: Value, names: string[], meaning: Meaning): Values | undefined {
+export function accessorOf(
+  resolver: Resolver,
+  owner: Value,
+  names: string[],
+  meaning: Meaning,
+  arity = 0,
+): Values | undefined {
   for (const name of names) {
     const found = resolver.ownMember(owner, name, meaning)?.flatMap((member) => {
       if (member.kind !== "symbol") return [];
       const fits =
         meaning === Meaning.function
-          ? !resolver.project.header(member.symbol).parameters?.length
+          ? (resolver.project.header(member.symbol).parameters?.length ?? 0) === arity
           : member.symbol.body === undefined;
       return fits ? [{ ...member, accessor: true }] : [];
     });

@@ -124,11 +124,12 @@ function isSymbol(file: SourceFile, id: ExpressionId, symbol: Sym): boolean {
   return expression[0] === Op.symbol && expression[1] === symbol.index;
 }
 
-function letters(resolver: Resolver, { file, ids }: Arguments): (letter: string) => Values {
+function letters(resolver: Resolver, { file, ids }: Arguments, callee: Outside): (letter: string) => Values {
   const argument = (at: number) => resolver.value(file, ids[at] ?? 0);
   return (letter) => {
     if (letter === "A" || letter === "B") return argument(letter === "A" ? 0 : 1);
     if (letter === "E" || letter === "F") return resolver.operator("element", argument(letter === "E" ? 0 : 1), file);
+    if (letter === "G") return callee.args?.[0] ?? NOTHING;
     if (letter === "T") return resolver.instances(argument(0));
     const callback = ids.flatMap((_, at) => argument(at)).find((value) => value.kind === "symbol");
     const result = callback ? resolver.resultOf(callback) : NOTHING;
@@ -138,8 +139,8 @@ function letters(resolver: Resolver, { file, ids }: Arguments): (letter: string)
 
 function outsideResult(resolver: Resolver, callee: Outside, args: Arguments, constructs: boolean): Values {
   const [rule, receiver] = callRule(args.file.language.library, callee);
-  if (rule && (callee.isValue || callee.receiver || !callee.args))
-    return fill(rule.result, receiver, letters(resolver, args));
+  if (rule && (callee.isValue || callee.receiver || !callee.args || args.file.language.capitalFunctions))
+    return fill(rule.result, receiver, letters(resolver, args, callee));
   const isType =
     !callee.isValue &&
     (constructs || (!callee.receiver && !args.file.language.capitalFunctions && /^[A-Z]/.test(shortName(callee))));
@@ -165,7 +166,7 @@ export function contextualParameter(resolver: Resolver, owner: Sym, position: nu
   return each(targetsOf(resolver, file, call), (target) => {
     if (target.kind === "outside") {
       const [rule, receiver] = callRule(file.language.library, target);
-      if (rule || position < 0) return fill(rule?.callback[position], receiver, letters(resolver, args));
+      if (rule || position < 0) return fill(rule?.callback[position], receiver, letters(resolver, args, target));
       return outside(`${target.name}.callback${position}`, { isValue: true, vague: true });
     }
     if (target.kind !== "symbol") return NOTHING;

@@ -7,7 +7,8 @@ import { each, NOTHING, type Outside, outside, shortName, type Values } from "./
  *
  * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
  * a number (that type argument of the receiver), `self`, `A` (the first argument; `B` the second), `E` (an element
- * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `R` (what the
+ * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `G` (the
+ * call's own first type argument), `R` (what the
  * callback returns; `S` an element of that), `[a,b]` (a tuple), `?` (unknown), `Either<a,b>` or `Name<a,b>`.
  */
 export type Library = Record<string, Record<string, string>>;
@@ -69,7 +70,7 @@ export function callRule(library: Library | undefined, callee: Outside): [Rule |
   return [ruleFor(library, undefined, callee.name) ?? ruleFor(library, undefined, lastTwo), undefined];
 }
 
-/** `letter` answers for A, B, E, F, T, R and S. */
+/** `letter` answers for A, B, E, F, G, T, R and S. */
 export function fill(
   pattern: Pattern | undefined,
   receiver: Outside | undefined,

@@ -207,6 +207,7 @@ export class Resolver {
       if (operand.kind === "tuple") {
         if (file && (name === "widest" || name === "common")) return joinTypes(this, name, operand.items, file);
         if (name === "await") return [operand];
+        if (name === "first") return operand.items.find((item) => item.length > 0) ?? NOTHING;
         return Number.isInteger(position)
           ? (operand.items.at(position) ?? NOTHING)
           : each(operand.items, (item) => item);

@@ -1,0 +1,74 @@
+// Compares the `calls` edges of one repository with what its compiler resolves. Build first, for the grammars.
+// Usage: npx tsx scripts/accuracy/compare-calls.ts REPOSITORY CALLS.tsv [--misses]
+//
+// Each row is one call: `path:line`, the callee's name, and `path:line` inside its definition. A call into a library
+// has no third column, and the name "?" marks a line with a call that the compiler could not resolve.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { extract } from "../../src/languages/extract.ts";
+import type { FileFacts } from "../../src/languages/facts.ts";
+import { createLinker, languageOf, listings } from "../../src/languages/index.ts";
+
+const [root = "", table = "", flag] = process.argv.slice(2);
+const CALLED_KINDS = /^(function|method|constructor|class|struct|enum|interface)$/;
+
+const files = new Map<string, FileFacts>();
+const listed = new Map<string, string[]>();
+const texts = new Map<string, string>();
+for (const name of execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "utf8" }).split("\0")) {
+  if (!languageOf(name)) continue;
+  const path = `repo/${name}`;
+  const text = new TextDecoder().decode(readFileSync(`${root}/${name}`)).replaceAll("\r\n", "\n");
+  const facts = await extract(name.replace(/.*\//, ""), text);
+  files.set(path, facts);
+  texts.set(path, text);
+  for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
+  if (facts.problem && flag) console.log(`problem ${path}: ${facts.problem}`);
+}
+
+const split = (place: string) => [`repo/${place.replace(/:\d+$/, "")}`, Number(place.replace(/.*:/, ""))] as const;
+const expected = new Map<string, { site: string; name: string }>();
+const undecided = new Set<string>();
+const compiled = new Set<string>();
+for (const row of readFileSync(table, "utf8").trim().split("\n")) {
+  const [site = "", name = "", target] = row.split("\t");
+  compiled.add(split(site)[0]);
+  if (name === "?") undecided.add(`repo/${site}`);
+  if (!target) continue;
+  const [path, line] = split(target);
+  const definition = files
+    .get(path)
+    ?.definitions.findLast((other) => other.name === name && other.firstLine <= line && line <= other.lastLine);
+  const to = definition ? `${path}:${definition.line} ${name}` : `repo/${target} ${name} (no definition)`;
+  expected.set(`repo/${site} -> ${to}`, { site: `repo/${site}`, name });
+}
+
+const linker = createLinker({ facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] });
+const [certain, possible] = [new Set<string>(), new Set<string>()];
+for (const path of compiled) {
+  const { edges, unresolved } = linker.link(path);
+  for (const { name, line } of unresolved) possible.add(`${path}:${line} ${name}`);
+  for (const edge of edges) {
+    const target = edge.kind === "calls" && files.get(edge.toPath)?.definitions.find(({ key }) => key === edge.toKey);
+    if (!target || !CALLED_KINDS.test(target.kind)) continue;
+    const call = `${path}:${edge.line} -> ${edge.toPath}:${target.line} ${target.name}`;
+    if (expected.has(call) || !undecided.has(`${path}:${edge.line}`)) (edge.possible ? possible : certain).add(call);
+  }
+}
+
+const wrong = [...certain].filter((call) => !expected.has(call));
+const missed = [...expected].filter(([call]) => !certain.has(call));
+const lost = new Set(
+  missed.filter(([call, { site, name }]) => !possible.has(call) && !possible.has(`${site} ${name}`)),
+);
+function show(verdict: string, call: string): void {
+  const [path, line] = split(call.slice("repo/".length, call.indexOf(" -> ")));
+  console.log(`${verdict} ${call.replace(/\S*\//g, "")} | ${texts.get(path)?.split("\n")[line - 1]?.trim()}`);
+}
+for (const call of flag ? wrong : []) show("wrong", call);
+for (const miss of flag ? missed : []) show(lost.has(miss) ? "lost" : "possible", miss[0]);
+const share = (bad: number, all: number) => (1 - bad / all).toFixed(3);
+console.log(
+  `${expected.size} calls: precision ${share(wrong.length, certain.size)}, recall ${share(missed.length, expected.size)},`,
+  `${share(lost.size, expected.size)} with possible; ${undecided.size} lines undecided`,
+);

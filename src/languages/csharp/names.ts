@@ -1,0 +1,5 @@
+/** The namespace that holds a file's `global using`s and a project's `<Using>`s. */
+export const GLOBAL_USINGS = "<global>";
+export const INDEXER = "this[]";
+/** Starts the name of a dependency that is a path to another project. */
+export const PROJECT_PATH = "project ";
