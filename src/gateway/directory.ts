@@ -104,10 +104,6 @@ export class Directory {
     return { ...listingOf(server, tool), ...published(tool) };
   }
 
-  close(): void {
-    void this.#search?.then((search) => search.close());
-  }
-
   #listServers(viewer: Viewer, servers: readonly ServedServer[]): ServerListing[] {
     const { policy } = this.context.settings();
     return servers.flatMap((server) => {

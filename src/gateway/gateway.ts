@@ -76,7 +76,6 @@ export class Gateway {
     clearInterval(this.#watcher);
     await this.#pool.close();
     await this.guard.close();
-    this.directory.close();
     this.#store.db.close();
   }
 

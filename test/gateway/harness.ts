@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -123,3 +125,18 @@ export function reading(operations, more = {}) {
 }
 
 export const API = { kind: "openapi", definition: "/nowhere/api.json", address: "http://127.0.0.1:9" };
+
+/** A gateway that serves a scripted server as "up", with all of its tools. */
+export async function served(script, settings = {}) {
+  const upstream = scripted(script);
+  const opened = openGateway(settings);
+  await opened.serve("up", upstream.source());
+  return { upstream, ...opened };
+}
+
+/** The example API, on a free port. Gives its address. */
+export async function startShop() {
+  const child = spawn(process.execPath, [fileURLToPath(new URL("../../examples/shop-api.mjs", import.meta.url)), "0"]);
+  onTestFinished(() => child.kill());
+  return String((await once(child.stdout, "data"))[0]).trim();
+}

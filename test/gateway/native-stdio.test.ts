@@ -3,14 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { parseJson } from "../../src/base/json.ts";
 import { EXECUTABLE, loregate } from "../support/cli.ts";
 import { writeFiles } from "../support/workspace.ts";
-import { by, jsonOf, openGateway, readTool, scripted, textOf, writeTool } from "./harness.ts";
-
-async function served(script, settings = {}) {
-  const upstream = scripted(script);
-  const opened = openGateway(settings);
-  await opened.serve("up", upstream.source());
-  return { upstream, ...opened };
-}
+import { by, jsonOf, openGateway, readTool, scripted, served, textOf, writeTool } from "./harness.ts";
 
 describe("tools", () => {
   test("three tools, one a page, all work before and after a refresh", async () => {

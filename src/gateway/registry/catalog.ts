@@ -88,6 +88,10 @@ export class Catalog {
       features: described.features ?? [],
       tools,
       withheld,
+      inputSchemas: () => {
+        const schemas = this.store.inputSchemas(enabled.map(({ hash }) => hash));
+        return new Map(enabled.map(({ name, hash }) => [name, schemas.get(hash)]));
+      },
     };
   }
 }

@@ -1,4 +1,5 @@
 import type { Access, Operation } from "../../idl/operation.ts";
+import type { JsonSchema } from "../../idl/schema.ts";
 import type { Feature } from "../upstreams/adapter.ts";
 import type { Source } from "../upstreams/source.ts";
 
@@ -26,4 +27,6 @@ export interface ServedServer {
   readonly tools: ReadonlyMap<string, ServedTool>;
   /** Enabled tools of a native server that no longer has them as they were approved. */
   readonly withheld: ReadonlyMap<string, ServedTool>;
+  /** By tool name, read at once and not kept. */
+  inputSchemas(): Map<string, JsonSchema | undefined>;
 }

@@ -5,6 +5,7 @@ import { isJsonObject, parseJson } from "../../base/json.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
 import type { Access, Operation } from "../../idl/operation.ts";
+import type { JsonSchema } from "../../idl/schema.ts";
 import type { RegistryChange, ServerRecord, ServerState } from "./state.ts";
 
 // Definitions are named by their hash and never change, so a version is small and a pin cannot drift.
@@ -119,9 +120,17 @@ export class RegistryStore {
   }
 
   summaries(wanted: readonly string[]): Map<string, Summary> {
+    return this.#byHash("json(summary)", wanted);
+  }
+
+  inputSchemas(wanted: readonly string[]): Map<string, JsonSchema> {
+    return this.#byHash("definition -> '$.inputSchema'", wanted);
+  }
+
+  #byHash<Value>(column: string, wanted: readonly string[]): Map<string, Value> {
     // One row, because the driver's cost is by the row.
     const [json = "{}"] = this.db.column<string>(
-      "SELECT json_group_object(hash, json(summary)) FROM definitions WHERE hash IN (SELECT value FROM json_each(?))",
+      `SELECT json_group_object(hash, ${column}) FROM definitions WHERE hash IN (SELECT value FROM json_each(?))`,
       JSON.stringify(wanted),
     );
     return new Map(Object.entries(JSON.parse(json)));

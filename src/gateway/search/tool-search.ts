@@ -2,6 +2,11 @@ import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
+import { withLookups } from "./lookups.ts";
+import { rank } from "./rank.ts";
+import { readRequest } from "./request.ts";
+import { type Card, ToolIndex } from "./tool-index.ts";
+import { ToolVectors } from "./tool-vectors.ts";
 
 export interface Scope {
   servers: readonly ServedServer[];
@@ -13,35 +18,56 @@ export interface Scope {
 export interface ToolHit {
   server: ServedServer;
   tool: ServedTool;
-  score: number;
 }
 
+/** Finds tools by what they do. Each server is indexed in memory when it is first searched, and again once it changes. */
 export class ToolSearch {
-  constructor(readonly home: Home) {}
+  readonly #indexes = new WeakMap<ServedServer, ToolIndex>();
+  readonly #vectors: ToolVectors;
 
-  async find({ limits }: Settings, query: string, scope: Scope): Promise<ToolHit[]> {
-    if (query.length > limits.query_chars) {
-      const hint = "Say in a sentence what the tool should do.";
-      throw new LoregateError(
-        "limit_exceeded",
-        `The query is longer than ${limits.query_chars} characters (limits.query_chars).`,
-        hint,
-      );
-    }
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const hits = scope.servers.flatMap((server) =>
-      [...server.tools.values()]
-        .filter((tool) => scope.allows(server, tool))
-        .map((tool) => {
-          const text = `${server.name} ${tool.name} ${tool.description}`.toLowerCase();
-          return { server, tool, score: words.filter((word) => text.includes(word)).length };
-        }),
-    );
-    return hits
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score)
-      .slice(0, scope.limit);
+  constructor(home: Home) {
+    this.#vectors = new ToolVectors(home);
   }
 
-  close(): void {}
+  async find(settings: Settings, query: string, scope: Scope): Promise<ToolHit[]> {
+    const { query_chars } = settings.limits;
+    if (query.length > query_chars) {
+      const message = `The query is longer than ${query_chars} characters (limits.query_chars).`;
+      throw new LoregateError("limit_exceeded", message, "Say in a sentence what the tool should do.");
+    }
+    const indexes = scope.servers.map((server) => this.#indexOf(server));
+    const allows = (index: ToolIndex, card: Card) => scope.allows(index.server, card.tool);
+    const field = { indexes, allows, near: await this.#vectors.nearest(settings, query, { indexes, allows }) };
+    const request = readRequest(query);
+    const found = withLookups(rank(request, field), request, field);
+    const hits = [
+      ...namedBy(query.trim(), scope),
+      ...found.map(({ index, card }) => ({ server: index.server, tool: card.tool })),
+    ];
+
+    const taken = new Map<ServedServer, Set<ServedTool>>();
+    const isWanted = ({ server, tool }: ToolHit) => {
+      const tools = taken.get(server) ?? new Set();
+      taken.set(server, tools);
+      return tools.size < scope.perServer && !tools.has(tool) && tools.add(tool);
+    };
+    return hits.filter(isWanted).slice(0, scope.limit);
+  }
+
+  #indexOf(server: ServedServer): ToolIndex {
+    const index = this.#indexes.get(server) ?? new ToolIndex(server);
+    this.#indexes.set(server, index);
+    return index;
+  }
+}
+
+/** The tools of which the query is the very name or operation. */
+function namedBy(query: string, { servers, allows }: Scope): ToolHit[] {
+  const hits: ToolHit[] = [];
+  for (const server of servers) {
+    for (const tool of server.tools.values()) {
+      if ((tool.name === query || tool.operation === query) && allows(server, tool)) hits.push({ server, tool });
+    }
+  }
+  return hits;
 }

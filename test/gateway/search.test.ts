@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { API, agent, by, local, openGateway, reading } from "./harness.ts";
+
+const OPERATIONS = {
+  "GET /invoices": "List invoices",
+  "POST /invoices": "Create an invoice",
+  "GET /invoices/{id}": "Get an invoice",
+  "DELETE /invoices/{id}": "Delete an invoice",
+  "DELETE /invoices/{id}/lines/{line_id}": "Delete a line of an invoice",
+  "POST /invoices/{id}/send": "Send an invoice",
+  "GET /customers": "List customers",
+  "PATCH /customers/{id}": "Update a customer",
+  "POST /customers/{id}/suspension": "Suspend a customer",
+  "GET /search": "Search for anything by text",
+};
+
+async function billing(settings = {}) {
+  const { registry, gateway } = openGateway(settings);
+  const operations = Object.entries(OPERATIONS).map(([operation, description], index) => ({
+    name: `op${index}`,
+    operation,
+    description,
+    access: operation.startsWith("GET") ? "read" : "write",
+    inputSchema: { type: "object", required: operation.match(/(?<=\{)\w+/g) ?? [] },
+  }));
+  await registry.add("billing", API, { by, reading: reading(operations) });
+  await registry.enable("billing", "all", by);
+  const search = async (query, limit = 10, viewer = local) =>
+    (await gateway.directory.search(viewer, query, { limit })).map(({ operation }) => operation);
+  return { registry, search };
+}
+
+test.each([
+  ["get rid of invoice 12", "DELETE /invoices/{id}"],
+  ["remove a line from the bill", "DELETE /invoices/{id}/lines/{line_id}"],
+  ["make a new invoice", "POST /invoices"],
+  ["which clients are there?", "GET /customers"],
+  ["op5", "POST /invoices/{id}/send"],
+  ["PATCH /customers/{id}", "PATCH /customers/{id}"],
+])("%s finds %s first", async (query, operation) => {
+  expect(await (await billing()).search(query, 1)).toEqual([operation]);
+});
+
+test("a request for two things finds both, and the tool that finds a name's id", async () => {
+  const found = await (await billing()).search("send the invoice and suspend Acme", 6);
+  expect(found).toEqual(
+    expect.arrayContaining(["POST /invoices/{id}/send", "POST /customers/{id}/suspension", "GET /search"]),
+  );
+});
+
+test("search follows the registry and the policy", async () => {
+  const { registry, search } = await billing();
+  expect(await search("dunning")).toEqual([]);
+  registry.editTool("billing", "op5", { description: "Start dunning" }, by);
+  expect(await search("dunning", 1)).toEqual(["POST /invoices/{id}/send"]);
+  expect(await search("dunning", 10, agent("reader"))).toEqual([]);
+  registry.disable("billing", ["op5"], by);
+  expect(await search("op5")).not.toContain("POST /invoices/{id}/send");
+});
+
+test("words alone serve when the embedder is missing, and an overlong query is refused", async () => {
+  const { search } = await billing({ embedder: { provider: "static", model: "./missing" } });
+  expect(await search("list customers", 1)).toEqual(["GET /customers"]);
+  await expect(search("a".repeat(32_001))).rejects.toThrow("query_chars");
+});
