@@ -7,8 +7,8 @@ import { mayCall } from "./guard/policy.ts";
 import type { Catalog } from "./registry/catalog.ts";
 import type { ServedServer, ServedTool } from "./registry/served.ts";
 import type { ToolSearch } from "./search/tool-search.ts";
+import { shorten } from "./shorten.ts";
 
-const SHORT_CHARS = 200;
 const MATCHES_NAMED = 3;
 
 export interface ServerListing {
@@ -139,17 +139,4 @@ export function published(tool: ServedTool): Pick<ToolSchema, "description" | "i
 
 function listingOf(server: ServedServer, { name, operation, access, description }: ServedTool): ToolListing {
   return { server: server.name, name, operation, access, description: shorten(description) };
-}
-
-/** The first paragraph, on one line. */
-export function shorten(description: string): string {
-  const [paragraph = ""] = description
-    .trimStart()
-    .slice(0, SHORT_CHARS * 4)
-    .split(/\n\s*\n/, 1);
-  const line = paragraph.replace(/\s+/g, " ").trim();
-  if (line.length <= SHORT_CHARS) return line;
-  const start = line.slice(0, SHORT_CHARS).replace(/[\ud800-\udbff]$/, "");
-  const sentenceEnd = start.lastIndexOf(". ");
-  return sentenceEnd > SHORT_CHARS / 4 ? start.slice(0, sentenceEnd + 1) : `${start.replace(/ \S{0,20}$/, "")}…`;
 }

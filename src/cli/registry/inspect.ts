@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { type HandlerPlaces, withHandlers } from "../../gateway/crawler/handlers.ts";
-import { shorten } from "../../gateway/directory.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { toolsNamed } from "../../gateway/registry/rules.ts";
 import type { Health } from "../../gateway/registry/state.ts";
 import type { ServerSummary, ServerView, ToolView } from "../../gateway/registry/views.ts";
+import { shorten } from "../../gateway/shorten.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
 

@@ -2,8 +2,8 @@ import { partsOf, wordsOf } from "../../base/words.ts";
 import { type JsonSchema, listOf, textOf } from "../../idl/schema.ts";
 import { stemOf, termsOf } from "../../search/terms.ts";
 import { STOP_WORDS } from "../../search/vocabulary.ts";
-import { shorten } from "../directory.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
+import { shorten } from "../shorten.ts";
 import { type Action, actionOf } from "./thesaurus.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -132,7 +132,7 @@ function cardOf(tool: ServedTool, title: string, schema: JsonSchema): Card {
     : named.filter((stem) => !actionOf(stem)).map((stem) => [stem]);
   const needs = (schema.required ?? []).flatMap((key) => {
     const words = partsOfText(key);
-    const at = segments.findIndex((segment) => segment === `{${key.replace(/^path_/, "")}}`);
+    const at = segments.indexOf(`{${key.replace(/^path_/, "")}}`);
     if (!IDENTIFIER.test(words.at(-1) ?? "") || (at < 0 && !/^(id|uri)s?$/.test(words.at(-1) ?? ""))) return [];
     const noun = words.at(-2) ?? partsOfText(segments[at - 1] ?? "").at(-1) ?? steps.at(-1)?.at(-1);
     return noun ? stemOf(noun) : [];
