@@ -1,0 +1,109 @@
+import { symlinkSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import * as z from "zod";
+import { chatModelSettings } from "../../src/base/settings/models.ts";
+import { ChatModel } from "../../src/models/chat/model.ts";
+import { STAND_IN_KEY, startModels } from "../support/model-stand-in.mjs";
+import { tempFolder } from "../support/workspace.ts";
+
+const models = await startModels(() => ({}), { contextLength: 4096 });
+afterAll(() => models.close());
+afterEach(() => vi.unstubAllEnvs());
+
+const bin = tempFolder();
+symlinkSync(fileURLToPath(new URL("../support/claude-stand-in.mjs", import.meta.url)), path.join(bin, "claude"));
+symlinkSync(process.execPath, path.join(bin, "node"));
+
+const schema = z.object({ colours: z.array(z.string().meta({ maxLength: 5 })).meta({ maxItems: 1 }) });
+const modelOf = (settings) =>
+  new ChatModel(
+    chatModelSettings.parse({ model: "any", url: models.url, api_key: STAND_IN_KEY, ...settings }),
+    "writer",
+  );
+
+function ask(settings, ...answers) {
+  vi.stubEnv("PATH", settings.path ?? bin);
+  vi.stubEnv("ANTHROPIC_API_KEY", "");
+  models.calls.length = 0;
+  models.answer = () => answers.shift();
+  const { path: _, ...rest } = settings;
+  const prompt = `Name colours. token = "ghp_${"a1B2".repeat(9)}"`;
+  return modelOf(rest).ask({ system: "Be brief.\nUse JSON.", prompt, schema, replyTokens: 100 });
+}
+
+const failure = (code, pattern) => (error) => error.code === code && pattern.test(`${error.message} ${error.hint}`);
+
+describe.each(["ollama", "openai", "anthropic", "claude-cli"])("%s", (provider) => {
+  test("answers in the documented format, and is shown no secret", async () => {
+    const { value, model } = await ask({ provider }, { colours: ["red", "magenta"], answeredBy: "any-2" });
+    expect(value).toEqual({ colours: ["red", "magenta"] });
+    expect(model).toBe("any-2");
+    expect(models.calls[0].prompt).toBe('Name colours. token = "[redacted:token]"');
+  });
+
+  test.each([
+    { fault: "garbage" },
+    { fault: "cut" },
+    { fault: "refusal" },
+    { fault: "broken" },
+    { fault: "reset" },
+    { colours: 7 },
+  ])("%j fails one call", async (answer) => {
+    await expect(ask({ provider }, answer)).rejects.toMatchObject({ code: "model_failed" });
+  });
+
+  test("a hang ends at the time limit", async () => {
+    await expect(ask({ provider, timeout_seconds: 0.2 }, { fault: "hang" })).rejects.toSatisfy(
+      failure("model_failed", /writer\.timeout_seconds/),
+    );
+  });
+});
+
+describe.each(["ollama", "openai", "anthropic"])("%s over HTTP", (provider) => {
+  test("waits as long as Retry-After asks", async () => {
+    expect((await ask({ provider }, { fault: "busy" }, { colours: [] })).value).toEqual({ colours: [] });
+    expect(models.calls[1].time - models.calls[0].time).toBeGreaterThanOrEqual(990);
+  });
+
+  test("a server that is not running ends the run", async () => {
+    const gone = await startModels(() => ({}));
+    gone.close();
+    const hint = provider === "ollama" ? /ollama serve/ : /writer\.url/;
+    await expect(ask({ provider, url: gone.url })).rejects.toSatisfy(failure("model_unavailable", hint));
+  });
+
+  test("an unknown model ends the run", async () => {
+    const hint = provider === "ollama" ? /ollama pull absent/ : /writer\.model/;
+    await expect(ask({ provider, model: "absent" })).rejects.toSatisfy(failure("model_unavailable", hint));
+  });
+});
+
+test.each([
+  [{ provider: "anthropic", api_key: undefined }, "model_unavailable", /ANTHROPIC_API_KEY/],
+  [{ provider: "anthropic", api_key: "${LOREGATE_UNSET_KEY}" }, "missing_variable", /LOREGATE_UNSET_KEY/],
+  [{ provider: "anthropic", api_key: "wrong" }, "model_unavailable", /writer\.api_key/],
+  [{ provider: "openai", api_key: "wrong" }, "model_unavailable", /writer\.api_key/],
+  [{ provider: "claude-cli", api_key: undefined }, "model_unavailable", /sign in/],
+  [{ provider: "claude-cli", path: tempFolder() }, "model_unavailable", /Install Claude Code/],
+])("%j says what is missing", async (settings, code, hint) => {
+  await expect(ask(settings)).rejects.toSatisfy(failure(code, hint));
+  expect(models.calls).toEqual([]);
+});
+
+test("the room for a prompt follows the model's own context, if that is smaller", async () => {
+  expect(await modelOf({}).promptRoom(1000)).toBeLessThan(4096 - 1000);
+  expect(await modelOf({ provider: "openai", context_tokens: 32_000 }).promptRoom(1000)).toBeGreaterThan(16_000);
+});
+
+test.each([
+  [{}, false],
+  [{ provider: "openai" }, false],
+  [{ model: "gpt-oss:120b-cloud" }, true],
+  [{ url: "http://gpu.example.org:11434" }, true],
+  [{ provider: "anthropic", url: undefined, model: undefined }, true],
+  [{ provider: "claude-cli", model: "haiku" }, true],
+])("%j leaves the machine: %s", (settings, isRemote) => {
+  expect(modelOf(settings).isRemote).toBe(isRemote);
+});

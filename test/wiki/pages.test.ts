@@ -1,0 +1,195 @@
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import matter from "gray-matter";
+import { beforeAll, describe, expect, test } from "vitest";
+import { loregate } from "../support/cli.ts";
+import { allPages, asker, indexed } from "../support/knowledge.ts";
+import { git, makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
+import { pageFile, pagesOf, STORE, WORKSPACE } from "./workspace.ts";
+
+describe("pages of facts", () => {
+  let home, roots, ask;
+  beforeAll(async () => {
+    ({ home, roots, ask } = await indexed(WORKSPACE, { policy: { repos: { payroll: { allow: ["local"] } } } }));
+  });
+
+  test("the list gives purposes, sizes and dependencies", async () => {
+    const { modules, meta } = await ask("wiki_list_modules");
+    expect(modules).toEqual([
+      { module_id: "payroll", summary: "Pays the staff each month.", files: 3, children: 1, depends_on: ["store"] },
+      { module_id: "store", summary: "Sells things on the web.", files: 6, children: 1, depends_on: [] },
+    ]);
+    expect(meta.basis).toEqual(["source"]);
+    expect((await ask("wiki_list_modules", { parent: "store/store" })).modules).toMatchObject([
+      { module_id: "store/store/billing", summary: "Invoices and refunds.", depends_on: ["store/store/money"] },
+      { module_id: "store/store/money", summary: "Defines `round_cents`, `to_text`." },
+    ]);
+  });
+
+  test("a page has the exports, both directions of dependency and a diagram, and cites its commit", async () => {
+    const { content, meta } = await ask("wiki_get_module", { module_id: "store/store/money", depth: "full" });
+    expect(content).toContain("- `round_cents` (function, `rounding.py`): Rounds to whole cents.");
+    expect(content).toContain("## Used by\n\n- `store/store/billing`\n- `payroll`\n");
+    expect(content).toMatch(/```mermaid\nflowchart LR\n.*"store\/billing"\] --> .*"store\/money"/);
+    const file = matter(readFileSync(pageFile(home, "store/store/money"), "utf8"));
+    expect(file.content).toBe(content);
+    expect(git(roots.store, "rev-parse", "HEAD")).toMatch(new RegExp(`^${file.data.commit_sha}`));
+    expect(meta).toMatchObject({
+      evidence: [`${file.data.source}@${file.data.commit_sha}`],
+      basis: ["source"],
+      truncated: false,
+    });
+  });
+
+  test("a summary ends before the first section", async () => {
+    const { content, meta } = await ask("wiki_get_module", { module_id: "billing" });
+    expect(content).toBe("# store/store/billing\n\nInvoices and refunds.\n\nSource files: 2 python.");
+    expect(meta.truncated).toBe(true);
+  });
+
+  test("a folder that is no module gets its page on demand", async () => {
+    expect(existsSync(pageFile(home, "store/tests"))).toBe(false);
+    expect((await ask("wiki_get_module", { module_id: "store/tests", depth: "full" })).content).toContain(
+      "`test_refund`",
+    );
+  });
+
+  test("an unknown module is empty, and a way out of the wiki is refused", async () => {
+    const unknown = await ask("wiki_get_module", { module_id: "store/store/biling" });
+    expect(unknown).toMatchObject({
+      content: "",
+      adr_refs: [],
+      suggestions: expect.arrayContaining(["store/store/billing"]),
+    });
+    expect((await ask("wiki_get_module", { module_id: "../../state" })).error.code).toBe("invalid_arguments");
+  });
+
+  test("a hidden repository leaves no trace", async () => {
+    const asAgent = asker(home, { id: "agent:bot", kind: "agent", admin: false });
+    const answers = await Promise.all([
+      asAgent("wiki_list_modules"),
+      asAgent("wiki_get_module", { module_id: "payrol" }),
+      ...["store", "store/store", "store/store/money"].map((id) =>
+        asAgent("wiki_get_module", { module_id: id, depth: "full" }),
+      ),
+    ]);
+    expect(JSON.stringify(answers)).not.toContain("payroll");
+    expect(answers[2].content).not.toMatch(/Used by|Diagram/);
+    expect(answers[4].content).toContain("## Used by\n\n- `store/store/billing`\n");
+    expect((await asAgent("wiki_get_module", { module_id: "payroll" })).content).toBe("");
+  });
+});
+
+test("a removed module's facts go, and an edited page stays, also when the cache is lost", async () => {
+  const { home, roots, ask } = await indexed({ store: STORE });
+  appendFileSync(pageFile(home, "store/store/billing"), "\nAsk Kim before changing this.\n");
+  const edited = readFileSync(pageFile(home, "store/store/billing"), "utf8");
+  writeFiles(roots.store, { "store/money": null, "store/billing": null, "store/cart.py": "def add():\n    pass\n" });
+  rmSync(path.join(home, "cache"), { recursive: true });
+  await loregate(home, "index");
+  expect(Object.keys(pagesOf(home))).toEqual([
+    "store/index.md",
+    "store/store/billing/index.md",
+    "store/store/index.md",
+  ]);
+  expect(pagesOf(home)["store/store/billing/index.md"]).toBe(edited);
+  expect((await ask("wiki_get_module", { module_id: "store/store/billing" })).meta.basis).toEqual(["prose"]);
+  expect((await ask("wiki_get_module", { module_id: "store/store" })).meta.evidence[0]).toMatch(/\+dirty$/);
+
+  rmSync(pageFile(home, "store/store"));
+  await loregate(home, "index");
+  expect(pagesOf(home)["store/store/index.md"]).toContain("`add`");
+});
+
+describe("a wiki that exists already", () => {
+  const page =
+    "---\nsource: src/auth\ncommit_sha: 1234e56\nverification_tier: sonnet\n---\n# Auth\n\nSigns users in.\n\n## Flow\n\nBy cookie.\n";
+  const long = Array.from({ length: 400 }, (_, line) => `Line ${line} of a page that goes on.`).join("\n");
+  const [home, wiki, outside] = [makeHome(), tempFolder(), tempFolder()];
+  const marker = path.join(outside, "ran");
+  const files = {
+    "auth/index.md": page,
+    "auth/002-later.md": "# Later\n",
+    "auth/001-cookies.md": "# Use cookies\n",
+    "auth/notes.md": "Notes.\n",
+    "auth/oauth/index.md": "OAuth.\n",
+    "windows/Index.md": `\uFEFF\n${page}`.replaceAll("\n", "\r\n"),
+    "broken/index.md": "---\nsource: [a\n  b: }\n---\nStill here.\n",
+    "code/index.md": `---js\nrequire("fs").writeFileSync(${JSON.stringify(marker)}, "")\n---\nNot run.\n`,
+    "long/index.md": long,
+    "utf16/index.md": Buffer.from(`\uFEFF${page}`, "utf16le"),
+    "linked/other.md": "",
+  };
+  let ask;
+  beforeAll(async () => {
+    writeFiles(path.join(wiki, "wiki-output/private"), files);
+    symlinkSync(path.join(writeFiles(outside, { "secret.md": "Secret." }), "secret.md"), pageFile(wiki, "linked"));
+    await loregate(home, "index", "--wiki", wiki);
+    ask = asker(home);
+  });
+  const get = (module_id, depth = "full") => ask("wiki_get_module", { module_id, depth });
+
+  test("is served as it is, with no repository, and its front matter gives evidence but no tier", async () => {
+    expect(await get("auth", "summary")).toMatchObject({
+      content: "# Auth\n\nSigns users in.",
+      adr_refs: ["001-cookies.md", "002-later.md"],
+      meta: {
+        evidence: ["src/auth@1234e56"],
+        basis: ["prose"],
+        verification_tier: "none",
+        claude_verified: false,
+        truncated: true,
+      },
+    });
+    expect((await ask("wiki_list_modules")).modules[0]).toMatchObject({
+      module_id: "auth",
+      summary: "Signs users in.",
+      children: 1,
+    });
+  });
+
+  test("reads the same with CRLF, a byte-order mark, an empty line on top and another letter case", async () => {
+    const [saved, clean] = [await get("windows"), await get("auth")];
+    expect([saved.content, saved.meta.evidence]).toEqual([clean.content, clean.meta.evidence]);
+  });
+
+  test("keeps its body when the front matter is wrong, and never runs it", async () => {
+    expect(await get("broken")).toMatchObject({
+      content: "Still here.\n",
+      meta: { notes: [expect.stringContaining("front matter")] },
+    });
+    expect((await get("code")).content).toBe("Not run.\n");
+    expect(existsSync(marker)).toBe(false);
+  });
+
+  test("says why a link out of it, or UTF-16, is not served", async () => {
+    expect(await get("linked")).toMatchObject({ content: "", meta: { notes: [expect.stringContaining("leads out")] } });
+    expect((await get("utf16")).meta.notes[0]).toContain("UTF-8");
+  });
+
+  test("cuts a summary at 1,200 characters, and continues a full page under the cursor", async () => {
+    const { content } = await get("long", "summary");
+    expect(content.length).toSatisfy((length) => length > 1100 && length <= 1200);
+    const pages = await allPages(ask, "wiki_get_module", { module_id: "long", depth: "full", max_tokens: 800 });
+    expect(pages.length).toBeGreaterThan(2);
+    expect(pages.map((answer) => answer.content).join("")).toBe(long);
+  });
+});
+
+test("a repository's own wiki comes before generated pages, but only for its own modules", async () => {
+  const store = {
+    ...STORE,
+    "wiki-output/private/store/store/money/index.md": "Ours.\n",
+    "wiki-output/private/payroll/index.md": "Not ours to say.\n",
+  };
+  const { home, roots, ask } = await indexed({ store, payroll: WORKSPACE.payroll });
+  expect((await ask("wiki_get_module", { module_id: "store/store/money" })).content).toBe("Ours.");
+  expect((await ask("wiki_get_module", { module_id: "payroll" })).content).toContain("Pays the staff");
+
+  const old = `---\nsource: store/billing\ncommit_sha: ${git(roots.store, "rev-parse", "HEAD")}\n---\nBills.\n`;
+  writeFiles(roots.store, { "wiki-output/private/bills/index.md": old, "store/billing/new.py": "x = 1\n" });
+  git(roots.store, "add", ".");
+  git(roots.store, "commit", "-m", "More");
+  await loregate(home, "index");
+  expect((await ask("wiki_get_module", { module_id: "bills" })).meta.notes[0]).toContain("older than its code");
+});
