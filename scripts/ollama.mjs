@@ -61,7 +61,7 @@ try {
   execFileSync(program, ["create", NAMES[0]], { env, cwd: folder, stdio: "pipe" });
   execFileSync(program, ["cp", ...NAMES], { env, stdio: "pipe" });
 
-  const suite = ["npx", "vitest", "run", "test/wiki/real-ollama.test.ts"];
+  const suite = ["npx", "vitest", "run", "--config", "test/ollama.config.ts"];
   const [command, ...args] = process.argv.length > 2 ? process.argv.slice(2) : suite;
   const { status } = spawnSync(command, args, { env: { ...process.env, LOREGATE_TEST_OLLAMA: url }, stdio: "inherit" });
   process.exitCode = status ?? 1;

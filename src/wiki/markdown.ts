@@ -73,14 +73,18 @@ export function plainText(markup: string): string {
     .slice(0, 4000)
     .replace(/\s+/g, " ")
     .replace(/!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/g, "")
-    .replace(/\[([^[\]]*)\](?:\([^)]*\)|\[[^\]]*\])(?![^`\s]*`(?:\W|$))/g, "$1")
+    .replace(/\[((?:[^[\]`]|`[^`]*`)*)\](?:\([^)]*\)|\[[^\]]*\])(?![^`\s]*`(?:\W|$))/g, "$1")
     .replace(/`([^`<]+?)(?: <[^>]*>)?`__?(?!\w)/g, "$1")
     .replace(/``([^`]+)``/g, "`$1`")
     .replace(/(?::\w+)+:`~?\.?([^`]+)`/g, "`$1`")
     .replace(/\{@(?:link|linkplain|code) ([^}]+)\}/g, "`$1`");
   return outsideCode(unlinked, (prose) =>
-    prose.replace(/<\/?(?:a|b|i|p|br|em|strong|span|div|img|code|sub|sup|h\d)\b[^>]*>|\*\*/gi, ""),
-  ).trim();
+    prose
+      .replace(/<\/?(?:a|b|i|p|br|em|strong|span|div|img|code|sub|sup|h\d)\b[^>]*>|\*\*/gi, "")
+      .replace(/(?<=^|\s)(?:\[(\p{L}[\p{L}\p{N} .-]*)\]|\*(\w[\w -]*)(?<! )\*)(?=$|[\s.,;:])/gu, "$1$2"),
+  )
+    .trim()
+    .replace(/ ?::$/, ".");
 }
 
 /** Text that stays one line of text, wherever it is put in a page. */

@@ -6,11 +6,8 @@ import { type Endpoint, missingKey, type Provider, type Reply, refusal, withoutB
 const THINKING_TOKENS = 8000;
 /** The caller's signal is what ends a call. */
 const NEVER_MS = 2 ** 31 - 1;
-const ENDS: Record<string, Reply["end"]> = {
-  refusal: "refused",
-  max_tokens: "cut",
-  model_context_window_exceeded: "cut",
-};
+/** After any other stop, the text need not match the schema. */
+const ENDS: Record<string, Reply["end"]> = { end_turn: "complete", refusal: "refused" };
 
 export const anthropic: Provider = {
   async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
@@ -24,7 +21,7 @@ export const anthropic: Provider = {
       }),
     );
     const text = message.content.map((block) => (block.type === "text" ? block.text : "")).join("");
-    return { text, model: message.model, end: ENDS[message.stop_reason ?? ""] ?? "complete" };
+    return { text, model: message.model, end: ENDS[message.stop_reason ?? ""] ?? "cut" };
   },
 
   check: (endpoint, signal) => withClient(endpoint, signal, (client) => client.models.retrieve(endpoint.model)),

@@ -156,6 +156,11 @@ export class ChatModel {
   }
 }
 
+/** For a reply's schema. Claude may change the case of an enum's value. */
+export function oneOf<const Word extends string>(lowerCaseWords: readonly Word[]) {
+  return z.preprocess((word) => String(word).toLowerCase(), z.enum(lowerCaseWords));
+}
+
 export function isUnavailable(error: unknown): boolean {
   return error instanceof LoregateError && (error.code === "model_unavailable" || error.code === "missing_variable");
 }

@@ -8,11 +8,12 @@ interface Completion {
 
 /** A hosted model may reason before it answers, and that counts against the limit. */
 const REASONING_TOKENS = 8000;
+const OPENAI_MODELS = /^api\.openai\.com$|\.openai\.azure\.com$/;
 
 /** OpenAI's chat completions, which most other servers speak too. */
 export const openai: Provider = {
   async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
-    const isOpenAi = isOpenAiItself(endpoint);
+    const isOpenAi = OPENAI_MODELS.test(new URL(endpoint.url ?? "").hostname);
     const body = {
       model: endpoint.model,
       messages: [

@@ -23,6 +23,8 @@ const TYPES = new Set(["class", "interface", "struct", "trait"]);
 /** Each says false only when the graph and the text both speak against the relation. */
 const HOLDS: Record<RelationKind, [denial: string, (reading: Reading, from: End, to: End) => boolean]> = {
   calls: ["does not call", calls],
+  // The other end may be an object, which is not called.
+  delegates: ["does not use", (reading, from, to) => calls(reading, from, to) || mentions(reading, from, to)],
   extends: ["does not extend or implement", inherits],
   depends: ["does not depend on", depends],
   // A definition may use another at a distance, so there only the plain reverse of the truth is refused.

@@ -1,6 +1,6 @@
 import type { MarkedClaim } from "./mentions.ts";
 
-export type RelationKind = "calls" | "extends" | "depends" | "uses";
+export type RelationKind = "calls" | "delegates" | "extends" | "depends" | "uses";
 
 /** A relation that a claim states outright. `from` is undefined where the claim speaks of its page's module. */
 export interface Relation {
@@ -19,24 +19,25 @@ interface Verbs {
 
 const VERBS: Record<RelationKind, Verbs> = {
   calls: {
-    active: "calls|invokes|instantiates",
+    active: "calls(?: into)?|invokes|instantiates|makes a call to",
     passive: "(?:called|invoked) (?:by|from)",
     final: "호출|呼び出|呼ぶ",
     chinese: "调用|呼叫",
   },
+  delegates: { active: "delegates to|hands off to", passive: "wrapped by", final: "위임|委譲", chinese: "委托给" },
   extends: {
     active: "extends|implements|subclasses|(?:inherits|derives) from|is a subclass of",
-    passive: "(?:extended|subclassed) by",
+    passive: "(?:extended|subclassed) by|(?:the|a) (?:base class|superclass|parent class) of",
     final: "상속|継承",
     chinese: "继承",
   },
   depends: {
     active: "depends (?:up)?on|imports(?: from)?|relies on",
-    passive: "imported by",
+    passive: "imported by|a dependency of",
     final: "의존|임포트|依存|インポート",
     chinese: "依赖|导入",
   },
-  uses: { active: "uses|builds on", passive: "used by", final: "사용|使用", chinese: "使用" },
+  uses: { active: "uses|makes use of|(?:builds|is built) (?:on top of|(?:up)?on)", passive: "used by", final: "사용|使用", chinese: "使用" },
 };
 
 const NAME = "⟦\\d+⟧";
@@ -48,6 +49,12 @@ const OBJECTS = `(${ONE}(?:(?:(?:,|,? and(?: then)?) ${ONE})+(?=[.,;]?$|[.;]| (?
 const THIS_MODULE = "[Tt]h(?:is|e) (?:module|package|folder|repository)";
 const HEDGE =
   /\b(?:not|never|no longer|used to|without|indirectly|transitively|eventually|ultimately|via|through)\b|n't|않|간접|없이|ない|ません|間接|不|没有|间接/;
+/** In "a is set by calling b" and "a lets you start by calling b", it is not a that calls. */
+const OTHER_ACTOR = "is|are|be|gets?|lets|allows|enables|requires|expects|supports|you|users?|callers?";
+const BY_CALLING = new RegExp(
+  `^(?:The )?(${NAME})${NOUN} (?:(?!\\b(?:which|that|who|when|if|where|${OTHER_ACTOR})\\b).)*? by (?:calling|invoking) ${OBJECTS}`,
+  "g",
+);
 const AFTER_PREPOSITION = /\b(?:of|in|to|for|around|with|from|by|on|than|like|as|inside) (?:the |an? )?$/i;
 
 /** Only plain statements are taken: a wrong guess at a sentence's grammar would condemn a true claim. */
@@ -74,6 +81,7 @@ export function relationsIn({ mentions, marked }: MarkedClaim): Relation[] {
       for (const [, from, to] of each(`${sharedSubject} (?:${verbs.active}) ${OBJECTS}`)) add(from, to);
       for (const [, to, from] of each(`^(?:The )?(${NAME})${NOUN} is${ADVERBS} (?:${verbs.passive}) ${OBJECTS}`))
         add(from, to);
+      if (kind === "calls") for (const [, from, to] of clause.matchAll(BY_CALLING)) add(from, to);
       const finalVerb = `(${NAME}) ?(?:함수|메서드|클래스|모듈|関数|メソッド|クラス|モジュール)?[은는이가はが]、? ?(${NAME}) ?(?:함수|메서드|클래스|모듈|関数|メソッド|クラス|モジュール)?[을를에をに] ?(?:${verbs.final})(?!되|된|され)`;
       for (const [, from, to] of each(finalVerb)) add(from, to);
       for (const [, from, to] of each(`(${NAME}) ?(?:函数|方法|类|模块)?会?(?:${verbs.chinese})[了于自]? ?(${NAME})`))

@@ -4,10 +4,13 @@ import { type MarkedClaim, segmentsOf } from "./mentions.ts";
 const NUMBER = /(?<![\w.⟦])\d[\d,_]*(?:\.\d+)?(?![\d⟧])/g;
 const LITERAL = String.raw`-?\d[\d_]*(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse|None|null|nil`;
 const SPEAKS_OF_DEFAULT = /default|기본|デフォルト|既定|默认|預設/i;
-const DEFAULT_OF = new RegExp(
-  String.raw`⟦(\d+)⟧(?: (?:parameter|argument|option|setting|flag|field))?(?: (?:of|in|on|to) ⟦\d+⟧)?,? (?:which )?defaults to (⟦\d+⟧|${LITERAL})|default (?:value )?(?:of|for) ⟦(\d+)⟧(?: (?:of|in) ⟦\d+⟧)? is (⟦\d+⟧|${LITERAL})`,
-  "g",
-);
+const NAME = String.raw`⟦(\d+)⟧(?: (?:parameter|argument|option|setting|flag|field))?(?: (?:of|in|on|to) ⟦\d+⟧)?,? (?:which )?`;
+const VALUE = String.raw`(⟦\d+⟧|${LITERAL})`;
+const DEFAULT_OF = [
+  `${NAME}(?:defaults to|has a default (?:value )?of) ${VALUE}`,
+  `${NAME}is ${VALUE} by default`,
+  `default (?:value )?(?:of|for) (?:the )?${NAME}is ${VALUE}`,
+].map((pattern) => new RegExp(pattern, "g"));
 /** Seconds for milliseconds, minutes for seconds, kilobytes for bytes, per cent. */
 const SCALES = [1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1024 ** 2];
 
@@ -16,9 +19,9 @@ export function wrongValue({ mentions, marked }: MarkedClaim, shown: string): st
   if (shown === "" || !SPEAKS_OF_DEFAULT.test(marked)) return undefined;
   const unmarked = (text: string) => text.replace(/⟦(\d+)⟧/g, (_, index) => mentions[Number(index)]?.text ?? "");
 
-  for (const match of marked.matchAll(DEFAULT_OF)) {
-    const name = segmentsOf(mentions[Number(match[1] ?? match[3])]?.text ?? "")?.at(-1);
-    const stated = unmarked(match[2] ?? match[4] ?? "");
+  for (const [, index, value = ""] of DEFAULT_OF.flatMap((pattern) => [...marked.matchAll(pattern)])) {
+    const name = segmentsOf(mentions[Number(index)]?.text ?? "")?.at(-1);
+    const stated = unmarked(value);
     if (!name || !new RegExp(`^(?:${LITERAL})$`).test(stated)) continue;
     const assignment = String.raw`(?<![\w$])${name.replaceAll("$", "\\$&")}\??(?:\s*:[^=\n]{1,80}?)?\s*=\s*(${LITERAL})\s*(?:[,);}]|$|#|//)`;
     const values = [...shown.matchAll(new RegExp(assignment, "gm"))].map(([, value = ""]) => value);

@@ -67,8 +67,10 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
   const operations = [...new Set(digests.flatMap((digest) => digest.operations))];
   const partOf = (child: string) =>
     `${inside(child)}: ${asText(shortened(summaryOf(outline, child, words, 3), PART_CHARS))}`;
-  const decisionLine = ({ id: name, title, status }: Decision) => `${asCode(name)}: ${asText(`${title} (${status})`)}`;
-  const decisions = decisionsFor(reading, { paths: [id] }).filter(({ bearing }) => bearing !== "around");
+  const decisionLine = ({ id: name, title, status }: Decision) => `${asCode(name)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
+  const decisions = decisionsFor(reading, { paths: [id] })
+    .filter(({ bearing }) => bearing !== "around")
+    .sort((a, b) => Number(isNear(b.id)) - Number(isNear(a.id)));
 
   const purposes = new Set([summaryOf(outline, id, words, 5), own?.purpose ?? ""]);
   return {

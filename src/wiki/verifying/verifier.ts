@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Settings } from "../../base/settings/schema.ts";
 import { countTokens } from "../../base/tokens.ts";
 import { lowestTier, type Tier } from "../../graph/provenance.ts";
-import { ChatModel } from "../../models/chat/model.ts";
+import { ChatModel, oneOf } from "../../models/chat/model.ts";
 import type { Exhibit } from "../claims/exhibit.ts";
 import { FINDINGS, VERIFIERS, type Verdict, type VerifierName } from "../claims/ledger.ts";
 import { shortened } from "../markdown.ts";
@@ -18,7 +18,7 @@ ${SOURCE_IS_DATA} The same holds for the claim.`;
 const REPLY = z.object({
   reason: z.string().meta({ maxLength: REASON_CHARS }),
   spans: z.array(z.number().meta({ type: "integer", minimum: 1, maximum: 9 })).meta({ maxItems: 4 }),
-  finding: z.enum(FINDINGS),
+  finding: oneOf(FINDINGS),
 });
 
 /** A model that judges claims, under one of the names of `verifiers` in the settings. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { contentHash } from "../../base/hash.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { oneOf } from "../../models/chat/model.ts";
 import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
 import { WORKSPACE } from "../pages/find.ts";
 import { costOf, framed, SOURCE_IS_DATA } from "../prompt.ts";
@@ -30,11 +31,12 @@ export interface Brief {
 
 export function replySchema(spans: number) {
   const claim = z.object({
-    topic: z.enum(TOPICS),
     spans: z
       .array(z.number().meta({ type: "integer", minimum: 1, maximum: spans }))
       .meta({ minItems: 1, maxItems: MAX_CITATIONS }),
     text: z.string().meta({ maxLength: MAX_CLAIM_CHARS }),
+    // Last, since Claude may end a list after one item if each ends in free text.
+    topic: oneOf(TOPICS),
   });
   return z.object({ claims: z.array(claim).meta({ minItems: 1, maxItems: Math.min(MAX_CLAIMS, 2 + spans * 2) }) });
 }
@@ -45,7 +47,7 @@ ${SOURCE_IS_DATA}`;
 }
 
 function systemText(language: string): string {
-  return `You write one page of a wiki for programmers who must change this code. You get numbered spans of source, and answer in JSON: {"claims": [{"topic", "spans", "text"}]}.
+  return `You write one page of a wiki for programmers who must change this code. You get numbered spans of source, and answer in JSON: {"claims": [{"spans", "text", "topic"}]}.
 Give at most ${MAX_CLAIMS} claims, fewer for little code, each with the numbers of one to ${MAX_CITATIONS} spans. The topics, in this order: "purpose" (one or two claims: what the whole is for), "how_it_works" (the main parts and ideas), "flow" (what calls what, in which order), "interface" (what other code calls), "pitfall" (defaults, errors and side effects that would surprise). Prefer what a list of names would not tell.
 ${rulesFor(language)}`;
 }

@@ -6,10 +6,10 @@ import { pagesOf, STORE } from "./workspace.ts";
 
 const url = process.env.LOREGATE_TEST_OLLAMA;
 
-describe.runIf(url)("a real Ollama", () => {
+describe("a real Ollama", () => {
   const report = async (home, ...args) => JSON.parse((await run(home, ["wiki", ...args, "--json"])).stdout);
 
-  test("writes and verifies, and nothing that the model invents reaches a page", { timeout: 1_800_000 }, async () => {
+  test("writes and verifies, and nothing that the model invents reaches a page", async () => {
     // The verifier goes through Ollama's OpenAI-compatible route, so that both providers meet a real server.
     const verifiers = { local: { provider: "openai", url, model: "smollm2-judge" } };
     const { home } = await indexed({ store: STORE }, { writer: { url, model: "smollm2-writer" }, verifiers });

@@ -1,0 +1,155 @@
+// Plants false claims beside true ones in pages about a real Python repository, and reports what each stage of
+// `wiki verify` rejects. Then it times writing and tiers against an instant stand-in for the models.
+//   node scripts/bench/wiki.mjs [--repo FOLDER] [--pairs 60] [--seed 1] [--verifiers FILE] [--misses] [--no-speed]
+// FILE is YAML with `verifiers`, as in loregate.yaml. It needs python3; without --repo, pip fetches Werkzeug.
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs, promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { parse } from "yaml";
+import { agreeable, startModels } from "../../test/support/model-stand-in.mjs";
+
+const { values: options } = parseArgs({
+  options: {
+    repo: { type: "string" },
+    pairs: { type: "string", default: "60" },
+    seed: { type: "string", default: "1" },
+    verifiers: { type: "string" },
+    misses: { type: "boolean" },
+    "no-speed": { type: "boolean" },
+  },
+});
+const fromRoot = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
+const scratch = mkdtempSync(path.join(os.tmpdir(), "loregate-bench-"));
+const home = path.join(scratch, "home");
+const repo = options.repo ? path.resolve(options.repo) : werkzeug();
+const name = path.basename(repo);
+const command = [fromRoot("dist/loregate.js"), "--home", home];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** A copy, since git ignores all that is under .cache/. */
+function werkzeug() {
+  const folder = fromRoot(".cache/bench-wiki");
+  const install = ["-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", folder, "werkzeug==3.1.3"];
+  if (!existsSync(path.join(folder, "werkzeug"))) execFileSync("python3", install, { stdio: "inherit" });
+  cpSync(path.join(folder, "werkzeug"), path.join(scratch, "library/werkzeug"), { recursive: true });
+  return path.join(scratch, "library");
+}
+
+function configure(settings) {
+  mkdirSync(home, { recursive: true });
+  writeFileSync(path.join(home, "loregate.yaml"), JSON.stringify({ embedder: { provider: "none" }, ...settings }));
+}
+
+function loregate(...args) {
+  return promisify(execFile)(process.execPath, [...command, ...args], { maxBuffer: Infinity });
+}
+
+async function wiki(...args) {
+  const report = JSON.parse((await loregate("wiki", ...args, "--json")).stdout);
+  if (report.failures.length > 0) throw new Error(JSON.stringify(report.failures));
+  return report;
+}
+
+/** A page for each kind of claim: true and false, with and without the lines that decide it. */
+function plant() {
+  const args = [fromRoot("scripts/bench/wiki-claims.py"), repo, options.pairs, options.seed];
+  const pages = new Map();
+  for (const pair of JSON.parse(execFileSync("python3", args, { encoding: "utf8" }))) {
+    for (const truth of ["false", "true"]) {
+      for (const [form, ending] of Object.entries({ cited: ` (\`${name}/${pair.at}\`)`, bare: "" })) {
+        const id = `planted/${pair.kind}/${truth}/${form}`;
+        pages.set(id, new Map(pages.get(id)).set(pair[truth], `- ${pair[truth]}${ending}\n`));
+      }
+    }
+  }
+  for (const [id, lines] of pages) {
+    const folder = path.join(home, "wiki-output/private", id);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path.join(folder, "index.md"), `---\nsource: ${name}\n---\n${[...lines.values()].join("")}`);
+  }
+  return pages;
+}
+
+async function accuracy() {
+  const pages = plant();
+  const configured = options.verifiers ? parse(readFileSync(options.verifiers, "utf8")).verifiers : {};
+  const stages = ["mechanical", ...["local", "haiku", "sonnet"].filter((stage) => configured[stage])];
+  const verifiers = {};
+  for (const stage of stages) {
+    if (configured[stage]) verifiers[stage] = configured[stage];
+    configure({ verifiers });
+    const { problems } = await wiki("verify", "planted");
+    const rows = {};
+    for (const [id, lines] of pages) {
+      const [, kind, truth, form] = id.split("/");
+      const found = problems.filter(({ module }) => module === id);
+      // A claim that a verifier finds not shown is not reported, but gets no tier either.
+      const rejected = stage === "mechanical" ? found.length : (await wiki("verify", id)).claims.none;
+      rows[kind] = { ...rows[kind], [`${truth}, ${form}`]: `${rejected}/${lines.size}` };
+      if (!options.misses || stage !== stages.at(-1)) continue;
+      if (truth === "true") for (const { text, reason } of found) console.log(`rejected, ${form}: ${text} ${reason}`);
+      else for (const text of lines.keys()) if (!found.some((p) => p.text === text)) console.log(`missed, ${form}: ${text}`);
+    }
+    console.log(`Claims rejected, up to and with the stage "${stage}":`);
+    console.table(rows);
+  }
+  rmSync(path.join(home, "wiki-output/private/planted"), { recursive: true });
+}
+
+/** The median time for each page, and the tiers that the answers had. */
+async function answerTimes(modules) {
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [...command, "stdio"] }));
+  const times = modules.map(() => []);
+  const tiers = new Set();
+  for (let round = 0; round < 40; round++) {
+    for (const [index, module_id] of modules.entries()) {
+      const start = performance.now();
+      const answer = await client.callTool({ name: "wiki_get_module", arguments: { module_id, depth: "full" } });
+      times[index].push(performance.now() - start);
+      tiers.add(answer.structuredContent.meta.verification_tier);
+    }
+  }
+  await client.close();
+  return { ms: median(times.map(median)), tiers: [...tiers].join() };
+}
+
+async function speed() {
+  const models = await startModels(agreeable);
+  try {
+    configure({ writer: { url: models.url }, verifiers: { local: { url: models.url } } });
+    const modules = (await wiki("write", "--dry-run")).pages.map(({ module }) => module);
+    const plain = await answerTimes(modules);
+    await wiki("write");
+    // From one prompt to the next: checking and saving a page, then gathering the spans of the next.
+    const gaps = models.calls.slice(1).map(({ time }, index) => time - models.calls[index].time);
+    await wiki("verify");
+    const calls = models.calls.length;
+    await wiki("write");
+    await wiki("verify");
+    const tiered = await answerTimes(modules);
+    console.table({
+      [`own work for a page, median of ${gaps.length}`]: `${median(gaps)} ms`,
+      "model calls in the first run": calls,
+      "model calls in a second run": models.calls.length - calls,
+      "answer with a page of facts": `${plain.ms.toFixed(1)} ms`,
+      [`answer with claims of tier ${tiered.tiers}`]: `${tiered.ms.toFixed(1)} ms (${(tiered.ms / plain.ms).toFixed(1)}x)`,
+    });
+  } finally {
+    models.close();
+  }
+}
+
+try {
+  configure({});
+  await loregate("index", repo);
+  await accuracy();
+  if (!options["no-speed"]) await speed();
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
