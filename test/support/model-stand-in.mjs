@@ -77,7 +77,8 @@ const PROTOCOLS = {
   },
   "/v1/messages": {
     read(body, headers) {
-      demand(headers["x-api-key"] === STAND_IN_KEY, "invalid x-api-key", 401);
+      const key = headers["x-api-key"] ?? /^Bearer (.*)/.exec(headers.authorization)?.[1];
+      demand(key === STAND_IN_KEY, "invalid API key", 401);
       demand(headers["anthropic-version"] && body.max_tokens > 0, "anthropic-version and max_tokens are required");
       demandOnly(body, "model messages system max_tokens output_config");
       demand(

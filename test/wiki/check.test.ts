@@ -40,7 +40,7 @@ test.each([
   ["It is done by issueRefund or so.", "`issueRefund` does not exist"],
   ["`Invoice.to_text` formats.", "`Invoice.to_text` does not exist"],
   ["The rules are in `store/billing/rules.py`.", "`store/billing/rules.py` does not exist"],
-  ["It pays back (`store/billing/invoice.py:400-410`).", "`store/store/billing/invoice.py:400-410` does not exist"],
+  ["It pays back (`store/billing/invoice.py:400-410`).", "`store/billing/invoice.py:400-410` does not exist"],
   ["`refund` calls `round_cents` and `to_text`.", "`refund` does not call `to_text`"],
   ["`refund` subtracts the fee and then calls `to_text`.", "`refund` does not call `to_text`"],
   ["`refund` is called by `round_cents`.", "`round_cents` does not call `refund`"],

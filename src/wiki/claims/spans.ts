@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { contentHash, hash32 } from "../../base/hash.ts";
+import type { Catalog } from "../../graph/catalog.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { diskPath, sourceLines } from "../../graph/source.ts";
@@ -67,14 +68,22 @@ function placed(span: Span, file: IndexedFile, first: number): Citation {
 
 /** Lines have left their file only if their definition has, or the file is gone. */
 function otherHomes({ catalog }: Reading, span: Span, file: IndexedFile | undefined): IndexedFile[] {
-  const name = span.symbol?.split(".").at(-1);
-  const definers = (name ? catalog.symbolsNamed(name) : [])
-    .filter(({ qualifiedName }) => qualifiedName === span.symbol)
-    .map((symbol) => symbol.file);
+  const definers = filesDefining(catalog, span);
   if (definers.some(({ id }) => id === file?.id)) return [];
   const namesakes = file ? [] : catalog.filesWhere("stem = ? LIMIT 20", path.posix.parse(span.path).name);
-  const repo = catalog.repoOf(span.path);
-  return [...definers.slice(0, 20), ...namesakes].filter(({ repoId }) => !repo || repoId === repo.id);
+  return [...definers.slice(0, 20), ...namesakes.filter((other) => isBeside(catalog, span, other))];
+}
+
+/** The files of a span's repository that now have the definition that it was in. */
+export function filesDefining(catalog: Catalog, span: Span): IndexedFile[] {
+  const name = span.symbol?.split(".").at(-1);
+  return (name ? catalog.symbolsNamed(name) : [])
+    .filter(({ qualifiedName, file }) => qualifiedName === span.symbol && isBeside(catalog, span, file))
+    .map(({ file }) => file);
+}
+
+function isBeside(catalog: Catalog, span: Span, { repoId }: IndexedFile): boolean {
+  return repoId === (catalog.repoOf(span.path)?.id ?? repoId);
 }
 
 function occurrences(lines: readonly string[], span: Pick<Span, "first" | "last" | "hash" | "opening">): number[] {

@@ -35,7 +35,7 @@ const STATUSES: readonly [string, RegExp][] = [
 export function parseRecord(file: string, text: string): DecisionRecord {
   const { fields, body } = parseDocument(text);
   const blocks = blocksOf(body.split("\n"));
-  const heading = blocks.find(({ kind, level }) => kind === "heading" && level < 7);
+  const heading = blocks.find(isHeading);
   const isTitle =
     heading && ![STATUS_HEADING, CONTEXT_HEADING].some((part) => heading.level > 1 && part.test(textOf(heading)));
   const fromName = path.posix
@@ -69,9 +69,14 @@ export function parseRecord(file: string, text: string): DecisionRecord {
   };
 }
 
+/** The head of a table is none. */
+function isHeading({ kind, level }: Block): boolean {
+  return kind === "heading" && level < 7;
+}
+
 /** The text from the first such heading to the next heading that follows some text. */
 function under(blocks: readonly Block[], heading: RegExp): Block[] {
-  const start = blocks.findIndex((block) => block.kind === "heading" && heading.test(plainText(textOf(block))));
+  const start = blocks.findIndex((block) => isHeading(block) && heading.test(plainText(textOf(block))));
   const found: Block[] = [];
   for (const block of start < 0 ? [] : blocks.slice(start + 1)) {
     if (block.kind !== "heading") found.push(block);

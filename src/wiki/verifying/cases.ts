@@ -6,7 +6,7 @@ import { type Subject, symbolsMeant } from "../check/subject.ts";
 import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
 import { type Anchor, type Entry, Ledger, subjectOf } from "../claims/ledger.ts";
 import type { Citation } from "../claims/parse.ts";
-import { locate, type Span } from "../claims/spans.ts";
+import { filesDefining, locate, type Span } from "../claims/spans.ts";
 import type { Claim } from "../claims/standing.ts";
 import { asCode } from "../markdown.ts";
 import { codeOf } from "../modules.ts";
@@ -84,7 +84,9 @@ function citedLines(reading: Reading, claim: Claim, entry: Entry | undefined, sc
 
 /** The definition that changed lines were in, or else the same lines of the file. */
 function successorOf({ catalog }: Reading, span: Span): Citation | undefined {
-  const file = catalog.file(span.path);
+  const stayed = catalog.file(span.path);
+  const [moved, rival] = filesDefining(catalog, span);
+  const file = moved && !rival ? moved : stayed;
   const symbols = file ? catalog.symbolsIn(file) : [];
   const distance = ({ firstLine }: { firstLine: number }) => Math.abs(firstLine - span.first);
   const [symbol] = symbols
@@ -95,7 +97,7 @@ function successorOf({ catalog }: Reading, span: Span): Citation | undefined {
       symbol,
       symbols.filter(({ parent }) => parent === symbol.id),
     );
-  return file && span;
+  return stayed && span;
 }
 
 /** The lines that were found before, if they decided the claim and still stand. */
