@@ -4,7 +4,7 @@ import { LoregateError, messageOf } from "../../base/errors.ts";
 import { parseJson } from "../../base/json.ts";
 import { jsonIn, UNMATCHED_NOTE } from "../../gateway/fields.ts";
 import { shapeOfText } from "../../gateway/results/shape.ts";
-import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { INCOMPLETE_NOTE, type ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { printable } from "../output.ts";
 
 type Block = ToolResult["content"][number];
@@ -21,7 +21,10 @@ export async function printResult(out: string | undefined, call: () => Promise<T
       "This is the tool's own error.",
     );
   }
-  const isNote = (block: Block) => block.type === "text" && block.text.startsWith(UNMATCHED_NOTE);
+  const isNote = (block: Block) =>
+    block !== result.content[0] &&
+    block.type === "text" &&
+    [UNMATCHED_NOTE, INCOMPLETE_NOTE].some((note) => block.text.startsWith(note));
   for (const block of result.content) if (block.type === "text" && isNote(block)) console.error(printable(block.text));
   const content = result.content.filter((block) => !isNote(block));
   const json = jsonOf({ ...result, content });

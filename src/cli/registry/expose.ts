@@ -9,6 +9,7 @@ import { JSON_FLAG, printReport } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
 import { printChange } from "./review.ts";
 import {
+  absolute,
   checkTransport,
   envOf,
   headersOf,
@@ -93,6 +94,7 @@ export function exposeCommands(registry: Command): void {
     .option("--definition <file|url>", "where its description has moved to");
   withConnectionFlags(edit)
     .option("--no-tls", "connect in plain text")
+    .option("--no-multiplexed", "the Thrift server hosts one service")
     .option(...JSON_FLAG)
     .action((name: string, tool: string | undefined, flags: EditFlags, command: Command) =>
       withGateway(command, ({ registry }) => {
@@ -136,9 +138,10 @@ function choiceOf<Group extends string>(tools: string[], group: Group | false | 
 }
 
 function serverEditOf(flags: EditFlags): ServerEdit {
-  const { owner, description, transport, protocol, tls } = flags;
+  const { owner, description, transport, protocol, tls, multiplexed } = flags;
   return {
-    ...{ owner, description, transport, protocol, tls },
+    ...{ owner, description, transport, protocol, tls, multiplexed },
+    caFile: flags.caFile && absolute(flags.caFile),
     address: flags.address ?? flags.url ?? flags.baseUrl ?? flags.target,
     definition: flags.definition ? locate(flags.definition) : undefined,
     headers: flags.header && headersOf(flags.header),

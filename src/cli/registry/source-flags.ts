@@ -27,7 +27,7 @@ export interface SourceFlags {
 
 /** The flags that go with each way to name a source. */
 const COMPANIONS = {
-  openapi: ["baseUrl", "variable", "header"],
+  openapi: ["baseUrl", "variable", "caFile", "header"],
   proto: ["target", "service", "tls", "caFile", "importPath", "header"],
   grpc: ["service", "tls", "caFile", "header"],
   thrift: ["target", "transport", "protocol", "service", "multiplexed", "tls", "caFile", "importPath", "header"],
@@ -58,6 +58,8 @@ export function withConnectionFlags(command: Command): Command {
     )
     .addOption(new Option("--protocol <name>", "Thrift's encoding").choices(["binary", "compact"]))
     .option("--tls", "connect to a gRPC or Thrift service with TLS")
+    .option("--multiplexed", "the Thrift server hosts several services")
+    .option("--ca-file <file>", "the certificates to trust in place of the system's")
     .option(
       "--header <header>",
       `"Name: value" for every call, repeatable; \${VAR} reads the environment at each call`,
@@ -74,8 +76,6 @@ export function withSourceFlags(command: Command): Command {
     .option("--thrift <file>", "a Thrift IDL file, with --target");
   return withConnectionFlags(command)
     .option("--service <name>", "only this service of a gRPC or Thrift definition")
-    .option("--multiplexed", "the Thrift server hosts several services")
-    .option("--ca-file <file>", "the certificates to trust for --tls")
     .option("--import-path <dir>", "a further folder that imports count from, repeatable", collect)
     .option("--variable <name=value>", "a variable of the OpenAPI server URL, repeatable", collect)
     .option("--cwd <dir>", "the folder that a command runs in (default: this one)");
@@ -161,6 +161,6 @@ function pairsOf(texts: readonly string[], separator: string, flag: string, form
   );
 }
 
-function absolute(file: string): string {
+export function absolute(file: string): string {
   return path.resolve(expandTilde(file));
 }

@@ -13,6 +13,8 @@ export interface ServerEdit {
   transport?: string;
   protocol?: string;
   tls?: boolean;
+  caFile?: string;
+  multiplexed?: boolean;
   headers?: Record<string, string>;
   env?: Record<string, string>;
 }

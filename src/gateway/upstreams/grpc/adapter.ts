@@ -1,9 +1,9 @@
 import type { GrpcBinding } from "../../../idl/protobuf/binding.ts";
-import { type Adapter, textResult } from "../adapter.ts";
+import type { Adapter } from "../adapter.ts";
 import { Channel } from "./channel.ts";
 import { Codec } from "./codec.ts";
+import { collectStream, singleReply } from "./replies.ts";
 
-const PROGRESS_EVERY_MS = 100;
 const codecs = new WeakMap<GrpcBinding, Codec>();
 
 export const adapter: Adapter<GrpcBinding> = {
@@ -21,17 +21,8 @@ export const adapter: Adapter<GrpcBinding> = {
         const { binding, operation } = call.tool;
         const codec = codecs.get(binding) ?? new Codec(binding);
         codecs.set(binding, codec);
-        let reportedAt = 0;
-        const onMessage = (progress: number) => {
-          if (progress > 10 && Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
-          reportedAt = Date.now();
-          call.onProgress?.({ progress, message: `Messages so far: ${progress}` });
-        };
-        const { serverStream } = binding;
-        const request = codec.encode(call.arguments);
-        const replies = await channel.call({ ...call, path: `/${operation}`, request, serverStream, onMessage });
-        const messages = replies.map((reply) => codec.decode(reply));
-        return textResult(JSON.stringify(serverStream ? messages : messages[0]));
+        const request = { ...call, path: `/${operation}`, request: codec.encode(call.arguments) };
+        return binding.serverStream ? collectStream(channel, request, codec) : singleReply(channel, request, codec);
       },
       close: () => channel.close(),
     };

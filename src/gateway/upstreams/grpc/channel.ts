@@ -1,114 +1,155 @@
-import { Client, credentials, Metadata, type ServiceError, status } from "@grpc/grpc-js";
-import { type RequestContext, UpstreamError } from "../adapter.ts";
-import { replyTooLarge, unreachable } from "../failures.ts";
+// gRPC over Node's HTTP/2. @grpc/grpc-js drops a stream's last message without a word when that message is cut.
+import http2 from "node:http2";
+import { unzipSync } from "node:zlib";
+import { systemCodeOf } from "../../../base/errors.ts";
+import { VERSION } from "../../../base/installation.ts";
+import type { RequestContext } from "../adapter.ts";
+import { replyTooLarge, unreachable, unreadableReply } from "../failures.ts";
+import { lowerCased } from "../http/client.ts";
+import { Inbox } from "../inbox.ts";
 import type { Source } from "../source.ts";
 import { targetOf, trustedCertificates } from "../target.ts";
+import { failureOf, trailersForHttp } from "./status.ts";
 
-/** By gRPC status code. */
-const HTTP_STATUSES = [200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
+/** A flag for compression, and the length. */
+const PREFIX_BYTES = 5;
+/** Each message costs something, so that a flood of empty ones ends too. */
+const MESSAGE_OVERHEAD_BYTES = 64;
+const WINDOW_BYTES = 4 * 2 ** 20;
+const MAX_TIMEOUT_MS = 99_999_999;
 
 export interface GrpcCall extends RequestContext {
   path: string;
   request: Uint8Array;
-  serverStream: boolean;
-  /** Called with the count of messages after each one. */
-  onMessage?(count: number): void;
+  /** Called with each message of the reply as it arrives. */
+  onMessage(message: Buffer): void;
 }
-
-const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 /** One upstream's HTTP/2 connection. It carries bytes and knows no message types. */
 export class Channel {
-  #current: { client: Client; replyBytes: number } | undefined;
+  #session: http2.ClientHttp2Session | undefined;
 
   constructor(private readonly source: Source) {}
 
-  /** The reply's messages. */
-  call(call: GrpcCall): Promise<Buffer[]> {
-    const { path, request, limits, signal } = call;
+  /** Resolves when the reply has ended with the status OK. */
+  call(call: GrpcCall): Promise<void> {
+    const { limits, signal, request } = call;
     signal.throwIfAborted();
-    const client = this.#client(limits.reply_bytes);
-    const metadata = new Metadata();
-    for (const [name, value] of Object.entries({ ...call.trace, ...call.headers })) {
-      metadata.set(name, /-bin$/i.test(name) ? Buffer.from(value, "base64") : value);
-    }
-    const options = { deadline: Date.now() + limits.reply_seconds * 1000 };
+    const { authority } = targetOf(this.source);
+    const session = this.#connected();
+    const stream = session.request({
+      "user-agent": `loregate/${VERSION}`,
+      ...lowerCased(call.trace, call.headers),
+      ":method": "POST",
+      ":path": call.path,
+      "content-type": "application/grpc",
+      te: "trailers",
+      "grpc-accept-encoding": "gzip,deflate",
+      "grpc-timeout": `${Math.min(Math.ceil(limits.reply_seconds * 1000), MAX_TIMEOUT_MS)}m`,
+    });
+    const prefix = Buffer.alloc(PREFIX_BYTES);
+    prefix.writeUInt32BE(request.length, 1);
+    stream.end(Buffer.concat([prefix, request]));
 
     return new Promise((resolve, reject) => {
-      const cancel = () => running.cancel();
-      const finish = (error: ServiceError | null, messages: Buffer[]) => {
+      const reader = new MessageReader(limits.reply_bytes);
+      let trailers: http2.IncomingHttpHeaders = {};
+      let cause: unknown = "the reply was cut off";
+      const stop = (error: unknown) => {
+        reject(error);
+        stream.close(http2.constants.NGHTTP2_CANCEL);
+        stream.destroy();
+      };
+      const cancel = () => {
+        stop(signal.reason);
+        // A connection that a network dropped in silence shows only by calls that time out.
+        if (signal.reason?.code === "upstream_timeout") session.close();
+      };
+      const finish = () => {
         signal.removeEventListener("abort", cancel);
-        if (!error) return resolve(messages);
-        // A channel that failed would refuse every call until its back-off ends, though the service may be back.
-        if (error.code === status.UNAVAILABLE && this.#current?.client === client) this.close();
-        reject(this.#failure(error, limits.reply_bytes, messages.length));
+        if (trailers["grpc-status"] === undefined) return stop(unreachable(authority, cause));
+        const failure = failureOf(trailers, authority, reader.count);
+        if (failure || reader.isInMessage) stop(failure ?? unreadableReply("it ends inside a message"));
+        else resolve();
       };
-      const unary = () =>
-        client.makeUnaryRequest(path, asBuffer, asBuffer, request, metadata, options, (error, reply) =>
-          finish(error, reply ? [reply] : []),
-        );
-      const streamed = () => {
-        const messages: Buffer[] = [];
-        let size = 0;
-        const stream = client.makeServerStreamRequest(path, asBuffer, asBuffer, request, metadata, options);
-        stream.on("data", (message: Buffer) => {
-          // Each message costs something, so that a flood of empty ones ends too.
-          size += message.length + 64;
-          if (size <= limits.reply_bytes) return call.onMessage?.(messages.push(message));
-          reject(replyTooLarge(limits.reply_bytes));
-          stream.cancel();
-        });
-        return stream
-          .on("error", (error: ServiceError) => finish(error, messages))
-          .on("end", () => finish(null, messages));
-      };
-      const running = call.serverStream ? streamed() : unary();
       signal.addEventListener("abort", cancel);
+      stream.on("response", (headers) => {
+        const isGrpc = headers[":status"] === 200 && headers["content-type"]?.startsWith("application/grpc");
+        trailers = isGrpc || "grpc-status" in headers ? headers : trailersForHttp(headers[":status"] ?? 0);
+        if (!isGrpc) finish();
+      });
+      stream.on("data", (chunk: Buffer) => {
+        try {
+          for (const message of reader.read(chunk)) call.onMessage(message);
+        } catch (error) {
+          stop(error);
+        }
+      });
+      stream.on("trailers", (headers) => (trailers = headers));
+      stream.on("error", (error: Error) => (cause = explained(error)));
+      stream.on("close", finish);
     });
   }
 
   /** Calls that are under way still finish. */
   close(): void {
-    this.#current?.client.close();
-    this.#current = undefined;
+    if (this.#session?.connecting) this.#session.destroy();
+    else this.#session?.close();
   }
 
-  #client(replyBytes: number): Client {
-    if (this.#current?.replyBytes === replyBytes) return this.#current.client;
-    this.close();
+  #connected(): http2.ClientHttp2Session {
+    if (this.#session && !this.#session.closed && !this.#session.destroyed) return this.#session;
     const { authority, tls } = targetOf(this.source);
-    const security = tls ? credentials.createSsl(trustedCertificates(this.source)) : credentials.createInsecure();
-    const client = new Client(`dns:${authority}`, security, {
-      "grpc.max_receive_message_length": replyBytes,
-      "grpc.enable_retries": 0,
-      "grpc.enable_channelz": 0,
-      "grpc.enable_http_proxy": 0,
-      "grpc.service_config_disable_resolution": 1,
-      "grpc.use_local_subchannel_pool": 1,
-      "grpc-node.max_session_memory": Math.ceil(replyBytes / 2 ** 20) + 64,
+    const session = http2.connect(`${tls ? "https" : "http"}://${authority}`, {
+      ca: trustedCertificates(this.source),
+      settings: { enablePush: false, initialWindowSize: WINDOW_BYTES },
+      maxSessionMemory: 1024,
     });
-    this.#current = { client, replyBytes };
-    return client;
+    session.once("connect", () => session.destroyed || session.setLocalWindowSize(WINDOW_BYTES));
+    // Its calls get the same error.
+    this.#session = session.on("error", () => {});
+    return session;
+  }
+}
+
+function explained(error: Error): unknown {
+  const isOtherProtocol = systemCodeOf(error) === "ERR_HTTP2_ERROR";
+  return isOtherProtocol ? "it does not speak gRPC in this way; check the port, and --tls" : (error.cause ?? error);
+}
+
+/** Takes a reply's bytes apart into its messages. */
+class MessageReader {
+  count = 0;
+  readonly #inbox = new Inbox();
+  #bytes = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  get isInMessage(): boolean {
+    return this.#inbox.size > 0;
   }
 
-  #failure({ code, details }: ServiceError, replyBytes: number, received: number): Error {
-    if (code === status.RESOURCE_EXHAUSTED && /^Received message (larger|that decompresses)/.test(details)) {
-      return replyTooLarge(replyBytes);
+  *read(chunk: Buffer): Generator<Buffer> {
+    this.#inbox.add(chunk);
+    for (let prefix = this.#inbox.peek(PREFIX_BYTES); prefix; prefix = this.#inbox.peek(PREFIX_BYTES)) {
+      const length = prefix.readUInt32BE(1);
+      const room = this.maxBytes - this.#bytes;
+      if (length >= room) throw replyTooLarge(this.maxBytes);
+      const content = this.#inbox.take(PREFIX_BYTES + length)?.subarray(PREFIX_BYTES);
+      if (!content) return;
+      const message = prefix[0] === 0 ? content : this.#decompressed(content, room);
+      this.#bytes += message.length + MESSAGE_OVERHEAD_BYTES;
+      this.count++;
+      yield message;
     }
-    const name = status[code] ?? String(code);
-    const message = `${name}${received > 0 ? `, after ${received} messages` : ""}: ${details.slice(0, 2000)}`;
-    const where = { status: name, httpStatus: HTTP_STATUSES[code] ?? 500 };
-    if (code === status.UNAVAILABLE) {
-      const { message: text, hint } = unreachable(targetOf(this.source).authority, message);
-      return new UpstreamError("upstream_unavailable", text, hint, where);
+  }
+
+  #decompressed(content: Buffer, maxOutputLength: number): Buffer {
+    try {
+      return unzipSync(content, { maxOutputLength });
+    } catch (error) {
+      if (systemCodeOf(error) === "ERR_BUFFER_TOO_LARGE") throw replyTooLarge(this.maxBytes);
+      throw unreadableReply("a message is not valid gzip or deflate");
     }
-    const hint =
-      where.httpStatus < 500 ? "Check the arguments against the message." : "A write may or may not have been made.";
-    return new UpstreamError(
-      code === status.DEADLINE_EXCEEDED ? "upstream_timeout" : "upstream_error",
-      message,
-      hint,
-      where,
-    );
   }
 }

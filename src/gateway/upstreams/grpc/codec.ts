@@ -15,10 +15,12 @@ const FREE_FORM = /^\.google\.protobuf\.(Struct|Value|ListValue)$/;
 export class Codec {
   readonly #request: protobuf.Type;
   readonly #response: protobuf.Type;
+  readonly #hasFloats: boolean;
 
   constructor(private readonly binding: GrpcBinding) {
     const root = protobuf.Root.fromJSON(binding.types);
     if (root.lookup(".google.protobuf.Any")) addCommonTypes(root);
+    this.#hasFloats = JSON.stringify(binding.types).includes('"float"');
     this.#request = root.lookupType(`.${binding.request}`);
     this.#response = root.lookupType(`.${binding.response}`);
     // An `Any` of a type that the definition lacks comes back as its bytes, rather than failing the whole reply.
@@ -46,7 +48,8 @@ export class Codec {
 
   decode(bytes: Uint8Array): unknown {
     try {
-      return protojson.toJson(this.#response, this.#response.decode(bytes));
+      const json = protojson.toJson(this.#response, this.#response.decode(bytes));
+      return this.#hasFloats ? withShortFloats(this.#response, json) : json;
     } catch (error) {
       throw unreadableReply(`it is no ${this.binding.response} (${messageOf(error)})`);
     }
@@ -61,6 +64,28 @@ function messageNamed(root: protobuf.Root, name: string): protobuf.Type | undefi
 function fieldOf(type: protobuf.Type, key: string): protobuf.Field | undefined {
   const named = Object.hasOwn(type.fields, key) ? type.fields[key] : undefined;
   return named ?? type.fieldsArray.find((field) => field.jsonName === key || field.protoName === key);
+}
+
+/** A 32-bit float gets the fewest digits that name it: 0.1 and not 0.10000000149011612. */
+function withShortFloats(type: protobuf.Type, json: unknown): unknown {
+  if (type.fullName === ".google.protobuf.FloatValue") return shortFloat(json);
+  if (!isJsonObject(json) || FREE_FORM.test(type.fullName)) return json;
+  const held = type.fullName === ".google.protobuf.Any" && String(json["@type"]).replace(/^.*\//, "");
+  const owner = (held && messageNamed(type.root, held)) || type;
+  return mapValues(json, (value, key) => {
+    const field = fieldOf(owner, key);
+    const inner = field?.resolvedType;
+    if (field?.type !== "float" && !(inner instanceof protobuf.Type)) return value;
+    const one = (item: unknown) => (inner instanceof protobuf.Type ? withShortFloats(inner, item) : shortFloat(item));
+    if (field?.map && isJsonObject(value)) return mapValues(value, one);
+    return field?.repeated && Array.isArray(value) ? value.map(one) : one(value);
+  });
+}
+
+function shortFloat(value: unknown): unknown {
+  if (typeof value !== "number") return value;
+  const shorter = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return shorter.find((candidate) => Math.fround(candidate) === value) ?? value;
 }
 
 /** Checks what the JSON mapping lets through, and hands it long integers as the strings that it reads exactly. */

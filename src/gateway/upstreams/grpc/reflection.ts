@@ -34,7 +34,8 @@ export async function readByReflection(source: Source, context: RequestContext):
     async (question) => {
       const path = `/grpc.reflection.${version}.ServerReflection/ServerReflectionInfo`;
       const request = PROTOCOL.lookupType("Question").encode(question).finish();
-      const [reply = Buffer.alloc(0)] = await channel.call({ ...context, path, request, serverStream: true });
+      let reply: Buffer = Buffer.alloc(0);
+      await channel.call({ ...context, path, request, onMessage: (message) => (reply = message) });
       bytes += reply.length;
       if (bytes > context.limits.definition_bytes)
         throw replyTooLarge(context.limits.definition_bytes, "definition_bytes");

@@ -1,8 +1,8 @@
 import net from "node:net";
 import { unreachable } from "../failures.ts";
+import { Inbox } from "../inbox.ts";
 import type { Source } from "../source.ts";
 import { type Target, trustedCertificates } from "../target.ts";
-import { Inbox } from "./bytes.ts";
 
 /** Many Thrift servers give each connection a thread of a small pool, so an idle one is not held for long. */
 const IDLE_MS = 2000;
