@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Settings } from "../base/settings/schema.ts";
+import type { GraphNode } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { Draft } from "./draft.ts";
 
@@ -15,7 +16,7 @@ export interface ToolContext extends Reading {
   /** The tokens that a draft would take uncut, `meta` included: for a tool that fits its own answer. */
   sizeOf(draft: Draft): number;
   /** The gateway's tools for these operations that the caller may see. */
-  toolsFor(operations: readonly string[]): Promise<OperationTool[]>;
+  toolsFor(operations: readonly GraphNode[]): Promise<OperationTool[]>;
 }
 
 export interface Tool<Input = Record<string, unknown>> {

@@ -106,8 +106,8 @@ function decisionParts(context: ToolContext, change: Change, reached: readonly N
 }
 
 async function toolParts(context: ToolContext, nodes: readonly GraphNode[]): Promise<Part[]> {
-  const operations = new Set(nodes.filter(({ kind }) => kind === "operation").map((node) => node.qualifiedName));
-  const tools = operations.size > 0 ? await context.toolsFor([...operations]) : [];
+  const operations = nodes.filter(({ kind }) => kind === "operation");
+  const tools = operations.length > 0 ? await context.toolsFor(operations) : [];
   return tools.map((tool) => ({ list: "tools", value: { ...tool } }));
 }
 

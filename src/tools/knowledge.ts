@@ -3,6 +3,7 @@ import { asLoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
 import { Caveats } from "../graph/caveats.ts";
+import type { GraphNode } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { IndexReader } from "../indexer/reader.ts";
 import { parseCall } from "./arguments.ts";
@@ -28,7 +29,7 @@ export interface CallResult {
 
 export interface KnowledgeOptions {
   /** The gateway's tools that stand for these operations and that the caller may see. */
-  toolsFor?(operations: readonly string[], caller: Caller): OperationTool[] | Promise<OperationTool[]>;
+  toolsFor?(operations: readonly GraphNode[], caller: Caller, reading: Reading): Promise<OperationTool[]>;
 }
 
 const SMALLEST_BUDGET = 500;
@@ -76,7 +77,7 @@ export class Knowledge {
       project: local ? currentProject(reading) : undefined,
       maxTokens,
       sizeOf: (candidate) => wholeAnswer(candidate, circumstances).meta.tokens_estimate,
-      toolsFor: async (operations) => (await this.options.toolsFor?.(operations, caller)) ?? [],
+      toolsFor: async (operations) => (await this.options.toolsFor?.(operations, caller, reading)) ?? [],
     });
     return cutToBudget(draft, { maxTokens, cursor, cursors: new Cursors([name, input], draft) }, circumstances);
   }

@@ -20,11 +20,14 @@ export function crawlCommands(registry: Command): void {
         const named = names.map((name) => gateway.registry.record(name).name);
         const report =
           named.length > 0
-            ? { servers: await refreshAll(gateway.registry, named, COMMAND_LINE), problems: [] }
+            ? { servers: await refreshAll(gateway.registry, named, COMMAND_LINE), problems: [], removed: [] }
             : await (await import("../../gateway/crawler/crawl.ts")).crawl(gateway, { filesOnly: options.files });
         const read = report.servers.filter(({ error }) => !error).length;
         const total = `Read ${count(read, "source")} of ${report.servers.length}.`;
-        const lines = [...newsOf(report), ...(options.quiet ? [] : [total])];
+        const removed = report.removed.map(
+          (name) => `${name}: stays removed until \`loregate registry rollback ${name}\``,
+        );
+        const lines = [...newsOf(report), ...(options.quiet ? [] : [...removed, total])];
         if (lines.length > 0 || options.json) printReport(report, options, () => lines.join("\n"));
       }),
     );

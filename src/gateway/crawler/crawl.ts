@@ -27,6 +27,8 @@ export interface CrawlReport {
   servers: Refreshed[];
   /** Files that look like definitions and cannot be read. */
   problems: { file: string; error: LoregateError }[];
+  /** Servers that are still defined, and left out because a person removed them. */
+  removed: string[];
 }
 
 /**
@@ -38,7 +40,7 @@ export function crawl(gateway: Gateway, { filesOnly = false } = {}): Promise<Cra
   return withLock(home, "crawl", async () => {
     const memory = loadMemory(home);
     const run = new RepositoryCrawl(gateway, await surveyRepositories(home, settings.current, memory), memory);
-    const { servers, problems } = await run.finish();
+    const { servers, ...found } = await run.finish();
     saveMemory(home, memory);
     const done = new Set(servers.map(({ name }) => name));
     const isDue = ({ name, state }: ServerRecord) =>
@@ -47,12 +49,12 @@ export function crawl(gateway: Gateway, { filesOnly = false } = {}): Promise<Cra
       .records()
       .filter(isDue)
       .map(({ name }) => name);
-    return { servers: [...servers, ...(await refreshAll(registry, others, CRAWLER))], problems };
+    return { servers: [...servers, ...(await refreshAll(registry, others, CRAWLER))], ...found };
   });
 }
 
 class RepositoryCrawl {
-  readonly #report: CrawlReport = { servers: [], problems: [] };
+  readonly #report: CrawlReport = { servers: [], problems: [], removed: [] };
   readonly #imports: ImportFinder;
   readonly #owners = new Map<string, ReturnType<typeof codeOwners>>();
 
@@ -65,7 +67,11 @@ class RepositoryCrawl {
   }
 
   async finish(): Promise<CrawlReport> {
-    const records = this.gateway.registry.records();
+    const { registry } = this.gateway;
+    // What a person removed keeps its service and its name, or the next crawl would undo the removal.
+    const removed = registry.removed().filter(({ by, state }) => by !== CRAWLER.id && state.discovered?.crawled);
+    const isRemoved = new Set(removed.map(({ name }) => name));
+    const records = [...registry.records(), ...removed];
     const { known, unknown, gone } = matchRecords(groupCopies(this.survey.files), records, this.survey);
     for (const { repository, name, problem } of this.survey.files.filter(isOffered)) {
       const file = `${repository.name}/${name}`;
@@ -75,8 +81,13 @@ class RepositoryCrawl {
           error: new DefinitionError(file, problem.line, problem.reason, "Correct that line."),
         });
     }
-    for (const { record, copies } of known) await this.#attempt(record.name, () => this.#update(record, copies));
-    for (const record of gone) await this.#attempt(record.name, async () => this.#retire(record));
+    for (const { record, copies } of known) {
+      if (isRemoved.has(record.name)) this.#report.removed.push(record.name);
+      else await this.#attempt(record.name, () => this.#update(record, copies));
+    }
+    for (const record of gone) {
+      if (!isRemoved.has(record.name)) await this.#attempt(record.name, async () => this.#retire(record));
+    }
     const taken = new Set(records.map(({ name }) => name));
     for (let start = 0; start < unknown.length; start += SAVED_AT_ONCE)
       await this.#add(unknown.slice(start, start + SAVED_AT_ONCE), taken);

@@ -28,6 +28,8 @@ export interface Declared {
 }
 
 const NOTHING: Declared = { services: [], imports: [] };
+/** Any gRPC server may have these, so they stand for none. */
+const GRPC_ITSELF = /^grpc\.(reflection|health|channelz)\./;
 const CLIENT_CONFIG = /(^|[./\\_-])mcp([._-](config|settings|servers))?\.json$|claude_desktop_config\.json$/i;
 /** They fetch what they run, so the folder that they start in does not say which server it is. */
 const PACKAGE_RUNNERS = /^(npx|bunx|pnpx|uvx|pipx|docker)$/;
@@ -64,7 +66,7 @@ async function servicesIn(file: string, text: string): Promise<Declared> {
     };
   });
   return {
-    services: services.filter(({ key }) => !key.startsWith("grpc.reflection.")),
+    services: services.filter(({ key, members }) => isThrift || (members.length > 0 && !GRPC_ITSELF.test(key))),
     imports: found.imports,
     problem: found.problem,
   };

@@ -7,7 +7,7 @@ import { ChatModel, isUnavailable } from "../../models/chat/model.ts";
 import type { Gateway } from "../gateway.ts";
 import { toolsNamed } from "../registry/rules.ts";
 import type { Actor } from "../registry/state.ts";
-import type { ToolView } from "../registry/views.ts";
+import { sourceInForce, type ToolView } from "../registry/views.ts";
 import { findHandlers, withIndex } from "./handlers.ts";
 
 const REPLY_TOKENS = 400;
@@ -53,7 +53,7 @@ export async function describeTools(
   const handlers = await withIndex(gateway, undefined, async (reading) => {
     const found = await findHandlers(
       reading,
-      record.state.source,
+      sourceInForce(record.state),
       view.tools.map(({ operation }) => operation),
     );
     const quoted = tools.flatMap(({ operation }) =>

@@ -4,10 +4,12 @@ import type { Caller } from "../../base/caller.ts";
 import { isInside } from "../../base/files.ts";
 import { compareText, type GraphNode, placeOf, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { identityOf } from "../../graph/targets/operations.ts";
 import { indexFile } from "../../indexer/index-file.ts";
 import type { ToolSchema } from "../directory.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
+import { sourceInForce } from "../registry/views.ts";
 import type { Source } from "../upstreams/source.ts";
 
 const MOST_EDGES = 50_000;
@@ -23,23 +25,36 @@ export interface HandlerPlaces {
   other_handlers?: string[];
 }
 
-/** The graph names an HTTP operation with its repository, and each description names its parameters as it likes. */
-export function comparable(operation: string): string {
-  return operation
-    .replace(/^[^\s#]*#/, "")
-    .replace(/\{[^}]*\}/g, "{}")
-    .replace(/(?<=\S)\/$/, "");
+type Place = Pick<Source, "kind" | "definition" | "address">;
+
+/** Each operation by the names that the graph may have for it: code often spells out the base path, or takes any method. */
+function spellingsOf({ kind, address = "" }: Place, operations: readonly string[]): Map<string, string[]> {
+  const basePath = URL.parse(address)?.pathname.replace(/\/$/, "") ?? "";
+  const spellings = new Map<string, string[]>();
+  for (const operation of operations) {
+    const routes = [operation, operation.replace(" ", () => ` ${basePath}`)];
+    const names =
+      kind === "openapi" ? [...routes, ...routes.map((route) => route.replace(/^\w+/, "ANY"))] : [operation];
+    for (const name of new Set(names.map(identityOf))) spellings.set(name, [...(spellings.get(name) ?? []), operation]);
+  }
+  return spellings;
+}
+
+/** The repository that holds a server's definition. */
+function repositoryOf({ catalog }: Reading, { definition }: Place): string | undefined {
+  return catalog.repos.find(({ root }) => definition && isInside(root, definition))?.name;
 }
 
 /** The handlers of each of a server's operations, the project's own code before tests and examples. */
 export async function findHandlers(
-  { catalog, graph }: Reading,
-  { kind, definition }: Pick<Source, "kind" | "definition">,
+  reading: Reading,
+  place: Place,
   operations: readonly string[],
 ): Promise<Map<string, Handler[]>> {
+  const [{ catalog, graph }, { kind }] = [reading, place];
   const handlers = new Map<string, Handler[]>();
   if (kind === "mcp") return handlers;
-  const wanted = new Map(operations.map((operation) => [comparable(operation), operation]));
+  const wanted = spellingsOf(place, operations);
   const nodes = new Map(
     (kind === "openapi"
       ? catalog.symbolsWhere("kind = 'operation' AND qualified_name LIKE '% /%'")
@@ -48,8 +63,8 @@ export async function findHandlers(
           JSON.stringify(operations),
         )
     ).flatMap((node) => {
-      const operation = wanted.get(comparable(node.qualifiedName));
-      return operation ? [[node.id, operation] as const] : [];
+      const meant = wanted.get(identityOf(node.qualifiedName));
+      return meant ? [[node.id, meant] as const] : [];
     }),
   );
   const edges = (await graph.edges([...nodes.keys()], "in", ["handles"], MOST_EDGES)).filter(
@@ -57,17 +72,17 @@ export async function findHandlers(
   );
   const sources = catalog.nodes(edges.map(({ source }) => source));
   const found = edges.flatMap(({ source, target, line }) => {
-    const [node, operation] = [sources.get(source), nodes.get(target)];
-    return node && operation
-      ? { operation, node, at: placeOf(node.file.path, line), repository: repoNameOf(node.file.path) }
-      : [];
+    const node = sources.get(source);
+    if (!node) return [];
+    const [at, repository] = [placeOf(node.file.path, line), repoNameOf(node.file.path)];
+    return (nodes.get(target) ?? []).map((operation) => ({ operation, node, at, repository }));
   });
 
   // Any service may have a `GET /health`: a route counts where the description lives, or where most of its routes do.
   const handled = new Map<string, Set<string>>();
   for (const { repository, operation } of found)
     handled.set(repository, (handled.get(repository) ?? new Set()).add(operation));
-  const home = catalog.repos.find(({ root }) => definition && isInside(root, definition))?.name;
+  const home = repositoryOf(reading, place);
   const belongs = (repository: string) =>
     kind !== "openapi" || repository === home || (handled.get(repository)?.size ?? 0) * 2 > operations.length;
   const isSecondary = ({ node }: Handler) => Number(node.file.role !== "own");
@@ -78,6 +93,23 @@ export async function findHandlers(
       handlers.set(operation, [...known, { at, node }]);
   }
   return handlers;
+}
+
+/** Those of a server's operations that these nodes of the graph stand for. */
+export async function operationsAmong(
+  reading: Reading,
+  place: Place,
+  operations: readonly string[],
+  nodes: readonly GraphNode[],
+): Promise<Set<string>> {
+  if (place.kind === "mcp") return new Set();
+  const spellings = spellingsOf(place, operations);
+  const meantBy = (node: GraphNode) => spellings.get(identityOf(node.qualifiedName)) ?? [];
+  const namesakes = nodes.filter((node) => meantBy(node).length > 0);
+  if (place.kind !== "openapi" || namesakes.length === 0) return new Set(namesakes.flatMap(meantBy));
+  const handlers = [...(await findHandlers(reading, place, operations)).values()].flat();
+  const own = new Set([repositoryOf(reading, place), ...handlers.map(({ node }) => repoNameOf(node.file.path))]);
+  return new Set(namesakes.filter((node) => own.has(repoNameOf(node.file.path))).flatMap(meantBy));
 }
 
 /** Runs `work` on what the caller may see of the index. Undefined in a home that has none. */
@@ -105,7 +137,7 @@ export async function withHandlers<Tool extends { operation: string }>(
   const state = gateway.registry.find(server)?.state;
   const operations = state?.tools.map(({ operation }) => operation) ?? [];
   const handlers =
-    state && (await withIndex(gateway, caller, (reading) => findHandlers(reading, state.source, operations)));
+    state && (await withIndex(gateway, caller, (reading) => findHandlers(reading, sourceInForce(state), operations)));
   return tools.map((tool) => {
     const [handler, ...others] = handlers?.get(tool.operation)?.map(({ at }) => at) ?? [];
     return { ...tool, ...(handler && { handler }), ...(others.length > 0 && { other_handlers: others.slice(0, 5) }) };

@@ -38,9 +38,10 @@ export function groupCopies(files: readonly SurveyedFile[]): Copy[][] {
   return [...namesakes.values()].flat();
 }
 
-/** A gRPC service's name is unique by its package. A title or a Thrift name is not, so those must agree in substance. */
+/** A gRPC service's name is all but unique by its package. A title or a Thrift name is not, so those must agree more. */
 function isSameService(a: Copy, b: Copy): boolean {
-  if (a.kind === "grpc" || a.kind === "mcp") return true;
+  if (a.kind === "mcp") return true;
+  if (a.kind === "grpc") return a.members.some((member) => b.members.includes(member));
   const languages = Object.keys(a.namespaces ?? {}).filter((language) => b.namespaces?.[language]);
   const isSameNamespace = languages.some((language) => a.namespaces?.[language] === b.namespaces?.[language]);
   return languages.length > 0 ? isSameNamespace : mostlyShared(a.members, b.members);

@@ -80,6 +80,10 @@ export class Registry {
     return this.store.records();
   }
 
+  removed(): (ServerRecord & { by: string })[] {
+    return this.store.removed();
+  }
+
   /** Many changes as one transaction, which is much faster than one each. */
   batch<Result>(work: () => Result): Result {
     try {

@@ -74,6 +74,16 @@ export class RegistryStore {
     return this.db.all<ServerRow>("SELECT * FROM servers ORDER BY name").map(toRecord);
   }
 
+  /** The servers whose last version removed them, as they were before, each with who did it. */
+  removed(): (ServerRecord & { by: string })[] {
+    const rows = this.db.all<ServerRow & { by: string }>(
+      `SELECT gone.server AS name, gone.version, gone.actor AS "by", last.state, '{}' AS findings
+       FROM versions gone JOIN versions last ON last.server = gone.server AND last.version = gone.version - 1
+       WHERE gone.action = 'remove' AND gone.version = (SELECT max(version) FROM versions WHERE server = gone.server)`,
+    );
+    return rows.map((row) => ({ ...toRecord(row), by: row.by }));
+  }
+
   save({ name, version, state, findings }: ServerRecord): void {
     const values = [name, randomUUID(), version, JSON.stringify(state), JSON.stringify(findings)];
     this.db.run("INSERT OR REPLACE INTO servers VALUES (?, ?, ?, ?, ?)", ...values);

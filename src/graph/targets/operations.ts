@@ -4,7 +4,7 @@ import { compareText, type GraphNode, repoNameOf } from "../model.ts";
 const HTTP_OPERATION = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|ANY) +(\/\S*)$/i;
 
 /** What two spellings of one operation share: `GET /pets/{id}` and `get /pets/:petId/` are the same. */
-function identityOf(name: string): string {
+export function identityOf(name: string): string {
   const [, method, route] = HTTP_OPERATION.exec(name) ?? [];
   if (!method || !route) return name;
   return `${method.toUpperCase()} ${route.replace(/\{[^/]*\}|<[^/]*>|(?<=\/):[^/]+/g, "{}").replace(/(.)\/$/, "$1")}`;
