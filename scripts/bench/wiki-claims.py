@@ -116,7 +116,9 @@ def dependencies():
                     if f"/{target}".endswith(f"/{stem.as_posix()}.py") and (len(stem.parts) > 1):
                         imports.setdefault((path, target), f"{path}:{node.lineno}-{node.end_lineno}")
     for (a, b), at in imports.items():
-        if a != b and (b, a) not in imports and "__init__" not in a:
+        # Through a package's re-exports, b may use a without importing it.
+        defined = {getattr(node, "name", None) for node in trees[a].body}
+        if a != b and (b, a) not in imports and "__init__" not in a and not defined & words_in(texts[b]):
             yield at, {"a": a, "b": b}, {"a": b, "b": a}
 
 
@@ -126,7 +128,7 @@ def defaults():
         for arg, default in [*zip(reversed(args.args), reversed(args.defaults)), *zip(args.kwonlyargs, args.kw_defaults)]:
             value = getattr(default, "value", None) if isinstance(default, ast.Constant) else None
             if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"[\w-]+", value)):
-                wrong = (not value) if isinstance(value, bool) else value + 7 if isinstance(value, int) else "auto"
+                wrong = (not value) if isinstance(value, bool) else value + 7 if isinstance(value, int) else f"{value}x"
                 shown = [json.dumps(item) if isinstance(item, str) else str(item) for item in (value, wrong)]
                 yield function["at"], *({"a": function["name"], "name": arg.arg, "b": b} for b in shown)
 

@@ -2,16 +2,14 @@
 // `wiki verify` rejects. Then it times writing and tiers against an instant stand-in for the models.
 //   node scripts/bench/wiki.mjs [--repo FOLDER] [--pairs 60] [--seed 1] [--verifiers FILE] [--misses] [--no-speed]
 // FILE is YAML with `verifiers`, as in loregate.yaml. It needs python3; without --repo, pip fetches Werkzeug.
+// Started through scripts/ollama.mjs, it takes that script's model as the local verifier.
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { parse } from "yaml";
 import { agreeable, startModels } from "../../test/support/model-stand-in.mjs";
+import { connectStdio, loregateCommand, median, PROJECT, printTable, scratchFolder } from "./support/measure.mjs";
 
 const { values: options } = parseArgs({
   options: {
@@ -23,13 +21,11 @@ const { values: options } = parseArgs({
     "no-speed": { type: "boolean" },
   },
 });
-const fromRoot = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
-const scratch = mkdtempSync(path.join(os.tmpdir(), "loregate-bench-"));
+const fromRoot = (name) => path.join(PROJECT, name);
+const scratch = scratchFolder();
 const home = path.join(scratch, "home");
 const repo = options.repo ? path.resolve(options.repo) : werkzeug();
 const name = path.basename(repo);
-const command = [fromRoot("dist/loregate.js"), "--home", home];
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** A copy, since git ignores all that is under .cache/. */
 function werkzeug() {
@@ -42,11 +38,15 @@ function werkzeug() {
 
 function configure(settings) {
   mkdirSync(home, { recursive: true });
-  writeFileSync(path.join(home, "loregate.yaml"), JSON.stringify({ embedder: { provider: "none" }, ...settings }));
+  writeFileSync(
+    path.join(home, "loregate.yaml"),
+    JSON.stringify({ repos: [repo], embedder: { provider: "none" }, ...settings }),
+  );
 }
 
 function loregate(...args) {
-  return promisify(execFile)(process.execPath, [...command, ...args], { maxBuffer: Infinity });
+  const started = loregateCommand(home, ...args);
+  return promisify(execFile)(started.command, started.args, { maxBuffer: Infinity });
 }
 
 async function wiki(...args) {
@@ -75,9 +75,14 @@ function plant() {
   return pages;
 }
 
+function ollamaVerifier() {
+  const url = process.env.LOREGATE_TEST_OLLAMA;
+  return url ? { local: { url, model: "smollm2-judge" } } : {};
+}
+
 async function accuracy() {
   const pages = plant();
-  const configured = options.verifiers ? parse(readFileSync(options.verifiers, "utf8")).verifiers : {};
+  const configured = options.verifiers ? parse(readFileSync(options.verifiers, "utf8")).verifiers : ollamaVerifier();
   const stages = ["mechanical", ...["local", "haiku", "sonnet"].filter((stage) => configured[stage])];
   const verifiers = {};
   for (const stage of stages) {
@@ -93,29 +98,33 @@ async function accuracy() {
       rows[kind] = { ...rows[kind], [`${truth}, ${form}`]: `${rejected}/${lines.size}` };
       if (!options.misses || stage !== stages.at(-1)) continue;
       if (truth === "true") for (const { text, reason } of found) console.log(`rejected, ${form}: ${text} ${reason}`);
-      else for (const text of lines.keys()) if (!found.some((p) => p.text === text)) console.log(`missed, ${form}: ${text}`);
+      else
+        for (const text of lines.keys())
+          if (!found.some((p) => p.text === text)) console.log(`missed, ${form}: ${text}`);
     }
     console.log(`Claims rejected, up to and with the stage "${stage}":`);
-    console.table(rows);
+    printTable(
+      ["claim", ...Object.keys(rows.symbol)],
+      Object.entries(rows).map(([kind, counts]) => [kind, ...Object.values(counts)]),
+    );
   }
   rmSync(path.join(home, "wiki-output/private/planted"), { recursive: true });
 }
 
 /** The median time for each page, and the tiers that the answers had. */
 async function answerTimes(modules) {
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [...command, "stdio"] }));
+  const server = await connectStdio(loregateCommand(home, "stdio"));
   const times = modules.map(() => []);
   const tiers = new Set();
   for (let round = 0; round < 40; round++) {
     for (const [index, module_id] of modules.entries()) {
       const start = performance.now();
-      const answer = await client.callTool({ name: "wiki_get_module", arguments: { module_id, depth: "full" } });
+      const answer = await server.call("wiki_get_module", { module_id, depth: "full" });
       times[index].push(performance.now() - start);
-      tiers.add(answer.structuredContent.meta.verification_tier);
+      tiers.add(JSON.parse(answer).meta.verification_tier);
     }
   }
-  await client.close();
+  await server.close();
   return { ms: median(times.map(median)), tiers: [...tiers].join() };
 }
 
@@ -133,23 +142,20 @@ async function speed() {
     await wiki("write");
     await wiki("verify");
     const tiered = await answerTimes(modules);
-    console.table({
+    const figures = {
       [`own work for a page, median of ${gaps.length}`]: `${median(gaps)} ms`,
       "model calls in the first run": calls,
       "model calls in a second run": models.calls.length - calls,
       "answer with a page of facts": `${plain.ms.toFixed(1)} ms`,
       [`answer with claims of tier ${tiered.tiers}`]: `${tiered.ms.toFixed(1)} ms (${(tiered.ms / plain.ms).toFixed(1)}x)`,
-    });
+    };
+    printTable(["measure", "result"], Object.entries(figures));
   } finally {
     models.close();
   }
 }
 
-try {
-  configure({});
-  await loregate("index", repo);
-  await accuracy();
-  if (!options["no-speed"]) await speed();
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+configure({});
+await loregate("index");
+await accuracy();
+if (!options["no-speed"]) await speed();

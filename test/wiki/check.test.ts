@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { checkWiki } from "../../src/wiki/verifying/verify.ts";
+import { loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { writeFiles } from "../support/workspace.ts";
 import { runOn, WORKSPACE } from "./workspace.ts";
@@ -27,6 +28,7 @@ test.each([
   "`store.billing` imports `store.money.rounding`.",
   `\`fee\` defaults to \`30\` ${AT}.`,
   `The default fee is 30 cents. ${AT}`,
+  "The `fee` parameter of `refund` defaults to 30.",
   "It runs on GitHub, macOS and Node.js, and/or behind `GET /refunds/{id}`, e.g. with `pip install store`.",
   "See [the guide](docs/no_such_guide.md) and _this_ note.",
   "```\nno_such_name()\n```",
@@ -50,9 +52,18 @@ test.each([
   ["`round_cents` uses `refund`.", "`round_cents` does not use `refund`"],
   [`\`fee\` defaults to 45. ${AT}`, "the default of `fee` is `30`"],
   [`The default fee is 45 cents. ${AT}`, "its lines do not have the value 45"],
+  ["The `fee` parameter of `refund` defaults to 45.", "the default of `fee` is `30`"],
   ["`refund`는 `to_text`를 호출한다.", "`refund` does not call `to_text`"],
   ["`refund`は`to_text`を呼び出す。", "`refund` does not call `to_text`"],
   ["`refund`调用`to_text`。", "`refund` does not call `to_text`"],
 ])("catches: %s", async (claim, reason) => {
   expect(await reasonAgainst(claim)).toBe(reason);
+});
+
+test("a page about code that is not indexed is left unchecked, with a note", async () => {
+  writeFiles(home, { "wiki-output/private/crm/index.md": "---\nsource: crm/leads\n---\n`score_lead` ranks.\n" });
+  expect(JSON.parse(await loregate(home, "wiki", "verify", "--check", "--json", "crm"))).toMatchObject({
+    problems: [],
+    notes: [expect.stringContaining("crm/leads is not indexed")],
+  });
 });

@@ -74,7 +74,7 @@ describe("pages of facts", () => {
       ),
     ]);
     expect(JSON.stringify(answers)).not.toContain("payroll");
-    expect(answers[2].content).not.toMatch(/Used by|Diagram/);
+    expect(answers[2].content).not.toMatch(/Used by/);
     expect(answers[4].content).toContain("## Used by\n\n- `store/store/billing`\n");
     expect((await asAgent("wiki_get_module", { module_id: "payroll" })).content).toBe("");
   });
@@ -192,4 +192,27 @@ test("a repository's own wiki comes before generated pages, but only for its own
   git(roots.store, "commit", "-m", "More");
   await loregate(home, "index");
   expect((await ask("wiki_get_module", { module_id: "bills" })).meta.notes[0]).toContain("older than its code");
+});
+
+test("a repository's page looks past news and src/, and a module's names its main files and its tests", async () => {
+  const definitions = (file) => [1, 2, 3].map((number) => `def ${file}_${number}():\n    pass\n`).join("");
+  const { ask } = await indexed({
+    kiln: {
+      "README.md": "# Kiln\n\n## News\n\nVersion 2 came out on Monday.\n\nKiln is a scheduler for ovens.\n",
+      ...Object.fromEntries(["a", "b", "c"].map((file) => [`src/heat/${file}.py`, definitions(file)])),
+      "src/heat/probe.py": `"""Reads the sensors."""\n${definitions("probe")}`,
+      "src/plan/README.md": "Run the following to start:\n",
+      "src/plan/day.py": "from src.heat.probe import probe_2\n\n\ndef plan_day():\n    probe_2()\n",
+      "tests/test_day.py": "from src.plan.day import plan_day\n\nplan_day()\n",
+    },
+  });
+  const page = async (module_id) => (await ask("wiki_get_module", { module_id, depth: "full" })).content;
+  expect(await page("kiln")).toMatch(
+    /^# kiln\n\nKiln is a scheduler[\s\S]*`src`: Holds `heat`, `plan`[\s\S]*`src\/plan`: Defines `plan_day`[\s\S]*"src\/plan"\] --> .*"src\/heat"/,
+  );
+  expect(await page("kiln/src/heat")).toContain(
+    "## Main files\n\n- `probe.py`: `probe_2`, `probe_1`, `probe_3`. Reads the sensors.\n",
+  );
+  expect(await page("kiln/src/heat")).not.toContain("## Tests");
+  expect(await page("kiln/src/plan")).toContain("## Tests\n\n- `kiln/tests/test_day.py`\n");
 });

@@ -169,3 +169,12 @@ test("a verifier that cannot be reached is listed, and the others go on", async 
   expect(stderr).toContain("ollama pull absent");
   expect((await run(home, ["doctor"])).stdout).toContain("ollama pull absent");
 });
+
+test("a claim that trips the verifier is listed, and the rest of its page is still judged", async () => {
+  const { verify } = await written({ local: ALL.local });
+  models.answer = (call) => (claimOf(call).includes("round_cents") ? { fault: "cut" } : agreeable(call));
+  expect(await verify()).toMatchObject({
+    claims: { none: 1, local: 1 },
+    failures: [{ modules: [MONEY], code: "model_failed" }],
+  });
+});

@@ -9,7 +9,7 @@ export function oneLine(text: string): string {
 
 export function firstParagraph(text: string): string {
   const start = text.trimStart().slice(0, LONGEST * 4);
-  const end = start.search(/\n[ \t]*(\n|@\w|:\w+[ :])/);
+  const end = start.search(/\n[ \t]*(\n|@\w|:\w+(?: |:(?![\w:]*`)))/);
   return oneLine(end < 0 ? start : start.slice(0, end));
 }
 

@@ -15,6 +15,6 @@ export function checkClaim(reading: Reading, subject: Subject): string | undefin
   return (
     missingName(reading, subject, claim.mentions) ??
     falseRelation(reading, subject, relationsIn(claim)) ??
-    wrongValue(claim, subject.cited.map(({ text }) => text).join("\n"))
+    wrongValue(reading, subject, claim)
   );
 }

@@ -39,8 +39,7 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     if (isPath)
       return (
         segments !== undefined &&
-        (shownWords.has(segments.at(-1) ?? "") || symbolsMeant(catalog, subject, text).length > 0) &&
-        shownWords.has(segments[0] ?? "")
+        (segments.every((word) => shownWords.has(word)) || symbolsMeant(catalog, subject, text).length > 0)
       );
     if (!segments)
       return (

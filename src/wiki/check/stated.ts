@@ -37,7 +37,12 @@ const VERBS: Record<RelationKind, Verbs> = {
     final: "의존|임포트|依存|インポート",
     chinese: "依赖|导入",
   },
-  uses: { active: "uses|makes use of|(?:builds|is built) (?:on top of|(?:up)?on)", passive: "used by", final: "사용|使用", chinese: "使用" },
+  uses: {
+    active: "uses|makes use of|(?:builds|is built) (?:on top of|(?:up)?on)",
+    passive: "used by",
+    final: "사용|使用",
+    chinese: "使用",
+  },
 };
 
 const NAME = "⟦\\d+⟧";

@@ -1,5 +1,7 @@
+import type { Reading } from "../../graph/reading.ts";
 import { asCode } from "../markdown.ts";
 import { type MarkedClaim, segmentsOf } from "./mentions.ts";
+import { linesOf, type Subject, symbolsMeant } from "./subject.ts";
 
 const NUMBER = /(?<![\w.⟦])\d[\d,_]*(?:\.\d+)?(?![\d⟧])/g;
 const LITERAL = String.raw`-?\d[\d_]*(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse|None|null|nil`;
@@ -14,9 +16,16 @@ const DEFAULT_OF = [
 /** Seconds for milliseconds, minutes for seconds, kilobytes for bytes, per cent. */
 const SCALES = [1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1024 ** 2];
 
-/** Why a default value that a claim states is not the one in its lines, if so. */
-export function wrongValue({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
-  if (shown === "" || !SPEAKS_OF_DEFAULT.test(marked)) return undefined;
+/** Why a default value that a claim states is not the one in its lines, or in the definitions that it names, if so. */
+export function wrongValue(reading: Reading, subject: Subject, claim: MarkedClaim): string | undefined {
+  if (!SPEAKS_OF_DEFAULT.test(claim.marked)) return undefined;
+  const cited = subject.cited.map(({ text }) => text).join("\n");
+  if (cited !== "") return wrongDefault(claim, cited) ?? missingNumber(claim, cited);
+  const named = claim.mentions.flatMap(({ text }) => symbolsMeant(reading.catalog, subject, text));
+  return wrongDefault(claim, named.flatMap((symbol) => linesOf(reading, symbol)).join("\n"));
+}
+
+function wrongDefault({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
   const unmarked = (text: string) => text.replace(/⟦(\d+)⟧/g, (_, index) => mentions[Number(index)]?.text ?? "");
 
   for (const [, index, value = ""] of DEFAULT_OF.flatMap((pattern) => [...marked.matchAll(pattern)])) {
@@ -31,7 +40,10 @@ export function wrongValue({ mentions, marked }: MarkedClaim, shown: string): st
     if (!isOpen && !values.some((value) => areEqual(value, stated)))
       return `the default of ${asCode(name)} is ${asCode(values[0] ?? "")}`;
   }
+  return undefined;
+}
 
+function missingNumber({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
   const numbers = shown.match(NUMBER) ?? [];
   const isComputed = /\d\s*(?:\*|<<)\s*\d|0x[\da-f]/i.test(shown);
   const quoted = mentions.map(({ text }) => text).filter((text) => /^[\d_.]+$/.test(text));

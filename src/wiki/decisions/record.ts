@@ -61,12 +61,18 @@ export function parseRecord(file: string, text: string): DecisionRecord {
   return {
     title: shortened(title, 200),
     status: statusOf(statusTexts.map(plainText)),
-    summary: shortened(plainText(gist.slice(0, 6).map(textOf).join(" ")), SUMMARY_CHARS),
+    summary: shortened(plainText(runOn(gist.slice(0, 6))), SUMMARY_CHARS),
     mentions: mentionsIn(
       body,
       ["source", "affects", "applies_to", "paths", "scope"].flatMap((key) => fields[key] ?? []),
     ),
   };
+}
+
+/** Blocks as one line, in which the items of a list stay apart. */
+function runOn(blocks: readonly Block[]): string {
+  const needsMark = (block: Block, next?: Block) => next && block.kind === "item" && !/[.,;:!?。]$/.test(textOf(block));
+  return blocks.map((block, index) => textOf(block) + (needsMark(block, blocks[index + 1]) ? ";" : "")).join(" ");
 }
 
 /** The head of a table is none. */

@@ -1,11 +1,12 @@
 import path from "node:path";
 import type { Catalog } from "../../graph/catalog.ts";
-import { folderOf } from "../../graph/model.ts";
+import { folderOf, isUnder } from "../../graph/model.ts";
 import { pathNamed, preferring } from "../paths.ts";
 
 /** A name with more meanings than this ties a decision to none of them. */
 const MAX_MEANINGS = 3;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#)[\p{L}_$][\p{L}\p{N}_$]*)*$/u;
+const ORDINARY_WORD = /^[A-Za-z][a-z]*$/;
 
 export interface Tie {
   path: string;
@@ -41,14 +42,21 @@ function meaningsOf(catalog: Catalog, mention: string, record: string, repo: str
     ...(NAME.test(mention) ? [name.replaceAll(".", "/")] : []),
   ];
   // A plain word may name a module, but no file by its stem: `index` and `config` would tie to anything.
-  const isWord = !/[./]/.test(mention);
+  const isWord = !/[./-]/.test(mention);
   const paths =
     symbols.length > 0 && isWord
       ? []
       : [...new Set(spellings)].map((spelling) => pathNamed(catalog, spelling, repo)).find(({ length }) => length > 0);
   const files = (paths ?? []).filter((file) => isCode(file) && !(isWord && catalog.file(file)));
   const symbol = /\.\w+#([\w.$]+)$/.exec(mention)?.[1]?.replace(/^L\d+.*/, "") ?? "";
-  return preferring(repo, [...symbols, ...files.map((file) => ({ path: file, symbol }))], (tie) => tie.path);
+  const found = [...symbols, ...files.map((file) => ({ path: file, symbol }))];
+  // In twenty repositories, some one defines `help`.
+  const isChance = (file: string) => repo && ORDINARY_WORD.test(mention) && !isUnder(repo, file) && file !== mention;
+  return preferring(
+    repo,
+    found.filter((tie) => !isChance(tie.path)),
+    (tie) => tie.path,
+  );
 }
 
 /** The words of a mention or a path. A change can alter a decision's ties only if it shares one with the decision. */

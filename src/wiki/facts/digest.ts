@@ -1,12 +1,14 @@
 import { maskSecrets } from "../../base/secrets.ts";
 import { IN_LIST } from "../../graph/catalog.ts";
-import { folderOf, type IndexedFile } from "../../graph/model.ts";
+import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { plainText, shortened } from "../markdown.ts";
-import { byText, grouped, tuplesOf } from "../rows.ts";
-import { purposeOf } from "./purpose.ts";
+import { byText, grouped, totalsOf, tuplesOf } from "../rows.ts";
+import { purposeOf, statedPurpose } from "./purpose.ts";
 
 export const MAX_EXPORTS = 8;
+export const MAX_TESTS = 5;
+const MAIN_FILES = { min: 4, max: 12, names: 3 };
 const DOC_CHARS = 110;
 
 export interface Export {
@@ -16,6 +18,14 @@ export interface Export {
   doc?: string;
   /** How many other files use it. */
   users: number;
+}
+
+export interface MainFile {
+  path: string;
+  /** What it says of itself. */
+  doc?: string;
+  /** Its most used definitions. */
+  names: string[];
 }
 
 /** What the files directly in one folder add to a page. It has no line numbers, so that most edits leave it as it is. */
@@ -28,6 +38,10 @@ export interface Digest {
   purpose?: string;
   packages: { name: string; description?: string; manifest: string; entryPoints: string[] }[];
   exports: Export[];
+  /** Those that other files use most; none where the folder has so few that its exports say it all. */
+  mainFiles?: MainFile[];
+  /** For the test files that use most of its definitions, how many. */
+  tests?: Record<string, number>;
   mains: string[];
   operations: string[];
   /** For each other folder, how many of these files use it. */
@@ -49,7 +63,7 @@ export function byUse(a: Export, b: Export): number {
 /** A digest for each folder that has something to say among these files. */
 export function digestFolders(reading: Reading, files: readonly IndexedFile[]): Digest[] {
   const { db } = reading.catalog;
-  const code = files.filter(({ language, source }) => language && source === "code");
+  const code = files.filter(({ language, source, path }) => language && source === "code" && !path.endsWith(".txt"));
   const ids = JSON.stringify(code.map(({ id }) => id));
   const byFile = <Tuple extends [number, ...unknown[]]>(columns: string, from: string) =>
     grouped(tuplesOf<Tuple>(db, columns, from, ids), ([id]) => id);
@@ -76,6 +90,13 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
     `(SELECT DISTINCT file.value AS file, target >> 32 AS other FROM (SELECT value FROM json_each(?)) AS file CROSS JOIN edges
         ON source >= file.value << 32 AND source < (file.value + 1) << 32 WHERE NOT possible AND kind != 'overrides') AS used
      CROSS JOIN files ON files.id = used.other WHERE role IN ('own', 'data', 'generated')`,
+  );
+  const tested = byFile<[number, string, number]>(
+    "tested.file, tested.path, tested.uses",
+    `(SELECT file.value AS file, path, count(DISTINCT target) AS uses FROM (SELECT value FROM json_each(?)) AS file
+        CROSS JOIN edges ON target > file.value << 32 AND target < (file.value + 1) << 32
+        CROSS JOIN files ON files.id = edges.source >> 32
+      WHERE NOT possible AND role = 'test' GROUP BY 1, 2) AS tested`,
   );
 
   return [
@@ -112,12 +133,32 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
         if (other !== folder) digest.uses[other] = (digest.uses[other] ?? 0) + 1;
       }
     }
+    const tests = inFolder
+      .flatMap(({ id }) => tested.get(id) ?? [])
+      .filter(([, test]) => isUnder(repoNameOf(folder), test));
+    digest.tests = Object.fromEntries(totalsOf(tests.map(([, test, uses]) => [test, uses])).slice(0, MAX_TESTS));
+    digest.mainFiles = mainFilesOf(inFolder, digest.exports);
     digest.exports = mostUsed(digest.exports).map((item) => ({ ...item, doc: tidy(item.doc, DOC_CHARS) }));
     digest.operations.sort();
     digest.uses = Object.fromEntries(Object.entries(digest.uses).sort(([a], [b]) => byText(a, b)));
     digest.purpose = purposeOf(reading, folder, inFolder);
     return digest.purpose || inFolder.some(({ id }) => sizes.has(id)) ? digest : [];
   });
+}
+
+function mainFilesOf(files: readonly IndexedFile[], exports: readonly Export[]): MainFile[] {
+  const byPath = grouped(exports, ({ path }) => path);
+  if (byPath.size < MAIN_FILES.min) return [];
+  const docs = new Map(files.map((file) => [file.path, file.doc]));
+  // By the root, so that one much used name does not outweigh a file of many.
+  const weights = totalsOf(exports.map(({ path, users }) => [path, Math.sqrt(users)]));
+  return weights.slice(0, MAIN_FILES.max).map(([path]) => ({
+    path,
+    doc: tidy(statedPurpose(docs.get(path)), DOC_CHARS),
+    names: mostUsed(byPath.get(path) ?? [])
+      .slice(0, MAIN_FILES.names)
+      .map(({ name }) => name),
+  }));
 }
 
 /** Overloads and re-definitions of one name count once. */

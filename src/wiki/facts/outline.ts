@@ -2,7 +2,7 @@ import { pathRange } from "../../graph/catalog.ts";
 import { declaredLinks } from "../../graph/declared-links.ts";
 import { folderOf, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { byText, grouped, selfAndAncestors, tuplesOf } from "../rows.ts";
+import { byText, grouped, selfAndAncestors, totalsOf, tuplesOf } from "../rows.ts";
 import type { Digest } from "./digest.ts";
 
 /** One folder's use of another, and by how many files. */
@@ -103,9 +103,7 @@ function hasCode({ languages, operations }: Digest): boolean {
 }
 
 function strongestFirst(weighted: readonly [string, number][]): string[] {
-  const totals = new Map<string, number>();
-  for (const [name, weight] of weighted) totals.set(name, (totals.get(name) ?? 0) + weight);
-  return [...totals].sort(([a, x], [b, y]) => y - x || byText(a, b)).map(([name]) => name);
+  return totalsOf(weighted).map(([name]) => name);
 }
 
 /** A repository as the wiki's tables have it. `extra` are digests that the tables do not keep. */

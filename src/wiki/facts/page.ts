@@ -3,15 +3,18 @@ import type { Reading } from "../../graph/reading.ts";
 import { type Decision, decisionsFor } from "../decisions/find.ts";
 import { asCode, asText, shortened } from "../markdown.ts";
 import type { PageContent } from "../pages/format.ts";
-import { byText } from "../rows.ts";
+import { totalsOf } from "../rows.ts";
 import { type Wording, wordingFor } from "../wording.ts";
 import { diagramOf } from "./diagram.ts";
-import { type Digest, mostUsed } from "./digest.ts";
+import { type Digest, MAX_TESTS, type MainFile, mostUsed } from "./digest.ts";
 import type { Outline } from "./outline.ts";
 
 const MAX_LISTED = 10;
 const MAX_PARTS = 24;
 const MAX_ARROWS = 10;
+const MAX_FOREIGN_DECISIONS = 5;
+const CORE_SHARE = 0.75;
+const SAME_OPENING_CHARS = 60;
 const PART_CHARS = 100;
 
 /** A page of facts: what stands before the first heading, and what follows. */
@@ -45,9 +48,12 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
     ...list(ids.filter((other) => !isNear(other)).map(asCode), Infinity),
   ];
 
-  const children = outline.childrenOf(id);
+  // Where nearly all is in src/ or packages/, the page would otherwise show nothing of how it is built.
+  const core = outline.childrenOf(id).find((child) => filesIn(outline, child) > filesIn(outline, id) * CORE_SHARE);
+  const holders = core ? [core, id] : [id];
+  const children = holders.flatMap((folder) => outline.childrenOf(folder));
   const [dependencies, dependents] = [outline.neighbours(id, "out"), outline.neighbours(id, "in")];
-  const inner = outline.innerLinks(id).slice(0, MAX_ARROWS);
+  const inner = holders.flatMap((folder) => outline.innerLinks(folder)).slice(0, MAX_ARROWS);
   const few = (ids: string[]) => [
     ...ids.filter(isNear).slice(0, inner.length > 0 ? 0 : 3),
     ...ids.filter((other) => !isNear(other)).slice(0, 5),
@@ -67,16 +73,23 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
   const operations = [...new Set(digests.flatMap((digest) => digest.operations))];
   const partOf = (child: string) =>
     `${inside(child)}: ${asText(shortened(summaryOf(outline, child, words, 3), PART_CHARS))}`;
-  const decisionLine = ({ id: name, title, status }: Decision) => `${asCode(name)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
-  const decisions = decisionsFor(reading, { paths: [id] })
-    .filter(({ bearing }) => bearing !== "around")
-    .sort((a, b) => Number(isNear(b.id)) - Number(isNear(a.id)));
+  const fileLine = ({ path, doc, names }: MainFile) =>
+    `- ${inside(path)}: ${names.map(asCode).join(", ")}${doc ? `. ${asText(doc)}` : ""}`;
+  const addsSomething = ({ doc, names }: MainFile) =>
+    doc || names.some((name) => !exports.some((item) => item.name === name));
+  const tests = totalsOf(digests.flatMap((digest) => Object.entries(digest.tests ?? {}))).slice(0, MAX_TESTS);
+  const decisions = decisionsFor(reading, { paths: [id] }).filter(({ bearing }) => bearing !== "around");
+  const isOfOtherRepo = (decision: Decision) => !isNear(decision.id) && reading.catalog.repoOf(decision.id);
 
-  const purposes = new Set([summaryOf(outline, id, words, 5), own?.purpose ?? ""]);
+  const summary = summaryOf(outline, id, words, 5);
+  const purposes = [
+    summary,
+    own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? ""),
+  ];
   return {
     source: id,
     commit: reading.catalog.repoOf(id)?.head ?? "worktree",
-    lead: paragraphs([`# ${asText(id)}`, ...[...purposes].map(asText), sizeOf(digests, words)]),
+    lead: paragraphs([`# ${asText(id)}`, ...purposes.map(asText), sizeOf(digests, words)]),
     sections: sections([
       [
         words.exports,
@@ -84,15 +97,27 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
           ({ name, kind, path, doc }) => `- ${asCode(name)} (${kind}, ${inside(path)})${doc ? `: ${asText(doc)}` : ""}`,
         ),
       ],
+      [words.mainFiles, (own?.mainFiles ?? []).filter(addsSomething).map(fileLine)],
       [words.entryPoints, list(entryPoints)],
       [words.operations, list(operations.map(asCode))],
       [words.parts, list(largestFirst(outline, children).map(partOf), MAX_PARTS)],
       [words.dependsOn, modules(dependencies)],
       [words.usedBy, modules(dependents)],
+      [words.tests, list(tests.map(([file]) => asCode(file)))],
       [words.diagram, diagramOf(id, arrows)],
-      [words.decisions, list(decisions.map(decisionLine))],
+      [
+        words.decisions,
+        [
+          ...list(decisions.filter((decision) => !isOfOtherRepo(decision)).map(decisionLine)),
+          ...list(decisions.filter(isOfOtherRepo).slice(0, MAX_FOREIGN_DECISIONS).map(decisionLine)),
+        ],
+      ],
     ]),
   };
+}
+
+function decisionLine({ id, title, status }: Decision): string {
+  return `${asCode(id)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
 }
 
 export function sections(parts: readonly (readonly [heading: string, lines: readonly string[]])[]): string {
@@ -111,26 +136,27 @@ function summaryOf(outline: Outline, id: string, words: Wording, names: number):
   if (stated) return stated;
   const defined = mostUsed(digests.flatMap(({ exports }) => exports)).map(({ name }) => name);
   const held = [
+    ...largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1)),
     ...digests.flatMap(({ operations }) => operations),
-    ...outline.childrenOf(id).map((child) => child.slice(id.length + 1)),
   ];
-  const [verb, items] = defined.length > 0 ? [words.defines, defined] : [words.holds, held];
+  const isMereHolder = !own?.exports.length && outline.childrenOf(id).length > 1;
+  const [verb, items] = defined.length > 0 && !isMereHolder ? [words.defines, defined] : [words.holds, held];
   return items.length > 0 ? `${verb} ${items.slice(0, names).map(asCode).join(", ")}.` : sizeOf(digests, words);
 }
 
 function sizeOf(digests: readonly Digest[], words: Wording): string {
-  const counts = new Map<string, number>();
-  for (const [language, files] of digests.flatMap(({ languages }) => Object.entries(languages))) {
-    counts.set(language, (counts.get(language) ?? 0) + files);
-  }
-  const largest = [...counts].sort(([a, x], [b, y]) => y - x || byText(a, b));
+  const largest = totalsOf(digests.flatMap(({ languages }) => Object.entries(languages)));
   return largest.length > 0 ? `${words.files}: ${largest.map(([name, files]) => `${files} ${name}`).join(", ")}.` : "";
 }
 
 /** By the number of files, which few edits change. */
 function largestFirst(outline: Outline, ids: readonly string[]): string[] {
-  const filesIn = (id: string) =>
-    outline.digestsUnder(id).reduce((sum, { languages }) => Object.values(languages).reduce((a, b) => a + b, sum), 0);
-  const sizes = new Map(ids.map((id) => [id, filesIn(id)]));
+  const sizes = new Map(ids.map((id) => [id, filesIn(outline, id)]));
   return ids.toSorted((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0));
+}
+
+function filesIn(outline: Outline, id: string): number {
+  return outline
+    .digestsUnder(id)
+    .reduce((sum, { languages }) => Object.values(languages).reduce((a, b) => a + b, sum), 0);
 }

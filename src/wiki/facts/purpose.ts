@@ -9,9 +9,20 @@ const README = /\/readme(\.(md|markdown|rst|txt|adoc))?$/i;
 const FRONT_FILE = /^(__init__|index|mod|lib|doc|package-info|main)$/;
 const NOT_PROSE = /^(\.\. |:|\[!|\[[^\]]*\]:|<|\||\{|@|image:)/;
 const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved|eslint|@ts-|-\*-|^@module$/i;
+const DEFINITION = /^([^.,]{1,50}?) (?:is (?:an?|the)|provides) /;
+const NEWS = /\b(?:announc\w+|now available|has been released|sponsored by|we(?:'re| are) hiring)\b/i;
+const INSTRUCTION = /^(?:Please|To (?:run|build|install|start)|See|From) |\bthe following\b.*:$|^Run .*:$/;
+/** A definition further down is of a part, or an afterthought. */
+const MAX_OPENINGS = 3;
 
 export function readmeAmong(files: readonly IndexedFile[]): IndexedFile | undefined {
   return files.find((file) => README.test(file.path));
+}
+
+/** The comment at the top of a file, unless it is a licence or an order to a tool. */
+export function statedPurpose(doc: string | null | undefined): string | undefined {
+  const text = plainText((doc ?? "").replace(/^@module\s*/, ""));
+  return text === "" || BOILERPLATE.test(text) ? undefined : text;
 }
 
 /** What a folder says that it is for: in its README, or at the top of the file that stands for it. */
@@ -22,17 +33,18 @@ export function purposeOf(reading: Reading, folder: string, files: readonly Inde
     const { name } = path.posix.parse(file);
     return code.length === 1 || FRONT_FILE.test(name) || name === path.posix.basename(folder);
   };
-  const docs = code.filter(stands).map(({ doc }) => plainText((doc ?? "").replace(/^@module\s*/, "")));
-  const purpose = [readme && openingOf(sourceLines(reading, readme)), ...docs].find(
+  const docs = code.filter(stands).map(({ doc }) => statedPurpose(doc));
+  const purpose = [readme && openingOf(sourceLines(reading, readme), path.posix.basename(folder)), ...docs].find(
     (text) => text && !BOILERPLATE.test(text),
   );
   return purpose && shortened(purpose, PURPOSE_CHARS);
 }
 
-/** The first paragraph that is a sentence, past the badges and logos, and before the instructions. */
-function openingOf(lines: readonly string[]): string | undefined {
+/** The paragraph that says what the thing is, or else the first that is a sentence: past badges and news, before instructions. */
+function openingOf(lines: readonly string[], name: string): string | undefined {
   const start = lines[0] === "---" ? lines.indexOf("---", 1) + 1 : 0;
   const opening = lines.slice(start, start + 80);
+  const sentences: string[] = [];
   for (const block of blocksOf(opening)) {
     const written = textOf(block);
     if (block.kind === "heading" && /install|usage|getting started|build|licen[sc]e|setup/i.test(written)) break;
@@ -40,7 +52,12 @@ function openingOf(lines: readonly string[]): string | undefined {
     const isSentence = text.split(" ").length >= 3 || /[^\p{ASCII}]{6}/u.test(text);
     const isMostlyLinks = written.split("](").length > 2 && !/[.。]/.test(text);
     const isAside = /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && block.first > 4;
-    if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text)) return text;
+    if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
+      sentences.push(text);
   }
-  return undefined;
+  const defines = (text: string) => DEFINITION.exec(text)?.[1]?.toLowerCase().includes(name.toLowerCase());
+  return (
+    sentences.slice(0, MAX_OPENINGS).find(defines) ??
+    sentences.find((text) => !NEWS.test(text) && !INSTRUCTION.test(text))
+  );
 }

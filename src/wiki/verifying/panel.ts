@@ -7,6 +7,8 @@ import type { Case } from "./cases.ts";
 import { Verifier } from "./verifier.ts";
 
 const REMOTE_CALLS_AT_ONCE = 4;
+/** On one page. A claim that always trips a model must not keep the others from being judged. */
+const MAX_FAILURES = 3;
 const PUBLIC_INTERFACE = /\b(?:interfaces?|api|public|usage|exports?)\b/i;
 const SECURITY =
   /auth|secur|secret|passw|token|permission|privileg|credential|crypt|signature|signed|saniti[sz]|escap|inject|csrf|xss|cors|tls|sandbox|보안|인증|권한|암호|認証|認可|権限|暗号|セキュリティ|安全|认证|权限|加密/i;
@@ -40,18 +42,24 @@ export class Panel {
   /** Has each verifier in turn judge the cases that are its to see. Returns those verifiers that were missed. */
   async judge(cases: readonly Case[]): Promise<Verifier[]> {
     const missed: Verifier[] = [];
+    const errors: unknown[] = [];
     for (const verifier of this.verifiers) {
       const waiting = cases.filter((item) => this.#isFor(verifier, item));
       const atOnce = verifier.model.isRemote ? REMOTE_CALLS_AT_ONCE : 1;
       while (waiting.length > 0 && !this.absent.has(verifier)) {
         const results = await Promise.allSettled(waiting.slice(0, atOnce).map((item) => this.#ask(verifier, item)));
-        const error: unknown = results.find((result) => result.status === "rejected")?.reason;
-        if (isUnavailable(error)) this.absent.set(verifier, error);
-        else if (error) throw error;
-        else waiting.splice(0, atOnce);
+        const reasons = results.flatMap((result): unknown[] => (result.status === "rejected" ? [result.reason] : []));
+        const absence = reasons.find(isUnavailable);
+        if (absence) this.absent.set(verifier, absence);
+        else {
+          errors.push(...reasons);
+          waiting.splice(0, atOnce);
+        }
+        if (errors.length >= MAX_FAILURES) throw errors[0];
       }
       if (waiting.length > 0) missed.push(verifier);
     }
+    if (errors.length > 0) throw errors[0];
     return missed;
   }
 

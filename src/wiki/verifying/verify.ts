@@ -5,6 +5,8 @@ import { ChatModel, isUnavailable } from "../../models/chat/model.ts";
 import { tally } from "../claims/count.ts";
 import { Ledger } from "../claims/ledger.ts";
 import type { Claim } from "../claims/standing.ts";
+import { codeOf } from "../modules.ts";
+import { WORKSPACE } from "../pages/find.ts";
 import { type Page, readPage } from "../pages/read.ts";
 import { eachPage, type Failure, failureOf, type Run } from "../run.ts";
 import { selectModules } from "../selection.ts";
@@ -41,16 +43,19 @@ export interface VerifyReport {
 export async function verifyWiki(run: Run, modules: readonly string[] = []): Promise<VerifyReport> {
   const verification = new Verification(run);
   const { panel, corrections, missed } = verification;
-  const ids = await run.read((reading) => prosePages(reading, modules).map(({ moduleId }) => moduleId));
+  const pages = await run.read((reading) => prosePages(reading, modules));
+  const ids = pages.checkable.map(({ moduleId }) => moduleId);
   const failures = await eachPage(run, "verifying", ids, (id) => verification.verify(id));
   for (const [error, pages] of missed) failures.push(failureOf([...pages], error));
-  const standing = await run.read((reading) => standingOf(prosePages(reading, modules), (page) => page.claimsIn()));
-  return { ...standing, corrections, verdicts: panel.calls, notes: [...panel.notes], failures };
+  const standing = await run.read((reading) =>
+    standingOf(prosePages(reading, modules).checkable, (page) => page.claimsIn()),
+  );
+  return { ...standing, corrections, verdicts: panel.calls, notes: [...pages.notes, ...panel.notes], failures };
 }
 
 /** The mechanical check and the search for lapsed claims alone. It calls no model and stores nothing. */
 export async function checkWiki(reading: Reading, modules: readonly string[] = []): Promise<VerifyReport> {
-  const pages = prosePages(reading, modules);
+  const { checkable: pages, notes } = prosePages(reading, modules);
   const checked = new Map<Page, Claim[]>();
   for (const page of pages) {
     const cases = await casesOf(reading, page, { findsLines: false });
@@ -65,15 +70,31 @@ export async function checkWiki(reading: Reading, modules: readonly string[] = [
     ...standingOf(pages, (page) => checked.get(page) ?? []),
     corrections: [],
     verdicts: 0,
-    notes: [],
+    notes,
     failures: [],
   };
 }
 
-function prosePages(reading: Reading, modules: readonly string[]): Page[] {
-  return selectModules(reading, modules)
+function prosePages(reading: Reading, modules: readonly string[]): { checkable: Page[]; notes: string[] } {
+  const pages = selectModules(reading, modules)
     .flatMap((id) => readPage(reading, id) ?? [])
     .filter((page) => page.claimsIn().length > 0);
+  const foreign = new Set(pages.filter((page) => isAboutUnindexedCode(reading, page)));
+  const notes = [...foreign].map(
+    ({ moduleId, sources }) =>
+      `The page of ${moduleId} was not checked, since ${sources.join(", ") || "its code"} is not indexed. Add its repository with \`loregate index PATH\`, or correct its \`source\`.`,
+  );
+  return { checkable: pages.filter((page) => !foreign.has(page)), notes };
+}
+
+/** There, a name that the graph lacks proves nothing. Code that has left an indexed repository is another matter. */
+function isAboutUnindexedCode({ catalog, home }: Reading, { moduleId, sources }: Page): boolean {
+  if (catalog.repos.length === 0) return true;
+  if (sources.length === 0 || moduleId === WORKSPACE) return false;
+  if ([moduleId, ...sources].some((name) => catalog.repoOf(name))) return false;
+  const entries = Ledger.ifPresent(home)?.entries(moduleId).values() ?? [];
+  const hadLines = [...entries].some(({ spans }) => spans.some(({ path }) => catalog.repoOf(path)));
+  return !hadLines && codeOf(catalog, moduleId, sources).length === 0;
 }
 
 function standingOf(pages: readonly Page[], claimsOf: (page: Page) => Claim[]) {
