@@ -36,7 +36,7 @@ describe("discovery", () => {
     });
     expect(shop.registry.views.list().filter(({ enabled, enabled_tools }) => enabled || enabled_tools)).toEqual([]);
     expect(await failureOf(shop.call("ledger", "Ledger_post"))).toMatchObject({
-      code: expect.stringMatching(/^unknown_/),
+      code: "not_found",
     });
   });
 

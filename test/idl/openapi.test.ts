@@ -78,6 +78,7 @@ test.each([
   ["api.json", '{\n"openapi": "3.0.0",\n"paths": {,}\n}', /^api.json:3: not valid JSON/],
   ["api.yaml", "openapi: 3.0.0\npaths:\n  /a:\n    get: {}\n   put: {}\n", /^api.yaml:5: not valid YAML/],
   ["api.yaml", "openapi: 3.0.0\npaths:\n  /a:\n    $ref: gone.yaml\n", /^api.yaml:4: .*gone.yaml/],
+  ["api.json", "// A note\n{}", /^api.json:1: not valid JSON: invalid comment/],
   ["api.yaml", "<html>Swagger UI</html>", /no OpenAPI description/],
   ["api.yaml", "openapi: 4.0.0", /not a version/],
 ])("a broken %s is refused: %j", async (name, text, message) => {

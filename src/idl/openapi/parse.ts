@@ -10,7 +10,8 @@ const MAX_VALUES_FROM_ALIASES = 2_000_000;
 
 /** A JSON or YAML document as data. */
 export function parseDocument(file: DefinitionFile): unknown {
-  if (!/^\s*[{[]/.test(file.text) || /\.ya?ml$/i.test(file.name)) return parseYaml(file);
+  const isJson = /\.json$/i.test(file.name) ? /^\s*[{[/`]/.test(file.text) : /^\s*[{[]/.test(file.text);
+  if (!isJson || /\.ya?ml$/i.test(file.name)) return parseYaml(file);
   try {
     return JSON.parse(file.text);
   } catch (error) {
