@@ -6,6 +6,12 @@ export const embedderSettings = z.strictObject({
   provider: z.enum(["static", "ollama", "none"]).default("static").describe("What turns text into vectors"),
   model: z.string().min(1).optional().describe("A hub name or a folder for `static`; a model's tag for `ollama`"),
   url: httpUrl.optional().describe("The model hub for `static`; the server for `ollama`"),
+  timeout_seconds: z
+    .number()
+    .positive()
+    .max(600)
+    .default(1.5)
+    .describe("How long a search waits for `ollama` before it answers from keywords alone"),
 });
 
 export const chatModelSettings = z.strictObject({

@@ -20,8 +20,9 @@ export default function call(command: Command): void {
       const knowledge = new Knowledge(home, settings, { toolsFor: toolsOnDemand(home, settings) });
       const { answer, text, isError } = await knowledge.call(tool, args, { caller: LOCAL_CALLER, local: true });
       await knowledge.close();
-      console.log(process.stdout.isTTY && !options.json ? JSON.stringify(answer, null, 2) : text);
-      if (isError) process.exitCode = 1;
+      const shown = process.stdout.isTTY && !options.json ? JSON.stringify(answer, null, 2) : text;
+      // A backend that was too slow for the answer must not hold up the shell either.
+      process.stdout.write(`${shown}\n`, () => process.exit(isError ? 1 : 0));
     });
 }
 

@@ -5,7 +5,7 @@ export interface Embedder {
   /** A remote model is slow enough for its vectors to be worth caching, and must never be sent a secret. */
   readonly isRemote: boolean;
   dimensions(): Promise<number>;
-  /** Fails within two seconds. */
+  /** Fails rather than keep a search waiting. */
   embedQuery(text: string): Promise<Float32Array>;
   embedDocuments(texts: readonly string[]): Promise<Float32Array[]>;
 }

@@ -7,7 +7,8 @@ import { StaticEmbedder, TOKENIZER_FILE, WEIGHTS_FILE } from "./static.ts";
 
 export interface HubModel {
   name: string;
-  url: string;
+  /** Undefined when downloads are switched off. */
+  url: string | undefined;
   folder: string;
 }
 
@@ -28,12 +29,13 @@ export async function openHubModel(model: HubModel, fetching?: Fetching): Promis
   } catch (error) {
     if (!fetching) throw error;
   }
+  if (model.url === undefined) throw notDownloaded(model, "HF_HUB_OFFLINE is set");
   const failedAt = statSync(failureFile, { throwIfNoEntry: false })?.mtimeMs;
   const [failedUrl, reason] = failedAt === undefined ? [] : readText(failureFile).split("\n");
   const hasJustFailed = failedUrl === model.url && Date.now() - (failedAt ?? 0) < RETRY_AFTER_MS;
   if (!fetching || (hasJustFailed && !fetching.insist)) throw notDownloaded(model, reason);
   try {
-    const embedder = await fetchModel(model, fetching.progress);
+    const embedder = await fetchModel(model, model.url, fetching.progress);
     rmSync(failureFile, { force: true });
     return embedder;
   } catch (error) {
@@ -43,7 +45,7 @@ export async function openHubModel(model: HubModel, fetching?: Fetching): Promis
   }
 }
 
-async function fetchModel({ name, url, folder }: HubModel, progress: Progress): Promise<StaticEmbedder> {
+async function fetchModel({ name, folder }: HubModel, url: string, progress: Progress): Promise<StaticEmbedder> {
   const { download } = await import("./download.ts");
   // The weights come last, since they mark the model as present.
   for (const file of [TOKENIZER_FILE, WEIGHTS_FILE]) {

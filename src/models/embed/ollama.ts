@@ -5,7 +5,6 @@ import { type Embedder, normalize } from "./embedder.ts";
 
 const BATCH = 32;
 const MAX_CHARS = 6000;
-const QUERY_MS = 1500;
 /** A query that came too late is left to finish, since hanging up would stop the model from loading. */
 const LOADING_MS = 20_000;
 const BATCH_MS = 180_000;
@@ -33,6 +32,7 @@ export class OllamaEmbedder implements Embedder {
   constructor(
     private readonly url: string,
     private readonly model: string,
+    private readonly queryMs: number,
   ) {
     this.name = `ollama:${model}`;
     const [, query = "", document = ""] = PREFIXES.find(([family]) => family.test(model.toLowerCase())) ?? [];
@@ -49,10 +49,10 @@ export class OllamaEmbedder implements Embedder {
     this.#refuseWhilePaused();
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(this.#fail(`gave no vector in ${QUERY_MS / 1000} s`)), QUERY_MS);
+      timer = setTimeout(() => reject(this.#fail(`gave no vector in ${this.queryMs / 1000} s`)), this.queryMs);
     });
     try {
-      const [vector] = await Promise.race([this.#embed([this.#queryPrefix + text], LOADING_MS), late]);
+      const [vector] = await Promise.race([this.#embed([this.#queryPrefix + text], this.queryMs + LOADING_MS), late]);
       return vector as Float32Array;
     } finally {
       clearTimeout(timer);

@@ -23,21 +23,28 @@ let opened: { key: string; embedder: Embedder } | undefined;
 export async function openEmbedder(home: Home, settings: Settings, fetching?: Fetching): Promise<Embedder | undefined> {
   const { provider } = settings.embedder;
   if (provider === "none") return undefined;
-  const { model = DEFAULTS[provider].model, url = DEFAULTS[provider].url } = settings.embedder;
-  const key = JSON.stringify([home.root, provider, model, url]);
+  const { model = DEFAULTS[provider].model, url, timeout_seconds } = settings.embedder;
+  const key = JSON.stringify([home.root, provider, model, url, timeout_seconds]);
   if (opened?.key === key) return opened.embedder;
   const embedder =
     provider === "ollama"
-      ? new (await import("./ollama.ts")).OllamaEmbedder(url, model)
+      ? new (await import("./ollama.ts")).OllamaEmbedder(url ?? DEFAULTS.ollama.url, model, timeout_seconds * 1000)
       : await openStatic(home, model, url, fetching);
   opened = { key, embedder };
   return embedder;
 }
 
-function openStatic(home: Home, model: string, url: string, fetching?: Fetching): Embedder | Promise<Embedder> {
+async function openStatic(home: Home, model: string, url?: string, fetching?: Fetching): Promise<Embedder> {
   const folder = path.resolve(home.root, expandTilde(model));
   if (!HUB_NAME.test(model) || existsSync(folder)) return new StaticEmbedder(folder);
-  return openHubModel({ name: model, url, folder: path.join(home.modelsDir, model.replace("/", "--")) }, fetching);
+  const kept = path.join(home.modelsDir, model.replace("/", "--"));
+  return openHubModel({ name: model, url: url ?? defaultHub(), folder: kept }, fetching);
+}
+
+/** The hub's own variables name a mirror, or rule out downloads. */
+function defaultHub(): string | undefined {
+  const { HF_HUB_OFFLINE = "", HF_ENDPOINT } = process.env;
+  return /^(1|on|true|yes)$/i.test(HF_HUB_OFFLINE) ? undefined : HF_ENDPOINT || DEFAULTS.static.url;
 }
 
 /** For `doctor`. A hub's model that is missing is downloaded. */

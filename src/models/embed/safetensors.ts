@@ -39,7 +39,7 @@ export class Safetensors {
       const end = this.#dataStart + Math.max(...Object.values(this.#tensors).map((one) => one?.data_offsets?.[1] ?? 0));
       if (size < end) throw new Error(`it has ${size} of its ${end} bytes`);
       const samples = [0, size >>> 1].map((position) => Buffer.from(this.#read(position, SAMPLE_BYTES)));
-      this.fingerprint = contentHash(Buffer.concat(samples)).slice(0, 12);
+      this.fingerprint = contentHash(Buffer.concat(samples));
     } catch (error) {
       this.close();
       throw error;

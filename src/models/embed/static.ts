@@ -1,7 +1,8 @@
-import { statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
+import { contentHash } from "../../base/hash.ts";
 import { WordTable } from "../../base/word-table.ts";
 import { MAX_SPLIT_CHARS, partsOf, wordsOf } from "../../base/words.ts";
 import { type Embedder, normalize } from "./embedder.ts";
@@ -25,8 +26,9 @@ export class StaticEmbedder implements Embedder {
 
   constructor(private readonly folder: string) {
     try {
-      statSync(path.join(folder, TOKENIZER_FILE));
+      const vocabulary = contentHash(readFileSync(path.join(folder, TOKENIZER_FILE)));
       this.#weights = new Safetensors(path.join(folder, WEIGHTS_FILE));
+      this.name = `static:${contentHash(vocabulary + this.#weights.fingerprint).slice(0, 12)}`;
       this.#table = TABLE_NAMES.find((name) => this.#weights.shape(name)?.length === 2) ?? "";
       this.#dimensions = this.#weights.shape(this.#table)?.[1] ?? 0;
       if (this.#dimensions === 0) {
@@ -36,7 +38,6 @@ export class StaticEmbedder implements Embedder {
     } catch (cause) {
       throw unusable(folder, cause);
     }
-    this.name = `static:${this.#weights.fingerprint}`;
   }
 
   async dimensions(): Promise<number> {
