@@ -5,12 +5,16 @@ import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
 import { kotlin } from "./kotlin/language.ts";
 import type { Language } from "./language.ts";
+import { php } from "./php/language.ts";
 import { python } from "./python/language.ts";
+import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
 
 const LANGUAGES: Language[] = [
   c,
   cpp,
+  php,
+  ruby,
   rust,
   go,
   // One line for each language.

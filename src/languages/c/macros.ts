@@ -50,6 +50,7 @@ class MacroHider {
     for (let at = 0; at < this.tokens.length; at++) {
       const token = this.token(at);
       const hiddenUntil = MACRO.test(token) || ATTRIBUTES.has(token) ? this.hide(at) : undefined;
+      if (hiddenUntil === undefined) this.mendAround(at);
       if (hiddenUntil !== undefined) at = hiddenUntil;
       else if (token === "(" && this.declares) {
         at = this.closers.get(at) ?? at;
@@ -93,6 +94,28 @@ class MacroHider {
     return isType ? (rest[0] ?? "") : undefined;
   }
 
+  /** Shapes that only a macro explains, whatever its name. */
+  private mendAround(at: number): void {
+    const [token, next, after] = [this.token(at), this.token(at + 1), this.token(at + 2)];
+    const blank = (position: number) => this.edits.push([this.starts[position] as number, this.end(position)]);
+    // `(WINAPI *name)(…)` and `if CONSTEXPR (…)`
+    if (token === "(" && MACRO.test(next) && after === "*" && this.closers.get(at) === at + 4) {
+      if (this.token(at + 5) === "(") blank(at + 1);
+    } else if (token === "if" && MACRO.test(next) && after === "(") blank(at + 1);
+    // `container_of(node, struct item, link)`
+    else if (token === "," && next === "struct" && /^[,)]$/.test(this.token(at + 3))) blank(at + 1);
+    // `for_each(item, list) { … }`
+    else if (!this.declares && this.previous === "" && isWord(token) && !STARTERS.has(token) && token !== "catch") {
+      const last = this.closers.get(at + 1);
+      if (last && this.token(last + 1) === "{") this.endStatement(last);
+    }
+  }
+
+  private endStatement(last: number): void {
+    const end = this.end(last);
+    if (/\s/.test(this.code[end] ?? "")) this.edits.push([end, end + 1, ";"]);
+  }
+
   /** Gives the last token that it has dealt with. */
   private hide(at: number): number | undefined {
     const name = this.token(at);
@@ -103,14 +126,13 @@ class MacroHider {
       return last;
     };
     if (ATTRIBUTES.has(name)) return replace();
+    if (last === at && (this.token(at - 1) === '"' || this.token(at + 1) === '"')) return replace();
     if (name === this.holders.at(-1) || this.hasValue) return undefined;
     const [previous, next] = [this.previous, this.token(last + 1)];
     if (!this.declares) {
       if (previous !== "" && previous !== ")" && previous !== "else") return undefined;
       if (last === at) return previous === "" && (next === "{" || this.precedesType(at)) ? replace() : undefined;
-      const endsStatement =
-        (next === "{" || next === "}" || isWord(next)) && /\s/.test(this.code[this.end(last)] ?? "");
-      if (endsStatement) this.edits.push([this.end(last), this.end(last) + 1, ";"]);
+      if (next === "{" || next === "}" || isWord(next)) this.endStatement(last);
       return undefined;
     }
     if (last > at && previous === "" && next === "{") {
@@ -123,7 +145,9 @@ class MacroHider {
       return isNamed || last > at ? replace() : undefined;
     }
     if (this.followsDeclarator(next)) return replace();
-    if (previous === "" && (next === "" || next === "}" || next === ";")) return replace();
+    if (this.token(at - 1) === "}" && last === at && next === ";") return undefined;
+    const standsAlone = last === at && MACRO.test(next) && this.code[this.end(at)] === "\n";
+    if (previous === "" && (standsAlone || next === "" || next === "}" || next === ";")) return replace();
     const followsType = previous === "*" || previous === "&" || (isWord(previous) && !SPECIFIERS.has(previous));
     if (followsType)
       return isWord(next) && !/^(const|override|noexcept)$/.test(next) && last === at ? replace() : undefined;
@@ -141,6 +165,7 @@ class MacroHider {
     if (previous === ")" || previous === "]") return true;
     if (before === ")") return /^(const|override|noexcept|final)$/.test(previous);
     const isName = isWord(previous) && !SPECIFIERS.has(previous) && !STARTERS.has(previous);
+    if (before === "const" && this.head.at(-3) === "*") return isName;
     return isName && (/^[*&>]$/.test(before) || (isWord(before) && !SPECIFIERS.has(before)));
   }
 

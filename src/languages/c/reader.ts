@@ -12,6 +12,8 @@ import { hideMacros } from "./macros.ts";
 import { Source } from "./source.ts";
 import { declaratorOf, lastNameOf, nameText } from "./types.ts";
 
+/** GoogleTest runs these bodies as methods of the class that they name. */
+const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?)$/;
 const CPP_ONLY = /::|\b(namespace|class) +\w+\s*[{:;]|\btemplate *<|\b(public|private):|\bconstexpr\b/;
 
 export const readC: Reader = async (builder, text, fileName) => {
@@ -169,10 +171,10 @@ class CReader extends ExpressionReader {
     let symbol: SymbolDraft;
     if (blockEnd) {
       const [macro, ...words] = this.source.text.slice(node.start, blockEnd).match(/\w+/g) ?? [];
-      symbol = this.define(node, name, "function", false, {
-        name: words.slice(0, 2).join("_") || macro,
-        bindAs: false,
-      });
+      const [fixture, test] = FIXTURE_TEST.test(macro ?? "") ? words : [];
+      if (fixture) b.openExtension(fixture, b.name(fixture, Meaning.type));
+      const given = { name: test ?? (words.slice(0, 2).join("_") || macro), bindAs: false as const };
+      symbol = this.define(node, name, "function", false, given);
     } else if (isDefined && !node.child("delete_method_clause"))
       symbol = this.define(node, name, kind, isStatic, { bindAs });
     else {

@@ -102,7 +102,7 @@ export function treeSitterReader(
       const lineInPart = lineFinder(part);
       try {
         const root = copyTree(tree, { text: part, lineAt: (offset) => lineInPart(offset) + line - 1 });
-        return { root, errorLine: tree.rootNode.hasError ? firstErrorLine(tree) + line - 1 : undefined };
+        return { root, errorLine: tree.rootNode.hasError ? lineInPart(firstErrorOffset(tree)) + line - 1 : undefined };
       } finally {
         tree.delete();
       }
@@ -119,11 +119,11 @@ export function declaredBy(node: SyntaxNode, name: SyntaxNode, body?: SyntaxNode
   return { name: name.text, line: name.line, firstLine, lastLine, doc, signature: node.textBefore(body) };
 }
 
-function firstErrorLine(tree: Tree): number {
+function firstErrorOffset(tree: Tree): number {
   let node = tree.rootNode;
   for (let next: typeof node | undefined = node; next; next = node.children.find((child) => child.hasError))
     node = next;
-  return node.startPosition.row + 1;
+  return node.startIndex;
 }
 
 function copyTree(tree: Tree, source: Source): SyntaxNode {

@@ -1,0 +1,76 @@
+// PHP settles a class's whole name from the file alone: its namespace and its `use` lines.
+import { type ExpressionId, Meaning, UNKNOWN, Use } from "../code.ts";
+import type { Builder } from "../reading/builder.ts";
+import type { SyntaxNode } from "../reading/tree-sitter.ts";
+
+const PRIMITIVE =
+  /^(array|bool(ean)?|callable|false|float|int(eger)?|iterable|mixed|null|object|resource|string|true|void)$/;
+
+export const isName = (node: SyntaxNode): boolean => /^(qualified_|relative_)?name$|^relative_scope$/.test(node.type);
+
+export class Names {
+  private namespace: string[] = [];
+  /** By meaning and alias. */
+  private readonly imports = new Map<string, string[]>();
+
+  constructor(private readonly b: Builder) {}
+
+  enter(namespace: string): void {
+    this.namespace = namespace ? namespace.split("\\") : [];
+    this.imports.clear();
+  }
+
+  use(node: SyntaxNode): void {
+    const prefix = node.child("namespace_name")?.text ?? "";
+    for (const clause of (node.field("body") ?? node).childrenOf("namespace_use_clause")) {
+      const words = [...node.tokens, ...clause.tokens];
+      const meaning = words.includes("function")
+        ? Meaning.function
+        : words.includes("const")
+          ? Meaning.value
+          : Meaning.type;
+      const parts = `${prefix}\\${clause.children[0]?.text}`.split("\\").filter(Boolean);
+      this.imports.set(`${meaning} ${(clause.field("alias")?.text ?? parts.at(-1))?.toLowerCase()}`, parts);
+      this.b.use(Use.imports, this.whole(parts, meaning), clause.line);
+    }
+  }
+
+  resolve(written: string, meaning: Meaning): ExpressionId {
+    const { b } = this;
+    const [first = "", ...rest] = written.split("\\");
+    if (meaning === Meaning.type && written === "self") return b.typeScope()?.symbol?.expression ?? UNKNOWN;
+    if (meaning === Meaning.type && /^(static|\$this)$/.test(written)) return b.typeOf(b.self());
+    if (meaning === Meaning.type && written === "parent") return b.super();
+    if (first === "") return this.whole(rest, meaning);
+    if (first === "namespace") return this.whole([...this.namespace, ...rest], meaning);
+    const imported = this.imports.get(`${rest.length > 0 ? Meaning.type : meaning} ${first.toLowerCase()}`);
+    if (!imported && rest.length === 0 && meaning !== Meaning.type) return b.name(first, meaning);
+    return this.whole([...(imported ?? [...this.namespace, first]), ...rest], meaning);
+  }
+
+  /** A value of a declared type. */
+  valueOf(type: SyntaxNode | undefined): ExpressionId {
+    const { b } = this;
+    if (!type) return UNKNOWN;
+    if (isName(type)) return b.instance(b.reference(this.resolve(type.text, Meaning.type), type.line));
+    return b.union(type.children.map((part) => this.valueOf(part)));
+  }
+
+  /** A value of the type that a doc comment gives after `@tag`, for `variable` if that is set. */
+  documented(node: SyntaxNode, tag: string, variable = ""): ExpressionId {
+    const { b } = this;
+    const tags = [...(node.doc ?? "").matchAll(/@(\w+) +(\S+) *(\$\w+)?/g)];
+    const type = tags.find(([, name, , subject]) => name === tag && (!variable || subject === variable))?.[2] ?? "";
+    const values = type.split("|").map((part) => {
+      const [, item, name] = part.match(/^(?:list|array)<([\w\\]+)>$|^\??([$\w\\]+)(?:\[\]|<[^>]*>)?$/) ?? [];
+      const written = item ?? name;
+      const value = written && !PRIMITIVE.test(written) ? b.instance(this.resolve(written, Meaning.type)) : UNKNOWN;
+      return value && (item || part.endsWith("[]")) ? b.literal("Array", value) : value;
+    });
+    return b.union(values);
+  }
+
+  private whole(parts: string[], meaning: Meaning): ExpressionId {
+    return this.b.member(this.b.module(parts.slice(0, -1).join(".")), parts.at(-1) ?? "", meaning);
+  }
+}

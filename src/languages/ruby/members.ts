@@ -1,0 +1,105 @@
+// A Ruby class may be reopened anywhere, so its members live in a namespace, which the `value` of its symbol names.
+import { Meaning } from "../code.ts";
+import type { LinkedEdge } from "../facts.ts";
+import { namespaceListing } from "../keys.ts";
+import { boundIn, type Found, inNamespace } from "../linking/names.ts";
+import type { SourceFile } from "../linking/project.ts";
+import { type FileScope, repositoryOf } from "../linking/project.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import { each, isClass, type Namespace, NOTHING, type Value, type Values } from "../linking/values.ts";
+
+/** What a method's name is bound under, for instances and for the class itself. */
+export type Side = "#" | ".";
+/** The names that ancestors are bound to. */
+export type Link = "superclass" | "include" | "prepend" | "extend";
+type Place = [Namespace, Side];
+
+const MOST_ANCESTORS = 64;
+
+export const namespaceKey = (path: string, name: string): string => `${repositoryOf(path)} ${name}`;
+
+export const namespaceNamed = (name: string, viewer: SourceFile): Namespace => ({
+  kind: "namespace",
+  key: namespaceKey(viewer.path, name),
+  viewer,
+});
+
+const namespaceOfScope = ({ data, file }: FileScope): Namespace => namespaceNamed(data.name ?? "", file);
+
+function namespaceOf(value: Value, resolver: Resolver): Namespace | undefined {
+  if (value.kind === "namespace") return value;
+  if (value.kind === "super") return namespaceOfScope(value.scope);
+  if ((value.kind !== "symbol" && value.kind !== "instance") || !isClass(value.symbol)) return undefined;
+  const [home] = resolver.evaluate(value.symbol.file, resolver.project.valueOf(value.symbol) ?? 0);
+  return home?.kind === "namespace" ? home : undefined;
+}
+
+function bound({ key, viewer }: Namespace, name: string, resolver: Resolver): Values {
+  const scopes = resolver.project.sharing(namespaceListing(viewer.language, key), name);
+  // Of several definitions, the one beside the class's own counts.
+  const near = /^[#.]/.test(name) ? scopes.filter(({ file }) => file === viewer) : [];
+  return each(near.length > 0 ? near : scopes, (scope) => boundIn(resolver, scope, name) ?? NOTHING);
+}
+
+/** In the order that Ruby searches them. */
+function ancestors([namespace, side]: Place, resolver: Resolver, seen = new Set<string>()): Place[] {
+  if (seen.has(side + namespace.key) || seen.size > MOST_ANCESTORS) return [];
+  seen.add(side + namespace.key);
+  const through = (link: Link, next: Side) =>
+    bound(namespace, link, resolver)
+      .toReversed()
+      .flatMap((value) => {
+        const other = namespaceOf(value, resolver);
+        return other ? ancestors([other, next], resolver, seen) : [];
+      });
+  return [
+    ...(side === "#" ? through("prepend", "#") : []),
+    [namespace, side],
+    ...through(side === "#" ? "include" : "extend", "#"),
+    ...through("superclass", side),
+  ];
+}
+
+function firstIn(places: Place[], name: string, resolver: Resolver): Found {
+  for (const [namespace, side] of places) {
+    const found = bound(namespace, side + name, resolver);
+    if (found.length > 0) return found;
+  }
+  return undefined;
+}
+
+function inherited(place: Place, name: string, resolver: Resolver): Found {
+  const all = ancestors(place, resolver);
+  return firstIn(all.slice(all.findIndex(([namespace]) => namespace === place[0]) + 1), name, resolver);
+}
+
+export function findMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
+  const namespace = namespaceOf(owner, resolver);
+  if (!namespace) return undefined;
+  if (meaning === Meaning.any) {
+    for (const [holder] of ancestors([namespace, "#"], resolver)) {
+      const constant = inNamespace(resolver, holder, name, new Set());
+      if (constant) return constant;
+    }
+    return undefined;
+  }
+  if (owner.kind === "super") return inherited([namespace, "#"], name, resolver);
+  return firstIn(ancestors([namespace, owner.kind === "instance" ? "#" : "."], resolver), name, resolver);
+}
+
+export function overrides(file: SourceFile, resolver: Resolver): LinkedEdge[] {
+  return file.scopes.flatMap((scope) =>
+    [...scope.bindings.keys()].flatMap((name) => {
+      const [method] = /^[#.]\w/.test(name) ? (boundIn(resolver, scope, name) ?? NOTHING) : NOTHING;
+      if (method?.kind !== "symbol" || method.symbol.kind !== "method") return [];
+      const { key: from, index } = method.symbol;
+      const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
+      const overridden = inherited([namespaceOfScope(scope), name[0] as Side], name.slice(1), resolver) ?? NOTHING;
+      return overridden.flatMap((other): LinkedEdge[] =>
+        other.kind === "symbol" && other.symbol !== method.symbol
+          ? [{ kind: "overrides", from, line, toPath: other.symbol.file.path, toKey: other.symbol.key }]
+          : [],
+      );
+    }),
+  );
+}
