@@ -84,6 +84,8 @@ export enum Flag {
   extension = 1024,
   /** It implements a method of an interface, and is called only through that. */
   explicit = 2048,
+  /** Which of its arguments may be left out is said by the method that it overrides. */
+  inheritsDefaults = 4096,
 }
 
 export type AnonymousKind = "function" | "class" | "typeParameter";

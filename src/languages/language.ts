@@ -51,6 +51,8 @@ export interface Language {
   finalTypes?: string[];
   /** The outside types that `null` does not convert to. */
   neverNull?: string[];
+  /** The outside types that cannot settle a type parameter. */
+  neverInferred?: string[];
   /** Whether a type parameter fits an argument better than any base of its type does. */
   exactGenerics?: boolean;
   /** The outside types that take any value. */

@@ -18,8 +18,19 @@ var compilation = CSharpCompilation.Create("all", trees.Append(usings), librarie
 foreach (var tree in trees)
 {
     var model = compilation.GetSemanticModel(tree);
+    // The arms of `#if` that these symbols switch off are not compiled.
+    foreach (var skipped in tree.GetRoot().DescendantTrivia().Where(trivia => trivia.IsKind(SyntaxKind.DisabledTextTrivia)))
+    {
+        var lines = skipped.GetLocation().GetLineSpan();
+        for (var line = lines.StartLinePosition.Line; line < lines.EndLinePosition.Line; line++) Console.WriteLine($"{tree.FilePath}:{line + 1}\t?");
+    }
     foreach (var node in tree.GetRoot().DescendantNodes())
     {
+        if (node is ExpressionSyntax item && node.Parent.IsKind(SyntaxKind.CollectionInitializerExpression))
+        {
+            var add = model.GetCollectionInitializerSymbolInfo(item).Symbol;
+            Print(Place(item.GetLocation()), add?.Name ?? "?", add);
+        }
         SyntaxNode callee = node switch
         {
             InvocationExpressionSyntax { Expression: MemberAccessExpressionSyntax access } => access.Name,

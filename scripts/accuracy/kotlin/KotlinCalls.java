@@ -42,7 +42,8 @@ public class KotlinCalls {
     for (KtFile file : environment.getSourceFiles()) {
       for (KtCallElement call : PsiTreeUtil.findChildrenOfType(file, KtCallElement.class)) {
         KtExpression callee = call.getCalleeExpression();
-        if (callee != null && callee.getTextLength() > 0 && !(call instanceof KtAnnotationEntry)) print(callee, CallUtilKt.getResolvedCall(call, context));
+        if (call.getParent().getParent() instanceof KtEnumEntry entry) print(entry.getNameIdentifier(), CallUtilKt.getResolvedCall(call, context));
+        else if (callee != null && callee.getTextLength() > 0 && !(call instanceof KtAnnotationEntry)) print(callee, CallUtilKt.getResolvedCall(call, context));
       }
       for (KtBinaryExpression infix : PsiTreeUtil.findChildrenOfType(file, KtBinaryExpression.class)) {
         if (infix.getOperationToken().toString().equals("IDENTIFIER")) print(infix.getOperationReference(), CallUtilKt.getResolvedCall(infix, context));
@@ -53,7 +54,7 @@ public class KotlinCalls {
 
   static void print(PsiElement callee, ResolvedCall<?> call) {
     String site = place(callee);
-    if (call == null || !call.getStatus().isSuccess() || callee.getText().isEmpty() || callee.getParent() instanceof KtEnumEntry) {
+    if (call == null || !call.getStatus().isSuccess()) {
       System.out.println(site + "\t?");
     } else if (call instanceof VariableAsFunctionResolvedCall) {
       System.out.println(site + "\t?");

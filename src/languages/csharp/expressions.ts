@@ -3,10 +3,12 @@ import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import { findLocal } from "../reading/drafts.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 import { arithmetic, foldBinary } from "../reading/typed.ts";
+import { COLLECTION } from "./names.ts";
 import { CSharpStatements } from "./statements.ts";
 import { nameOf, readName, readType, tupleOf, typeArgumentsOf } from "./types.ts";
 
 const VARIABLE_OR_TYPE = Meaning.value | Meaning.type;
+const CALLED = Meaning.function | Meaning.value;
 const COMPARISONS = new Set(["==", "!=", "<", ">", "<=", ">=", "&&", "||"]);
 const SUFFIXES: Record<string, string> = {
   l: "long",
@@ -175,7 +177,7 @@ export abstract class CSharpExpressions extends CSharpStatements {
     const items = (isArray ? node.child("initializer_expression") : node)?.children.map((item) =>
       this.visit(item, element),
     );
-    return declared || (isArray ? b.literal("Array", this.common(items ?? [])) : expected);
+    return declared || (!isArray && expected) || b.literal(isArray ? "Array" : COLLECTION, this.common(items ?? []));
   }
 
   private common(arms: ExpressionId[]): ExpressionId {
@@ -223,8 +225,13 @@ export abstract class CSharpExpressions extends CSharpStatements {
     for (const entry of entries) {
       const [name, value] = entry.children;
       const isMember = /^(assignment_expression|with_initializer)$/.test(entry.type) && name?.type === "identifier";
-      if (!isMember) this.visit(entry, b.operator("element", made));
-      else if (value?.type === "initializer_expression")
+      if (entry.type === "assignment_expression" && !isMember) {
+        this.visitChildren(name);
+        this.visit(value, b.operator("index", made));
+      } else if (!isMember) {
+        const items = entry.type === "initializer_expression" ? entry.children : [entry];
+        this.callWith(this.methodOf(made, "Add"), items, entry.line);
+      } else if (value?.type === "initializer_expression")
         this.initialize(readName(b, name, Meaning.value, made), value.children);
       else this.visit(value, readName(b, name, Meaning.value, made));
     }
@@ -254,14 +261,10 @@ export abstract class CSharpExpressions extends CSharpStatements {
       this.visitChildren(node.field("arguments"));
       return b.string(node.field("arguments")?.text.replace(/^.*[.(]|\W/gs, "") ?? "");
     }
-    const meaning = Meaning.function | Meaning.value;
-    const callee =
-      owner === undefined
-        ? b.name(text, meaning)
-        : b.add([Op.select, b.member(owner, text, meaning), b.name(`.${text}`, Meaning.function)]);
+    const callee = owner === undefined ? b.name(text, CALLED) : this.methodOf(owner, text);
     const types = typeArgumentsOf(b, name);
     // Calling a delegate that a local holds is no call of what the local was read from.
-    const isHeld = owner === undefined && findLocal(b.scope, text, meaning)?.meaning === Meaning.value;
+    const isHeld = owner === undefined && findLocal(b.scope, text, CALLED)?.meaning === Meaning.value;
     return this.call(types.length > 0 ? b.index(callee, types) : callee, node, isHeld ? 0 : name.line);
   }
 
@@ -272,19 +275,38 @@ export abstract class CSharpExpressions extends CSharpStatements {
     line: number,
     op: Op.call | Op.construct = Op.call,
   ): ExpressionId {
+    return this.callWith(callee, node.child("argument_list", "attribute_argument_list")?.children ?? [], line, op);
+  }
+
+  private methodOf(owner: ExpressionId, name: string): ExpressionId {
     const { b } = this;
-    const nodes = node.child("argument_list", "attribute_argument_list")?.children ?? [];
-    const args = nodes.map((argument) => this.visit(argument));
+    return b.add([Op.select, b.member(owner, name, CALLED), b.name(`.${name}`, Meaning.function)]);
+  }
+
+  private callWith(
+    callee: ExpressionId,
+    nodes: SyntaxNode[],
+    line: number,
+    op: Op.call | Op.construct = Op.call,
+  ): ExpressionId {
+    const { b } = this;
+    const inner = (node: SyntaxNode) => (node.type === "argument" ? node.children.at(-1) : node);
+    const takesItsType = (node: SyntaxNode) => inner(node)?.type === "implicit_object_creation_expression";
+    const args = nodes.map((node) => {
+      if (!takesItsType(node)) return this.visit(node);
+      return node.field("name") ? b.named(nameOf(node.field("name")), UNKNOWN) : UNKNOWN;
+    });
     const call = b.call(callee, args, line, op);
-    for (const [position, argument] of nodes.entries()) {
-      const output = argument.child("declaration_expression");
-      if (output) this.declare(output, this.output(call, position));
+    for (const [position, node] of nodes.entries()) {
+      if (takesItsType(node)) this.visit(inner(node), this.parameterOf(call, position));
+      else if (inner(node)?.type === "declaration_expression")
+        this.declare(inner(node), this.parameterOf(call, position));
     }
     return call;
   }
 
-  /** What `out var` holds: a parameter without a type, which the language's hook finds from the call. */
-  private output(call: ExpressionId, position: number): ExpressionId {
+  /** A value of the type that a call asks for, as `typeOfArgument` finds it. */
+  private parameterOf(call: ExpressionId, position: number): ExpressionId {
     const holder = this.b.anonymous("function", 0);
     holder.code.value = call;
     return this.b.add([Op.parameter, holder.index, position]);

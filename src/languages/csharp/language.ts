@@ -1,12 +1,11 @@
-import { type Expression, Flag, Op } from "../code.ts";
+import { Flag } from "../code.ts";
 import type { Language } from "../language.ts";
-import { calleesOf } from "../linking/calls.ts";
 import { nearestCopies } from "../linking/copies.ts";
-import { parameterType } from "../linking/overloads.ts";
-import { each, isFunction, NOTHING, shortName } from "../linking/values.ts";
+import { isFunction, shortName } from "../linking/values.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
+import { typeOfArgument } from "./arguments.ts";
 import { CONVERSIONS, FINAL_TYPES, library, VALUE_TYPES } from "./library.ts";
-import { INDEXER } from "./names.ts";
+import { COLLECTION, INDEXER } from "./names.ts";
 import { namespaceKey, projectEdges, projectListings, throughGlobalUsings } from "./projects.ts";
 
 export const csharp: Language = {
@@ -34,6 +33,8 @@ export const csharp: Language = {
   conversions: CONVERSIONS,
   finalTypes: FINAL_TYPES,
   neverNull: VALUE_TYPES,
+  neverInferred: ["null", COLLECTION, "Span", "ReadOnlySpan"],
+  untypedParameter: typeOfArgument,
   namespaceKey,
   listings: projectListings,
   moreEdges: projectEdges,
@@ -54,18 +55,5 @@ export const csharp: Language = {
     return name === "Value" && owner.kind === "instance" && /^(struct|enum)$/.test(owner.symbol.kind)
       ? [owner]
       : undefined;
-  },
-
-  // The holder of an `out var` has the call as its value, and no parameters.
-  untypedParameter(holder, position, resolver) {
-    const { file } = holder;
-    if (resolver.project.header(holder).parameters) return NOTHING;
-    const call = file.code.expressions[resolver.project.valueOf(holder) ?? 0] as Expression;
-    if (call[0] !== Op.call) return NOTHING;
-    return each(calleesOf(resolver, file, call), (callee) => {
-      if (callee.kind === "symbol") return parameterType(resolver, callee, position + (callee.extended ? 1 : 0));
-      const isLookUp = callee.kind === "outside" && /\.Try(GetValue|Remove|Dequeue|Peek|Pop|Take)$/.test(callee.name);
-      return (isLookUp && callee.receiver?.args?.at(-1)) || NOTHING;
-    });
   },
 };

@@ -1,9 +1,10 @@
 // What .NET does with the project's types, and how its own types convert.
 import type { Library } from "../linking/library.ts";
 import { withSupertypes } from "../typed.ts";
+import { COLLECTION } from "./names.ts";
 
 const SEQUENCES =
-  `Array IEnumerable IAsyncEnumerable IOrderedEnumerable ICollection IReadOnlyCollection IList IReadOnlyList
+  `Array Matrix IEnumerable IAsyncEnumerable IOrderedEnumerable ICollection IReadOnlyCollection IList IReadOnlyList
   List Collection ReadOnlyCollection ObservableCollection LinkedList HashSet ISet IReadOnlySet SortedSet Queue Stack
   ConcurrentBag ConcurrentQueue ImmutableArray ImmutableList IImmutableList ImmutableHashSet Span ReadOnlySpan
   IQueryable IOrderedQueryable DbSet`.replace(/\s+/g, " ");
@@ -56,6 +57,14 @@ export const library: Library = {
     "string.Format string.Join string.Concat String.Format String.Join Path.Combine": "string",
     "string.IsNullOrEmpty string.IsNullOrWhiteSpace": "bool",
     "int.Parse": "int",
+    "string.Empty String.Empty Environment.NewLine": "=string",
+    "int.MaxValue int.MinValue": "=int",
+    "DateTime.Now DateTime.UtcNow DateTime.Today": "=DateTime",
+    "DateTimeOffset.Now DateTimeOffset.UtcNow": "=DateTimeOffset",
+    "TimeSpan.Zero": "=TimeSpan",
+    "Guid.Empty": "=Guid",
+    "CancellationToken.None": "=CancellationToken",
+    "CultureInfo.InvariantCulture CultureInfo.CurrentCulture": "=CultureInfo",
     "Math.Min Math.Max Math.Abs": "A",
     "Guid.NewGuid Guid.Parse": "Guid",
     "TimeSpan.FromSeconds TimeSpan.FromMinutes TimeSpan.FromMilliseconds TimeSpan.FromHours TimeSpan.FromDays":
@@ -139,6 +148,8 @@ export const CONVERSIONS = withSupertypes({
   "IReadOnlyList IReadOnlyDictionary": "IReadOnlyCollection",
   "List Collection ReadOnlyCollection": "IList IReadOnlyList",
   Array: "IList IReadOnlyList Span ReadOnlySpan Memory ReadOnlyMemory",
+  Matrix: "IList",
+  [COLLECTION]: "ReadOnlySpan Span Array List HashSet ImmutableArray",
   Span: "ReadOnlySpan",
   HashSet: "ISet IReadOnlySet IReadOnlyCollection",
   "Dictionary ConcurrentDictionary SortedDictionary": "IDictionary IReadOnlyDictionary",

@@ -250,7 +250,7 @@ class CSharpReader extends CSharpExpressions {
     const initializer = node.child("constructor_initializer");
     if (initializer) {
       const target = initializer.tokens.includes("this") ? owner?.expression : owner?.code.bases?.[0];
-      this.call(target ?? UNKNOWN, initializer, initializer.line, Op.construct);
+      this.call(target ?? UNKNOWN, initializer, (initializer.children[0] ?? initializer).line, Op.construct);
     }
     this.bodies(node, symbol.code.value);
     b.close();

@@ -67,7 +67,9 @@ export function readType(b: Builder, node: SyntaxNode | undefined): ExpressionId
     case "predefined_type":
       return b.builtin(node.text);
     case "array_type":
-      return b.index(b.builtin("Array"), [readType(b, node.field("type"))]);
+      return b.index(b.builtin(node.field("rank")?.tokens.includes(",") ? "Matrix" : "Array"), [
+        readType(b, node.field("type")),
+      ]);
     case "nullable_type": {
       const inner = node.field("type");
       const isValue = inner?.type === "predefined_type" && inner.text !== "string" && inner.text !== "object";

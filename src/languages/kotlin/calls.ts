@@ -35,6 +35,19 @@ const SCOPE_FUNCTIONS = new Map<string, [passes: "it" | "this" | "nothing", retu
   ["withLock", ["nothing", false]],
 ]);
 
+/** The receiver that each of the standard builders gives its lambda. */
+const BUILDERS = new Map(
+  Object.entries({
+    StringBuilder: "buildString",
+    List: "buildList",
+    Set: "buildSet",
+    Map: "buildMap",
+    SequenceScope: "sequence",
+    FlowCollector: "flow",
+    CoroutineScope: "launch async runBlocking coroutineScope supervisorScope withContext withTimeout",
+  }).flatMap(([type, names]) => names.split(" ").map((name) => [name, type] as const)),
+);
+
 export abstract class KotlinCalls extends KotlinTypes {
   /** The innermost comes last. */
   protected receivers: Receiver[] = [];
@@ -74,7 +87,12 @@ export abstract class KotlinCalls extends KotlinTypes {
 
   protected arguments(args: Argument[] | undefined, label?: string): ExpressionId[] {
     return (args ?? []).map(({ name, value }) => {
-      const id = value?.kind === "lambda" ? this.lambda(value, label).expression : this.visit(value);
+      const built =
+        name === LAST_ARGUMENT && value?.kind === "lambda" && !value.parameters && BUILDERS.get(label ?? "");
+      const id =
+        value?.kind === "lambda"
+          ? this.lambda(value, label, undefined, built || undefined).expression
+          : this.visit(value);
       return name ? this.b.named(name, id) : id;
     });
   }
@@ -126,19 +144,29 @@ export abstract class KotlinCalls extends KotlinTypes {
     return returnsSubject ? subject : this.b.union(lambda.inferred);
   }
 
-  /** `passed` is given when it is known here what the lambda receives. */
-  protected lambda(node: LambdaNode, label?: string, passed?: { it?: ExpressionId; this?: ExpressionId }): SymbolDraft {
+  /** `passed` is given when it is known here what the lambda receives, and `built` inside a standard builder. */
+  protected lambda(
+    node: LambdaNode,
+    label?: string,
+    passed?: { it?: ExpressionId; this?: ExpressionId },
+    built?: string,
+  ): SymbolDraft {
     const { b, receivers } = this;
     const symbol = b.anonymous("function", this.lineAt(node.start));
     symbol.code.parameters = [];
     b.open(symbol);
     if (!passed) {
-      this.receivers = [...receivers, { label, value: b.add([Op.parameter, symbol.index, -1]), isUncertain: true }];
+      // A function of the project may have the name of a standard builder.
+      const declared = b.add([Op.parameter, symbol.index, -1]);
+      const value = built ? b.operator("first", b.tuple([declared, b.literal(built)])) : declared;
+      this.receivers = [...receivers, { label, value, isUncertain: true }];
     } else if (passed.this !== undefined) this.receivers = [...receivers, { label, value: passed.this }];
     for (const { name, type } of node.parameters ?? []) {
       this.declare({ name }, b.parameter("", this.valueOf(type) || passed?.it));
     }
-    if (!node.parameters && (!passed || passed.it !== undefined)) b.parameter("it", passed?.it, "optional");
+    if (!node.parameters && (!passed || passed.it !== undefined)) {
+      b.parameter(built && findLocal(b.scope, "it", Meaning.value) ? "" : "it", passed?.it, "optional");
+    }
     b.returns(this.statements(node.statements));
     this.receivers = receivers;
     b.close();

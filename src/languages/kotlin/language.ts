@@ -3,6 +3,7 @@ import { accessorOf, gradleReader, jvm } from "../java/jvm.ts";
 import { FINAL_TYPES } from "../java/library.ts";
 import type { Language } from "../language.ts";
 import { nearestCopies } from "../linking/copies.ts";
+import { withInheritedDefaults } from "./defaults.ts";
 import { BUILTINS, CONVERSIONS, library } from "./library.ts";
 
 export const kotlin: Language = {
@@ -16,7 +17,8 @@ export const kotlin: Language = {
   builtins: BUILTINS,
   conversions: CONVERSIONS,
   finalTypes: [...FINAL_TYPES, "KClass", "Regex", "Pair"],
-  reachableCallees: nearestCopies,
+  reachableCallees: (callees, args, resolver) =>
+    nearestCopies(withInheritedDefaults(callees, args, resolver), args, resolver),
 
   // Java's getters and setters are properties. Only an assignment asks for a value alone.
   missingMember(owner, name, meaning, resolver) {

@@ -41,6 +41,7 @@ const ELEMENTS = {
   filterIsInstance: "List<G>",
   flatMap: "(0) R",
   flatten: "0",
+  toMap: "Map",
   "forEach collect collectLatest sumOf maxOf minOf mapTo filterTo removeAll sortBy associate": "(0)",
   "any all none": "(0) boolean",
   "count indexOfFirst indexOfLast": "(0) int",
@@ -62,6 +63,7 @@ const numbers = "byte short int long float double Integer Long Double Float";
 
 export const library: Library = {
   ...jdk,
+  "*": { ...jdk["*"], to: "Pair<self,A>" },
   "": { ...jdk[""], ...FUNCTIONS },
   [`Array Iterable Collection Sequence Range Flow StateFlow SharedFlow MutableStateFlow ${LISTS} ${SETS} ${QUEUES}`]:
     ELEMENTS,

@@ -17,6 +17,15 @@ type Extent = Pick<Syntax.Declaration, "modifiers" | "signatureEnd" | "end">;
 const isProperty = ({ modifiers }: Syntax.Parameter) =>
   modifiers.words.some((word) => word === "val" || word === "var");
 
+/** `@Deprecated(level = HIDDEN)` keeps a function for compiled code alone. */
+const isWithdrawn = ({ modifiers }: Syntax.Declaration) =>
+  modifiers.annotations.some(({ args }) =>
+    args?.some(
+      ({ name, value }) =>
+        name === "level" && (value?.kind === "member" || value?.kind === "name") && value.name.text === "HIDDEN",
+    ),
+  );
+
 class KotlinReader extends KotlinBodies {
   /** The primary constructor's plain parameters, which only the initializers of its class see. */
   private readonly initializerLocals = new Map<ScopeDraft, [name: string, value: ExpressionId][]>();
@@ -111,7 +120,8 @@ class KotlinReader extends KotlinBodies {
       flags: (more.flags ?? 0) | (words.includes("private") ? Flag.private : 0) | (isStatic ? Flag.static : 0),
     });
     const isForJava = b.scope.kept?.kind === "namespace";
-    if (mirror) b.bind((!isForJava && more.bindAs) || name.text, symbol.expression, undefined, mirror);
+    if (mirror && more.bindAs !== false)
+      b.bind((!isForJava && more.bindAs) || name.text, symbol.expression, undefined, mirror);
     return symbol;
   }
 
@@ -154,9 +164,12 @@ class KotlinReader extends KotlinBodies {
     const { receivers } = this;
     if (b.scope.kept && (name || companionOf) && !modifiers.words.includes("inner")) this.receivers = [];
     this.inside(symbol, node, () => {
-      const [maker, locals] = this.primaryConstructor(node);
-      this.inBlock(() => this.bases(node, kind, locals));
+      const bases = this.bases(node, kind);
+      if (!node.parameters) this.baseArguments(node, bases, []);
       this.members(name?.text, () => {
+        // The primary constructor sees the nested classes and the companion.
+        const [maker, locals] = this.primaryConstructor(node);
+        if (node.parameters) this.baseArguments(node, bases, locals);
         if (companionOf) this.mirrors.set(b.scope, companionOf);
         this.initializerLocals.set(
           b.scope,
@@ -187,17 +200,32 @@ class KotlinReader extends KotlinBodies {
     return this.visit(node);
   }
 
-  private bases(node: Syntax.ClassNode, kind: DefinitionKind, locals: [string, ExpressionId][]): ExpressionId {
+  private bases(node: Syntax.ClassNode, kind: DefinitionKind): [type: ExpressionId, line: number][] {
     const { b } = this;
-    for (const [name, value] of locals) b.declare(name, value, true);
-    for (const { type, args, delegate } of node.bases) {
+    if (kind === "enum") b.inherit(b.builtin("Enum"), 0);
+    else if (node.bases.length === 0) b.inherit(b.builtin("Any"), 0);
+    return node.bases.map(({ type }) => {
       const [base, name] = [this.type(type), type?.kind === "named" ? type.parts.at(-1)?.name : undefined];
-      b.inherit(base, name ? this.lineOf(name) : 0, name && Use.extends);
-      if (args && name) b.call(base, this.arguments(args), this.lineOf(name), Op.construct);
+      const line = name ? this.lineOf(name) : 0;
+      b.inherit(base, line, name && Use.extends);
+      return [base, line];
+    });
+  }
+
+  private baseArguments(
+    node: Syntax.ClassNode,
+    bases: [ExpressionId, number][],
+    locals: [string, ExpressionId][],
+  ): void {
+    const { b } = this;
+    b.openBlock();
+    for (const [name, value] of locals) b.declare(name, value, true);
+    for (const [at, [base, line]] of bases.entries()) {
+      const { args, delegate } = node.bases[at] as Syntax.Application;
+      if (args) b.call(base, this.arguments(args), line, Op.construct);
       this.visit(delegate);
     }
-    if (kind === "enum" || node.bases.length === 0) b.inherit(b.builtin(kind === "enum" ? "Enum" : "Any"), 0);
-    return UNKNOWN;
+    b.close();
   }
 
   private primaryConstructor({ parameters }: Syntax.ClassNode): [SymbolDraft | undefined, [string, ExpressionId][]] {
@@ -281,20 +309,27 @@ class KotlinReader extends KotlinBodies {
     const { b } = this;
     const { name, receiver, body, delegation } = node;
     const owner = b.scope.kept?.kind === "type" ? b.scope.symbol : undefined;
-    const flags = receiver ? Flag.extension : 0;
+    const overrides = node.modifiers.words.includes("override");
+    const flags = (receiver ? Flag.extension : 0) | (overrides ? Flag.inheritsDefaults : 0);
     let symbol: SymbolDraft;
     if (!name) symbol = b.anonymous("function", this.lineOf(node.modifiers.first));
     else if (name.word === "constructor" && owner?.definition) {
-      symbol = this.define(node, name, "constructor", { name: owner.definition.name, bindAs: CONSTRUCTOR });
+      symbol = this.define(node, name, "constructor", {
+        name: owner.definition.name,
+        bindAs: !isWithdrawn(node) && CONSTRUCTOR,
+      });
     } else
-      symbol = this.define(node, name, owner ? "method" : "function", { flags, bindAs: receiver && `.${name.text}` });
+      symbol = this.define(node, name, owner ? "method" : "function", {
+        flags,
+        bindAs: !isWithdrawn(node) && receiver && `.${name.text}`,
+      });
     if (flags) symbol.code.flags = (symbol.code.flags ?? 0) | flags;
     const isCalled = name?.text === "invoke" ? !receiver : !body && this.samOwners.has(b.scope);
     if (owner && isCalled) b.bind(CALL_MEMBER, symbol.expression);
     this.inside(symbol, node, () => {
       symbol.code.parameters = [];
       this.receive(receiver, name?.text);
-      this.parameters(node.parameters, node.modifiers.words.includes("override"));
+      this.parameters(node.parameters, overrides);
       if (delegation) {
         const target = delegation.target.word === "this" ? owner?.expression : owner?.code.bases?.[0];
         b.call(target ?? UNKNOWN, this.arguments(delegation.args), this.lineOf(delegation.target), Op.construct);

@@ -139,7 +139,10 @@ function letters(resolver: Resolver, { file, ids }: Arguments, callee: Outside):
 
 function outsideResult(resolver: Resolver, callee: Outside, args: Arguments, constructs: boolean): Values {
   const [rule, receiver] = callRule(args.file.language.library, callee);
-  if (rule && (callee.isValue || callee.receiver || !callee.args || args.file.language.capitalFunctions))
+  // Written type arguments are those of the result, as in `emptyList<Item>()`.
+  if (args.file.language.overloads && callee.args && !receiver && rule?.result && rule.result.name.length > 1)
+    return outside(rule.result.name, { isValue: true, args: callee.args });
+  if (rule && (callee.isValue || callee.receiver || !callee.args || args.file.language.overloads))
     return fill(rule.result, receiver, letters(resolver, args, callee));
   const isType =
     !callee.isValue &&

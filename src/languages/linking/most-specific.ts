@@ -18,6 +18,19 @@ interface Fit {
   omitted: number;
 }
 
+/** Whether the parameter has the type of one of the caller's own type parameters, which no class fits. */
+function isFixedOtherwise(
+  resolver: Resolver,
+  candidate: Reference,
+  [type]: Values,
+  [given]: Values,
+  args: Arguments,
+): boolean {
+  if (type?.kind !== "generic" || type.symbol.kind !== "typeParameter" || given?.kind !== "instance") return false;
+  if (type.symbol.file !== args.file || candidate.symbol.file === args.file) return false;
+  return !typeParametersOf(resolver, candidate.symbol).includes(type.symbol);
+}
+
 function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit | undefined {
   const [matches, isCounted] = matchArguments(resolver, candidate, args);
   const { parameters = [], typeParameters = [] } = resolver.project.header(candidate.symbol);
@@ -36,7 +49,9 @@ function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit |
       if (cost(resolver, given, whole, args.file) < COST.undecided) [type, fit.gathers] = [whole, false];
     }
     fit.types.push(type);
-    const passing = cost(resolver, given, type, args.file);
+    const passing = isFixedOtherwise(resolver, candidate, type, given, args)
+      ? MISFIT
+      : cost(resolver, given, type, args.file);
     fit.costs.push(passing);
     if (passing !== COST.undecided && isPrimitive(given) !== isPrimitive(type)) fit.boxes = true;
   }
@@ -93,7 +108,7 @@ function beats(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boole
   if (inPhases && !one.gathers && one.boxes !== other.boxes) return other.boxes;
   if (isBetter || isWorse) return !isWorse;
   const rank = ({ candidate, gathers, omitted }: Fit) =>
-    Number(gathers) * 4 + Number(typeParametersOf(resolver, candidate.symbol).length > 0) * 2 + Number(omitted > 0);
+    Number(gathers) * 1e6 + typeParametersOf(resolver, candidate.symbol).length * 1e3 + omitted;
   return rank(one) < rank(other);
 }
 

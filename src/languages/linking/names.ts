@@ -36,9 +36,9 @@ export function lookUpName(
     if (found) return found;
   }
   const root = file.language.dottedNamespaces && existingNamespace(resolver, name, file);
+  const unbound = root || file.language.unboundName?.(name, file, resolver);
   return (
-    root ||
-    file.language.unboundName?.(name, file, resolver) ||
+    (unbound && choose && !root ? choose(unbound) : unbound) ||
     outside(name, { vague: !file.language.builtins?.has(name) })
   );
 }
@@ -51,7 +51,9 @@ function inScope(resolver: Resolver, scope: FileScope, name: string, meaning: Me
       resolver.self(scope),
       (self) =>
         resolver.memberOrAccessor(self, name, file, meaning) ??
-        (meaning === Meaning.function ? resolver.libraryMember(self, name, file) : undefined) ??
+        (meaning & Meaning.function && !(meaning & Meaning.type)
+          ? resolver.libraryMember(self, name, file)
+          : undefined) ??
         NOTHING,
     );
     if (members.length > 0) return chosen(members);

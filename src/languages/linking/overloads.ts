@@ -83,7 +83,10 @@ export function bestOverloads(resolver: Resolver, candidates: Reference[], args:
 
 /** `file` is where the argument is written. */
 export function cost(resolver: Resolver, actual: Values, declared: Values, file: SourceFile): number {
-  const known = actual.filter((given) => given.kind !== "outside" || !given.vague);
+  // The name of a library's constant says nothing of its type.
+  const known = actual.filter(
+    (given) => given.kind !== "outside" || (!given.vague && (given.isValue || !file.language.overloads)),
+  );
   if (known.length === 0 || declared.length === 0) return COST.undecided;
   return Math.min(...known.flatMap((given) => declared.map((wanted) => costOfOne(resolver, given, wanted, file))));
 }
@@ -92,6 +95,8 @@ function costOfGeneric(resolver: Resolver, given: Value, wanted: Generic, file: 
   const { language } = file;
   if (given.kind === "generic" && given.symbol === wanted.symbol) return 0;
   if (!language.overloads) return COST.generic;
+  const isLambda = given.kind === "symbol" && given.symbol.anonymous && language.exactGenerics;
+  if (isLambda || (given.kind === "outside" && language.neverInferred?.includes(given.name))) return COST.generic;
   // The bound may mention the parameter itself, so its own type arguments are left aside.
   const bound = resolver.bound(wanted.symbol).map((type) => ({ ...type, args: undefined, bindings: undefined }));
   const top = outside(language.topTypes?.[0] ?? "", { isValue: true });
@@ -117,6 +122,13 @@ function clash(resolver: Resolver, given: Value, wanted: Value, file: SourceFile
       isArray &&
       (isPrimitive(one) || isPrimitive(other)) &&
       !(file.language.exactGenerics && other[0].kind === "generic")
+    )
+      return !sameType(one[0], other[0]);
+    if (
+      file.language.exactGenerics &&
+      (isPrimitive(one) || isPrimitive(other)) &&
+      other[0].kind === "outside" &&
+      one[0].kind === "outside"
     )
       return !sameType(one[0], other[0]);
     return cost(resolver, one, other, file) === MISFIT && (isArray || cost(resolver, other, one, file) === MISFIT);
@@ -151,6 +163,7 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
     if (name === wantedName) return clash(resolver, base, wanted, file) ? MISFIT : distance;
     const conversions = language.conversions?.[name];
     const steps = conversions?.indexOf(wantedName) ?? -1;
+    if (steps >= 0 && base.args?.length === wanted.args?.length && clash(resolver, base, wanted, file)) continue;
     if (steps >= 0) lowest = Math.min(lowest, distance + steps + 1, COST.undecided - 1);
     else if (!conversions && !isFinal(wantedName, language)) lowest = Math.min(lowest, COST.undecided);
   }

@@ -19,6 +19,7 @@ import {
   outside,
   type Reference,
   type Sym,
+  shortName,
   type Value,
   type Values,
   withMeaning,
@@ -252,6 +253,8 @@ export class Resolver {
   private outsideMember(owner: Outside, name: string, file: SourceFile): Values {
     const whole = owner.name.length < LONGEST_OUTSIDE_NAME ? `${owner.name}.${name}` : name;
     if (!owner.isValue) {
+      const constant = ruleFor(file.language.library, undefined, `${shortName(owner)}.${name}`);
+      if (constant?.isProperty) return fill(constant.result, undefined);
       const namespace = file.language.dottedNamespaces && existingNamespace(this, whole, file);
       return namespace || outside(whole, { vague: owner.vague && !file.language.dottedNamespaces });
     }

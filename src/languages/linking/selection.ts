@@ -4,7 +4,7 @@ import { infer, merge } from "./generics.ts";
 import { declaredIn, ownInstance } from "./members.ts";
 import { mostSpecific } from "./most-specific.ts";
 import { type Found, lookUpName } from "./names.ts";
-import { type Arguments, COST, cost, MISFIT, parameterType } from "./overloads.ts";
+import { type Arguments, COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
 import type { SourceFile } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import {
@@ -112,10 +112,16 @@ export function constructorsFor(resolver: Resolver, type: Reference, args: Argum
   return best.length > 0 ? best : mostSpecific(resolver, all, args, true);
 }
 
-function isCallable(resolver: Resolver, variable: Reference): boolean {
+function isCallable(resolver: Resolver, variable: Reference, args: Arguments): boolean {
   const held = resolver.resultOf(variable);
+  const [only] = held;
+  if (only && isRoutine(only) && !variable.accessor) {
+    // The receiver of a function type may be passed or implied.
+    const implied = only.symbol.flags & Flag.extension ? [{ ...only, extended: NOTHING }] : [];
+    return [only, ...implied].some((signature) => matchArguments(resolver, signature, args)[1]);
+  }
   const isPlain = (value: Value) => value.kind === "outside" && !value.vague && !value.name.includes("Func");
-  return variable.accessor || held.length === 0 || !resolver.callables(held).every(isPlain);
+  return variable.accessor || !resolver.callables(held).every(isPlain);
 }
 
 function applicable(resolver: Resolver, candidates: Values, args: Arguments): Values {
@@ -133,7 +139,7 @@ function applicable(resolver: Resolver, candidates: Values, args: Arguments): Va
   if (routines.length === candidates.length) return chosen;
   const others = candidates.filter((other) => {
     if (other.kind !== "symbol") return other.kind === "outside" ? chosen.length === 0 || !!other.receiver : true;
-    if (isVariable(other.symbol)) return chosen.length === 0 && isCallable(resolver, other);
+    if (isVariable(other.symbol)) return chosen.length === 0 && isCallable(resolver, other, args);
     return !isFunction(other.symbol) && (chosen.length === 0 || constructorsFor(resolver, other, args).length > 0);
   });
   return [...chosen, ...others];
@@ -158,6 +164,8 @@ export function selectCallees(
   const callee = file.code.expressions[calleeId] as Expression;
   const inner = callee[0] === Op.index ? (file.code.expressions[callee[1]] as Expression) : callee;
   let nearMiss: Reference[] = [];
+  const isUntyped = (value: Value): value is Reference =>
+    value.kind === "symbol" && isVariable(value.symbol) && resolver.resultOf(value).length === 0;
   const choose: Choose = (found) => {
     const typed =
       inner[0] === Op.select && callee[0] === Op.index ? resolver.index(file, found, callee.slice(2)) : found;
@@ -167,13 +175,17 @@ export function selectCallees(
     // A conversion that is not modelled may still make the only method of that name fit.
     const sole = candidates.filter(isRoutine).filter((routine) => !routine.extended && !mayInherit(resolver, routine));
     if (nearMiss.length === 0) nearMiss = mostSpecific(resolver, sole, args, true);
+    if (nearMiss.length === 0) nearMiss = candidates.filter(isUntyped);
     return undefined;
   };
   const chosen =
     inner[0] === Op.select
       ? select(resolver, file, inner, choose)
       : (choose(visibleFrom(file, resolver.evaluate(file, calleeId))) ?? NOTHING);
-  return nearMiss.length > 0 && !chosen.some(({ kind }) => kind === "symbol") ? nearMiss : chosen;
+  if (chosen.some(({ kind }) => kind === "symbol")) return chosen;
+  if (nearMiss.length > 0) return nearMiss;
+  // An unbound name has not been through `choose`.
+  return inner[0] === Op.select && callee[0] === Op.index ? resolver.index(file, chosen, callee.slice(2)) : chosen;
 }
 
 /** The type that arithmetic gives ("widest"), or that all the arms of a choice have ("common"). */
@@ -186,6 +198,7 @@ export function joinTypes(resolver: Resolver, how: string, items: readonly Value
   if (how === "widest") {
     const text = known.find((value) => isNamed(value, stringType));
     if (text) return [text];
+    if (known[0]?.kind === "instance" && known[0].symbol.kind === "enum") return [known[0]];
     if (known.length < items.length || known.some((value) => value.kind !== "outside")) return NOTHING;
   }
   if (known.length < 2) return known;
