@@ -72,6 +72,8 @@ export interface Language {
   reachableCallees?(callees: Values, args: Arguments, resolver: Resolver): Values;
   /** A member that the compiler adds, asked for when the type declares none of that name. */
   missingMember?(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Values | undefined;
+  /** An operator that the language defines itself, asked before any other rule. */
+  operator?(name: string, operand: Value, resolver: Resolver): Values | undefined;
   /** More keys under which `project.listed` finds this file. */
   listings?(path: string, facts: FileFacts): string[];
   /** An outside type that stands for something else, as `Optional[T]` does for `T`. */

@@ -9,6 +9,7 @@ import { php } from "./php/language.ts";
 import { python } from "./python/language.ts";
 import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
+import { javascript, typescript } from "./typescript/language.ts";
 
 const LANGUAGES: Language[] = [
   c,
@@ -22,6 +23,8 @@ const LANGUAGES: Language[] = [
   kotlin,
   csharp,
   python,
+  typescript,
+  javascript,
 ];
 
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));

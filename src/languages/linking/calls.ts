@@ -52,10 +52,15 @@ function targetsOf(resolver: Resolver, file: SourceFile, call: Call): Values {
 function signaturesOf(resolver: Resolver, target: Reference): Reference[] {
   const { signatures } = resolver.project.header(target.symbol);
   if (!signatures) return [target];
-  return signatures
-    .flatMap((id) => resolver.evaluate(target.symbol.file, id))
+  const declared = signatures
+    .flatMap((id) => substitute(resolver.callables(resolver.evaluate(target.symbol.file, id)), target.bindings))
     .filter(isFunctionReference)
-    .map(({ symbol }) => ({ ...target, symbol, bindings: carryTypeArguments(resolver, target, symbol) }));
+    .map(({ symbol, bindings }) => ({
+      ...target,
+      symbol,
+      bindings: merge(bindings, carryTypeArguments(resolver, target, symbol)),
+    }));
+  return declared.length > 0 ? declared : [target];
 }
 
 /** Explicit type arguments go by position, whichever signature is chosen. */

@@ -79,7 +79,7 @@ export class Resolver {
           language?.outsideType?.(type, this) ?? [{ kind: "outside", name: type.name, args: type.args, isValue: true }]
         );
       }
-      if (type.kind !== "symbol" || isFunction(type.symbol)) return type.kind === "module" ? NOTHING : [type];
+      if (type.kind !== "symbol" || isFunction(type.symbol)) return [type];
       if (type.symbol.kind === "typeParameter")
         return substitute([{ kind: "generic", symbol: type.symbol }], type.bindings);
       return this.resultOf(type);
@@ -112,6 +112,10 @@ export class Resolver {
   /** Replaces objects by the member that runs when they are called. */
   callables(values: Values, member?: string): Values {
     return each(values, (value) => {
+      if (value.kind === "record") {
+        const called = member ?? value.file.language.callMember;
+        return this.read((called && this.ownMember(value, called, Meaning.any)) || NOTHING);
+      }
       if (value.kind !== "instance" && (value.kind !== "generic" || value.isType)) return [value];
       const name = member ?? value.symbol.file.language.callMember;
       const own = name ? this.ownMember(value, name, Meaning.any) : undefined;
@@ -204,6 +208,8 @@ export class Resolver {
   /** `file` is where the operator is written. */
   operator(name: string, operands: Values, file?: SourceFile): Values {
     return each(operands, (operand): Values => {
+      const defined = file?.language.operator?.(name, operand, this);
+      if (defined) return defined;
       const position = Number(name);
       if (operand.kind === "tuple") {
         if (file && (name === "widest" || name === "common")) return joinTypes(this, name, operand.items, file);

@@ -1,0 +1,11 @@
+// Names that the reader binds and the hooks look up. None can be written in source.
+
+/** What `module.exports =` and `export =` give to importers. */
+export const WHOLE_EXPORT = "export=";
+/** The specifier by which a file means itself, as `exports` does. */
+export const OWN_MODULE = "";
+/** What an index signature holds. */
+export const ANY_MEMBER = "[]";
+/** Operators: from an object to the functions that run when it is called, and from a variable to what it holds. */
+export const SIGNATURES = "signatures";
+export const HELD = "held";

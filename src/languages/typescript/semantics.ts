@@ -1,0 +1,75 @@
+// The rules of the language that hold between files, and so wait for linking.
+import { Meaning } from "../code.ts";
+import type { Found } from "../linking/names.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import {
+  each,
+  isFunction,
+  NOTHING,
+  type Outside,
+  outside,
+  shortName,
+  type Value,
+  type Values,
+} from "../linking/values.ts";
+import { ANY_MEMBER, HELD, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
+import { BUILTIN_METHODS, BUILTINS } from "./standard-library.ts";
+
+const SAME_MEMBERS = new Set("Partial Required Readonly NonNullable NoInfer Pick Omit Exclude".split(" "));
+
+export function outsideType({ name, args }: Outside, resolver: Resolver): Values | undefined {
+  const [first = NOTHING, second = NOTHING] = args ?? [];
+  if (SAME_MEMBERS.has(name)) return first;
+  if (name === "Extract") return second.some(({ kind }) => kind === "instance") ? second : first;
+  if (name === "Awaited") return resolver.operator("await", each(first, awaited));
+  if (name === "InstanceType") return resolver.instances(first);
+  if (name !== "ReturnType") return undefined;
+  return each(resolver.callables(first), (callee) => (callee.kind === "symbol" ? resolver.resultOf(callee) : NOTHING));
+}
+
+const awaited = (value: Value): Values =>
+  value.kind === "outside" && value.name === "Promise" ? (value.args?.[0] ?? NOTHING) : [value];
+
+export function operator(name: string, operand: Value, resolver: Resolver): Found {
+  if (name === HELD) return [operand];
+  if (name === SIGNATURES) return resolver.callables([operand]);
+  return name === "index" && operand.kind === "instance"
+    ? resolver.ownMember(operand, ANY_MEMBER, Meaning.any)
+    : undefined;
+}
+
+export function missingMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
+  switch (owner.kind) {
+    case "module": {
+      const whole = resolver.ownMember(owner, WHOLE_EXPORT, Meaning.any) ?? NOTHING;
+      if (name === WHOLE_EXPORT || name === "default") return [...whole, owner];
+      return each(resolver.read(whole), (value) => resolver.ownMember(value, name, meaning) ?? NOTHING);
+    }
+    case "outside":
+      if (owner.isValue) return owner.name === "Record" && owner.args?.[1]?.length ? owner.args[1] : undefined;
+      return name === WHOLE_EXPORT || name === "default" ? [owner] : undefined;
+    case "symbol":
+      if (name === "prototype") return resolver.instances([owner]);
+      if (name === "call" || name === "apply") return [owner];
+      if (name !== "bind" || !isFunction(owner.symbol)) return undefined;
+      return outside("Function.bind", {
+        receiver: { kind: "outside", name: "Function", isValue: true, args: [[owner]] },
+      });
+    case "instance":
+    case "record":
+      return resolver.ownMember(owner, ANY_MEMBER, Meaning.any);
+    default:
+      return undefined;
+  }
+}
+
+/** A namespace that is merged with a function is not called, and neither is a method that a built-in type lacks. */
+export function reachableCallees(callees: Values): Values {
+  if (callees.length < 2) return callees;
+  const reachable = callees.filter((callee) =>
+    callee.kind === "outside"
+      ? !callee.receiver || !BUILTINS.has(callee.receiver.name) || BUILTIN_METHODS.has(shortName(callee))
+      : callee.kind !== "symbol" || callee.symbol.kind !== "namespace",
+  );
+  return reachable.length > 0 ? reachable : callees;
+}

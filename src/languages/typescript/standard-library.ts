@@ -1,0 +1,79 @@
+import type { Library } from "../linking/library.ts";
+
+const words = (text: string) => new Set(text.trim().split(/\s+/));
+
+export const BUILTINS = words(`
+  string number boolean bigint symbol Record ReadonlyArray ReadonlyMap ReadonlySet PromiseLike Iterable
+  AbortController AbortSignal AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Blob Boolean
+  BroadcastChannel Buffer CompressionStream CustomEvent DOMException DOMParser DataView Date DecompressionStream Error
+  EvalError Event EventSource EventTarget File FileReader FinalizationRegistry Float32Array Float64Array FormData
+  Function Headers Image Int16Array Int32Array Int8Array IntersectionObserver Intl JSON Map Math MessageChannel
+  MutationObserver Number Object Promise Proxy RangeError ReadableStream ReferenceError Reflect RegExp Request
+  ResizeObserver Response Set SharedArrayBuffer String Symbol SyntaxError TextDecoder TextEncoder TransformStream
+  TypeError URIError URL URLSearchParams Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet
+  WebAssembly WebSocket Worker WritableStream XMLHttpRequest addEventListener alert atob btoa caches
+  cancelAnimationFrame clearImmediate clearInterval clearTimeout console crypto decodeURI decodeURIComponent document
+  encodeURI encodeURIComponent escape eval fetch isFinite isNaN localStorage location navigator parseFloat parseInt
+  performance process queueMicrotask require requestAnimationFrame sessionStorage setImmediate setInterval setTimeout
+  structuredClone unescape
+  afterAll afterEach beforeAll beforeEach describe expect it jest test vi
+`);
+
+export const BUILTIN_METHODS = words(`
+  abort add append apply arrayBuffer at bind blob call cancel catch charAt charCodeAt clear clone close concat decode
+  delete encode endsWith entries every exec fill filter finally find findIndex findLast flat flatMap forEach formData
+  get getAll getReader getTime getWriter has includes indexOf join json keys lastIndexOf map match matchAll padEnd
+  padStart pipeTo pop push reduce repeat replace replaceAll reverse search set shift slice some sort splice split
+  startsWith substring test text then toFixed toISOString toJSON toLowerCase toString toUpperCase trim unshift valueOf
+  values
+`);
+
+export const LIBRARY: Library = {
+  "Array ReadonlyArray": {
+    "@element @index at pop shift": "0",
+    "find findLast": "(0,number) 0",
+    "filter slice splice concat reverse toReversed toSpliced fill values": "(0,number) self",
+    "sort toSorted": "(0,0) self",
+    "forEach some every findIndex findLastIndex": "(0,number) boolean",
+    map: "(0,number) Array<R>",
+    flatMap: "(0,number) Array<S>",
+    "reduce reduceRight": "(B,0,number) B",
+    entries: "Array<[number,0]>",
+    join: "string",
+    length: "=number",
+  },
+  "Set ReadonlySet WeakSet": { "@element": "0", forEach: "(0,0)", "values keys": "Array<0>", add: "self" },
+  "Map ReadonlyMap WeakMap": {
+    "@element": "[0,1]",
+    get: "1",
+    set: "self",
+    forEach: "(1,0)",
+    keys: "Array<0>",
+    values: "Array<1>",
+    entries: "Array<[0,1]>",
+  },
+  "Iterable IterableIterator Generator AsyncIterable AsyncIterableIterator AsyncGenerator ArrayLike": {
+    "@element @index": "0",
+  },
+  Record: { "@index": "1" },
+  "Promise PromiseLike": { "@await": "0", "then done": "(0) Promise<R>", "catch finally": "self" },
+  WeakRef: { deref: "0" },
+  "RefObject MutableRefObject": { current: "=0" },
+  Function: { bind: "0" },
+  string: {
+    "@element @index at charAt concat normalize padEnd padStart repeat replace replaceAll slice substring": "string",
+    "toLowerCase toUpperCase toString trim trimEnd trimStart": "string",
+    split: "Array<string>",
+    length: "=number",
+  },
+  "": {
+    "Object.freeze Object.seal Object.create structuredClone Proxy react.useCallback react.memo react.forwardRef": "A",
+    "Object.assign": "Either<A,B>",
+    "Object.keys": "Array<string>",
+    "Array.from": "(E) Array<E>",
+    Set: "Set<E>",
+    "Promise.resolve": "Promise<A>",
+    "String JSON.stringify encodeURIComponent decodeURIComponent": "string",
+    "react.useMemo": "R",
+  },
+};
