@@ -11,6 +11,10 @@ const OPERATIONS = {
   "GET /customers": "List customers",
   "PATCH /customers/{id}": "Update a customer",
   "POST /customers/{id}/suspension": "Suspend a customer",
+  "GET /credit-notes": "List credit notes",
+  "POST /credit-notes": "Create a credit note",
+  "GET /credit-notes/{id}": "Get a credit note",
+  "DELETE /credit-notes/{id}": "Delete a credit note",
   "GET /search": "Search for anything by text",
 };
 
@@ -35,6 +39,7 @@ test.each([
   ["remove a line from the bill", "DELETE /invoices/{id}/lines/{line_id}"],
   ["make a new invoice", "POST /invoices"],
   ["which clients are there?", "GET /customers"],
+  ["drop CN 7", "DELETE /credit-notes/{id}"],
   ["op5", "POST /invoices/{id}/send"],
   ["PATCH /customers/{id}", "PATCH /customers/{id}"],
 ])("%s finds %s first", async (query, operation) => {

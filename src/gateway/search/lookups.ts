@@ -1,8 +1,9 @@
-import type { Candidate, Field } from "./rank.ts";
+import type { Card } from "./card.ts";
+import type { Candidate } from "./corpus.ts";
+import type { Field } from "./rank.ts";
 import type { Request } from "./request.ts";
-import type { Card } from "./tool-index.ts";
 
-const LEADERS = 4;
+const LEADERS = 5;
 const MOST_LOOKUPS = 4;
 const OWN = new Set(["me", "my", "current", "self"]);
 
@@ -39,6 +40,8 @@ export function withLookups(ranked: readonly Candidate[], request: Request, { al
     }
   }
   const [first] = best;
+  // Taking something from a list begins with reading it.
+  if (first?.card.action === "delete") add(first.index, (card) => card.family === first.card.family);
   if (first && request.hasName) add(first.index, (card) => card.isSearch);
   const lead = ranked.slice(0, LEADERS);
   const inserted = [...lookups.values()]

@@ -1,16 +1,11 @@
-import { rarity } from "../../search/bm25.ts";
+import type { Card } from "./card.ts";
+import { type Candidate, Corpus } from "./corpus.ts";
 import type { Clause, Request } from "./request.ts";
-import type { Card, ToolIndex } from "./tool-index.ts";
+import { ROOT_LETTERS, type ToolIndex } from "./tool-index.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** Only so many of the best matches by words are looked at more closely. */
 const CANDIDATES = 300;
-
-export interface Candidate {
-  index: ToolIndex;
-  card: Card;
-  score: number;
-}
 
 interface Evidence {
   card: Card;
@@ -21,6 +16,8 @@ interface Evidence {
   covered: number;
   /** The same for the last step of its path. */
   target: number;
+  /** The steps of its path, after the first, of which the request says nothing. */
+  unspoken: number;
   /** Its vector's likeness to the request, as a share of the best; 0 without an embedder. */
   meaning: number;
 }
@@ -38,6 +35,8 @@ const MEASURES: Record<Signal, (evidence: Evidence) => number> = {
   general: ({ card }) => 1 / Math.max(1, card.steps.length),
   actsOnWhatIsNamed: ({ target }) => target,
   onMainResource: ({ card }) => card.prominence,
+  central: ({ card }) => card.centrality,
+  nothingElse: ({ unspoken }) => 1 / (1 + unspoken),
   deprecated: ({ card }) => Number(card.isDeprecated),
 };
 
@@ -55,7 +54,7 @@ export function rank({ whole, clauses }: Request, field: Field): Candidate[] {
   const corpus = new Corpus(field.indexes);
   const ranked = new Map<Card, Candidate>();
   for (const clause of [whole, ...clauses]) {
-    const candidates = rankClause(clause, corpus, field);
+    const candidates = rankClause(withDerivedWords(clause, field.indexes), corpus, field);
     const best = Math.max(...candidates.map(({ score }) => score), Number.MIN_VALUE);
     const share = clause === whole ? 1 : WEIGHTS.clause;
     for (const candidate of candidates) {
@@ -65,6 +64,17 @@ export function rank({ whole, clauses }: Request, field: Field): Candidate[] {
     }
   }
   return varied([...ranked.values()].sort((a, b) => b.score - a.score));
+}
+
+/** The stemmer keeps "assign" from "assignee" and "contribute" from "contributor". */
+function withDerivedWords(clause: Clause, indexes: readonly ToolIndex[]): Clause {
+  const concepts = clause.concepts.map((concept) => {
+    const { said } = concept;
+    const nouns = indexes.flatMap(({ nouns }) => [...(nouns.get(said.slice(0, ROOT_LETTERS)) ?? [])]);
+    const derived = nouns.filter((noun) => noun.startsWith(said)).map((noun) => [noun, WEIGHTS.term.derived] as const);
+    return { ...concept, terms: new Map([...derived, ...concept.terms]) };
+  });
+  return { ...clause, concepts };
 }
 
 /** Large APIs offer one thing in many scopes. The variants of a tool must leave room for other readings of the request. */
@@ -100,69 +110,23 @@ function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): Ca
     const worth = (share: (term: string) => number) =>
       card.subject.reduce((sum, term) => sum + share(term) * corpus.rarity(term), 0);
     const covered = worth((term) => spoken.get(term) ?? 0) / (worth(() => 1) || 1);
-    const last = card.steps.at(-1) ?? [];
-    const target = last.reduce((sum, term) => sum + (spoken.get(term) ?? 0) / last.length, 0);
-    const evidence = { card, clause, target, words: score / best, covered, meaning: near.get(card)?.score ?? 0 };
+    const share = (step: readonly string[]) =>
+      step.reduce((sum, term) => sum + (spoken.get(term) ?? 0) / step.length, 0);
+    const target = share(card.steps.at(-1) ?? []);
+    const unspoken = card.steps.slice(1).reduce((sum, step) => sum + 1 - share(step), 0);
+    const evidence = {
+      card,
+      clause,
+      target,
+      unspoken,
+      words: score / best,
+      covered,
+      meaning: near.get(card)?.score ?? 0,
+    };
     return {
       index,
       card,
       score: SIGNALS.reduce((sum, signal) => sum + WEIGHTS.signal[signal] * MEASURES[signal](evidence), 0),
     };
   });
-}
-
-/** The tools of several servers as one collection. */
-class Corpus {
-  readonly #size: number;
-  readonly #rarities = new Map<string, number>();
-
-  constructor(private readonly indexes: readonly ToolIndex[]) {
-    this.#size = indexes.reduce((sum, { cards }) => sum + cards.length, 0);
-  }
-
-  rarity(term: string): number {
-    let worth = this.#rarities.get(term);
-    if (worth === undefined) {
-      let matching = 0;
-      for (const { postings } of this.indexes) matching += (postings.get(term)?.length ?? 0) / 2;
-      worth = rarity(matching, this.#size);
-      this.#rarities.set(term, worth);
-    }
-    return worth;
-  }
-
-  /** BM25F, where each concept counts by the best of its terms. */
-  match({ concepts }: Clause): Candidate[] {
-    const scores = new Float32Array(this.#size);
-    const best = new Float32Array(this.#size);
-    for (const { said, weight, terms } of concepts) {
-      best.fill(0);
-      // A rare stand-in must not outdo the word that was said.
-      const mostWorth = this.rarity(said);
-      for (const [term, share] of terms) {
-        const worth = weight * share * Math.min(mostWorth, this.rarity(term));
-        let first = 0;
-        for (const { postings, cards } of this.indexes) {
-          const posting = postings.get(term) ?? [];
-          for (let at = 0; at < posting.length; at += 2) {
-            const place = first + (posting[at] as number);
-            const count = posting[at + 1] as number;
-            best[place] = Math.max(best[place] as number, (worth * count) / (count + WEIGHTS.saturation));
-          }
-          first += cards.length;
-        }
-      }
-      for (let place = 0; place < scores.length; place++)
-        scores[place] = (scores[place] as number) + (best[place] as number);
-    }
-    const matches: Candidate[] = [];
-    let place = 0;
-    for (const index of this.indexes) {
-      for (const card of index.cards) {
-        const score = scores[place++] as number;
-        if (score > 0) matches.push({ index, card, score });
-      }
-    }
-    return matches;
-  }
 }

@@ -13,6 +13,15 @@ const CLAUSE_END = /[,;?!]\s|\.\s|\s(?:and then|and|then|so that|so|but|because)
 const QUOTED = /(?<![\p{L}\p{N}])(?:"[^"]{1,200}"|'[^']{1,200}'|“[^”]{1,200}”)/gu;
 /** A file, a branch, a version or an address. */
 const LITERAL = /(?<!\S)[^\s./@]+(?:[./@][^\s./@]+)+/g;
+/** A value tells by its form what kind of thing is meant, where the request has no word for that. */
+const VALUE_FORMS: readonly [form: RegExp, things: string[]][] = [
+  [/\S@\w+\.\w/, ["email", "user"]],
+  [/\bhttps?:\/\//, ["url"]],
+  [/\b[\w-]{2,80}\.[a-z]{2,4}(?![\w/@.])|\b[A-Z][a-z]{1,20}file\b/, ["file", "path"]],
+  [/\bv\d+\.\d/, ["version", "tag", "release"]],
+  // A single capitalised word as the object of the verb is most often a person.
+  [/^\s*[A-Za-z]+ \p{Lu}\p{Ll}+(?: \p{Ll}|$)|(?<!\S)@\w/u, ["user", "username", "member"]],
+];
 /** Words of a verb that may stand apart from it, as in "take the label off". */
 const PARTICLES = new Set(["off", "out", "on", "away", "back", "over"]);
 
@@ -104,13 +113,28 @@ function readClause(text: string): Clause {
     before = whole;
   });
 
+  for (const [form, things] of VALUE_FORMS) {
+    const [thing = "", ...others] = things.map(stemOf);
+    if (form.test(text)) add(thing, WEIGHTS.term.hint, [], others);
+  }
   const particle = lower.find(
     (word, at) => at > verbAt && PARTICLES.has(word) && relatedTo(`${stems[verbAt]} ${word}`).length > 0,
   );
   const verbPhrase = `${stems[verbAt]} ${particle ?? stems[verbAt + 1]}`;
   if (particle) add(verbPhrase, 1, relatedTo(verbPhrase));
-  const meanings = [...relatedTo(verbPhrase), ...(written.some(isCjk) ? stems.toReversed() : [stems[verbAt] ?? ""])];
-  const numbered = stems.filter((_, at) => /^\d+$/.test(stems[at + 1] ?? ""));
+  // "Give me" asks to read. To give to another is to add something.
+  const gives = stems[verbAt] === "give" && !/^(me|us)$/.test(lower[verbAt + 1] ?? "");
+  // "Unpin" and "stop following" both take something away.
+  const undone = /^un(?!der|i)(\w{3,})$/.exec(stems[verbAt] ?? "")?.[1];
+  if (undone) add(undone, WEIGHTS.term.part);
+  const undoes = undone !== undefined || (lower[verbAt] === "stop" && lower[verbAt + 1]?.endsWith("ing"));
+  const meanings = [
+    ...(gives ? ["add"] : []),
+    ...(undoes ? ["remove"] : []),
+    ...relatedTo(verbPhrase),
+    ...(written.some(isCjk) ? stems.toReversed() : [stems[verbAt] ?? ""]),
+  ];
+  const numbered = stems.filter((_, at) => stems.slice(at + 1, at + 3).some((next) => /^\d+$/.test(next)));
   return {
     concepts: [...concepts.values()],
     action: QUESTION.test(lower[verbAt] ?? "")

@@ -1,84 +1,78 @@
-import { partsOf, wordsOf } from "../../base/words.ts";
 import { type JsonSchema, listOf, textOf } from "../../idl/schema.ts";
-import { stemOf, termsOf } from "../../search/terms.ts";
+import { termsOf } from "../../search/terms.ts";
 import { STOP_WORDS } from "../../search/vocabulary.ts";
-import type { ServedServer, ServedTool } from "../registry/served.ts";
+import type { ServedServer } from "../registry/served.ts";
 import { shorten } from "../shorten.ts";
-import { type Action, actionOf } from "./thesaurus.ts";
+import { type Card, cardOf, contentStems, partsOfText, relate, titleOf } from "./card.ts";
 import { WEIGHTS } from "./weights.ts";
 
 const LENGTH_SHARE = 0.6;
-const BODY_CHARS = 600;
-const ARGUMENT_CHARS = 100;
+const BODY_CHARS = 1000;
+const ARGUMENT_CHARS = 200;
+export const ROOT_LETTERS = 5;
 const MOST_ARGUMENTS = 40;
-const METHOD_ACTIONS: Record<string, Action> = {
-  GET: "read",
-  POST: "create",
-  PUT: "update",
-  PATCH: "update",
-  DELETE: "delete",
-};
-const IDENTIFIER = /^(id|uri|uid|uuid|number|key|slug|sha|name)s?$/;
-
-/** What ranking knows of a tool beside its words. */
-export interface Card {
-  tool: ServedTool;
-  action: Action | undefined;
-  /** The stems of its title, without the verb. */
-  subject: string[];
-  /** The things that it has to be given the identifier of. */
-  needs: string[];
-  /** The fixed steps of its path, or the nouns of its name. */
-  steps: string[][];
-  /** The share of its server's tools whose first step is the same. */
-  prominence: number;
-  isSearch: boolean;
-  isDeprecated: boolean;
-}
-
+const MOST_CHOICES = 20;
+const MOST_REPEATS = 8;
 /** The words of one server's tools. Lengths count against fixed norms, so that scores compare between servers. */
 export class ToolIndex {
   readonly cards: Card[] = [];
   /** For each term, pairs of a card's place and the term's weighed count in it. */
   readonly postings = new Map<string, number[]>();
+  /** How many titles hold each pair of neighbouring words, by its initials. */
+  readonly phrases = new Map<string, Map<string, number>>();
+  /** The nouns of its titles and paths, by their first letters. */
+  readonly nouns = new Map<string, Set<string>>();
 
   constructor(readonly server: ServedServer) {
     const schemas = server.inputSchemas();
     const about = termsOf(`${server.name} ${shorten(server.description)}`);
+    const bodies = ownSentences([...server.tools.values()].map((tool) => tool.description.slice(titleOf(tool).length)));
     for (const tool of server.tools.values()) {
       const schema = schemas.get(tool.name) ?? {};
       const title = titleOf(tool);
       const properties = Object.entries(schema.properties ?? {}).slice(0, MOST_ARGUMENTS);
-      const choices = (property: JsonSchema) =>
-        listOf(property.enum ?? property.items?.enum)
-          .slice(0, 20)
-          .join(" ");
+      const ofArguments = (text: (key: string, property: JsonSchema) => string) =>
+        termsOf(properties.map(([key, property]) => text(key, property)).join(" "));
+      const path = tool.operation === tool.name ? "" : tool.operation.replace(/^[A-Z]+ |\{[^}]*\}/g, " ");
+      const { field } = WEIGHTS;
       this.#add([
-        [termsWithPairs(title), WEIGHTS.field.title, 6],
-        [termsOf(partsOfText(tool.name).join(" ")), WEIGHTS.field.name, 4],
+        [termsWithPairs(title), field.title, 6],
+        [termsOf(partsOfText(tool.name).join(" ")), field.name, 4],
+        [termsOf(path), field.path, 3],
+        [termsOf(bodies[this.cards.length] ?? ""), field.body, 30],
+        [ofArguments((key) => key), field.arguments, 10],
         [
-          termsOf(tool.operation === tool.name ? "" : tool.operation.replace(/^[A-Z]+ |\{[^}]*\}/g, " ")),
-          WEIGHTS.field.path,
-          3,
+          ofArguments((_, { enum: own, items }) =>
+            listOf(own ?? items?.enum)
+              .slice(0, MOST_CHOICES)
+              .join(" "),
+          ),
+          field.choices,
+          10,
         ],
-        [termsOf(tool.description.slice(title.length, title.length + BODY_CHARS)), WEIGHTS.field.body, 30],
-        [
-          termsOf(properties.map(([key, property]) => `${key} ${choices(property)}`).join(" ")),
-          WEIGHTS.field.arguments,
-          15,
-        ],
-        [
-          termsOf(properties.map(([, property]) => textOf(property.description).slice(0, ARGUMENT_CHARS)).join(" ")),
-          WEIGHTS.field.argumentText,
-          50,
-        ],
-        [about, WEIGHTS.field.server, 15],
+        [ofArguments((_, { description }) => plain(textOf(description), ARGUMENT_CHARS)), field.argumentText, 50],
+        [about, field.server, 15],
       ]);
       this.cards.push(cardOf(tool, title, schema));
+      this.#addPhrases(title);
     }
-    const sizes = new Map<string, number>();
-    for (const { steps } of this.cards) sizes.set(String(steps[0]), (sizes.get(String(steps[0])) ?? 0) + 1);
-    for (const card of this.cards) card.prominence = (sizes.get(String(card.steps[0])) ?? 0) / this.cards.length;
+    relate(this.cards);
+    for (const noun of new Set(this.cards.flatMap(({ subject, steps }) => [...subject, ...steps.flat()]))) {
+      const root = noun.slice(0, ROOT_LETTERS);
+      if (noun.length >= ROOT_LETTERS) this.nouns.set(root, (this.nouns.get(root) ?? new Set()).add(noun));
+    }
+  }
+
+  #addPhrases(title: string): void {
+    const words = partsOfText(title).slice(1);
+    words.forEach((word, at) => {
+      const next = words[at + 1];
+      if (!next || STOP_WORDS.has(word) || STOP_WORDS.has(next)) return;
+      const initials = word.charAt(0) + next.charAt(0);
+      const phrases = this.phrases.get(initials) ?? new Map<string, number>();
+      const phrase = `${word} ${next.replace(/(?<!s)s$/, "")}`;
+      this.phrases.set(initials, phrases.set(phrase, (phrases.get(phrase) ?? 0) + 1));
+    });
   }
 
   #add(fields: readonly [terms: readonly string[], weight: number, usualLength: number][]): void {
@@ -96,58 +90,24 @@ export class ToolIndex {
   }
 }
 
-/** The first sentence of its description. */
-export function titleOf({ description }: ServedTool): string {
-  return /^(?:Deprecated\. )?.{0,160}?(?=\.\s|\.?$|\n)|^.{0,160}/.exec(description)?.[0] ?? "";
+/** The start of a text, without the addresses of its links. */
+function plain(text: string, length: number): string {
+  return text
+    .slice(0, length * 2)
+    .replace(/https?:\/\/[^\s)]+/g, "")
+    .slice(0, length);
 }
 
-function partsOfText(text: string): string[] {
-  return wordsOf(text).flatMap(partsOf);
-}
-
-function contentStems(text: string): string[] {
-  return partsOfText(text)
-    .filter((word) => word.length > 1 && !STOP_WORDS.has(word))
-    .map(stemOf);
+/** A sentence that many tools repeat, as about scopes or rate limits, says nothing of any of them. */
+function ownSentences(texts: readonly string[]): string[] {
+  const sentences = texts.map((text) => plain(text, BODY_CHARS).split(/\.\s+|\.$|\n+/));
+  const repeats = new Map<string, number>();
+  for (const sentence of sentences.flat()) repeats.set(sentence, (repeats.get(sentence) ?? 0) + 1);
+  return sentences.map((own) => own.filter((sentence) => (repeats.get(sentence) ?? 0) <= MOST_REPEATS).join(" "));
 }
 
 /** Neighbours are terms too, so that "pull request" is more than its words. */
 function termsWithPairs(text: string): string[] {
   const stems = contentStems(text);
   return [...termsOf(text), ...stems.slice(1).map((stem, index) => `${stems[index]} ${stem}`)];
-}
-
-function cardOf(tool: ServedTool, title: string, schema: JsonSchema): Card {
-  const [, method = "", path = ""] = /^([A-Z]+) (\/.*)/.exec(tool.operation) ?? [];
-  const named = contentStems(tool.name);
-  const titled = title ? contentStems(title) : named;
-  const verb = actionOf(titled[0] ?? "") ?? named.map(actionOf).find(Boolean);
-  const written = method === "DELETE" ? "delete" : verb === "read" ? undefined : (verb ?? METHOD_ACTIONS[method]);
-  const segments = path.split("/").filter((segment) => segment && !/^(v?\d[\d.]*|api)$/.test(segment));
-  const steps = path
-    ? segments
-        .filter((segment) => !segment.startsWith("{"))
-        .map(partsOfText)
-        .map((words) => words.map(stemOf))
-    : named.filter((stem) => !actionOf(stem)).map((stem) => [stem]);
-  const needs = (schema.required ?? []).flatMap((key) => {
-    const words = partsOfText(key);
-    const at = segments.indexOf(`{${key.replace(/^path_/, "")}}`);
-    if (!IDENTIFIER.test(words.at(-1) ?? "") || (at < 0 && !/^(id|uri)s?$/.test(words.at(-1) ?? ""))) return [];
-    const noun = words.at(-2) ?? partsOfText(segments[at - 1] ?? "").at(-1) ?? steps.at(-1)?.at(-1);
-    return noun ? stemOf(noun) : [];
-  });
-  return {
-    tool,
-    action: tool.access === "read" ? "read" : written,
-    subject: [...new Set(actionOf(titled[0] ?? "") ? titled.slice(1) : titled)],
-    needs,
-    steps,
-    prominence: 0,
-    isSearch:
-      tool.access === "read" &&
-      needs.length === 0 &&
-      [...named, ...steps.flat()].some((stem) => stem === "search" || stem === "find"),
-    isDeprecated: /^Deprecated\b|\((legacy|deprecated)\)/i.test(title),
-  };
 }

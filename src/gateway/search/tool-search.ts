@@ -2,10 +2,12 @@ import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
+import { withAcronymsSpelled } from "./acronyms.ts";
+import type { Card } from "./card.ts";
 import { withLookups } from "./lookups.ts";
 import { rank } from "./rank.ts";
 import { readRequest } from "./request.ts";
-import { type Card, ToolIndex } from "./tool-index.ts";
+import { ToolIndex } from "./tool-index.ts";
 import { ToolVectors } from "./tool-vectors.ts";
 
 export interface Scope {
@@ -38,7 +40,7 @@ export class ToolSearch {
     const indexes = scope.servers.map((server) => this.#indexOf(server));
     const allows = (index: ToolIndex, card: Card) => scope.allows(index.server, card.tool);
     const field = { indexes, allows, near: await this.#vectors.nearest(settings, query, { indexes, allows }) };
-    const request = readRequest(query);
+    const request = readRequest(withAcronymsSpelled(query, indexes));
     const found = withLookups(rank(request, field), request, field);
     const hits = [
       ...namedBy(query.trim(), scope),

@@ -6,8 +6,10 @@ import { type Embedder, similarity } from "../../models/embed/embedder.ts";
 import { openEmbedder } from "../../models/embed/open.ts";
 import { withEnglishWords } from "../../search/query.ts";
 import { VectorCache } from "../../search/vectors/cache.ts";
-import type { Candidate, Field } from "./rank.ts";
-import { type Card, type ToolIndex, titleOf } from "./tool-index.ts";
+import { type Card, titleOf } from "./card.ts";
+import type { Candidate } from "./corpus.ts";
+import type { Field } from "./rank.ts";
+import type { ToolIndex } from "./tool-index.ts";
 
 const NEAREST = 100;
 const EMBEDDED_CHARS = 200;
