@@ -21,3 +21,6 @@ try {
     process.exitCode = error.code === "invalid_arguments" ? WRONG_USAGE : 1;
   }
 }
+
+// The command is done. A connection to a backend, which may hang, must not keep the process.
+process.stdout.write("", () => setTimeout(() => process.exit(), 20).unref());

@@ -1,3 +1,4 @@
+import { seedHomeId } from "../base/home-id.ts";
 import type { Progress } from "../base/progress.ts";
 import type { Reading } from "../graph/reading.ts";
 import { updateWiki } from "../wiki/update.ts";
@@ -9,7 +10,11 @@ type Step = (reading: Reading, progress: Progress) => Promise<void>;
 export const PAGE_STEPS: readonly Step[] = [updateWiki];
 
 export const FINAL_STEPS: readonly Step[] = [
-  // Backends
+  async (reading, progress) => {
+    const { graph, vectors } = reading.settings;
+    if (graph.backend !== "embedded" || vectors.backend !== "embedded") seedHomeId(reading.home);
+    if (graph.backend === "neo4j") await (await import("../graph/neo4j/update.ts")).updateNeo4j(reading, progress);
+  },
   async (reading, progress) => {
     if (reading.settings.embedder.provider === "none") return;
     await (await import("../search/vectors/update.ts")).updateVectors(reading, progress);

@@ -14,8 +14,8 @@ import { watchRoot } from "./watch-root.ts";
 const GATHER_MS = 10;
 /** How often to look everywhere while watches are lacking, or an update has failed. */
 const RETRY_MS = 3000;
-/** How often a backend that was down gets the chance to catch up. */
-const CATCH_UP_MS = 30_000;
+/** A backend that is down gets the chance to catch up ever less often, but at least this often. */
+const MAX_CATCH_UP_MS = 60_000;
 
 interface Watch {
   /** Which folder it was set on, and whether that was under git. */
@@ -35,6 +35,7 @@ export class Follower {
   #waiting: Map<string, Set<string> | "all"> | "everything" | undefined;
   #running: Promise<void> | undefined;
   #retryAt = Infinity;
+  #catchUpMs = 0;
   #failure: string | undefined;
   #stopped = false;
 
@@ -106,7 +107,8 @@ export class Follower {
       if (waiting !== "everything" && this.#failure) continue;
       this.#failure = undefined;
       if (waiting === "everything") this.#retryAt = Infinity;
-      if (isBehind) this.#retryAt = Math.min(this.#retryAt, Date.now() + CATCH_UP_MS);
+      this.#catchUpMs = isBehind ? Math.min(this.#catchUpMs * 1.5 || RETRY_MS, MAX_CATCH_UP_MS) : 0;
+      if (isBehind) this.#retryAt = Math.min(this.#retryAt, Date.now() + this.#catchUpMs);
       if (this.#watchFailure()) this.#retryAt = Math.min(this.#retryAt, Date.now() + RETRY_MS);
     }
   }

@@ -19,6 +19,10 @@ export async function waitForEdits(home: Home): Promise<void> {
   while (isYoung(started) && activities(home).some(({ since }) => isYoung(since))) await sleep(5);
 }
 
+export function isUpdating(home: Home): boolean {
+  return activities(home).some(({ since }) => since !== undefined);
+}
+
 /** Tells the answer how the index falls short of the settings and the working tree. */
 export function describeFreshness({ home, settings, catalog, caveats }: Reading): void {
   const announced = activities(home);

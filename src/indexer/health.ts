@@ -26,10 +26,15 @@ const CHECKS: Record<string, Check> = {
     const { checkEmbedder } = await import("../models/embed/open.ts");
     return [{ name: "embedder", ...(await checkEmbedder(home, settings)) }];
   },
-
-  // The wiki's models
   models: async (reading) => (await import("../wiki/health.ts")).checkModels(reading),
-  // Backends
+  async neo4j(reading) {
+    if (reading.settings.graph.backend !== "neo4j") return [];
+    return [{ name: "neo4j", ...(await (await import("../graph/neo4j/health.ts")).checkNeo4j(reading)) }];
+  },
+  async qdrant(reading) {
+    if (reading.settings.vectors.backend !== "qdrant") return [];
+    return [{ name: "qdrant", ...(await (await import("../search/vectors/qdrant/health.ts")).checkQdrant(reading)) }];
+  },
 };
 
 /** What `doctor` reports. */

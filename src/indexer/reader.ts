@@ -8,7 +8,7 @@ import { Catalog } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
-import { describeFreshness, waitForEdits } from "./freshness.ts";
+import { describeFreshness, isUpdating, waitForEdits } from "./freshness.ts";
 import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./index-file.ts";
 
 const MAX_IDLE_CONNECTIONS = 4;
@@ -35,11 +35,11 @@ export class IndexReader {
     const inode = this.#inode;
     try {
       db?.exec("BEGIN");
-      return await work(this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
+      return await work(await this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
     } catch (error) {
       if (!isDamage(error)) throw error;
       if (inode === statSync(indexFile(this.home), { throwIfNoEntry: false })?.ino) markDamaged(this.home);
-      const reading = this.#reading(this.#emptyIndex(), caller);
+      const reading = await this.#reading(this.#emptyIndex(), caller);
       reading.caveats.degrade("The index is damaged. A running server or `loregate index` makes it anew.");
       return await work(reading);
     } finally {
@@ -53,12 +53,16 @@ export class IndexReader {
     for (const db of this.#idle.splice(0)) db.close();
   }
 
-  #reading(db: Database, caller: Caller | undefined): Reading {
+  async #reading(db: Database, caller: Caller | undefined): Promise<Reading> {
     const settings = this.settings.current;
     const catalog = new Catalog(db, caller && hiddenFrom(caller, settings));
     const reading = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
     describeFreshness(reading);
-    return reading;
+    if (settings.graph.backend === "embedded") return reading;
+    const { neo4jOrEmbedded } = await import("../graph/neo4j/failover.ts");
+    const wasUpdating = isUpdating(this.home);
+    const overlapsUpdate = () => wasUpdating || isUpdating(this.home);
+    return { ...reading, graph: neo4jOrEmbedded(reading, overlapsUpdate) };
   }
 
   #connect(): Database | undefined {

@@ -3,14 +3,19 @@ import { httpUrl } from "./models.ts";
 
 export const graphSettings = z.strictObject({
   backend: z.enum(["embedded", "neo4j"]).default("embedded").describe("Where the graph is traversed"),
-  url: z.string().default("bolt://127.0.0.1:7687").describe("Neo4j's address"),
+  url: z
+    .url({ protocol: /^(bolt|neo4j)(\+s|\+ssc)?$/, error: "Expected an address such as bolt://127.0.0.1:7687" })
+    .default("bolt://127.0.0.1:7687")
+    .describe("Neo4j's address"),
   user: z.string().default("neo4j").describe("Neo4j's user"),
   password: z.string().optional().describe("That user's password"),
   database: z.string().default("neo4j").describe("The database in Neo4j"),
+  timeout_ms: z.int().positive().default(1100).describe("How long an answer waits for one query"),
 });
 
 export const vectorSettings = z.strictObject({
   backend: z.enum(["embedded", "qdrant"]).default("embedded").describe("Where vectors are searched"),
   url: httpUrl.default("http://127.0.0.1:6333").describe("Qdrant's address"),
   api_key: z.string().optional().describe("Qdrant's key"),
+  timeout_ms: z.int().positive().default(700).describe("How long an answer waits for one search"),
 });

@@ -42,12 +42,13 @@ async function ask(reading: Reading, matches: Matches, query: string, filter: Se
   if (!embedder) return [];
   const vector = await embedder.embedQuery(embedder.isRemote ? maskSecrets(query) : withEnglishWords(query));
   const state = readVectorState(reading.catalog.db);
-  if (state?.model !== embedder.name) throw notBuilt("The vectors are not built yet");
+  const absent = `The vectors are not ${reading.settings.vectors.backend === "qdrant" ? "in Qdrant" : "built"} yet`;
+  if (state?.model !== embedder.name) throw notBuilt(absent);
   if (state.dimensions !== vector.length) {
     throw notBuilt(`The embedder answered with ${vector.length} dimensions, but the vectors have ${state.dimensions}`);
   }
   const store = await openVectorStore(reading, { model: state.model, dimensions: state.dimensions });
-  if (store.identity !== state.store) throw notBuilt("The vectors are not in the configured store yet");
+  if (store.identity !== state.store) throw notBuilt(absent);
   if (state.segment === 0) reading.caveats.note("Some files have no vectors yet, and are found by keywords alone.");
   const accepts = (path: string) => matches.includes(matches.corpus.file(path));
   return store.nearest(vector, { ...filter, hidden: reading.catalog.hidden, accepts }, NEAREST);
