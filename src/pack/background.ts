@@ -1,7 +1,7 @@
 import { isUnder } from "../graph/model.ts";
 import { citeFile, citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { changedTogether, recentCommits } from "../search/history.ts";
+import { changedTogether, commitsTo, recentCommits } from "../search/history.ts";
 import type { Passage } from "../search/search.ts";
 import { contentOf, type Decision, decisionsFor, type Subjects } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
@@ -92,14 +92,22 @@ export function passageItem(reading: Reading, { file, first, last }: Omit<Passag
   return { kind: file.source === "wiki" ? "wiki" : "docs", title: file.path, value, forms, call };
 }
 
-/** The last commits to some files or folders, and for files, those that tend to change with them. */
-export async function historyItems(reading: Reading, paths: readonly string[], value: number): Promise<Item[]> {
+/** The last commits to some files or folders, and for files, those that tend to change with them, but for `known`. */
+export async function historyItems(
+  reading: Reading,
+  paths: readonly string[],
+  value: number,
+  known = paths,
+): Promise<Item[]> {
   const { catalog } = reading;
   const [first = ""] = paths;
   const commits = await recentCommits(reading, catalog.repoOf(first));
-  const touching = commits.filter((commit) => commit.paths.some((file) => paths.some((path) => isUnder(path, file))));
-  const partners = changedTogether(touching, paths)
-    .filter(([path, count]) => count >= Math.max(2, touching.length / 5) && catalog.file(path))
+  const touching = commitsTo(commits, paths);
+  const partners = changedTogether(touching, known)
+    .filter(
+      ([path, count]) =>
+        count >= Math.max(2, touching.length / 5) && !paths.some((one) => isUnder(one, path)) && catalog.file(path),
+    )
     .slice(0, 6);
   const about = paths.length === 1 ? first : `these ${paths.length} files`;
   const sections: [string, string[]][] = [
@@ -108,7 +116,7 @@ export async function historyItems(reading: Reading, paths: readonly string[], v
       touching.slice(0, COMMITS_SHOWN).map(({ id, date, subject }) => `${id} ${date} ${subject}`),
     ],
     [
-      `Files that change with ${about}`,
+      `${known === paths ? "Files" : "Untouched files"} that change with ${about}`,
       partners.map(([path, count]) => `${path} (${count} of ${touching.length} commits)`),
     ],
   ];
@@ -118,6 +126,6 @@ export async function historyItems(reading: Reading, paths: readonly string[], v
       kind: "history",
       title,
       value,
-      forms: () => [{ lines, evidence: citeRepo(catalog, first) }],
+      forms: () => beginnings({ lines, evidence: citeRepo(catalog, first) }, 3),
     }));
 }

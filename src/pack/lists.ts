@@ -1,4 +1,4 @@
-import { compareText, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
+import { compareText, type GraphNode, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
@@ -52,8 +52,8 @@ export function usersItem(reading: Reading, quoter: Quoter, heading: Heading, us
 /** What something uses: each definition once, with its signature. */
 export function usedItem(reading: Reading, quoter: Quoter, heading: Heading, used: readonly Neighbor[]): Item[] {
   const nodes = [...new Map(used.map(({ target }) => [target.id, target])).values()];
-  return listItem(reading, heading, nodes, ({ file, line, kind, qualifiedName, signature }) => {
-    const what = quoter.holds(file, line) ? qualifiedName : signature;
+  return listItem(reading, heading, nodes, ({ file, line, kind, name, qualifiedName, signature }) => {
+    const what = quoter.holds(file, line) ? qualifiedName : signature.replace(`${name}(`, () => `${qualifiedName}(`);
     return { path: file.path, text: kind === "file" ? file.path : `${placeOf(file.path, line)} ${what}` };
   });
 }
@@ -74,10 +74,16 @@ export function testsItem(reading: Reading, heading: Heading, steps: readonly Ne
   );
   return listItem(reading, heading, files, ([path, inside]) => {
     const nodes = inside.map(farEnd).filter(({ kind }) => kind !== "file");
-    const names = [...new Set(nodes.map(({ name, line }) => `${name}:${line}`))];
+    const lines = new Map(nodes.toReversed().map((node) => [testNameOf(node), node.line]));
+    const names = [...lines].sort((a, b) => a[1] - b[1]).map(([name, line]) => `${name}:${line}`);
     const shown = [...names.slice(0, 4), ...(names.length > 4 ? [`${names.length - 4} more`] : [])];
     return { path, text: shown.length > 0 ? `${path} ${shown.join(", ")}` : placeOf(path, inside[0]?.line ?? 1) };
   });
+}
+
+/** A helper that is defined inside a test goes by the test's name. */
+function testNameOf({ name, qualifiedName }: GraphNode): string {
+  return qualifiedName.split(".").findLast((part) => /^test/i.test(part)) ?? name;
 }
 
 export function isInTest(step: Neighbor): boolean {

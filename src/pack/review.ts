@@ -12,6 +12,8 @@ import { listItem, pathsOf } from "./lists.ts";
 import { beginnings, type Item, type Plan } from "./plan.ts";
 
 const MAX_QUOTED = 150;
+/** With less for each changed definition, their headings would crowd out the changes. */
+const TOKENS_PER_SYMBOL = 300;
 const ROLE_VALUES = { own: 0.95, test: 0.5, example: 0.4, data: 0.4, generated: 0.1, vendored: 0.1 };
 
 export async function review(reading: Reading, diff: string, maxTokens: number): Promise<Plan> {
@@ -23,8 +25,9 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
   const isText = diff.trim().includes("\n");
   const call = { tool: "graph_impact", arguments: isText ? { target: first.path } : { diff } };
   const { reached } = await impactOf(reading, change, IMPACT_DEPTH);
-  const quoted = changed.flatMap((file) => changedCode(quoter, file)).slice(0, MAX_QUOTED);
-  const summary = listItem(reading, { title: "Changed files", value: 1.5, call }, changed, (file) => ({
+  const isLarge = changed.reduce((sum, { symbols }) => sum + symbols.length, 0) > maxTokens / TOKENS_PER_SYMBOL;
+  const quoted = changed.flatMap((file) => changedCode(quoter, file, isLarge)).slice(0, MAX_QUOTED);
+  const summary = listItem(reading, { title: "Changed files", value: 2.5, call }, changed, (file) => ({
     path: file.path,
     text: summaryOf(file),
   }));
@@ -51,7 +54,14 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
         maxTokens: maxTokens / 2,
       }),
       ...decisionItems(reading, { paths: change.files.map(({ path }) => path), symbols: change.nodes }, 1.1),
-      ...(own.length > 0 ? await historyItems(reading, own, 0.45) : []),
+      ...(own.length > 0
+        ? await historyItems(
+            reading,
+            own,
+            0.6,
+            changed.map(({ path }) => path),
+          )
+        : []),
     ],
     files: [
       ...changed.flatMap(({ file }) => file?.path ?? []),
@@ -78,18 +88,22 @@ function summaryOf(changed: ChangedFile): string {
   return `${path} ${size}${file ? "" : " (not in the index)"}${shown.length > 0 ? `: ${shown.join(", ")}` : ""}`;
 }
 
-/** Each changed definition around its changed lines, and the changes that are in none. */
-function changedCode(quoter: Quoter, changed: ChangedFile): Item[] {
+/** Each changed definition around its changed lines, and the changes that are in none; of a large diff, each file. */
+function changedCode(quoter: Quoter, changed: ChangedFile, isLarge: boolean): Item[] {
   const { file, lines, symbols, hunks } = changed;
   const value = worthOf(changed);
   if (!file || file.source === "wiki" || file.source === "decisions") return [];
   if (hunks.length === 0) return quoter.symbol(fileNode(file), value, { title: `New: ${file.path}` });
+  if (isLarge && lines.length > 0) {
+    const [first, last] = [Math.max(1, Math.floor(lines[0] ?? 1)), Math.ceil(lines.at(-1) ?? 1)];
+    return quoter.span({ file, first, last }, { title: "Changed lines", value, focus: lines });
+  }
   const inner = symbols.filter(
     (node) => !symbols.some(({ parent }) => parent === node.id) && node.lastLine - node.firstLine < 200,
   );
   const items = inner.flatMap((node) => {
     const focus = lines.filter((line) => line >= node.firstLine && line <= node.lastLine);
-    return quoter.symbol(node, value, { title: `Changed: ${node.qualifiedName}`, focus });
+    return quoter.symbol(node, value, { title: `Changed: ${node.qualifiedName}${whichLines(focus)}`, focus });
   });
   const runs: number[][] = [];
   for (const line of lines.filter((one) => Number.isInteger(one) && !quoter.holds(file, one))) {
@@ -101,6 +115,15 @@ function changedCode(quoter: Quoter, changed: ChangedFile): Item[] {
     quoter.span({ file, first: run[0] ?? 1, last: run.at(-1) ?? 1 }, { title: "Changed lines", value: value * 0.85 }),
   );
   return [...items, ...rest];
+}
+
+/** A fraction stands for lines that were removed between two others. */
+function whichLines(lines: readonly number[]): string {
+  const written = new Set(lines.filter(Number.isInteger));
+  const starts = [...written].filter((line) => !written.has(line - 1));
+  const ends = [...written].filter((line) => !written.has(line + 1));
+  const ranges = starts.map((line, index) => (line === ends[index] ? line : `${line}-${ends[index]}`));
+  return ranges.length > 0 ? `, at ${ranges.slice(0, 8).join(", ")}${ranges.length > 8 ? ", …" : ""}` : "";
 }
 
 /** The source shows the code after the change; this is what it had before. */

@@ -5,7 +5,7 @@ import { readText, writeFileAtomically } from "../base/files.ts";
 import { git } from "../base/git.ts";
 import { contentHash } from "../base/hash.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import type { Repo } from "../graph/model.ts";
+import { isUnder, type Repo } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 
 export interface Commit {
@@ -25,6 +25,7 @@ interface Log {
 const RECENT_COMMITS = 1000;
 /** A commit that touches more says nothing about any one of its files. */
 const MAX_PATHS = 40;
+const SWEEPING_PATHS = 12;
 const MAX_SUBJECT_CHARS = 160;
 const MAX_IN_MEMORY = 8;
 
@@ -52,10 +53,17 @@ export async function recentCommits({ home }: Reading, repo: Repo | undefined): 
   return log.commits;
 }
 
-/** How often each other file changed in the same commit as one of these, most often first. */
+/** The commits to these files or folders, without the sweeping ones, which are about none of their files. */
+export function commitsTo(commits: readonly Commit[], paths: readonly string[]): Commit[] {
+  const touching = commits.filter((commit) => commit.paths.some((file) => paths.some((one) => isUnder(one, file))));
+  const focused = touching.filter((commit) => commit.paths.length <= SWEEPING_PATHS);
+  return focused.length > 0 ? focused : touching;
+}
+
+/** How many of the commits changed each file other than these, most often first. */
 export function changedTogether(commits: readonly Commit[], paths: readonly string[]): [path: string, count: number][] {
   const counts = new Map<string, number>();
-  for (const commit of commits.filter((one) => one.paths.some((changed) => paths.includes(changed)))) {
+  for (const commit of commits) {
     for (const other of commit.paths) if (!paths.includes(other)) counts.set(other, (counts.get(other) ?? 0) + 1);
   }
   return [...counts].sort((a, b) => b[1] - a[1]);

@@ -19,6 +19,12 @@ export interface Suspect {
   leads: Lead[];
 }
 
+/** How the code matches a report's whole text, and its title. */
+export interface Wording {
+  matches: Matches;
+  byTitle: Matches;
+}
+
 interface Candidate {
   file: CorpusFile;
   leads: Lead[];
@@ -78,7 +84,7 @@ export async function locate(
   reading: Reading,
   clues: Clues,
   focus?: string,
-): Promise<{ suspects: Suspect[]; matches: Matches }> {
+): Promise<Wording & { suspects: Suspect[] }> {
   const { catalog } = reading;
   const concepts = conceptsOf(`${clues.title}\n${clues.text}`);
   const titleConcepts = conceptsOf(clues.title);
@@ -86,7 +92,7 @@ export async function locate(
   const byTitle = new Matches(catalog, CODE, titleConcepts);
   const { corpus } = matches;
   const leads = await leadsFrom(reading, matches, clues);
-  if (leads.length === 0 && unknownWords(clues.text, matches.worth).isAll) return { suspects: [], matches };
+  if (leads.length === 0 && unknownWords(clues.text, matches.worth).isAll) return { suspects: [], matches, byTitle };
 
   const roles = { ...roleWeights(""), ...(clues.text.length < 300 && roleWeights(clues.title)) };
   const standing = (file: CorpusFile) =>
@@ -157,7 +163,11 @@ export async function locate(
     found.sort((a, b) => b.strength - a.strength || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason));
     return { file, leads: found, score: scoreOf({ file, leads: found, of }, TASK_SIGNALS) * standing(file) };
   });
-  return { suspects: suspects.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)), matches };
+  return {
+    suspects: suspects.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)),
+    matches,
+    byTitle,
+  };
 }
 
 function strongest(concepts: Concept[]): Concept[] {

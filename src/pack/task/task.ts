@@ -6,7 +6,6 @@ import type { Reading } from "../../graph/reading.ts";
 import { byImportance } from "../../graph/relations.ts";
 import { isChoice, pathOfSubject, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
 import { IS_PREAMBLE, IS_TEST } from "../../search/layout.ts";
-import type { Matches } from "../../search/matches.ts";
 import { searchPassages } from "../../search/search.ts";
 import { relative } from "../../search/signals.ts";
 import { topIndexes } from "../../search/top.ts";
@@ -16,7 +15,7 @@ import { Quoter } from "../code.ts";
 import { isInTest, listItem, testsItem, usersItem } from "../lists.ts";
 import type { Item, Plan } from "../plan.ts";
 import { cluesIn } from "./clues.ts";
-import { locate, type Suspect } from "./locate.ts";
+import { locate, type Suspect, type Wording } from "./locate.ts";
 
 /** A passage that may have to change. */
 interface Spot {
@@ -29,6 +28,10 @@ interface Spot {
 }
 
 const LISTED_FILES = 10;
+/** Enough for the likeliest function to be whole before the background gets in. */
+const TOP_SPOT = 1.6;
+/** A weaker lead counts, but is no reason to give. */
+const TELLING = 0.25;
 const TOKENS_PER_SPOT = 600;
 const MAX_WHOLE_LINES = 160;
 const CALLABLE = new Set(["function", "method", "constructor"]);
@@ -42,21 +45,21 @@ export async function task(
 ): Promise<Plan> {
   const subject = focus === undefined ? undefined : subjectOf(reading, focus);
   const clues = cluesIn(focus === undefined || subject ? text : `${text}\n${focus}`);
-  const { suspects, matches } = await locate(reading, clues, subject && pathOfSubject(subject));
+  const { suspects, matches, byTitle } = await locate(reading, clues, subject && pathOfSubject(subject));
   const onward = { tool: "rag_search", arguments: { query: clues.title.slice(0, 120) || "task", limit: 20 } };
   const quoter = new Quoter(reading);
   const asked = subject?.kind === "symbol" ? [subject.node] : [];
   const count = Math.ceil(maxTokens / TOKENS_PER_SPOT) + 2;
   const listed = suspects.slice(0, Math.max(LISTED_FILES, Math.ceil(count / 3)));
   const topScore = suspects[0]?.score ?? 1;
-  const spots = listed
+  const found = listed
     .flatMap((suspect, rank) =>
-      spotsIn(reading, matches, suspect, (suspect.score / topScore) ** 2 * 0.9 ** rank, count),
+      spotsIn(reading, { matches, byTitle }, suspect, TOP_SPOT * (suspect.score / topScore) ** 2 * 0.9 ** rank, count),
     )
-    .sort((a, b) => b.value - a.value)
-    .slice(0, count);
+    .sort((a, b) => b.value - a.value);
+  const spots = found.slice(0, count);
   const code = [
-    ...asked.flatMap((node) => quoter.symbol(node, 1.5)),
+    ...asked.flatMap((node) => quoter.symbol(node, TOP_SPOT)),
     ...spots.flatMap((spot) => quoteSpot(quoter, spot)),
   ];
   const nodes = [...asked, ...spots.slice(0, 3).flatMap(({ node }) => node ?? [])];
@@ -65,9 +68,12 @@ export async function task(
   const decisions = decisionItems(reading, { symbols: nodes, paths: paths.slice(0, 1) }, 0.8);
   const written = await writtenOn(reading, clues.title, likeliest, decisions);
   if (!likeliest && written.length === 0) reading.caveats.note("Nothing in the index matches this text.");
-  const overview = listItem(reading, { title: "Likely files", value: 1.2, call: onward }, listed, ({ file, leads }) => {
-    const reasons = [...new Set(leads.map(({ reason }) => reason))].slice(0, 3);
-    return { path: file.path, text: `${file.path}: ${reasons.join("; ") || "matches the wording"}` };
+  const overview = listItem(reading, { title: "Likely files", value: 2, call: onward }, listed, ({ file, leads }) => {
+    const reasons = leads.filter(({ strength }) => strength >= TELLING).map(({ reason }) => reason);
+    const inside = found.filter((spot) => spot.file.id === file.id).flatMap(({ node }) => node ?? []);
+    const names = [...new Set(inside.map(({ qualifiedName, line }) => `${qualifiedName}:${line}`))].slice(0, 3);
+    const why = reasons.length > 0 ? ` (${[...new Set(reasons)].slice(0, 3).join("; ")})` : "";
+    return { path: file.path, text: `${file.path} ${names.join(", ")}`.trim() + why };
   });
   return {
     items: [
@@ -93,12 +99,20 @@ function subjectOf(reading: Reading, focus: string): Subject | undefined {
 }
 
 /** A file's passages by their words and by the leads into them. Each is worth less than the one before. */
-function spotsIn({ catalog }: Reading, matches: Matches, suspect: Suspect, value: number, count: number): Spot[] {
+function spotsIn(
+  { catalog }: Reading,
+  { matches, byTitle }: Wording,
+  suspect: Suspect,
+  value: number,
+  count: number,
+): Spot[] {
   const { corpus } = matches;
   const { firstPassage, passages, id } = suspect.file;
   const file = catalog.fileById(id);
   if (!file) return [];
-  const text = relative(matches.text.subarray(firstPassage, firstPassage + passages));
+  const within = (scores: Float32Array) => relative(scores.subarray(firstPassage, firstPassage + passages));
+  const [body, title, name] = [within(matches.text), within(byTitle.text), within(byTitle.name)];
+  const text = (offset: number) => 0.6 * body(offset) + 0.2 * title(offset) + 0.2 * name(offset);
   const isAside = (offset: number) => corpus.has(firstPassage + offset, IS_PREAMBLE | IS_TEST);
   const scores = Float32Array.from({ length: passages }, (_, offset) => text(offset) * (isAside(offset) ? 0.5 : 1));
   const focus = new Map<number, number[]>();
