@@ -10,6 +10,7 @@ import { python } from "./python/language.ts";
 import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
 import { javascript, typescript } from "./typescript/language.ts";
+import { swift } from "./swift/language.ts";
 
 const LANGUAGES: Language[] = [
   c,
@@ -17,6 +18,7 @@ const LANGUAGES: Language[] = [
   php,
   ruby,
   rust,
+  swift,
   go,
   // One line for each language.
   java,
