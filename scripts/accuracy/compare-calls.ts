@@ -1,5 +1,5 @@
 // Compares the `calls` edges of one repository with what its compiler resolves. Build first, for the grammars.
-// Usage: npx tsx scripts/accuracy/compare-calls.ts REPOSITORY CALLS.tsv [--misses]
+// Usage: npx tsx scripts/accuracy/compare-calls.ts REPOSITORY CALLS.tsv [--misses] [--functions]
 //
 // Each row is one call: `path:line`, the callee's name, and `path:line` inside its definition. A call into a library
 // has no third column, and the name "?" marks a line with a call that the compiler could not resolve.
@@ -9,8 +9,11 @@ import { extract } from "../../src/languages/extract.ts";
 import type { FileFacts } from "../../src/languages/facts.ts";
 import { createLinker, languageOf, listings } from "../../src/languages/index.ts";
 
-const [root = "", table = "", flag] = process.argv.slice(2);
-const CALLED_KINDS = /^(function|method|constructor|class|struct|enum|interface)$/;
+const [root = "", table = "", ...options] = process.argv.slice(2);
+const flag = options.includes("--misses");
+const CALLED_KINDS = options.includes("--functions")
+  ? /^(function|method)$/
+  : /^(function|method|constructor|class|struct|enum|interface)$/;
 
 const files = new Map<string, FileFacts>();
 const listed = new Map<string, string[]>();

@@ -5,7 +5,7 @@ import type { NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { ExpressionReader, isType, labeller, nameOf } from "./expressions.ts";
-import { IMPORTS } from "./language.ts";
+import { IMPORTS } from "./modules.ts";
 
 // V8's optimising compiler spends minutes on this grammar, and the process cannot end before it has.
 setFlagsFromString("--no-wasm-dynamic-tiering");
