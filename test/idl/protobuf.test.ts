@@ -21,6 +21,13 @@ test("comments describe, and only a declared absence of side effects is a read",
   expect(operations[0].inputSchema.properties.userId.description).toBe("Whose it is.");
 });
 
+test("Google's common messages need no file", async () => {
+  const { operations } = await read(`import "google/rpc/status.proto"; import "google/type/money.proto";
+    service S { rpc Pay(google.type.Money) returns (google.rpc.Status); }`);
+  expect(Object.keys(operations[0].inputSchema.properties)).toEqual(["currencyCode", "units", "nanos"]);
+  expect(operations[0].description).toContain("Status {code, message, details}");
+});
+
 test.each([
   ["message M {\n  string a 1;\n}", /^a.proto:3: /],
   ['\nimport "gone.proto";', /^a.proto:3: cannot find/],

@@ -14,3 +14,7 @@ export function readFiles(read, files) {
 /** A second validator's check of a tool's arguments. It throws on a faulty schema or a dangling reference. */
 export const validatorOf = ({ inputSchema }) =>
   new Ajv2020({ strict: false, validateFormats: false }).compile(inputSchema);
+
+/** A fuzzed parser's cap on memory. Each test file has a process of its own, and the test's time-out caps the time. */
+export const FUZZ_MEMORY_MB = 600;
+export const peakMemoryMb = () => process.resourceUsage().maxRSS / 1024;

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DefinitionError } from "../../src/idl/operation.ts";
 import { readThrift } from "../../src/idl/thrift/read.ts";
-import { readFiles, validatorOf } from "./support.ts";
+import { FUZZ_MEMORY_MB, peakMemoryMb, readFiles, validatorOf } from "./support.ts";
 
 const sample = (name) => readFileSync(new URL(`../upstreams/peers/${name}`, import.meta.url), "utf8");
 const [MIRROR, COMMON] = [sample("mirror.thrift"), sample("common.thrift")];
@@ -50,6 +50,7 @@ test("a mangled file gives tools or an error with a line of it", async () => {
   });
   await fc.assert(property, { seed: 9, numRuns: 1500 });
   expect(outcomes.size).toBe(2);
+  expect(peakMemoryMb()).toBeLessThan(FUZZ_MEMORY_MB);
 });
 
 test("constants that double at every step are refused, not expanded", async () => {

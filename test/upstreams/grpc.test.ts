@@ -87,6 +87,12 @@ describeWith(".ci/install/python-peers.sh", hasPeers, "grpcio", () => {
     });
   });
 
+  test("reflection v1 gives the same tools as v1alpha", async () => {
+    const newer = await mirror({ address: `127.0.0.1:${ports.v1}` });
+    expect(newer.view.tools).toEqual((await mirror({})).view.tools);
+    expect(await newer.call("Mirror_Echo", { flag: true })).toEqual({ flag: true });
+  });
+
   test("a server stream is collected with progress, up to the limit", async () => {
     const { call, result } = await mirror({ definition }, { reply_bytes: 2000 });
     const seen = [];

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { LoregateError } from "../../src/base/errors.ts";
 import { limitSettings } from "../../src/base/settings/limits.ts";
 import { adapter } from "../../src/gateway/upstreams/thrift/adapter.ts";
+import { FUZZ_MEMORY_MB, peakMemoryMb } from "../idl/support.ts";
 import { definitionOf, failureOf, listening, peerFile, served } from "./support.ts";
 
 const definition = peerFile("mirror.thrift");
@@ -137,4 +138,5 @@ test.each([
     else expect(result).toBeInstanceOf(LoregateError);
   });
   await fc.assert(property, { seed: 9, numRuns: 400 });
+  expect(peakMemoryMb()).toBeLessThan(FUZZ_MEMORY_MB);
 });

@@ -10,6 +10,7 @@ import {
   type ReadImport,
 } from "../operation.ts";
 import type { GrpcBinding } from "./binding.ts";
+import { googleTypeFile } from "./google-types.ts";
 import { grpcApi } from "./operations.ts";
 import { declarationsIn, linesOfName, parseProto, qualifiedName } from "./parse.ts";
 import { addWellKnown } from "./well-known.ts";
@@ -34,7 +35,7 @@ export async function readProto(
       if (imported.has(reference)) continue;
       imported.add(reference);
       if (await addWellKnown(root, reference)) continue;
-      const found = await readImport(reference, current.name);
+      const found = (await readImport(reference, current.name)) ?? googleTypeFile(reference);
       if (found && !files.has(found.name)) files.set(found.name, found);
       if (found || OPTION_FILES.test(reference) || weakImports.includes(reference)) continue;
       const offset = Math.max(current.text.indexOf(`"${reference}"`), current.text.indexOf(`'${reference}'`), 0);

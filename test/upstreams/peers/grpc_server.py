@@ -1,4 +1,4 @@
-"""Mirror on grpcio, with reflection. Argument: a folder with key.pem and cert.pem, which also takes generated code."""
+"""Mirror on grpcio, with reflection. Argument: a folder for generated code, with key.pem and cert.pem for TLS."""
 import json
 import sys
 import threading
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import grpc
 from google.protobuf import empty_pb2, json_format, struct_pb2, wrappers_pb2
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 from grpc_tools import protoc
 
 here, folder = Path(__file__).parent, Path(sys.argv[1])
@@ -51,12 +51,24 @@ class Mirror(mirror_pb2_grpc.MirrorServicer):
 server = grpc.server(ThreadPoolExecutor(8))
 mirror_pb2_grpc.add_MirrorServicer_to_server(Mirror(), server)
 reflection.enable_server_reflection(["demo.Mirror", reflection.SERVICE_NAME], server)
-pair = [(folder / name).read_bytes() for name in ["key.pem", "cert.pem"]]
-ports = {
-    "plain": server.add_insecure_port("127.0.0.1:0"),
-    "tls": server.add_secure_port("127.0.0.1:0", grpc.ssl_server_credentials([pair])),
-}
+ports = {"plain": server.add_insecure_port("127.0.0.1:0")}
+if (folder / "key.pem").exists():
+    pair = [(folder / name).read_bytes() for name in ["key.pem", "cert.pem"]]
+    ports["tls"] = server.add_secure_port("127.0.0.1:0", grpc.ssl_server_credentials([pair]))
 server.start()
+
+# grpcio offers reflection as v1alpha. The same messages under the name v1 make a server that has only that.
+newer = grpc.server(ThreadPoolExecutor(2))
+mirror_pb2_grpc.add_MirrorServicer_to_server(Mirror(), newer)
+describe = grpc.stream_stream_rpc_method_handler(
+    reflection.ReflectionServicer(["demo.Mirror"]).ServerReflectionInfo,
+    reflection_pb2.ServerReflectionRequest.FromString,
+    reflection_pb2.ServerReflectionResponse.SerializeToString,
+)
+newer.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("grpc.reflection.v1.ServerReflection", {"ServerReflectionInfo": describe})])
+ports["v1"] = newer.add_insecure_port("127.0.0.1:0")
+newer.start()
 print(json.dumps(ports), flush=True)
 sys.stdin.read()
 server.stop(0)
+newer.stop(0)
