@@ -9,6 +9,8 @@ export interface Block {
   lines: string[];
   /** Of a heading. */
   level: number;
+  /** Indented, and not as the continuation of a list's item. */
+  isIndentedCode: boolean;
 }
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
@@ -22,6 +24,7 @@ export function blocksOf(lines: readonly string[]): Block[] {
   const blocks: Block[] = [];
   let open: Block | undefined;
   let closer: string | undefined;
+  let isInList = false;
   for (const [index, raw] of lines.entries()) {
     const line = raw.replace(/^\s*(?:>\s?)+/, "");
     if (closer) {
@@ -31,7 +34,10 @@ export function blocksOf(lines: readonly string[]): Block[] {
     closer = FENCE.exec(line)?.[1] ?? (/^\s*<!--(?!.*-->)/.test(line) ? "-->" : undefined);
     const text = line.replace(/<!--.*?-->/g, "").trim();
     const start = (kind: Block["kind"], content: string, level = 0) => {
-      blocks.push({ kind, first: index, last: index, lines: [content], level });
+      const isIndented = /^(?: {4}|\t)/.test(raw);
+      if (!/^\s/.test(raw) || (kind === "item" && !isIndented)) isInList = kind === "item";
+      const isIndentedCode = kind === "paragraph" && isIndented && !isInList;
+      blocks.push({ kind, first: index, last: index, lines: [content], level, isIndentedCode });
       return blocks.at(-1);
     };
     const previous = open;

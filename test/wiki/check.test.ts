@@ -32,6 +32,8 @@ test.each([
   "It runs on GitHub, macOS and Node.js, and/or behind `GET /refunds/{id}`, e.g. with `pip install store`.",
   "See [the guide](docs/no_such_guide.md) and _this_ note.",
   "```\nno_such_name()\n```",
+  "Like this:\n\n    no_such_name()",
+  '```\nclass MyInvoice(Invoice): ...\n```\n\n`MyInvoice` is kept under `"/var/bills/"`.',
   "`refund`는 `round_cents`를 호출한다.",
 ])("passes: %s", async (claim) => {
   expect(await reasonAgainst(claim)).toBeUndefined();
@@ -39,6 +41,8 @@ test.each([
 
 test.each([
   ["`refund_all` pays back.", "`refund_all` does not exist"],
+  ["```\nrefund_all()\n```\n\n`refund_all` pays back.", "`refund_all` does not exist"],
+  ["- Steps:\n\n    Then `refund_all` pays back.", "`refund_all` does not exist"],
   ["It is done by issueRefund or so.", "`issueRefund` does not exist"],
   ["`Invoice.to_text` formats.", "`Invoice.to_text` does not exist"],
   ["The rules are in `store/billing/rules.py`.", "`store/billing/rules.py` does not exist"],

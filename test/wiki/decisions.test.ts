@@ -120,6 +120,13 @@ describe("decisions in a workspace", () => {
     );
   });
 
+  test("an ordinary word ties a record to no other repository", async () => {
+    const notes = { "docs/adr/0001-a.md": record("Words", "A `refund` is rare, unlike `round_cents`.") };
+    const other = await indexed({ store: STORE, notes });
+    const on = async (target) => (await other.ask("wiki_get_decisions", { target })).decisions.length;
+    expect([await on("refund"), await on("round_cents")]).toEqual([0, 1]);
+  });
+
   test("ties follow the code", async () => {
     writeFiles(roots.store, {
       "store/mail/send.py": "def send_receipt():\n    pass\n",

@@ -2,7 +2,7 @@ import { pathRange } from "../../graph/catalog.ts";
 import { type Repo, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
-import { asCode } from "../markdown.ts";
+import { asCode, blocksOf } from "../markdown.ts";
 import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
 import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
 
@@ -21,6 +21,7 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     !subject.isStrict && vocabularies(reading, subject).some((words) => words.has(word));
   const isKnown = (word: string) =>
     shownWords.has(word) ||
+    subject.exampleNames?.has(word) ||
     EVERY_LANGUAGE.test(word) ||
     catalog.symbolsNamed(word).length > 0 ||
     pathsMeant(catalog, subject, word).length > 0 ||
@@ -28,6 +29,8 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     isWritten(word);
 
   const exists = (text: string): boolean => {
+    if (!subject.isStrict && /^(["']).*\1$/.test(text)) return true;
+    if (catalog.db.get("SELECT 1 FROM decisions WHERE id = ?", text)) return true;
     const [file = "", symbol] = text.split(/(?<=\.\w+)#/);
     const isPath = /^\S+$/.test(file) && (file.includes("/") || FILE_ENDING.test(file));
     if (isPath && pathsMeant(catalog, subject, file).length > 0) return symbol === undefined || exists(symbol);
@@ -61,7 +64,8 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
 function isMember(reading: Reading, subject: Subject, segments: readonly string[]): boolean {
   const { catalog } = reading;
   const [owner = "", member = ""] = segments.slice(-2);
-  const types = catalog.symbolsNamed(owner).filter(({ kind }) => TYPES.has(kind));
+  // In `app.route`, `app` is a variable, even if some type has that name too.
+  const types = /^[a-z]/.test(owner) ? [] : catalog.symbolsNamed(owner).filter(({ kind }) => TYPES.has(kind));
   if (types.length === 0 || symbolsMeant(catalog, subject, `${owner}.${member}`).length > 0) return true;
   const family = withAncestors(catalog, types.slice(0, 20));
   const members = catalog.symbolsNamed(member);
@@ -71,6 +75,17 @@ function isMember(reading: Reading, subject: Subject, segments: readonly string[
   // An attribute may be set on the instance, or come from a base class of another project.
   const asAttribute = new RegExp(`(?:(?:self|this|cls)\\.|@|^\\s*)${member.replaceAll("$", "\\$&")}\\b`, "m");
   return isDefined || family.some((type) => asAttribute.test(withoutComments(linesOf(reading, type))));
+}
+
+const DECLARED = /\b(?:class|def|function|interface|struct|enum|type|fn|func|fun) (\w+)|(\w+) = |[\w>] (\w+);/g;
+
+/** The names that the code examples in a page declare, which its text may go on to speak of. */
+export function namesDeclaredIn(lines: readonly string[]): Set<string> {
+  const prose = blocksOf(lines).filter((block) => !block.isIndentedCode);
+  const code = [...lines];
+  for (const { first, last } of prose) code.fill("", first, last + 1);
+  const declared = code.flatMap((line) => [...line.slice(0, 300).matchAll(DECLARED)]);
+  return new Set(declared.map(([, type, variable, field]) => type ?? variable ?? field ?? ""));
 }
 
 const remembered = new Map<string, { version: string; words: Set<string> }>();

@@ -20,6 +20,8 @@ export interface Subject {
   cited: readonly Passage[];
   /** A model's claim may name only what its lines show or the graph has. A person knows more. */
   isStrict: boolean;
+  /** What the code examples in its page declare. */
+  exampleNames?: ReadonlySet<string>;
 }
 
 const MAX_MEANINGS = 40;

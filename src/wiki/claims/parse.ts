@@ -33,7 +33,7 @@ export function statementsIn(lines: readonly string[], offset: number): Statemen
   let section = "";
   return blocksOf(lines).flatMap((block) => {
     if (block.kind === "heading" && block.level > 1 && block.level < 7) section = textOf(block);
-    if (block.kind === "heading") return [];
+    if (block.kind === "heading" || block.isIndentedCode) return [];
     return piecesOf(block)
       .filter(({ written }) => /[\p{L}\p{N}]/u.test(written) && !ONLY_LINKS.test(written))
       .map(({ written, first, last }) => ({

@@ -141,7 +141,8 @@ function summaryOf(outline: Outline, id: string, words: Wording, names: number):
   ];
   const isMereHolder = !own?.exports.length && outline.childrenOf(id).length > 1;
   const [verb, items] = defined.length > 0 && !isMereHolder ? [words.defines, defined] : [words.holds, held];
-  return items.length > 0 ? `${verb} ${items.slice(0, names).map(asCode).join(", ")}.` : sizeOf(digests, words);
+  const end = items === held && held.length > names ? ", …" : ".";
+  return items.length > 0 ? `${verb} ${items.slice(0, names).map(asCode).join(", ")}${end}` : sizeOf(digests, words);
 }
 
 function sizeOf(digests: readonly Digest[], words: Wording): string {

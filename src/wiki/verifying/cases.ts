@@ -2,6 +2,7 @@ import { placeOf, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { checkClaim } from "../check/check.ts";
 import { mentionsOf } from "../check/mentions.ts";
+import { namesDeclaredIn } from "../check/names.ts";
 import { type Subject, symbolsMeant } from "../check/subject.ts";
 import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
 import { type Anchor, type Entry, Ledger, subjectOf } from "../claims/ledger.ts";
@@ -32,6 +33,7 @@ export interface Case {
 export async function casesOf(reading: Reading, page: Page, { findsLines = true } = {}): Promise<Case[]> {
   const entries = Ledger.ifPresent(reading.home)?.entries(page.moduleId);
   const scope = codeOf(reading.catalog, page.moduleId, page.sources);
+  const exampleNames = namesDeclaredIn(page.lines.map(({ written }) => written));
   const cases: Case[] = [];
   for (const claim of page.claimsIn()) {
     const { key, text, section } = claim;
@@ -41,7 +43,7 @@ export async function casesOf(reading: Reading, page: Page, { findsLines = true 
       cases.push({ text, section, exhibits: [], anchor: withoutVerdicts(entry), isOrphan: true });
       continue;
     }
-    const subject = { text, scope, cited, isStrict: page.author === "model" };
+    const subject = { text, scope, cited, isStrict: page.author === "model", exampleNames };
     const problem = absent
       ? `${asCode(placeOf(absent.path, absent.first, absent.last))} does not exist`
       : checkClaim(reading, subject);

@@ -84,7 +84,13 @@ function prosePages(reading: Reading, modules: readonly string[]): { checkable: 
     ({ moduleId, sources }) =>
       `The page of ${moduleId} was not checked, since ${sources.join(", ") || "its code"} is not indexed. Add its repository with \`loregate index PATH\`, or correct its \`source\`.`,
   );
-  return { checkable: pages.filter((page) => !foreign.has(page)), notes };
+  const unread = pages.flatMap(({ path, problem }) =>
+    problem ? `The front matter of ${path} was not read: ${problem}.` : [],
+  );
+  return {
+    checkable: pages.filter((page) => !foreign.has(page)),
+    notes: [...reading.caveats.notes, ...unread, ...notes],
+  };
 }
 
 /** There, a name that the graph lacks proves nothing. Code that has left an indexed repository is another matter. */
