@@ -19,14 +19,12 @@ const REPAIR_BUDGET = 20_000_000;
 /** Before a line that starts a statement at the left margin, unless a decorator or an operator leads into it. */
 const STATEMENT_START = /(?<!(?:^@.*|[=,|&?:])\n)^(?=[\p{L}_$@]|\/\*)(?!else\b|catch\b|finally\b)/mu;
 
+function optionsFor(lang: Dialect): ParserOptions {
+  return { lang, sourceType: "unambiguous", astType: "ts", preserveParens: false, rawTransfer: rawTransferSupported() };
+}
+
 function parseAs(lang: Dialect, text: string): Parsed {
-  const { program, comments, errors } = parseSync("", text, {
-    lang,
-    sourceType: "unambiguous",
-    astType: "ts",
-    preserveParens: false,
-    rawTransfer: rawTransferSupported(),
-  });
+  const { program, comments, errors } = parseSync("", text, optionsFor(lang));
   const failure = program.body.length === 0 ? errors.at(-1) : undefined;
   return { program, comments, failedAt: failure && (failure.labels[0]?.start ?? text.length) };
 }
@@ -34,14 +32,14 @@ function parseAs(lang: Dialect, text: string): Parsed {
 export function parse(fileName: string, whole: string): Parsed {
   const isTyped = /\.[cm]?tsx?$/.test(fileName);
   const dialect = /\.d\.[cm]?ts$/.test(fileName) ? "dts" : !isTyped ? "jsx" : fileName.endsWith("x") ? "tsx" : "ts";
-  const cut = tooDeepAt(whole);
+  const lenient = isTyped ? dialect : "tsx";
+  const cut = tooDeepAt(whole, optionsFor(lenient));
   const text = whole.slice(0, cut);
   let parsed = parseAs(dialect, text);
   const { failedAt } = parsed;
   // JavaScript with Flow's annotations is mostly TypeScript.
   if (failedAt !== undefined && !isTyped) parsed = parseAs("tsx", text);
   if (parsed.failedAt !== undefined) {
-    const lenient = isTyped ? dialect : "tsx";
     parsed = parseAs(lenient, new Repairer(lenient).repair(text));
     parsed.problem = `Syntax error on line ${lineFinder(text)(failedAt ?? 0)}; the code around it was read`;
   }

@@ -56,7 +56,8 @@ export const LIBRARY: Library = {
     "@element @index": "0",
   },
   Record: { "@index": "1" },
-  "Promise PromiseLike": { "@await": "0", "then done": "(0) Promise<R>", "catch finally": "self" },
+  // biome-ignore lint/suspicious/noThenProperty: a table of names, which is never awaited
+  "Promise PromiseLike": { "@await": "0", then: "(0) Promise<R>", "catch finally": "self" },
   WeakRef: { deref: "0" },
   "RefObject MutableRefObject": { current: "=0" },
   Function: { bind: "0" },
