@@ -14,6 +14,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import {
   connectStdio,
+  cpuMs,
   loregateCommand,
   median,
   PROJECT,
@@ -103,7 +104,9 @@ for (const { server, tool, input, direct } of cases) {
   const overHttp = await connectHttp(`${origin}/${server}/mcp`);
   const ways = Object.entries({ direct, stdio: () => stdio.call(tool, input), HTTP: () => overHttp(tool, input) });
   const samples = ways.map(() => []);
-  for (let round = -CALLS / 3; round < CALLS; round++) {
+  let cpuBefore;
+  for (let round = -Math.ceil(CALLS / 3); round < CALLS; round++) {
+    if (round === 0) cpuBefore = cpuMs(stdio.pid);
     for (const [index, [way, call]] of ways.entries()) {
       let reply;
       const ms = await timed(async () => (reply = await call()));
@@ -115,6 +118,9 @@ for (const { server, tool, input, direct } of cases) {
     const figures = [median(all), percentile(all, 0.99), median(all) - median(samples[0])];
     rows.push([server, ways[index][0], ...figures.map((ms) => ms.toFixed(2))]);
   }
+  console.log(
+    `${server}: ${((cpuMs(stdio.pid) - cpuBefore) / CALLS).toFixed(2)} ms of the stdio gateway's CPU a call\n`,
+  );
   await stdio.close();
 }
 printTable(["upstream", "called", "median ms", "p99 ms", "added at the median, ms"], rows);

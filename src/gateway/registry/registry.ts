@@ -56,6 +56,7 @@ export class Registry {
   readonly health: HealthLog;
   /** For people: without credentials. */
   readonly views: RegistryViews;
+  #openBatches = 0;
 
   constructor(
     private readonly store: RegistryStore,
@@ -86,10 +87,11 @@ export class Registry {
 
   /** Many changes as one transaction, which is much faster than one each. */
   batch<Result>(work: () => Result): Result {
+    this.#openBatches++;
     try {
       return this.store.db.transaction(work);
     } finally {
-      this.hooks.onWritten();
+      if (--this.#openBatches === 0) this.hooks.onWritten();
     }
   }
 
