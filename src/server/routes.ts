@@ -1,3 +1,5 @@
+import { appFileRoutes } from "./api/app-files.ts";
+import { apiRoutes } from "./api/routes.ts";
 import { codeModeRoutes } from "./code-mode.ts";
 import { heartbeatRoute } from "./heartbeat.ts";
 import type { App, Services } from "./http/context.ts";
@@ -12,6 +14,7 @@ type Routes = (app: App, services: Services) => void;
 export const PUBLIC_ROUTES: readonly Routes[] = [
   (app) => app.get("/healthz", (c) => c.json({ status: "ok" })),
   signInRoutes,
+  appFileRoutes,
 ];
 
 /** Here `c.get("caller")` is set. A route reads its body with `readJson`, and refuses by throwing a `LoregateError`. */
@@ -20,6 +23,8 @@ export const ROUTES: readonly Routes[] = [
   metricsRoute,
   codeModeRoutes,
   heartbeatRoute,
+  // After every other route under /api.
+  apiRoutes,
   // Last, since `/:server/…` matches any first segment.
   mcpRoutes,
 ];

@@ -1,0 +1,56 @@
+// Builds the browser app into dist/web. Mermaid comes already built and split, so it is only copied.
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+
+const WEB = "dist/web";
+const BROWSER = {
+  bundle: true,
+  minify: true,
+  target: ["chrome123", "firefox128", "safari17.5"],
+  loader: { ".woff2": "file" },
+  logLevel: "warning",
+};
+
+async function buildApp() {
+  const { metafile } = await build({
+    ...BROWSER,
+    entryPoints: { app: "src/web/main.tsx", style: "src/web/styles/app.css" },
+    outdir: `${WEB}/static/hashed`,
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    format: "esm",
+    splitting: true,
+    metafile: true,
+    alias: { mermaid: "/app/static/mermaid/mermaid.esm.min.mjs" },
+    external: ["/app/*"],
+  });
+  const outputOf = (source) => Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === source);
+  const urlOf = (file) => `/app/${path.posix.relative(WEB, file)}`;
+  const [script, { imports }] = outputOf("src/web/main.tsx");
+  const tags = [
+    `<link rel="stylesheet" href="${urlOf(outputOf("src/web/styles/app.css")[0])}">`,
+    `<script type="module" src="${urlOf(script)}"></script>`,
+    ...imports
+      .filter(({ kind }) => kind === "import-statement")
+      .map((chunk) => `<link rel="modulepreload" href="${urlOf(chunk.path)}">`),
+  ];
+  const page = readFileSync("src/web/index.html", "utf8");
+  writeFileSync(`${WEB}/index.html`, page.replace("<!-- bundles -->", tags.join("\n    ")));
+}
+
+function copyFiles() {
+  const mermaid = "node_modules/mermaid";
+  const copy = (from, to, filter) => cpSync(from, `${WEB}/static/${to}`, { recursive: true, filter });
+  copy(`${mermaid}/dist/mermaid.esm.min.mjs`, "mermaid/mermaid.esm.min.mjs");
+  copy(`${mermaid}/dist/chunks`, "mermaid/chunks", (file) => path.basename(file) !== "esm" && !file.endsWith(".map"));
+  for (const notice of ["LICENSE", "THIRD_PARTY_NOTICES"]) copy(`${mermaid}/${notice}`, `mermaid/${notice}.txt`);
+  copy("node_modules/@fontsource-variable/inter/LICENSE", "inter-license.txt");
+  copy("src/web/icon.svg", "icon.svg");
+}
+
+export default async function buildWeb() {
+  const building = buildApp();
+  copyFiles();
+  await building;
+}

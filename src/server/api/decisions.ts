@@ -1,0 +1,36 @@
+import { LoregateError } from "../../base/errors.ts";
+import { folderOf } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import type { DecisionRow, DecisionView } from "../../web/api/knowledge.ts";
+import { allDecisions, codeUnder, contentOf, type Decision, decisionsNamed } from "../../wiki/decisions/find.ts";
+import { documentOf, MARK_CHARACTERS } from "./document.ts";
+import { linkFinder } from "./links.ts";
+
+export function decisionRow({ id, title, status, path, summary }: Decision): DecisionRow {
+  return { id, title, status, path, summary };
+}
+
+export function decisionRows(reading: Reading): DecisionRow[] {
+  return allDecisions(reading).map(decisionRow);
+}
+
+export function decisionAt(reading: Reading, path: string): DecisionView {
+  const [decision] = decisionsNamed(reading, path);
+  if (decision) return decisionView(reading, decision);
+  throw new LoregateError(
+    "not_found",
+    `There is no decision record ${path}.`,
+    "Choose one from the list of decisions.",
+  );
+}
+
+export function decisionView(reading: Reading, decision: Decision): DecisionView {
+  const { catalog } = reading;
+  const text = contentOf(reading, decision).join("\n").replace(MARK_CHARACTERS, "");
+  const code = codeUnder(reading, decision).map((tie) => {
+    const file = tie.symbol ? catalog.file(tie.path) : undefined;
+    return { ...tie, line: file && catalog.symbolsIn(file).find((node) => node.qualifiedName === tie.symbol)?.line };
+  });
+  const doc = documentOf(text, linkFinder(reading, decision.path, folderOf(decision.id)));
+  return { ...decisionRow(decision), doc, code };
+}

@@ -1,0 +1,77 @@
+import path from "node:path";
+import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { symbolsCalled } from "../../graph/targets/symbols.ts";
+import type { Link } from "../../web/api/knowledge.ts";
+import { allDecisions } from "../../wiki/decisions/find.ts";
+import { moduleTree } from "../../wiki/modules.ts";
+import { PAGE_NAME, shelfOf } from "../../wiki/pages/find.ts";
+import type { LinkFinder } from "./document.ts";
+
+const MAX_LOOKUPS = 500;
+
+/** Where a file is best read: as a page, a decision or source. */
+export function linkToFile(reading: Reading, file: IndexedFile, first?: number, last?: number): Link {
+  if (file.source === "decisions") return { kind: "decision", path: file.path };
+  if (file.source !== "wiki") return { kind: "source", path: file.path, first, last };
+  const place = PAGE_NAME.test(path.posix.basename(file.path)) ? shelfOf(reading, file.path) : undefined;
+  return { kind: "page", id: place?.moduleId ?? file.path };
+}
+
+/** Links for the document in `file`, which is about the folder `subject`. A name with two meanings stays text. */
+export function linkFinder(reading: Reading, file: string, subject: string): LinkFinder {
+  const { catalog } = reading;
+  const { ids } = moduleTree(reading);
+  const repo = repoNameOf(subject);
+  const known = new Map<string, Link | undefined>();
+  let decisions: ReadonlyMap<string, string> | undefined;
+
+  function ofPath(candidates: readonly string[], first?: number, last?: number): Link | undefined {
+    for (const candidate of candidates.map((written) => written.replace(/\/$/, ""))) {
+      const found = catalog.file(candidate);
+      if (found) return linkToFile(reading, found, first, last);
+      if (ids.has(candidate)) return { kind: "page", id: candidate };
+      const isFolder = catalog.repoOf(candidate)?.kind === "repository" && catalog.hasFolder(candidate);
+      if (isFolder) return { kind: "source", path: candidate };
+    }
+    return undefined;
+  }
+
+  function ofDecision(id: string): Link | undefined {
+    decisions ??= new Map(allDecisions(reading).map((decision) => [decision.id, decision.path]));
+    const record = decisions.get(id);
+    return record === undefined ? undefined : { kind: "decision", path: record };
+  }
+
+  function ofSymbol(name: string): Link | undefined {
+    const named = symbolsCalled(catalog, name.replace(/\(\)$/, "")).filter((node) => node.file.role === "own");
+    const inside = named.filter((node) => isUnder(subject, node.file.path));
+    const near = inside.length > 0 ? inside : named.filter((node) => isUnder(repo, node.file.path));
+    const exact = near.filter(({ qualifiedName }) => qualifiedName === name);
+    const [node, ...rivals] = exact.length > 0 ? exact : near;
+    if (!node || rivals.some((rival) => rival.file !== node.file || rival.parent !== node.parent)) return undefined;
+    return { kind: "source", path: node.file.path, first: node.line };
+  }
+
+  function ofCode(text: string): Link | undefined {
+    const [, written = text, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(text) ?? [];
+    const [inSubject, inRepo] = [`${subject}/${written}`, `${repo}/${written}`];
+    const candidates = ids.has(written) && written !== repo ? [written] : [inSubject, written, inRepo];
+    return (
+      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofDecision(text) ?? ofSymbol(text)
+    );
+  }
+
+  return {
+    ofCode(text) {
+      if (!known.has(text) && known.size < MAX_LOOKUPS) known.set(text, ofCode(text));
+      return known.get(text);
+    },
+    ofHref(href) {
+      const [, written = "", line] = /^([^#?]*)(?:#L(\d+))?/.exec(href) ?? [];
+      const beside = path.posix.join(folderOf(file), written);
+      const candidates = [path.posix.join(beside, "index.md"), beside, path.posix.join(repo, written)];
+      return ofPath(candidates, Number(line) || undefined);
+    },
+  };
+}

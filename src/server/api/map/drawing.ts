@@ -1,0 +1,72 @@
+import { targetOf } from "../../../graph/catalog.ts";
+import type { GraphNode } from "../../../graph/model.ts";
+import type { MapLink, MapNode, MapView } from "../../../web/api/map.ts";
+
+const MAX_INSIDE = 36;
+const MAX_OUTSIDE = 6;
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+export function symbolNode(node: GraphNode): MapNode {
+  const { kind, file } = node;
+  if (kind === "file") return { id: file.path, label: node.name, kind, detail: "top level", path: file.path };
+  const lines: MapNode["lines"] = [node.firstLine, node.lastLine];
+  return { id: targetOf(node), label: node.qualifiedName, kind, detail: kind, path: file.path, lines };
+}
+
+/** The name under which code outside an opened folder or file is drawn: the outermost folder that does not hold it. */
+export function outsideNode(opened: string, path: string, isFile = true): MapNode {
+  const [ours, theirs] = [opened.split("/"), path.split("/")];
+  const depth = theirs.findIndex((segment, index) => segment !== ours[index]) + 1 || theirs.length;
+  const id = theirs.slice(0, depth).join("/");
+  const kind = depth === 1 ? "repository" : isFile && id === path ? "file" : "folder";
+  return {
+    id,
+    label: lastName(id),
+    kind,
+    detail: depth === 1 ? kind : `in ${theirs[depth - 2]}`,
+    path: id,
+    role: "outside",
+  };
+}
+
+/** Collects nodes and the links between them, and keeps the best connected when there are too many to read. */
+export class Drawing {
+  readonly #nodes = new Map<string, MapNode>();
+  readonly #links = new Map<string, { from: MapNode; to: MapNode; weight: number; remote?: boolean }>();
+
+  add(node: MapNode): MapNode {
+    const key = `${node.side} ${node.id}`;
+    const known = this.#nodes.get(key) ?? node;
+    this.#nodes.set(key, known);
+    return known;
+  }
+
+  link(user: MapNode, used: MapNode, weight: number, remote?: boolean): void {
+    if (user.role === "outside" && used.role === "outside") return;
+    const [from, to] = [this.add(user), this.add(used)];
+    const key = `${from.side} ${from.id}\0${to.side} ${to.id}`;
+    const known = this.#links.get(key);
+    if (from !== to)
+      this.#links.set(key, { from, to, weight: weight + (known?.weight ?? 0), remote: remote || known?.remote });
+  }
+
+  finish(trail: MapView["trail"]): MapView {
+    const strength = new Map<MapNode, number>();
+    for (const { from, to, weight } of this.#links.values()) {
+      for (const end of [from, to]) strength.set(end, (strength.get(end) ?? 0) + weight);
+    }
+    const ranked = [...this.#nodes.values()].sort((a, b) => (strength.get(b) ?? 0) - (strength.get(a) ?? 0));
+    const kept = new Set([
+      ...ranked.filter(({ role }) => role !== "outside").slice(0, MAX_INSIDE),
+      ...ranked.filter(({ role }) => role === "outside").slice(0, MAX_OUTSIDE),
+    ]);
+    const nodes = [...this.#nodes.values()].filter((node) => kept.has(node));
+    const links = [...this.#links.values()].flatMap(({ from, to, ...link }): MapLink[] =>
+      kept.has(from) && kept.has(to) ? [{ ...link, from: nodes.indexOf(from), to: nodes.indexOf(to) }] : [],
+    );
+    return { trail, nodes, links, omitted: ranked.filter((node) => !kept.has(node)) };
+  }
+}

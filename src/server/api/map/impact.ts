@@ -1,0 +1,37 @@
+import { changeOf, impactOf } from "../../../graph/impact.ts";
+import { farEnd } from "../../../graph/neighbors.ts";
+import type { Reading } from "../../../graph/reading.ts";
+import { shownKind } from "../../../graph/relations.ts";
+import { pathOfSubject } from "../../../graph/targets/resolve.ts";
+import type { ImpactView } from "../../../web/api/map.ts";
+import { grouped } from "../../../wiki/rows.ts";
+import { subjectOf, symbolRow } from "../symbol.ts";
+import { lastName, symbolNode } from "./drawing.ts";
+
+/** As far as `graph_impact` looks by default. */
+const DEPTH = 3;
+const NEAREST_SHOWN = 40;
+
+/** What `graph_impact` finds, whole and by place, so that the map can light it up at any level. */
+export async function impactView(reading: Reading, target: string): Promise<ImpactView> {
+  const subject = subjectOf(reading, target);
+  const { reached, isComplete } = await impactOf(reading, changeOf(reading, subject), DEPTH);
+  const certain = reached.filter(({ possible }) => !possible);
+  const byFile = grouped(certain.map(farEnd), ({ file }) => file.path);
+  const path = pathOfSubject(subject);
+  const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
+  const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
+  return {
+    subject: subject.kind === "symbol" ? symbolNode(subject.node) : { label: lastName(path), kind, path },
+    reached: Object.fromEntries([...byFile].map(([file, nodes]) => [file, nodes.map(({ line }) => line)])),
+    nearest: certain.slice(0, NEAREST_SHOWN).map((step) => ({
+      ...symbolRow(farEnd(step)),
+      depth: step.depth,
+      via:
+        step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
+    })),
+    counts: { affected: certain.length, possible: reached.length - certain.length },
+    tests: [...new Set(tested.filter(({ role }) => role === "test").map((file) => file.path))],
+    isComplete,
+  };
+}

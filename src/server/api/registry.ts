@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { manages } from "../../base/caller.ts";
+import { LoregateError } from "../../base/errors.ts";
+import type { Actor } from "../../gateway/registry/state.ts";
+import type { App, Services } from "../http/context.ts";
+import { bodyOf, refusal } from "./access.ts";
+import { serverDetail, serverRows, toolDetail } from "./servers.ts";
+
+const toolNames = z.array(z.string());
+const review = z.strictObject({ seen: z.string(), tools: toolNames.optional() });
+const version = z.int().min(1);
+
+export function registryRoutes(app: App, services: Services): void {
+  const { gateway, knowledge } = services;
+  const { registry } = gateway;
+  app.get("/api/registry", (c) => c.json(serverRows(gateway, c.get("caller"))));
+  app.get("/api/registry/:server", (c) =>
+    c.json<object>(serverDetail(gateway, c.get("caller"), c.req.param("server"))),
+  );
+  app.get("/api/registry/:server/tools/:tool", async (c) => {
+    const caller = c.get("caller");
+    return c.json<object>(
+      await knowledge.reader.read(caller, (reading) => toolDetail(gateway, caller, reading, c.req.param())),
+    );
+  });
+
+  function change<Shape extends z.ZodType>(
+    action: string,
+    shape: Shape,
+    make: (server: string, body: z.infer<Shape>, by: Actor) => unknown,
+  ): void {
+    app.post(`/api/registry/:server/${action}`, async (c) => {
+      const [caller, server = ""] = [c.get("caller"), c.req.param("server")];
+      const body = await bodyOf(c, services, shape);
+      if (!manages(caller, registry.find(server)?.state.owner)) {
+        throw refusal(caller, `change ${server}`, "an admin, or the human who owns the server");
+      }
+      return c.json({ change: (await make(server, body, { id: caller.id })) ?? null });
+    });
+  }
+
+  /** Enabling approves a tool's text, so it must be the text that was on the screen. */
+  function checkVersion(server: string, seen: number): void {
+    if (registry.record(server).version === seen) return;
+    const message = `${server} has changed since you looked at it. Nothing was changed.`;
+    throw new LoregateError("stale_review", message, "Look at it again.");
+  }
+
+  change("enable", z.strictObject({ tools: toolNames, seen: version }), (server, { tools, seen }, by) => {
+    checkVersion(server, seen);
+    return registry.enable(server, tools, by);
+  });
+  change("disable", z.strictObject({ tools: toolNames }), (server, { tools }, by) =>
+    registry.disable(server, tools, by),
+  );
+  change("describe", z.strictObject({ tool: z.string().optional(), description: z.string() }), (server, body, by) => {
+    const { tool, description } = body;
+    return tool === undefined
+      ? registry.edit(server, { description }, by)
+      : registry.editTool(server, tool, { description }, by);
+  });
+  change("approve", review, (server, body, by) => registry.approve(server, { ...body, by }));
+  change("reject", review, (server, body, by) => registry.reject(server, { ...body, by }));
+  change("rollback", z.strictObject({ version, seen: version }), (server, body, by) => {
+    checkVersion(server, body.seen);
+    return registry.rollback(server, body.version, by);
+  });
+  change("refresh", z.strictObject({}), (server, _, by) => registry.refresh(server, by));
+}

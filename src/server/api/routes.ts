@@ -1,0 +1,57 @@
+import { LoregateError } from "../../base/errors.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { listTools } from "../../tools/listing.ts";
+import { readJson } from "../http/body.ts";
+import type { App, Services } from "../http/context.ts";
+import { auditRoutes } from "./audit.ts";
+import { registryRoutes } from "./registry.ts";
+import { statusRoutes } from "./status.ts";
+
+type Query = Record<string, string | undefined>;
+
+/** What the web app reads from the index. Each loads on first use, so `serve` starts no slower for them. */
+const READERS: Record<string, (reading: Reading, query: Query) => Promise<object>> = {
+  "wiki/tree": async (reading) => (await import("./wiki.ts")).treeOf(reading),
+  "wiki/overview": async (reading) => (await import("./wiki.ts")).overviewOf(reading),
+  "wiki/page": async (reading, { id = "" }) => (await import("./wiki.ts")).pageNamed(reading, id),
+  decisions: async (reading) => (await import("./decisions.ts")).decisionRows(reading),
+  decision: async (reading, { path = "" }) => (await import("./decisions.ts")).decisionAt(reading, path),
+  source: async (reading, { path = "" }) => (await import("./source.ts")).sourceAt(reading, path),
+  lines: async (reading, { path = "", first, last }) =>
+    (await import("./source.ts")).excerptAt(reading, { path, first: Number(first), last: Number(last) }),
+  symbol: async (reading, { target = "" }) => (await import("./symbol.ts")).symbolAt(reading, target),
+  map: async (reading, { open = "", within }) => (await import("./map/map.ts")).mapOf(reading, open, within),
+  impact: async (reading, { target = "" }) => (await import("./map/impact.ts")).impactView(reading, target),
+};
+
+/** The web app's API. Every look at the index is the caller's own, as it is for the eight tools. */
+export function apiRoutes(app: App, services: Services): void {
+  const { knowledge, settings } = services;
+  app.use("/api/*", (c, next) => {
+    c.header("Cache-Control", "no-store");
+    c.header("X-Content-Type-Options", "nosniff");
+    return next();
+  });
+  for (const [name, read] of Object.entries(READERS)) {
+    app.get(`/api/${name}`, async (c) =>
+      c.json(await knowledge.reader.read(c.get("caller"), (reading) => read(reading, c.req.query()))),
+    );
+  }
+  app.get("/api/search", async (c) =>
+    c.json(await (await import("./search.ts")).search(services, c.get("caller"), c.req.query())),
+  );
+  app.get("/api/playground", (c) => c.json<object>(listTools()));
+  app.post("/api/playground/:tool", async (c) => {
+    const args = await readJson(c, settings.current.limits);
+    const options = { caller: c.get("caller"), signal: c.req.raw.signal };
+    const { text } = await knowledge.call(c.req.param("tool"), args, options);
+    return c.body(text, 200, { "Content-Type": "application/json" });
+  });
+  statusRoutes(app, services);
+  registryRoutes(app, services);
+  auditRoutes(app, services);
+  app.all("/api/*", (c) => {
+    const hint = "If loregate was updated, reload the page.";
+    throw new LoregateError("not_found", `There is no route ${c.req.method} ${c.req.path}.`, hint);
+  });
+}

@@ -1,0 +1,84 @@
+import { LoregateError } from "../../base/errors.ts";
+import { targetOf } from "../../graph/catalog.ts";
+import { type IndexedFile, nodeId } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { ALL_KINDS, lookUp, MAX_EDGES } from "../../graph/relations.ts";
+import { quote } from "../../pack/quote.ts";
+import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../web/api/knowledge.ts";
+import { moduleOf } from "../../wiki/modules.ts";
+import { linkToFile } from "./links.ts";
+
+const MAX_EXCERPT_LINES = 200;
+const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
+
+function notIndexed(path: string): LoregateError {
+  const hint = "It may have been moved, or skipped: Status lists the skipped files.";
+  return new LoregateError("not_found", `${path} is not in the index.`, hint);
+}
+
+/** A file or a folder; the empty path lists the repositories. */
+export async function sourceAt(reading: Reading, path: string): Promise<SourceView> {
+  const { catalog } = reading;
+  const file = catalog.file(path);
+  if (file?.source === "wiki") return { kind: "elsewhere", to: linkToFile(reading, file) };
+  if (file) return fileView(reading, file);
+  if (path === "") return { kind: "folder", path, entries: catalog.repos.map(({ name }) => ({ path: name })) };
+  if (catalog.repoOf(path)?.kind === "repository" && catalog.hasFolder(path)) return folderView(reading, path);
+  throw notIndexed(path);
+}
+
+export function excerptAt(reading: Reading, { path, first, last }: Lines): Excerpt {
+  const file = reading.catalog.file(path);
+  const quoted = file && first >= 1 && quote(reading, file, first, Math.min(last, first + MAX_EXCERPT_LINES - 1));
+  if (!quoted) throw notIndexed(path);
+  return { path, first, last: first + quoted.lines.length - 1, lines: quoted.lines };
+}
+
+function folderView(reading: Reading, path: string): FolderView {
+  const folders = new Map<string, number>();
+  const files: FolderView["entries"] = [];
+  for (const file of reading.catalog.filesUnder(path)) {
+    // The names of a wiki's files could tell of a hidden repository.
+    if (file.source === "wiki" || (file.source === "decisions" && !quote(reading, file, 1, 1))) continue;
+    const slash = file.path.indexOf("/", path.length + 1);
+    const folder = file.path.slice(0, slash);
+    if (slash < 0) files.push({ path: file.path, lines: file.lines, about: file.doc ?? undefined });
+    else folders.set(folder, (folders.get(folder) ?? 0) + 1);
+  }
+  const entries = [...[...folders].map(([folder, count]) => ({ path: folder, files: count })), ...files];
+  return { kind: "folder", path, module: moduleOf(reading, path), entries };
+}
+
+async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> {
+  const quoted = quote(reading, file, 1, Infinity);
+  if (!quoted) throw notIndexed(file.path);
+  const symbols = reading.catalog.symbolsIn(file);
+  const depths = new Map([[nodeId(file.id), 0]]);
+  const outline = symbols.flatMap(({ id, parent, name, kind, line }) => {
+    const depth = depths.get(parent);
+    if (depth === undefined) return [];
+    if (!HOLDS_LOCALS.has(kind)) depths.set(id, depth + 1);
+    return { name, kind, line, depth };
+  });
+  const ids = [nodeId(file.id), ...symbols.map(({ id }) => id)];
+  const uses = lookUp(reading, await reading.graph.edges(ids, "out", ALL_KINDS, MAX_EDGES)).filter(
+    ({ possible, kind }) => !possible && kind !== "overrides",
+  );
+  return {
+    kind: "file",
+    path: file.path,
+    module: moduleOf(reading, file.path),
+    evidence: quoted.evidence[0],
+    lines: quoted.lines,
+    outline,
+    names: [
+      ...uses.map(({ line, target }): FileView["names"][number] => [
+        line,
+        target.kind === "file" ? target.name.replace(/\.\w+$/, "") : target.name,
+        targetOf(target),
+      ]),
+      ...symbols.map((node): FileView["names"][number] => [node.line, node.name, targetOf(node)]),
+    ],
+    notes: [...reading.caveats.notes],
+  };
+}

@@ -1,0 +1,55 @@
+import { LoregateError } from "../../base/errors.ts";
+import type { GraphNode } from "../../graph/model.ts";
+import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { shownKind } from "../../graph/relations.ts";
+import { isChoice, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
+import { quote } from "../../pack/quote.ts";
+import type { SymbolRow, SymbolView, Use } from "../../web/api/knowledge.ts";
+
+const MAX_USES = 200;
+const LINE_CHARS = 200;
+
+export function subjectOf(reading: Reading, target: string): Subject {
+  const subject = resolveTarget(reading, target);
+  if (!isChoice(subject)) return subject;
+  const offers = subject.targets.slice(0, 3).join(" or ");
+  const message = subject.kind === "candidates" ? `${target} has several meanings.` : `${target} is not in the index.`;
+  throw new LoregateError("not_found", message, offers ? `Did you mean ${offers}?` : "Search for it by name.");
+}
+
+export function symbolRow({ qualifiedName, kind, file, line }: GraphNode): SymbolRow {
+  return { name: qualifiedName, kind, path: file.path, line };
+}
+
+/** A caller is shown where it calls, and a callee where it is defined. */
+export function useOf(reading: Reading, neighbor: Neighbor): Use {
+  const { file, qualifiedName: symbol, line: defined } = farEnd(neighbor);
+  const line = neighbor.direction === "in" ? neighbor.line : defined;
+  const text = quote(reading, file, line, line)?.lines[0]?.trim().slice(0, LINE_CHARS);
+  return { kind: shownKind(reading, neighbor), symbol, path: file.path, line, possible: neighbor.possible, text };
+}
+
+export async function symbolAt(reading: Reading, target: string): Promise<SymbolView> {
+  const subject = subjectOf(reading, target);
+  if (subject.kind !== "symbol") {
+    throw new LoregateError("not_found", `Nothing is defined at ${target}.`, "The file may have changed since.");
+  }
+  const { node } = subject;
+  const callers = await neighborsOf(reading, subject, { direction: "in" });
+  const outgoing = await neighborsOf(reading, subject, { direction: "out" });
+  const callees = [...new Map(outgoing.map((neighbor) => [neighbor.target.id, neighbor])).values()];
+  const shown = (neighbors: Neighbor[]) =>
+    neighbors
+      .sort((a, b) => Number(a.possible) - Number(b.possible))
+      .slice(0, MAX_USES)
+      .map((neighbor) => useOf(reading, neighbor));
+  return {
+    ...symbolRow(node),
+    signature: node.signature,
+    doc: node.doc,
+    callers: shown(callers),
+    callees: shown(callees),
+    totals: { callers: callers.length, callees: callees.length },
+  };
+}

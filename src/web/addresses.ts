@@ -1,0 +1,37 @@
+// The address of every view.
+import type { Link } from "./api/knowledge.ts";
+
+export type Query = Record<string, string | number | undefined>;
+
+export function withQuery(path: string, query: Query = {}): string {
+  const given = Object.entries(query).flatMap(([key, value]) => (value ? [[key, String(value)]] : []));
+  const search = new URLSearchParams(given).toString().replaceAll("%2F", "/").replaceAll("%3A", ":");
+  return search ? `${path}?${search}` : path;
+}
+
+export const encodePath = (path: string) => path.split("/").map(encodeURIComponent).join("/");
+export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const lineRange = (first?: number, last = first) => (last === first ? String(first ?? "") : `${first}-${last}`);
+
+const under = (view: string) => (path: string, query?: Query) =>
+  withQuery(path ? `/app/${view}/${encodePath(path)}` : `/app/${view}`, query);
+
+export const addressOf = {
+  page: (id: string, query?: Query) => (id === "." ? withQuery("/", query) : under("wiki")(id, query)),
+  decision: under("decisions"),
+  source: under("source"),
+  server: under("registry"),
+  tool: (server: string, tool: string) => under("registry")(`${server}/${tool}`),
+  map: (query: { open?: string; within?: string; select?: string }) => withQuery("/app/map", query),
+  search: (q: string, source?: string) => withQuery("/app/search", { q, in: source }),
+  playground: (tool: string, args?: object) => under("playground")(tool, { args: args && JSON.stringify(args) }),
+  /** The definition, with its callers beside it. */
+  symbol: (path: string, line: number) => under("source")(path, { at: line, symbol: `${path}:${line}` }),
+};
+
+export function addressOfLink(link: Link): string {
+  if (link.kind === "page") return addressOf.page(link.id);
+  if (link.kind === "decision") return addressOf.decision(link.path);
+  if (link.kind === "source") return addressOf.source(link.path, { at: lineRange(link.first, link.last) });
+  return link.kind === "anchor" ? `#${encodeURIComponent(link.id)}` : link.url;
+}

@@ -1,0 +1,47 @@
+import { Store } from "../store.ts";
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+export const isConnected = new Store(true);
+
+/** The answer's text. `body` is JSON text, so that what a person typed is sent digit for digit. */
+export async function requestText(path: string, { body, ...options }: RequestInit & { body?: string } = {}) {
+  const sending = body === undefined ? {} : { method: "POST", body, headers: { "Content-Type": "application/json" } };
+  const { response, text } = await fetch(`/api/${path}`, { ...sending, ...options })
+    .then(async (response) => ({ response, text: await response.text() }))
+    .catch((error: unknown) => {
+      if (options.signal?.aborted) throw error;
+      isConnected.set(false);
+      const outcome = body === undefined ? "" : " This may or may not have been carried out.";
+      const hint = "Check that `loregate serve` is running, then try again.";
+      throw new ApiError("connection_lost", `The connection to loregate was lost.${outcome}`, hint);
+    });
+  isConnected.set(true);
+  if (response.ok) return text;
+  if (!response.headers.get("Content-Type")?.includes("json")) {
+    throw new ApiError("proxy", `The answer was HTTP ${response.status}.`, "Check the proxy in front of loregate.");
+  }
+  const { code, message, hint } = JSON.parse(text).error;
+  throw new ApiError(code, message, hint);
+}
+
+export async function request<Answer>(path: string, options?: RequestInit & { body?: string }): Promise<Answer> {
+  return JSON.parse(await requestText(path, options));
+}
+
+export function post<Answer>(path: string, body: object): Promise<Answer> {
+  return request(path, { body: JSON.stringify(body) });
+}
+
+export function asApiError(thrown: unknown): ApiError {
+  if (thrown instanceof ApiError) return thrown;
+  return new ApiError("internal", thrown instanceof Error ? thrown.message : String(thrown), "Reload the page.");
+}

@@ -1,0 +1,45 @@
+// What the API answers about the tool gateway.
+import type { Caller } from "../../base/caller.ts";
+import type { AuditEntry } from "../../gateway/guard/audit-log.ts";
+import type { WaitingCall } from "../../gateway/guard/confirmations.ts";
+import type { RegistryChange } from "../../gateway/registry/state.ts";
+import type { Review, ServerSummary, ServerView, ToolView } from "../../gateway/registry/views.ts";
+import type { Use } from "./knowledge.ts";
+
+export interface Session {
+  caller: Caller | null;
+  signed_in: boolean;
+}
+
+export interface ServerRow extends ServerSummary {
+  description: string;
+  /** Whether the caller may change it. Anyone else sees only the tools that they may call. */
+  managed: boolean;
+}
+
+export type ToolRow = Omit<ToolView, "inputSchema" | "annotations">;
+
+export interface ServerDetail {
+  server: ServerRow;
+  tools: ToolRow[];
+  managed?: Pick<ServerView, "source" | "trusted" | "skipped"> & { review: Review; history: RegistryChange[] };
+}
+
+export interface ToolDetail {
+  server: ServerRow;
+  tool: ToolView;
+  policy: { allows: readonly string[]; confirm: boolean; rate?: string; mayCall: boolean };
+  handlers: Use[];
+  callers: Use[];
+}
+
+/** The arguments travel as JSON text, so that the browser rounds no integer in them. */
+type WithArgumentText<Entry> = Omit<Entry, "arguments"> & { arguments: string };
+
+export type WaitingRow = WithArgumentText<WaitingCall>;
+
+export interface AuditPage {
+  entries: WithArgumentText<AuditEntry>[];
+  /** The `before` of the next page. */
+  older?: number;
+}

@@ -1,0 +1,171 @@
+// What the API answers about the wiki, the code and the index. The server builds these, and the app shows them.
+import type { Tier } from "../../graph/provenance.ts";
+import type { IndexStatus } from "../../indexer/status.ts";
+import type { Verdict } from "../../wiki/claims/ledger.ts";
+import type { ClaimState } from "../../wiki/claims/standing.ts";
+
+export type Link =
+  | { kind: "page"; id: string }
+  | { kind: "decision"; path: string }
+  | { kind: "source"; path: string; first?: number; last?: number }
+  | { kind: "anchor"; id: string }
+  | { kind: "external"; url: string };
+
+/** Markdown as a tree. No HTML travels, so a page's text cannot become markup. */
+export type DocNode =
+  | string
+  | { type: "element"; tag: string; children: DocNode[]; id?: string; align?: string; start?: number }
+  | { type: "link"; to: Link; children: DocNode[] }
+  | { type: "code"; language: string; text: string }
+  | { type: "mark"; claim: number };
+
+export interface Doc {
+  title?: string;
+  nodes: DocNode[];
+  headings: { id: string; text: string; level: number }[];
+}
+
+export interface Lines {
+  path: string;
+  first: number;
+  last: number;
+}
+
+export interface Excerpt extends Lines {
+  lines: readonly string[];
+}
+
+export interface ClaimView {
+  text: string;
+  state: ClaimState;
+  tier: Tier;
+  reason?: string;
+  citations: Lines[];
+  verdicts: Omit<Verdict, "spans">[];
+}
+
+export interface DecisionRow {
+  id: string;
+  title: string;
+  status: string;
+  path: string;
+  summary: string;
+}
+
+export interface DecisionView extends DecisionRow {
+  doc: Doc;
+  code: { path: string; symbol: string; line?: number }[];
+}
+
+export interface PageView {
+  id: string;
+  doc: Doc;
+  author: "facts" | "model" | "other";
+  writer?: string;
+  commit?: string;
+  /** The folder or file that it is about. */
+  code?: string;
+  claims: ClaimView[];
+  decisions: DecisionRow[];
+  notes: string[];
+}
+
+export interface TreeNode {
+  id: string;
+  children: TreeNode[];
+}
+
+export interface ModuleCard {
+  id: string;
+  summary: string;
+  files: number;
+  modules: number;
+  languages: string[];
+  dependsOn: string[];
+}
+
+export interface Overview {
+  modules: ModuleCard[];
+  /** The page about the whole workspace, where one was written. */
+  page?: PageView;
+}
+
+export interface SymbolRow {
+  name: string;
+  kind: string;
+  path: string;
+  line: number;
+}
+
+export interface FolderView {
+  kind: "folder";
+  path: string;
+  module?: string;
+  entries: { path: string; files?: number; lines?: number; about?: string }[];
+}
+
+export interface FileView {
+  kind: "file";
+  path: string;
+  module?: string;
+  evidence?: string;
+  lines: readonly string[];
+  outline: { name: string; kind: string; line: number; depth: number }[];
+  /** The names that lead somewhere: on this line, this word is the symbol defined at that place. */
+  names: [line: number, word: string, place: string][];
+  notes: string[];
+}
+
+/** A wiki's file is read as its page. */
+export type SourceView = FolderView | FileView | { kind: "elsewhere"; to: Link };
+
+export interface Use {
+  kind: string;
+  symbol: string;
+  path: string;
+  line: number;
+  possible: boolean;
+  text?: string;
+}
+
+export interface SymbolView extends SymbolRow {
+  signature: string;
+  doc?: string;
+  callers: Use[];
+  callees: Use[];
+  totals: { callers: number; callees: number };
+}
+
+export interface SearchHit extends Excerpt {
+  source: string;
+  title: string;
+  to: Link;
+}
+
+export interface SearchResults {
+  modules: string[];
+  files: string[];
+  symbols: SymbolRow[];
+  hits: SearchHit[];
+  tools: { server: string; name: string; access: string; description: string }[];
+  notes: string[];
+}
+
+/** Asked every few seconds: whether anything on screen may be out of date. */
+export interface Pulse {
+  index: IndexStatus["index"];
+  progress?: IndexStatus["progress"];
+  /** Changes when the index does. */
+  knowledge: string;
+  /** Changes when the registry or the waiting calls do. */
+  gateway: string;
+  pending: number;
+  waiting: number;
+}
+
+export interface StatusView extends IndexStatus {
+  version: string;
+  backends: { role: string; name: string }[];
+  /** `text` and `file` name folders on the server's disk, so only an admin gets them. */
+  clients: { client: string; title: string; text?: string; language?: string; file?: string }[];
+}

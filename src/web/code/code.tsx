@@ -1,0 +1,54 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Excerpt } from "../api/knowledge.ts";
+import { Store, useStore } from "../store.ts";
+import { CopyButton } from "../ui/copy.tsx";
+import type { Token } from "./highlight.ts";
+import { languageOfPath, Preformatted, plainLines, Tokens } from "./tokens.tsx";
+
+const highlighter = new Store<typeof import("./highlight.ts") | undefined>(undefined);
+
+/** Plain until the grammars have loaded, and for good if they cannot. */
+export function useHighlighted(text: string, language: string): Token[][] {
+  const loaded = useStore(highlighter);
+  useEffect(() => {
+    if (language && !loaded)
+      import("./highlight.ts").then(
+        (module) => highlighter.set(module),
+        () => {},
+      );
+  }, [language, loaded]);
+  return useMemo(() => loaded?.highlight(text, language) ?? plainLines(text), [text, language, loaded]);
+}
+
+export function CodeBlock({ text, language }: { text: string; language: string }) {
+  return (
+    <div class="code-block">
+      <Preformatted lines={useHighlighted(text, language)} />
+      <CopyButton text={text} />
+    </div>
+  );
+}
+
+interface ExcerptProps {
+  excerpt: Excerpt;
+  /** The indexes of the lines to show. All are highlighted together, since a comment may span them. */
+  shown?: [from: number, to: number];
+  decorate?: (text: string) => ComponentChildren;
+}
+
+export function NumberedLines({ excerpt, shown: [from, to] = [0, Infinity], decorate }: ExcerptProps) {
+  const lines = useHighlighted(excerpt.lines.join("\n"), languageOfPath(excerpt.path));
+  return (
+    <div class="lines wrapped">
+      {lines.slice(from, to).map((line, index) => (
+        <div key={excerpt.first + from + index} class="line">
+          <span class="number">{excerpt.first + from + index}</span>
+          <code>
+            <Tokens line={line} decorate={decorate} />
+          </code>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
+import { LocationProvider, Route, Router, useLocation } from "preact-iso";
+import { ApiError } from "../api/client.ts";
+import { keepTakingPulse, session } from "../api/live.ts";
+import { useStore } from "../store.ts";
+import { Empty, Problem } from "../ui/states.tsx";
+import { View } from "../ui/view.tsx";
+import { WikiView } from "../wiki/wiki-view.tsx";
+import { Account } from "./account.tsx";
+import { Banners } from "./banners.tsx";
+import { Header } from "./header.tsx";
+
+const ROUTES = Object.entries({
+  "/": WikiView,
+  "/app": WikiView,
+  "/app/wiki/:id*": WikiView,
+  "/app/decisions/:record*": WikiView,
+  "/app/account": Account,
+});
+
+export function App() {
+  useLayoutEffect(() => void keepTakingPulse(), []);
+  return (
+    <LocationProvider scope={/^\/(app\b|$|\?)/}>
+      <a class="skip" href="#content">
+        Skip to the content
+      </a>
+      <Header />
+      <Banners />
+      <Views />
+    </LocationProvider>
+  );
+}
+
+function Views() {
+  const current = useStore(session);
+  const { url } = useLocation();
+  const [failure, forget] = useErrorBoundary();
+  useLayoutEffect(forget, [url]);
+  if (failure) {
+    const hint = "loregate may have been stopped or updated since this page was opened.";
+    return (
+      <View title="Something went wrong">
+        <Problem
+          error={new ApiError("internal", "This view could not be shown.", hint)}
+          retry={() => location.reload()}
+        />
+      </View>
+    );
+  }
+  if (!current) return null;
+  if (!current.caller) return <Account />;
+  return (
+    <Router>
+      {[
+        ...ROUTES.map(([path, component]) => <Route key={path} path={path} component={component} />),
+        <Route key="other" default component={NotFound} />,
+      ]}
+    </Router>
+  );
+}
+
+function NotFound() {
+  return (
+    <View title="Not found">
+      <Empty title="There is nothing at this address" level={1}>
+        <a href="/">Go to the wiki</a>
+      </Empty>
+    </View>
+  );
+}

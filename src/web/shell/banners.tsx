@@ -1,0 +1,29 @@
+import { useLocation } from "preact-iso";
+import { isConnected } from "../api/client.ts";
+import { useStore } from "../store.ts";
+
+export function Banners() {
+  const connected = useStore(isConnected);
+  const { query, path } = useLocation();
+  return (
+    <div class="banners" role="status">
+      {!connected && (
+        <p class="notice bad">
+          <span>
+            <strong>The connection to loregate is lost.</strong> What you typed is kept, and this page goes on when the
+            server is back.
+          </span>
+        </p>
+      )}
+      {query["sign-in"] === "expired" && (
+        <p class="notice warn">
+          <span>
+            <strong>That sign-in link has been used.</strong> Restart <code>loregate serve</code> for a new one, or{" "}
+            <a href="/app/account">sign in with a token</a>.
+          </span>
+          <a href={path}>Dismiss</a>
+        </p>
+      )}
+    </div>
+  );
+}
