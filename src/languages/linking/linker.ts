@@ -1,6 +1,7 @@
 // Turns the uses in a file into edges.
 import { type Expression, type ExpressionId, Flag, Op, Use } from "../code.ts";
 import {
+  type Definition,
   type EdgeKind,
   FILE_KEY,
   type LinkedEdge,
@@ -59,7 +60,7 @@ class FileLinker {
       if (use === Use.calls) this.call(file.code.expressions[id] as Call, from, line);
       else if (use === Use.imports) this.import(id, from, line);
       else if (use === Use.references) this.reference(id, from, line);
-      else this.inheritance(use, id, from, line);
+      else this.inheritance(use, id, file.facts.definitions[uses[at + 2] as number], line);
     }
     for (const scope of file.scopes) if (scope.data.kind === "type" || scope.data.bases) this.overrides(scope);
     for (const { name, line } of file.facts.manifest?.dependencies ?? []) {
@@ -146,12 +147,11 @@ class FileLinker {
     }
   }
 
-  private inheritance(use: Use, id: ExpressionId, from: number, line: number): void {
+  private inheritance(use: Use, id: ExpressionId, heir: Definition | undefined, line: number): void {
     const targets = definitionsIn(this.resolver.value(this.file, id));
-    const heir = this.file.facts.definitions.find(({ key }) => key === from)?.kind;
     for (const target of targets) {
-      const implementsIt = use === Use.implements || (target.kind === "interface" && heir !== "interface");
-      this.add(implementsIt ? "implements" : "extends", from, line, target, targets.length > 1);
+      const implementsIt = use === Use.implements || (target.kind === "interface" && heir?.kind !== "interface");
+      this.add(implementsIt ? "implements" : "extends", heir?.key ?? FILE_KEY, line, target, targets.length > 1);
     }
   }
 

@@ -88,6 +88,8 @@ export type Values = readonly Value[];
 export const NOTHING: Values = [];
 
 const WIDEST_UNION = 48;
+/** Assertion libraries give one name over a hundred. */
+const MOST_OVERLOADS = 160;
 
 /** Maps each value to values, and joins them without repeats. */
 export function each<T>(items: readonly T[], map: (item: T) => Values): Values {
@@ -95,7 +97,8 @@ export function each<T>(items: readonly T[], map: (item: T) => Values): Values {
   const joined: Value[] = [];
   for (const item of items) {
     for (const value of map(item)) {
-      if (joined.length < WIDEST_UNION && !joined.some((other) => same(value, other))) joined.push(value);
+      const most = value.kind === "symbol" && value.symbol.file.language.overloads ? MOST_OVERLOADS : WIDEST_UNION;
+      if (joined.length < most && !joined.some((other) => same(value, other))) joined.push(value);
     }
   }
   return joined;
