@@ -4,7 +4,8 @@ import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { tsImport } from "tsx/esm/api";
 import { CLIENTS } from "./gateway/clients.mjs";
-import { peerFile, serve } from "./gateway/processes.mjs";
+import { githubDescription } from "./gateway/github.mjs";
+import { serve } from "./gateway/processes.mjs";
 import { cpuMs, median, memoryMb, percentile, printTable, scratchFolder, timed } from "./support/measure.mjs";
 
 const [servers = 800, tools = 5000] = process.argv.slice(2).map(Number);
@@ -22,7 +23,7 @@ const QUERIES = [
 const home = scratchFolder();
 writeFileSync(path.join(home, "loregate.yaml"), "embedder: { provider: none }");
 const { fillRegistry } = await tsImport("./gateway/fill-registry.mjs", import.meta.url);
-await fillRegistry(home, peerFile("@octokit/openapi", "24.0.0", "generated/api.github.com.json"), servers, tools);
+await fillRegistry(home, githubDescription(), servers, tools);
 
 const startedAt = performance.now();
 const { url, pid } = await serve(home);

@@ -1,24 +1,17 @@
 // GitHub's REST description as tools: how long `registry add` takes, and whether every operation gives a valid tool.
 // usage: node scripts/bench/openapi.mjs [--runs 5] [DESCRIPTION.json]
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import path from "node:path";
+import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { loregateCommand, median, PROJECT, printTable, scratchFolder, timeCommand } from "./support/measure.mjs";
+import { githubDescription } from "./gateway/github.mjs";
+import { loregateCommand, median, printTable, scratchFolder, timeCommand } from "./support/measure.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: "string", default: "5" } },
 });
 const file = positionals[0] ?? githubDescription();
-
-function githubDescription() {
-  const folder = path.join(PROJECT, ".cache/octokit-openapi");
-  const found = path.join(folder, "node_modules/@octokit/openapi/generated/api.github.com.json");
-  if (!existsSync(found)) execFileSync("npm", ["install", "--prefix", folder, "@octokit/openapi@24.0.0"]);
-  return found;
-}
 
 /** What would make a client refuse the tool, by a validator that loregate does not use. */
 function faultOf({ name, inputSchema }) {

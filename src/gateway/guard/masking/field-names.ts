@@ -11,7 +11,10 @@ export interface FieldMeaning {
   isIdentifier?: boolean;
 }
 
-const anyText = (value: string) => !/^(|\*+|true|false|null|none|required|optional)$/i.test(value);
+/** Configuration often names the variable that holds a secret. */
+const VARIABLE = /^\$(\{\w+\}|[A-Z]+(_[A-Z\d]+)+)$/;
+const anyText = (value: string) =>
+  !/^(|\*+|true|false|null|none|required|optional)$/i.test(value) && !VARIABLE.test(value);
 /** Not a word, as in {"token": "ETH"} or {"authorization": "approved"}. */
 const isOpaque = (value: string) => value.length >= 6 && anyText(value) && !/^[A-Za-z][a-z _-]{0,18}$/.test(value);
 const hasDigits = (count: number) => (value: string) => value.replace(/\D/g, "").length >= count;
