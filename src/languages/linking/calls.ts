@@ -1,6 +1,8 @@
 // What a call reaches, what it returns, and what it passes to a callback.
+
 import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
-import { infer, isOpen, merge, substitute, typeParametersOf } from "./generics.ts";
+import { type Bindings, entriesOf, merge } from "./bindings.ts";
+import { infer, isOpen, substitute, typeParametersOf } from "./generics.ts";
 import { callRule, fill, ruleFor } from "./library.ts";
 import { ownInstance } from "./members.ts";
 import { type Arguments, bestOverloads, matchArguments, parameterType } from "./overloads.ts";
@@ -8,7 +10,6 @@ import type { SourceFile } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import { constructorsFor, selectCallees } from "./selection.ts";
 import {
-  type Bindings,
   each,
   isClass,
   isFunction,
@@ -41,12 +42,13 @@ export function calleesOf(resolver: Resolver, file: SourceFile, call: Call): Val
 
 /** The functions, classes and outside names that run. */
 function targetsOf(resolver: Resolver, file: SourceFile, call: Call): Values {
-  const args = argumentsOf(file, call);
-  return each(resolver.read(calleesOf(resolver, file, call)), (callee) => {
-    const targets = resolver.callables([callee], call[0] === Op.construct ? CONSTRUCT_MEMBER : undefined);
-    const signatures = targets.filter(isFunctionReference).flatMap((target) => signaturesOf(resolver, target));
-    return signatures.length > 0 ? bestOverloads(resolver, signatures, args).slice(0, 1) : targets;
-  });
+  return resolver.remember(file.targets, call, () =>
+    each(resolver.read(calleesOf(resolver, file, call)), (callee) => {
+      const targets = resolver.callables([callee], call[0] === Op.construct ? CONSTRUCT_MEMBER : undefined);
+      const signatures = targets.filter(isFunctionReference).flatMap((target) => signaturesOf(resolver, target));
+      return signatures.length > 0 ? bestOverloads(resolver, signatures, argumentsOf(file, call)).slice(0, 1) : targets;
+    }),
+  );
 }
 
 function signaturesOf(resolver: Resolver, target: Reference): Reference[] {
@@ -108,7 +110,7 @@ function constructed(resolver: Resolver, type: Reference, args: Arguments): Valu
   const parameters = typeParametersOf(resolver, type.symbol);
   const maker = parameters.length > 0 && !type.typeArguments ? constructorOf(resolver, type, args) : undefined;
   const found = maker && inferred(resolver, maker, args);
-  const bindings = found && new Map([...found].filter(([parameter]) => parameters.includes(parameter)));
+  const bindings = found && new Map(entriesOf(found).filter(([parameter]) => parameters.includes(parameter)));
   return [{ kind: "instance", symbol: type.symbol, bindings: merge(type.bindings, bindings) }];
 }
 

@@ -1,17 +1,8 @@
 // Puts types in for type parameters, and works out which ones to put in.
+import { type Bindings, entriesOf, merge } from "./bindings.ts";
 import { fill, ruleFor } from "./library.ts";
 import type { Resolver } from "./resolver.ts";
-import {
-  type Bindings,
-  each,
-  isClass,
-  isFunction,
-  NOTHING,
-  type Sym,
-  shortName,
-  type Value,
-  type Values,
-} from "./values.ts";
+import { each, isClass, isFunction, NOTHING, type Sym, shortName, type Value, type Values } from "./values.ts";
 
 const DEEPEST = 5;
 
@@ -20,10 +11,6 @@ export function typeParametersOf(resolver: Resolver, symbol: Sym): Sym[] {
     resolver.instances(resolver.evaluate(symbol.file, id)),
   );
   return values.flatMap((value) => (value.kind === "generic" ? [value.symbol] : []));
-}
-
-export function merge(first: Bindings | undefined, second: Bindings | undefined): Bindings | undefined {
-  return first?.size && second?.size ? new Map([...first, ...second]) : first?.size ? first : second;
 }
 
 export function substitute(values: Values, bindings: Bindings | undefined, depth = 0): Values {
@@ -46,9 +33,7 @@ export function substitute(values: Values, bindings: Bindings | undefined, depth
         // A named type mentions only its own parameters. Anything else may mention those around it.
         const isClosed = value.kind !== "record" && !value.symbol.anonymous && isClass(value.symbol);
         if (isClosed && !value.bindings) return [value];
-        const own = new Map(isClosed ? undefined : bindings);
-        for (const [parameter, bound] of value.bindings ?? []) own.set(parameter, inner(bound));
-        return [{ ...value, bindings: own }];
+        return [{ ...value, bindings: merge(isClosed ? undefined : bindings, value.bindings, inner) }];
       }
       default:
         return [value];
@@ -73,7 +58,7 @@ export function isOpen(values: Values, depth = 0): boolean {
     if (value.kind === "outside") return value.args?.some(open);
     if (value.kind === "tuple") return value.items.some(open);
     if (value.kind !== "symbol" && value.kind !== "instance") return value.kind === "record";
-    return value.symbol.anonymous || [...(value.bindings?.values() ?? [])].some(open);
+    return value.symbol.anonymous || entriesOf(value.bindings).some(([, bound]) => open(bound));
   });
 }
 
@@ -105,7 +90,7 @@ export function infer(resolver: Resolver, declared: Values, actual: Values, foun
       if (wanted.kind === "instance" && wanted.bindings) {
         const view = resolver.lineage(given).find((base) => base.kind === "instance" && base.symbol === wanted.symbol);
         if (view?.kind !== "instance") continue;
-        for (const [parameter, bound] of wanted.bindings) inner(bound, view.bindings?.get(parameter));
+        for (const [parameter, bound] of entriesOf(wanted.bindings)) inner(bound, view.bindings?.get(parameter));
       } else if (wanted.kind === "outside" && wanted.args) {
         const view = resolver.lineage(given).find((base) => base.kind === "outside" && base.args);
         if (

@@ -1,14 +1,15 @@
 // Finds the members of types: their own, those added from elsewhere, and inherited ones.
+
 import { Flag, Meaning } from "../code.ts";
 import { extensionListing, SHAPE } from "../keys.ts";
 import type { Language } from "../language.ts";
-import { infer, merge, substitute, typeParametersOf } from "./generics.ts";
+import { type Bindings, merge } from "./bindings.ts";
+import { infer, substitute, typeParametersOf } from "./generics.ts";
 import { exportedBy, type Found } from "./names.ts";
 import { sameParameters } from "./overloads.ts";
 import type { FileScope } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import {
-  type Bindings,
   each,
   type Instance,
   isFunction,
@@ -164,10 +165,9 @@ export function bindReceiver(members: Values, typeArguments: Bindings | undefine
       : fitting;
   return chosen.map((member) => {
     if (member.kind !== "symbol") return member;
-    const bindings = new Map(typeArguments);
-    for (const [key, bound] of member.bindings ?? []) {
-      bindings.set(key, key.kind === "typeParameter" ? substitute(bound, typeArguments) : [self]);
-    }
+    const bindings = merge(typeArguments, member.bindings, (bound, key) =>
+      key.kind === "typeParameter" ? substitute(bound, typeArguments) : [self],
+    );
     return { kind: "symbol", symbol: member.symbol, bindings, receiver };
   });
 }

@@ -1,6 +1,8 @@
 // Matches arguments to parameters, and chooses among functions of one name.
+
 import { type Expression, type ExpressionId, Flag, LAST_ARGUMENT, Op } from "../code.ts";
 import type { Language } from "../language.ts";
+import { entriesOf } from "./bindings.ts";
 import { substitute } from "./generics.ts";
 import { ruleFor } from "./library.ts";
 import type { SourceFile } from "./project.ts";
@@ -88,7 +90,11 @@ export function cost(resolver: Resolver, actual: Values, declared: Values, file:
     (given) => given.kind !== "outside" || (!given.vague && (given.isValue || !file.language.overloads)),
   );
   if (known.length === 0 || declared.length === 0) return COST.undecided;
-  return Math.min(...known.flatMap((given) => declared.map((wanted) => costOfOne(resolver, given, wanted, file))));
+  let lowest = MISFIT;
+  for (const given of known) {
+    for (const wanted of declared) if (lowest > 0) lowest = Math.min(lowest, costOfOne(resolver, given, wanted, file));
+  }
+  return lowest;
 }
 
 function costOfGeneric(resolver: Resolver, given: Value, wanted: Generic, file: SourceFile): number {
@@ -112,7 +118,7 @@ function clash(resolver: Resolver, given: Value, wanted: Value, file: SourceFile
     wanted.kind === "outside" && given.kind === "outside"
       ? (wanted.args ?? []).map((type, at) => [given.args?.[at], type])
       : wanted.kind === "instance" && given.kind === "instance"
-        ? [...(wanted.bindings ?? [])].map(([parameter, type]) => [given.bindings?.get(parameter), type])
+        ? entriesOf(wanted.bindings).map(([parameter, type]) => [given.bindings?.get(parameter), type])
         : [];
   const isArray = wanted.kind === "outside" && wanted.name === "Array";
   const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!file.language.neverNull?.includes(type.name);
@@ -184,7 +190,7 @@ function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, lan
     // A value of a function type may pass its receiver as a parameter.
     return passed === parameters.length ? COST.undecided : MISFIT;
   };
-  const [signature] = resolver.callables([wanted]);
+  const [signature] = signatureOf(resolver, wanted);
   if (wanted.kind === "outside" || (language.overloads && signature?.kind === "outside")) {
     if (signature?.kind !== "outside" || isFinal(shortName(signature), language)) return MISFIT;
     const rule = language.overloads ? ruleFor(language.library, signature, "()") : undefined;
@@ -198,6 +204,13 @@ function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, lan
   const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
   if (language.overloads) return byCount(count(signature) - (signature.symbol.flags & Flag.extension ? 1 : 0));
   return count(signature) === count(given) ? 0 : COST.undecided;
+}
+
+/** A type's arguments seldom decide how it is called, and putting them in is what costs. */
+function signatureOf(resolver: Resolver, type: Value): Values {
+  if (type.kind !== "instance" || type.symbol.file.language.overloads) return resolver.callables([type]);
+  const { symbol } = type;
+  return resolver.remember(symbol.memos, "signature", () => resolver.callables([{ kind: "instance", symbol }]));
 }
 
 /** Whether one method overrides the other, where overloads are separate definitions. */

@@ -1,6 +1,15 @@
 // The only way to other files. Every read records the key that `changedKeys` gives when its answer changes.
 import { hash32 } from "../../base/hash.ts";
-import { type Code, type CodeSymbol, type ExpressionId, type Manifest, mix, Op, type Scope } from "../code.ts";
+import {
+  type Code,
+  type CodeSymbol,
+  type Expression,
+  type ExpressionId,
+  type Manifest,
+  mix,
+  Op,
+  type Scope,
+} from "../code.ts";
 import type { FileFacts, Workspace } from "../facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "../keys.ts";
 import type { Language } from "../language.ts";
@@ -40,6 +49,8 @@ export class SourceFile {
   readonly hash: number;
   readonly scopes: FileScope[];
   readonly results = new Map<ExpressionId, Memo<Values>>();
+  /** What each call runs. */
+  readonly targets = new Map<Expression, Memo<Values>>();
   private readonly symbols: Sym[] = [];
 
   constructor(

@@ -1,8 +1,10 @@
 // Evaluates expressions to the definitions and types that they stand for.
+
 import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
 import type { Language } from "../language.ts";
+import { merge } from "./bindings.ts";
 import { contextualParameter, resultOfCall } from "./calls.ts";
-import { merge, substitute, typeParametersOf, typesOf } from "./generics.ts";
+import { substitute, typeParametersOf, typesOf } from "./generics.ts";
 import { fill, ruleFor } from "./library.ts";
 import { ancestorsOf, bindReceiver, firstDeclared, memberOfType, ownInstance, universalMember } from "./members.ts";
 import type { Memo, MemoTable } from "./memo.ts";

@@ -1,6 +1,8 @@
 // Names whose meaning depends on what applies: overloads, extension functions in scope, and implicit receivers.
+
 import { type Expression, type ExpressionId, Flag, Op } from "../code.ts";
-import { infer, merge } from "./generics.ts";
+import { merge } from "./bindings.ts";
+import { infer } from "./generics.ts";
 import { declaredIn, ownInstance } from "./members.ts";
 import { mostSpecific } from "./most-specific.ts";
 import { type Found, lookUpName } from "./names.ts";

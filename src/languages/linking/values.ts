@@ -1,6 +1,7 @@
 // What an expression may stand for.
 import { type AnonymousKind, type ExpressionId, Meaning, meaningOfKind } from "../code.ts";
 import type { Definition } from "../facts.ts";
+import type { Bindings } from "./bindings.ts";
 import type { Memo } from "./memo.ts";
 import type { FileScope, SourceFile } from "./project.ts";
 
@@ -17,9 +18,6 @@ export interface Sym {
   /** Results about it, by question. */
   memos: Map<string, Memo<Values>>;
 }
-
-/** What type parameters stand for. A type's own symbol is the key of its `this`. */
-export type Bindings = ReadonlyMap<Sym, Values>;
 
 /** A definition itself: a function, a type or a variable that has not been read yet. */
 export interface Reference {

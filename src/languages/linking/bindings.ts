@@ -1,0 +1,52 @@
+// What type parameters stand for. Most are never asked for, so each is worked out on first use.
+import type { Sym, Values } from "./values.ts";
+
+/** A type's own symbol is the key of its `this`. A Map will do. */
+export interface Bindings {
+  /** Zero exactly when there are none. */
+  readonly size: number;
+  get(parameter: Sym): Values | undefined;
+  keys(): Iterable<Sym>;
+}
+
+type Rewrite = (bound: Values, parameter: Sym) => Values;
+
+class Overlay implements Bindings {
+  readonly size = 1;
+  #known: Map<Sym, Values | undefined> | undefined;
+  #keys: Set<Sym> | undefined;
+
+  constructor(
+    private readonly under: Bindings | undefined,
+    private readonly over: Bindings,
+    private readonly rewrite: Rewrite | undefined,
+  ) {}
+
+  get(parameter: Sym): Values | undefined {
+    this.#known ??= new Map();
+    if (this.#known.has(parameter)) return this.#known.get(parameter);
+    const bound = this.over.get(parameter);
+    const found = bound ? (this.rewrite?.(bound, parameter) ?? bound) : this.under?.get(parameter);
+    this.#known.set(parameter, found);
+    return found;
+  }
+
+  keys(): Iterable<Sym> {
+    this.#keys ??= new Set([...(this.under?.keys() ?? []), ...this.over.keys()]);
+    return this.#keys;
+  }
+}
+
+/** Those of `over`, rewritten if asked, and for other parameters those of `under`. */
+export function merge(
+  under: Bindings | undefined,
+  over: Bindings | undefined,
+  rewrite?: Rewrite,
+): Bindings | undefined {
+  if (!over?.size) return under?.size ? under : over;
+  return under?.size || rewrite ? new Overlay(under, over, rewrite) : over;
+}
+
+export function entriesOf(bindings: Bindings | undefined): [Sym, Values][] {
+  return Array.from(bindings?.keys() ?? [], (parameter) => [parameter, bindings?.get(parameter) ?? []]);
+}
