@@ -22,7 +22,10 @@ export async function sourceAt(reading: Reading, path: string): Promise<SourceVi
   const file = catalog.file(path);
   if (file?.source === "wiki") return { kind: "elsewhere", to: linkToFile(reading, file) };
   if (file) return fileView(reading, file);
-  if (path === "") return { kind: "folder", path, entries: catalog.repos.map(({ name }) => ({ path: name })) };
+  if (path === "") {
+    const sizeOf = (id: number) => catalog.db.column<number>("SELECT count(*) FROM files WHERE repo_id = ?", id)[0];
+    return { kind: "folder", path, entries: catalog.repos.map(({ id, name }) => ({ path: name, files: sizeOf(id) })) };
+  }
   if (catalog.repoOf(path)?.kind === "repository" && catalog.hasFolder(path)) return folderView(reading, path);
   throw notIndexed(path);
 }

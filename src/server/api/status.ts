@@ -12,6 +12,7 @@ export function statusRoutes(app: App, { knowledge, gateway, home }: Services): 
   app.get("/api/pulse", async (c) => {
     const caller = c.get("caller");
     const servers = serverRows(gateway, caller);
+    const reviews = servers.flatMap(({ name, pending }) => (pending > 0 ? gateway.registry.views.review(name).id : []));
     const waiting = gateway.guard.waitingCalls(caller).map(({ id }) => id);
     const pulse = await knowledge.reader.read(
       caller,
@@ -19,7 +20,7 @@ export function statusRoutes(app: App, { knowledge, gateway, home }: Services): 
         index: caveats.index,
         progress: activities(home).find(({ progress }) => progress)?.progress,
         knowledge: contentHash(JSON.stringify([catalog.identity, catalog.roots, caveats.index])),
-        gateway: contentHash(JSON.stringify([servers, waiting])),
+        gateway: contentHash(JSON.stringify([servers, reviews, waiting])),
         pending: servers.reduce((sum, { pending }) => sum + pending, 0),
         waiting: waiting.length,
       }),

@@ -1,5 +1,6 @@
+import type { FunctionComponent } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
-import { LocationProvider, Route, Router, useLocation } from "preact-iso";
+import { LocationProvider, lazy, Route, Router, useLocation } from "preact-iso";
 import { ApiError } from "../api/client.ts";
 import { keepTakingPulse, session } from "../api/live.ts";
 import { useStore } from "../store.ts";
@@ -10,11 +11,25 @@ import { Account } from "./account.tsx";
 import { Banners } from "./banners.tsx";
 import { Header } from "./header.tsx";
 
+const onDemand = (load: () => Promise<FunctionComponent>) => lazy(() => load().catch(() => Unavailable));
+const registry = (view: keyof typeof import("../registry/views.ts")) =>
+  onDemand(async () => (await import("../registry/views.ts"))[view]);
+
 const ROUTES = Object.entries({
   "/": WikiView,
   "/app": WikiView,
   "/app/wiki/:id*": WikiView,
   "/app/decisions/:record*": WikiView,
+  "/app/map": onDemand(async () => (await import("../map/map-view.tsx")).CodeMap),
+  "/app/source/:file*": onDemand(async () => (await import("../source/source-view.tsx")).Source),
+  "/app/search": onDemand(async () => (await import("../search/results-view.tsx")).Results),
+  "/app/playground/:tool?": onDemand(async () => (await import("../playground/playground-view.tsx")).Playground),
+  "/app/registry": registry("Servers"),
+  "/app/registry/:server": registry("Server"),
+  "/app/registry/:server/:tool": registry("Tool"),
+  "/app/waiting": registry("Waiting"),
+  "/app/audit": registry("Audit"),
+  "/app/status": onDemand(async () => (await import("../status/status-view.tsx")).Status),
   "/app/account": Account,
 });
 
@@ -37,17 +52,7 @@ function Views() {
   const { url } = useLocation();
   const [failure, forget] = useErrorBoundary();
   useLayoutEffect(forget, [url]);
-  if (failure) {
-    const hint = "loregate may have been stopped or updated since this page was opened.";
-    return (
-      <View title="Something went wrong">
-        <Problem
-          error={new ApiError("internal", "This view could not be shown.", hint)}
-          retry={() => location.reload()}
-        />
-      </View>
-    );
-  }
+  if (failure) return <Unavailable />;
   if (!current) return null;
   if (!current.caller) return <Account />;
   return (
@@ -57,6 +62,18 @@ function Views() {
         <Route key="other" default component={NotFound} />,
       ]}
     </Router>
+  );
+}
+
+function Unavailable() {
+  const hint = "loregate may have been stopped or updated since this page was opened.";
+  return (
+    <View title="Something went wrong">
+      <Problem
+        error={new ApiError("internal", "This view could not be shown.", hint)}
+        retry={() => location.reload()}
+      />
+    </View>
   );
 }
 

@@ -1,0 +1,100 @@
+import { Bot, CodeXml, Network } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { addressOf, lastName, lineRange } from "../addresses.ts";
+import type { Resource } from "../api/hooks.ts";
+import type { ImpactView } from "../api/map.ts";
+import { Panel } from "../ui/panel.tsx";
+import { Loaded, Notes } from "../ui/states.tsx";
+import { counted } from "../ui/text.tsx";
+
+const TESTS_SHOWN = 12;
+
+interface ImpactPanelProps {
+  target: string;
+  impact: Resource<ImpactView>;
+  isOpened: boolean;
+  closeHref?: string;
+  children: ComponentChildren;
+}
+
+export function ImpactPanel({ target, impact, isOpened, closeHref, children }: ImpactPanelProps) {
+  const subject = impact.data?.subject;
+  return (
+    <Panel label="Impact" title={subject?.label ?? lastName(target)} kind={subject?.kind} closeHref={closeHref}>
+      <Loaded from={impact}>
+        {(data) => (
+          <>
+            <p class="place">{target}</p>
+            <p class="actions">
+              {!isOpened && (
+                <a class="button" href={addressOf.map({ open: target })}>
+                  <Network /> Open
+                </a>
+              )}
+              <a
+                class="button"
+                href={addressOf.source(data.subject.path, { at: lineRange(...(data.subject.lines ?? [])) })}
+              >
+                <CodeXml /> Source
+              </a>
+              <a class="button" href={addressOf.playground("graph_impact", { target })}>
+                <Bot /> Agent's view
+              </a>
+            </p>
+            {children}
+            <Reach {...data} />
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Reach({ reached, nearest, counts, tests, isComplete }: ImpactView) {
+  const files = Object.keys(reached);
+  const figures = {
+    definitions: counts.affected,
+    files: files.length,
+    repositories: new Set(files.map((file) => file.split("/")[0])).size,
+  };
+  return (
+    <>
+      <h3 class="label">A change here reaches</h3>
+      <dl class="figures">
+        {Object.entries(figures).map(([name, count]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{count.toLocaleString("en")}</dd>
+          </div>
+        ))}
+      </dl>
+      {counts.possible > 0 && (
+        <p class="muted small">And possibly {counted(counts.possible, "other")}, which are not lit.</p>
+      )}
+      <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
+      {nearest.length > 0 && <h3 class="label">The nearest</h3>}
+      <div class="uses">
+        {nearest.map(({ name, kind, path, line, via }) => (
+          <a
+            key={`${path}:${line} ${name}`}
+            href={kind === "file" ? addressOf.source(path) : addressOf.symbol(path, line)}
+          >
+            <strong>
+              {kind === "file" ? lastName(path) : name} <small>{via}</small>
+            </strong>
+            <small>{path}</small>
+          </a>
+        ))}
+      </div>
+      {tests.length > 0 && <h3 class="label">{counted(tests.length, "test file")} to run</h3>}
+      <div class="uses">
+        {tests.slice(0, TESTS_SHOWN).map((path) => (
+          <a key={path} href={addressOf.source(path)}>
+            <strong>{lastName(path)}</strong>
+            <small>{path}</small>
+          </a>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+// Where the boxes of a map stand, and which links are drawn between them.
+import { Graph, layout } from "@dagrejs/dagre";
+import type { MapLink, MapNode, MapView } from "../api/map.ts";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** `x` and `y` are its middle. */
+export interface Box extends Point, Size {
+  node: MapNode;
+}
+
+export interface Plan extends Size {
+  boxes: Box[];
+  /** A minor link shows only while one of its ends is pointed at or chosen. */
+  arrows: { link: MapLink; path: string; isMinor: boolean }[];
+}
+
+const BOX_HEIGHT = 50;
+const [NARROWEST, WIDEST] = [132, 250];
+const MARGIN = 28;
+const GAP = 14;
+/** With more links than this for each box, only the strongest are laid out. */
+const READABLE_LINKS = 1.5;
+
+function widthOf({ label, detail }: MapNode): number {
+  const letters = label.length + (label.match(/[\u1100-\uffff]/g)?.length ?? 0);
+  return Math.round(Math.min(WIDEST, Math.max(NARROWEST, letters * 7.4 + 74, detail.length * 6.1 + 42)));
+}
+
+/** Each box's strongest link in either direction and every remote call, then the next strongest while there is room. */
+function majorLinks({ nodes, links }: MapView): Set<MapLink> {
+  const ranked = links.toSorted((a, b) => b.weight - a.weight);
+  const major = new Set(links.filter(({ remote }) => remote));
+  for (const index of nodes.keys()) {
+    const strongest = ranked.find(({ from }) => from === index) ?? ranked.find(({ to }) => to === index);
+    if (strongest) major.add(strongest);
+  }
+  for (const link of ranked) if (major.size < nodes.length * READABLE_LINKS) major.add(link);
+  return major;
+}
+
+function curveThrough([first, ...rest]: readonly Point[]): string {
+  const bends = rest.slice(0, -1).map((point, index) => {
+    const next = rest[index + 1] ?? point;
+    const end = index === rest.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
+    return `Q${point.x},${point.y} ${end.x},${end.y}`;
+  });
+  return `M${first?.x},${first?.y}${bends.join("")}`;
+}
+
+/** From border to border, bowed so that the link in the other direction does not lie on it. */
+function curveBetween(from: Box, to: Box): string {
+  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) / 10, y: (from.y + to.y) / 2 - (to.x - from.x) / 10 };
+  const borderOf = ({ x, y, width, height }: Box): Point => {
+    const share = Math.min(1, width / 2 / Math.abs(bend.x - x), height / 2 / Math.abs(bend.y - y));
+    return { x: x + (bend.x - x) * share, y: y + (bend.y - y) * share };
+  };
+  return curveThrough([borderOf(from), bend, borderOf(to)]);
+}
+
+function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
+  const major = majorLinks(view);
+  const boxes = view.nodes.map((node): Box => ({ node, x: 0, y: 0, width: widthOf(node), height: BOX_HEIGHT }));
+  const linked = new Set([...major].flatMap(({ from, to }) => [from, to]));
+  const graph = new Graph().setGraph({
+    rankdir,
+    nodesep: rankdir === "LR" ? GAP : 22,
+    ranksep: rankdir === "LR" ? 64 : 48,
+    edgesep: 10,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
+  for (const index of linked) graph.setNode(String(index), boxes[index]);
+  for (const { from, to } of major) graph.setEdge(String(from), String(to), {});
+  if (linked.size > 0) layout(graph);
+  const { width = 0, height = MARGIN } = graph.graph();
+  const loose = boxes.filter((_, index) => !linked.has(index));
+  const size = placeInRows(loose, height, width, Math.max(width, Math.min(room.width, 900)));
+  const arrows = view.links.flatMap((link) => {
+    const [from, to] = [boxes[link.from], boxes[link.to]];
+    const points = graph.edge(String(link.from), String(link.to))?.points;
+    return from && to ? { link, isMinor: !points, path: points ? curveThrough(points) : curveBetween(from, to) } : [];
+  });
+  return { ...size, boxes, arrows };
+}
+
+/** Boxes without a link stand in a grid under the drawing. Gives the size of the whole. */
+function placeInRows(boxes: Box[], top: number, drawnWidth: number, mostWidth: number): Size {
+  if (boxes.length === 0) return { width: drawnWidth, height: top };
+  const step = Math.max(...boxes.map(({ width }) => width)) + GAP;
+  const columns = Math.max(1, Math.min(boxes.length, Math.floor((mostWidth - 2 * MARGIN + GAP) / step)));
+  const width = Math.max(drawnWidth, columns * step - GAP + 2 * MARGIN);
+  for (const [index, box] of boxes.entries()) {
+    box.width = step - GAP;
+    box.x = width / 2 + ((index % columns) - (columns - 1) / 2) * step;
+    box.y = top + Math.floor(index / columns) * (BOX_HEIGHT + GAP) + BOX_HEIGHT / 2;
+  }
+  return { width, height: top + Math.ceil(boxes.length / columns) * (BOX_HEIGHT + GAP) - GAP + MARGIN };
+}
+
+export const scaleToFit = (plan: Size, room: Size) => Math.min(1, room.width / plan.width, room.height / plan.height);
+
+/** Left to right, unless top to bottom fits the room better. */
+export function planOf(view: MapView, room: Size): Plan {
+  const across = planTowards(view, "LR", room);
+  if (scaleToFit(across, room) === 1) return across;
+  const down = planTowards(view, "TB", room);
+  return scaleToFit(down, room) > scaleToFit(across, room) ? down : across;
+}

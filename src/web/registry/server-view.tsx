@@ -1,0 +1,128 @@
+import { RefreshCw } from "lucide-preact";
+import { useLocation, useRoute } from "preact-iso";
+import { addressOf, withQuery } from "../addresses.ts";
+import type { ServerDetail } from "../api/gateway.ts";
+import { useAction, useApi } from "../api/hooks.ts";
+import { CodeBlock } from "../code/code.tsx";
+import { Rows } from "../ui/filter.tsx";
+import { Loaded, Notes, Problem } from "../ui/states.tsx";
+import { Revealed } from "../ui/text.tsx";
+import { Tabs, Trail, View } from "../ui/view.tsx";
+import { change, setEnabled } from "./changes.ts";
+import { Description } from "./description.tsx";
+import { SignInNotice } from "./frame.tsx";
+import { History } from "./history.tsx";
+import { Exposure, Health, KIND_NAMES } from "./marks.tsx";
+import { PendingChanges } from "./review.tsx";
+import { ToolList } from "./tool-list.tsx";
+
+export function Server() {
+  const { server: name = "" } = useRoute().params;
+  const detail = useApi<ServerDetail>(`registry/${encodeURIComponent(name)}`, "gateway");
+  return (
+    <View title={name}>
+      <Trail steps={[{ label: "Registry", href: addressOf.server("") }, { label: name }]} />
+      <Loaded from={detail}>{(data) => <ServerPage key={name} {...data} />}</Loaded>
+    </View>
+  );
+}
+
+function ServerPage({ server, tools, managed }: ServerDetail) {
+  const { name, kind, owner, enabled, health, version, pending } = server;
+  const { tab = "tools" } = useLocation().query;
+  const action = useAction();
+  const tabs = [
+    { id: "tools", label: "Tools", count: tools.length },
+    { id: "changes", label: "Pending changes", count: pending, isUrgent: true },
+    { id: "history", label: "History" },
+    { id: "source", label: "Source" },
+  ].map((one) => ({ ...one, href: addressOf.server(name, { tab: one.id }), isCurrent: one.id === tab }));
+  return (
+    <>
+      <div class="title-row">
+        <h1>{name}</h1>
+        {managed && (
+          <p class="actions">
+            <button
+              type="button"
+              class="button"
+              disabled={action.busy}
+              onClick={() => action.run(() => change(name, "refresh", {}))}
+            >
+              <RefreshCw /> Read again
+            </button>
+            <button
+              type="button"
+              class={enabled ? "button" : "button primary"}
+              disabled={action.busy}
+              onClick={() => action.run(() => setEnabled(server, [], !enabled))}
+            >
+              {enabled ? "Disable server" : "Enable server"}
+            </button>
+          </p>
+        )}
+      </div>
+      <p class="facts">
+        <Exposure enabled={enabled} />
+        <span class="badge plain">{KIND_NAMES[kind]}</span>
+        <Health health={health} />
+        <span>{owner ? `Owned by ${owner}` : "No owner"}</span>
+        <span>Version {version}</span>
+        {managed && <a href={withQuery("/app/audit", { server: name })}>Audit log</a>}
+      </p>
+      <Description server={server} text={server.description} />
+      <Problem error={action.error} />
+      <Notes notes={health.detail ? [health.detail] : []} />
+      {managed && !managed.trusted && <Untrusted {...managed} />}
+      <SignInNotice>to see the disabled tools too, and to make changes.</SignInNotice>
+      <Tabs label="Server" tabs={managed ? tabs : tabs.slice(0, 1)} />
+      {(!managed || tab === "tools") && <ToolList server={server} tools={tools} />}
+      {managed && tab === "changes" && <PendingChanges review={managed.review} />}
+      {managed && tab === "history" && <History server={server} history={managed.history} />}
+      {managed && tab === "source" && <SourceFacts origin={server.origin} {...managed} />}
+    </>
+  );
+}
+
+type Managed = NonNullable<ServerDetail["managed"]>;
+
+function Untrusted({ source: { address, command } }: Managed) {
+  const target = command ? [command.program, ...command.args].join(" ") : address;
+  if (!target) return <Notes notes={["It has no address yet. Give it one with `loregate registry edit`."]} />;
+  return (
+    <p class="notice warn">
+      <span>
+        Nobody has approved its {command ? "command" : "address"} yet:{" "}
+        <code>
+          <Revealed text={target} />
+        </code>
+        . {command ? "Only the command line can do that." : "Enabling the server, or any of its tools, does that."}
+      </span>
+    </p>
+  );
+}
+
+function SourceFacts({ origin, source, skipped }: Managed & { origin?: string }) {
+  return (
+    <div class="stack">
+      {origin && (
+        <p>
+          Found in <code>{origin}</code>.
+        </p>
+      )}
+      <CodeBlock text={JSON.stringify(source, null, 2)} language="json" />
+      {skipped.length > 0 && (
+        <>
+          <h2>Operations that are no tools</h2>
+          <Rows items={skipped}>
+            {({ operation, reason }) => (
+              <li key={operation}>
+                <code>{operation}</code> <span class="muted">{reason}</span>
+              </li>
+            )}
+          </Rows>
+        </>
+      )}
+    </div>
+  );
+}

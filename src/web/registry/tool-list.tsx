@@ -1,0 +1,70 @@
+import { useState } from "preact/hooks";
+import { addressOf } from "../addresses.ts";
+import type { ServerRow, ToolRow } from "../api/gateway.ts";
+import { useAction } from "../api/hooks.ts";
+import { Filter, matching, Rows } from "../ui/filter.tsx";
+import { Problem } from "../ui/states.tsx";
+import { counted, languageOf, Revealed } from "../ui/text.tsx";
+import { setEnabled } from "./changes.ts";
+import { ToolMarks } from "./marks.tsx";
+
+export function ToolList({ server, tools }: { server: ServerRow; tools: readonly ToolRow[] }) {
+  const [filter, setFilter] = useState("");
+  const action = useAction();
+  const shown = matching(tools, filter, ({ name, operation, description }) => `${name} ${operation} ${description}`);
+  const set = (chosen: readonly ToolRow[], enabled: boolean) =>
+    action.run(() =>
+      setEnabled(
+        server,
+        chosen.map(({ name }) => name),
+        enabled,
+      ),
+    );
+  const reads = shown.filter(({ enabled, access }) => !enabled && access === "read");
+  const enabled = shown.filter((tool) => tool.enabled);
+  return (
+    <div class="stack">
+      <div class="actions">
+        <Filter label="Filter tools" value={filter} onChange={setFilter} />
+        {server.managed && reads.length > 0 && (
+          <button type="button" class="button" disabled={action.busy} onClick={() => set(reads, true)}>
+            Enable {counted(reads.length, "read")}
+          </button>
+        )}
+        {server.managed && enabled.length > 0 && (
+          <button type="button" class="button" disabled={action.busy} onClick={() => set(enabled, false)}>
+            Disable {counted(enabled.length, "tool")}
+          </button>
+        )}
+      </div>
+      <Problem error={action.error} />
+      <Rows items={shown}>
+        {(tool) => (
+          <li key={tool.name} class="with-control">
+            <div>
+              <p class="row-head">
+                <a href={addressOf.tool(server.name, tool.name)}>{tool.name}</a>
+                <ToolMarks tool={tool} />
+                {tool.operation !== tool.name && <span class="place">{tool.operation}</span>}
+              </p>
+              {/* Whole, since enabling approves this text. */}
+              <p class="muted small" lang={languageOf(tool.description)}>
+                <Revealed text={tool.description} />
+              </p>
+            </div>
+            {server.managed && (
+              <button
+                type="button"
+                role="switch"
+                class="switch"
+                aria-checked={tool.enabled}
+                aria-label={tool.name}
+                onClick={() => action.busy || set([tool], !tool.enabled)}
+              />
+            )}
+          </li>
+        )}
+      </Rows>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { Crosshair, Network } from "lucide-preact";
+import { addressOf, withQuery } from "../addresses.ts";
+import { useApi } from "../api/hooks.ts";
+import type { SymbolView } from "../api/knowledge.ts";
+import { useHighlighted } from "../code/code.tsx";
+import { languageOfPath, Preformatted } from "../code/tokens.tsx";
+import { Panel } from "../ui/panel.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { languageOf, WithCode } from "../ui/text.tsx";
+import { Uses } from "./uses.tsx";
+
+export function SymbolPanel({ target, closeHref }: { target: string; closeHref: string }) {
+  const symbol = useApi<SymbolView>(withQuery("symbol", { target }));
+  return (
+    <Panel label="Symbol" title={symbol.data?.name ?? "Symbol"} kind={symbol.data?.kind} closeHref={closeHref}>
+      <Loaded from={symbol}>{(data) => <About target={target} {...data} />}</Loaded>
+    </Panel>
+  );
+}
+
+function About({ target, path, line, signature, doc, callers, callees, totals }: SymbolView & { target: string }) {
+  const lines = useHighlighted(signature, languageOfPath(path));
+  const lists = [
+    { title: "Used by", uses: callers, total: totals.callers },
+    { title: "Uses", uses: callees, total: totals.callees },
+  ];
+  return (
+    <>
+      <div class="code-block">
+        <Preformatted lines={lines} />
+      </div>
+      {doc && (
+        <p class="muted small clamped" lang={languageOf(doc)}>
+          <WithCode text={doc} />
+        </p>
+      )}
+      <p class="actions">
+        <a class="button" href={addressOf.source(path, { at: line, symbol: target })}>
+          <Crosshair /> Definition
+        </a>
+        <a class="button" href={addressOf.map({ open: target })}>
+          <Network /> Map and impact
+        </a>
+      </p>
+      {lists.map(({ title, uses, total }) => (
+        <section key={title} aria-label={title}>
+          <h3 class="label">
+            {title} <span class="count">{total.toLocaleString("en")}</span>
+          </h3>
+          <Uses uses={uses} symbol={target} />
+          {total > uses.length && (
+            <p class="muted small">These are the first {uses.length}. The map has them all, by folder.</p>
+          )}
+        </section>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { addressOf } from "../addresses.ts";
+import type { Use } from "../api/knowledge.ts";
+
+/** `symbol` stays open beside the source, so that its uses can be gone through one by one. */
+export function Uses({ uses, symbol }: { uses: readonly Use[]; symbol?: string }) {
+  return (
+    <div class="uses">
+      {uses.map(({ kind, symbol: name, path, line, possible, text }) => (
+        <a key={`${path}:${line} ${kind} ${name}`} href={addressOf.source(path, { at: line, symbol })}>
+          <strong>
+            {name} <small>{possible ? `possibly ${kind}` : kind}</small>
+          </strong>
+          {text && <code>{text}</code>}
+          <small>
+            {path}:{line}
+          </small>
+        </a>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { useLocation } from "preact-iso";
+import { withQuery } from "../addresses.ts";
+import type { StatusView } from "../api/knowledge.ts";
+import { CodeBlock } from "../code/code.tsx";
+import { Command } from "../ui/copy.tsx";
+import { Tabs } from "../ui/view.tsx";
+
+export function Clients({ clients }: Pick<StatusView, "clients">) {
+  const { path, query } = useLocation();
+  const chosen = clients.find(({ client }) => client === query.client) ?? clients[0];
+  if (!chosen) return null;
+  const { client, text, language = "", file } = chosen;
+  return (
+    <>
+      <Tabs
+        label="Clients"
+        tabs={clients.map((one) => ({
+          label: one.title,
+          href: withQuery(path, { client: one.client }),
+          isCurrent: one === chosen,
+        }))}
+      />
+      <div class="stack">
+        <p>On the machine that loregate runs on, this sets it up:</p>
+        <Command text={`loregate connect ${client} --write`} />
+        {text && (
+          <>
+            <p>
+              {language === "shell" ? "Or run this:" : "Or add this to "}
+              {language !== "shell" && <code>{file}</code>}
+            </p>
+            <CodeBlock text={text} language={language === "shell" ? "" : language} />
+          </>
+        )}
+        <p>For another machine, this prints a set-up with a new token:</p>
+        <Command text={`loregate connect ${client} --url ${location.origin}`} />
+      </div>
+    </>
+  );
+}
