@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 
 calls, definitions = [], {}
@@ -18,7 +19,8 @@ for path in sys.argv[1:]:
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
             if not any(name.endswith(("property", "setter", "overload")) for name in decorators):
-                definitions[f"{path}:{node.lineno}"] = node.name
+                keyword = re.search(r"\b(def|class)\s+", lines[node.lineno - 1])
+                definitions[f"{path}:{node.lineno}:{keyword.end()}"] = node.name
             callees = [decorator for decorator in node.decorator_list if not isinstance(decorator, ast.Call)]
         for callee in callees:
             before = lines[callee.end_lineno - 1].encode()[: callee.end_col_offset].decode()

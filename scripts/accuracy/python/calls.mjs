@@ -36,11 +36,13 @@ await connection.sendNotification("workspace/didChangeConfiguration", { settings
 async function definitionOf(uri, line, character) {
   const request = { textDocument: { uri }, position: { line: line - 1, character } };
   const found = (await connection.sendRequest("textDocument/definition", request)) ?? [];
-  const places = found.map((at) => `${path.relative(root, fileURLToPath(at.uri))}:${at.range.start.line + 1}`);
+  const places = found.map(
+    ({ uri, range: { start } }) => `${path.relative(root, fileURLToPath(uri))}:${start.line + 1}:${start.character}`,
+  );
   if (places.length > 0 && places.every((place) => place.startsWith(".."))) return ["outside"];
   const defined = [...new Set(places)].filter((place) => definitions[place]);
   const isOwn = places.every((place) => !place.startsWith(".."));
-  return defined.length === 1 && isOwn ? [definitions[defined[0]], defined[0]] : ["?"];
+  return defined.length === 1 && isOwn ? [definitions[defined[0]], defined[0].replace(/:\d+$/, "")] : ["?"];
 }
 
 let open;

@@ -11,16 +11,21 @@ const ts = createRequire(path.resolve(tools, "package.json"))("typescript");
 const files = execFileSync("git", ["ls-files", "-z", ...folders], { cwd: root, encoding: "utf8" })
   .split("\0")
   .filter((file) => /\.[cm]?[jt]sx?$/.test(file) && !/(^|\/)fixtures\//.test(file))
-  .map((file) => path.join(root, file));
+  .map((file) => path.join(root, file))
+  .filter((file) => !/\.d\.[cm]?ts$/.test(file));
 const { config = {} } = ts.readConfigFile(path.join(root, "tsconfig.json"), ts.sys.readFile);
-const program = ts.createProgram(files, {
+const options = {
   ...ts.parseJsonConfigFileContent(config, ts.sys, root).options,
   allowJs: true,
   jsx: ts.JsxEmit.Preserve,
   target: ts.ScriptTarget.ESNext,
   module: ts.ModuleKind.Preserve,
   moduleResolution: ts.ModuleResolutionKind.Bundler,
-});
+};
+// A declaration file stands in for JavaScript beside it. Without it, the compiler follows a call to the code that runs.
+const isStandIn = (file) => /\.d\.[cm]?ts$/.test(file) && file.startsWith(root) && !file.includes("node_modules");
+const host = { ...ts.createCompilerHost(options), fileExists: (file) => !isStandIn(file) && ts.sys.fileExists(file) };
+const program = ts.createProgram(files, options, host);
 const checker = program.getTypeChecker();
 
 function place(node) {

@@ -5,6 +5,7 @@ import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { uncomment } from "../reading/text.ts";
 import { ExpressionReader } from "./expressions.ts";
 import { Token } from "./tokens.ts";
+import { ASSIGNED } from "./typing.ts";
 
 interface Assigned {
   definition: NewDefinition;
@@ -44,9 +45,16 @@ export abstract class DefinitionReader extends ExpressionReader {
       if (this.outerNames?.has(name)) {
         if (!builder.assign(name, value)) builder.fileScope.variables?.get(name)?.inferred.push(value);
       } else if (isDeclared || !scope.locals?.has(name)) builder.declare(name, value, isDeclared);
-      else builder.assign(name, value);
+      else this.reassign(name, value);
     } else if (this.assignment) this.defineVariable({ definition: this.variable(name, scope), value, isDeclared });
     else builder.bind(name, value);
+  }
+
+  private reassign(name: string, value: ExpressionId): void {
+    const { builder } = this;
+    const declared = builder.scope.locals?.get(name)?.declared;
+    builder.assign(name, value);
+    if (declared && value) builder.narrow(name, builder.operator(ASSIGNED, builder.tuple([value, declared])));
   }
 
   private variable(name: string, scope: ScopeDraft): NewDefinition {
@@ -126,6 +134,7 @@ export abstract class DefinitionReader extends ExpressionReader {
         if (isMethod && isFirst && !stars) {
           builder.declare(name, receiver, true);
           this.receiverName = name;
+          if (value) this.bindSelfType();
         } else if (stars === 2) {
           builder.parameter(`**${name}`, UNKNOWN, "variadic");
           builder.declare(name, builder.literal("dict", UNKNOWN, value), true);
@@ -133,6 +142,16 @@ export abstract class DefinitionReader extends ExpressionReader {
       }
       this.at = Math.min(this.find(Token.comma) + 1, end);
     }
+  }
+
+  /** In `def copy(self: T) -> T` and `def make(cls: type[T]) -> T`, T is the receiver's own type. */
+  private bindSelfType(): void {
+    const { builder } = this;
+    const at = this.kind(-1) === Token.close ? -2 : -1;
+    const isWrapped = at === -2 && /^[tT]ype$/.test(this.word(-4));
+    const name = isWrapped || this.kind(-2) === Token.colon ? this.word(at) : "";
+    if (name && name !== builder.typeScope()?.symbol?.definition?.name)
+      builder.bind(name, builder.typeOf(builder.self()));
   }
 
   protected typeParameters(): void {

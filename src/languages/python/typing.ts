@@ -5,6 +5,9 @@ import type { Builder } from "../reading/builder.ts";
 const WRAPPERS = new Set("Optional Annotated ClassVar Final Required NotRequired ReadOnly InitVar Mapped".split(" "));
 const OTHER_FORMS = new Set("Union Callable Type Tuple List Dict Generic Protocol".split(" "));
 
+/** An operator on `[value, declared]`: an assignment picks among the types of a declared union. */
+export const ASSIGNED = "assigned";
+
 export function isTypeForm(name: string): boolean {
   return WRAPPERS.has(name) || OTHER_FORMS.has(name);
 }

@@ -66,7 +66,7 @@ export function reachingValues(local: Local, current: Branch): ExpressionId[] {
     if (narrows) {
       if (branch.open) return [...values, value];
     } else if (local.declared !== undefined) {
-      if (branch.open) break;
+      if (branch.open || flowsInto(branch, current)) break;
     } else if (branch.open) return [...values, value];
     else if (flowsInto(branch, current)) values.push(value);
   }

@@ -6,6 +6,7 @@ import { findLocal, type ScopeDraft, type SymbolDraft } from "../reading/drafts.
 import { ClassReader } from "./classes.ts";
 import { type FunctionNode, isFunctionNode, isNamed } from "./expressions.ts";
 import type { Bind } from "./functions.ts";
+import { VARIABLE } from "./jsdoc.ts";
 import { WHOLE_EXPORT } from "./names.ts";
 import { keyName, type Site } from "./source.ts";
 import { VALUE } from "./types.ts";
@@ -68,7 +69,7 @@ export abstract class AssignmentReader extends ClassReader {
       this.fields.push({
         site: { name, nameAt: left.property.start, whole: node },
         scope: builder.scopes[self[1]] as ScopeDraft,
-        value,
+        value: this.preferring(this.documented(node.start)?.get(VARIABLE), value),
       });
     } else this.expect(value, target);
     return value;
@@ -102,7 +103,7 @@ export abstract class AssignmentReader extends ClassReader {
     } else {
       const symbol = builder.define({ ...this.source.heading(site, "constant"), bindAs: false });
       builder.open(symbol);
-      this.initialize(symbol, null, node);
+      this.initialize(symbol, null, node, site.whole.start);
       builder.close();
       value = symbol.expression;
     }
@@ -223,7 +224,7 @@ export abstract class AssignmentReader extends ClassReader {
     if (!this.constructors.has(site.name) || node.type === "ArrowFunctionExpression")
       return this.defineFunction(site, node, {}, around);
     const symbol = this.builder.define(this.source.heading(site, "class", node.body?.start));
-    this.function(symbol, node, { receiver: this.builder.self(this.membersOf(symbol)) });
+    this.function(symbol, node, { receiver: this.builder.self(this.membersOf(symbol)), start: site.whole.start });
     return symbol;
   }
 

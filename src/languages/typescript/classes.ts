@@ -6,6 +6,7 @@ import type { SymbolDraft } from "../reading/drafts.ts";
 import { CONSTRUCTOR } from "../typed.ts";
 import { isFunctionNode } from "./expressions.ts";
 import { FunctionReader } from "./functions.ts";
+import { VARIABLE } from "./jsdoc.ts";
 import { keyName, type Site } from "./source.ts";
 import type { Signature } from "./types.ts";
 
@@ -112,7 +113,7 @@ export abstract class ClassReader extends FunctionReader {
     const symbol = builder.defineOnce({ ...this.source.heading(this.siteOf(node), "field"), flags });
     builder.open(symbol);
     this.decorate(symbol, decorators);
-    this.initialize(symbol, typeAnnotation, value);
+    this.initialize(symbol, typeAnnotation, value, node.start);
     builder.close();
   }
 
@@ -120,9 +121,10 @@ export abstract class ClassReader extends FunctionReader {
     symbol: SymbolDraft,
     annotation: Ast.TSTypeAnnotation | null | undefined,
     node: Ast.Expression | null,
+    start: number,
   ): void {
     const declared = this.annotated(annotation);
-    const value = this.expression(node);
+    const value = this.preferring(this.documented(start)?.get(VARIABLE), this.expression(node));
     this.expect(value, declared);
     if (annotation) symbol.code.value = declared;
     else if (value) symbol.inferred.push(value);

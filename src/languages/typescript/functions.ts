@@ -4,6 +4,7 @@ import { type ExpressionId, Flag, Meaning, Op, UNKNOWN } from "../code.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { ExpressionReader, type FunctionNode, isFunctionNode } from "./expressions.ts";
+import { RESULT } from "./jsdoc.ts";
 import { keyName, type Site } from "./source.ts";
 import { type Signature, VALUE } from "./types.ts";
 
@@ -19,6 +20,8 @@ export interface Surroundings {
   /** The type of the variable or field that holds it. */
   declared?: Ast.TSTypeAnnotation | null;
   overloads?: Signature[];
+  /** Where the declaration starts that a comment may stand above. */
+  start?: number;
 }
 
 interface Frame {
@@ -80,13 +83,13 @@ export abstract class FunctionReader extends ExpressionReader {
     if (target.type === "Identifier") this.builder.declare(target.name, value);
   };
 
-  protected signature(node: Signature, symbol: SymbolDraft): void {
+  protected signature(node: Signature, symbol: SymbolDraft, documented?: ReadonlyMap<string, ExpressionId>): void {
     this.typeParameters(node.typeParameters);
-    for (const parameter of node.params) this.parameter(parameter);
+    for (const parameter of node.params) this.parameter(parameter, documented);
     if (node.returnType) symbol.code.value = this.annotated(node.returnType);
   }
 
-  private parameter(node: Ast.ParamPattern): void {
+  private parameter(node: Ast.ParamPattern, documented?: ReadonlyMap<string, ExpressionId>): void {
     const { builder } = this;
     const written = node.type === "TSParameterProperty" ? node.parameter : node;
     const target =
@@ -111,7 +114,11 @@ export abstract class FunctionReader extends ExpressionReader {
     const implied = written.type === "AssignmentPattern" && written.right.type === "NewExpression" ? fallback : UNKNOWN;
     const held = builder.parameter(
       name,
-      isRest ? builder.operator("element", declared) : annotation ? declared : implied,
+      isRest
+        ? builder.operator("element", declared)
+        : annotation
+          ? declared
+          : this.preferring(documented?.get(name), implied),
       arity,
     );
     if (annotation && name) builder.declare(name, declared, true);
@@ -144,7 +151,7 @@ export abstract class FunctionReader extends ExpressionReader {
   ): SymbolDraft {
     const heading = this.source.heading(site, "function", node.body?.start ?? node.end);
     const symbol = this.builder.define(Object.assign(heading, more));
-    this.function(symbol, node, around);
+    this.function(symbol, node, { ...around, start: site.whole.start });
     return symbol;
   }
 
@@ -160,10 +167,13 @@ export abstract class FunctionReader extends ExpressionReader {
     if (node.type === "FunctionExpression" && node.id) builder.bind(node.id.name, symbol.expression, Meaning.function);
     this.frame = { scope: builder.scope, node, result: UNKNOWN };
     this.isPassed = false;
-    this.signature(node, symbol);
+    const documented = around.start === undefined ? undefined : this.documented(around.start);
+    this.signature(node, symbol, documented);
     this.frame.result = symbol.code.value ?? UNKNOWN;
     if (node.body?.type === "BlockStatement") this.statements(node.body.body);
     else if (node.body) this.returns(node.body);
+    const result = documented?.get(RESULT);
+    if (result) symbol.code.value ??= this.preferring(result, builder.union(symbol.inferred));
     builder.close();
     this.frame = frame;
     this.receiver = receiver;

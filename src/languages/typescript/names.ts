@@ -9,3 +9,5 @@ export const ANY_MEMBER = "[]";
 /** Operators: from an object to the functions that run when it is called, and from a variable to what it holds. */
 export const SIGNATURES = "signatures";
 export const HELD = "held";
+/** An operator on a type from a comment, which may name something that is nowhere defined. */
+export const DOCUMENTED = "documented";

@@ -2,6 +2,7 @@
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Flag, Meaning } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
+import { bindDocumentedNames } from "./jsdoc.ts";
 import { WHOLE_EXPORT } from "./names.ts";
 import { parse } from "./parse.ts";
 import { Source } from "./source.ts";
@@ -14,6 +15,9 @@ export function readScript(builder: Builder, text: string, fileName: string): vo
   const [first] = program.body;
   const isDeclaration = first !== undefined && !/^(Import|Expression|ExportAll)/.test(first.type);
   builder.doc = source.fileDoc(first?.start ?? text.length, isDeclaration);
+  if (builder.language.name === "javascript") {
+    for (const { value } of comments) if (value.startsWith("*")) bindDocumentedNames(builder, value);
+  }
   new ModuleReader(builder, source).read(program);
 }
 

@@ -12,7 +12,7 @@ import {
   type Value,
   type Values,
 } from "../linking/values.ts";
-import { ANY_MEMBER, HELD, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
+import { ANY_MEMBER, DOCUMENTED, HELD, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
 import { BUILTIN_METHODS, BUILTINS } from "./standard-library.ts";
 
 const SAME_MEMBERS = new Set("Partial Required Readonly NonNullable NoInfer Pick Omit Exclude".split(" "));
@@ -32,6 +32,7 @@ const awaited = (value: Value): Values =>
 
 export function operator(name: string, operand: Value, resolver: Resolver): Found {
   if (name === HELD) return [operand];
+  if (name === DOCUMENTED) return operand.kind === "outside" && !BUILTINS.has(operand.name) ? NOTHING : [operand];
   if (name === SIGNATURES) return resolver.callables([operand]);
   return name === "index" && operand.kind === "instance"
     ? resolver.ownMember(operand, ANY_MEMBER, Meaning.any)

@@ -56,6 +56,11 @@ export class Source {
     };
   }
 
+  /** The comments directly above an offset. */
+  commentAbove(offset: number): string {
+    return this.text.slice(this.commentStart(offset), offset);
+  }
+
   /** The first comment that describes the file, and not the declaration below it. */
   fileDoc(firstStatementAt: number, isDeclaration: boolean): string | undefined {
     const end = isDeclaration ? this.commentStart(firstStatementAt) : firstStatementAt;

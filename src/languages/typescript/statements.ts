@@ -5,6 +5,7 @@ import { findLocal, type SymbolDraft } from "../reading/drafts.ts";
 import { AssignmentReader, prototypeOwner } from "./assignments.ts";
 import { isFunctionNode, isNamed, requiredBy } from "./expressions.ts";
 import type { Bind, Pattern } from "./functions.ts";
+import { VARIABLE } from "./jsdoc.ts";
 import type { Site } from "./source.ts";
 
 export type Statement = Ast.Statement | Ast.Directive;
@@ -262,7 +263,7 @@ export abstract class StatementReader extends AssignmentReader {
       } else if (id.type === "Identifier" && init?.type === "ClassExpression")
         this.note(this.defineClass(siteOf(id), init));
       else if (this.builder.scope.kept && !(init && isRequired(init))) this.globals(declarator, node.kind, siteOf);
-      else this.locals(declarator, node.kind === "var");
+      else this.locals(declarator, node.kind === "var", span.start);
     }
   }
 
@@ -288,7 +289,7 @@ export abstract class StatementReader extends AssignmentReader {
     }
     const symbol = define(id);
     builder.open(symbol);
-    this.initialize(symbol, id.typeAnnotation, init);
+    this.initialize(symbol, id.typeAnnotation, init, siteOf(id).whole.start);
     builder.close();
     // In `var app = module.exports = {}`, what is added to the variable later is exported too.
     for (let node = init; node?.type === "AssignmentExpression"; node = node.right) {
@@ -299,10 +300,10 @@ export abstract class StatementReader extends AssignmentReader {
 
   protected abstract exportWhole(value: ExpressionId, name: string): void;
 
-  private locals({ id, init }: Ast.VariableDeclarator, isVar: boolean): void {
+  private locals({ id, init }: Ast.VariableDeclarator, isVar: boolean, start: number): void {
     const { builder } = this;
     const declared = this.annotated(id.typeAnnotation);
-    const value = this.expression(init);
+    const value = this.preferring(this.documented(start)?.get(VARIABLE), this.expression(init));
     this.expect(value, declared);
     const scope = isVar && !this.frame.scope.kept ? this.frame.scope : builder.scope;
     const bind: Bind = (target, part) => {

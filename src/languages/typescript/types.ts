@@ -5,6 +5,7 @@ import { CONSTRUCT_MEMBER } from "../linking/calls.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
 import { CALL_MEMBER } from "../typed.ts";
+import { documentedTypes } from "./jsdoc.ts";
 import { ANY_MEMBER, HELD } from "./names.ts";
 import { keyName, type Source } from "./source.ts";
 
@@ -46,6 +47,19 @@ export abstract class TypeReader {
 
   protected annotated(annotation: Ast.TSTypeAnnotation | null | undefined): ExpressionId {
     return annotation ? this.type(annotation.typeAnnotation) : UNKNOWN;
+  }
+
+  /** The types in the comment above a declaration. TypeScript ignores them. */
+  protected documented(at: number): ReadonlyMap<string, ExpressionId> | undefined {
+    const comment = this.builder.language.name === "javascript" && this.source.commentAbove(at);
+    return comment ? documentedTypes(this.builder, comment) : undefined;
+  }
+
+  /** What a comment says of a value, or else the value itself. */
+  protected preferring(documented: ExpressionId | undefined, value: ExpressionId): ExpressionId {
+    return documented && value
+      ? this.builder.operator("first", this.builder.tuple([documented, value]))
+      : documented || value;
   }
 
   protected applied(owner: ExpressionId, args: Ast.TSTypeParameterInstantiation | null | undefined): ExpressionId {
