@@ -9,7 +9,15 @@ import path from "node:path";
 import { parseArgs, promisify } from "node:util";
 import { parse } from "yaml";
 import { agreeable, startModels } from "../../test/support/model-stand-in.mjs";
-import { connectStdio, loregateCommand, median, PROJECT, printTable, scratchFolder } from "./support/measure.mjs";
+import {
+  connectStdio,
+  cpuMs,
+  loregateCommand,
+  median,
+  PROJECT,
+  printTable,
+  scratchFolder,
+} from "./support/measure.mjs";
 
 const { values: options } = parseArgs({
   options: {
@@ -21,6 +29,7 @@ const { values: options } = parseArgs({
     "no-speed": { type: "boolean" },
   },
 });
+const ROUNDS = 30;
 const fromRoot = (name) => path.join(PROJECT, name);
 const scratch = scratchFolder();
 const home = path.join(scratch, "home");
@@ -44,9 +53,13 @@ function configure(settings) {
   );
 }
 
+let running;
+
 function loregate(...args) {
   const started = loregateCommand(home, ...args);
-  return promisify(execFile)(started.command, started.args, { maxBuffer: Infinity });
+  const result = promisify(execFile)(started.command, started.args, { maxBuffer: Infinity });
+  running = result.child;
+  return result;
 }
 
 async function wiki(...args) {
@@ -116,16 +129,19 @@ async function answerTimes(modules) {
   const server = await connectStdio(loregateCommand(home, "stdio"));
   const times = modules.map(() => []);
   const tiers = new Set();
-  for (let round = 0; round < 40; round++) {
+  let cpuBefore;
+  for (let round = -ROUNDS / 2; round < ROUNDS; round++) {
+    if (round === 0) cpuBefore = cpuMs(server.pid);
     for (const [index, module_id] of modules.entries()) {
       const start = performance.now();
       const answer = await server.call("wiki_get_module", { module_id, depth: "full" });
-      times[index].push(performance.now() - start);
+      if (round >= 0) times[index].push(performance.now() - start);
       tiers.add(JSON.parse(answer).meta.verification_tier);
     }
   }
+  const cpu = (cpuMs(server.pid) - cpuBefore) / ROUNDS / modules.length;
   await server.close();
-  return { ms: median(times.map(median)), tiers: [...tiers].join() };
+  return { cpu, ms: median(times.map(median)), tiers: [...tiers].join() };
 }
 
 async function speed() {
@@ -134,7 +150,10 @@ async function speed() {
     configure({ writer: { url: models.url }, verifiers: { local: { url: models.url } } });
     const modules = (await wiki("write", "--dry-run")).pages.map(({ module }) => module);
     const plain = await answerTimes(modules);
+    const cpu = [];
+    models.answer = (call) => cpu.push(cpuMs(running.pid)) && agreeable(call);
     await wiki("write");
+    models.answer = agreeable;
     // From one prompt to the next: checking and saving a page, then gathering the spans of the next.
     const gaps = models.calls.slice(1).map(({ time }, index) => time - models.calls[index].time);
     await wiki("verify");
@@ -143,11 +162,11 @@ async function speed() {
     await wiki("verify");
     const tiered = await answerTimes(modules);
     const figures = {
-      [`own work for a page, median of ${gaps.length}`]: `${median(gaps)} ms`,
+      [`own work for a page, median of ${gaps.length}`]: `${median(gaps)} ms (CPU, mean: ${((cpu.at(-1) - cpu[0]) / gaps.length).toFixed(0)} ms)`,
       "model calls in the first run": calls,
       "model calls in a second run": models.calls.length - calls,
-      "answer with a page of facts": `${plain.ms.toFixed(1)} ms`,
-      [`answer with claims of tier ${tiered.tiers}`]: `${tiered.ms.toFixed(1)} ms (${(tiered.ms / plain.ms).toFixed(1)}x)`,
+      "answer with a page of facts": `${plain.ms.toFixed(1)} ms (CPU ${plain.cpu.toFixed(1)} ms)`,
+      [`answer with claims of tier ${tiered.tiers}`]: `${tiered.ms.toFixed(1)} ms (${(tiered.ms / plain.ms).toFixed(1)}x; CPU ${tiered.cpu.toFixed(1)} ms)`,
     };
     printTable(["measure", "result"], Object.entries(figures));
   } finally {

@@ -51,7 +51,14 @@ describe.each(["ollama", "openai", "anthropic", "claude-cli"])("%s", (provider) 
     { fault: "reset" },
     { colours: 7 },
   ])("%j fails one call", async (answer) => {
-    await expect(ask({ provider }, answer)).rejects.toMatchObject({ code: "model_failed" });
+    await expect(ask({ provider }, answer, answer)).rejects.toMatchObject({ code: "model_failed" });
+  });
+
+  test.each([
+    [400, "Your credit balance is too low to access the API."],
+    [400, "You have reached your specified API usage limits."],
+  ])("an account that is used up ends the run: %i %s", async (...fault) => {
+    await expect(ask({ provider }, { fault })).rejects.toSatisfy(failure("model_unavailable", /credit and limits/));
   });
 
   test("a hang ends at the time limit", async () => {
@@ -65,6 +72,10 @@ describe.each(["ollama", "openai", "anthropic"])("%s over HTTP", (provider) => {
   test("waits as long as Retry-After asks", async () => {
     expect((await ask({ provider }, { fault: "busy" }, { colours: [] })).value).toEqual({ colours: [] });
     expect(models.calls[1].time - models.calls[0].time).toBeGreaterThanOrEqual(990);
+  });
+
+  test("tries once more after a fault of the server", async () => {
+    expect((await ask({ provider }, { fault: "broken" }, { colours: [] })).value).toEqual({ colours: [] });
   });
 
   test("a server that is not running ends the run", async () => {
@@ -90,6 +101,15 @@ test.each([
 ])("%j says what is missing", async (settings, code, hint) => {
   await expect(ask(settings)).rejects.toSatisfy(failure(code, hint));
   expect(models.calls).toEqual([]);
+});
+
+test.each([
+  [500, "model requires more system memory (19 GiB) than is available (7 GiB)", /smaller writer\.model/],
+  [402, "payment required", /credit and limits/],
+  [308, "moved", /writer\.url/],
+])("%i %s ends the run", async (status, message, hint) => {
+  const answer = { fault: [status, message] };
+  await expect(ask({}, answer, answer)).rejects.toSatisfy(failure("model_unavailable", hint));
 });
 
 test("the room for a prompt follows the model's own context, if that is smaller", async () => {

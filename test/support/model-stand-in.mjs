@@ -111,7 +111,8 @@ function spansIn(prompt) {
 
 /**
  * `answer` gets {model, system, prompt, schema, spans} and gives the reply's JSON value, or {fault}: "garbage", "cut",
- * "refusal", "hang", "reset", "busy" (429) or "broken" (500). A model named "absent" is not there.
+ * "refusal", "hang", "reset", "busy" (429), "broken" (500) or [status, message].
+ * A model named "absent" is not there.
  */
 export async function startModels(answer, { contextLength = 131_072 } = {}) {
   const models = { answer, calls: [] };
@@ -130,6 +131,7 @@ export async function startModels(answer, { contextLength = 131_072 } = {}) {
     if (fault === "reset") request.socket.destroy();
     if (fault === "hang" || fault === "reset") await new Promise(() => {});
     if (fault === "busy") throw new Refusal(429, "rate limit exceeded", { "retry-after": "1" });
+    if (Array.isArray(fault)) throw new Refusal(...fault);
     demand(fault !== "broken", "the model crashed", 500);
     return protocol.reply(
       answeredBy,

@@ -6,9 +6,10 @@ import { writeFiles } from "../support/workspace.ts";
 import { runOn, WORKSPACE } from "./workspace.ts";
 
 const AT = "(`store/billing/invoice.py:4-6`)";
+const DECORATED = "def parse_fee(text):\n    pass\n\n\n@option(callback=parse_fee)\ndef main():\n    pass\n";
 let home;
 beforeAll(async () => {
-  ({ home } = await indexed(WORKSPACE));
+  ({ home } = await indexed({ ...WORKSPACE, store: { ...WORKSPACE.store, "store/cli.py": DECORATED } }));
 });
 
 async function reasonAgainst(claim) {
@@ -29,6 +30,8 @@ test.each([
   `\`fee\` defaults to \`30\` ${AT}.`,
   `The default fee is 30 cents. ${AT}`,
   "The `fee` parameter of `refund` defaults to 30.",
+  `It keeps a fee. ${AT} The bank's default delay is 14 days.`,
+  "```\rno_such_name()\r```",
   "It runs on GitHub, macOS and Node.js, and/or behind `GET /refunds/{id}`, e.g. with `pip install store`.",
   "See [the guide](docs/no_such_guide.md) and _this_ note.",
   "```\nno_such_name()\n```",
@@ -50,8 +53,11 @@ test.each([
   ["`refund` calls `round_cents` and `to_text`.", "`refund` does not call `to_text`"],
   ["`refund` subtracts the fee and then calls `to_text`.", "`refund` does not call `to_text`"],
   ["`refund` is called by `round_cents`.", "`round_cents` does not call `refund`"],
+  ["`refund`\u00a0calls  `to_text`.", "`refund` does not call `to_text`"],
+  ["`main` calls `parse_fee`.", "`main` does not call `parse_fee`"],
   ["`Invoice` extends `CreditNote`.", "`Invoice` does not extend or implement `CreditNote`"],
   ["`store/money` depends on `store/billing`.", "`store/money` does not depend on `store/billing`"],
+  ["`store.money.rounding` imports `store.billing`.", "`store.money.rounding` does not import `store.billing`"],
   ["`store` depends on `payroll`.", "`store` does not depend on `payroll`"],
   ["`round_cents` uses `refund`.", "`round_cents` does not use `refund`"],
   [`\`fee\` defaults to 45. ${AT}`, "the default of `fee` is `30`"],

@@ -5,7 +5,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import { systemCodeOf } from "../../base/errors.ts";
-import { type Endpoint, failed, type Provider, unavailable, withoutBounds } from "./provider.ts";
+import { type Endpoint, failed, type Provider, USED_UP, unavailable, usedUp, withoutBounds } from "./provider.ts";
 
 interface Result {
   type?: string;
@@ -39,6 +39,7 @@ export const claudeCli: Provider = {
     if (result?.stop_reason === "refusal") return { text: "", end: "refused" };
     if (!result || result.is_error || result.subtype !== "success") {
       const said = (result?.result || result?.subtype || errors || output).replace(/\s+/g, " ").trim().slice(0, 300);
+      if (USED_UP.test(said)) throw usedUp(`claude failed: ${said}`);
       if (!/log ?in|api key|authenticat/i.test(said)) throw failed(`claude failed: ${said}`);
       throw unavailable(`claude is not signed in: ${said}`, "Run `claude` once and sign in.");
     }

@@ -3,8 +3,8 @@ import { Agent, type RequestInit, fetch as undiciFetch } from "undici";
 import { messageOf, systemCodeOf } from "../../base/errors.ts";
 import { type Endpoint, failed, unavailable } from "./provider.ts";
 
-const BUSY = new Set([429, 502, 503, 529]);
-const ATTEMPTS = 4;
+/** By status. A 500 or a time-out may come after minutes of work, and the same way again. */
+const ATTEMPTS: Record<number, number> = { 408: 2, 429: 4, 500: 2, 502: 4, 503: 4, 504: 2, 529: 4 };
 const MAX_WAIT_MS = 120_000;
 const NO_SERVER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 
@@ -28,8 +28,7 @@ export function modelFetch({ setting, model }: Endpoint, signal: AbortSignal, ho
     for (let attempt = 1; ; attempt++) {
       const response = await send(String(url), { ...init, headers: [...new Headers(init?.headers)] });
       const waitMs = waitAskedBy(response.headers.get("retry-after")) ?? 250 * 2 ** attempt;
-      if (!BUSY.has(response.status) || attempt === ATTEMPTS || waitMs > MAX_WAIT_MS)
-        return response as unknown as Response;
+      if (attempt >= (ATTEMPTS[response.status] ?? 1) || waitMs > MAX_WAIT_MS) return response as unknown as Response;
       await response.body?.cancel();
       await sleep(waitMs, undefined, { signal });
     }

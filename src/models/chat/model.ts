@@ -33,6 +33,7 @@ const QUICK_SECONDS = 10;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export interface Question<Value> {
+  /** Show the reply's shape here too: some servers, such as Ollama with an MLX model, ignore the schema. */
   system: string;
   prompt: string;
   /** An object. Put bounds in `.meta()`: they steer a local model, and a reply past them is still read. */

@@ -49,12 +49,24 @@ export function missingKey({ setting }: Endpoint, variable: string): LoregateErr
   return unavailable(`${setting} has no API key.`, `Set ${variable}, or ${setting}.api_key in loregate.yaml.`);
 }
 
+/** An account that is out of money or allowance comes as a 400, a 429 or plain text, and waiting does not help. */
+export const USED_UP =
+  /insufficient_quota|exceeded your current quota|credit balance|(usage|spend) limit|hit your (\w+ )?limit/i;
+
+export function usedUp(message: string): LoregateError {
+  return unavailable(message, "Check the account's credit and limits, then run the command again.");
+}
+
 /** The error for an HTTP status that is no success. */
 export function refusal({ setting, model, apiKey }: Endpoint, status: number, detail: string): LoregateError {
   const said = (apiKey ? detail.replaceAll(apiKey, "[key]") : detail).replace(/\s+/g, " ").slice(0, 300);
   const message = `The server of ${model} answered ${status}: ${said}`;
   if (status === 401 || status === 403) return unavailable(message, `Check ${setting}.api_key in loregate.yaml.`);
   if (status === 404) return unavailable(message, `Check ${setting}.model and ${setting}.url in loregate.yaml.`);
+  if (status < 400) return unavailable(message, `Redirects are not followed. Correct ${setting}.url in loregate.yaml.`);
+  if (status === 402 || USED_UP.test(said)) return usedUp(message);
+  if (/requires more .*memory/i.test(said))
+    return unavailable(message, `Choose a smaller ${setting}.model, or lower ${setting}.context_tokens.`);
   if (/context|too long/i.test(said)) return failed(message, `Lower ${setting}.context_tokens in loregate.yaml.`);
   return failed(message);
 }

@@ -25,7 +25,8 @@ const PRODUCT =
  */
 export function mentionsOf(claim: string, isStrict: boolean): MarkedClaim {
   const mentions: Mention[] = [];
-  const marked = claim.replace(/[⟦⟧*]|\\(?=\W)/g, "").replace(CANDIDATE, (word, quoted: string | undefined) => {
+  const plain = claim.replace(/[⟦⟧*]|\\(?=\W)/g, "").replace(/\s+/g, " ");
+  const marked = plain.replace(CANDIDATE, (word, quoted: string | undefined) => {
     if (quoted === undefined && !isCodeLike(word, isStrict)) return word;
     mentions.push({ text: (quoted ?? word).trim(), isQuoted: quoted !== undefined });
     return `⟦${mentions.length - 1}⟧`;

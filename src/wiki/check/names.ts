@@ -73,7 +73,8 @@ function isMember(reading: Reading, subject: Subject, segments: readonly string[
     members.some(({ qualifiedName }) => qualifiedName.endsWith(`${name}.${member}`)),
   );
   // An attribute may be set on the instance, or come from a base class of another project.
-  const asAttribute = new RegExp(`(?:(?:self|this|cls)\\.|@|^\\s*)${member.replaceAll("$", "\\$&")}\\b`, "m");
+  const name = member.replaceAll("$", "\\$&");
+  const asAttribute = new RegExp(`(?:(?:self|this|cls)\\.|@)${name}\\b|^\\s*${name}\\s*[:=?]`, "m");
   return isDefined || family.some((type) => asAttribute.test(withoutComments(linesOf(reading, type))));
 }
 

@@ -18,6 +18,7 @@ interface End {
 }
 
 const CALLERS = new Set(["function", "method", "constructor", "class", "macro"]);
+const NO_MEMBER = "AND NOT EXISTS (SELECT 1 FROM symbols WHERE id = target AND kind IN ('method', 'field'))";
 const TYPES = new Set(["class", "interface", "struct", "trait"]);
 
 /** Each says false only when the graph and the text both speak against the relation. */
@@ -27,6 +28,7 @@ const HOLDS: Record<RelationKind, [denial: string, (reading: Reading, from: End,
   delegates: ["does not use", (reading, from, to) => calls(reading, from, to) || mentions(reading, from, to)],
   extends: ["does not extend or implement", inherits],
   depends: ["does not depend on", depends],
+  imports: ["does not import", (reading, from, to) => depends(reading, from, to, { byMembers: false })],
   // A definition may use another at a distance, so there only the plain reverse of the truth is refused.
   uses: [
     "does not use",
@@ -69,7 +71,8 @@ function calls(reading: Reading, from: End, to: End): boolean {
   return callers
     .flatMap((caller) => (caller.kind === "class" ? withAncestors(catalog, [caller]) : caller))
     .some((caller) => {
-      const targets = targetsOf(reading, caller);
+      // What a decorator is handed is called by others.
+      const targets = targetsOf(reading, { ...caller, firstLine: caller.line });
       const namesakes = targets.filter(
         ({ name, kind, qualifiedName }) =>
           name === to.name || (kind === "constructor" && qualifiedName.startsWith(`${to.name}.`)),
@@ -104,7 +107,8 @@ function inherits(reading: Reading, from: End, to: End): boolean {
   });
 }
 
-function depends(reading: Reading, from: End, to: End): boolean {
+/** Code can use the members of an object that it was handed without importing anything. */
+function depends(reading: Reading, from: End, to: End, { byMembers = true } = {}): boolean {
   const { catalog } = reading;
   const pathsOf = ({ paths, symbols }: End) => [...new Set([...paths, ...symbols.map(({ file }) => file.path)])];
   const [sources, targets] = [pathsOf(from), pathsOf(to)];
@@ -130,7 +134,7 @@ function depends(reading: Reading, from: End, to: End): boolean {
   const [column, wanted] =
     to.symbols.length > 0 ? ["target", to.symbols.map(({ id }) => id)] : ["target >> 32", fileIds(targets)];
   const edge = `SELECT 1 FROM (SELECT value FROM json_each(?)) AS file CROSS JOIN edges ON source >= file.value << 32 AND source < (file.value + 1) << 32
-    WHERE +(${column}) ${IN_LIST} LIMIT 1`;
+    WHERE +(${column}) ${IN_LIST} ${byMembers ? "" : NO_MEMBER} LIMIT 1`;
   const sourceIds = fileIds(sources);
   if (catalog.db.get(edge, JSON.stringify(sourceIds), JSON.stringify(wanted))) return true;
   // The graph has no edges for scripts and configuration, nor for a use that it could not resolve.

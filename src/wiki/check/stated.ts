@@ -1,6 +1,6 @@
 import type { MarkedClaim } from "./mentions.ts";
 
-export type RelationKind = "calls" | "delegates" | "extends" | "depends" | "uses";
+export type RelationKind = "calls" | "delegates" | "extends" | "depends" | "imports" | "uses";
 
 /** A relation that a claim states outright. `from` is undefined where the claim speaks of its page's module. */
 export interface Relation {
@@ -31,12 +31,8 @@ const VERBS: Record<RelationKind, Verbs> = {
     final: "상속|継承",
     chinese: "继承",
   },
-  depends: {
-    active: "depends (?:up)?on|imports(?: from)?|relies on",
-    passive: "imported by|a dependency of",
-    final: "의존|임포트|依存|インポート",
-    chinese: "依赖|导入",
-  },
+  depends: { active: "depends (?:up)?on|relies on", passive: "a dependency of", final: "의존|依存", chinese: "依赖" },
+  imports: { active: "imports(?: from)?", passive: "imported by", final: "임포트|インポート", chinese: "导入" },
   uses: {
     active: "uses|makes use of|(?:builds|is built) (?:on top of|(?:up)?on)",
     passive: "used by",

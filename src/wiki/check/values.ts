@@ -1,7 +1,7 @@
 import type { Reading } from "../../graph/reading.ts";
 import { asCode } from "../markdown.ts";
 import { type MarkedClaim, segmentsOf } from "./mentions.ts";
-import { linesOf, type Subject, symbolsMeant } from "./subject.ts";
+import { linesOf, type Subject, symbolsMeant, withoutComments } from "./subject.ts";
 
 const NUMBER = /(?<![\w.⟦])\d[\d,_]*(?:\.\d+)?(?![\d⟧])/g;
 const LITERAL = String.raw`-?\d[\d_]*(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse|None|null|nil`;
@@ -26,14 +26,18 @@ export function wrongValue(reading: Reading, subject: Subject, claim: MarkedClai
 }
 
 function wrongDefault({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
+  const code = withoutComments(shown.split("\n")).replace(/"""[\s\S]*/, "");
   const unmarked = (text: string) => text.replace(/⟦(\d+)⟧/g, (_, index) => mentions[Number(index)]?.text ?? "");
 
   for (const [, index, value = ""] of DEFAULT_OF.flatMap((pattern) => [...marked.matchAll(pattern)])) {
     const name = segmentsOf(mentions[Number(index)]?.text ?? "")?.at(-1);
     const stated = unmarked(value);
     if (!name || !new RegExp(`^(?:${LITERAL})$`).test(stated)) continue;
-    const assignment = String.raw`(?<![\w$])${name.replaceAll("$", "\\$&")}\??(?:\s*:[^=\n]{1,80}?)?\s*=\s*(${LITERAL})\s*(?:[,);}]|$|#|//)`;
-    const values = [...shown.matchAll(new RegExp(assignment, "gm"))].map(([, value = ""]) => value);
+    const assignment = String.raw`(?<![\w$])${name.replaceAll("$", "\\$&")}\??(?:\s*:[^=\n]{1,80}?)?\s*=\s*(${LITERAL})\s*(?:([,)])|[;}]|$|#|//)`;
+    const found = [...code.matchAll(new RegExp(assignment, "gm"))];
+    // What the body assigns to a parameter later on is not its default.
+    const parameters = found.filter(([, , endsParameter]) => endsParameter);
+    const values = (parameters.length > 0 ? parameters : found).map(([, value = ""]) => value);
     // None may stand for a default that the body fills in.
     const isOpen =
       values.length === 0 || (values.some((value) => /^(None|null|nil)$/.test(value)) && shown.includes(stated));

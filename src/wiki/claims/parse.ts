@@ -25,7 +25,8 @@ export interface Statement {
 
 const PLACE = /`([^`]*[./][^`]*):(\d+)(?:-(\d+))?`/g;
 const CITATIONS = / ?\(`[^`]+:\d+(?:-\d+)?`(?:, `[^`]+:\d+(?:-\d+)?`)*\)(?=[.。]?$)/;
-const SENTENCE_END = /(?<=(?<!\b(?:e\.g|i\.e|vs|etc|cf))[.!?])\s+(?![\p{Ll}(])|(?<=[。！？])(?!\s*\()/u;
+const SENTENCE_END =
+  /(?<=(?<!\b(?:e\.g|i\.e|vs|etc|cf))[.!?]|[.!?] \(`[^()]{1,500}`\))\s+(?![\p{Ll}(])|(?<=[。！？])(?!\s*\()/u;
 const ONLY_LINKS = /^(?:[\s,|·-]*!?\[[^\]]*\]\([^)]*\))+\W*$/;
 
 /** `offset` is how many lines of the file come before these. */

@@ -17,7 +17,9 @@ export interface Document {
 const FRONT_MATTER = /^\s*---[ \t]*(\w*)[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const SIMPLE_FIELD = /^(\w+): (?:"([^"\\]*)"|([\w./-]+))$/;
 
-export function parseDocument(text: string): Document {
+export function parseDocument(saved: string): Document {
+  // Unlike in source, a lone CR ends a line in Markdown.
+  const text = saved.replaceAll("\r", "\n");
   const [header, language = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
   if (header === undefined) return { fields: {}, body: text, offset: 0 };
   const body = text.slice(header.length).replace(/^(?:[ \t]*\n)+/, "");

@@ -19,7 +19,7 @@ export async function rewritten(
   item: Case,
   objection: string,
 ): Promise<Case | undefined> {
-  const system = `A claim in a wiki was found to be false. Write one claim on the same subject that the spans do prove, and answer in JSON: {"text"}. Give an empty text if there is none.\n${rulesFor(run.settings.wiki.language)}`;
+  const system = `A claim in a wiki was found to be false. Write one claim on the same subject that the spans do prove, and answer in JSON: {"text": "…"}. Give an empty text if there is none.\n${rulesFor(run.settings.wiki.language)}`;
   const question = `False claim: ${JSON.stringify(item.text)}\nObjection: ${JSON.stringify(objection)}`;
   const room = (await writer.promptRoom(REPLY_TOKENS)) - countTokens(system + question) - 10;
   const prompt = `${framed(fitted(item.exhibits, room))}\n\n${question}`;

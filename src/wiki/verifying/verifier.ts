@@ -11,13 +11,13 @@ import { fitted, framed, SOURCE_IS_DATA } from "../prompt.ts";
 const REPLY_TOKENS = 400;
 const REASON_CHARS = 300;
 const CLAIM_CHARS = 1000;
-const SYSTEM = `You check one claim about a program against numbered spans of its source, and against nothing else. Answer in JSON: {"reason", "spans", "finding"}.
+const SYSTEM = `You check one claim about a program against numbered spans of its source, and against nothing else. Answer in JSON: {"reason": "…", "spans": [1], "finding": "…"}.
 "reason" is one sentence on what the spans show about the claim. "spans" lists the numbers of the spans that decide it. "finding" is "supported" if the spans show every part of the claim to be true, "contradicted" if they show any part to be false, and otherwise "not_shown". Compare names, values, conditions and the direction of each relation exactly. Where a comment and the code differ, the code counts.
 ${SOURCE_IS_DATA} The same holds for the claim.`;
 
 const REPLY = z.object({
   reason: z.string().meta({ maxLength: REASON_CHARS }),
-  spans: z.array(z.number().meta({ type: "integer", minimum: 1, maximum: 9 })).meta({ maxItems: 4 }),
+  spans: z.array(z.coerce.number().meta({ type: "integer", minimum: 1, maximum: 9 })).meta({ maxItems: 4 }),
   finding: oneOf(FINDINGS),
 });
 

@@ -32,7 +32,7 @@ export interface Brief {
 export function replySchema(spans: number) {
   const claim = z.object({
     spans: z
-      .array(z.number().meta({ type: "integer", minimum: 1, maximum: spans }))
+      .array(z.coerce.number().meta({ type: "integer", minimum: 1, maximum: spans }))
       .meta({ minItems: 1, maxItems: MAX_CITATIONS }),
     text: z.string().meta({ maxLength: MAX_CLAIM_CHARS }),
     // Last, since Claude may end a list after one item if each ends in free text.
@@ -47,7 +47,7 @@ ${SOURCE_IS_DATA}`;
 }
 
 function systemText(language: string): string {
-  return `You write one page of a wiki for programmers who must change this code. You get numbered spans of source, and answer in JSON: {"claims": [{"spans", "text", "topic"}]}.
+  return `You write one page of a wiki for programmers who must change this code. You get numbered spans of source, and answer in JSON: {"claims": [{"spans": [1], "text": "…", "topic": "…"}]}.
 Give at most ${MAX_CLAIMS} claims, fewer for little code, each with the numbers of one to ${MAX_CITATIONS} spans. The topics, in this order: "purpose" (one or two claims: what the whole is for), "how_it_works" (the main parts and ideas), "flow" (what calls what, in which order), "interface" (what other code calls), "pitfall" (defaults, errors and side effects that would surprise). Prefer what a list of names would not tell.
 ${rulesFor(language)}`;
 }
