@@ -4,6 +4,7 @@ import { maskSecrets } from "../base/secrets.ts";
 import type { FileRole, FileSource, Repo } from "../graph/model.ts";
 import { extract } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
+import { apiFacts } from "../languages/services/api-facts.ts";
 import { type PreparedFile, prepareFile } from "../search/prepare.ts";
 import { classify, countLines } from "./classify.ts";
 import { findMentions, type Mention } from "./mentions.ts";
@@ -34,6 +35,7 @@ export async function analyse({ path: file, rootKind, bytes, parse, knownFacts }
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
   let facts: FileFacts | undefined;
   if (parse) facts = knownFacts ? JSON.parse(knownFacts) : await extract(path.posix.basename(file), text);
+  else facts = await apiFacts(path.posix.basename(file), text);
   return {
     ...kinds,
     lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),

@@ -4,8 +4,10 @@ import type { Database, SqlValue } from "../base/sqlite.ts";
 import { type FileRole, nodeId } from "../graph/model.ts";
 import type { Linker, Links } from "../languages/facts.ts";
 import { createLinker } from "../languages/index.ts";
+import type { Finding } from "../languages/services/findings.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
+import { findingsThatCount, linkServices } from "./link-services.ts";
 
 const ROWS_PER_FLUSH = 4096;
 const LINK_FAILURE = "could not be linked";
@@ -38,6 +40,7 @@ export function linkFiles(
     db.insertRows("INSERT OR IGNORE INTO unresolved", unresolved.splice(0));
   };
 
+  const services = new Map<string, Finding[]>();
   let linker = createLinker(facts);
   for (const [index, path] of paths.entries()) {
     progress("linking", index, paths.length);
@@ -60,6 +63,8 @@ export function linkFiles(
       const target = rowOf(toPath);
       if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
     }
+    const findings = findingsThatCount(links.services, role);
+    if (findings.length > 0) services.set(path, findings);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
       for (const { from, name, line, member } of links.unresolved) {
@@ -74,7 +79,7 @@ export function linkFiles(
     if (edges.length + unresolved.length > ROWS_PER_FLUSH) flush();
   }
   flush();
-  return paths;
+  return [...paths, ...linkServices(db, [...writer.changed, ...paths], services, generation)];
 }
 
 function linkOne(db: Database, linker: Linker, id: number, path: string): Links {
@@ -83,7 +88,7 @@ function linkOne(db: Database, linker: Linker, id: number, path: string): Links 
   } catch (error) {
     if (String(error).startsWith("SqliteError")) throw error;
     db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);
-    return { edges: [], unresolved: [], lookups: [] };
+    return { edges: [], unresolved: [], services: [], lookups: [] };
   }
 }
 

@@ -30,7 +30,7 @@ function fingerprints(path: string, facts: FileFacts | undefined): Map<number, n
   if (!facts || !language) return answers;
   const add = (key: number, answer: number) => answers.set(key, mix(answers.get(key) ?? 0, answer));
   const file = hash32(path);
-  add(mix(file, Aspect.existence), 1);
+  add(mix(file, Aspect.existence), facts.code?.isGenerated ? 2 : 1);
   for (const listing of listings(path, facts)) add(listingKey(listing), 1);
   if (facts.manifest) {
     const { dependencies, ...rest } = facts.manifest;

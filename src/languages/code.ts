@@ -163,6 +163,10 @@ export interface Code {
   exports?: number;
   /** Four numbers each: the Use, its expression, the index of the definition around it or -1, and its line. */
   uses: number[];
+  /** It imports a web framework, or has a call that looks like a route. */
+  mayRoute?: boolean;
+  /** A generator wrote it. */
+  isGenerated?: boolean;
 }
 
 export interface Manifest {

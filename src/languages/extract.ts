@@ -2,6 +2,7 @@ import type { FileFacts } from "./facts.ts";
 import { Builder } from "./reading/builder.ts";
 import { finish } from "./reading/finish.ts";
 import { languageFor } from "./registry.ts";
+import { markServices } from "./services/mark.ts";
 
 /** Reads one file, given its base name and its text with LF line ends. What goes wrong ends up in `problem`. */
 export async function extract(fileName: string, text: string): Promise<FileFacts> {
@@ -16,5 +17,6 @@ export async function extract(fileName: string, text: string): Promise<FileFacts
         ? "Nested too deeply; only its beginning was read"
         : `Could not be read to its end: ${(error instanceof Error ? error.message : String(error)).split("\n")[0]}`;
   }
+  markServices(builder, fileName, text);
   return finish(builder);
 }

@@ -1,6 +1,7 @@
 // What the rest of loregate knows of a language. Paths are "<repository>/<path in it>"; lines count from 1.
 
 import type { Code, Manifest } from "./code.ts";
+import type { Api, Finding } from "./services/findings.ts";
 
 export type DefinitionKind =
   | "function"
@@ -60,7 +61,8 @@ export interface FileFacts {
   package?: PackageFacts;
   /** Why a part of the file, or all of it, was not understood. `status` shows it. */
   problem?: string;
-  /** These two are private to `languages/`. */
+  /** These three are private to `languages/`. */
+  api?: Api;
   code?: Code;
   manifest?: Manifest;
 }
@@ -93,6 +95,7 @@ export interface UnresolvedCall {
 export interface Links {
   edges: LinkedEdge[];
   unresolved: UnresolvedCall[];
+  services: Finding[];
   /** The hash32 of every key that the result depends on, failed lookups included. See `changedKeys`. */
   lookups: number[];
 }

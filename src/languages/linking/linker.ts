@@ -12,6 +12,7 @@ import {
 } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
 import { languageFor } from "../registry.ts";
+import { ServiceFinder } from "../services/finder.ts";
 import { type Call, calleesOf } from "./calls.ts";
 import { declaredIn } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
@@ -26,10 +27,13 @@ export function createLinker(workspace: Workspace): Linker {
   const resolver = new Resolver(project);
   return {
     link(path): Links {
-      const links: Links = { edges: [], unresolved: [], lookups: [] };
+      const links: Links = { edges: [], unresolved: [], services: [], lookups: [] };
       links.lookups = project.tracker.record(path, () => {
         const file = project.file(path);
-        if (file) new FileLinker(resolver, file, links.edges, links.unresolved).run();
+        const finder = file && ServiceFinder.for(resolver, file);
+        if (file) new FileLinker(resolver, file, links.edges, links.unresolved, finder).run();
+        const api = file ? undefined : workspace.facts(path)?.api;
+        links.services = api ? [api] : (finder?.finish() ?? []);
       });
       return links;
     },
@@ -49,6 +53,7 @@ class FileLinker {
     private readonly file: SourceFile,
     private readonly edges: LinkedEdge[],
     private readonly unresolved: UnresolvedCall[],
+    private readonly services: ServiceFinder | undefined,
   ) {}
 
   run(): void {
@@ -57,7 +62,7 @@ class FileLinker {
     for (let at = 0; at < uses.length; at += 4) {
       const [use, id, line] = [uses[at] as Use, uses[at + 1] as ExpressionId, uses[at + 3] as number];
       const from = file.facts.definitions[uses[at + 2] as number]?.key ?? FILE_KEY;
-      if (use === Use.calls) this.call(file.code.expressions[id] as Call, from, line);
+      if (use === Use.calls) this.call(id, from, line);
       else if (use === Use.imports) this.import(id, from, line);
       else if (use === Use.references) this.reference(id, from, line);
       else this.inheritance(use, id, file.facts.definitions[uses[at + 2] as number], line);
@@ -77,9 +82,11 @@ class FileLinker {
     this.edges.push(edge);
   }
 
-  private call(call: Call, from: number, line: number): void {
+  private call(id: ExpressionId, from: number, line: number): void {
     const { file, resolver } = this;
+    const call = file.code.expressions[id] as Call;
     const callees = calleesOf(resolver, file, call);
+    this.services?.call(id, callees, from, line);
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);

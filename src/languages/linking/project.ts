@@ -101,6 +101,11 @@ export class Project {
     return this.load(path);
   }
 
+  isGenerated(file: SourceFile): boolean {
+    this.tracker.lookUp(mix(file.hash, Aspect.existence), file.path);
+    return file.code.isGenerated === true;
+  }
+
   manifest(path: string): Manifest | undefined {
     this.tracker.lookUp(mix(hash32(path), Aspect.manifest), path);
     return this.load(path)?.facts.manifest;

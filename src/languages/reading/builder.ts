@@ -44,6 +44,9 @@ export class Builder extends Expressions {
   problem?: string;
   package?: PackageFacts;
   manifest?: Manifest;
+  /** As in `Code`. */
+  mayRoute = false;
+  isGenerated = false;
   /** The scope that importers see, if not the file's. */
   exports?: ScopeDraft;
   scope: ScopeDraft;
@@ -143,6 +146,7 @@ export class Builder extends Expressions {
   open(symbol: SymbolDraft): void {
     this.openBlock();
     this.scope.symbol = symbol;
+    symbol.firstUse = this.uses.length;
     if (symbol.definition) this.scope.named = symbol;
     this.openBranch();
   }
@@ -171,6 +175,7 @@ export class Builder extends Expressions {
   }
 
   close(): void {
+    if (this.scope.symbol) this.scope.symbol.endOfUses = this.uses.length;
     while (this.branch !== this.scope.outerBranch && this.branch.parent) this.closeBranch();
     this.scope = this.scope.parent ?? this.scope;
   }
@@ -322,7 +327,17 @@ export class Builder extends Expressions {
   private newSymbol(kind: SymbolDraft["kind"], key: number): SymbolDraft {
     const index = this.symbols.length;
     const expression = this.add([Op.symbol, index]);
-    const symbol: SymbolDraft = { index, key, kind, expression, definition: undefined, code: {}, inferred: [] };
+    const symbol: SymbolDraft = {
+      index,
+      key,
+      kind,
+      expression,
+      definition: undefined,
+      code: {},
+      inferred: [],
+      firstUse: 0,
+      endOfUses: 0,
+    };
     this.symbols.push(symbol);
     return symbol;
   }

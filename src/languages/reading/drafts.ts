@@ -13,6 +13,9 @@ export interface SymbolDraft {
   code: CodeSymbol;
   /** What is returned from it or assigned to it. It counts when `code.value` is not set. */
   inferred: ExpressionId[];
+  /** The part of `Builder.uses` that lies inside it. */
+  firstUse: number;
+  endOfUses: number;
 }
 
 /** A stretch of code that may or may not run. Branches with the same `choice` exclude each other. */

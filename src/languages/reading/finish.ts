@@ -51,6 +51,8 @@ class Copier {
     const scopes = [...this.scopeIndexes.keys()].map((scope) => this.scope(scope));
     const code: Code = { expressions: this.expressions, symbols, scopes, uses };
     if (builder.exports) code.exports = this.scopeIndexes.get(builder.exports);
+    if (builder.mayRoute) code.mayRoute = true;
+    if (builder.isGenerated) code.isGenerated = true;
     return code;
   }
 
@@ -161,6 +163,8 @@ class Copier {
       case Op.instance:
       case Op.typeOf:
         expression[1] = this.copy(expression[1], depth);
+        // Two parameters of one type may be different routers.
+        if (expression[1] && this.builder.mayRoute) return this.expressions.push(expression) - 1;
         return expression[1] && this.shared(expression, 0, expression[1]);
       case Op.self:
       case Op.super:

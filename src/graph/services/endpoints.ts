@@ -1,0 +1,113 @@
+// Finds the HTTP operation that a request reaches.
+import { ANY_METHOD, type Request } from "../../languages/services/findings.ts";
+import { repoNameOf } from "../model.ts";
+import { type Address, addressOf, isParameter, REST } from "./paths.ts";
+import { best, groupBy, nearness } from "./ranking.ts";
+import type { Placed } from "./routes.ts";
+
+/** A route in code, or an operation of an OpenAPI file under its base path. */
+export interface Endpoint {
+  file: string;
+  key: number;
+  method: string;
+  segments: string[];
+  hasUnknownPrefix?: boolean;
+  isSubtree?: boolean;
+}
+
+/** How the two paths lie on each other, the most telling last. */
+enum Fit {
+  /** The request has a prefix that the route lacks, as behind a proxy. */
+  longerRequest = 1,
+  unknownPrefix,
+  whole,
+}
+
+const PRIVATE_HOST = /^[^.]*$|^[\d.]+$|\.(local|localhost|internal|svc|lan|test|example)$|(^|\.)example\.\w+$/;
+const MOST_RIVALS = 8;
+
+export class Endpoints {
+  /** By their last literal segment, which a request has to spell out. */
+  private readonly byWord: Map<string, Endpoint[]>;
+
+  constructor(endpoints: readonly Endpoint[]) {
+    this.byWord = groupBy(
+      endpoints,
+      ({ segments }) => segments.findLast((one) => !isParameter(one))?.toLowerCase() ?? "",
+    );
+  }
+
+  reachedBy(request: Placed<Request>): { endpoints: Endpoint[]; possible: boolean } {
+    const address = addressOf(request.url);
+    const words = new Set(["", ...address.segments.map((segment) => segment.toLowerCase())]);
+    const fitting = [...words]
+      .flatMap((word) => this.byWord.get(word) ?? [])
+      .filter(({ method }) => method === ANY_METHOD || method === (request.method ?? method))
+      .flatMap((endpoint) => {
+        const match = matchOf(address, endpoint);
+        return match ? [{ endpoint, ...match }] : [];
+      })
+      // A path without a word says too little to cross to another repository.
+      .filter(({ endpoint, words }) => words > 0 || repoNameOf(endpoint.file) === repoNameOf(request.file));
+
+    let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint.file)));
+    found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
+    found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
+    found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
+    const rivals = [...groupBy(found, ({ endpoint }) => identityOf(endpoint)).values()].flatMap(([one]) => one ?? []);
+    const [first] = rivals;
+    const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint.file);
+    return {
+      endpoints: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
+      possible: Boolean(request.possible || isForeign || rivals.length > 1 || first?.fit === Fit.longerRequest),
+    };
+  }
+}
+
+/** What the spellings of one endpoint share. */
+export function identityOf({ file, method, segments }: Pick<Endpoint, "file" | "method" | "segments">): string {
+  return `${repoNameOf(file)} ${method} ${segments.join("/").replaceAll(/\{[^/]*\}/g, "{}")}`;
+}
+
+const isOpenEnded = ({ segments, isSubtree }: Endpoint) => Boolean(isSubtree || segments.at(-1)?.endsWith(REST));
+
+/** Whether a host such as `billing-svc.prod` is named like a file's repository or one of its folders. */
+function isNamedBy(host: string, file: string): boolean {
+  const plain = (name: string) => name.toLowerCase().replaceAll(/[-_.]?(service|svc|server|api)$|[-_.]/g, "");
+  const name = plain(host.split(".", 1)[0] ?? "");
+  if (name.length < 3 || name === "localhost") return false;
+  return file
+    .split("/")
+    .slice(0, -1)
+    .some((folder) => plain(folder).endsWith(name));
+}
+
+/** `words` counts the literal segments that both have. */
+function matchOf(address: Address, endpoint: Endpoint): { fit: Fit; words: number } | undefined {
+  const [asked, served] = [address.segments, endpoint.segments];
+  const whole = wordsInCommon(asked, served, endpoint.isSubtree);
+  // Under an unknown base, `{}/{}` could be anything.
+  if (whole !== undefined && (whole > 0 || !address.hasUnknownBase || asked.length === 0))
+    return { fit: Fit.whole, words: whole };
+  const surplus = asked.length - served.length;
+  if (surplus < 0 && address.hasUnknownBase) {
+    const words = wordsInCommon(asked, served.slice(-surplus));
+    const isBase = served.slice(0, -surplus).every((segment) => !isParameter(segment) || /version/i.test(segment));
+    return words && isBase && !isParameter(served[-surplus] ?? "") ? { fit: Fit.unknownPrefix, words } : undefined;
+  }
+  const words = surplus > 0 ? wordsInCommon(asked.slice(surplus), served) : undefined;
+  return words ? { fit: endpoint.hasUnknownPrefix ? Fit.unknownPrefix : Fit.longerRequest, words } : undefined;
+}
+
+function wordsInCommon(asked: string[], served: string[], isSubtree = false): number | undefined {
+  const takesRest = isSubtree || served.at(-1)?.endsWith(REST);
+  if (takesRest ? asked.length < served.length : asked.length !== served.length) return undefined;
+  let words = 0;
+  for (const [at, segment] of served.entries()) {
+    if (isParameter(segment)) continue;
+    if (segment.toLowerCase() !== asked[at]?.toLowerCase()) return undefined;
+    words++;
+  }
+  // A route that takes everything is no evidence of anything.
+  return takesRest && words === 0 ? undefined : words;
+}

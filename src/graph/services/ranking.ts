@@ -1,0 +1,20 @@
+/** All items that share the highest score. */
+export function best<T>(items: readonly T[], score: (item: T) => number): T[] {
+  if (items.length < 2) return [...items];
+  const scores = items.map(score);
+  const highest = scores.reduce((one, other) => Math.max(one, other));
+  return items.filter((_, at) => scores[at] === highest);
+}
+
+/** How many folders two paths share, their repository included. */
+export function nearness(one: string, other: string): number {
+  const [mine, theirs] = [one.split("/").slice(0, -1), other.split("/").slice(0, -1)];
+  const differing = mine.findIndex((folder, at) => folder !== theirs[at]);
+  return differing < 0 ? mine.length : differing;
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}

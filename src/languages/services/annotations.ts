@@ -1,0 +1,141 @@
+// Routes that are written on their handlers: Flask, FastAPI, NestJS, Spring, JAX-RS, ASP.NET controllers, Actix.
+import { familyOf } from "../language.ts";
+import type { SourceFile } from "../linking/project.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import { isClass, isFunction, type Sym } from "../linking/values.ts";
+import { ANY_METHOD, type Finding, HOLE, type Route } from "./findings.ts";
+import { handlerOf, methodsOfType } from "./members.ts";
+import type { RouterIds } from "./router-ids.ts";
+import type { Stubs } from "./stubs.ts";
+import { Term } from "./term.ts";
+import { methodNamed, methodsOf, textOf } from "./text.ts";
+
+/** The annotations that give a method a route, by language family. */
+const ON_METHODS: Record<string, RegExp | undefined> = {
+  python: /^(route|api_route|get|post|put|patch|delete|head|options)$/,
+  typescript: /^(Get|Post|Put|Patch|Delete|Head|Options|All|GrpcMethod|GrpcStreamMethod|GrpcStreamCall)$/,
+  java: /^((Get|Post|Put|Patch|Delete|Request)Mapping|(Get|Post|Put|Patch|Delete)Exchange|GET|POST|PUT|PATCH|DELETE)$/,
+  csharp: /^(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route)(Attribute)?$/,
+  rust: /^(get|post|put|patch|delete)$/,
+};
+const ON_CLASSES = /^(Controller|RequestMapping|HttpExchange|Path|Route|RoutePrefix)(Attribute)?$/;
+const DECLARES_CLIENT = /^(FeignClient|RegisterRestClient)$/;
+
+function pathsOf(annotation: Term | undefined): string[] {
+  const written = annotation?.option("value", "path", "url", "template", "rule") ?? annotation?.args[0];
+  return written && written.entries.length === 0 ? written.items.map(textOf) : [""];
+}
+
+export class Annotations {
+  private readonly family: string;
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly file: SourceFile,
+    private readonly ids: RouterIds,
+    private readonly stubs: Stubs,
+    private readonly findings: Finding[],
+  ) {
+    this.family = familyOf(file.language);
+  }
+
+  find(): void {
+    const { file, resolver } = this;
+    const pattern = ON_METHODS[this.family];
+    if (!pattern) return;
+    file.code.symbols.forEach(({ decorators, definition }, index) => {
+      if (!decorators || definition === undefined) return;
+      const all = decorators.map((id) => new Term(resolver, file, id));
+      const routing = all.filter(({ name }) => pattern.test(name));
+      if (routing.length === 0) return;
+      const [symbol, { line, parent }] = [file.symbol(index), file.facts.definitions[definition] ?? { line: 1 }];
+      if (this.family === "python") for (const decorator of routing) this.decorated(decorator, symbol, line);
+      else if (isFunction(symbol)) this.annotated(routing, all, symbol, this.symbolWithKey(parent), line);
+    });
+  }
+
+  private decorated(decorator: Term, symbol: Sym, line: number): void {
+    const { receiver, name } = decorator;
+    const [path = HOLE] = pathsOf(decorator);
+    // `mock.patch("a.b")` has this shape too.
+    if (!receiver || !decorator.isCall || !(path === "" || path.startsWith("/"))) return;
+    const named = methodNamed(name);
+    const listed = named ? [named] : methodsOf(decorator.option("methods"));
+    const served: [string, Sym][] = isClass(symbol)
+      ? methodsOfType(this.resolver, { kind: "instance", symbol }).flatMap(([member, handler]) => {
+          const method = methodNamed(member);
+          return method ? [[method, handler]] : [];
+        })
+      : (listed.length > 0 ? listed : ["GET"]).map((method) => [method, symbol]);
+    const router = this.ids.of(receiver);
+    for (const [method, handler] of served) {
+      this.findings.push({ kind: "route", method, path, line, router, handler: handlerOf(handler) });
+    }
+  }
+
+  private annotated(routing: Term[], all: Term[], symbol: Sym, owner: Sym | undefined, line: number): void {
+    const [first] = routing as [Term];
+    if (first.name.startsWith("Grpc")) {
+      this.stubs.annotated(first, symbol, owner?.name ?? "");
+      return;
+    }
+    const onClass = this.annotationsOfClass(first, owner);
+    const prefixes = onClass.filter(({ name }) => ON_CLASSES.test(name)).flatMap(pathsOf);
+    if (this.family === "typescript" && prefixes.length === 0) return;
+    const client = onClass.find(({ name }) => DECLARES_CLIENT.test(name));
+    // Retrofit puts the path into `@GET`, where JAX-RS has `@Path`.
+    const isClient =
+      client !== undefined ||
+      /Exchange$/.test(first.name) ||
+      (/^[A-Z]+$/.test(first.name) && first.isCall && first.args.length > 0);
+    const separate = all.find(({ name }) => name === "Path" || name === "Route");
+    const verbs = routing.filter((annotation) => annotation !== separate);
+    for (const annotation of verbs.length > 0 ? verbs : routing) {
+      const named = methodNamed(annotation.name);
+      const listed = named ? [named] : methodsOf(annotation.option("method"));
+      const paths = pathsOf(annotation.args.length === 0 && separate ? separate : annotation);
+      for (const prefix of prefixes.length > 0 ? prefixes : [""]) {
+        for (const own of paths) {
+          const path = this.joined(prefix, own, symbol, owner);
+          for (const method of listed.length > 0 ? listed : [ANY_METHOD]) {
+            if (isClient) this.request(method, path, client, symbol, line);
+            else if (path !== undefined) this.route({ kind: "route", method, path, line, handler: handlerOf(symbol) });
+          }
+        }
+      }
+    }
+  }
+
+  private route(route: Route): void {
+    this.findings.push(this.family === "typescript" ? { ...route, takesGlobalPrefix: true } : route);
+  }
+
+  private request(method: string, path: string | undefined, client: Term | undefined, from: Sym, line: number): void {
+    const [host, base] = [client?.option("name", "value") ?? client?.args[0], client?.option("path")];
+    const address = host && /^[\w-]+$/.test(textOf(host)) ? `http://${textOf(host)}` : HOLE;
+    const url = `${address}/${base ? textOf(base) : ""}/${path}`;
+    this.findings.push({ kind: "request", method: method === ANY_METHOD ? "GET" : method, url, from: from.key, line });
+  }
+
+  /** Undefined for an action of ASP.NET that has its route by convention. */
+  private joined(prefix: string, own: string, method: Sym, owner: Sym | undefined): string | undefined {
+    if (this.family !== "csharp") return `${prefix}/${own}`;
+    if (!prefix && !own) return undefined;
+    return (/^~?\//.test(own) ? own.replace("~", "") : `${prefix}/${own}`)
+      .replace(/\[controller\]/gi, () => owner?.name.replace(/Controller$/, "").toLowerCase() ?? "")
+      .replace(/\[action\]/gi, () => method.name.replace(/Async$/, "").toLowerCase());
+  }
+
+  /** Those of the class, or of its nearest base that has a route. */
+  private annotationsOfClass(term: Term, owner: Sym | undefined): Term[] {
+    if (!owner || !isClass(owner)) return [];
+    const lists = this.resolver
+      .lineage({ kind: "instance", symbol: owner })
+      .map((type) => (type.kind === "instance" ? term.decoratorsOf(type.symbol) : []));
+    return lists.find((list) => list.some(({ name }) => ON_CLASSES.test(name) || DECLARES_CLIENT.test(name))) ?? [];
+  }
+
+  private symbolWithKey(key: number | undefined): Sym | undefined {
+    return this.file.scopes.find(({ owner }) => owner?.key === key)?.owner;
+  }
+}
