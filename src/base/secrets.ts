@@ -43,7 +43,7 @@ const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const GAP = String.raw`(?:\\[rn]|\\(?![rn])|\b[bur](?=["'])|\/\/ |[\s"'\x60,+.#*>]){0,120}`;
 /** The look-ahead takes the whole gap, so that no part of it is tried as the key. */
 const KEY_LINE = new RegExp(
-  String.raw`(?=(${GAP}))\1((?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"']{1,100}|[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/=]{1,31}(?=${GAP}(?:=[\w+/]{4}${GAP})?-----END ))`,
+  String.raw`(?=(${GAP}))\1((?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"']{1,100}|[A-Za-z0-9+/=]{32}[A-Za-z0-9+/=]*|[A-Za-z0-9+/=]{1,31}(?=${GAP}(?:=[\w+/]{4}${GAP})?-----END ))`,
   "y",
 );
 
@@ -87,9 +87,11 @@ const TOKEN_FORMS = [
   /lgt_[\w-]{43}/,
   /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
 ];
+/** V8 uses its stack for each round of `x{8,}`, and overflows it on a few megabytes. `x{8}x*` takes none. */
+const withoutStack = ({ source }: RegExp) => source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, "$1{$2}$1*");
 /** A token starts a word, or follows an escape such as `\n` or `%20`. */
 const PREFIXED_TOKEN = new RegExp(
-  String.raw`(^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(${TOKEN_FORMS.map(({ source }) => source).join("|")})`,
+  String.raw`(^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(${TOKEN_FORMS.map(withoutStack).join("|")})`,
   "g",
 );
 
@@ -104,6 +106,8 @@ const BARE_VALUE = new RegExp(
   String.raw`(${SECRET_NAME}(?:=|: | = ))([^\s"'\x60\\;&,()[\]{}<>]{6,512})(?=[ \t;&"']|\\n|$)`,
   "gim",
 );
+/** In a URL, which may stand in brackets or at the end of a sentence. */
+const QUERY_VALUE = new RegExp(String.raw`([?&][\w-]{0,32}${SECRET_NAME}=)([\w.~%+/=-]{5,2048}[\w=])`, "gi");
 
 const PLACEHOLDER =
   /^[$%<{[#@]\W?[A-Za-z_(]|[$#%]\{|\{\{|^(.)\1+$|x{6}|\*{3}|\.{3}|your|example|placeholder|changeme|redacted/i;
@@ -131,16 +135,21 @@ function looksLikeBareSecret(found: Found): boolean {
 export const SECRET_RULES: readonly MaskRule[] = [
   { kind: "private_key", mask: maskPrivateKeys },
   maskRule("token", PREFIXED_TOKEN, ({ lead, before }) => !PAGING_ASSIGNMENT.test(before + lead)),
-  maskRule("token", /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{30,})/g),
+  maskRule("token", /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{30}[\w/-]*)/g),
   maskRule(
     "token",
-    /(\b(?:Bearer|Basic) )([\w.~+/-]{12,}={0,2})/g,
+    /(\b(?:Bearer|Basic) )([\w.~+/-]{12}[\w.~+/-]*={0,2})/g,
     ({ value }) => /[\d=]/.test(value) && !readsAsWords(value),
   ),
   maskRule(
     "password",
     /(:\/\/[^\s/:@]{0,128}:)([^\s/@"'\\]{3,256})(?=@)/g,
     ({ value }) => !PLACEHOLDER.test(value) && !/^(%s|pass(word)?)$/i.test(value),
+  ),
+  maskRule(
+    "secret",
+    QUERY_VALUE,
+    ({ value, lead }) => /\d/.test(value) && !PLACEHOLDER.test(value) && !PAGING_ASSIGNMENT.test(lead),
   ),
   maskRule("secret", QUOTED_VALUE, looksLikeSecret),
   maskRule("secret", BARE_VALUE, looksLikeBareSecret),

@@ -78,6 +78,8 @@ describe("replies", () => {
     "2024-01-15T10:30:00+09:00 2024-01-15 1.0.0+20130313144700 192.168.100.1000 +37.7749295 1,234,567,890,123",
     "550e8400-e29b-41d4-a716-446655440000 41111111-1111-1111-4111-111111111111 1726be1638095a19edd134c77bde3aa2ece1e5d8",
     "4111111111111112 1700000000000 1234567890123456789 0.4111111111111111 DE89370400440532013001 978-3-16-148410-0",
+    "«card:4111111111111111»\n".repeat(20),
+    "See [the feed](https://git.example/ann.atom?token=«secret:AB12cd») or https://maps.example/?api_key=«secret:k8Jd02nLq7Xw».",
     "7,«card:4111111111111111»,12,«phone:415-555-2671»,3",
   ])("text: %s", (marked) => check((text) => masker.text(text), marked));
 
@@ -89,12 +91,22 @@ describe("replies", () => {
     '{ "id" : 4111111111111111, "order_id": "4111111111111111", "price": 1.10, "big": 1e400, "name": "\\u00e9\\\\" }',
     `{"nextPageToken": "${JWT}", "next": "${JWT}", "cursor": {"mail": "a@example.org"}, "paging": {"token": "abc123xyz"}, "session": "«token:${JWT}»"}`,
     `{"next_url": "https://api.example/items?page_token=${JWT}&access_token=«token:${GITHUB}»"}`,
+    '{"password": "${DB_PASSWORD}", "access_token": "$SENTRY_TOKEN", "secret": "«secret:$ecret»"}',
     `{"token": "ETH", "secrets": "write", "secret_scanning": "enabled", "password": "", "blob": "${"QUJD".repeat(64)}/AIza${"B".repeat(35)}"}`,
   ])("JSON: %s", (marked) => check((text) => masker.text(text), marked));
 
   test("a value that is escaped in JSON is found, and masked keys stay apart", () => {
     expect(masker.text('["ann\\u0040example.org"]')).toBe('["[redacted:email]"]');
     expect(Object.values(masker.value({ "a@example.org": 1, "b@example.org": 2 }))).toEqual([1, 2]);
+  });
+
+  test.each([
+    ["base64", "", "QUJD", ""],
+    ["empty lines", "", "\n\n\n\n", "!"],
+    ["the start of a JWT", "eyJ", "aaa-", ""],
+  ])("megabytes of %s come through", (_, start, unit, end) => {
+    const text = start + unit.repeat(2_000_000) + end;
+    expect(masker.text(text) === text).toBe(true);
   });
 
   test("any JSON keeps its shape, its numbers and its harmless text", () => {

@@ -12,7 +12,7 @@ export interface FieldMeaning {
 }
 
 /** Configuration often names the variable that holds a secret. */
-const VARIABLE = /^\$(\{\w+\}|[A-Z]+(_[A-Z\d]+)+)$/;
+const VARIABLE = /^\$(\{\w+\}|[A-Z]+_[A-Z\d_]+)$/;
 const anyText = (value: string) =>
   !/^(|\*+|true|false|null|none|required|optional)$/i.test(value) && !VARIABLE.test(value);
 /** Not a word, as in {"token": "ETH"} or {"authorization": "approved"}. */

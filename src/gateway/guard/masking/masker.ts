@@ -14,8 +14,8 @@ export interface MaskingOptions {
 const SHORTEST_SECRET = 6;
 const LONGEST_FIELD_NAME = 100;
 const REMEMBERED_NAMES = 5000;
-/** Encoded bytes, which a chance match would corrupt. */
-const BASE64 = /^[A-Za-z0-9+/\r\n]{256,}=*\s*$/;
+/** Encoded bytes, which a chance match would corrupt. Their lines are long, unlike those of a list of keys. */
+const BASE64 = /^[A-Za-z0-9+/]{60}[A-Za-z0-9+/\r\n]*={0,2}$/;
 /** A field in JSON that is quoted in other text, such as an error's message. */
 const QUOTED_FIELD = /"([\w .@-]{1,100})"(\s{0,8}:\s{0,8})"((?:[^"\\\n]|\\.){1,4096})"/g;
 const NAMING_KEYS = new Set(["name", "key", "Name", "Key"]);
@@ -78,7 +78,7 @@ export class Masker {
   }
 
   #prose(text: string, { isIdentifier }: FieldMeaning): string {
-    if (text.length >= 256 && BASE64.test(text)) return text;
+    if (text.length >= 256 && BASE64.test(text.trimEnd())) return text;
     let masked = apply(this.#own, text);
     if (text.length < SHORTEST_SECRET) return masked;
     if (masked.includes('":')) masked = masked.replace(QUOTED_FIELD, this.#quotedField);
