@@ -1,4 +1,4 @@
-// Builds the browser app into dist/web. Mermaid comes already built and split, so it is only copied.
+// Builds the browser app, and the assets of an exported site, into dist/web. Mermaid comes already built and split, so it is only copied.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
@@ -39,18 +39,29 @@ async function buildApp() {
   writeFileSync(`${WEB}/index.html`, page.replace("<!-- bundles -->", tags.join("\n    ")));
 }
 
+/** One classic script, since a page that is opened from a disk may load no module. */
+const buildSite = () =>
+  build({
+    ...BROWSER,
+    entryPoints: ["src/web/site/main.tsx", "src/web/styles/site.css"].map((source) => ({ in: source, out: "site" })),
+    outdir: `${WEB}/site`,
+    format: "iife",
+  });
+
 function copyFiles() {
   const mermaid = "node_modules/mermaid";
   const copy = (from, to, filter) => cpSync(from, `${WEB}/static/${to}`, { recursive: true, filter });
   copy(`${mermaid}/dist/mermaid.esm.min.mjs`, "mermaid/mermaid.esm.min.mjs");
   copy(`${mermaid}/dist/chunks`, "mermaid/chunks", (file) => path.basename(file) !== "esm" && !file.endsWith(".map"));
   for (const notice of ["LICENSE", "THIRD_PARTY_NOTICES"]) copy(`${mermaid}/${notice}`, `mermaid/${notice}.txt`);
-  copy("node_modules/@fontsource-variable/inter/LICENSE", "inter-license.txt");
-  copy("src/web/icon.svg", "icon.svg");
+  for (const folder of ["static", "site"]) {
+    cpSync("node_modules/@fontsource-variable/inter/LICENSE", `${WEB}/${folder}/inter-license.txt`);
+    cpSync("src/web/icon.svg", `${WEB}/${folder}/icon.svg`);
+  }
 }
 
 export default async function buildWeb() {
-  const building = buildApp();
+  const building = Promise.all([buildApp(), buildSite()]);
   copyFiles();
   await building;
 }

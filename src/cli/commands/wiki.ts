@@ -14,7 +14,7 @@ import { renderFailures, renderVerified, renderWritten } from "../wiki-reports.t
 const MODULES = ["[module...]", "these modules and all below them (default: the whole wiki)"] as const;
 
 export default function wiki(command: Command): void {
-  command.description("write the wiki with a model, and verify its claims");
+  command.description("write the wiki with a model, verify its claims, and export it");
 
   command
     .command("write")
@@ -45,6 +45,15 @@ export default function wiki(command: Command): void {
         fail("Some claims no longer hold. Correct them, or run `loregate wiki write` and `loregate wiki verify`.");
       }
     });
+
+  command
+    .command("export")
+    .description("write the wiki as a static site, with search and llms.txt")
+    .argument("[dir]", "an empty or new folder, or an earlier export (default: wiki-output/public in the home)")
+    .option(...JSON_FLAG)
+    .action(async (dir: string | undefined, options: { json?: boolean }) =>
+      (await import("../wiki-export.ts")).exportWiki(homeOf(command), dir, options),
+    );
 }
 
 /** The index is brought up to date before the work, and learns of the new pages after it. */

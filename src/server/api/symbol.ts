@@ -24,7 +24,8 @@ export function symbolRow({ qualifiedName, kind, file, line }: GraphNode): Symbo
 
 /** A caller is shown where it calls, and a callee where it is defined. */
 export function useOf(reading: Reading, neighbor: Neighbor): Use {
-  const { file, qualifiedName: symbol, line: defined } = farEnd(neighbor);
+  const { file, kind, name, qualifiedName, line: defined } = farEnd(neighbor);
+  const symbol = kind === "file" ? name : qualifiedName;
   const line = neighbor.direction === "in" ? neighbor.line : defined;
   const text = quote(reading, file, line, line)?.lines[0]?.trim().slice(0, LINE_CHARS);
   return { kind: shownKind(reading, neighbor), symbol, path: file.path, line, possible: neighbor.possible, text };

@@ -1,6 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import type { Reading } from "../../graph/reading.ts";
-import type { ClaimView, ModuleCard, Overview, PageView, TreeNode } from "../../web/api/knowledge.ts";
+import type { ClaimView, Doc, ModuleCard, Overview, PageView, TreeNode } from "../../web/api/knowledge.ts";
 import { withoutCitations } from "../../wiki/claims/parse.ts";
 import type { Claim } from "../../wiki/claims/standing.ts";
 import { decisionsFor } from "../../wiki/decisions/find.ts";
@@ -9,6 +9,7 @@ import { childrenOf, codeOf, listModules, moduleTree } from "../../wiki/modules.
 import { noteAge } from "../../wiki/pages/age.ts";
 import { WORKSPACE } from "../../wiki/pages/find.ts";
 import { type Page, readPage, readPageFile } from "../../wiki/pages/read.ts";
+import { wordingFor } from "../../wiki/wording.ts";
 import { decisionRow } from "./decisions.ts";
 import { documentOf, MARK_CHARACTERS, markFor } from "./document.ts";
 import { linkFinder } from "./links.ts";
@@ -61,17 +62,30 @@ export async function pageView(reading: Reading, page: Page): Promise<PageView> 
   const code = codeOf(reading.catalog, moduleId, page.sources);
   await noteAge(reading, page);
   if (page.problem) reading.caveats.note(`The front matter was not read: ${page.problem}.`);
+  const doc = documentOf(markedText(page, claims), linkFinder(reading, page.path, code[0] ?? moduleId));
+  const decisions = decisionsFor(reading, { paths: [moduleId, ...code] }).map(decisionRow);
   return {
     id: moduleId,
-    doc: documentOf(markedText(page, claims), linkFinder(reading, page.path, code[0] ?? moduleId)),
+    doc:
+      author === "other" || decisions.length === 0
+        ? doc
+        : withoutSection(doc, wordingFor(reading.settings.wiki.language).decisions),
     author,
     writer,
     commit,
     code: code[0],
     claims: claims.map(claimView),
-    decisions: decisionsFor(reading, { paths: [moduleId, ...code] }).map(decisionRow),
+    decisions,
     notes: [...reading.caveats.notes],
   };
+}
+
+/** A generated page's list of decisions gives way to the fuller one under the page. */
+function withoutSection(doc: Doc, title: string): Doc {
+  const heading = doc.headings.findLast(({ text }) => text === title);
+  const start = doc.nodes.findIndex((node) => typeof node === "object" && "id" in node && node.id === heading?.id);
+  if (!heading || start < 0) return doc;
+  return { ...doc, nodes: doc.nodes.toSpliced(start, 2), headings: doc.headings.filter((other) => other !== heading) };
 }
 
 function claimView({ text, state, tier, reason, citations, verdicts }: Claim): ClaimView {

@@ -24,7 +24,7 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
       <Loaded from={impact}>
         {(data) => (
           <>
-            <p class="place">{target}</p>
+            {target !== data.subject.label && <p class="place">{target}</p>}
             <p class="actions">
               {!isOpened && (
                 <a class="button" href={addressOf.map({ open: target })}>

@@ -1,19 +1,14 @@
 // Where the boxes of a map stand, and which links are drawn between them.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { MapLink, MapNode, MapView } from "../api/map.ts";
+import { curveAlong, curveBetween, type Point, type Rectangle } from "./curves.ts";
 
 export interface Size {
   width: number;
   height: number;
 }
 
-interface Point {
-  x: number;
-  y: number;
-}
-
-/** `x` and `y` are its middle. */
-export interface Box extends Point, Size {
+export interface Box extends Rectangle {
   node: MapNode;
 }
 
@@ -26,7 +21,9 @@ export interface Plan extends Size {
 const BOX_HEIGHT = 50;
 const [NARROWEST, WIDEST] = [132, 250];
 const MARGIN = 28;
-const GAP = 14;
+const GAP = 16;
+/** Up to this many boxes stand further apart. */
+const SPACIOUS = 12;
 /** With more links than this for each box, only the strongest are laid out. */
 const READABLE_LINKS = 1.5;
 
@@ -47,33 +44,14 @@ function majorLinks({ nodes, links }: MapView): Set<MapLink> {
   return major;
 }
 
-function curveThrough([first, ...rest]: readonly Point[]): string {
-  const bends = rest.slice(0, -1).map((point, index) => {
-    const next = rest[index + 1] ?? point;
-    const end = index === rest.length - 2 ? next : { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
-    return `Q${point.x},${point.y} ${end.x},${end.y}`;
-  });
-  return `M${first?.x},${first?.y}${bends.join("")}`;
-}
-
-/** From border to border, bowed so that the link in the other direction does not lie on it. */
-function curveBetween(from: Box, to: Box): string {
-  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) / 10, y: (from.y + to.y) / 2 - (to.x - from.x) / 10 };
-  const borderOf = ({ x, y, width, height }: Box): Point => {
-    const share = Math.min(1, width / 2 / Math.abs(bend.x - x), height / 2 / Math.abs(bend.y - y));
-    return { x: x + (bend.x - x) * share, y: y + (bend.y - y) * share };
-  };
-  return curveThrough([borderOf(from), bend, borderOf(to)]);
-}
-
 function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
   const major = majorLinks(view);
   const boxes = view.nodes.map((node): Box => ({ node, x: 0, y: 0, width: widthOf(node), height: BOX_HEIGHT }));
   const linked = new Set([...major].flatMap(({ from, to }) => [from, to]));
   const graph = new Graph().setGraph({
     rankdir,
-    nodesep: rankdir === "LR" ? GAP : 22,
-    ranksep: rankdir === "LR" ? 64 : 48,
+    nodesep: view.nodes.length <= SPACIOUS ? 2 * GAP : GAP,
+    ranksep: rankdir === "LR" ? 76 : 60,
     edgesep: 10,
     marginx: MARGIN,
     marginy: MARGIN,
@@ -82,12 +60,21 @@ function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
   for (const { from, to } of major) graph.setEdge(String(from), String(to), {});
   if (linked.size > 0) layout(graph);
   const { width = 0, height = MARGIN } = graph.graph();
+  const placed = boxes.filter((_, index) => linked.has(index));
   const loose = boxes.filter((_, index) => !linked.has(index));
   const size = placeInRows(loose, height, width, Math.max(width, Math.min(room.width, 900)));
+  const axis = rankdir === "LR" ? "x" : "y";
+  const columnWidth = (x: number) => Math.max(0, ...placed.flatMap((box) => (box.x === x ? box.width : [])));
+  if (axis === "x") for (const box of placed) box.width = columnWidth(box.x);
   const arrows = view.links.flatMap((link) => {
     const [from, to] = [boxes[link.from], boxes[link.to]];
-    const points = graph.edge(String(link.from), String(link.to))?.points;
-    return from && to ? { link, isMinor: !points, path: points ? curveThrough(points) : curveBetween(from, to) } : [];
+    const points: Point[] | undefined = graph.edge(String(link.from), String(link.to))?.points;
+    if (!from || !to) return [];
+    if (!points) return { link, isMinor: true, path: curveBetween(from, to) };
+    // Between its ends, the points of an edge lie by turns in a gap and in a rank.
+    const passed = points.slice(1, -1).filter((_, index) => index % 2 === 1);
+    const stops = passed.map((point) => ({ ...point, width: columnWidth(point.x), height: BOX_HEIGHT }));
+    return { link, isMinor: false, path: curveAlong(axis, [from, ...stops, to]) };
   });
   return { ...size, boxes, arrows };
 }

@@ -39,7 +39,7 @@ export function CodeMap() {
         <Trail
           steps={steps.map(({ id, label }, index) => ({
             label,
-            href: index < steps.length - 1 ? addressOf.map({ open: id, select: selected }) : undefined,
+            href: index < steps.length - 1 || map.error ? addressOf.map({ open: id, select: selected }) : undefined,
           }))}
         />
         <p class="facts legend">

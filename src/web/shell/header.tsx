@@ -1,7 +1,8 @@
 import { Activity, BookOpen, CodeXml, FlaskConical, Moon, Network, Plug, Sun, UserRound } from "lucide-preact";
 import { useLocation } from "preact-iso";
 import { pulse, session } from "../api/live.ts";
-import { SearchButton } from "../search/palette.tsx";
+import { SearchButton } from "../search/box.tsx";
+import { Palette } from "../search/palette.tsx";
 import { useStore } from "../store.ts";
 import { switchTheme, theme } from "./theme.ts";
 
@@ -47,7 +48,7 @@ export function Header() {
           </a>
         ))}
       </nav>
-      {current?.caller && <SearchButton />}
+      {current?.caller && <SearchButton Opens={Palette} />}
       <button
         type="button"
         class="icon-button"

@@ -4,7 +4,13 @@ import { counted, languageOf, WithCode } from "../ui/text.tsx";
 
 const DEPENDENCIES_SHOWN = 4;
 
-export function ModuleCards({ modules, addressOf }: { modules: readonly ModuleCard[]; addressOf(id: string): string }) {
+export function ModuleCards({
+  modules,
+  addressOf,
+}: {
+  modules: readonly ModuleCard[];
+  addressOf(id: string): string | undefined;
+}) {
   return (
     <ul class="cards">
       {modules.map(({ id, summary, files, modules: inner, languages, dependsOn }) => (

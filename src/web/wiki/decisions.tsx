@@ -8,8 +8,7 @@ import { Trail, useTitle } from "../ui/view.tsx";
 import { Article } from "./article.tsx";
 import { Contents } from "./prose.tsx";
 import { DecisionList, DecisionStatus } from "./standing.tsx";
-
-const CODE_HEADING = { id: "code.", text: "The code that it bears on", level: 2 };
+import { CODE_HEADING } from "./tree-shape.ts";
 
 export function Decisions() {
   const decisions = useApi<DecisionRow[]>("decisions");

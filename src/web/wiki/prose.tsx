@@ -12,9 +12,11 @@ export interface Setting {
 
 const TEXT_BLOCKS = /^(p|li|td|th|h\d)$/;
 
-export function textIn(node: DocNode): string {
+export function textIn(node: DocNode, between = ""): string {
   if (typeof node === "string") return node;
-  return node.type === "element" || node.type === "link" ? node.children.map(textIn).join("") : "";
+  return node.type === "element" || node.type === "link"
+    ? node.children.map((child) => textIn(child, between)).join(between)
+    : "";
 }
 
 function draw(node: DocNode, setting: Setting): ComponentChildren {

@@ -131,7 +131,7 @@ export function DecisionList({
   addressOf,
 }: {
   decisions: readonly DecisionRow[];
-  addressOf(path: string): string;
+  addressOf(path: string): string | undefined;
 }) {
   return (
     <ul class="card rows">

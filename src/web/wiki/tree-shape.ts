@@ -2,6 +2,7 @@
 import type { PageView, TreeNode } from "../api/knowledge.ts";
 
 export const RECORDS_HEADING = { id: "decision-records.", text: "Decision records", level: 2 };
+export const CODE_HEADING = { id: "code.", text: "The code that it bears on", level: 2 };
 
 export const idsIn = (tree: readonly TreeNode[]): string[] =>
   tree.flatMap(({ id, children }) => [id, ...idsIn(children)]);

@@ -1,0 +1,27 @@
+import { pathToFileURL } from "node:url";
+import type { Mermaid } from "mermaid";
+import { builtFile } from "../../base/installation.ts";
+import type { DocNode } from "../../web/api/knowledge.ts";
+import { type Diagram, drawDiagram } from "../../web/wiki/draw-diagram.ts";
+
+const WIDTH = 730;
+
+export type Diagrams = ReadonlyMap<string, { light: Diagram; dark: Diagram }>;
+
+function diagramsIn(node: DocNode): string[] {
+  if (typeof node === "string" || node.type === "mark") return [];
+  return node.type === "code" ? (node.language === "mermaid" ? [node.text] : []) : node.children.flatMap(diagramsIn);
+}
+
+/** By their text. One that Mermaid cannot read is absent, and its page shows the text. */
+export async function drawDiagrams(nodes: readonly DocNode[]): Promise<Diagrams> {
+  const library = pathToFileURL(builtFile("web/static/mermaid/mermaid.esm.min.mjs")).href;
+  const mermaid: Mermaid = (await import(library)).default;
+  const drawn = new Map<string, { light: Diagram; dark: Diagram }>();
+  for (const text of new Set(nodes.flatMap(diagramsIn))) {
+    const draw = (theme: "light" | "dark") => drawDiagram(mermaid, text, theme, WIDTH).catch(() => undefined);
+    const [light, dark] = [await draw("light"), await draw("dark")];
+    if (light && dark) drawn.set(text, { light, dark });
+  }
+  return drawn;
+}
