@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { systemCodeOf } from "./errors.ts";
 
 const utf8 = new TextDecoder();
 
@@ -19,11 +20,30 @@ export function writeFileAtomically(file: string, content: string | Uint8Array, 
   const draft = path.join(path.dirname(file), `.${randomUUID()}.tmp`);
   try {
     writeFileSync(draft, content, { mode: 0o600, flush });
-    renameSync(draft, file);
+    replace(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** Windows refuses for as long as another process, such as a server or a virus scanner, is reading the file. */
+function replace(draft: string, file: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(draft, file);
+      return;
+    } catch (error) {
+      const isHeld = process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test(systemCodeOf(error));
+      if (!isHeld || attempt === 100) throw error;
+      pause(10);
+    }
+  }
+}
+
+/** For code that cannot await. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Whether a path on disk is the folder or lies under it. Links are not followed. */

@@ -30,7 +30,7 @@ export function openHome(folder = process.env.LOREGATE_HOME || "~/.loregate"): H
   const stateDir = path.join(root, "state");
   const formatFile = path.join(stateDir, "format");
   if (!existsSync(formatFile)) writeFileAtomically(formatFile, `${STATE_FORMAT}\n`);
-  else if (Number(readFileSync(formatFile, "utf8")) > STATE_FORMAT) throw newerHome(formatFile);
+  else if (!(Number(readFileSync(formatFile, "utf8")) <= STATE_FORMAT)) throw newerHome(formatFile);
   return {
     root,
     settingsFile: path.join(root, "loregate.yaml"),

@@ -2,6 +2,8 @@ import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import type Libsql from "libsql";
+import { systemCodeOf } from "./errors.ts";
+import { pause } from "./files.ts";
 
 /** libsql aborts the process on a boolean and cuts text at NUL. Numbers bind as REAL unless a column says INTEGER. */
 export type SqlValue = string | number | Buffer | null;
@@ -95,6 +97,15 @@ export class Database {
   }
 }
 
+export function isCorruption(error: unknown): boolean {
+  return (
+    /^SQLITE_(CORRUPT|NOTADB)/.test(systemCodeOf(error)) ||
+    /disk image is malformed|file is not a database|malformed database schema|unsupported file format/.test(
+      String(error),
+    )
+  );
+}
+
 /** Switches a database to write-ahead logging. SQLite does not wait for its turn here, so we do. */
 export function useWriteAheadLog(db: Database): void {
   for (let attempt = 1; ; attempt++) {
@@ -103,7 +114,7 @@ export function useWriteAheadLog(db: Database): void {
       return;
     } catch (error) {
       if (attempt === 500 || !/locked|busy/.test(String(error))) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      pause(10);
     }
   }
 }

@@ -1,6 +1,36 @@
 import path from "node:path";
+import { LoregateError } from "./errors.ts";
 import { type Home, newerHome } from "./home.ts";
-import { Database, useWriteAheadLog } from "./sqlite.ts";
+import { Database, isCorruption, type SqlValue, useWriteAheadLog } from "./sqlite.ts";
+
+/** Names its file when that is damaged, so that nobody takes it for the cache, which can be made anew. */
+class StateDatabase extends Database {
+  constructor(private readonly file: string) {
+    super(file);
+  }
+
+  override all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#named(() => super.all<Row>(sql, ...values));
+  }
+
+  override run(sql: string, ...values: SqlValue[]): ReturnType<Database["run"]> {
+    return this.#named(() => super.run(sql, ...values));
+  }
+
+  override transaction<Result>(work: () => Result): Result {
+    return this.#named(() => super.transaction(work));
+  }
+
+  #named<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (cause) {
+      if (!isCorruption(cause)) throw cause;
+      const hint = "Restore it from a backup, or move it away to go on without what it held.";
+      throw new LoregateError("storage_failed", `${this.file} is damaged.`, hint, { cause });
+    }
+  }
+}
 
 /**
  * Opens state/<name>.db, which holds user data and which any process may write.
@@ -8,7 +38,7 @@ import { Database, useWriteAheadLog } from "./sqlite.ts";
  */
 export function openState(home: Home, name: string, migrations: readonly string[]): Database {
   const file = path.join(home.stateDir, `${name}.db`);
-  const db = new Database(file);
+  const db = new StateDatabase(file);
   const version = () => db.column<number>("PRAGMA user_version")[0] ?? 0;
   if (version() > migrations.length) {
     db.close();

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../base/errors.ts";
 import { writeFileAtomically } from "../base/files.ts";
@@ -16,6 +16,8 @@ export interface Activity {
   failed?: boolean;
 }
 
+const DISK_FULL = JSON.stringify({ failed: true, warning: "The index is behind, since the home's disk is full." });
+
 function folderOf(home: Home): string {
   return path.join(home.cacheDir, "activity");
 }
@@ -28,7 +30,8 @@ export function announce(home: Home, activity: Activity): void {
     if (text === "{}") rmSync(file, { force: true });
     else writeFileAtomically(file, text, { flush: false });
   } catch {
-    // On a full disk the work itself fails, and reports it.
+    // An empty file takes no room.
+    if (activity.failed) readOr(undefined, () => writeFileSync(file, ""));
   }
 }
 
@@ -39,7 +42,7 @@ export function activities(home: Home): Activity[] {
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) =>
       readOr([], (): Activity[] => {
-        if (isAlive(Number(name))) return [JSON.parse(readFileSync(path.join(folder, name), "utf8"))];
+        if (isAlive(Number(name))) return [JSON.parse(readFileSync(path.join(folder, name), "utf8") || DISK_FULL)];
         rmSync(path.join(folder, name));
         return [];
       }),

@@ -147,7 +147,7 @@ export class Follower {
       entry.stop = await watchRoot(this.home, root, { changed, outdated, failed: outdated });
     } catch (error) {
       entry.failure = /No space left|ENOSPC|EMFILE|Too many open/i.test(messageOf(error))
-        ? "the system has run out of watches (on Linux, raise fs.inotify.max_user_watches)"
+        ? "the system has run out of watches (on Linux, raise fs.inotify.max_user_watches and max_user_instances)"
         : "the system refuses to watch a folder";
     }
   }

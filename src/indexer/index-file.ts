@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import path from "node:path";
-import { systemCodeOf } from "../base/errors.ts";
 import { writeFileAtomically } from "../base/files.ts";
 import type { Home } from "../base/home.ts";
-import { Database, useWriteAheadLog } from "../base/sqlite.ts";
+import { Database, isCorruption, useWriteAheadLog } from "../base/sqlite.ts";
 import { GRAPH_SCHEMA } from "../graph/schema.ts";
 import { SEARCH_SCHEMA } from "../search/schema.ts";
 import { WIKI_SCHEMA } from "../wiki/schema.ts";
@@ -63,10 +62,7 @@ export function openForWriting(home: Home): Database {
 }
 
 export function isDamage(error: unknown): boolean {
-  return (
-    /^SQLITE_(CORRUPT|NOTADB)/.test(systemCodeOf(error)) ||
-    /disk image is malformed|file is not a database|no such (table|column)/.test(String(error))
-  );
+  return isCorruption(error) || /no such (table|column)/.test(String(error));
 }
 
 /** Asks the next update to make the index anew: it may not read the damaged page itself. */

@@ -103,7 +103,7 @@ class Update {
       const scan = (only?: readonly string[]) =>
         scanRoot({ home: this.home, settings: this.#settings, db }, root, only);
       const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
-      scans.push(part && part.head === before?.head ? part : await scan());
+      scans.push(part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan());
     }
     const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
     const files = scans.reduce((sum, { suspects, removed }) => sum + suspects.length + removed.length, 0);
@@ -139,4 +139,9 @@ function canScanPartly({ root }: Root, paths: readonly string[]): boolean {
   const top = workTreeOf(root);
   const changesRules = paths.some((name) => /(^|\/)\.git(ignore|modules|attributes)?$/.test(name));
   return paths.length <= MAX_NAMED_PATHS && !changesRules && top !== undefined && !hasSubmodules(top);
+}
+
+/** On macOS and Windows a watch may report a name in another letter case or Unicode form than git knows. */
+function mayBeMisspelt({ suspects, removed }: Scan): boolean {
+  return process.platform !== "linux" && suspects.length + removed.length === 0;
 }

@@ -18,7 +18,7 @@ export interface UpdateReply {
 const home = openHome(process.argv[2]);
 os.setPriority(Math.max(os.getPriority(), 5));
 
-process.on("disconnect", () => process.exit());
+process.on("disconnect", () => process.exit()).on("error", () => process.exit());
 process.on("message", async ({ changes }: UpdateRequest) => {
   const reply = await updateIndex(home, { changes }).then(
     ({ repos, isBehind }): UpdateReply => ({

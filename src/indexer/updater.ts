@@ -7,6 +7,8 @@ import type { UpdateReply, UpdateRequest } from "./updater-process.ts";
 const STAY_MS = 30_000;
 /** After more files than this it holds much memory, and goes at once. */
 const SMALL_UPDATE_FILES = 200;
+/** `fork` passes this on, though its type does not say so. */
+const NO_WINDOW = { windowsHide: true };
 
 /** Runs updates, one at a time, in a child process that exists only while there is use for it. */
 export class Updater {
@@ -21,6 +23,7 @@ export class Updater {
       this.#child = fork(builtFile("updater.js"), [this.home.root], {
         stdio: ["ignore", "ignore", "inherit", "ipc"],
         execArgv: [],
+        ...NO_WINDOW,
       });
     }
     const child = this.#child;

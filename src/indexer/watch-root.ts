@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { existsSync, type FSWatcher, lstatSync, watch } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import type { BackendType, Event } from "@parcel/watcher";
 import { isInside } from "../base/files.ts";
 import { git } from "../base/git.ts";
@@ -25,7 +27,11 @@ const GIT_STATE = /^(HEAD|index|exclude|tables\.list)$/;
 
 /** Watches a repository's files, but not those that git ignores, and its commit. Returns how to stop. */
 export async function watchRoot(home: Home, { root, kind }: Root, events: RootEvents): Promise<() => Promise<void>> {
-  const { subscribe } = (await import("@parcel/watcher")).default;
+  const [library] = await Promise.all([
+    import("@parcel/watcher"),
+    process.platform === "linux" && requireInotify(home),
+  ]);
+  const { subscribe } = library.default;
   const { gitFolder, ignored } = kind === "repository" ? await askGit(root) : { ignored: [] };
   const ours = kind === "repository" && isInside(root, home.root) ? [home.root] : [];
   const subscription = await subscribe(
@@ -56,6 +62,18 @@ export async function watchRoot(home: Home, { root, kind }: Root, events: RootEv
     throw error;
   }
   return stop;
+}
+
+let inotifyProbe: Promise<unknown> | undefined;
+
+/** With no inotify instance to spare, the library blocks its thread for ever. Only a new process can ask for one. */
+function requireInotify(home: Home): Promise<unknown> {
+  const script = "fs.watch(process.argv[1]).close()";
+  inotifyProbe ??= promisify(execFile)(process.execPath, ["-e", script, home.root]).catch((error) => {
+    inotifyProbe = undefined;
+    throw error;
+  });
+  return inotifyProbe;
 }
 
 /** On Linux the library watches a folder that appears, but not the folders that came inside it. */

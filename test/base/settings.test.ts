@@ -14,6 +14,11 @@ test.each([
   ["pack:\n  default_tokens: many\n", /:2: pack\.default_tokens: expected number/],
   ["repos: [a\nexclude: []\n", /loregate\.yaml:\d: /],
   ["repos: ['${LOREGATE_TEST_UNSET}/a']\n", /:1 needs the environment variable LOREGATE_TEST_UNSET/],
+  ["# mine\rwiki:\r  langage: ko\r", /:3: unknown key "wiki\.langage"/],
+  ["wiki:\n\u00a0 language: ko\n", /:2: a no-break/],
+  ['repos: ["C:\\Users\\me"]\n', /:1: [\s\S]*single quotes/],
+  ['repos: ["C:\\temp\\new"]\n', /:1: [\s\S]*single quotes/],
+  [Buffer.from("repos: []\n# café\n", "latin1"), /:2: [\s\S]*Save it as UTF-8/],
   [Buffer.from("\uFEFFrepos: []\n", "utf16le"), /Save it as UTF-8/],
 ])("wrong settings name their line and the next step, and stay as they are (%#)", async (yaml, message) => {
   const home = homeWith(yaml);

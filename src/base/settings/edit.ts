@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { type Document, parseDocument } from "yaml";
-import { readText, writeFileAtomically } from "../files.ts";
+import { writeFileAtomically } from "../files.ts";
 import type { Home } from "../home.ts";
 import { withLock } from "../lock.ts";
-import { parseSettings } from "./load.ts";
+import { parseSettings, settingsText } from "./load.ts";
 import type { Settings } from "./schema.ts";
 
 /** Changes loregate.yaml and keeps its comments. A file that is wrong, before or after, is left as it is. */
 export function editSettings(home: Home, change: (document: Document, settings: Settings) => void): Promise<void> {
   return withLock(home, "settings", () => {
     const exists = existsSync(home.settingsFile);
-    const before = exists ? readText(home.settingsFile) : "";
+    const before = settingsText(home);
     const document: Document = parseDocument(before);
     const settings = parseSettings(before, home.settingsFile);
     const unchanged = document.toString({ lineWidth: 0 });

@@ -9,8 +9,15 @@ import { nearest } from "../nearest.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { expandVariables, LATE_KEYS } from "./variables.ts";
 
+const SINGLE_QUOTES = "Put a path with backslashes in single quotes.";
+
 export function loadSettings(home: Home): Settings {
-  return parseSettings(existsSync(home.settingsFile) ? readText(home.settingsFile) : "", home.settingsFile);
+  return parseSettings(settingsText(home), home.settingsFile);
+}
+
+/** In YAML a lone CR ends a line too, but the parser would let a comment run on past it. */
+export function settingsText({ settingsFile }: Home): string {
+  return existsSync(settingsFile) ? readText(settingsFile).replaceAll("\r", "\n") : "";
 }
 
 /** A path in the settings, which counts from the home. */
@@ -25,9 +32,15 @@ export function parseSettings(text: string, file: string): Settings {
   const invalid = (offset: number | undefined, problem: string, hint: string) =>
     new LoregateError("invalid_settings", `${where(offset)}: ${problem}`, hint);
 
-  if (text.includes("\0")) throw invalid(0, "the file is not UTF-8 text.", "Save it as UTF-8, not UTF-16.");
+  const foreignAt = text.search(/[\0\uFFFD]/);
+  if (foreignAt >= 0) throw invalid(foreignAt, "the file is not UTF-8 text.", "Save it as UTF-8.");
+  const [unseen] = text.matchAll(/^[ -]*(?:\w+:)?[\u00A0\u3000]/gm);
+  if (unseen) throw invalid(unseen.index, "a no-break or wide space is no space in YAML.", "Type a plain space there.");
   const [syntaxError] = document.errors;
-  if (syntaxError) throw invalid(syntaxError.pos[0], syntaxError.message, "Correct the YAML on that line.");
+  if (syntaxError) {
+    const hint = syntaxError.code === "BAD_DQ_ESCAPE" ? SINGLE_QUOTES : "Correct the YAML on that line.";
+    throw invalid(syntaxError.pos[0], `${syntaxError.message}.`, hint);
+  }
   visit(document, {
     Pair(_, { key, value }) {
       // `wiki:` with nothing under it means the defaults.
@@ -38,6 +51,8 @@ export function parseSettings(text: string, file: string): Settings {
     },
     Scalar(role, node) {
       if (role === "key" || typeof node.value !== "string") return;
+      if (/^[a-z]:[^\\/]*\p{Cc}/iu.test(node.value))
+        throw invalid(node.range?.[0], "a backslash between double quotes is an escape.", SINGLE_QUOTES);
       const expanded = expandVariables(node.value, where(node.range?.[0]));
       node.value = expanded !== node.value && /^\d+$/.test(expanded) ? Number(expanded) : expanded;
     },
