@@ -9,8 +9,8 @@ import { php } from "./php/language.ts";
 import { python } from "./python/language.ts";
 import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
-import { javascript, typescript } from "./typescript/language.ts";
 import { swift } from "./swift/language.ts";
+import { javascript, typescript } from "./typescript/language.ts";
 
 const LANGUAGES: Language[] = [
   c,

@@ -57,9 +57,13 @@ export class Endpoints {
     const rivals = [...groupBy(found, ({ endpoint }) => identityOf(endpoint)).values()].flatMap(([one]) => one ?? []);
     const [first] = rivals;
     const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint.file);
+    // Many services have a page at their root.
+    const isVague = first?.words === 0 && address.hasUnknownBase;
     return {
       endpoints: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
-      possible: Boolean(request.possible || isForeign || rivals.length > 1 || first?.fit === Fit.longerRequest),
+      possible: Boolean(
+        request.possible || isForeign || isVague || rivals.length > 1 || first?.fit === Fit.longerRequest,
+      ),
     };
   }
 }

@@ -1,6 +1,6 @@
 // Joins what all files say about services into operations and edges. It depends on nothing but the findings.
 import { hash32 } from "../../base/hash.ts";
-import { ANY_METHOD, type Api, type Handler, HTTP_METHODS } from "../../languages/services/findings.ts";
+import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, HTTP_METHODS } from "../../languages/services/findings.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
 import { groupBy } from "./ranking.ts";
@@ -58,7 +58,8 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     const call = { kind: "invokes", source: { path: finding.file, key: finding.from }, line: finding.line } as const;
     if (finding.kind === "stubCall") {
       const targets = declared.namedBy(finding, finding.file);
-      for (const target of targets) edges.push({ ...call, target, possible: targets.length > 1 });
+      const possible = targets.length > 1 || finding.services.includes(ANY_SERVICE);
+      for (const target of targets) edges.push({ ...call, target, possible });
       continue;
     }
     const reached = endpoints.reachedBy(finding);

@@ -16,7 +16,7 @@ export interface WholeRoute extends Placed<Route> {
 }
 
 export function wholeRoutes(findings: readonly Placed[]): WholeRoute[] {
-  const tree = new RouterTree(findings);
+  const tree = new RouterTree([...findings, ...folderMounts(findings)]);
   const globals = findings.filter((finding) => finding.kind === "globalPrefix");
   return findings
     .filter((finding) => finding.kind === "route")
@@ -29,6 +29,18 @@ export function wholeRoutes(findings: readonly Placed[]): WholeRoute[] {
         return { ...route, segments: known, hasUnknownPrefix: known.length < prefix.length + own.length };
       });
     });
+}
+
+function folderMounts(findings: readonly Placed[]): Mount[] {
+  return findings
+    .filter((finding) => finding.kind === "folderMount")
+    .flatMap(({ folder, parent, prefix }) =>
+      findings.flatMap((route): Mount[] => {
+        if (route.kind !== "route" || !route.router || !isUnder(folder, route.file)) return [];
+        const below = folderOf(route.file).slice(folder.length).replaceAll("/_", "/:");
+        return [{ kind: "mount", router: route.router, parent, prefix: prefix + below, isFallback: true }];
+      }),
+    );
 }
 
 class RouterTree {

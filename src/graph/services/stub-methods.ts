@@ -1,5 +1,5 @@
 // Finds the operation that a method of generated code is named after.
-import type { Api, StubMethod } from "../../languages/services/findings.ts";
+import { ANY_SERVICE, type Api, type StubMethod } from "../../languages/services/findings.ts";
 import { best, groupBy, nearness } from "./ranking.ts";
 import type { Placed } from "./routes.ts";
 
@@ -25,8 +25,11 @@ export class DeclaredOperations {
     for (const api of apis) {
       for (const [service, base] of api.bases) this.bases.set(plain(service), plain(base));
       for (const { key, operation, service, name } of api.operations) {
-        const [index, declared] = [`${plain(service)}/${plain(name)}`, { file: api.file, key, operation, api }];
-        if (name && !this.byName.get(index)?.push(declared)) this.byName.set(index, [declared]);
+        const declared = { file: api.file, key, operation, api };
+        for (const owner of service ? [plain(service), ANY_SERVICE] : [""]) {
+          const index = `${owner}/${plain(name)}`;
+          if (name && !this.byName.get(index)?.push(declared)) this.byName.set(index, [declared]);
+        }
       }
     }
   }
@@ -44,7 +47,7 @@ export class DeclaredOperations {
 
   private candidates({ services, method }: StubMethod): Declared[] {
     for (const written of services.length > 0 ? services : [""]) {
-      let service: string | undefined = plain(written);
+      let service: string | undefined = written === ANY_SERVICE ? written : plain(written);
       for (let depth = 0; service !== undefined && depth < DEEPEST_INHERITANCE; depth++) {
         const found =
           this.byName.get(`${service}/${plain(method)}`) ??

@@ -4,7 +4,7 @@ import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
-import { defineNode, functionType, isText } from "../reading/typed.ts";
+import { defineNode, functionType } from "../reading/typed.ts";
 import { CONSTRUCTOR } from "../typed.ts";
 import { CSharpExpressions } from "./expressions.ts";
 import { GLOBAL_USINGS, INDEXER } from "./names.ts";
@@ -297,7 +297,6 @@ class CSharpReader extends CSharpExpressions {
     const { b } = this;
     const [list, modifiers] = [node.child("variable_declaration"), modifiersOf(node)];
     const declarators = list?.childrenOf("variable_declarator") ?? [];
-    const isFixed = modifiers.includes("const") || modifiers.includes("readonly");
     for (const {
       children: [name, initial],
     } of declarators) {
@@ -308,7 +307,7 @@ class CSharpReader extends CSharpExpressions {
       this.openAnnotated(symbol, node);
       const declared = this.valueOf(list?.field("type"));
       const value = this.visit(initial, declared);
-      symbol.code.value = isFixed && isText(b, value) && list?.field("type")?.text === "string" ? value : declared;
+      symbol.code.value = b.declaredOrText(declared, value);
       b.close();
     }
   }

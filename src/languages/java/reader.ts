@@ -5,7 +5,7 @@ import type { Builder } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
 import { firstParagraph } from "../reading/text.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
-import { defineNode, functionType, isText } from "../reading/typed.ts";
+import { defineNode, functionType } from "../reading/typed.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
 import { JavaBodies } from "./bodies.ts";
 import { arrayOf, readType, readTypeParameters } from "./types.ts";
@@ -200,7 +200,7 @@ class JavaReader extends JavaBodies {
       const declared = b.instance(arrayOf(b, readType(b, node.field("type")), declarator.field("dimensions")));
       const value = this.visit(initial);
       b.expect(value, declared);
-      symbol.code.value = isFinal && isText(b, value) && node.field("type")?.text === "String" ? value : declared;
+      symbol.code.value = b.declaredOrText(declared, value);
       b.close();
     }
   }

@@ -5,7 +5,7 @@ import type { Reader } from "../language.ts";
 import type { Builder, NewDefinition } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { lineFinder, uncomment } from "../reading/text.ts";
-import { functionType, isText } from "../reading/typed.ts";
+import { functionType } from "../reading/typed.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
 import { KotlinBodies } from "./bodies.ts";
 import { parseKotlin } from "./parser.ts";
@@ -377,8 +377,7 @@ class KotlinReader extends KotlinBodies {
         this.inBlock(() => this.initializer(node.initial, scope)),
       );
       if (declared) b.expect(value, declared);
-      if (declared || value)
-        symbol.code.value = !declared || (kind === "constant" && isText(b, value)) ? value : declared;
+      if (declared || value) symbol.code.value = declared ? b.declaredOrText(declared, value) : value;
       for (const { parameters, body } of node.accessors) {
         b.openBlock();
         for (const local of ["field", ...parameters.map((parameter) => parameter.name.text)])

@@ -71,6 +71,14 @@ export class Expressions {
     return this.add([Op.string, text.length > LONGEST_STRING ? "" : text]);
   }
 
+  /** What a variable of a declared type holds. A string keeps its text, which may be the path of a route. */
+  declaredOrText(declared: ExpressionId, initial: ExpressionId): ExpressionId {
+    const [value, text] = [this.at(declared), this.at(initial)];
+    const type = value[0] === Op.instance ? this.at(value[1]) : value;
+    const isString = (type[0] === Op.name || type[0] === Op.builtin) && /^(str|[sS]tring)$/.test(type[1]);
+    return isString && (text[0] === Op.template || (text[0] === Op.string && text[1])) ? initial : declared;
+  }
+
   template(parts: ExpressionId[]): ExpressionId {
     return this.add([Op.template, ...parts.slice(0, MOST_ITEMS)]);
   }

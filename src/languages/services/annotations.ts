@@ -14,7 +14,7 @@ import { methodNamed, methodsOf, textOf } from "./text.ts";
 const ON_METHODS: Record<string, RegExp | undefined> = {
   python: /^(route|api_route|get|post|put|patch|delete|head|options)$/,
   typescript: /^(Get|Post|Put|Patch|Delete|Head|Options|All|GrpcMethod|GrpcStreamMethod|GrpcStreamCall)$/,
-  java: /^((Get|Post|Put|Patch|Delete|Request)Mapping|(Get|Post|Put|Patch|Delete)Exchange|GET|POST|PUT|PATCH|DELETE)$/,
+  jvm: /^((Get|Post|Put|Patch|Delete|Request)Mapping|(Get|Post|Put|Patch|Delete)Exchange|GET|POST|PUT|PATCH|DELETE)$/,
   csharp: /^(Http(Get|Post|Put|Patch|Delete|Head|Options)|Route)(Attribute)?$/,
   rust: /^(get|post|put|patch|delete)$/,
 };

@@ -10,7 +10,8 @@ import { fileRoutes } from "./file-routes.ts";
 import type { Finding } from "./findings.ts";
 import { maySendRequest, requestOf } from "./requests.ts";
 import { Routers } from "./routers.ts";
-import { isGenerated, Stubs } from "./stubs.ts";
+import { isGenerated } from "./stub-origins.ts";
+import { Stubs } from "./stubs.ts";
 import { Term } from "./term.ts";
 import { methodNamed } from "./text.ts";
 import { URL_PATTERNS, UrlPatterns } from "./views.ts";
@@ -24,10 +25,11 @@ export class ServiceFinder {
   private readonly isStub: boolean;
   /** For each call, the one that is made on its result. */
   private nextCalls: Map<ExpressionId, Term> | undefined;
+  private decorators: Set<ExpressionId> | undefined;
 
   static for(resolver: Resolver, file: SourceFile): ServiceFinder | undefined {
     const family = familyOf(file.language);
-    return ROUTER_METHODS[family] || family === "java" ? new ServiceFinder(resolver, file) : undefined;
+    return ROUTER_METHODS[family] || family === "jvm" ? new ServiceFinder(resolver, file) : undefined;
   }
 
   private constructor(
@@ -68,8 +70,6 @@ export class ServiceFinder {
     }
     return findings;
   }
-
-  private decorators: Set<ExpressionId> | undefined;
 
   private isDecorator(id: ExpressionId): boolean {
     this.decorators ??= new Set(this.file.code.symbols.flatMap(({ decorators }) => decorators ?? []));

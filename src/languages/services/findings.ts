@@ -3,6 +3,8 @@
 /** Stands for a part of a path that the code does not spell out. */
 export const HOLE = "{}";
 export const ANY_METHOD = "ANY";
+/** Makes a match by the method's name alone, which is never certain. */
+export const ANY_SERVICE = "*";
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 /** A definition in any file. */
@@ -40,6 +42,14 @@ export interface Mount {
   isFallback?: boolean;
 }
 
+/** Mounts the routers that the files below a folder are passed, each under its own folder's path. */
+export interface FolderMount {
+  kind: "folderMount";
+  folder: string;
+  parent: RouterId;
+  prefix: string;
+}
+
 export interface SameRouter {
   kind: "same";
   routers: [RouterId, RouterId];
@@ -71,7 +81,7 @@ export interface Request {
 
 /** A method that generated code may have named after an operation. */
 export interface StubMethod {
-  /** The names that its service may have. None for an OpenAPI operation, which is known by its id alone. */
+  /** The names that its service may have, or ANY_SERVICE. None for an OpenAPI operation, which has only its id. */
   services: string[];
   method: string;
   /** How the stub was reached, which tells services of one name apart. */
@@ -101,4 +111,5 @@ export interface Api {
   operations: { key: number; operation: string; service: string; name: string }[];
 }
 
-export type Finding = Route | Mount | SameRouter | OwnPrefix | GlobalPrefix | Request | StubCall | StubHandler | Api;
+export type Finding =
+  Route | Mount | FolderMount | SameRouter | OwnPrefix | GlobalPrefix | Request | StubCall | StubHandler | Api;

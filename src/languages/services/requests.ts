@@ -36,6 +36,7 @@ export function requestOf(
   methodAfter: (call: Term) => string | undefined,
 ): Pick<Request, "method" | "url" | "possible"> | undefined {
   const { name, args, receiver } = call;
+  if (/^[A-Z][a-z]+$/.test(name) && call.file.language.name.endsWith("script")) return undefined;
   const verb = VERB.exec(name)?.[1]?.toUpperCase().replace(/^DEL$/, "DELETE");
   const leading = args.slice(0, verb ? 1 : 3);
   const texts = leading.map((argument) => textOf(argument).replace(/[?#].*/s, ""));

@@ -1,7 +1,7 @@
 // Names routers so that the findings of different files meet: by the variable, parameter or function that holds them.
 import { type ExpressionId, Op } from "../code.ts";
 import { familyOf } from "../language.ts";
-import type { SourceFile } from "../linking/project.ts";
+import { folderOf, type SourceFile } from "../linking/project.ts";
 import { isFunction, isVariable, type Sym } from "../linking/values.ts";
 import { ROUTER_METHODS } from "./calls.ts";
 import type { RouterId } from "./findings.ts";
@@ -39,6 +39,16 @@ export function startOfChain(term: Term): Term {
   return start;
 }
 
+/** Whether a function is the framework's own way to make a router, when the framework is indexed too. */
+function isConstructor(call: Term, callee: Sym): boolean {
+  return call.values.some(
+    (made) =>
+      made.kind === "instance" &&
+      /^(Mux|Engine|Router)$/.test(made.symbol.name) &&
+      folderOf(made.symbol.file.path) === folderOf(callee.file.path),
+  );
+}
+
 /** For expressions of the file that is being linked. */
 export class RouterIds {
   private typedParameters: Map<ExpressionId, RouterId> | undefined;
@@ -51,7 +61,9 @@ export class RouterIds {
     if (expression[0] === Op.parameter) return passedTo(this.file.symbol(expression[1]), expression[2]);
     if (expression[0] === Op.instance) return this.typedParameter(start.id) ?? madeBy(start);
     const holder = start.isCall ? start.callee.symbol : start.symbol;
-    const holds = holder && (start.isCall ? isFunction(holder) && !makesGroup(start) : isVariable(holder));
+    const holds =
+      holder &&
+      (start.isCall ? isFunction(holder) && !makesGroup(start) && !isConstructor(start, holder) : isVariable(holder));
     return holds ? heldBy(holder) : madeBy(start);
   }
 

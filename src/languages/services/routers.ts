@@ -2,7 +2,7 @@
 import { type ExpressionId, Flag, Op } from "../code.ts";
 import { FILE_KEY } from "../facts.ts";
 import { familyOf } from "../language.ts";
-import type { SourceFile } from "../linking/project.ts";
+import { folderOf, type SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
 import { isClass, isFunction, isVariable, type Sym, type Values } from "../linking/values.ts";
 import { ROUTER_METHODS } from "./calls.ts";
@@ -118,8 +118,9 @@ export class Routers {
     const option = call.option("prefix", "url_prefix");
     const given = option ? textOf(option) : "";
     if (name === "register") {
-      const plugin = first.target();
-      if (plugin) this.addMount(passedTo(plugin, 0), parent, given);
+      const [plugin, folder] = [first.target(), call.option("dir")];
+      if (folder && /autoload/i.test(first.name)) this.autoload(folder, parent, call.option("options"));
+      else if (plugin) this.addMount(passedTo(plugin, 0), parent, given);
     } else if (name === "include_router" || name === "register_blueprint") {
       const replaces = name === "register_blueprint" && option !== undefined;
       this.findings.push({ kind: "mount", router: this.ids.of(first), parent, prefix: given, replaces });
@@ -134,6 +135,14 @@ export class Routers {
     }
   }
 
+  /** Fastify's autoloader mounts the plugins of a folder, each under the name of its own folder. */
+  private autoload(written: Term, parent: RouterId, options: Term | undefined): void {
+    const name = textOf(written.origin().args.at(-1) ?? written).replace(/^(\{\}|\.)?\//, "");
+    const prefix = options?.entries.find(([key]) => key === "prefix")?.[1];
+    const folder = `${folderOf(this.file.path)}/${name}`;
+    this.findings.push({ kind: "folderMount", folder, parent, prefix: prefix ? textOf(prefix) : "" });
+  }
+
   private addMount(router: RouterId, parent: RouterId, prefix: string): void {
     this.findings.push({ kind: "mount", router, parent, prefix });
   }
@@ -143,7 +152,7 @@ export class Routers {
     const args = [...call.args];
     const takesMethodFirst = args.length > 2 && /^(on|Method|MethodFunc|Handle)$/.test(name);
     const methods = methodsOf(takesMethodFirst ? args.shift() : call.option("method", "methods"));
-    if (name === "on" && methods.length === 0) return false;
+    if ((name === "on" || takesMethodFirst) && methods.length === 0) return false;
     if (name === "MapMethods") methods.push(...methodsOf(args[1]));
     if (name === "add_resource") args.push(...args.splice(0, 1));
     const start = startOfChain(receiver);
@@ -195,9 +204,11 @@ export class Routers {
 /** The links of axum's `get(list).post(create)`. */
 function methodRouter(chain: Term): [method: string, handler: Sym | undefined][] {
   const served: [string, Sym | undefined][] = [];
+  // Actix writes `web::get().to(list)`.
+  const [last] = chain.name === "to" ? chain.args : [];
   for (let link: Term | undefined = chain; link?.isCall; link = link.receiver) {
     const method = link.name === "any" ? ANY_METHOD : methodNamed(link.name);
-    if (method) served.push([method, link.args[0]?.target()]);
+    if (method) served.push([method, (link.args[0] ?? last)?.target()]);
   }
   return served;
 }

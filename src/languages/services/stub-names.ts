@@ -1,7 +1,7 @@
 // How the generators of gRPC, Connect, Twirp, Thrift and OpenAPI name what they make of a service.
 
 /** Calls that give a client, or the same client again. */
-const KEEPS_CLIENT =
+export const KEEPS_CLIENT =
   /^(with[A-Z_]\w*|connect\w*|new|clone|unwrap|expect|map_err|lock|as_mut|as_ref|Value|prototype|default|(send|accept)_compressed|max_\w+_size)$/;
 const CLIENT = /^(?:[Nn]ew(?=[A-Z])|[IT](?=[A-Z][a-z]))?(\w*?)(Client|Stub)(?:Impl|WithResponses|Interface)?$/;
 const CLIENT_STYLE = /(Async|Sync|BlockingV2|Blocking|Future|Coroutine|Promise|Web|JSON|Protobuf)$/;

@@ -2,9 +2,9 @@
 import { type ExpressionId, Op } from "../code.ts";
 import type { FileScope, SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type Sym, type Value, type Values } from "../linking/values.ts";
+import type { Sym, Value, Values } from "../linking/values.ts";
 import { takesImplementation } from "./calls.ts";
-import type { Finding } from "./findings.ts";
+import { ANY_SERVICE, type Finding } from "./findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import {
   MAY_NAME_CLIENT,
@@ -13,14 +13,14 @@ import {
   servicesOfDescription,
   servicesOfRegistration,
 } from "./stub-names.ts";
-import { MOST_STEPS, Term } from "./term.ts";
+import { clientBehind, isGenerated, NAMED_LIKE_A_CLIENT, spelling } from "./stub-origins.ts";
+import { Term } from "./term.ts";
 import { textOf } from "./text.ts";
 
-const GENERATED_FOLDER = /\/(gen-\w+|gen|generated|genproto|__generated__)\//;
-const MAKES_CLIENT = /^(create(Promise|Callback|Http|WS)?Client|getService)$/;
 /** Python's ways to call a method of a stub. */
 const CALL_STYLES = new Set(["future", "with_call"]);
 const MAY_REGISTER = /(Server|_to_server|Processor|Handler)$/;
+const IMPORTS_STUBS = /grpc|_pb2?\b|proto|thrift|ttypes/i;
 const LONGEST_ORIGIN = 2000;
 
 export class Stubs {
@@ -47,7 +47,9 @@ export class Stubs {
     if (!isUnknown) return;
     const receiver = this.term(id).receiver;
     const [services, origin] = (receiver?.id && clientBehind(receiver)) || [];
-    this.addCall(services, name, origin ?? "", from, line);
+    const mayBeStub =
+      !services && NAMED_LIKE_A_CLIENT.test(receiver?.name ?? "") && IMPORTS_STUBS.test(this.withImports(""));
+    this.addCall(mayBeStub ? [ANY_SERVICE] : services, name, origin ?? "", from, line);
   }
 
   /** A type, or the implementation of a trait, whose bases may be generated. */
@@ -142,59 +144,4 @@ export class Stubs {
   private term(id: ExpressionId): Term {
     return new Term(this.resolver, this.file, id);
   }
-}
-
-const inGeneratedFolder = new WeakMap<SourceFile, boolean>();
-
-export function isGenerated({ project }: Resolver, file: SourceFile): boolean {
-  if (!inGeneratedFolder.has(file)) inGeneratedFolder.set(file, GENERATED_FOLDER.test(file.path));
-  return inGeneratedFolder.get(file) || project.isGenerated(file);
-}
-
-/** A name with its dots and the module that it was imported from. */
-function spelling(term: Term, steps = MOST_STEPS): string {
-  const { expression, file, receiver, name } = term;
-  if (expression[0] === Op.module) return expression[1];
-  if (steps === 0) return name;
-  if (expression[0] === Op.instance) return spelling(term.at(expression[1]), steps - 1);
-  if (receiver) return `${spelling(receiver, steps - 1)}.${name}`;
-  const [bound] = (expression[0] === Op.name && term.resolver.project.bound(file.scope(expression[2]), name)) || [];
-  return bound && term.at(bound).receiver ? spelling(term.at(bound), steps - 1) : name;
-}
-
-/** The services of a client that has no known type, by the way that it was made. */
-function clientBehind(receiver: Term): [services: string[], origin: string] | undefined {
-  let term: Term | undefined = receiver;
-  for (let step = 0; term && step < MOST_STEPS; step++) {
-    const { expression, isCall }: Term = term;
-    if (expression[0] === Op.union) {
-      term = term.at(expression.at(-1));
-    } else if (isCall || expression[0] === Op.instance) {
-      const made = madeClient(term);
-      if (made) return made;
-      const callee: Sym | undefined = term.callee.symbol;
-      if (callee) term = isFunction(callee) ? term.valueOf(callee) : undefined;
-      else term = servicesOfClient(`AClient.${term.name}`)?.[0] === "A" ? term.receiver : undefined;
-    } else term = term.earlier;
-  }
-  return undefined;
-}
-
-function madeClient(term: Term): [services: string[], origin: string] | undefined {
-  const { name, args } = term;
-  const [first] = args;
-  if (MAKES_CLIENT.test(name) && first) {
-    const described = first.name === "Client" ? first.receiver : first;
-    const service = name === "getService" && /^\w+$/.test(textOf(first)) ? textOf(first) : (described?.name ?? "");
-    return /^[A-Z]/.test(service) ? [servicesOfDescription(service), spelling(first)] : undefined;
-  }
-  if (name === "promisify" || name === "promisifyAll") return first && clientBehind(first);
-  if (term.expression[0] === Op.construct && args[1] && /cred/i.test(spelling(args[1])))
-    return [servicesOfDescription(name), spelling(term)];
-  if (!MAY_NAME_CLIENT.test(name) && !MAY_NAME_CLIENT.test(term.receiver?.name ?? "")) return undefined;
-  const type = (term.isCall ? term.callee : term.at(term.expression[1] as ExpressionId)).symbol;
-  if (type && !isGenerated(term.resolver, type.file)) return undefined;
-  const origin = spelling(term.isCall ? term.callee : term);
-  const services = servicesOfClient(origin);
-  return services && [services, origin];
 }

@@ -6,6 +6,8 @@ import type { Term } from "./term.ts";
 
 const MOST_PARTS = 96;
 const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
+/** Python's `%` leaves its pattern as it is. */
+const UNKNOWN_PARTS = /(\{\}|%(\(\w+\))?(s|d(?![\da-f])))+/g;
 const FORMATS = new Set(["format", "Format", "Sprintf", "formatted"]);
 /** Calls whose result reads like their first argument, or else like their receiver. */
 const KEEP_TEXT = new Set(
@@ -16,7 +18,7 @@ const JOIN_PATHS = new Set(["urljoin", "JoinPath", "urlJoin"]);
 
 export function textOf(term: Term | undefined): string {
   const budget = { parts: MOST_PARTS };
-  return term ? read(term, budget).replaceAll(/(\{\})+/g, HOLE) : HOLE;
+  return term ? read(term, budget).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
 }
 
 function read(term: Term, budget: { parts: number }): string {

@@ -80,7 +80,10 @@ export class UrlPatterns {
       const action = call.decoratorsOf(handler).find((decorator) => decorator.name === "action");
       if (!action) continue;
       const [methods, path] = [methodsOf(action.option("methods")), action.option("url_path")];
-      const isDetail = action.option("detail")?.name === "True";
+      // An action on one object takes its key after the request.
+      const isDetail = /^(pk|id|slug|uuid)$|_(pk|id)$/.test(
+        this.resolver.project.header(handler).parameterNames?.[1] ?? "",
+      );
       for (const method of methods.length > 0 ? methods : ["GET"])
         add(method, isDetail, path ? textOf(path) : name, handler);
     }

@@ -1,0 +1,89 @@
+// What tells of a stub when its types do not: where a file came from, and how a client was made.
+import { type ExpressionId, Op } from "../code.ts";
+import type { SourceFile } from "../linking/project.ts";
+import type { Resolver } from "../linking/resolver.ts";
+import { isClass, isFunction, type Sym } from "../linking/values.ts";
+import { KEEPS_CLIENT, MAY_NAME_CLIENT, servicesOfClient, servicesOfDescription } from "./stub-names.ts";
+import { MOST_STEPS, type Term } from "./term.ts";
+import { textOf } from "./text.ts";
+
+export type Client = [services: string[], origin: string];
+
+export const NAMED_LIKE_A_CLIENT = /(stub|client)$/i;
+const GENERATED_FOLDER = /\/(gen-\w+|gen|generated|genproto|__generated__)\//;
+const MAKES_CLIENT = /^(create(Promise|Callback|Http|WS)?Client|getService)$/;
+
+const inGeneratedFolder = new WeakMap<SourceFile, boolean>();
+
+export function isGenerated({ project }: Resolver, file: SourceFile): boolean {
+  if (!inGeneratedFolder.has(file)) inGeneratedFolder.set(file, GENERATED_FOLDER.test(file.path));
+  return inGeneratedFolder.get(file) || project.isGenerated(file);
+}
+
+/** A name with its dots and the module that it was imported from. */
+export function spelling(term: Term, steps = MOST_STEPS): string {
+  const { expression, file, receiver, name } = term;
+  if (expression[0] === Op.module) return expression[1];
+  if (steps === 0) return name;
+  if (expression[0] === Op.instance) return spelling(term.at(expression[1]), steps - 1);
+  if (receiver) return `${spelling(receiver, steps - 1)}.${name}`;
+  const [bound] = (expression[0] === Op.name && term.resolver.project.bound(file.scope(expression[2]), name)) || [];
+  return bound && term.at(bound).receiver ? spelling(term.at(bound), steps - 1) : name;
+}
+
+/** The services of a client that has no known type, by the way that it was made. */
+export function clientBehind(receiver: Term): Client | undefined {
+  let term: Term | undefined = receiver;
+  for (let step = 0; term && step < MOST_STEPS; step++) {
+    const { expression, isCall }: Term = term;
+    if (expression[0] === Op.union) {
+      term = term.at(expression.at(-1));
+    } else if (isCall || expression[0] === Op.instance) {
+      const made = madeClient(term);
+      if (made) return made;
+      const callee: Sym | undefined = term.callee.symbol;
+      if (callee) term = isFunction(callee) ? term.valueOf(callee) : undefined;
+      else term = KEEPS_CLIENT.test(term.name) ? term.receiver : undefined;
+    } else if (expression[0] === Op.parameter) {
+      // Another file's calls are not among the lookups that keep an index up to date.
+      term = term.file === receiver.file && NAMED_LIKE_A_CLIENT.test(term.name) ? firstArgument(term) : undefined;
+    } else term = term.earlier;
+  }
+  return undefined;
+}
+
+function madeClient(term: Term): Client | undefined {
+  const { name, args } = term;
+  const [first] = args;
+  if (MAKES_CLIENT.test(name) && first) {
+    const described = first.name === "Client" ? first.receiver : first;
+    const service = name === "getService" && /^\w+$/.test(textOf(first)) ? textOf(first) : (described?.name ?? "");
+    return /^[A-Z]/.test(service) ? [servicesOfDescription(service), spelling(first)] : undefined;
+  }
+  if (name === "promisify" || name === "promisifyAll") return first && clientBehind(first);
+  if (term.expression[0] === Op.construct && args[1] && /cred/i.test(spelling(args[1])))
+    return [servicesOfDescription(name), spelling(term)];
+  if (!MAY_NAME_CLIENT.test(name) && !MAY_NAME_CLIENT.test(term.receiver?.name ?? "")) return undefined;
+  const type = (term.isCall ? term.callee : term.at(term.expression[1] as ExpressionId)).symbol;
+  if (type && !isGenerated(term.resolver, type.file)) return undefined;
+  const origin = spelling(term.isCall ? term.callee : term);
+  const services = servicesOfClient(origin);
+  return services && [services, origin];
+}
+
+/** What a call in the same file passes for a parameter. */
+function firstArgument(parameter: Term): Term | undefined {
+  const { expression, file } = parameter;
+  if (expression[0] !== Op.parameter) return undefined;
+  const owner = file.symbol(expression[1]);
+  const made = file.scopes.find(({ data }) =>
+    data.values.some((id) => parameter.at(id).expression[0] === Op.symbol && parameter.at(id).symbol === owner),
+  )?.owner;
+  const callee = made && isClass(made) && /^(__init__|constructor)$/.test(owner.name) ? made : owner;
+  for (const [id, [op]] of file.code.expressions.entries()) {
+    const call = op === Op.call || op === Op.construct ? parameter.at(id) : undefined;
+    if (call?.name === callee.name && call.callee.symbol === callee)
+      return call.args[expression[2]] ?? call.option(parameter.name);
+  }
+  return undefined;
+}
