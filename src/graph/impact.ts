@@ -1,3 +1,4 @@
+import { IN_LIST } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { callsByName, callsThroughBases, mentionsOf } from "./guesses.ts";
 import { type GraphNode, type IndexedFile, isUnder, type NodeId } from "./model.ts";
@@ -76,7 +77,10 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [] }: Chan
   const handled = ids.length > 0 ? await graph.edgesAcross(ids, "out", ["handles"], MAX_EDGES) : [];
   // Of a whole module, matches by name would be thousands, and say nothing.
   const inside = [...nodes, ...(files.length === 1 ? files.flatMap((file) => catalog.symbolsIn(file)) : [])];
-  const direct = withoutPlainImports([...lookUp(reading, entering), ...(await stepFrom(reading, nodes, "in"))]);
+  // The users of an operation may point to another copy of its definition.
+  const operations = catalog.symbolsWhere(`kind = 'operation' AND id >> 32 ${IN_LIST}`, JSON.stringify(ids));
+  const users = await stepFrom(reading, [...nodes, ...operations], "in");
+  const direct = withoutPlainImports([...lookUp(reading, entering), ...users]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
   const guesses = [...(await callsByName(reading, named)), ...mentionsOf(reading, touched)];

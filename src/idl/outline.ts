@@ -30,7 +30,7 @@ export interface Outline {
   format: "openapi" | "protobuf" | "thrift";
   /** The Protobuf package; for OpenAPI the title; "" for Thrift. */
   package: string;
-  /** Protobuf: file options (`go_package`…). Thrift: namespaces by language (`py`…). OpenAPI: `basePath`. */
+  /** Protobuf: file options (`go_package`…). Thrift: namespaces by language (`py`…). OpenAPI: `basePath`, `host`. */
   options: Record<string, string>;
   imports: string[];
   services: OutlinedService[];

@@ -1,6 +1,7 @@
 // Finds the HTTP operation that a request reaches.
 import { ANY_METHOD, type Request } from "../../languages/services/findings.ts";
 import { repoNameOf } from "../model.ts";
+import { identityOf as nameIdentity } from "../targets/operations.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
 import { best, groupBy, nearness } from "./ranking.ts";
 import type { Placed } from "./routes.ts";
@@ -9,6 +10,12 @@ import type { Placed } from "./routes.ts";
 export interface Endpoint {
   file: string;
   key: number;
+  /** The repository that serves it. */
+  repository: string;
+  /** As the graph has it. */
+  name: string;
+  isDescribed?: boolean;
+  host?: string;
   method: string;
   segments: string[];
   hasUnknownPrefix?: boolean;
@@ -29,15 +36,34 @@ const MOST_RIVALS = 8;
 export class Endpoints {
   /** By their last literal segment, which a request has to spell out. */
   private readonly byWord: Map<string, Endpoint[]>;
+  private readonly byPath: Map<string, Endpoint[]>;
+  private readonly spellings: Map<string, Endpoint[]>;
 
   constructor(endpoints: readonly Endpoint[]) {
+    this.byPath = groupBy(endpoints, (endpoint) => identityOf({ ...endpoint, method: "" }));
+    this.spellings = groupBy(endpoints, ({ file, key }) => `${file}#${key}`);
     this.byWord = groupBy(
       endpoints,
       ({ segments }) => segments.findLast((one) => !isParameter(one))?.toLowerCase() ?? "",
     );
   }
 
-  reachedBy(request: Placed<Request>): { endpoints: Endpoint[]; possible: boolean } {
+  /** These, and what stands for the same in code or in an OpenAPI file: one node for each name that the graph has. */
+  twinsOf(endpoints: readonly Endpoint[]): Endpoint[] {
+    const twins = endpoints
+      .flatMap(({ file, key }) => this.spellings.get(`${file}#${key}`) ?? [])
+      .flatMap((one) =>
+        (this.byPath.get(identityOf({ ...one, method: "" })) ?? []).filter(
+          (other) =>
+            other.method === one.method ||
+            (other.isDescribed !== one.isDescribed && [one.method, other.method].includes(ANY_METHOD)),
+        ),
+      );
+    const byName = groupBy([...endpoints, ...twins], ({ file, name }) => `${repoNameOf(file)} ${nameIdentity(name)}`);
+    return [...byName.values()].flatMap(([first]) => first ?? []);
+  }
+
+  reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
     const address = addressOf(request.url);
     const words = new Set(["", ...address.segments.map((segment) => segment.toLowerCase())]);
     const fitting = [...words]
@@ -48,19 +74,19 @@ export class Endpoints {
         return match ? [{ endpoint, ...match }] : [];
       })
       // A path without a word says too little to cross to another repository.
-      .filter(({ endpoint, words }) => words > 0 || repoNameOf(endpoint.file) === repoNameOf(request.file));
+      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repoNameOf(request.file));
 
-    let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint.file)));
+    let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
     const rivals = [...groupBy(found, ({ endpoint }) => identityOf(endpoint)).values()].flatMap(([one]) => one ?? []);
     const [first] = rivals;
-    const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint.file);
+    const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint);
     // Many services have a page at their root.
     const isVague = first?.words === 0 && address.hasUnknownBase;
     return {
-      endpoints: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
+      reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
       possible: Boolean(
         request.possible || isForeign || isVague || rivals.length > 1 || first?.fit === Fit.longerRequest,
       ),
@@ -69,21 +95,22 @@ export class Endpoints {
 }
 
 /** What the spellings of one endpoint share. */
-export function identityOf({ file, method, segments }: Pick<Endpoint, "file" | "method" | "segments">): string {
-  return `${repoNameOf(file)} ${method} ${segments.join("/").replaceAll(/\{[^/]*\}/g, "{}")}`;
+export function identityOf({ repository, method, segments }: Endpoint): string {
+  return `${repository} ${method} ${segments.join("/").replaceAll(/\{[^/]*\}/g, "{}")}`;
 }
 
 const isOpenEnded = ({ segments, isSubtree }: Endpoint) => Boolean(isSubtree || segments.at(-1)?.endsWith(REST));
+const plain = (name: string) => name.toLowerCase().replaceAll(/[-_]?(service|svc|server|api)$|[-_]/g, "");
 
-/** Whether a host such as `billing-svc.prod` is named like a file's repository or one of its folders. */
-function isNamedBy(host: string, file: string): boolean {
-  const plain = (name: string) => name.toLowerCase().replaceAll(/[-_.]?(service|svc|server|api)$|[-_.]/g, "");
-  const name = plain(host.split(".", 1)[0] ?? "");
-  if (name.length < 3 || name === "localhost") return false;
-  return file
-    .split("/")
-    .slice(0, -1)
-    .some((folder) => plain(folder).endsWith(name));
+/** Whether a host is the endpoint's own, or is named like its repository or, inside a cluster, one of its folders. */
+function isNamedBy(host: string, endpoint: Endpoint): boolean {
+  if (!host || host === "localhost") return false;
+  if (host === endpoint.host) return true;
+  const labels = host.split(".").map(plain);
+  if (!PRIVATE_HOST.test(host)) return labels.slice(0, -1).filter(Boolean).includes(plain(endpoint.repository));
+  const [name = ""] = labels;
+  const folders = [endpoint.repository, ...endpoint.file.split("/").slice(1, -1)];
+  return name.length > 1 && folders.some((folder) => plain(folder).endsWith(name));
 }
 
 /** `words` counts the literal segments that both have. */

@@ -1,9 +1,10 @@
 // Joins what all files say about services into operations and edges. It depends on nothing but the findings.
 import { hash32 } from "../../base/hash.ts";
-import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, HTTP_METHODS } from "../../languages/services/findings.ts";
+import { ANY_METHOD, ANY_SERVICE, type Api, type Handler } from "../../languages/services/findings.ts";
+import { repoNameOf } from "../model.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
-import { groupBy } from "./ranking.ts";
+import { best, groupBy } from "./ranking.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
@@ -16,65 +17,83 @@ export interface RouteOperation {
   handler?: Handler;
 }
 
+type Target = Pick<Endpoint, "file" | "key">;
+
 export interface ServiceEdge {
   kind: "handles" | "invokes";
   source: Handler;
-  target: { file: string; key: number };
+  target: Target;
   /** Undefined for `handles`, which lies on the handler's name. */
   line?: number;
   possible: boolean;
 }
 
 export function joinFindings(findings: readonly Placed[]): { operations: RouteOperation[]; edges: ServiceEdge[] } {
-  const apis = findings.filter((finding) => finding.kind === "api");
-  const described = apis.flatMap(endpointsOf);
-  const describedAs = groupBy(described, identityOf);
-  const operations: RouteOperation[] = [];
-  const edges: ServiceEdge[] = [];
-
-  const routed = wholeRoutes(findings).map((route): Endpoint => {
-    const { file, method, segments, line, handler } = route;
-    const name = `${method} /${segments.join("/")}`;
-    const endpoint = { ...route, key: hash32(`operation ${name}`) };
-    operations.push({ file, key: endpoint.key, name, line, handler });
-    // An OpenAPI file may name the same operation without its base path.
-    const methods = method === ANY_METHOD ? HTTP_METHODS : [method];
-    const twins = methods.flatMap((one) => describedAs.get(identityOf({ file, method: one, segments })) ?? []);
-    for (const target of handler ? [endpoint, ...twins] : []) {
-      edges.push({ kind: "handles", source: handler as Handler, target, possible: false });
-    }
-    return endpoint;
+  const routes = wholeRoutes(findings).map((route) => {
+    const name = `${route.method} /${route.segments.join("/")}`;
+    return { ...route, name, key: hash32(`operation ${name}`), repository: repoNameOf(route.file) };
   });
-
-  const endpoints = new Endpoints([...routed, ...described]);
+  const apis = findings.filter((finding) => finding.kind === "api");
+  const described = describedEndpoints(apis, routes);
+  const endpoints = new Endpoints([...routes, ...described]);
   const declared = new DeclaredOperations(apis);
+  const describedByPlace = groupBy(described, ({ file, key }) => `${file}#${key}`);
+  const withTwins = (target: Target): Target[] => {
+    const spellings = describedByPlace.get(`${target.file}#${target.key}`);
+    return spellings ? endpoints.twinsOf(spellings) : [target];
+  };
+
+  const edges: ServiceEdge[] = [];
+  const add = (edge: Omit<ServiceEdge, "target">, targets: readonly Target[]) => {
+    for (const target of targets) edges.push({ ...edge, target });
+  };
+  for (const route of routes) {
+    if (route.handler) add({ kind: "handles", source: route.handler, possible: false }, endpoints.twinsOf([route]));
+  }
   for (const finding of findings) {
     if (finding.kind === "stubHandler") {
       const targets = declared.namedBy(finding, finding.file);
-      for (const target of targets)
-        edges.push({ kind: "handles", source: finding.handler, target, possible: targets.length > 1 });
+      add({ kind: "handles", source: finding.handler, possible: targets.length > 1 }, targets);
     }
     if (finding.kind !== "stubCall" && finding.kind !== "request") continue;
     const call = { kind: "invokes", source: { path: finding.file, key: finding.from }, line: finding.line } as const;
     if (finding.kind === "stubCall") {
       const targets = declared.namedBy(finding, finding.file);
       const possible = targets.length > 1 || finding.services.includes(ANY_SERVICE);
-      for (const target of targets) edges.push({ ...call, target, possible });
-      continue;
-    }
-    const reached = endpoints.reachedBy(finding);
-    for (const endpoint of reached.endpoints) {
-      const twins = describedAs.get(identityOf(endpoint)) ?? [];
-      for (const target of [endpoint, ...twins]) edges.push({ ...call, target, possible: reached.possible });
+      add({ ...call, possible }, targets.flatMap(withTwins));
+    } else {
+      const { reached, possible } = endpoints.reachedBy(finding);
+      const isAsked = ({ method }: Endpoint) => method === ANY_METHOD || method === (finding.method ?? method);
+      add({ ...call, possible }, endpoints.twinsOf(reached).filter(isAsked));
     }
   }
-  return { operations, edges };
+  return { operations: routes, edges };
 }
 
-function endpointsOf({ format, file, basePath, operations }: Placed<Api>): Endpoint[] {
-  if (format !== "openapi") return [];
-  return operations.flatMap(({ key, operation }) => {
-    const [method = "", path = ""] = operation.split(" ");
-    return [...new Set([basePath + path, path])].map((whole) => ({ file, key, method, segments: segmentsOf(whole) }));
+/** An OpenAPI file is served by its own repository, unless another one has more of its routes, and over half. */
+function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpoint[]): Endpoint[] {
+  const servers = groupBy(routes, (route) => identityOf({ ...route, repository: "", method: "" }));
+  return apis.flatMap(({ format, file, basePath, host, operations }) => {
+    if (format !== "openapi") return [];
+    const base = segmentsOf(basePath);
+    const spellings = operations.flatMap(({ key, operation: name }) => {
+      const [method = "", path = ""] = name.split(" ");
+      // A proxy or the server's context may take any beginning of the base path.
+      return [...base.keys(), base.length].map((start) => {
+        const segments = [...base.slice(start), ...segmentsOf(path)];
+        return { file, key, name, host, method, segments, repository: "", isDescribed: true };
+      });
+    });
+    const served = spellings.flatMap((spelling) =>
+      (servers.get(identityOf({ ...spelling, method: "" })) ?? [])
+        .filter(({ method }) => method === spelling.method || method === ANY_METHOD)
+        .map(({ repository }) => ({ repository, key: spelling.key })),
+    );
+    const own = repoNameOf(file);
+    const counts = [...groupBy(served, ({ repository }) => repository)]
+      .map(([repository, found]) => ({ repository, count: new Set(found.map(({ key }) => key)).size }))
+      .filter(({ repository, count }) => repository === own || count * 2 > operations.length);
+    const [first, rival] = best(counts, ({ repository, count }) => count * 2 + Number(repository === own));
+    return spellings.map((spelling) => ({ ...spelling, repository: first && !rival ? first.repository : own }));
   });
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import { compareText, type GraphNode, repoNameOf } from "../model.ts";
+import { groupBy } from "../services/ranking.ts";
 
 const HTTP_OPERATION = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|ANY) +(\/\S*)$/i;
 
@@ -26,16 +27,24 @@ export function groupOperations(nodes: readonly GraphNode[]): GraphNode[][] {
   return [...groups.values()];
 }
 
+const knownNames = new WeakMap<Catalog, Map<string, string[]>>();
+
+function namesByIdentity(catalog: Catalog): Map<string, string[]> {
+  const query = "SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'";
+  const names = knownNames.get(catalog) ?? groupBy(catalog.db.column<string>(query), identityOf);
+  knownNames.set(catalog, names);
+  return names;
+}
+
 /** The nodes of the operations of this name. An RPC's package may be left out. */
 export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
   const [, method] = HTTP_OPERATION.exec(name) ?? [];
   if (!method && !/^[\w.]+(\/|::)\w+$/.test(name)) return [];
   const wanted = identityOf(name);
-  const names = catalog.db.column<string>("SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'");
-  const exact = names.filter((known) => identityOf(known) === wanted);
-  const isNear = (known: string) =>
-    method ? identityOf(known) === wanted.replace(/^\w+/, "ANY") : known.endsWith(`.${name}`);
-  const found = JSON.stringify(exact.length > 0 ? exact : names.filter(isNear));
+  const names = namesByIdentity(catalog);
+  const near = () =>
+    method ? names.get(wanted.replace(/^\w+/, "ANY")) : [...names.keys()].filter((known) => known.endsWith(`.${name}`));
+  const found = JSON.stringify(names.get(wanted) ?? near() ?? []);
   return catalog
     .symbolsWhere("kind = 'operation' AND qualified_name IN (SELECT value FROM json_each(?))", found)
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);

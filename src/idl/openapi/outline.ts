@@ -21,6 +21,7 @@ export function outlineOpenApi(file: DefinitionFile): Outline {
     }),
   );
   const basePath = (serverOf(root) ?? "").replace(/^(\w+:)?\/\/[^/]*/, "").replace(/\/$/, "");
+  const host = /^(?:\w+:)?\/\/([^/:]*)/.exec(serverOf(root) ?? "")?.[1] ?? "";
   const title = textOf(objectOf(root.info).title);
-  return { format: "openapi", package: title, options: { basePath }, imports: [], services: [], operations };
+  return { format: "openapi", package: title, options: { basePath, host }, imports: [], services: [], operations };
 }

@@ -47,6 +47,7 @@ export async function apiFacts(fileName: string, text: string): Promise<FileFact
       format,
       packages: [found.package, ...generated.map(([, name]) => name.replace(/;.*/, ""))].filter(Boolean),
       basePath: options.basePath ?? "",
+      host: options.host ?? "",
       bases: services.flatMap(({ name, extends: base }) => (base ? [[name, base.replace(/.*\./, "")]] : [])),
       operations: operations.map(({ operation, service, name }) => ({
         key: hash32(operation),

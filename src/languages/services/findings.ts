@@ -106,6 +106,7 @@ export interface Api {
   /** The packages and namespaces that code generated from it has. */
   packages: string[];
   basePath: string;
+  host: string;
   /** The service that each Thrift service extends. */
   bases: [service: string, base: string][];
   operations: { key: number; operation: string; service: string; name: string }[];

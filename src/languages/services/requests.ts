@@ -24,7 +24,7 @@ const kinds = new Map<string, boolean>();
 export function maySendRequest(name: string): boolean {
   let answer = kinds.get(name);
   if (answer === undefined) {
-    answer = VERB.test(name) || SENDS.test(name);
+    answer = VERB.test(name) || (SENDS.test(name) && !/^U(RL|RI|ri|rl)$/.test(name));
     kinds.set(name, answer);
   }
   return answer;

@@ -11,8 +11,8 @@ const SERVER_BASE =
 const NESTED_BASE = /^(Iface|AsyncIface|IAsync|ISync|AsyncService)$/;
 const REGISTERS =
   /^(?:Register(\w+?)(?:Server|Handler|HandlerServer)|add_(\w+)Servicer_to_server|New(\w+)(?:Processor|Handler|Server)|(\w+?)SyncProcessor|(Async)?Processor)$/;
-const OPENAPI_CLIENT = /[a-z](Api|API|ApiService|APIService)$|WithResponses$/;
-const OPENAPI_BASE = /[a-z](Api|ApiDelegate|APIServicer|ApiServicer|ApiController)$|^(Strict)?ServerInterface$/;
+const OPENAPI_CLIENT = /^[A-Z]\w*[a-z\d](Api|API|ApiService|APIService)$|WithResponses$/;
+const OPENAPI_BASE = /[a-z\d](Api|ApiDelegate|APIServicer|ApiServicer|ApiController)$|^(Strict)?ServerInterface$/;
 
 /** A quick test that spares most calls the rest. */
 export const MAY_NAME_CLIENT = /Client|Stub|Api|API|[Gg]rpc/;
@@ -31,6 +31,7 @@ export function servicesOfClient(dotted: string, isGenerated = false): string[] 
   const [, stem] = CLIENT.exec(last) ?? [];
   // A loader of .proto files names each client like its service.
   if (stem === undefined) return /grpc/i.test(dotted) && /^[A-Z]/.test(last) ? [last] : undefined;
+  if (/^[a-z]/.test(stem)) return undefined;
   const plain = stem.replace(CLIENT_STYLE, "");
   const services = plain ? [...new Set([stem, plain])] : holder(names.at(-2));
   return services.length > 0 || isGenerated ? services : undefined;

@@ -2,7 +2,8 @@
 import { type ExpressionId, Op } from "../code.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isClass, isFunction, type Sym } from "../linking/values.ts";
+import { isFunction, type Sym } from "../linking/values.ts";
+import { calledName } from "./calls.ts";
 import { KEEPS_CLIENT, MAY_NAME_CLIENT, servicesOfClient, servicesOfDescription } from "./stub-names.ts";
 import { MOST_STEPS, type Term } from "./term.ts";
 import { textOf } from "./text.ts";
@@ -11,6 +12,7 @@ export type Client = [services: string[], origin: string];
 
 export const NAMED_LIKE_A_CLIENT = /(stub|client)$/i;
 const GENERATED_FOLDER = /\/(gen-\w+|gen|generated|genproto|__generated__)\//;
+const HOLDS_ITS_ARGUMENT = /^(Result|Option|Box|Arc|Mutex|Promise|Lazy)$/;
 const MAKES_CLIENT = /^(create(Promise|Callback|Http|WS)?Client|getService)$/;
 
 const inGeneratedFolder = new WeakMap<SourceFile, boolean>();
@@ -38,6 +40,11 @@ export function clientBehind(receiver: Term): Client | undefined {
     const { expression, isCall }: Term = term;
     if (expression[0] === Op.union) {
       term = term.at(expression.at(-1));
+    } else if (expression[0] === Op.instance && HOLDS_ITS_ARGUMENT.test(term.name)) {
+      const type: Term = term.at(expression[1]);
+      const held: Term | undefined = type.expression[0] === Op.index ? type.at(type.expression[2]) : undefined;
+      const services = held && !held.symbol ? servicesOfClient(spelling(held)) : undefined;
+      return held && services && [services, spelling(held)];
     } else if (isCall || expression[0] === Op.instance) {
       const made = madeClient(term);
       if (made) return made;
@@ -71,19 +78,23 @@ function madeClient(term: Term): Client | undefined {
   return services && [services, origin];
 }
 
-/** What a call in the same file passes for a parameter. */
+const firstCalls = new WeakMap<SourceFile, Map<string, ExpressionId>>();
+
+/** What the first call in the same file passes for a parameter. */
 function firstArgument(parameter: Term): Term | undefined {
   const { expression, file } = parameter;
   if (expression[0] !== Op.parameter) return undefined;
-  const owner = file.symbol(expression[1]);
-  const made = file.scopes.find(({ data }) =>
-    data.values.some((id) => parameter.at(id).expression[0] === Op.symbol && parameter.at(id).symbol === owner),
-  )?.owner;
-  const callee = made && isClass(made) && /^(__init__|constructor)$/.test(owner.name) ? made : owner;
-  for (const [id, [op]] of file.code.expressions.entries()) {
-    const call = op === Op.call || op === Op.construct ? parameter.at(id) : undefined;
-    if (call?.name === callee.name && call.callee.symbol === callee)
-      return call.args[expression[2]] ?? call.option(parameter.name);
+  const { expressions, symbols } = file.code;
+  if (!firstCalls.has(file)) {
+    const calls = expressions.flatMap((call, id) =>
+      call[0] === Op.call || call[0] === Op.construct ? [[calledName(expressions, call), id] as const] : [],
+    );
+    firstCalls.set(file, new Map(calls.reverse()));
   }
-  return undefined;
+  const owner = file.facts.definitions[symbols[expression[1]]?.definition ?? -1];
+  const [name = "", className = ""] = owner?.qualifiedName.split(".").reverse() ?? [];
+  const isConstructor = name === "__init__" || name === "constructor";
+  const call = parameter.at(firstCalls.get(file)?.get(isConstructor ? className : name));
+  if (!owner || call.callee.symbol?.key !== (isConstructor ? owner.parent : owner.key)) return undefined;
+  return call.args[expression[2]] ?? call.option(parameter.name);
 }

@@ -1,5 +1,5 @@
 // Calls of generated clients, and the handlers behind generated servers, whether or not the generated code is there.
-import { type ExpressionId, Op } from "../code.ts";
+import { type Expression, type ExpressionId, Op } from "../code.ts";
 import type { FileScope, SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
 import type { Sym, Value, Values } from "../linking/values.ts";
@@ -22,6 +22,10 @@ const CALL_STYLES = new Set(["future", "with_call"]);
 const MAY_REGISTER = /(Server|_to_server|Processor|Handler)$/;
 const IMPORTS_STUBS = /grpc|_pb2?\b|proto|thrift|ttypes/i;
 const LONGEST_ORIGIN = 2000;
+
+/** An import, or a string as in `include_proto!("shop.v1")` and `load("cart.proto")`. */
+const namesPackage = (expression: Expression): boolean =>
+  expression[0] === Op.module || (expression[0] === Op.string && /^[\w/.]*[a-z]\.[a-z]\w*$/.test(expression[1]));
 
 export class Stubs {
   private imports: string | undefined;
@@ -84,7 +88,8 @@ export class Stubs {
       if (!description || !implementation) return;
       const named = description.name === "service" ? description.receiver : description;
       const services = servicesOfDescription(named?.name ?? "");
-      if (services.length > 0) this.addImplementation(services, spelling(description), implementation);
+      const origin = description.typeNames[0] ?? spelling(description);
+      if (services.length > 0) this.addImplementation(services, origin, implementation);
       return;
     }
     const callee = call.callee.symbol;
@@ -134,7 +139,7 @@ export class Stubs {
     const { expressions, scopes } = this.file.code;
     this.imports ??= [
       ...scopes.flatMap(({ kind, name }) => (kind === "namespace" && name) || []),
-      ...expressions.flatMap((expression) => (expression[0] === Op.module ? expression[1] : [])),
+      ...expressions.flatMap((expression) => (namesPackage(expression) ? (expression[1] as string) : [])),
     ]
       .join(" ")
       .slice(0, LONGEST_ORIGIN);

@@ -136,18 +136,18 @@ export class Term {
   }
 
   /** The function or class that runs when this is called, through wrappers such as `auth(handler)`. */
-  target(steps = MOST_STEPS): Sym | undefined {
-    if (steps === 0) return undefined;
+  target(budget = { steps: MOST_STEPS * 4 }): Sym | undefined {
+    if (budget.steps-- <= 0) return undefined;
     const runs = (symbol: Sym | undefined) => (symbol && (isFunction(symbol) || isClass(symbol)) ? symbol : undefined);
     if (!this.isCall) {
       const named = this.symbol;
-      const found = runs(named) ?? this.earlier?.target(steps - 1) ?? this.servingMethod();
+      const found = runs(named) ?? this.earlier?.target(budget) ?? this.servingMethod();
       // `const list = wrap(async () => …)` has only the constant's name.
       return named && isVariable(named) && (!found || found.anonymous) ? found && named : found;
     }
-    if (this.name === "bind" || this.name === "as_view") return this.receiver?.target(steps - 1);
+    if (this.name === "bind" || this.name === "as_view") return this.receiver?.target(budget);
     for (const argument of this.args.toReversed()) {
-      const wrapped = argument.target(steps - 1);
+      const wrapped = argument.target(budget);
       if (wrapped && isFunction(wrapped)) return wrapped;
     }
     return this.servingMethod() ?? runs(this.callee.symbol);

@@ -5,6 +5,7 @@ import { HOLE, HTTP_METHODS } from "./findings.ts";
 import type { Term } from "./term.ts";
 
 const MOST_PARTS = 96;
+const LONGEST_TEXT = 1000;
 const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
 /** Python's `%` leaves its pattern as it is. */
 const UNKNOWN_PARTS = /(\{\}|%(\(\w+\))?(s|d(?![\da-f])))+/g;
@@ -18,7 +19,7 @@ const JOIN_PATHS = new Set(["urljoin", "JoinPath", "urlJoin"]);
 
 export function textOf(term: Term | undefined): string {
   const budget = { parts: MOST_PARTS };
-  return term ? read(term, budget).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
+  return term ? read(term, budget).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
 }
 
 function read(term: Term, budget: { parts: number }): string {

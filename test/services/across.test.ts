@@ -1,0 +1,78 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { edgesOfOperations, indexedInProcess } from "./support.ts";
+
+const proto = (...methods) =>
+  `syntax = "proto3";\npackage shop;\nmessage M {}\nservice Stock {\n${methods.map((name) => `rpc ${name}(M) returns (M);\n`).join("")}}\n`;
+const routes = (path) =>
+  `import { Router } from "express";\nimport { total, other } from "./total";\nexport const carts = Router();\ncarts.get("${path}", () => {\n  total();\n});\ncarts.post("/other", () => other());\n`;
+const app = (prefix) =>
+  `import express from "express";\nimport { carts } from "./carts";\nexpress().use("${prefix}", carts);\n`;
+const servicer = "class Stock(StockServicer):\n    def Count(self, request, context):\n        return level()\n";
+
+/** The versions that each file may take; null is deleted. The first is the start. */
+const VERSIONS = {
+  "cart/app.ts": [app("/carts"), app("/baskets"), null],
+  "cart/carts.ts": [routes("/:id"), `\n\n${routes("/:id")}`, routes("/all"), null],
+  "cart/total.ts": [
+    'import { StockClient } from "stubs";\nexport function total() { new StockClient().count(); }\nexport function other() {}\n',
+    "export function total() {}\n",
+  ],
+  "stock/stock.proto": [proto("Count"), proto("Reserve", "Count"), proto("Reserve"), "service {", null],
+  "stock/copy/stock.proto": [proto("Count"), null],
+  "stock/main.py": [
+    "import stock_pb2_grpc as stubs\nfrom impl import Stock\nstubs.add_StockServicer_to_server(Stock(), None)\n",
+    null,
+  ],
+  "stock/impl.py": [`def level(): ...\n${servicer}`, "\n\nclass Stock:\n    def Count(self): ...\n", "", null],
+  "web/page.ts": [
+    'export function show(id) { fetch(`/carts/${id}`); }\nexport function add() { fetch("/carts/other", { method: "POST" }); }\n',
+    null,
+  ],
+  "web/paths.ts": [null, 'fetch("/baskets/all");\n'],
+};
+const START = Object.fromEntries(Object.entries(VERSIONS).map(([file, [first]]) => [file, first]));
+
+test("a change reaches callers two services away, and not those of the route beside it", async () => {
+  const { ask } = await indexedInProcess(START);
+  const { repos, affected } = await ask("graph_impact", { target: "level", depth: 8 });
+  expect(repos).toEqual(["stock", "cart", "web"]);
+  expect(affected.map(({ symbol }) => symbol)).toEqual(
+    expect.arrayContaining(["Stock.Count", "shop.Stock/Count", "total", "GET /carts/{id}", "show"]),
+  );
+  expect(affected.filter(({ symbol }) => symbol === "add" || symbol.startsWith("POST"))).toEqual([]);
+  const { edges } = await ask("graph_neighbors", { target: "show", to: "level", direction: "out", depth: 8 });
+  expect(edges.map(({ kind }) => kind)).toEqual(["invokes", "handles", "calls", "invokes", "handles", "calls"]);
+});
+
+test("every copy of a definition file has the users of its operations", async () => {
+  const { ask } = await indexedInProcess(START);
+  for (const target of ["stock/stock.proto", "stock/copy/stock.proto"]) {
+    const { affected } = await ask("graph_impact", { target, depth: 1 });
+    expect(affected.map(({ symbol }) => symbol).sort()).toEqual(["Stock.Count", "total"]);
+  }
+});
+
+test("routers that are mounted on each other still have their routes", async () => {
+  const text = `import { Router } from "express";\nconst a = Router();\nconst b = Router();\na.use("/b", b);\nb.use("/a", a);\na.get("/x", () => {});\n`;
+  const { ask } = await indexedInProcess({ "app/a.ts": text });
+  expect(await edgesOfOperations(ask, ["app/a.ts"])).toEqual([expect.stringMatching(/:6 handles GET .*\/x$/)]);
+});
+
+test("after any sequence of edits the operations and their edges equal a clean build's", {
+  timeout: 180_000,
+}, async () => {
+  const edit = fc
+    .constantFrom(...Object.keys(VERSIONS))
+    .chain((file) => fc.constantFrom(...VERSIONS[file]).map((text) => ({ [file]: text })));
+  const files = { ...START };
+  const updated = await indexedInProcess(files);
+  const paths = Object.keys(VERSIONS);
+  for (const changes of fc.sample(edit, { seed: 2026, numRuns: Number(process.env.LOREGATE_TEST_RUNS ?? 20) })) {
+    await updated.edit(changes);
+    const clean = await indexedInProcess(Object.assign(files, changes));
+    expect(await edgesOfOperations(updated.ask, paths), JSON.stringify(changes)).toEqual(
+      await edgesOfOperations(clean.ask, paths),
+    );
+  }
+});
