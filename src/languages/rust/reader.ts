@@ -22,6 +22,8 @@ export const readRust = treeSitterReader("rust", (builder, root, fileName, repar
 const ITEM = /_item$|^(use_declaration|extern_crate_declaration|macro_definition|associated_type)$/;
 /** Attributes that tell nothing of what a function serves. */
 const ROUTINE_ATTRIBUTES = /^(allow|cfg|cfg_attr|derive|doc|expect|inline|must_use|track_caller|warn)$/;
+/** A flag of the project's own is off unless a build asks for it. */
+const CUSTOM_FLAG = /^#\[cfg\((?!(?:test|unix|windows|debug_assertions)\))\w+\)\]/;
 
 class RustReader extends ExpressionReader {
   protected readonly macros: MacroArguments;
@@ -62,7 +64,9 @@ class RustReader extends ExpressionReader {
     this.noteAttributes(nodes);
     const ofType = (type: string) => nodes.filter((node) => node.type === type);
     const modules = ofType("mod_item").map((node) => [node, this.declareModule(node)] as const);
-    const imports = ofType("use_declaration").flatMap((node) => importsOf(node.field("argument")));
+    const imports = ofType("use_declaration")
+      .filter((node) => !this.attributes.get(node)?.some(({ text }) => CUSTOM_FLAG.test(text)))
+      .flatMap((node) => importsOf(node.field("argument")));
     for (const { name, segments } of imports) if (name !== segments[0]) this.module.imported.add(name);
     for (const entry of imports) this.import(entry);
     const isLate = ({ type }: SyntaxNode) => type === "impl_item" || type === "function_item";

@@ -56,9 +56,12 @@ export class Source {
     };
   }
 
-  /** The comments directly above an offset. */
-  commentAbove(offset: number): string {
-    return this.text.slice(this.commentStart(offset), offset);
+  /** The block comment that only blanks part from an offset. */
+  commentBefore(offset: number): string | undefined {
+    let end = offset;
+    while (this.text.charCodeAt(end - 1) <= 32) end--;
+    const comment = this.text[end - 1] === "/" ? this.commentEndingOn.get(this.lineOf(end)) : undefined;
+    return comment?.end === end ? comment.value : undefined;
   }
 
   /** The first comment that describes the file, and not the declaration below it. */

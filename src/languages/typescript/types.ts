@@ -51,7 +51,7 @@ export abstract class TypeReader {
 
   /** The types in the comment above a declaration. TypeScript ignores them. */
   protected documented(at: number): ReadonlyMap<string, ExpressionId> | undefined {
-    const comment = this.builder.language.name === "javascript" && this.source.commentAbove(at);
+    const comment = this.builder.language.name === "javascript" && this.source.commentBefore(at);
     return comment ? documentedTypes(this.builder, comment) : undefined;
   }
 
