@@ -15,4 +15,5 @@ const GRAMMARS = {
 
 export default function copyGrammars(assets) {
   for (const [name, file] of Object.entries(GRAMMARS)) copyFileSync(`node_modules/${file}`, `${assets}/${name}.wasm`);
+  return Object.values(GRAMMARS).map((file) => `node_modules/${file}`);
 }

@@ -21,4 +21,5 @@ export default function writeTokenRanks(assets) {
     });
   }
   writeFileSync(`${assets}/o200k_base.bin`, table);
+  return [vocabulary];
 }

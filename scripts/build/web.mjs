@@ -37,6 +37,7 @@ async function buildApp() {
   ];
   const page = readFileSync("src/web/index.html", "utf8");
   writeFileSync(`${WEB}/index.html`, page.replace("<!-- bundles -->", tags.join("\n    ")));
+  return Object.keys(metafile.inputs);
 }
 
 /** One classic script, since a page that is opened from a disk may load no module. */
@@ -63,5 +64,6 @@ function copyFiles() {
 export default async function buildWeb() {
   const building = Promise.all([buildApp(), buildSite()]);
   copyFiles();
-  await building;
+  const [usedFiles] = await building;
+  return usedFiles;
 }

@@ -1,4 +1,5 @@
 import os from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../base/errors.ts";
 import { builtFile } from "../base/installation.ts";
@@ -61,6 +62,9 @@ class Thread {
   run(jobs: AnalysisJob[]): Promise<Analysis[]> {
     this.#worker ??= new Worker(builtFile("analysis-worker.js"))
       .on("message", (results: Analysis[]) => this.#waiting.shift()?.resolve(results))
+      // Optimising with inlining takes a quarter of a first index's processor time, and never earns it back.
+      // It is switched off only now, because V8 refuses a code cache once a flag has changed.
+      .once("message", () => setFlagsFromString("--no-turbo-inlining"))
       .on("error", (error) => {
         this.#worker = undefined;
         for (const { reject } of this.#waiting.splice(0)) reject(error);

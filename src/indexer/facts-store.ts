@@ -3,7 +3,7 @@ import type { FileFacts, Workspace } from "../languages/facts.ts";
 import { listings } from "../languages/index.ts";
 
 /** Parsed facts take several times their JSON's size, so only this much JSON is kept parsed. */
-const MAX_PARSED_CHARS = 24_000_000;
+const MAX_PARSED_CHARS = 40_000_000;
 /** The facts of a file that has changed are kept this long, for a switch back to its branch. */
 const KEEP_RELEASED_MS = 7 * 24 * 3600_000;
 const MAX_RELEASED = 5000;

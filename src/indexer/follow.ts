@@ -5,7 +5,7 @@ import type { Follower } from "./follower.ts";
 import { followedHomes } from "./freshness.ts";
 
 /** The handshake and the first answer come before any indexing. */
-const START_AFTER_MS = 50;
+const START_AFTER_MS = 120;
 const CHECK_EVERY_MS = 1000;
 
 /**

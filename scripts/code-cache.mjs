@@ -1,0 +1,38 @@
+// Runs the common commands once, so that V8's code cache in dist/ holds the compiled form of the functions that they use.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const PYTHON = `import os\nclass Cart:\n    def add(self, item: str) -> int:\n        return len([os.path.join(item, "a")])\nCart().add("x")\n`;
+const CLIENT = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "build", version: "1" } };
+const REQUESTS = [
+  ["initialize", CLIENT],
+  ["tools/list", {}],
+  ["tools/call", { name: "graph_get_symbol", arguments: { target: "Cart" } }],
+  ["tools/call", { name: "graph_impact", arguments: { target: "Cart.add" } }],
+  ["tools/call", { name: "rag_search", arguments: { query: "add to cart" } }],
+];
+
+export function makeCodeCache() {
+  const folder = mkdtempSync(path.join(os.tmpdir(), "loregate-build-"));
+  const [home, sample] = ["home", "sample"].map((name) => path.join(folder, name));
+  const run = (args, input = "") =>
+    execFileSync(process.execPath, ["dist/loregate.js", "--home", home, ...args], {
+      input,
+      env: { ...process.env, LOREGATE_SAVE_CODE_CACHE: "1" },
+      stdio: "pipe",
+    });
+  try {
+    mkdirSync(home);
+    writeFileSync(path.join(home, "loregate.yaml"), "embedder: { provider: none }\n");
+    cpSync("src/graph/targets", sample, { recursive: true });
+    writeFileSync(path.join(sample, "cart.py"), PYTHON);
+    run(["index", sample]);
+    const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+    run(["stdio"], `${messages.join("\n")}\n`);
+    run(["mcp", "list"]);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
