@@ -7,7 +7,7 @@ import { createLinker } from "../languages/index.ts";
 import type { Finding } from "../languages/services/findings.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
-import { findingsThatCount, linkServices } from "./link-services.ts";
+import { linkServices } from "./link-services.ts";
 
 const ROWS_PER_FLUSH = 4096;
 const LINK_FAILURE = "could not be linked";
@@ -58,12 +58,12 @@ export function linkFiles(
         id,
       );
     }
-    const links = linkOne(db, linker, id, path);
+    const links = linkOne(db, linker, { id, role }, path);
     for (const { kind, from, line, toPath, toKey, possible } of links.edges) {
       const target = rowOf(toPath);
       if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
     }
-    const findings = findingsThatCount(links.services, role);
+    const findings = links.services.filter(({ kind }) => role !== "vendored" || kind === "api");
     if (findings.length > 0) services.set(path, findings);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
@@ -82,9 +82,9 @@ export function linkFiles(
   return [...paths, ...linkServices(db, [...writer.changed, ...paths], services, generation)];
 }
 
-function linkOne(db: Database, linker: Linker, id: number, path: string): Links {
+function linkOne(db: Database, linker: Linker, { id, role }: FileRow, path: string): Links {
   try {
-    return linker.link(path);
+    return linker.link(path, role === "test");
   } catch (error) {
     if (String(error).startsWith("SqliteError")) throw error;
     db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);

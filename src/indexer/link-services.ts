@@ -1,7 +1,7 @@
 // Keeps the operations and edges that no single file settles. They are made anew from all findings, and compared.
 import type { Database, SqlValue } from "../base/sqlite.ts";
 import { IN_LIST } from "../graph/catalog.ts";
-import { type FileRole, fileIdOf, nodeId } from "../graph/model.ts";
+import { fileIdOf, nodeId } from "../graph/model.ts";
 import { joinFindings } from "../graph/services/join.ts";
 import type { Placed } from "../graph/services/routes.ts";
 import type { Finding, Handler } from "../languages/services/findings.ts";
@@ -17,14 +17,6 @@ interface Span {
   line: number;
   first: number;
   last: number;
-}
-
-/** The routes that a test sets up for itself are no operations, and its requests then go to them. */
-export function findingsThatCount(findings: Finding[], role: FileRole): Finding[] {
-  if (role === "vendored") return findings.filter(({ kind }) => kind === "api");
-  if (role !== "test") return findings;
-  const servesItself = findings.some(({ kind }) => kind === "route");
-  return findings.filter(({ kind }) => (kind === "request" ? !servesItself : /^(api|stub)/.test(kind)));
 }
 
 /** `found` has the findings of those `touched` files that have any. Returns the paths whose part of the graph changed. */

@@ -109,5 +109,5 @@ export interface Workspace {
 }
 
 export interface Linker {
-  link(path: string): Links;
+  link(path: string, isTest?: boolean): Links;
 }

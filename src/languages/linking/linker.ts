@@ -26,11 +26,11 @@ export function createLinker(workspace: Workspace): Linker {
   const project = new Project(workspace, languageFor);
   const resolver = new Resolver(project);
   return {
-    link(path): Links {
+    link(path, isTest = false): Links {
       const links: Links = { edges: [], unresolved: [], services: [], lookups: [] };
       links.lookups = project.tracker.record(path, () => {
         const file = project.file(path);
-        const finder = file && ServiceFinder.for(resolver, file);
+        const finder = file && ServiceFinder.for(resolver, file, isTest);
         if (file) new FileLinker(resolver, file, links.edges, links.unresolved, finder).run();
         const api = file ? undefined : workspace.facts(path)?.api;
         links.services = api ? [api] : (finder?.finish() ?? []);

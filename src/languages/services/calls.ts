@@ -32,7 +32,7 @@ export const ROUTER_METHODS: Record<string, ReadonlyMap<string, Role> | undefine
 
 /** Modules whose import marks a file as one that may make routes. */
 export const FRAMEWORK =
-  /^(express|hono|@hono\/zod-openapi|fastify|koa-router|@koa\/router|@nestjs\/core|flask\w*|fastapi|starlette|quart|extern axum|net\/http|django\.(conf\.)?urls|rest_framework\.routers)\b|\/(gin|chi|echo|fiber|mux)(\/v\d+)?$/;
+  /^(express|hono|@hono\/zod-openapi|fastify|koa-router|@koa\/router|@nestjs\/core|flask\w*|fastapi|starlette|quart|extern axum|net\/http|django\.(conf\.)?urls)\b|\/(gin|chi|echo|fiber|mux)(\/v\d+)?$/;
 
 /** The name or member at the heart of a callee. */
 export function plainCallee(expressions: readonly Expression[], callee: ExpressionId): ExpressionId {

@@ -11,10 +11,22 @@ import type { Finding } from "./findings.ts";
 import { maySendRequest, requestOf } from "./requests.ts";
 import { Routers } from "./routers.ts";
 import { isGenerated } from "./stub-origins.ts";
-import { Stubs } from "./stubs.ts";
+import { mayRegister, Stubs } from "./stubs.ts";
 import { Term } from "./term.ts";
 import { methodNamed } from "./text.ts";
 import { URL_PATTERNS, UrlPatterns } from "./views.ts";
+
+const signsByName = new Map<string, { mayRegister: boolean; maySend: boolean }>();
+
+/** What a call may be, by its name alone. That settles most calls. */
+function signsOf(name: string) {
+  let signs = signsByName.get(name);
+  if (!signs) {
+    signs = { mayRegister: mayRegister(name), maySend: maySendRequest(name) };
+    signsByName.set(name, signs);
+  }
+  return signs;
+}
 
 export class ServiceFinder {
   private readonly findings: Finding[] = [];
@@ -26,15 +38,17 @@ export class ServiceFinder {
   /** For each call, the one that is made on its result. */
   private nextCalls: Map<ExpressionId, Term> | undefined;
   private decorators: Set<ExpressionId> | undefined;
+  private hasOwnPatterns = false;
 
-  static for(resolver: Resolver, file: SourceFile): ServiceFinder | undefined {
+  static for(resolver: Resolver, file: SourceFile, isTest: boolean): ServiceFinder | undefined {
     const family = familyOf(file.language);
-    return ROUTER_METHODS[family] || family === "jvm" ? new ServiceFinder(resolver, file) : undefined;
+    return ROUTER_METHODS[family] || family === "jvm" ? new ServiceFinder(resolver, file, isTest) : undefined;
   }
 
   private constructor(
     private readonly resolver: Resolver,
     private readonly file: SourceFile,
+    private readonly isTest: boolean,
   ) {
     this.family = familyOf(file.language);
     this.routers = new Routers(resolver, file, this.findings);
@@ -47,28 +61,41 @@ export class ServiceFinder {
     const { resolver, file } = this;
     const { expressions, mayRoute } = file.code;
     const name = calledName(expressions, expressions[id] as Expression);
-    if (mayRoute) {
-      const call = new Term(resolver, file, id);
-      if (this.routers.call(call, name, callees, from, line)) return;
-      if (this.family === "python" && URL_PATTERNS.has(name)) return void this.patterns.pattern(call, line);
-    }
+    const signs = signsOf(name);
+    if (mayRoute && this.routing(new Term(resolver, file, id), callees, from, line)) return;
     if (name === "register" && this.family === "python") this.patterns.viewSet(new Term(resolver, file, id), line);
-    if (!this.isStub) this.stubs.call(id, name, callees, from, line);
-    if (!maySendRequest(name)) return;
-    const request = requestOf(new Term(resolver, file, id), (call) => this.methodAfter(call));
+    if (!this.isStub) {
+      if (signs.mayRegister) this.stubs.registration(new Term(resolver, file, id));
+      this.stubs.call(id, name, callees, from, line);
+    }
+    const request = signs.maySend && requestOf(new Term(resolver, file, id), (call) => this.methodAfter(call));
     if (request && !this.isDecorator(id)) this.findings.push({ kind: "request", ...request, from, line });
   }
 
   finish(): Finding[] {
-    const { resolver, file, findings } = this;
+    const { resolver, file, findings, isTest } = this;
     this.patterns.finish();
     new Annotations(resolver, file, this.routers.ids, this.stubs, findings).find();
-    if (file.code.mayRoute) this.routers.variables();
+    if (file.code.mayRoute && !isTest) this.routers.variables();
     if (this.family === "typescript") findings.push(...fileRoutes(resolver, file));
     for (const scope of this.isStub ? [] : file.scopes) {
       if (scope.data.kind === "type" || scope.data.bases) this.stubs.type(scope);
     }
-    return findings;
+    if (!isTest) return findings;
+    // The routes that a test sets up for itself are no operations, and its requests go to them.
+    const servesItself = this.hasOwnPatterns || findings.some(({ kind }) => kind === "route");
+    return findings.filter(({ kind }) => (kind === "request" ? !servesItself : kind.startsWith("stub")));
+  }
+
+  private routing(call: Term, callees: Values, from: number, line: number): boolean {
+    if (this.family === "python" && URL_PATTERNS.has(call.name) && call.args.length > 1) {
+      if (this.isTest) this.hasOwnPatterns = true;
+      else this.patterns.pattern(call, line);
+      return true;
+    }
+    if (this.routers.call(call, from, line)) return true;
+    if (!this.isTest) this.routers.passing(call, callees);
+    return false;
   }
 
   private isDecorator(id: ExpressionId): boolean {

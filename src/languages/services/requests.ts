@@ -8,7 +8,7 @@ const VERB =
   /^(get|post|put|patch|delete|del|head|options)(?:For(?:Object|Entity|Location)|(?:String|Stream|ByteArray|FromJson|AsJson|Json)?Async|JSON|Json|Form)?$/i;
 /** Calls that take the method as an argument or an option. */
 const SENDS =
-  /fetch|^(\w*request|NewRequest\w*|HttpRequestMessage|exchange|axios|ajax|ky|got|api|http|\w+Api|urlopen|useSWR|inject|open|stream|uri|url|newBuilder)$/i;
+  /fetch|request$|api$|^(NewRequest\w+|HttpRequestMessage|exchange|axios|ajax|ky|got|http|urlopen|useSWR|inject|open|stream|uri|url|newBuilder)$/i;
 /** Of those, the ones that mean something else unless a method comes with them. */
 const NEEDS_METHOD = /^(open|stream|exchange)$/;
 const BUILDS = /^(uri|url|newBuilder)$/;
@@ -18,17 +18,8 @@ const COLLECTION =
   /^(Map|WeakMap|Set|dict|\w*HashMap|Dictionary|Headers|URLSearchParams)\b|\.(Map|\w*HashMap)$|redis|cache/i;
 const ADDRESS = /^[^\s<>]*\/[^\s<>]*$/;
 
-/** What a call of each name may be. Most calls are settled here. */
-const kinds = new Map<string, boolean>();
-
-export function maySendRequest(name: string): boolean {
-  let answer = kinds.get(name);
-  if (answer === undefined) {
-    answer = VERB.test(name) || (SENDS.test(name) && !/^U(RL|RI|ri|rl)$/.test(name));
-    kinds.set(name, answer);
-  }
-  return answer;
-}
+export const maySendRequest = (name: string): boolean =>
+  VERB.test(name) || (SENDS.test(name) && !/^U(RL|RI|ri|rl)$/.test(name));
 
 /** `methodAfter` gives the method that a later call of the chain sets. */
 export function requestOf(
@@ -36,17 +27,21 @@ export function requestOf(
   methodAfter: (call: Term) => string | undefined,
 ): Pick<Request, "method" | "url" | "possible"> | undefined {
   const { name, args, receiver } = call;
+  const isPython = call.file.language.name === "python";
+  const key = args[0]?.expression;
+  // What a dictionary or a query is asked for.
+  if (isPython && name === "get" && key?.[0] === Op.string && !key[1].includes("/")) return undefined;
   if (/^[A-Z][a-z]+$/.test(name) && call.file.language.name.endsWith("script")) return undefined;
   const verb = VERB.exec(name)?.[1]?.toUpperCase().replace(/^DEL$/, "DELETE");
   const leading = args.slice(0, verb ? 1 : 3);
   const texts = leading.map((argument) => textOf(argument).replace(/[?#].*/s, ""));
   let url = texts.find((text) => ADDRESS.test(text));
   if (url === undefined) {
-    const [first] = leading;
-    const option = first?.expression[0] === Op.string ? undefined : call.option("url", "uri", "path");
+    const option =
+      verb && (key?.[0] === Op.string || (isPython && key)) ? undefined : call.option("url", "uri", "path");
     url = option ? textOf(option).replace(/[?#].*/s, "") : texts[0];
     // A word alone is an address only to a client that is known to have a base.
-    const isWord = verb && url && /^[\w-]+$/.test(url) && call.file.language.name !== "python";
+    const isWord = verb && url && /^[\w-]+$/.test(url) && !isPython;
     if (!url || !(ADDRESS.test(url) || (isWord && receiver?.typeNames.some((type) => /axios|HttpClient/.test(type)))))
       return undefined;
   }

@@ -35,17 +35,15 @@ export class Routers {
   }
 
   /** Tells whether the call was one on a router. */
-  call(call: Term, name: string, callees: Values, from: number, line: number): boolean {
+  call(call: Term, from: number, line: number): boolean {
+    const { name } = call;
     const role = ROUTER_METHODS[this.family]?.get(name);
-    const { receiver, args } = call;
     if (name === "Methods") this.narrowMethods(call);
     if (MAKES_ROUTER.test(name)) this.creation(call, from);
-    if (!role || !receiver) {
-      this.passing(call, callees);
-      return false;
-    }
+    const receiver = role && call.receiver;
+    if (!receiver) return false;
     const router = this.ids.of(receiver);
-    if (role === "settings") this.findings.push({ kind: "globalPrefix", prefix: textOf(args[0]) });
+    if (role === "settings") this.findings.push({ kind: "globalPrefix", prefix: textOf(call.args[0]) });
     else if (makesGroup(call) && !call.option("url", "path")) this.group(call, router);
     else if (role === "mount" || this.mountsLikeRoute(call)) this.mount(call, router);
     else if (!this.route(call, receiver, router, line)) return false;
@@ -82,7 +80,7 @@ export class Routers {
   }
 
   /** A router that is passed to a function of the project gets the routes that it adds. */
-  private passing(call: Term, callees: Values): void {
+  passing(call: Term, callees: Values): void {
     const callee = callees.find((value) => value.kind === "symbol")?.symbol;
     if (!callee || !isFunction(callee)) return;
     const { receiver, args } = call;
@@ -90,6 +88,8 @@ export class Routers {
       ? [receiver, ...args]
       : args
     ).entries()) {
+      // Every module that reverses a URL imports Django's routing, so in Python the name has to hint at it too.
+      if (this.family === "python" && !argument.isCall && !ROUTER_NAME.test(argument.name)) continue;
       if (this.isRouter(argument)) this.addMount(passedTo(callee, position), this.ids.of(argument), "");
     }
   }

@@ -15,11 +15,8 @@ const GENERATED_FOLDER = /\/(gen-\w+|gen|generated|genproto|__generated__)\//;
 const HOLDS_ITS_ARGUMENT = /^(Result|Option|Box|Arc|Mutex|Promise|Lazy)$/;
 const MAKES_CLIENT = /^(create(Promise|Callback|Http|WS)?Client|getService)$/;
 
-const inGeneratedFolder = new WeakMap<SourceFile, boolean>();
-
 export function isGenerated({ project }: Resolver, file: SourceFile): boolean {
-  if (!inGeneratedFolder.has(file)) inGeneratedFolder.set(file, GENERATED_FOLDER.test(file.path));
-  return inGeneratedFolder.get(file) || project.isGenerated(file);
+  return GENERATED_FOLDER.test(file.path) || project.isGenerated(file);
 }
 
 /** A name with its dots and the module that it was imported from. */

@@ -19,7 +19,6 @@ import { textOf } from "./text.ts";
 
 /** Python's ways to call a method of a stub. */
 const CALL_STYLES = new Set(["future", "with_call"]);
-const MAY_REGISTER = /(Server|_to_server|Processor|Handler)$/;
 const IMPORTS_STUBS = /grpc|_pb2?\b|proto|thrift|ttypes/i;
 const LONGEST_ORIGIN = 2000;
 
@@ -27,7 +26,11 @@ const LONGEST_ORIGIN = 2000;
 const namesPackage = (expression: Expression): boolean =>
   expression[0] === Op.module || (expression[0] === Op.string && /^[\w/.]*[a-z]\.[a-z]\w*$/.test(expression[1]));
 
+export const mayRegister = (name: string): boolean =>
+  /(Server|_to_server|Processor|Handler)$/.test(name) || takesImplementation(name);
+
 export class Stubs {
+  private readonly generated = new Map<SourceFile, boolean>();
   private imports: string | undefined;
 
   constructor(
@@ -37,7 +40,6 @@ export class Stubs {
   ) {}
 
   call(id: ExpressionId, name: string, callees: Values, from: number, line: number): void {
-    if (MAY_REGISTER.test(name) || takesImplementation(name)) this.registration(this.term(id), name);
     let isUnknown = true;
     for (const callee of callees) {
       if (callee.kind !== "outside" || !callee.vague) isUnknown = false;
@@ -49,10 +51,10 @@ export class Stubs {
       if (this.addCall(servicesOfClient(names.join("."), callee.kind === "symbol"), method, whole, from, line)) return;
     }
     if (!isUnknown) return;
-    const receiver = this.term(id).receiver;
-    const [services, origin] = (receiver?.id && clientBehind(receiver)) || [];
-    const mayBeStub =
-      !services && NAMED_LIKE_A_CLIENT.test(receiver?.name ?? "") && IMPORTS_STUBS.test(this.withImports(""));
+    const { receiver } = this.term(id);
+    if (!receiver?.id) return;
+    const [services, origin] = clientBehind(receiver) ?? [];
+    const mayBeStub = !services && NAMED_LIKE_A_CLIENT.test(receiver.name) && IMPORTS_STUBS.test(this.withImports(""));
     this.addCall(mayBeStub ? [ANY_SERVICE] : services, name, origin ?? "", from, line);
   }
 
@@ -81,8 +83,8 @@ export class Stubs {
     this.addHandler([service], name, "", method);
   }
 
-  private registration(call: Term, name: string): void {
-    const { args } = call;
+  registration(call: Term): void {
+    const { name, args } = call;
     const [description, implementation] = args;
     if (takesImplementation(name)) {
       if (!description || !implementation) return;
@@ -131,7 +133,12 @@ export class Stubs {
   }
 
   private isGenerated(file: SourceFile): boolean {
-    return file !== this.file && isGenerated(this.resolver, file);
+    let answer = this.generated.get(file);
+    if (answer === undefined) {
+      answer = file !== this.file && isGenerated(this.resolver, file);
+      this.generated.set(file, answer);
+    }
+    return answer;
   }
 
   /** A line break parts the stub's own name from the weaker evidence of the file's imports and package. */
