@@ -8,7 +8,7 @@ import { pause } from "./files.ts";
 /** libsql aborts the process on a boolean and cuts text at NUL. Numbers bind as REAL unless a column says INTEGER. */
 export type SqlValue = string | number | Buffer | null;
 
-const ROWS_PER_INSERT = 64;
+const ROWS_PER_INSERT = [64, 16, 4, 1];
 const load = createRequire(import.meta.url);
 
 /** One connection. The only file that knows the SQLite driver. */
@@ -50,12 +50,13 @@ export class Database {
   /** Four times as fast as a statement a row. `insert` is all that comes before VALUES. */
   insertRows(insert: string, rows: readonly (readonly SqlValue[])[]): void {
     const tuple = `(${rows[0]?.map(() => "?").join(",")})`;
-    const many = `${insert} VALUES ${Array(ROWS_PER_INSERT).fill(tuple).join(",")}`;
-    for (let done = 0; done < rows.length; ) {
-      const count = rows.length - done >= ROWS_PER_INSERT ? ROWS_PER_INSERT : 1;
-      const values = ([] as SqlValue[]).concat(...rows.slice(done, done + count));
-      this.#prepare(count === 1 ? `${insert} VALUES ${tuple}` : many).run(values);
-      done += count;
+    let done = 0;
+    for (const count of ROWS_PER_INSERT) {
+      if (rows.length - done < count) continue;
+      const statement = this.#prepare(`${insert} VALUES ${tuple}${`,${tuple}`.repeat(count - 1)}`);
+      for (; rows.length - done >= count; done += count) {
+        statement.run(([] as SqlValue[]).concat(...rows.slice(done, done + count)));
+      }
     }
   }
 

@@ -1,15 +1,11 @@
 import { seedHomeId } from "../base/home-id.ts";
 import type { Progress } from "../base/progress.ts";
 import type { Reading } from "../graph/reading.ts";
-import { updateWiki } from "../wiki/update.ts";
 
 /** Catches up with the published index by itself, so that a step that was cut short is finished by the next run. */
-type Step = (reading: Reading, progress: Progress) => Promise<void>;
+export type Step<Result = void> = (reading: Reading, progress: Progress) => Promise<Result>;
 
-/** These may write pages, so the wikis are read again after them. */
-export const PAGE_STEPS: readonly Step[] = [updateWiki];
-
-export const FINAL_STEPS: readonly Step[] = [
+export const BACKEND_STEPS: readonly Step[] = [
   async (reading, progress) => {
     const { graph, vectors } = reading.settings;
     if (graph.backend !== "embedded" || vectors.backend !== "embedded") seedHomeId(reading.home);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { asLoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
+import { inTurns } from "../base/in-turns.ts";
 import { withLock } from "../base/lock.ts";
 import { noProgress, type Progress } from "../base/progress.ts";
 import { loadSettings } from "../base/settings/load.ts";
@@ -10,8 +11,9 @@ import { Catalog, pathRange } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
 import { isUnder } from "../graph/model.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
+import { updateWiki } from "../wiki/update.ts";
 import { announce } from "./activity.ts";
-import { FINAL_STEPS, PAGE_STEPS } from "./after-publish.ts";
+import { BACKEND_STEPS, type Step } from "./after-publish.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
 import { hasSubmodules, workTreeOf } from "./list-files.ts";
 import { publish } from "./publish.ts";
@@ -35,6 +37,8 @@ export interface UpdateReport {
 
 const ANNOUNCE_EVERY_MS = 200;
 const MAX_NAMED_PATHS = 50;
+/** While git lists one folder, the files of another can be looked at. */
+const SCANS_AT_ONCE = 4;
 
 /** Brings the index, the wiki and the backends up to date. One process does so at a time; the others wait. */
 export function updateIndex(home: Home, options: UpdateOptions = {}): Promise<UpdateReport> {
@@ -70,10 +74,10 @@ class Update {
     try {
       const roots = rootsOf(this.home, this.#settings);
       const changedPaths = await this.#publish(roots, this.options.changes, this.options.rebuild);
-      await this.#runSteps(PAGE_STEPS);
+      const mayHaveWritten = (await this.#runStep(updateWiki)) ?? true;
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
-      if (ownWiki) await this.#publish(roots, { [ownWiki.name]: "all" });
-      await this.#runSteps(FINAL_STEPS);
+      if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
+      for (const step of BACKEND_STEPS) await this.#runStep(step);
 
       const repos = new Catalog(this.#db).repos.map(({ name }) => ({
         name,
@@ -91,20 +95,20 @@ class Update {
   async #publish(roots: readonly Root[], changes: Changes | undefined, rebuild = false): Promise<string[]> {
     const db = !rebuild && hasTables(this.#db) ? this.#db : undefined;
     const known = db ? new Catalog(db).roots : [];
-    const scans: Scan[] = [];
-    for (const root of roots) {
+    const scanned = await inTurns(roots, SCANS_AT_ONCE, async (root): Promise<Scan[]> => {
       const before = known.find(({ name }) => name === root.name);
       const paths = changes && before?.root === root.root ? changes[root.name] : "all";
       // An unplugged repository keeps its last index. A wiki that is gone has no pages.
       const isUnplugged = root.kind === "repository" && !existsSync(root.root);
       if (isUnplugged)
         this.#caveats.note(`The folder of ${root.name}, ${root.root}, is missing. See \`loregate doctor\`.`);
-      if (!paths || isUnplugged) continue;
+      if (!paths || isUnplugged) return [];
       const scan = (only?: readonly string[]) =>
         scanRoot({ home: this.home, settings: this.#settings, db }, root, only);
       const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
-      scans.push(part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan());
-    }
+      return [part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan()];
+    });
+    const scans = scanned.flat();
     const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
     const files = scans.reduce((sum, { suspects, removed }) => sum + suspects.length + removed.length, 0);
     if (files > 0) this.#progress("reading", 0, files);
@@ -112,17 +116,17 @@ class Update {
   }
 
   /** A step that fails costs only its own part: the index is published by now. */
-  async #runSteps(steps: typeof PAGE_STEPS): Promise<void> {
+  async #runStep<Result>(step: Step<Result>): Promise<Result | undefined> {
     const [home, settings, caveats, db] = [this.home, this.#settings, this.#caveats, this.#db];
-    for (const step of steps) {
-      try {
-        await step({ home, settings, caveats, catalog: new Catalog(db), graph: new EmbeddedGraph(db) }, this.#progress);
-      } catch (thrown) {
-        db.rollBack();
-        const error = asLoregateError(thrown);
-        if (isDamage(thrown) || error.code === "storage_failed" || error.code === "internal") throw thrown;
-        caveats.note(`${error.message} ${error.hint}`);
-      }
+    const reading = { home, settings, caveats, catalog: new Catalog(db), graph: new EmbeddedGraph(db) };
+    try {
+      return await step(reading, this.#progress);
+    } catch (thrown) {
+      db.rollBack();
+      const error = asLoregateError(thrown);
+      if (isDamage(thrown) || error.code === "storage_failed" || error.code === "internal") throw thrown;
+      caveats.note(`${error.message} ${error.hint}`);
+      return undefined;
     }
   }
 

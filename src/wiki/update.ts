@@ -20,8 +20,9 @@ const OWN_PAGES = `${OWN_WIKI}/private`;
 /**
  * Catches up with the published index: the decisions' ties, the modules and their pages of facts.
  * How far it got is committed with its work, so the next run finishes one that was cut short.
+ * Returns whether there was anything to catch up with.
  */
-export async function updateWiki(reading: Reading, progress: Progress): Promise<void> {
+export async function updateWiki(reading: Reading, progress: Progress): Promise<boolean> {
   const { catalog, settings } = reading;
   const { db } = catalog;
   const pages = new OwnPages(reading);
@@ -37,7 +38,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
   const outdated = catalog.repos.filter(
     (repo) => !hasPages || known.get(repo.name)?.circumstances !== circumstancesOf(repo),
   );
-  if (changed.length + gone.length + outdated.length === 0) return;
+  if (changed.length + gone.length + outdated.length === 0) return false;
 
   db.transaction(() => {
     const changes = takeChanges(
@@ -74,6 +75,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
       );
     }
   });
+  return true;
 }
 
 /** Writes the pages that hold these folders, or all of them. Returns whether the set of modules has changed. */
