@@ -67,18 +67,25 @@ const overStdio =
   (...flags) =>
   (server) =>
     stdioClient(home, ["--server", server, ...flags], { sdk: "1.x" });
+const callOverHttp = (query, headers) => async (server, tool, args) =>
+  (await post(`${url}/api/tools/${server}/${tool}${query}`, JSON.stringify({ arguments: args }), headers)).status ===
+  200;
 const httpApi = (query) => async (caller) => ({
   list: async () =>
     named((await request(`${url}/api/tools${query}`, { headers: bearer(tokens[caller]) })).json().tools),
-  call: async (server, tool, args) =>
-    (
-      await post(
-        `${url}/api/tools/${server}/${tool}${query}`,
-        JSON.stringify({ arguments: args }),
-        bearer(tokens[caller]),
-      )
-    ).status === 200,
+  call: callOverHttp(query, bearer(tokens[caller])),
 });
+/** As a browser comes: with the cookie of a sign-in, and from the server's own page. */
+const webApp = async (caller) => {
+  const signIn = tokens[caller] && (await post(`${url}/api/session`, JSON.stringify({ token: tokens[caller] })));
+  const cookie = signIn ? { cookie: signIn.headers["set-cookie"][0].split(";")[0] } : {};
+  const headers = { ...cookie, origin: url, "sec-fetch-site": "same-origin" };
+  const offered = async (tool) =>
+    (await request(`${url}/api/registry/${tool.replace("/", "/tools/")}`, { headers })).json().policy?.mayCall
+      ? tool
+      : [];
+  return { list: async () => (await Promise.all(TOOLS.map(offered))).flat(), call: callOverHttp("", headers) };
+};
 const codeMode = async (caller) => {
   const mcp = (...args) =>
     run(home, ["mcp", ...args, ...(caller === "local" ? [] : ["--url", url])], {
@@ -102,6 +109,7 @@ const ENTRY_POINTS = [
   ["Omni's SSE", throughOmni(overHttp("sse", "1.x")), REMOTE],
   ["the HTTP API", httpApi(""), REMOTE],
   ["the HTTP API, read-only", httpApi("?access=read"), REMOTE],
+  ["the web app", webApp, REMOTE],
   ["stdio", perServer(overStdio()), ["local"]],
   ["Omni on stdio", throughOmni(overStdio()), ["local"]],
   ["Omni on stdio, read-only", throughOmni(overStdio("--read-only")), ["local"]],

@@ -12,6 +12,8 @@ import { afterAll } from "vitest";
 import { openHome } from "../../src/base/home.ts";
 import { Tokens } from "../../src/server/identity/tokens.ts";
 import { EXECUTABLE } from "./cli.ts";
+// Clean-ups run in reverse, so the folders are removed after their servers have stopped.
+import "./workspace.ts";
 
 const clients = [];
 const servers = [];

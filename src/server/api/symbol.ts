@@ -6,6 +6,7 @@ import { shownKind } from "../../graph/relations.ts";
 import { isChoice, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
 import { quote } from "../../pack/quote.ts";
 import type { SymbolRow, SymbolView, Use } from "../../web/api/knowledge.ts";
+import { grouped } from "../../wiki/rows.ts";
 
 const MAX_USES = 200;
 const LINE_CHARS = 200;
@@ -31,6 +32,16 @@ export function useOf(reading: Reading, neighbor: Neighbor): Use {
   return { kind: shownKind(reading, neighbor), symbol, path: file.path, line, possible: neighbor.possible, text };
 }
 
+/** The certain ones first. Of too many, each file's first are kept, so that no busy file crowds out the others. */
+function spread(neighbors: Neighbor[]): Neighbor[] {
+  const byCertainty = (a: Neighbor, b: Neighbor) => Number(a.possible) - Number(b.possible);
+  const turns = [...grouped(neighbors, (neighbor) => farEnd(neighbor).file.id).values()]
+    .flatMap((inFile) => inFile.map((neighbor, turn) => ({ neighbor, turn })))
+    .sort((a, b) => byCertainty(a.neighbor, b.neighbor) || a.turn - b.turn);
+  const kept = new Set(turns.slice(0, MAX_USES).map(({ neighbor }) => neighbor));
+  return neighbors.filter((neighbor) => kept.has(neighbor)).sort(byCertainty);
+}
+
 export async function symbolAt(reading: Reading, target: string): Promise<SymbolView> {
   const subject = subjectOf(reading, target);
   if (subject.kind !== "symbol") {
@@ -40,11 +51,7 @@ export async function symbolAt(reading: Reading, target: string): Promise<Symbol
   const callers = await neighborsOf(reading, subject, { direction: "in" });
   const outgoing = await neighborsOf(reading, subject, { direction: "out" });
   const callees = [...new Map(outgoing.map((neighbor) => [neighbor.target.id, neighbor])).values()];
-  const shown = (neighbors: Neighbor[]) =>
-    neighbors
-      .sort((a, b) => Number(a.possible) - Number(b.possible))
-      .slice(0, MAX_USES)
-      .map((neighbor) => useOf(reading, neighbor));
+  const shown = (neighbors: Neighbor[]) => spread(neighbors).map((neighbor) => useOf(reading, neighbor));
   return {
     ...symbolRow(node),
     signature: node.signature,

@@ -108,7 +108,7 @@ function Control({
   }
   return (
     <textarea
-      class={control}
+      class={control === "json" ? control : undefined}
       rows={1}
       spellcheck={false}
       autocapitalize="off"

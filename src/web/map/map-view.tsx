@@ -10,6 +10,7 @@ import { Drawing } from "./drawing.tsx";
 import { ImpactPanel } from "./impact-panel.tsx";
 
 const OMITTED_SHOWN = 200;
+const MOST_USED_SHOWN = 8;
 
 /** What is chosen stays chosen on the way up and down, so that its impact can be seen at every level. */
 export function CodeMap() {
@@ -86,11 +87,32 @@ export function CodeMap() {
                 A crowded map shows the strongest links. Point at a box to see all of its own.
               </p>
               <Omitted nodes={omitted} addressOf={addressInside} />
+              {map.data && <MostUsed view={map.data} addressOf={({ id }) => addressOf.map({ open, select: id })} />}
             </Panel>
           )
         )}
       </div>
     </View>
+  );
+}
+
+function MostUsed({ view: { nodes, links }, addressOf }: { view: MapView; addressOf(node: MapNode): string }) {
+  const used = nodes
+    .map((node, index) => ({ node, users: links.filter(({ to }) => to === index).length }))
+    .filter(({ node, users }) => users > 0 && node.role !== "outside")
+    .sort((a, b) => b.users - a.users);
+  if (used.length === 0) return null;
+  return (
+    <div class="uses wide-only">
+      <h3 class="label">The most depended on</h3>
+      {used.slice(0, MOST_USED_SHOWN).map(({ node, users }) => (
+        <a key={node.id} href={addressOf(node)}>
+          <strong>
+            {node.label} <small>used by {users} here</small>
+          </strong>
+        </a>
+      ))}
+    </div>
   );
 }
 

@@ -61,7 +61,7 @@ export function PendingChanges({ review: latest }: { review: Review }) {
   return (
     <div class="stack">
       <div class="actions">
-        <p class="muted">{counted(review.changes.length, "change")}. Agents see none of it until it is approved.</p>
+        <p class="muted">{counted(review.changes.length, "change")}. Agents get the approved text until you decide.</p>
         {buttons(isSeveral ? " all" : "")}
       </div>
       {action.error?.code === "stale_review" || isOutdated ? (

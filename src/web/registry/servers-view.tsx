@@ -71,7 +71,9 @@ function ServerTable({ rows }: { rows: readonly ServerRow[] }) {
                   </p>
                 </td>
                 <td>{KIND_NAMES[kind]}</td>
-                <td class="muted">{owner ?? "no owner"}</td>
+                <td class="muted owner" title={owner ?? undefined}>
+                  {owner ?? "no owner"}
+                </td>
                 <td>
                   <Health health={health} />
                 </td>

@@ -49,7 +49,7 @@ function About({ target, path, line, signature, doc, callers, callees, totals }:
           </h3>
           <Uses uses={uses} symbol={target} />
           {total > uses.length && (
-            <p class="muted small">These are the first {uses.length}. The map has them all, by folder.</p>
+            <p class="muted small">These are {uses.length} of them. The map has them all, by folder.</p>
           )}
         </section>
       ))}

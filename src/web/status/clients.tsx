@@ -5,6 +5,8 @@ import { CodeBlock } from "../code/code.tsx";
 import { Command } from "../ui/copy.tsx";
 import { Tabs } from "../ui/view.tsx";
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
 export function Clients({ clients }: Pick<StatusView, "clients">) {
   const { path, query } = useLocation();
   const chosen = clients.find(({ client }) => client === query.client) ?? clients[0];
@@ -32,8 +34,12 @@ export function Clients({ clients }: Pick<StatusView, "clients">) {
             <CodeBlock text={text} language={language === "shell" ? "" : language} />
           </>
         )}
-        <p>For another machine, this prints a set-up with a new token:</p>
-        <Command text={`loregate connect ${client} --url ${location.origin}`} />
+        {!LOOPBACK.test(location.hostname) && (
+          <>
+            <p>Run there, this prints the set-up for another machine, with a new token:</p>
+            <Command text={`loregate connect ${client} --url ${location.origin}`} />
+          </>
+        )}
       </div>
     </>
   );

@@ -46,7 +46,7 @@ const STANDINGS: Record<ClaimView["state"], Standing> = {
 
 export function standingOf({ state, tier, verdicts }: ClaimView): Standing {
   const standing = STANDINGS[state];
-  const label = state === "supported" ? `verified by ${verdicts.at(-1)?.model} (${tier})` : standing.label;
+  const label = state === "supported" ? `verified by ${verdicts.at(-1)?.model}, tier ${tier}` : standing.label;
   return { ...standing, label: label.replace(/^./, (first) => first.toUpperCase()) };
 }
 

@@ -3,7 +3,7 @@ import type { GraphNode } from "../../../graph/model.ts";
 import type { MapLink, MapNode, MapView } from "../../../web/api/map.ts";
 
 const MAX_INSIDE = 36;
-const MAX_OUTSIDE = 6;
+const MAX_OUTSIDE = 4;
 
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -46,7 +46,9 @@ export class Drawing {
 
   link(user: MapNode, used: MapNode, weight: number, remote?: boolean): void {
     if (user.role === "outside" && used.role === "outside") return;
-    const [from, to] = [this.add(user), this.add(used)];
+    // What lies outside is drawn once on each side that it has, so that no arrow leads through it and back in.
+    const from = this.add(user.role === "outside" ? { ...user, side: "in" } : user);
+    const to = this.add(used.role === "outside" ? { ...used, side: "out" } : used);
     const key = `${from.side} ${from.id}\0${to.side} ${to.id}`;
     const known = this.#links.get(key);
     if (from !== to)
@@ -61,7 +63,9 @@ export class Drawing {
     const ranked = [...this.#nodes.values()].sort((a, b) => (strength.get(b) ?? 0) - (strength.get(a) ?? 0));
     const kept = new Set([
       ...ranked.filter(({ role }) => role !== "outside").slice(0, MAX_INSIDE),
-      ...ranked.filter(({ role }) => role === "outside").slice(0, MAX_OUTSIDE),
+      ...["in", "out"].flatMap((side) =>
+        ranked.filter((node) => node.role === "outside" && node.side === side).slice(0, MAX_OUTSIDE),
+      ),
     ]);
     const nodes = [...this.#nodes.values()].filter((node) => kept.has(node));
     const links = [...this.#links.values()].flatMap(({ from, to, ...link }): MapLink[] =>

@@ -2,22 +2,30 @@
 import { declaredLinks } from "../../../graph/declared-links.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
+import { groupOperations } from "../../../graph/targets/operations.ts";
 import type { MapNode } from "../../../web/api/map.ts";
 import { grouped, tuplesOf } from "../../../wiki/rows.ts";
 import { counted, Drawing, outsideNode } from "./drawing.ts";
 
 type PathLink = [user: string, used: string, weight: number];
+type End = [operation: number, path: string];
 
 /** The files that handle operations, and the links to them from the files that call those operations. */
-function servicesOf({ catalog }: Reading): { handled: [operation: string, path: string][]; calls: PathLink[] } {
+function servicesOf({ catalog }: Reading): { handled: End[]; calls: PathLink[] } {
+  const operations = catalog.symbolsWhere("kind = 'operation'");
+  // Copies of an operation count as one, and namesakes in different repositories do not.
+  const groups = new Map(groupOperations(operations).flatMap((group, index) => group.map(({ id }) => [id, index])));
   const ends = (kind: string) =>
-    tuplesOf<[string, string]>(
+    tuplesOf<[number, string]>(
       catalog.db,
-      "qualified_name, path",
+      "target, path",
       `symbols INDEXED BY operations CROSS JOIN edges ON target = symbols.id CROSS JOIN files ON files.id = edges.source >> 32
        WHERE symbols.kind = 'operation' AND edges.kind = ? AND NOT possible AND role = 'own'`,
       kind,
-    ).filter(([, path]) => catalog.isVisible(path));
+    ).flatMap(([id, path]): End[] => {
+      const operation = groups.get(id);
+      return operation !== undefined && catalog.isVisible(path) ? [[operation, path]] : [];
+    });
   const handled = ends("handles");
   const handlers = grouped(handled, ([operation]) => operation);
   const calls = ends("invokes").flatMap(([operation, client]) =>
@@ -26,7 +34,7 @@ function servicesOf({ catalog }: Reading): { handled: [operation: string, path: 
   return { handled, calls };
 }
 
-function describe(node: MapNode, files: number, handled: readonly [string, string][]): MapNode {
+function describe(node: MapNode, files: number, handled: readonly End[]): MapNode {
   const operations = new Set(handled.filter(([, path]) => isUnder(node.path, path)).map(([operation]) => operation))
     .size;
   const size = node.kind === "file" ? node.detail : counted(files, "file");

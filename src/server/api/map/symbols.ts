@@ -1,5 +1,5 @@
 // The lower levels of the map: the definitions in a file, and what stands around one symbol.
-import { type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
+import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
@@ -7,7 +7,7 @@ import type { MapNode } from "../../../web/api/map.ts";
 import { grouped } from "../../../wiki/rows.ts";
 import { counted, Drawing, lastName, outsideNode, symbolNode } from "./drawing.ts";
 
-const MAX_PER_SIDE = 14;
+const MAX_PER_SIDE = 11;
 
 export async function drawFile(reading: Reading, file: IndexedFile): Promise<Drawing> {
   const { catalog } = reading;
@@ -59,18 +59,35 @@ export async function drawSymbol(
   return drawing;
 }
 
-/** Few symbols stand for themselves. Many are gathered by the deepest folders, or files, that leave few enough groups. */
-function readably(ends: readonly GraphNode[], noun: string): [MapNode, GraphNode[]][] {
-  const alone = (node: GraphNode): [MapNode, GraphNode[]] => [{ ...symbolNode(node), detail: node.file.path }, [node]];
-  const byDepth = (depth: number) => grouped(ends, ({ file }) => file.path.split("/", depth).join("/"));
-  const deepest = ends.reduce((most, { file }) => Math.max(most, file.path.split("/").length), 0);
-  if (ends.length <= MAX_PER_SIDE || byDepth(deepest).size === 1) return ends.map(alone);
-  let depth = 1;
-  while (depth < deepest && (byDepth(depth).size === 1 || byDepth(depth + 1).size <= MAX_PER_SIDE)) depth++;
-  return [...byDepth(depth)].map(([path, held]) => {
+type Group = [path: string, held: GraphNode[]];
+
+/** The next folders or files below a path that hold these symbols. A folder that holds them all is passed over. */
+function split([path, held]: Group): Group[] {
+  const depth = path === "" ? 1 : path.split("/").length + 1;
+  const parts = [...grouped(held, ({ file }) => file.path.split("/", depth).join("/"))];
+  const [only] = parts;
+  return only && parts.length === 1 && only[0] !== path ? split(only) : parts;
+}
+
+/** Few symbols stand for themselves. Many are gathered by folder or file, the largest group split while there is room. */
+function readably(ends: GraphNode[], noun: string): [MapNode, GraphNode[]][] {
+  const alone = (node: GraphNode): [MapNode, GraphNode[]] => {
+    const where = node.kind === "file" ? folderOf(node.file.path) : node.file.path;
+    return [{ ...symbolNode(node), detail: `in ${where.split("/").slice(-2).join("/")}` }, [node]];
+  };
+  let groups = split(["", ends]);
+  if (ends.length <= MAX_PER_SIDE || groups.length === 1) return ends.map(alone);
+  const fits = (parts: Group[]) => parts.length > 1 && groups.length + parts.length - 1 <= MAX_PER_SIDE;
+  for (;;) {
+    const next = groups.sort((a, b) => b[1].length - a[1].length).find((group) => fits(split(group)));
+    if (!next) break;
+    groups = groups.flatMap((group) => (group === next ? split(group) : [group]));
+  }
+  return groups.map(([path, held]) => {
     const [only] = held;
     if (only && held.length === 1) return alone(only);
-    const kind = only?.file.path === path ? "file" : depth === 1 ? "repository" : "folder";
-    return [{ id: path, label: lastName(path), kind, detail: counted(held.length, noun), path, role: "group" }, held];
+    const kind = only?.file.path === path ? "file" : path.includes("/") ? "folder" : "repository";
+    const detail = counted(held.length, noun) + (kind === "repository" ? "" : ` in ${lastName(folderOf(path))}`);
+    return [{ id: path, label: lastName(path), kind, detail, path, role: "group" }, held];
   });
 }

@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { describeWith } from "../support/optional.ts";
+
+const executablePath = [
+  process.env.LOREGATE_TEST_CHROMIUM ?? "",
+  ...process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")),
+].find(existsSync);
+
+export const describeInBrowser = (name, suite) => describeWith("Chromium", executablePath, name, suite);
+
+export const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark" };
+
+let launching;
+afterAll(async () => (await launching)?.close());
+
+/**
+ * A page in a profile of its own. Its test fails if it writes an error to the console that is not `expected`,
+ * opens a dialog, or asks another host for anything; such a request is never sent.
+ */
+export async function openPage(address, { expected = /(?!)/, ...options } = {}) {
+  launching ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const context = await (await launching).newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const faults = [];
+  await context.route(
+    (url) => url.origin !== new URL(address).origin,
+    (route) => faults.push(`asked for ${route.request().url()}`) && route.abort(),
+  );
+  const page = await context.newPage();
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
+  onTestFinished(async () => {
+    const unexpected = faults.filter((fault) => !expected.test(fault));
+    await context.close();
+    expect(unexpected).toEqual([]);
+  });
+  await page.goto(address);
+  return page;
+}
+
+/** Waits until an element holds the text. */
+export const shows = (locator, text) => expect.poll(() => locator.innerText()).toMatch(text);
+
+export const link = (within, name) => within.getByRole("link", { name, exact: true });
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+/** No serious finding of axe, and nothing wider than the window. */
+export async function expectUsable(page) {
+  await page.waitForFunction(() => document.querySelector("main") && !document.querySelector(".loading"));
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  const findings = await page.evaluate(async () => {
+    const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const tooWide = document.documentElement.scrollWidth > innerWidth ? ["wider than the window"] : [];
+    return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), ...tooWide];
+  });
+  expect(findings, page.url()).toEqual([]);
+}
