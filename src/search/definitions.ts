@@ -8,6 +8,8 @@ import { STOP_WORDS } from "./vocabulary.ts";
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const LATIN_RUN = /[\w$.:]+/g;
 const MAX_NAMES = 12;
+/** People leave these out when they say a name. */
+const SIGILS = ["$", "_"];
 const KIND_WEIGHTS: Record<string, number> = {
   field: 0.3,
   variable: 0.6,
@@ -42,10 +44,11 @@ export function definingPassages(reading: Reading, matches: Matches, query: stri
   const all = namesIn(query);
   const isAlone = all.length === 1;
   const names = all.filter((name) => isAlone || !STOP_WORDS.has(name.toLowerCase()));
-  const sureness = (name: string) => (isAlone ? 1 : looksLikeCode(name) ? 0.5 : /^[A-Z]/.test(name) ? 0.25 : 0);
+  const sureness = (name: string) => (isAlone ? 1 : looksLikeCode(name) ? 0.2 : /^[A-Z]/.test(name) ? 0.1 : 0);
   const passages = new Map<number, number>();
   for (const name of [...new Set(names.filter(sureness))].slice(0, MAX_NAMES)) {
-    const nodes = definitionsOf(reading, matches, name);
+    const exact = definitionsOf(reading, matches, name);
+    const nodes = [...exact, ...SIGILS.flatMap((sigil) => definitionsOf(reading, matches, sigil + name))];
     const uses = nodes.length > 1 ? reading.catalog.useCounts(nodes.map(({ id }) => id)) : new Map<number, number>();
     const mostUses = Math.max(1, ...uses.values());
     for (const node of nodes) {
@@ -53,7 +56,7 @@ export function definingPassages(reading: Reading, matches: Matches, query: stri
       if (!file) continue;
       const passage = matches.corpus.passageAt(file, node.line);
       const standing = nodes.length > 1 ? 0.7 + 0.3 * Math.sqrt((uses.get(node.id) ?? 0) / mostUses) : 1;
-      const weight = sureness(name) * (KIND_WEIGHTS[node.kind] ?? 1) * standing;
+      const weight = sureness(name) * (KIND_WEIGHTS[node.kind] ?? 1) * standing * (exact.includes(node) ? 1 : 0.9);
       passages.set(passage, Math.max(weight, passages.get(passage) ?? 0));
     }
   }

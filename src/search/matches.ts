@@ -11,9 +11,18 @@ export interface SearchFilter {
   sources?: readonly FileSource[];
 }
 
-export const PASSAGE_BM25: Bm25 = { k1: 1.2, b: 0.5 };
-export const FILE_BM25: Bm25 = { k1: 2, b: 0.6 };
-export const NAMES_BM25: Bm25 = { k1: 1.5, b: 0.3 };
+export interface Tuning {
+  passage: Bm25;
+  file: Bm25;
+  /** Below 1, a rare word counts less far above a common one. */
+  rarityPower: number;
+}
+
+/** Every word of a question is meant, and its subject is often one of the project's commonest words. */
+export const QUESTION: Tuning = { passage: { k1: 1.2, b: 0.5 }, file: { k1: 4, b: 0.5 }, rarityPower: 0.6 };
+/** Most words of a report are incidental, and the rare ones tell. */
+export const REPORT: Tuning = { passage: { k1: 1.2, b: 0.5 }, file: { k1: 2, b: 0.6 }, rarityPower: 1 };
+const NAMES_BM25: Bm25 = { k1: 1.5, b: 0.3 };
 
 /** How well some concepts match each passage and file. Files outside the filter count for nothing, not even for rarity. */
 export class Matches {
@@ -40,7 +49,12 @@ export class Matches {
   readonly #fileCounts: Float32Array;
   readonly #fileNamed: Float32Array;
 
-  constructor(catalog: Catalog, { scope, sources }: SearchFilter, concepts: readonly Concept[]) {
+  constructor(
+    catalog: Catalog,
+    { scope, sources }: SearchFilter,
+    concepts: readonly Concept[],
+    private readonly tuning = REPORT,
+  ) {
     this.corpus = Corpus.of(catalog);
     const byPassage = () => new Float32Array(this.corpus.fileOf.length);
     const byFile = () => new Float32Array(this.corpus.files.length);
@@ -99,7 +113,7 @@ export class Matches {
       for (const list of lists.get(form) ?? []) this.#collect(list, form === term ? 1 : ALTERNATIVE_SHARE, found);
     }
     if (found.passages.length === 0 && found.paths.size === 0) return;
-    const worth = weight * rarity(found.passages.length, this.#passages);
+    const worth = weight * rarity(found.passages.length, this.#passages) ** this.tuning.rarityPower;
     this.worth.set(term, worth);
     this.#scoreFiles(this.#scorePassages(found.passages, worth), weight, worth);
     for (const [file, share] of found.titles) addTo(this.title, file, worth * share);
@@ -131,7 +145,7 @@ export class Matches {
       const count = this.#counts[passage] as number;
       const named = this.#named[passage] as number;
       const file = this.corpus.fileOf[passage] as number;
-      addTo(this.text, passage, worth * saturation(count, this.corpus.length(passage) / average, PASSAGE_BM25));
+      addTo(this.text, passage, worth * saturation(count, this.corpus.length(passage) / average, this.tuning.passage));
       addTo(this.covered, passage, worth * Math.min(1, count));
       addTo(this.name, passage, worth * named);
       if (this.#fileCounts[file] === 0) files.push(file);
@@ -144,11 +158,11 @@ export class Matches {
   }
 
   #scoreFiles(files: readonly number[], weight: number, worth: number): void {
-    const fileWorth = weight * rarity(files.length, this.#files);
+    const fileWorth = weight * rarity(files.length, this.#files) ** this.tuning.rarityPower;
     const average = this.#length / this.#files;
     for (const file of files) {
       const length = (this.corpus.files[file] as CorpusFile).length / average;
-      addTo(this.fileText, file, fileWorth * saturation(this.#fileCounts[file] as number, length, FILE_BM25));
+      addTo(this.fileText, file, fileWorth * saturation(this.#fileCounts[file] as number, length, this.tuning.file));
       addTo(this.fileNames, file, worth * saturation(this.#fileNamed[file] as number, length, NAMES_BM25));
       this.#fileCounts[file] = 0;
       this.#fileNamed[file] = 0;

@@ -10,18 +10,22 @@ const MIN_WORDS = 3;
 /** A message is quoted with its blanks filled in, so this share of its words in a row is enough. */
 const IN_A_ROW = 0.6;
 const MIN_COVERAGE = 0.4;
+/** So many words in a row are no accident. */
+const SURE_WORDS = 6;
+/** Where a message takes a value: {name}, ${name}, #{name}, %s, %(name)s. */
+const BLANK = /\{[^{}\s]{0,40}\}|%(?:\(\w+\))?[a-z]\b/g;
+const ANY_WORD = "_0_";
 
-/** The passages that hold the query's own wording, as they do for an error message or a line of code. */
-export function passagesQuoting(reading: Reading, matches: Matches, query: string): Set<number> {
+/**
+ * The passages that hold the query's own wording, as they do for an error message or a line of code,
+ * each with how surely, from 0 to 1.
+ */
+export function passagesQuoting(reading: Reading, matches: Matches, query: string): Map<number, number> {
   const { corpus, covered } = matches;
   const words = wordsOf(query.toLowerCase());
   const literal = /\w[^\w\s]|[^\w\s] ?\w/.test(query) && words.length < MIN_WORDS ? query.trim() : undefined;
-  if (!literal && (words.length < MIN_WORDS || words.length > 60)) return new Set();
-  const length = Math.max(Math.min(words.length, MIN_WORDS + 1), Math.ceil(words.length * IN_A_ROW));
-  const runs = words
-    .slice(length - 1)
-    .map((_, start) => words.slice(start, start + length).join(String.raw`[^\p{L}\p{N}]+`));
-  const wording = new RegExp(runs.join("|"), "iu");
+  if (!literal && (words.length < MIN_WORDS || words.length > 60)) return new Map();
+  const needed = Math.max(Math.min(words.length, MIN_WORDS + 1), Math.ceil(words.length * IN_A_ROW));
   const floor = matches.totalWorth * MIN_COVERAGE;
   const isAside = (passage: number) => Number(corpus.fileAt(passage).role !== "own");
   const likely = topIndexes(covered, MAX_READ)
@@ -34,14 +38,38 @@ export function passagesQuoting(reading: Reading, matches: Matches, query: strin
         compareText(corpus.fileAt(a).path, corpus.fileAt(b).path) ||
         a - b,
     );
-  const quoting = likely.slice(0, MAX_READ).filter((passage) => {
+  const quoting = likely.slice(0, MAX_READ).flatMap((passage): [number, number][] => {
     const text = passageLines(reading, matches, passage).join("\n");
-    return literal ? text.includes(literal) : wording.test(text);
+    if (literal) return text.includes(literal) ? [[passage, MIN_WORDS / SURE_WORDS]] : [];
+    const written = text.toLowerCase();
+    const readings = new Set([written, written.replace(BLANK, ` ${ANY_WORD} `)]);
+    const run = Math.max(...[...readings].map((one) => longestRun(words, wordsOf(one))));
+    return run >= needed ? [[passage, (run / words.length) * Math.min(1, run / SURE_WORDS)]] : [];
   });
-  return new Set(quoting);
+  return new Map(quoting);
 }
 
-export function passageLines(reading: Reading, { corpus }: Matches, passage: number): readonly string[] {
+/** The most words that both have in a row. A blank stands for any word, beside a few real ones. */
+function longestRun(words: readonly string[], text: readonly string[]): number {
+  let longest = 0;
+  for (let shift = 1 - words.length; shift < text.length; shift++) {
+    let [run, real] = [0, 0];
+    for (let index = Math.max(0, -shift); index < words.length; index++) {
+      const word = text[shift + index];
+      if (word === words[index]) real++;
+      else if (word !== ANY_WORD) {
+        run = 0;
+        real = 0;
+        continue;
+      }
+      run++;
+      if (real >= MIN_WORDS && run > longest) longest = run;
+    }
+  }
+  return longest;
+}
+
+function passageLines(reading: Reading, { corpus }: Matches, passage: number): readonly string[] {
   const file = reading.catalog.fileById(corpus.fileAt(passage).id);
   return file ? sourceLines(reading, file).slice(corpus.firstLine(passage) - 1, corpus.lastLine(passage)) : [];
 }

@@ -1,18 +1,18 @@
-import { partsOf, wordsOf } from "../base/words.ts";
 import { compareText, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { CorpusFile } from "./corpus.ts";
 import { definingPassages } from "./definitions.ts";
 import { IS_PREAMBLE, IS_TEST } from "./layout.ts";
-import { Matches, type SearchFilter } from "./matches.ts";
+import { Matches, QUESTION, type SearchFilter } from "./matches.ts";
+import { nameShares, titleShares } from "./names.ts";
 import { passagesQuoting } from "./phrase.ts";
-import { fileTitle } from "./prepare.ts";
 import { type Concept, conceptsOf, unknownWords } from "./query.ts";
 import { relative, type Signals, scoreOf, spread } from "./signals.ts";
-import { centrality, currency, roleWeights } from "./standing.ts";
-import { stemOf } from "./terms.ts";
+import { centrality, currency, isSuperseded, roleWeights } from "./standing.ts";
+import { type Concentration, concentration, usedBy } from "./support.ts";
 import { topIndexes } from "./top.ts";
 import { nearestPassages } from "./vectors/nearest.ts";
+import { VAGUE_STEMS } from "./vocabulary.ts";
 
 export interface Ranked {
   file: CorpusFile;
@@ -34,34 +34,38 @@ interface Evidence {
   totalWorth: number;
   text(passage: number): number;
   fileText(file: number): number;
-  fileNames(file: number): number;
   titleShare(file: CorpusFile): number;
   defining: ReadonlyMap<number, number>;
-  quoting: ReadonlySet<number>;
+  quoting: ReadonlyMap<number, number>;
   nearness: ReadonlyMap<number, number>;
   central: ReadonlyMap<number, number>;
+  used: ReadonlyMap<number, number>;
+  nameShares: ReadonlyMap<number, number>;
+  spans: ReadonlyMap<CorpusFile, Concentration>;
 }
 
 /** docs/search.md says what each of them earns. */
 export const SIGNALS: Signals<Candidate> = {
-  passageText: { weight: 1, measure: ({ passage, of }) => of.text(passage) },
+  passageText: { weight: 0.8, measure: ({ passage, of }) => of.text(passage) },
   coverage: { weight: 0.3, measure: ({ passage, of }) => (of.matches.covered[passage] ?? 0) / of.totalWorth },
-  definedNames: { weight: 0.4, measure: ({ passage, of }) => (of.matches.name[passage] ?? 0) / of.totalWorth },
+  wholeName: { weight: 0.6, measure: ({ passage, of }) => of.nameShares.get(passage) ?? 0 },
   definition: { weight: 1.5, measure: ({ passage, of }) => of.defining.get(passage) ?? 0 },
-  phrase: { weight: 1.5, measure: ({ passage, of }) => Number(of.quoting.has(passage)) },
+  phrase: { weight: 2.5, measure: ({ passage, of }) => of.quoting.get(passage) ?? 0 },
   fileText: { weight: 0.8, measure: ({ file, of }) => of.fileText(file.index) },
-  fileNames: { weight: 0.4, measure: ({ file, of }) => of.fileNames(file.index) },
-  fileTitle: { weight: 0.8, measure: ({ file, of }) => (of.matches.title[file.index] ?? 0) / of.totalWorth },
-  wholeTitle: { weight: 0.3, measure: ({ file, of }) => of.titleShare(file) },
-  path: { weight: 0.3, measure: ({ file, of }) => (of.matches.path[file.index] ?? 0) / of.totalWorth },
+  goodPassages: { weight: 0.8, measure: ({ file, of }) => of.spans.get(file)?.mass ?? 0 },
+  density: { weight: 0.5, measure: ({ file, of }) => of.spans.get(file)?.density ?? 0 },
+  wholeTitle: { weight: 0.45, measure: ({ file, of }) => of.titleShare(file) },
+  path: { weight: 0.7, measure: ({ file, of }) => (of.matches.path[file.index] ?? 0) / of.totalWorth },
   centrality: { weight: 0.3, measure: ({ file, of }) => of.central.get(file.id) ?? 0 },
+  usedByHits: { weight: 0.5, measure: ({ file, of }) => of.used.get(file.id) ?? 0 },
   vector: { weight: 0.4, measure: ({ passage, of }) => of.nearness.get(passage) ?? 0 },
 };
 
 /** What multiplies a score. `sameFile` does so once more for each better passage of the file. */
-export const FACTORS = { preamble: 0.9, sameFile: 0.6, wikiPage: 0.8, otherProject: 0.97 };
+export const FACTORS = { preamble: 0.9, sameFile: 0.6, superseded: 0.8, wikiPage: 0.8, otherProject: 0.97 };
 
 const MIN_FILES = 40;
+const VAGUE_SHARE = 0.5;
 /** With no word in common, a passage has to be this near to be an answer. */
 const NEAR_ENOUGH = 0.6;
 
@@ -72,8 +76,10 @@ export async function rankPassages(
   filter: SearchFilter,
   limit: number,
 ): Promise<{ ranked: Ranked[]; concepts: Concept[] }> {
-  const concepts = conceptsOf(query);
-  const matches = new Matches(reading.catalog, filter, concepts);
+  const concepts = conceptsOf(query).map((concept) =>
+    VAGUE_STEMS.has(concept.term) ? { ...concept, weight: concept.weight * VAGUE_SHARE } : concept,
+  );
+  const matches = new Matches(reading.catalog, filter, concepts, QUESTION);
   const { corpus } = matches;
   const nearest = await nearestPassages(reading, matches, query, filter);
   const { unknown, isAll } = unknownWords(query, matches.worth);
@@ -85,6 +91,7 @@ export async function rankPassages(
   const standing = (file: CorpusFile) =>
     roles[file.role] *
     currency(file) *
+    (isSuperseded(corpus, file, query) ? FACTORS.superseded : 1) *
     (file.source === "wiki" ? FACTORS.wikiPage : 1) *
     (repoNameOf(file.path) === reading.project ? 1 : FACTORS.otherProject);
   const of: Evidence = {
@@ -92,15 +99,20 @@ export async function rankPassages(
     totalWorth: matches.totalWorth || 1,
     text: relative(matches.text),
     fileText: relative(matches.fileText),
-    fileNames: relative(matches.fileNames),
-    titleShare: titleShares(concepts),
+    titleShare: titleShares(query, concepts),
     defining: definingPassages(reading, matches, query),
     quoting: passagesQuoting(reading, matches, query),
     nearness: spread(nearest),
     central: new Map(),
+    used: new Map(),
+    nameShares: new Map(),
+    spans: new Map(),
   };
   const shortlist = shortlisted(of, standing, limit);
   of.central = centrality(reading.catalog, corpus, [...shortlist.keys()]);
+  of.spans = new Map([...shortlist.keys()].map((file) => [file, concentration(file, of.text)]));
+  of.nameShares = nameShares(reading.catalog, matches, [...shortlist.values()].flat());
+  of.used = usedBy(reading.catalog, matches, [...shortlist.keys()], of.text);
 
   const byRank = (a: Ranked, b: Ranked) =>
     b.score - a.score || compareText(a.file.path, b.file.path) || a.first - b.first;
@@ -137,24 +149,9 @@ function shortlisted(of: Evidence, standing: (file: CorpusFile) => number, limit
       (best.length > 0 ? best : [0]).map((offset) => file.firstPassage + offset),
     );
   }
-  for (const passage of [...of.defining.keys(), ...of.quoting, ...of.nearness.keys()]) {
+  for (const passage of [...of.defining.keys(), ...of.quoting.keys(), ...of.nearness.keys()]) {
     const passages = shortlist.get(corpus.fileAt(passage)) ?? [];
     if (!passages.includes(passage)) shortlist.set(corpus.fileAt(passage), [...passages, passage]);
   }
   return shortlist;
-}
-
-/** The share of a file's title that the query says: all of `JsonReader` for "json reader", half for "reader". */
-function titleShares(concepts: readonly Concept[]): (file: CorpusFile) => number {
-  const said = new Set(concepts.flatMap(({ term, alternatives }) => [term, ...alternatives]));
-  const shares = new Map<CorpusFile, number>();
-  return (file) => {
-    let share = shares.get(file);
-    if (share === undefined) {
-      const parts = wordsOf(fileTitle(file.path)).flatMap(partsOf).map(stemOf);
-      share = (parts.filter((part) => said.has(part)).length / (parts.length || 1)) ** 2;
-      shares.set(file, share);
-    }
-    return share;
-  };
 }

@@ -17,11 +17,13 @@ const ASKS_FOR: Partial<Record<FileRole, RegExp>> = {
   data: /\b(ya?ml|toml|manifest|workflow|translations?)\b|\.(json|xml|ini|cfg)\b/i,
 };
 const OUTDATED_FOLDER = /\/(legacy|deprecated|compat|old)\//i;
+const VERSION_FOLDER = /^(.*?)\/v(\d+)\//;
 const CHANGELOG = /\/(change(s|log)|history|news|releases?|whatsnew)(\/|\.[a-z]+$|$)/i;
 /** Counting stops here: so many uses say all that more would. */
 const MANY_USES = 500;
 
 const uses = new WeakMap<Corpus, Map<number, number>>();
+const latestVersions = new WeakMap<Corpus, Map<string, number>>();
 
 /** How much each kind of file counts for this query, from 0 to 1. */
 export function roleWeights(query: string): Record<FileRole, number> {
@@ -33,6 +35,22 @@ export function roleWeights(query: string): Record<FileRole, number> {
 export function currency({ path, source }: CorpusFile): number {
   if (source === "docs") return CHANGELOG.test(path) ? 0.6 : 1;
   return OUTDATED_FOLDER.test(path) || /\.(d\.ts|pyi)$/.test(path) ? 0.8 : 1;
+}
+
+/** Whether a file lies in a folder such as `v1` beside a later version, and the query does not ask for it. */
+export function isSuperseded(corpus: Corpus, { path }: CorpusFile, query: string): boolean {
+  const [, parent = "", version] = VERSION_FOLDER.exec(path) ?? [];
+  if (version === undefined || new RegExp(String.raw`\bv${version}\b`, "i").test(query)) return false;
+  let latest = latestVersions.get(corpus);
+  if (!latest) {
+    latest = new Map();
+    for (const file of corpus.files) {
+      const [, folder, number] = VERSION_FOLDER.exec(file.path) ?? [];
+      if (folder) latest.set(folder, Math.max(Number(number), latest.get(folder) ?? 0));
+    }
+    latestVersions.set(corpus, latest);
+  }
+  return Number(version) < (latest.get(parent) ?? 0);
 }
 
 /** How widely other files use each of these, from 0 to 1, by file id. */

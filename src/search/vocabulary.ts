@@ -11,6 +11,13 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   whom whose why will with within without would you your`),
 );
 
+/** Words with which people describe any code, and which the code in question seldom holds. */
+export const VAGUE_STEMS: ReadonlySet<string> = new Set(
+  split(`based behavior behaviour code custom defined function functionality given handling happen helper implement
+  integration internal lifecycle logic main management mechanism operation structure support system type use used
+  using various work`).map(stemOf),
+);
+
 /** What programmers write for a word. Each group's members stand in for each other. */
 const SHORT_FORMS = `
   address/addr administrator/admin allocate/alloc application/app argument/arg array/arr asynchronous/async

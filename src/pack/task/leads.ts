@@ -129,7 +129,7 @@ function namedSymbols(reading: Reading, matches: Matches, { names }: Clues): Nam
 
 function messageLeads(reading: Reading, message: string): Lead[] {
   const matches = new Matches(reading.catalog, { sources: ["code"] }, conceptsOf(message));
-  const passages = [...passagesQuoting(reading, matches, message)];
+  const passages = [...passagesQuoting(reading, matches, message).keys()];
   const own = passages.filter((passage) => matches.corpus.fileAt(passage).role === "own").length;
   return passages.flatMap((passage): Lead[] => {
     const file = reading.catalog.fileById(matches.corpus.fileAt(passage).id);

@@ -1,0 +1,66 @@
+import { type Catalog, IN_LIST } from "../graph/catalog.ts";
+import { compareText, KEYS_PER_FILE, nodeId } from "../graph/model.ts";
+import type { CorpusFile } from "./corpus.ts";
+import type { Matches } from "./matches.ts";
+
+/** A passage's score as a share of the best one's. */
+type Share = (passage: number) => number;
+
+/** Both run from 0 to 1. */
+export interface Concentration {
+  /** How many good passages a file has. */
+  mass: number;
+  /** How well its passages match on average. */
+  density: number;
+}
+
+const LEADING_FILES = 8;
+const LEADING_PASSAGES = 2;
+
+/** Tells the file that is about a subject from one that mentions it. */
+export function concentration({ firstPassage, passages }: CorpusFile, share: Share): Concentration {
+  let [sum, cubes] = [0, 0];
+  for (let passage = firstPassage; passage < firstPassage + passages; passage++) {
+    const score = share(passage);
+    sum += score;
+    cubes += score * score * score;
+  }
+  return { mass: cubes / (cubes + 2), density: sum / (passages + 3) };
+}
+
+/** How much the best passages of these files call or name the code of each other file, from 0 to 1, by file id. */
+export function usedBy(
+  { db }: Catalog,
+  { corpus }: Matches,
+  files: readonly CorpusFile[],
+  share: Share,
+): Map<number, number> {
+  const leaders = files
+    .filter(({ role }) => role === "own" || role === "test")
+    .map((file) => ({ file, best: bestPassagesOf(file, share) }))
+    .sort((a, b) => share(b.best[0] ?? 0) - share(a.best[0] ?? 0) || compareText(a.file.path, b.file.path))
+    .slice(0, LEADING_FILES);
+  const votes = new Map(
+    leaders.flatMap(({ file, best }) =>
+      best.toReversed().map((passage) => [nodeId(file.id, corpus.ownerKey(passage)), share(passage) ** 2]),
+    ),
+  );
+  const rows = db.all<{ source: number; file: number }>(
+    `SELECT DISTINCT source, target / ${KEYS_PER_FILE} AS file FROM edges
+     WHERE source ${IN_LIST} AND file != source / ${KEYS_PER_FILE}`,
+    JSON.stringify([...votes.keys()]),
+  );
+  const totals = new Map<number, number>();
+  for (const { source, file } of rows) totals.set(file, (totals.get(file) ?? 0) + (votes.get(source) ?? 0));
+  return new Map([...totals].map(([file, total]) => [file, total / (total + 1.5)]));
+}
+
+function bestPassagesOf({ firstPassage, passages }: CorpusFile, share: Share): number[] {
+  const best = [firstPassage];
+  for (let passage = firstPassage + 1; passage < firstPassage + passages; passage++) {
+    const place = best.findIndex((other) => share(passage) > share(other));
+    best.splice(place < 0 ? best.length : place, 0, passage);
+    best.length = Math.min(best.length, LEADING_PASSAGES);
+  }
+  return best;
+}
