@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { targetOf } from "../catalog.ts";
-import { compareText } from "../model.ts";
+import { compareText, type GraphNode } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { operationTarget } from "./operations.ts";
 import { byLikelihood, symbolsCalled, withoutBorrowed } from "./symbols.ts";
@@ -48,7 +48,13 @@ function symbolsLike(reading: Reading, typed: string): string[] {
   const names = catalog.generation > 0 ? catalog.db.column<string>(query, ...patternsFor(typed)) : [];
   return closest(typed, names).flatMap((name) => {
     const nodes = withoutBorrowed(symbolsCalled(catalog, name), ({ file }) => file.role);
-    return nodes.length === 1 ? [name] : byLikelihood(reading, nodes).slice(0, 2).map(targetOf);
+    if (nodes.length === 1) return [name];
+    // A bare place would not show which name is meant, so it serves only where a file has that name twice.
+    const named = ({ file, qualifiedName }: GraphNode) => `${file.path}#${qualifiedName}`;
+    const isTied = (node: GraphNode) => nodes.some((other) => other !== node && named(other) === named(node));
+    return byLikelihood(reading, nodes)
+      .slice(0, 2)
+      .map((node) => (isTied(node) ? targetOf(node) : named(node)));
   });
 }
 
