@@ -155,6 +155,9 @@ export const SECRET_RULES: readonly MaskRule[] = [
   maskRule("secret", BARE_VALUE, looksLikeBareSecret),
 ];
 
+/** Every rule above needs one of these, and most short texts have none. */
+export const MAY_HOLD_SECRET = /[\w-]{15}|pass|pwd|secret|token|key|bearer|basic|hooks|@|eyJ|whsec_/i;
+
 /** Masks keys, tokens and passwords in source text. Every line stays on its line. */
 export function maskSecrets(text: string): string {
   return SECRET_RULES.reduce((masked, rule) => rule.mask(masked), text);

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import { LoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
+import { beginTurn } from "../base/turn.ts";
 import { Gateway } from "../gateway/gateway.ts";
 import { Knowledge } from "../tools/knowledge.ts";
 import type { App, Services } from "./http/context.ts";
@@ -48,6 +49,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     openResponses: new OpenResponses(settings),
     onStop: (cleanUp) => cleanUps.push(cleanUp),
   };
+  server.on("request", beginTurn);
   // Hono's own Response class would fail `instanceof` in the libraries that call upstreams.
   server.on("request", getRequestListener(createApp(services, binding.host).fetch, { overrideGlobalObjects: false }));
   const jobs = JOBS.map((start) => start(services));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { maskSecrets } from "../../src/base/secrets.ts";
+import { MAY_HOLD_SECRET, maskSecrets } from "../../src/base/secrets.ts";
 import { Masker } from "../../src/gateway/guard/masking/masker.ts";
 
 const masker = new Masker();
@@ -57,6 +57,7 @@ describe("source", () => {
     const keepsLines = fc.property(texts, (text) => {
       const masked = maskSecrets(text);
       expect(masked.split("\n")).toHaveLength(text.split("\n").length);
+      expect(masked === text || MAY_HOLD_SECRET.test(text)).toBe(true);
       expect(masked).not.toMatch(/\[redacted:\w*\[|\]\]/);
     });
     fc.assert(keepsLines, { seed: 10, numRuns: 2000 });

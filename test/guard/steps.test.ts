@@ -39,6 +39,16 @@ describe("rates", () => {
     advance(outcomes[2].retry_after_seconds * 1000);
     expect(codesOf([await call("balance"), await call("pay")])).toEqual(["ok", "rate_limited"]);
   });
+
+  test("let exactly their number of simultaneous calls through, each with its own entry in the audit log", async () => {
+    const { gateway, call, upstream } = await guarded(bank({ rate: "3/hour" }));
+    upstream.reply = ({ note }) => [note === "2" ? 400 : 200, {}];
+    const calls = [ANN, BOB, ANN, ANN, ANN, BOB].map((caller, note) => call("pay", { note: `${note}` }, caller));
+    const codes = ["ok", "ok", "upstream_error", "ok", "rate_limited", "ok"];
+    expect(codesOf(await Promise.all(calls))).toEqual(codes);
+    const entries = [...gateway.guard.auditLog.all({ kind: "call" })];
+    expect(Object.fromEntries(entries.map((entry) => [entry.arguments.note, entry.outcome]))).toEqual({ ...codes });
+  });
 });
 
 describe("an upstream's protection", () => {

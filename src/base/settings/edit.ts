@@ -3,6 +3,7 @@ import { type Document, parseDocument } from "yaml";
 import { writeFileAtomically } from "../files.ts";
 import type { Home } from "../home.ts";
 import { withLock } from "../lock.ts";
+import { endTurn } from "../turn.ts";
 import { parseSettings, settingsText } from "./load.ts";
 import type { Settings } from "./schema.ts";
 
@@ -20,5 +21,6 @@ export function editSettings(home: Home, change: (document: Document, settings: 
     parseSettings(after, home.settingsFile);
     // The file may be a link into the user's dotfiles.
     writeFileAtomically(exists ? realpathSync(home.settingsFile) : home.settingsFile, after);
+    endTurn();
   });
 }

@@ -6,6 +6,7 @@ import { asLoregateError, LoregateError } from "../errors.ts";
 import { readText } from "../files.ts";
 import { expandTilde, type Home } from "../home.ts";
 import { nearest } from "../nearest.ts";
+import { turnMemory } from "../turn.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { expandVariables, LATE_KEYS } from "./variables.ts";
 
@@ -100,6 +101,7 @@ export class LiveSettings {
   /** Why the file as it is now is not in force. */
   problem: LoregateError | undefined;
   readonly #home: Home;
+  readonly #wasReadInTurn = turnMemory();
   #stamp: string;
   #settings: Settings;
 
@@ -111,6 +113,7 @@ export class LiveSettings {
 
   /** The same object for as long as the file is unchanged. */
   get current(): Settings {
+    if (this.#wasReadInTurn()) return this.#settings;
     const stamp = this.#readStamp();
     if (stamp === this.#stamp) return this.#settings;
     this.#stamp = stamp;

@@ -2,6 +2,7 @@ import type { Home } from "../../base/home.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database, SqlValue } from "../../base/sqlite.ts";
+import { inBatches } from "../../base/turn.ts";
 import { Store } from "./store.ts";
 
 const DAY_MS = 86_400_000;
@@ -16,6 +17,9 @@ const MIGRATIONS = [
      tool TEXT NOT NULL, arguments TEXT NOT NULL, outcome TEXT NOT NULL, ms REAL NOT NULL
    )`,
 ];
+
+const INSERT = `INSERT INTO entries SELECT NULL, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5,
+                value ->> 6, value ->> 7 FROM json_each(?)`;
 
 export interface AuditEntry {
   id: number;
@@ -60,14 +64,19 @@ export class AuditLog {
     this.#store = new Store(home, "audit", MIGRATIONS);
   }
 
-  /** Gives the entry's id. */
-  add(entry: NewEntry): number {
-    return this.#db().run("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...rowOf(entry)).lastId;
+  add(entry: NewEntry): void {
+    this.#insert([entry]);
   }
 
-  finish(id: number, outcome: string, ms: number): void {
-    this.#db().run("UPDATE entries SET outcome = ?, ms = ? WHERE id = ?", outcome, ms, id);
-  }
+  /** Gives the entry's id once it is on record, in one commit with the others of this turn. */
+  readonly addSoon = inBatches((entries: NewEntry[]) => this.#insert(entries));
+
+  readonly finishSoon = inBatches((ends: [id: number, outcome: string, ms: number][]) => {
+    const sql =
+      "UPDATE entries SET outcome = value ->> 1, ms = value ->> 2 FROM json_each(?) WHERE entries.id = value ->> 0";
+    this.#db().run(sql, JSON.stringify(ends));
+    return ends;
+  });
 
   /** One page, newest first. */
   newest(filter: AuditFilter, limit: number): AuditEntry[] {
@@ -85,6 +94,11 @@ export class AuditLog {
 
   close(): void {
     this.#store.close();
+  }
+
+  #insert(entries: readonly NewEntry[]): number[] {
+    const { lastId } = this.#db().run(INSERT, JSON.stringify(entries.map(rowOf)));
+    return entries.map((_, place) => lastId - entries.length + 1 + place);
   }
 
   #select(filter: AuditFilter, after: number, order: "ASC" | "DESC", limit: number): AuditEntry[] {

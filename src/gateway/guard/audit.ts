@@ -30,8 +30,8 @@ export function audit<Result extends object>(
     };
     let id: number | undefined;
     let outcome = "internal";
-    const recordStart = () => {
-      id = log.add(entry("unfinished", 0));
+    const recordStart = async () => {
+      id = await log.addSoon(entry("unfinished", 0));
     };
     try {
       const result = await next({ ...request, recordStart });
@@ -43,8 +43,7 @@ export function audit<Result extends object>(
     } finally {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;
       try {
-        if (id === undefined) log.add(entry(outcome, ms));
-        else log.finish(id, outcome, ms);
+        await (id === undefined ? log.addSoon(entry(outcome, ms)) : log.finishSoon([id, outcome, ms]));
       } catch (error) {
         console.error(`Cannot write the audit log: ${messageOf(error)}`);
       }
@@ -56,9 +55,9 @@ export function audit<Result extends object>(
 }
 
 /** A write is on record before it is sent, so that no kill can hide it. */
-export const recordWrite: Middleware = (next) => (call) => {
+export const recordWrite: Middleware = (next) => async (call) => {
   try {
-    if (call.tool.access === "write") call.recordStart();
+    if (call.tool.access === "write") await call.recordStart();
   } catch (cause) {
     const message = `The write was not made, because the audit log cannot record it: ${messageOf(cause)}`;
     const hint = "Check the free space and state/audit.db in the home, then call again.";

@@ -32,7 +32,7 @@ export interface CallRequest extends Viewer {
 
 export interface AuditedRequest extends CallRequest {
   /** Puts the call on record now, and not only when it ends. */
-  recordStart(): void;
+  recordStart(): Promise<void>;
 }
 
 /** A call that is allowed. */

@@ -1,3 +1,4 @@
+import { turnMemory } from "../../base/turn.ts";
 import type { Operation } from "../../idl/operation.ts";
 import { withheldTools } from "./review.ts";
 import type { ServedServer, ServedTool } from "./served.ts";
@@ -11,6 +12,7 @@ export class Catalog {
   readonly #servers = new Map<string, ServedServer | null>();
   #stamps = new Map<string, string>();
   #dataVersion: number | undefined;
+  readonly #wasSyncedInTurn = turnMemory();
   #all: ServedServer[] | undefined;
 
   constructor(
@@ -35,7 +37,7 @@ export class Catalog {
   sync(force = false): void {
     const isFirst = this.#dataVersion === undefined;
     // Nothing is served yet, so there is nothing to bring up to date.
-    if (force && isFirst) return;
+    if (force ? isFirst : this.#wasSyncedInTurn() && !isFirst) return;
     const dataVersion = this.store.db.dataVersion();
     if (dataVersion === this.#dataVersion && !force) return;
     this.#dataVersion = dataVersion;

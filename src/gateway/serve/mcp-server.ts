@@ -2,15 +2,31 @@ import type { Server } from "@modelcontextprotocol/server";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { LargeResults } from "../results/large-results.ts";
-import { omniServer } from "./omni.ts";
-import { virtualServer } from "./virtual-server.ts";
+import { omniCalls, omniServer } from "./omni.ts";
+import type { CallTool } from "./requests.ts";
+import { virtualCalls, virtualServer } from "./virtual-server.ts";
 
 const largeResults = new WeakMap<Gateway, LargeResults>();
 
-/** A new MCP server, "omni" or a registered one, for one connection or request. Apart from `Gateway`, so that commands start without the SDK. */
-export function mcpServer(gateway: Gateway, name: string, { caller, readOnly }: Viewer): Server {
+function resultsOf(gateway: Gateway): LargeResults {
   const results = largeResults.get(gateway) ?? new LargeResults(gateway);
   largeResults.set(gateway, results);
-  const viewer = { caller, readOnly };
-  return name === "omni" ? omniServer(gateway, results, viewer) : virtualServer(gateway, results, name, viewer);
+  return results;
+}
+
+/** A new MCP server, "omni" or a registered one, for one connection or request. Apart from `Gateway`, so that commands start without the SDK. */
+export function mcpServer(gateway: Gateway, name: string, viewer: Viewer): Server {
+  const results = resultsOf(gateway);
+  const server = name === "omni" ? omniServer(results, viewer) : virtualServer(gateway, results, name, viewer);
+  const callTool = toolCalls(gateway, name, viewer);
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) =>
+    server.projectCallToolResult(await callTool(params, mcpReq), undefined),
+  );
+  return server;
+}
+
+/** What that server does for `tools/call`. */
+export function toolCalls(gateway: Gateway, name: string, viewer: Viewer): CallTool {
+  const results = resultsOf(gateway);
+  return name === "omni" ? omniCalls(gateway, results, viewer) : virtualCalls(gateway, results, name, viewer);
 }

@@ -1,4 +1,4 @@
-import type { Server, ServerContext, Tool } from "@modelcontextprotocol/server";
+import type { Server, Tool } from "@modelcontextprotocol/server";
 import { LoregateError } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { newMcpServer } from "../../base/mcp-server.ts";
@@ -11,9 +11,10 @@ import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { type LargeResults, type PartRequest, READ_RESULT, RESULTS_SERVER } from "../results/large-results.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
-import { errorResult, passedThrough } from "./requests.ts";
+import { type Asker, type CallTool, errorResult, passedThrough } from "./requests.ts";
 import { RESULT_TEMPLATE, readOwnResource } from "./resources.ts";
 
+export const OMNI_TITLE = "loregate-omni";
 const FOUND = 10;
 const LISTED = 60;
 const text = { type: "string" };
@@ -69,23 +70,25 @@ interface OmniArguments {
 }
 
 /** Four tools that stand for all others. */
-export function omniServer(gateway: Gateway, results: LargeResults, viewer: Viewer): Server {
-  const server = newMcpServer("loregate-omni", { capabilities: { tools: {}, resources: {} } });
+export function omniServer(results: LargeResults, viewer: Viewer): Server {
+  const server = newMcpServer(OMNI_TITLE, { capabilities: { tools: {}, resources: {} } });
   server.setRequestHandler("tools/list", () => ({ tools: TOOLS as Tool[] }));
-  server.setRequestHandler("tools/call", async ({ params }, context) => {
-    try {
-      const args = readArguments(params.name, params.arguments ?? {});
-      if (params.name !== "invoke_tool")
-        return textResult(JSON.stringify(await discover(gateway, viewer, params.name, args)));
-      return server.projectCallToolResult(await invoke(gateway, results, viewer, args, context), undefined);
-    } catch (error) {
-      return errorResult(error);
-    }
-  });
   server.setRequestHandler("resources/list", () => ({ resources: [] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [RESULT_TEMPLATE] }));
   server.setRequestHandler("resources/read", ({ params }) => readOwnResource(results, viewer, params.uri));
   return server;
+}
+
+export function omniCalls(gateway: Gateway, results: LargeResults, viewer: Viewer): CallTool {
+  return async ({ name, arguments: given = {} }, asker) => {
+    try {
+      const args = readArguments(name, given);
+      if (name === "invoke_tool") return await invoke(gateway, results, viewer, args, asker);
+      return textResult(JSON.stringify(await discover(gateway, viewer, name, args)));
+    } catch (error) {
+      return errorResult(error);
+    }
+  };
 }
 
 function readArguments(name: string, given: JsonObject): OmniArguments {
@@ -143,11 +146,11 @@ async function invoke(
   results: LargeResults,
   viewer: Viewer,
   args: OmniArguments,
-  context: ServerContext,
+  asker: Asker,
 ): Promise<ToolResult> {
   const { server: serverName = "", tool: toolName = "", arguments: inner = {}, _fields: fields } = args;
   if (serverName === RESULTS_SERVER) return readStored(results, viewer, toolName, inner, fields);
-  const request = { ...viewer, ...passedThrough(context), serverName, toolName, arguments: inner, fields };
+  const request = { ...viewer, ...passedThrough(asker), serverName, toolName, arguments: inner, fields };
   return results.fit(request, await gateway.call(request), true);
 }
 

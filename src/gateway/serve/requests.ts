@@ -1,20 +1,33 @@
-import type { ServerContext } from "@modelcontextprotocol/server";
 import { asLoregateError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
 import type { CallRequest } from "../guard/call.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
 
 const TRACE_KEYS = ["traceparent", "tracestate", "baggage"];
 
+export type ToolCall = { name: string; arguments?: JsonObject; _meta?: JsonObject };
+
+/** The client's side of one request. */
+export interface Asker {
+  _meta?: JsonObject;
+  signal: AbortSignal;
+  notify(news: { method: string; params: JsonObject }): Promise<void>;
+}
+
+/** A failure is a result too, so it never rejects. */
+export type CallTool = (call: ToolCall, asker: Asker) => Promise<ToolResult>;
+
 /** What passes from a client's request to the upstream: cancellation, progress and the trace. */
-export function passedThrough({ mcpReq }: ServerContext): Pick<CallRequest, "signal" | "onProgress" | "trace"> {
-  const meta: Record<string, unknown> = mcpReq._meta ?? {};
-  const progressToken = mcpReq._meta?.progressToken;
+export function passedThrough(asker: Asker): Pick<CallRequest, "signal" | "onProgress" | "trace"> {
+  const { signal, _meta: meta } = asker;
+  if (!meta) return { signal };
+  const { progressToken } = meta;
   const trace = TRACE_KEYS.flatMap((key) => {
     const value = meta[key];
     return typeof value === "string" && /^[ -~]{1,8192}$/.test(value) ? [[key, value]] : [];
   });
   return {
-    signal: mcpReq.signal,
+    signal,
     trace: trace.length > 0 ? Object.fromEntries(trace) : undefined,
     onProgress:
       progressToken === undefined
@@ -22,7 +35,7 @@ export function passedThrough({ mcpReq }: ServerContext): Pick<CallRequest, "sig
         : ({ progress, total, message }) => {
             const params = { progressToken, progress, total, message };
             // A client that is gone needs no news.
-            mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+            asker.notify({ method: "notifications/progress", params }).catch(() => {});
           },
   };
 }

@@ -7,7 +7,7 @@ import type { Viewer } from "../guard/call.ts";
 import type { ServedTool } from "../registry/served.ts";
 import { type LargeResults, RESULT_URI } from "../results/large-results.ts";
 import type { Feature } from "../upstreams/adapter.ts";
-import { errorResult, passedThrough } from "./requests.ts";
+import { type CallTool, errorResult, passedThrough } from "./requests.ts";
 import { asProtocolError, RESULT_TEMPLATE, readOwnResource } from "./resources.ts";
 
 const listings = new WeakMap<ServedTool, Tool>();
@@ -31,19 +31,6 @@ export function virtualServer(gateway: Gateway, results: LargeResults, name: str
     const served = directory.served(name);
     return { tools: served ? directory.callable(viewer, served).map(listingOf) : [] };
   });
-  server.setRequestHandler("tools/call", ({ params }, context) => {
-    const request = {
-      ...viewer,
-      ...passedThrough(context),
-      serverName: name,
-      toolName: params.name,
-      arguments: params.arguments ?? {},
-    };
-    return gateway
-      .call(request)
-      .then((result) => results.fit(request, result, false))
-      .then((result) => server.projectCallToolResult(result, undefined), errorResult);
-  });
 
   const offers = (feature: Feature, method: string) =>
     directory.served(name)?.features.includes(feature) && isVisible(method);
@@ -54,7 +41,7 @@ export function virtualServer(gateway: Gateway, results: LargeResults, name: str
   ) {
     const request = {
       ...viewer,
-      ...passedThrough(context),
+      ...passedThrough(context.mcpReq),
       serverName: name,
       toolName: method,
       method,
@@ -88,6 +75,19 @@ export function virtualServer(gateway: Gateway, results: LargeResults, name: str
     server.setRequestHandler("completion/complete", ({ method, params }, context) => forward(method, params, context));
   }
   return server;
+}
+
+export function virtualCalls(gateway: Gateway, results: LargeResults, serverName: string, viewer: Viewer): CallTool {
+  const { caller, readOnly } = viewer;
+  return async ({ name: toolName, arguments: args = {} }, asker) => {
+    try {
+      const { signal, trace, onProgress } = passedThrough(asker);
+      const request = { caller, readOnly, serverName, toolName, arguments: args, signal, trace, onProgress };
+      return await results.fit(request, await gateway.call(request), false);
+    } catch (error) {
+      return errorResult(error);
+    }
+  };
 }
 
 function listingOf(tool: ServedTool): Tool {

@@ -5,6 +5,7 @@ import type { Home } from "../../base/home.ts";
 import { nearest } from "../../base/nearest.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
+import { endTurn, turnMemory } from "../../base/turn.ts";
 
 export const TOKEN_PREFIX = "lgt_";
 const TOKEN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
@@ -28,9 +29,11 @@ type Row = Omit<TokenEntry, "admin"> & { admin: number };
 export const newSecret = () => randomBytes(32).toString("base64url");
 export const hashOfSecret = (secret: string) => hash("sha256", secret, "hex");
 
-/** loregate's own tokens. Every look-up reads the database, so a revocation holds at once in all processes. */
+/** loregate's own tokens. The database is read anew in every turn of the event loop, so a revocation holds at once in all processes. */
 export class Tokens {
   readonly #db: Database;
+  readonly #found = new Map<string, Caller>();
+  readonly #wasReadInTurn = turnMemory();
 
   constructor(home: Home) {
     this.#db = openState(home, "tokens", MIGRATIONS);
@@ -56,6 +59,7 @@ export class Tokens {
   }
 
   revoke(name: string): void {
+    endTurn();
     if (this.#db.run("DELETE FROM tokens WHERE name = ?", name).changes > 0) return;
     const meant = nearest(name, this.#db.column<string>("SELECT name FROM tokens"));
     const hint = `${meant ? `Did you mean ${meant}? ` : ""}\`loregate token list\` shows them all.`;
@@ -63,8 +67,12 @@ export class Tokens {
   }
 
   callerWith(tokenHash: string): Caller | undefined {
-    const row = this.#db.get<Row>("SELECT name, kind, admin FROM tokens WHERE hash = ?", tokenHash);
-    return row && { id: `${row.kind}:${row.name}`, kind: row.kind, admin: row.admin === 1 };
+    if (!this.#wasReadInTurn()) this.#found.clear();
+    if (!this.#found.has(tokenHash)) {
+      const row = this.#db.get<Row>("SELECT name, kind, admin FROM tokens WHERE hash = ?", tokenHash);
+      if (row) this.#found.set(tokenHash, { id: `${row.kind}:${row.name}`, kind: row.kind, admin: row.admin === 1 });
+    }
+    return this.#found.get(tokenHash);
   }
 
   close(): void {

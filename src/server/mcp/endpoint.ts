@@ -1,5 +1,6 @@
 import type { Server } from "@modelcontextprotocol/server";
 import type { Caller } from "../../base/caller.ts";
+import type { CallTool } from "../../gateway/serve/requests.ts";
 
 export interface Access {
   readonly caller: Caller;
@@ -11,6 +12,8 @@ export interface Access {
 export interface Endpoint {
   /** A new server for one connection or, in the stateless protocol, for one request. */
   open(access: Access): Server;
+  /** For an endpoint whose calls are many and quick: its server's name and its `tools/call`, without the server. */
+  direct?: { name: string; callsOf(access: Access): CallTool };
   /** Calls back whenever its lists may have changed, until the function that it returns is called. */
   onChange?(listener: () => void): () => void;
 }

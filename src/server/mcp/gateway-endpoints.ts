@@ -1,6 +1,7 @@
 import { unknownServer } from "../../gateway/find-tool.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
-import { mcpServer } from "../../gateway/serve/mcp-server.ts";
+import { mcpServer, toolCalls } from "../../gateway/serve/mcp-server.ts";
+import { OMNI_TITLE } from "../../gateway/serve/omni.ts";
 import type { Access, Endpoint } from "./endpoint.ts";
 
 /**
@@ -13,8 +14,9 @@ export function gatewayEndpoints(gateway: Gateway): (name: string, access: Acces
     if (!gateway.has(name) && !gateway.registry.find(name)) {
       throw unknownServer(name, ["omni", ...gateway.directory.servers(access).map((server) => server.name)]);
     }
-    const endpoint = endpoints.get(name) ?? {
+    const endpoint: Endpoint = endpoints.get(name) ?? {
       open: (viewer) => mcpServer(gateway, name, viewer),
+      direct: { name: name === "omni" ? OMNI_TITLE : name, callsOf: (viewer) => toolCalls(gateway, name, viewer) },
       onChange: (listener) =>
         gateway.onChange((changed) => name !== "omni" && (changed ?? name) === name && listener()),
     };

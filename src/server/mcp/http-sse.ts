@@ -5,6 +5,7 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import type { Transport } from "@modelcontextprotocol/server";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import type { RequestContext } from "../http/context.ts";
+import { isPlainCall } from "./direct-calls.ts";
 import type { Access, Endpoint } from "./endpoint.ts";
 import { keepAlive, keepsUp } from "./event-stream.ts";
 import { readMessage } from "./http-message.ts";
@@ -44,9 +45,9 @@ export class HttpSse {
 
   async post(c: RequestContext, endpoint: Endpoint, access: Access): Promise<Response> {
     const transport = this.#sessions.use(c.req.query("sessionId"), endpoint, access);
-    await transport.handleMessage(await readMessage(c, this.settings.current.limits)).catch(() => {
-      throw notJsonRpc();
-    });
+    const message = await readMessage(c, this.settings.current.limits);
+    if (isPlainCall(message)) (transport as Transport).onmessage?.(message);
+    else await transport.handleMessage(message).catch(() => Promise.reject(notJsonRpc()));
     c.env.outgoing.writeHead(202, { "Content-Length": 0 }).end();
     return RESPONSE_ALREADY_SENT;
   }

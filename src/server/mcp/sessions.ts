@@ -3,6 +3,7 @@ import { type Caller, subjectTokens } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import { tooManyConnections } from "../http/open-responses.ts";
+import { answerCallsDirectly } from "./direct-calls.ts";
 import { type Access, type Endpoint, openConnection } from "./endpoint.ts";
 
 const IDLE_MS = 24 * 3600 * 1000;
@@ -28,6 +29,11 @@ export class Sessions<Kind extends Connection> {
     const server = openConnection(endpoint, access, () => own.delete(id));
     this.#byCaller.set(access.caller.id, own.set(id, { transport, endpoint, access, usedAt: Date.now() }));
     await server.connect(transport);
+    const callTool = endpoint.direct?.callsOf(access);
+    if (!callTool) return;
+    answerCallsDirectly(transport, async (call, asker) =>
+      server.projectCallToolResult(await callTool(call, asker), undefined),
+    );
   }
 
   use(id: string | undefined, endpoint: Endpoint, { caller, readOnly }: Access): Kind {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { ServerResponse } from "node:http";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import {
   classifyInboundRequest,
@@ -8,14 +9,17 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/server";
 import { LoregateError } from "../../base/errors.ts";
+import { VERSION } from "../../base/installation.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import type { RequestContext } from "../http/context.ts";
+import { answerCallsDirectly, isPlainCall } from "./direct-calls.ts";
 import type { Access, Endpoint } from "./endpoint.ts";
 import { readMessage } from "./http-message.ts";
 import { SessionTransport } from "./session-transport.ts";
 import { Sessions } from "./sessions.ts";
 
 const LARGEST_BATCH = 100;
+const STATELESS_VERSION = "2026-07-28";
 
 /** Streamable HTTP: the stateless protocol of 2026 through the SDK's handler, and the 2025 ones in sessions. */
 export class StreamableHttp {
@@ -53,9 +57,16 @@ export class StreamableHttp {
     if (Array.isArray(body) && body.length > LARGEST_BATCH) {
       throw new LoregateError("limit_exceeded", `A batch holds at most ${LARGEST_BATCH} messages.`, "Split it.");
     }
-    const version = c.req.header("mcp-protocol-version");
+    const { headers } = c.env.incoming;
+    const version = headers["mcp-protocol-version"] as string | undefined;
     const route = classifyInboundRequest({ httpMethod: "POST", protocolVersionHeader: version, body });
     if (route.kind !== "legacy") {
+      const isRegular =
+        route.kind === "modern" && version === STATELESS_VERSION && headers["mcp-method"] === "tools/call";
+      if (endpoint.direct && isRegular && isPlainCall(body) && headers["mcp-name"] === body.params.name) {
+        statelessCalls(endpoint.direct, access, c.env.outgoing).post(body, c.env.outgoing);
+        return RESPONSE_ALREADY_SENT;
+      }
       const authInfo = { token: "", clientId: access.caller.id, scopes: [], extra: { access } };
       return this.#statelessHandler(endpoint).fetch(c.req.raw, { parsedBody: body, authInfo });
     }
@@ -70,7 +81,7 @@ export class StreamableHttp {
   }
 
   async #sessionFor(c: RequestContext, opens: boolean, endpoint: Endpoint, access: Access): Promise<SessionTransport> {
-    const sessionId = c.req.header("mcp-session-id");
+    const sessionId = c.env.incoming.headers["mcp-session-id"] as string | undefined;
     if (sessionId && !opens) return this.#sessions.use(sessionId, endpoint, access);
     const transport = new SessionTransport(opens ? randomUUID() : undefined);
     if (transport.sessionId) await this.#sessions.open(transport.sessionId, transport, endpoint, access);
@@ -98,4 +109,20 @@ export class StreamableHttp {
     this.#stateless.set(endpoint, handler);
     return handler;
   }
+}
+
+/** A transport for one call of the stateless protocol, where a client cancels by closing the response. */
+function statelessCalls(
+  { name, callsOf }: NonNullable<Endpoint["direct"]>,
+  access: Access,
+  response: ServerResponse,
+): SessionTransport {
+  const transport = new SessionTransport();
+  answerCallsDirectly(transport, async (call, asker) => {
+    const result = await callsOf(access)(call, asker);
+    const _meta = { ...result._meta, "io.modelcontextprotocol/serverInfo": { name, version: VERSION } };
+    return { ...result, resultType: "complete", _meta };
+  });
+  response.once("close", () => transport.close());
+  return transport;
 }

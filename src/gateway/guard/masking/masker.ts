@@ -1,5 +1,5 @@
 import { parseJson } from "../../../base/json.ts";
-import { type MaskRule, redacted, SECRET_RULES } from "../../../base/secrets.ts";
+import { MAY_HOLD_SECRET, type MaskRule, redacted, SECRET_RULES } from "../../../base/secrets.ts";
 import { type FieldMeaning, meaningOf, snakeCase } from "./field-names.ts";
 import { isJson, type Place, replaceStrings } from "./json-strings.ts";
 import { bareNumberRules, emailRule, writtenNumberRules } from "./personal.ts";
@@ -82,7 +82,7 @@ export class Masker {
     let masked = apply(this.#own, text);
     if (text.length < SHORTEST_SECRET) return masked;
     if (masked.includes('":')) masked = masked.replace(QUOTED_FIELD, this.#quotedField);
-    masked = apply(this.#secrets, masked);
+    if (MAY_HOLD_SECRET.test(masked)) masked = apply(this.#secrets, masked);
     if (masked.includes("@") || masked.includes("%40")) masked = apply(this.#emails, masked);
     if (!/\d(?:[ ().-]{0,2}\d){5}/.test(masked)) return masked;
     return apply(isIdentifier ? [] : this.#bareNumbers, apply(this.#writtenNumbers, masked));

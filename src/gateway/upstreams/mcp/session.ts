@@ -10,6 +10,7 @@ import { isJsonObject, type JsonObject } from "../../../base/json.ts";
 import type { Limits } from "../../../base/settings/limits.ts";
 import { listOf, objectOf, textOf } from "../../../idl/schema.ts";
 import { type Feature, type Reading, type RequestContext, type ToolResult, UpstreamError } from "../adapter.ts";
+import { DirectCalls } from "./direct-calls.ts";
 import { asFailure, isSessionRefused } from "./failures.ts";
 import { type Link, SessionRefused } from "./link.ts";
 import { type NativeBinding, nativeTools } from "./native-tools.ts";
@@ -32,6 +33,7 @@ export class Session {
   readonly #client: Client;
   #tools = new Map<unknown, Tool>();
   #isClosed = false;
+  #direct: DirectCalls | undefined;
 
   /** `legacy` begins with `initialize`; `auto` first asks whether the server speaks the stateless protocol. */
   constructor(
@@ -59,6 +61,7 @@ export class Session {
     try {
       signal.throwIfAborted();
       await this.#client.connect(this.link.transport, { timeout: limits.reply_seconds * 1000, signal });
+      if ("pid" in this.link && this.#client.getProtocolEra() !== "modern") this.#direct = new DirectCalls(this.link);
     } catch (error) {
       const failure = asFailure(error, this.link);
       await this.close();
@@ -112,6 +115,8 @@ export class Session {
   }
 
   callTool(name: string, args: JsonObject, context: RequestContext): Promise<ToolResult> {
+    const direct = this.#direct;
+    if (direct) return this.#send(context, () => direct.call({ name, arguments: args }, context));
     const params = { name, arguments: args, ...(context.trace && { _meta: context.trace }) };
     // With the definition at hand the SDK sets the headers that it asks for, and never lists and sends again.
     const toolDefinition = this.#tools.get(name);
@@ -149,6 +154,7 @@ export class Session {
 
 /** What the stateless protocol says of the upstream itself is not true of the gateway. */
 function withoutProtocolMeta<Result extends JsonObject>(result: Result): Result {
+  if (!("_meta" in result || "ttlMs" in result || "cacheScope" in result)) return result;
   const { _meta, ttlMs: _ttl, cacheScope: _scope, ...rest } = result;
   const own = Object.entries(objectOf(_meta)).filter(([key]) => !key.startsWith("io.modelcontextprotocol/"));
   return (own.length > 0 ? { ...rest, _meta: Object.fromEntries(own) } : rest) as Result;

@@ -27,6 +27,7 @@ export class StdioLink implements Link, Transport {
   readonly #tree: ProcessTree;
   #line: Buffer[] = [];
   #lineBytes = 0;
+  #unsent = "";
   #lastWords: Buffer = Buffer.alloc(0);
   #closing: Promise<void> | undefined;
 
@@ -68,9 +69,8 @@ export class StdioLink implements Link, Transport {
     const { stdin } = this.#tree.child;
     if (stdin.writableLength > this.maxMessageBytes) this.#fail(brokeOff("The server does not read its input."));
     // Messages of one turn of the event loop go in one write.
-    stdin.cork();
-    stdin.write(`${JSON.stringify(message)}\n`);
-    setImmediate(() => stdin.uncork());
+    if (this.#unsent === "") setImmediate(() => this.#flush());
+    this.#unsent += `${JSON.stringify(message)}\n`;
   }
 
   exact<Result>(result: Result): Result {
@@ -79,10 +79,16 @@ export class StdioLink implements Link, Transport {
 
   close(): Promise<void> {
     if (!this.#closing) {
+      this.#flush();
       this.#closing = this.#tree.end();
       this.onclose?.();
     }
     return this.#closing;
+  }
+
+  #flush(): void {
+    if (this.#unsent !== "") this.#tree.child.stdin.write(this.#unsent);
+    this.#unsent = "";
   }
 
   #fail(failure: UpstreamError): void {
