@@ -16,7 +16,7 @@ import {
   shownKind,
 } from "./relations.ts";
 import type { Direction } from "./store.ts";
-import { copiesOf } from "./targets/operations.ts";
+import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
 
 export interface Neighbor extends Relation {
@@ -88,6 +88,7 @@ async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Dir
   const relations = await stepFrom(reading, nodes, direction, kinds);
   if (!kinds.includes("calls")) return relations;
   if (direction === "in") {
+    await noteHandled(reading, nodes);
     return [...relations, ...(await callsThroughBases(reading, nodes)), ...(await callsByName(reading, nodes))];
   }
   noteUnresolved(reading, nodes);
@@ -119,6 +120,14 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
     ...linksAcross(reading, pathOfSubject(subject), direction),
     ...(direction === "in" ? mentionsOf(reading, files) : []),
   ];
+}
+
+/** A handler without callers must not look unused. */
+async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promise<void> {
+  const handled = await stepFrom(reading, nodes, "out", ["handles"]);
+  const names = [...new Set(handled.map(({ target }) => operationTarget(target)))].sort().slice(0, 4);
+  if (names.length > 0)
+    reading.caveats.note(`It handles ${names.join(", ")}. Ask for that to see other services' calls.`);
 }
 
 function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode[]): void {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { loregate } from "../support/cli.ts";
 import { edgesOfOperations, indexedInProcess } from "./support.ts";
 
 const proto = (...methods) =>
@@ -51,6 +52,19 @@ test("every copy of a definition file has the users of its operations", async ()
     const { affected } = await ask("graph_impact", { target, depth: 1 });
     expect(affected.map(({ symbol }) => symbol).sort()).toEqual(["Stock.Count", "total"]);
   }
+});
+
+test("a handler's callers point to its operation, which its method's name finds too", async () => {
+  const { ask } = await indexedInProcess({ ...START, "stock/stock.proto": proto("Count", "Reserve") });
+  const { meta } = await ask("graph_neighbors", { target: "Stock.Count" });
+  expect(meta.notes.join()).toContain("It handles shop.Stock/Count.");
+  expect((await ask("graph_get_symbol", { target: "Reserve" })).symbols[0].symbol).toBe("shop.Stock/Reserve");
+});
+
+test("a broken definition costs only itself, and status says why", async () => {
+  const { ask, home } = await indexedInProcess({ ...START, "stock/stock.proto": "service {" });
+  expect(await edgesOfOperations(ask, ["stock/copy/stock.proto"])).toHaveLength(2);
+  expect(await loregate(home, "status")).toMatch(/stock\/stock\.proto.*Line 1/);
 });
 
 test("routers that are mounted on each other still have their routes", async () => {

@@ -15,7 +15,7 @@ export async function indexedInProcess(files) {
     writeFiles(folder, changes);
     await updateIndex(home);
   };
-  return { ask: asker(home.root), edit };
+  return { home: home.root, ask: asker(home.root), edit };
 }
 
 /** "<place> <kind> <operation>" for all operations in these files, with "?" after the kind of a possible edge. */

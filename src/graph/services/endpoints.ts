@@ -75,6 +75,7 @@ export class Endpoints {
       })
       // A path without a word says too little to cross to another repository.
       .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repoNameOf(request.file));
+    if (fitting.length === 0) return { reached: [], possible: false };
 
     let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);

@@ -42,7 +42,9 @@ export class DeclaredOperations {
     let found = best(candidates, (declared) => evidence(declared, own));
     found = best(found, (declared) => evidence(declared, imported));
     found = best(found, (declared) => nearness(declared.file, file));
-    return [...groupBy(found, ({ operation }) => operation).values()].flatMap(([first]) => first ?? []);
+    // Of copies that are equally near, the one nearest to the top is likeliest to be the original.
+    const copies = [...groupBy(found, ({ operation }) => operation).values()];
+    return copies.flatMap((all) => best(all, (one) => -one.file.split("/").length).slice(0, 1));
   }
 
   private candidates({ services, method }: StubMethod): Declared[] {

@@ -11,7 +11,10 @@ export function symbolsCalled(catalog: Catalog, written: string): GraphNode[] {
   const dotted = segments.join(".");
   const all = catalog.symbolsNamed(segments.at(-1) ?? "");
   const named = all.filter(({ qualifiedName }) => `.${qualifiedName.replaceAll("::", ".")}`.endsWith(`.${dotted}`));
-  const found = named.length > 0 ? named : all.filter((node) => isInModule(node, segments));
+  const inCode = named.length > 0 ? named : all.filter((node) => isInModule(node, segments));
+  const isOperation = ({ kind, qualifiedName }: GraphNode) =>
+    kind === "operation" && (segments.length === 1 || `.${qualifiedName.replace("/", ".")}`.endsWith(`.${dotted}`));
+  const found = inCode.length > 0 ? inCode : all.filter(isOperation);
   // A class's name also names its constructors in some languages.
   const ids = new Set(found.map(({ id }) => id));
   return found.filter(({ kind, parent }) => kind !== "constructor" || !ids.has(parent));

@@ -47,11 +47,11 @@ export function requestOf(
   }
 
   const written = call.option("method", "type");
-  const given = [...(written ? [written] : []), ...leading].map(methodOf).find(Boolean);
+  const given = verb ?? [...(written ? [written] : []), ...leading].map(methodOf).find(Boolean);
   if (!given && NEEDS_METHOD.test(name)) return undefined;
   const chained = BUILDS.test(name) ? (methodBefore(call) ?? methodAfter(call)) : undefined;
   const hasHiddenOptions = written !== undefined || (name === "fetch" && args[1] && args[1].entries.length === 0);
-  const method = verb ?? given ?? chained ?? (hasHiddenOptions || name.startsWith("NewRequest") ? undefined : "GET");
+  const method = given ?? chained ?? (hasHiddenOptions || name.startsWith("NewRequest") ? undefined : "GET");
 
   const names = receiver ? [receiver.name, ...receiver.typeNames] : [name, ...call.callee.typeNames];
   if (names.some((known) => COLLECTION.test(known))) return undefined;

@@ -52,7 +52,8 @@ export class Stubs {
     }
     if (!isUnknown) return;
     const { receiver } = this.term(id);
-    if (!receiver?.id) return;
+    // Python's absent modules keep their names, so only a client that was passed in is left to find.
+    if (!receiver?.id || (this.file.language.name === "python" && !NAMED_LIKE_A_CLIENT.test(receiver.name))) return;
     const [services, origin] = clientBehind(receiver) ?? [];
     const mayBeStub = !services && NAMED_LIKE_A_CLIENT.test(receiver.name) && IMPORTS_STUBS.test(this.withImports(""));
     this.addCall(mayBeStub ? [ANY_SERVICE] : services, name, origin ?? "", from, line);
