@@ -4,9 +4,16 @@ import path from "node:path";
 import { build } from "esbuild";
 
 const WEB = "dist/web";
+const SITE_LIBRARIES = [
+  "preact/LICENSE",
+  "lucide-preact/LICENSE",
+  "minisearch/LICENSE.txt",
+  "@fontsource-variable/inter/LICENSE",
+];
 const BROWSER = {
   bundle: true,
   minify: true,
+  metafile: true,
   target: ["chrome123", "firefox128", "safari17.5"],
   loader: { ".woff2": "file" },
   logLevel: "warning",
@@ -21,7 +28,6 @@ async function buildApp() {
     chunkNames: "[name]-[hash]",
     format: "esm",
     splitting: true,
-    metafile: true,
     alias: { mermaid: "/app/static/mermaid/mermaid.esm.min.mjs" },
     external: ["/app/*"],
   });
@@ -41,13 +47,20 @@ async function buildApp() {
 }
 
 /** One classic script, since a page that is opened from a disk may load no module. */
-const buildSite = () =>
-  build({
+async function buildSite() {
+  const { metafile } = await build({
     ...BROWSER,
     entryPoints: ["src/web/site/main.tsx", "src/web/styles/site.css"].map((source) => ({ in: source, out: "site" })),
     outdir: `${WEB}/site`,
     format: "iife",
   });
+  // An export is passed on without the package, so it carries the licences of what it holds.
+  const licences = SITE_LIBRARIES.map(
+    (licence) => `${path.dirname(licence)}\n\n${readFileSync(`node_modules/${licence}`)}`,
+  );
+  writeFileSync(`${WEB}/site/licenses.txt`, licences.join("\n\n"));
+  return Object.keys(metafile.inputs);
+}
 
 function copyFiles() {
   const mermaid = "node_modules/mermaid";
@@ -55,15 +68,12 @@ function copyFiles() {
   copy(`${mermaid}/dist/mermaid.esm.min.mjs`, "mermaid/mermaid.esm.min.mjs");
   copy(`${mermaid}/dist/chunks`, "mermaid/chunks", (file) => path.basename(file) !== "esm" && !file.endsWith(".map"));
   for (const notice of ["LICENSE", "THIRD_PARTY_NOTICES"]) copy(`${mermaid}/${notice}`, `mermaid/${notice}.txt`);
-  for (const folder of ["static", "site"]) {
-    cpSync("node_modules/@fontsource-variable/inter/LICENSE", `${WEB}/${folder}/inter-license.txt`);
-    cpSync("src/web/icon.svg", `${WEB}/${folder}/icon.svg`);
-  }
+  copy("node_modules/@fontsource-variable/inter/LICENSE", "inter-license.txt");
+  for (const folder of ["static", "site"]) cpSync("src/web/icon.svg", `${WEB}/${folder}/icon.svg`);
 }
 
 export default async function buildWeb() {
   const building = Promise.all([buildApp(), buildSite()]);
   copyFiles();
-  const [usedFiles] = await building;
-  return usedFiles;
+  return (await building).flat();
 }

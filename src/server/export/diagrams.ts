@@ -1,4 +1,4 @@
-import { pathToFileURL } from "node:url";
+import { createRequire } from "node:module";
 import type { Mermaid } from "mermaid";
 import { builtFile } from "../../base/installation.ts";
 import type { DocNode } from "../../web/api/knowledge.ts";
@@ -15,8 +15,8 @@ function diagramsIn(node: DocNode): string[] {
 
 /** By their text. One that Mermaid cannot read is absent, and its page shows the text. */
 export async function drawDiagrams(nodes: readonly DocNode[]): Promise<Diagrams> {
-  const library = pathToFileURL(builtFile("web/static/mermaid/mermaid.esm.min.mjs")).href;
-  const mermaid: Mermaid = (await import(library)).default;
+  // The browser's copy, so that the package holds only one.
+  const mermaid: Mermaid = createRequire(import.meta.url)(builtFile("web/static/mermaid/mermaid.esm.min.mjs")).default;
   const drawn = new Map<string, { light: Diagram; dark: Diagram }>();
   for (const text of new Set(nodes.flatMap(diagramsIn))) {
     const draw = (theme: "light" | "dark") => drawDiagram(mermaid, text, theme, WIDTH).catch(() => undefined);

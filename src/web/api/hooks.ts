@@ -1,11 +1,12 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useStore } from "../store.ts";
 import { type ApiError, asApiError, request } from "./client.ts";
-import { askAgain, revisions, type Topic, takePulse } from "./live.ts";
+import { askAgain, revisions, session, type Topic, takePulse } from "./live.ts";
 
 const MAX_REMEMBERED = 40;
-/** Going back shows the last answer at once, while it is asked for again. */
+/** Going back shows the last answer at once, while it is asked for again. A new caller gets none of them. */
 const remembered = new Map<string, unknown>();
+session.subscribe(() => remembered.clear());
 
 export interface Resource<Answer> {
   data?: Answer;

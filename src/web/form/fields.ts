@@ -35,7 +35,8 @@ export function fieldsOf(schema: object): Field[] {
       type,
       control: choice.length > 0 ? "choice" : choices.length > 0 ? "choices" : written,
       options: [...choice, ...choices],
-      placeholder: asText(property.default) || (written === "json" ? asText(skeletonOf(property)) : ""),
+      placeholder:
+        asText(property.default) || (type === "object" || type === "array" ? asText(skeletonOf(property)) : ""),
     };
   });
   return fields.sort((a, b) => Number(b.required) - Number(a.required));

@@ -51,6 +51,7 @@ export function Audit() {
   const { query, path, route } = useLocation();
   const filters = Object.fromEntries(FILTERS.map(({ name }) => [name, query[name]]));
   const page = useApi<AuditPage>(withQuery("audit", { ...filters, before: query.before }), "gateway");
+  useLayoutEffect(() => void scrollTo(0, 0), [query.before]);
   function filter(event: Event & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
     const entered = new FormData(event.currentTarget);

@@ -19,11 +19,13 @@ const KINDS: Record<PendingChange["kind"], string> = {
 
 /** What is under review never changes before the reviewer's eyes: a decision names the review that was on the screen. */
 export function PendingChanges({ review: latest }: { review: Review }) {
+  // After a decision, `latest` lags behind for a moment: `knownId` is the one that it is then known to have.
   const [pinned, setPinned] = useState({ review: latest, knownId: latest.id });
   const action = useAction();
   const { review } = pinned;
   const isOutdated = !action.busy && latest.id !== review.id && latest.id !== pinned.knownId;
-  if (isOutdated && review.changes.length === 0) setPinned({ review: latest, knownId: latest.id });
+  const hasCaughtUp = latest.id === review.id && latest.id !== pinned.knownId;
+  if (hasCaughtUp || (isOutdated && review.changes.length === 0)) setPinned({ review: latest, knownId: latest.id });
 
   async function readAgain(): Promise<void> {
     const { managed } = await request<ServerDetail>(`registry/${review.server}`);

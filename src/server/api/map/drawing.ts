@@ -13,7 +13,8 @@ export function symbolNode(node: GraphNode): MapNode {
   const { kind, file } = node;
   if (kind === "file") return { id: file.path, label: node.name, kind, detail: "top level", path: file.path };
   const lines: MapNode["lines"] = [node.firstLine, node.lastLine];
-  return { id: targetOf(node), label: node.qualifiedName, kind, detail: kind, path: file.path, lines };
+  const label = kind === "operation" ? node.qualifiedName.replace(/^[\w.]+\.(?=\w+\/)/, "") : node.qualifiedName;
+  return { id: targetOf(node), label, kind, detail: kind, path: file.path, lines };
 }
 
 /** The name under which code outside an opened folder or file is drawn: the outermost folder that does not hold it. */

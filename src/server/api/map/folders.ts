@@ -116,9 +116,8 @@ export function drawFolder(reading: Reading, folder: string): { drawing: Drawing
     const file = held.find(({ path }) => path === `${shown}/${name}`);
     const path = file?.path ?? commonFolder(held);
     const look = file ? { kind: "file", detail: counted(file.lines, "line") } : { kind: "folder", detail: "" };
-    const node = drawing.add(
-      describe({ id: path, label: path.slice(shown.length + 1), path, ...look }, held.length, handled),
-    );
+    const label = path.slice(shown.length + 1).replace(/\/src(\/.*)?$/, "");
+    const node = drawing.add(describe({ id: path, label, path, ...look }, held.length, handled));
     for (const one of held) holders.set(one.path, node);
   }
   const nodeOf = (path: string) => (isUnder(shown, path) ? holders.get(path) : outsideNode(shown, path));

@@ -17,7 +17,9 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
   const subject = subjectOf(reading, target);
   const { reached, isComplete } = await impactOf(reading, changeOf(reading, subject), DEPTH);
   const certain = reached.filter(({ possible }) => !possible);
-  const byFile = grouped(certain.map(farEnd), ({ file }) => file.path);
+  // An operation's node lies in whichever copy of its definition came first, which says nothing about that folder.
+  const code = certain.map(farEnd).filter(({ kind }) => kind !== "operation");
+  const byFile = grouped(code, ({ file }) => file.path);
   const path = pathOfSubject(subject);
   const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
   const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);

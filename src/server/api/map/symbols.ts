@@ -44,10 +44,13 @@ export async function drawSymbol(
 ): Promise<Drawing> {
   const drawing = new Drawing();
   const focus = drawing.add({ ...symbolNode(subject.node), role: "focus" });
+  const incoming = await neighborsOf(reading, subject, { direction: "in" });
+  const all = [...incoming, ...(await neighborsOf(reading, subject, { direction: "out" }))].filter(
+    (neighbor) => !neighbor.possible && (!within || isUnder(within, farEnd(neighbor).file.path)),
+  );
   for (const side of ["in", "out"] as const) {
-    const neighbors = (await neighborsOf(reading, subject, { direction: side })).filter(
-      (neighbor) => !neighbor.possible && (!within || isUnder(within, farEnd(neighbor).file.path)),
-    );
+    // A request runs from the operation to its handler, against the edge.
+    const neighbors = all.filter(({ direction, kind }) => (direction === side) !== (kind === "handles"));
     const ends = [...new Map(neighbors.map(farEnd).map((node) => [node.id, node])).values()];
     const remote = new Set(neighbors.filter(({ kind }) => kind === "invokes").map((neighbor) => farEnd(neighbor).id));
     for (const [node, held] of readably(ends, side === "in" ? "user" : "definition")) {
