@@ -25,6 +25,8 @@ export interface Language {
   implicitThis?: boolean;
   /** Whether functions of one name are separate definitions, told apart by their arguments. */
   overloads?: boolean;
+  /** Whether a call may give the result of any signature that its arguments leave open, and not only the first's. */
+  keepsTiedSignatures?: boolean;
   /** Whether types get members from outside their bodies: extensions and partial types. */
   extensionMembers?: boolean;
   /** Whether a local is visible only after its declaration, so that `url := url.Parse(…)` names two things. */

@@ -259,7 +259,10 @@ export abstract class JavaBodies {
     const parameters = node.field("parameters");
     if (parameters?.type === "identifier") b.parameter(parameters.text);
     else this.parameters(parameters);
-    b.returns(this.visit(node.field("body")));
+    const body = node.field("body");
+    b.returns(this.visit(body));
+    // A body that only throws suits a callback with any result.
+    if (symbol.inferred.length === 0 && body?.children.at(-1)?.type === "throw_statement") b.returns(b.literal("null"));
     b.close();
     return symbol.expression;
   }

@@ -46,7 +46,9 @@ function targetsOf(resolver: Resolver, file: SourceFile, call: Call): Values {
     each(resolver.read(calleesOf(resolver, file, call)), (callee) => {
       const targets = resolver.callables([callee], call[0] === Op.construct ? CONSTRUCT_MEMBER : undefined);
       const signatures = targets.filter(isFunctionReference).flatMap((target) => signaturesOf(resolver, target));
-      return signatures.length > 0 ? bestOverloads(resolver, signatures, argumentsOf(file, call)).slice(0, 1) : targets;
+      if (signatures.length === 0) return targets;
+      const best = bestOverloads(resolver, signatures, argumentsOf(file, call));
+      return file.language.keepsTiedSignatures ? best : best.slice(0, 1);
     }),
   );
 }

@@ -99,8 +99,13 @@ class FileLinker {
     const held = targets.some(isVariable) || callees.some(({ kind }) => kind === "generic") ? this.held(callees) : [];
     const isFixed = held.length === 1 && targets.length === 1 && targets[0]?.kind === "constant";
     for (const target of held) if (!targets.includes(target)) this.add("calls", from, line, target, !isFixed);
-    if (callees.some((callee) => callee.kind !== "outside" || !callee.vague)) return;
     let callee = file.code.expressions[call[1]] as Expression;
+    // A member of a type without a name says how it is called, but not what runs.
+    const isOpen = (value: Value) =>
+      value.kind === "outside"
+        ? value.vague
+        : callee[0] === Op.member && value.kind === "symbol" && value.symbol.anonymous;
+    if (!callees.every(isOpen)) return;
     if (callee[0] === Op.index) callee = file.code.expressions[callee[1]] as Expression;
     if (callee[0] === Op.select) callee = file.code.expressions[callee[1]] as Expression;
     if (callee[0] === Op.name || callee[0] === Op.member) {
@@ -186,8 +191,11 @@ class FileLinker {
         const covered = new Set<Sym>();
         for (const type of types) {
           if (covered.has(type.symbol)) continue;
-          const overridden = declaredIn(resolver, type, file.language, name).filter(
-            (other) => overridable(other) && (!file.language.overloads || sameParameters(resolver, method, other)),
+          const overridden = declaredIn(resolver, type, file.language, name).filter((other) =>
+            file.language.overloads
+              ? overridable(other) && sameParameters(resolver, method, other)
+              : overridable(other) ||
+                (!!file.language.callMember && other.kind === "symbol" && other.symbol.kind === "field"),
           );
           for (const target of definitionsIn(overridden)) {
             if (target.file !== file || target.key !== key) this.add("overrides", key, line, target);

@@ -95,9 +95,18 @@ export function declaredIn(resolver: Resolver, type: Instance | Outside, languag
   const body = type.kind === "instance" ? type.symbol.file.scopes[type.symbol.body ?? -1] : undefined;
   const scopes: [FileScope, Bindings | undefined][] = extensionsOf(resolver, type, language, name);
   if (body && type.kind === "instance") scopes.unshift([body, type.bindings]);
-  return each(scopes, ([scope, bindings]) =>
+  const members = each(scopes, ([scope, bindings]) =>
     rebind(exportedBy(resolver, scope, name) ?? NOTHING, bindings, scope.owner),
   );
+  return members.length < 2
+    ? members
+    : members.filter((member) => !members.some((other) => isEarlierPart(other, member)));
+}
+
+/** Of the parts of a nested type, the first stands for all. */
+function isEarlierPart(one: Value, other: Value): boolean {
+  if (one.kind !== "symbol" || other.kind !== "symbol") return false;
+  return areParts(one.symbol, other.symbol) && one.symbol.file.path < other.symbol.file.path;
 }
 
 /** Marks members with their owner's type arguments, and leaves a place for its `this`. */

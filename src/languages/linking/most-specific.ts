@@ -4,11 +4,12 @@ import type { Language } from "../language.ts";
 import { typeParametersOf } from "./generics.ts";
 import { type Arguments, COST, cost, MISFIT, matchArguments, parameterType, sameType } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
-import { NOTHING, type Reference, type Values } from "./values.ts";
+import { isFunction, NOTHING, outside, type Reference, shortName, type Values } from "./values.ts";
 
 interface Fit {
   candidate: Reference;
-  /** For each argument, the parameter's type and the cost of passing it. */
+  /** For each argument, its value, the parameter's type and the cost of passing it. */
+  given: Values[];
   types: Values[];
   costs: number[];
   /** Whether the arguments are gathered into its variadic parameter. */
@@ -39,7 +40,7 @@ function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit |
   const { language } = args.file;
   const gathers = !!(candidate.symbol.flags & Flag.variadic);
   const omitted = parameters.length - matches.length - (candidate.extended ? 1 : 0);
-  const fit: Fit = { candidate, types: [], costs: [], gathers, boxes: false, omitted };
+  const fit: Fit = { candidate, given: [], types: [], costs: [], gathers, boxes: false, omitted };
   const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!language.neverNull?.includes(type.name);
   for (const { position, argument } of matches) {
     const given = resolver.value(args.file, argument);
@@ -49,9 +50,18 @@ function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit |
       if (cost(resolver, given, whole, args.file) < COST.undecided) [type, fit.gathers] = [whole, false];
     }
     fit.types.push(type);
-    const passing = isFixedOtherwise(resolver, candidate, type, given, args)
+    fit.given.push(given);
+    let passing = isFixedOtherwise(resolver, candidate, type, given, args)
       ? MISFIT
       : cost(resolver, given, type, args.file);
+    // Only a method's own type parameter adapts to its argument.
+    const [only] = type;
+    if (
+      passing === COST.inferred &&
+      only?.kind === "generic" &&
+      !typeParametersOf(resolver, candidate.symbol).includes(only.symbol)
+    )
+      passing = COST.generic;
     fit.costs.push(passing);
     if (passing !== COST.undecided && isPrimitive(given) !== isPrimitive(type)) fit.boxes = true;
   }
@@ -79,6 +89,31 @@ function isNarrower(resolver: Resolver, first: Values, second: Values, args: Arg
 }
 
 const topOf = (language: Language) => language.topTypes?.[0] ?? "";
+
+const isVoid = ([type]: Values) => type?.kind === "outside" && type.name === "void";
+
+function returnsNothing(resolver: Resolver, type: Values): boolean | undefined {
+  const [signature] = resolver.callables(type);
+  if (signature?.kind === "symbol") return isVoid(resolver.resultOf(signature));
+  return signature?.kind === "outside" ? /^(Runnable|\w*Consumer)$/.test(shortName(signature)) : undefined;
+}
+
+/** Between a callback with a result and one without, the lambda's own result decides. Undefined if that is not the choice. */
+function suitsLambda(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boolean | undefined {
+  for (const [at, [lambda]] of one.given.entries()) {
+    if (lambda?.kind !== "symbol" || !isFunction(lambda.symbol)) continue;
+    const [mine, theirs] = [one, other].map(({ types }) => returnsNothing(resolver, types[at] ?? NOTHING));
+    if (mine === undefined || theirs === undefined || mine === theirs) continue;
+    if (!resolver.project.valueOf(lambda.symbol)) return mine;
+    const result = resolver.resultOf(lambda);
+    if (isVoid(result)) return mine;
+    const [signature] = resolver.callables((mine ? other : one).types[at] ?? NOTHING);
+    const wanted = signature?.kind === "symbol" ? resolver.resultOf(signature) : outside("Object", { isValue: true });
+    const passing = cost(resolver, result, wanted, args.file);
+    return passing !== COST.undecided && (passing === MISFIT) === mine;
+  }
+  return undefined;
+}
 
 /** Whether `one` is chosen whenever `other` applies. */
 function beats(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boolean {
@@ -109,7 +144,7 @@ function beats(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boole
   if (isBetter || isWorse) return !isWorse;
   const rank = ({ candidate, gathers, omitted }: Fit) =>
     Number(gathers) * 1e6 + typeParametersOf(resolver, candidate.symbol).length * 1e3 + omitted;
-  return rank(one) < rank(other);
+  return suitsLambda(resolver, one, other, args) ?? rank(one) < rank(other);
 }
 
 const MOST_COMPARED = 64;

@@ -31,7 +31,7 @@ export interface Match {
 
 export const MISFIT = Number.POSITIVE_INFINITY;
 /** Costs of passing an argument; an exact type costs nothing, and each step up its bases costs 1. */
-export const COST = { undecided: 20, null: 21, generic: 30, top: 40, variadic: 100 };
+export const COST = { inferred: 0.5, undecided: 20, null: 21, generic: 30, top: 40, variadic: 100 };
 
 export function parameterType(resolver: Resolver, { symbol, bindings }: Reference, position: number): Values {
   const id = resolver.project.header(symbol).parameters?.[position];
@@ -108,7 +108,7 @@ function costOfGeneric(resolver: Resolver, given: Value, wanted: Generic, file: 
   const top = outside(language.topTypes?.[0] ?? "", { isValue: true });
   const isIntersection = bound.some((type) => type.kind === "instance" && type.symbol.anonymous);
   const passing = isIntersection ? COST.undecided : cost(resolver, [given], bound.length > 0 ? bound : top, file);
-  return passing === MISFIT || passing === COST.undecided || !language.exactGenerics ? passing : 0.5;
+  return passing === MISFIT || passing === COST.undecided || !language.exactGenerics ? passing : COST.inferred;
 }
 
 /** Whether two uses of one generic type differ in an argument that neither converts to the other in. */
@@ -184,12 +184,20 @@ function isFinal(name: string, language: Language): boolean {
 function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Language): number {
   const byCount = (passed: number) => {
     const { parameters = [], optional = 0 } = resolver.project.header(given.symbol);
-    if (!given.symbol.anonymous) return COST.undecided;
+    if (!given.symbol.anonymous) {
+      // `Type::method` takes its receiver first.
+      const own =
+        parameters.length + (given.receiver?.kind === "symbol" && !(given.symbol.flags & Flag.static) ? 1 : 0);
+      if (given.symbol.flags & (Flag.variadic | Flag.extension)) return COST.undecided;
+      return passed === own ? 0 : passed < own - optional - 1 || passed > own + 1 ? MISFIT : COST.undecided;
+    }
     const own = parameters.length - (given.symbol.flags & Flag.extension ? 1 : 0);
     if (passed <= own && passed >= own - optional) return 0;
     // A value of a function type may pass its receiver as a parameter.
     return passed === parameters.length ? COST.undecided : MISFIT;
   };
+  // A class may be callable, but no function converts to one.
+  if (language.overloads && wanted.kind === "instance" && wanted.symbol.kind === "class") return MISFIT;
   const [signature] = signatureOf(resolver, wanted);
   if (wanted.kind === "outside" || (language.overloads && signature?.kind === "outside")) {
     if (signature?.kind !== "outside" || isFinal(shortName(signature), language)) return MISFIT;

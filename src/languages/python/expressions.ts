@@ -17,6 +17,7 @@ export abstract class ExpressionReader extends Cursor {
   protected tests: TypeTest[] = [];
   /** In an annotation, a string is a type. */
   private inType = false;
+  private readonly primitives = new Map<string, ExpressionId>();
 
   protected abstract assignName(name: string, value: ExpressionId): void;
   protected abstract parameters(end: number, isMethod: boolean): void;
@@ -177,7 +178,10 @@ export abstract class ExpressionReader extends Cursor {
       case Token.formatStart:
         return this.strings();
       case Token.number:
+        return this.primitive(this.stringText(this.at++).includes(".") ? "float" : "int");
       case Token.boolean:
+        this.at++;
+        return this.primitive("bool");
       case Token.none:
         this.at++;
         return UNKNOWN;
@@ -192,6 +196,12 @@ export abstract class ExpressionReader extends Cursor {
         this.fail();
         return UNKNOWN;
     }
+  }
+
+  private primitive(name: string): ExpressionId {
+    const id = this.primitives.get(name) ?? this.builder.literal(name);
+    this.primitives.set(name, id);
+    return id;
   }
 
   private strings(): ExpressionId {

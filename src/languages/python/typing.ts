@@ -22,7 +22,7 @@ export function applyType(
   const [first = UNKNOWN, second = UNKNOWN] = args;
   if (WRAPPERS.has(name)) return first;
   if (name === "Union") return builder.union(args);
-  if (name === "Literal") return builder.builtin("str");
+  if (name === "Literal") return builder.at(first)[0] === Op.instance ? builder.typeOf(first) : builder.builtin("str");
   if (name === "tuple" || name === "Tuple") {
     // `tuple[T, ...]` has any length.
     return args.length === 2 && !second

@@ -302,6 +302,7 @@ export class Builder extends Expressions {
   /** Lets an anonymous function take its parameters' types from `context`. See `CodeSymbol.context`. */
   expect(value: ExpressionId, context: ExpressionId): void {
     const expression = this.at(value);
+    if (expression[0] === Op.union) for (const arm of expression.slice(1)) this.expect(arm, context);
     const symbol = expression[0] === Op.symbol ? this.symbols[expression[1]] : undefined;
     if (symbol?.code.anonymous && symbol.code.parameters) symbol.code.context ??= context;
   }

@@ -15,6 +15,13 @@ type Member = Ast.MethodDefinition | Ast.PropertyDefinition | Ast.AccessorProper
 const isMethod = (node: Ast.ClassElement | undefined): node is Ast.MethodDefinition =>
   node?.type === "MethodDefinition" || node?.type === "TSAbstractMethodDefinition";
 
+/** `Readonly<{…}>` has the members of what it wraps. */
+function withoutModifier(type: Ast.TSType): Ast.TSType {
+  if (type.type !== "TSTypeReference" || type.typeName.type !== "Identifier") return type;
+  const [wrapped] = type.typeArguments?.params ?? [];
+  return wrapped?.type === "TSTypeLiteral" && /^(Readonly|Partial|Required)$/.test(type.typeName.name) ? wrapped : type;
+}
+
 export abstract class ClassReader extends FunctionReader {
   protected classExpression(node: Ast.Class): ExpressionId {
     if (node.id)
@@ -156,7 +163,7 @@ export abstract class ClassReader extends FunctionReader {
     const symbol = builder.define(this.source.heading(site, "type"));
     builder.open(symbol);
     this.typeParameters(node.typeParameters);
-    const parts = type.type === "TSIntersectionType" ? type.types : [type];
+    const parts = (type.type === "TSIntersectionType" ? type.types : [type]).map(withoutModifier);
     const literals = parts.filter((part) => part.type === "TSTypeLiteral");
     if (literals.length === 0) symbol.code.value = this.type(type);
     else {

@@ -1,10 +1,13 @@
 // Reads expressions.
 import type * as Ast from "oxc-parser";
-import { type ExpressionId, Op, UNKNOWN, Use } from "../code.ts";
+import { type ExpressionId, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import { findLocal } from "../reading/drafts.ts";
-import { OWN_MODULE, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
+import { FAILED, OWN_MODULE, PARAMETER, PASSED, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
 import { keyName } from "./source.ts";
 import { TypeReader, VALUE } from "./types.ts";
+
+/** Asking every test for a type guard would cost more than it gives. */
+const GUARD_NAME = /^_?(is|has)(?![a-z])/;
 
 export type FunctionNode = Ast.Function | Ast.ArrowFunctionExpression;
 
@@ -21,6 +24,9 @@ export function textOf(node: Ast.Node | undefined): string | undefined {
 export function requiredBy(node: Ast.Node): string | undefined {
   return node.type === "CallExpression" && isNamed(node.callee, "require") ? textOf(node.arguments[0]) : undefined;
 }
+
+const withoutCastToAny = (node: Ast.Expression): Ast.Expression =>
+  node.type === "TSAsExpression" && node.typeAnnotation.type === "TSAnyKeyword" ? node.expression : node;
 
 export abstract class ExpressionReader extends TypeReader {
   /** What `this` and `super(…)` mean here. */
@@ -155,16 +161,22 @@ export abstract class ExpressionReader extends TypeReader {
     const { builder } = this;
     const specifier = requiredBy(node);
     if (specifier) return this.imports(builder.member(builder.module(specifier), WHOLE_EXPORT), node);
-    const callee = node.callee.type === "Super" ? this.superclass : this.named(node.callee);
+    const written = withoutCastToAny(node.callee);
+    const callee = written.type === "Super" ? this.superclass : this.named(written);
     const args = node.arguments.map((argument) => {
       if (argument.type === "SpreadElement") return builder.named("*", this.expression(argument.argument));
       return argument.type === "ObjectExpression" ? this.object(argument, true) : this.expression(argument);
     });
     const op = node.type === "NewExpression" ? Op.construct : Op.call;
-    const line = this.calleeLine(node.callee);
-    if (!node.typeArguments) return builder.call(callee, args, line, op);
+    const line = this.calleeLine(written);
     // Type arguments apply to what the callee holds, while the edge goes to what it names.
-    const generic = this.applied(op === Op.call ? builder.operator(SIGNATURES, callee) : callee, node.typeArguments);
+    const held = node.typeArguments && op === Op.call ? builder.operator(SIGNATURES, callee) : callee;
+    const generic = this.applied(held, node.typeArguments);
+    for (const [at, argument] of node.arguments.entries()) {
+      if (argument.type === "ObjectExpression")
+        this.expect(args[at] ?? UNKNOWN, builder.operator(PARAMETER + at, generic));
+    }
+    if (!node.typeArguments) return builder.call(callee, args, line, op);
     const result = builder.call(generic, args, 0, op);
     builder.call(callee, args, line, op);
     return result;
@@ -177,7 +189,7 @@ export abstract class ExpressionReader extends TypeReader {
     const expression = builder.at(value);
     if (expression[0] === Op.symbol) {
       const code = builder.symbols[expression[1]]?.code;
-      if (code?.parameters) code.context ??= declared;
+      if (code && (code.parameters || builder.symbols[expression[1]]?.kind === "method")) code.context ??= declared;
     } else if (expression[0] === Op.record) {
       for (const entry of expression.slice(1).map((id) => builder.at(id))) {
         const holds = entry[0] === Op.named && builder.at(entry[2])[0];
@@ -237,11 +249,22 @@ export abstract class ExpressionReader extends TypeReader {
     else if (test.type === "LogicalExpression" && test.operator === (holds ? "&&" : "||") && depth < 16) {
       this.narrow(test.left, holds, depth + 1);
       this.narrow(test.right, holds, depth + 1);
-    } else if (holds && test.type === "BinaryExpression" && test.operator === "instanceof") {
-      const { builder } = this;
-      if (test.left.type === "Identifier")
-        builder.narrow(test.left.name, builder.instance(this.entityName(test.right, VALUE)));
+    } else if (test.type === "BinaryExpression" && test.operator === "instanceof" && test.left.type === "Identifier") {
+      const type = this.builder.instance(this.entityName(test.right, VALUE));
+      this.narrowBy(test.left.name, this.container("boolean", type), holds);
+    } else if (test.type === "CallExpression" && test.arguments[0]?.type === "Identifier") {
+      const name = test.callee.type === "MemberExpression" ? test.callee.property : test.callee;
+      if (name.type !== "Identifier" || !GUARD_NAME.test(name.name)) return;
+      this.narrowBy(test.arguments[0].name, this.builder.call(this.entityName(test.callee, VALUE), [], 0), holds);
     }
+  }
+
+  /** A test is a boolean with the type that it tests for as its argument. */
+  private narrowBy(name: string, test: ExpressionId, holds: boolean): void {
+    const { builder } = this;
+    const before = findLocal(builder.scope, name, Meaning.value) && builder.name(name, VALUE);
+    if (before !== undefined)
+      builder.narrow(name, builder.operator(holds ? PASSED : FAILED, builder.tuple([test, before])));
   }
 
   private markup(node: Ast.JSXElement | Ast.JSXFragment): ExpressionId {
@@ -255,7 +278,11 @@ export abstract class ExpressionReader extends TypeReader {
       });
       const isBuiltIn =
         name.type === "JSXNamespacedName" || (name.type === "JSXIdentifier" && /^[a-z]|-/.test(name.name));
-      if (!isBuiltIn) builder.call(this.tag(name), [builder.record(props)], this.line(name));
+      if (!isBuiltIn) {
+        const [component, record] = [this.tag(name), builder.record(props)];
+        this.expect(record, builder.operator(`${PARAMETER}0`, component));
+        builder.call(component, [record], this.line(name));
+      }
     }
     for (const child of node.children) this.markupValue(child);
     return UNKNOWN;

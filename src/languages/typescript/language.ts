@@ -1,7 +1,7 @@
 import type { Language } from "../language.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
 import { resolveModule } from "./modules.ts";
-import { missingMember, operator, outsideType, reachableCallees } from "./semantics.ts";
+import { literalOverrides, missingMember, operator, outsideType, reachableCallees } from "./semantics.ts";
 import { BUILTINS, LIBRARY } from "./standard-library.ts";
 
 const MANIFESTS = /^(package|[jt]sconfig(\.[\w.-]+)?)\.json$/;
@@ -23,6 +23,7 @@ export const typescript: Language = {
   operator,
   outsideType,
   reachableCallees,
+  moreEdges: literalOverrides,
 };
 
 export const javascript: Language = {

@@ -11,3 +11,8 @@ export const SIGNATURES = "signatures";
 export const HELD = "held";
 /** An operator on a type from a comment, which may name something that is nowhere defined. */
 export const DOCUMENTED = "documented";
+/** An operator from a callee to the type of a parameter, whose position follows. */
+export const PARAMETER = "parameter ";
+/** Operators on `[test, value]`: the value where a type guard or `instanceof` held, and where it failed. */
+export const PASSED = "passed";
+export const FAILED = "failed";

@@ -1,9 +1,13 @@
 // The rules of the language that hold between files, and so wait for linking.
-import { Meaning } from "../code.ts";
+import { Meaning, Op } from "../code.ts";
+import type { LinkedEdge } from "../facts.ts";
 import type { Found } from "../linking/names.ts";
+import { parameterType } from "../linking/overloads.ts";
+import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
 import {
   each,
+  isClass,
   isFunction,
   NOTHING,
   type Outside,
@@ -12,7 +16,8 @@ import {
   type Value,
   type Values,
 } from "../linking/values.ts";
-import { ANY_MEMBER, DOCUMENTED, HELD, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
+import { CONSTRUCTOR } from "../typed.ts";
+import { ANY_MEMBER, DOCUMENTED, FAILED, HELD, PARAMETER, PASSED, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
 import { BUILTIN_METHODS, BUILTINS } from "./standard-library.ts";
 
 const SAME_MEMBERS = new Set("Partial Required Readonly NonNullable NoInfer Pick Omit Exclude".split(" "));
@@ -30,9 +35,34 @@ export function outsideType({ name, args }: Outside, resolver: Resolver): Values
 const awaited = (value: Value): Values =>
   value.kind === "outside" && value.name === "Promise" ? (value.args?.[0] ?? NOTHING) : [value];
 
+/** Overloads may expect different things, so they say nothing. */
+function expectedBy(callee: Value, position: number, resolver: Resolver): Values {
+  const isMaker = callee.kind === "symbol" && isClass(callee.symbol);
+  const targets = isMaker
+    ? each(resolver.resultOf(callee), (made) => resolver.ownMember(made, CONSTRUCTOR, Meaning.any) ?? NOTHING)
+    : resolver.callables([callee]);
+  const [target] = targets;
+  if (target?.kind !== "symbol" || targets.length > 1) return NOTHING;
+  const { signatures = [] } = resolver.project.header(target.symbol);
+  return signatures.length > 1 ? NOTHING : parameterType(resolver, target, position);
+}
+
+function narrowed([[test] = NOTHING, before = NOTHING]: readonly Values[], holds: boolean, resolver: Resolver): Values {
+  const tested = (test?.kind === "outside" && test.args?.[0]) || NOTHING;
+  const classes = tested.flatMap((type) => (type.kind === "instance" ? [type.symbol] : []));
+  const passes = (value: Value) =>
+    resolver.lineage(value).some((base) => base.kind === "instance" && classes.includes(base.symbol));
+  const kept = before.filter((value) => passes(value) === holds);
+  if (kept.length > 0) return kept;
+  return holds && tested.some(({ kind }) => kind !== "generic") ? tested : before;
+}
+
 export function operator(name: string, operand: Value, resolver: Resolver): Found {
   if (name === HELD) return [operand];
   if (name === DOCUMENTED) return operand.kind === "outside" && !BUILTINS.has(operand.name) ? NOTHING : [operand];
+  if (name.startsWith(PARAMETER)) return expectedBy(operand, Number(name.slice(PARAMETER.length)), resolver);
+  if ((name === PASSED || name === FAILED) && operand.kind === "tuple")
+    return narrowed(operand.items, name === PASSED, resolver);
   if (name === SIGNATURES) return resolver.callables([operand]);
   return name === "index" && operand.kind === "instance"
     ? resolver.ownMember(operand, ANY_MEMBER, Meaning.any)
@@ -73,4 +103,19 @@ export function reachableCallees(callees: Values): Values {
       : callee.kind !== "symbol" || callee.symbol.kind !== "namespace",
   );
   return reachable.length > 0 ? reachable : callees;
+}
+
+/** A method of an object literal fills in the member of the type that the object is expected to have. */
+export function literalOverrides(file: SourceFile, resolver: Resolver): LinkedEdge[] {
+  return file.code.symbols.flatMap(({ definition, context }) => {
+    const method = context ? file.facts.definitions[definition ?? -1] : undefined;
+    if (!context || method?.kind !== "method" || file.code.expressions[context]?.[0] !== Op.member) return [];
+    return resolver.evaluate(file, context).flatMap((member): LinkedEdge[] => {
+      if (member.kind !== "symbol" || member.symbol.anonymous || member.symbol.name !== method.name) return [];
+      const [toPath, toKey] = [member.symbol.file.path, member.symbol.key];
+      return toPath === file.path && toKey === method.key
+        ? []
+        : [{ kind: "overrides", from: method.key, line: method.line, toPath, toKey }];
+    });
+  });
 }

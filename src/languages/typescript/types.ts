@@ -157,8 +157,7 @@ export abstract class TypeReader {
         return builder.operator("index", owner);
       }
       case "TSTypePredicate":
-        this.annotated(node.typeAnnotation);
-        return this.primitive("boolean");
+        return this.container("boolean", this.annotated(node.typeAnnotation));
       case "TSConditionalType":
         return this.conditional(node);
       case "TSInferType":
