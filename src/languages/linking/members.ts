@@ -56,7 +56,12 @@ export function extensionsOf(
         );
     if (!fits) return [];
     const bindings = new Map<Sym, Values>();
-    infer(resolver, targets, [type], bindings);
+    if (owner && type.kind === "instance") {
+      // Each part declares the type parameters anew.
+      const given = typeParametersOf(resolver, type.symbol);
+      for (const [at, parameter] of typeParametersOf(resolver, owner).entries())
+        bindings.set(parameter, (given[at] && type.bindings?.get(given[at])) || NOTHING);
+    } else infer(resolver, targets, [type], bindings);
     return [[scope, bindings]];
   });
 }
