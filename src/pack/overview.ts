@@ -16,7 +16,6 @@ export function workspaceOverview(reading: Reading): Plan {
   const modules = listModules(reading).sort(
     (a, b) => Number(b.moduleId === reading.project) - Number(a.moduleId === reading.project),
   );
-  if (modules.length === 0) reading.caveats.note("Nothing is indexed yet. Run `loregate index PATH`.");
   const uses = modules
     .map(({ moduleId, dependsOn }) => ({
       moduleId,

@@ -11,6 +11,9 @@ export interface ParsedCall {
   cursor?: string;
 }
 
+const MISSING = "is required";
+const sayMissing = ({ input }: { input?: unknown }) => (input === undefined ? MISSING : undefined);
+
 const schemas = new Map<Tool, ReturnType<typeof argumentsOf>>();
 
 export function parseCall(name: string, given: unknown, limits: Limits): ParsedCall {
@@ -23,13 +26,15 @@ export function parseCall(name: string, given: unknown, limits: Limits): ParsedC
   const schema = schemas.get(tool) ?? argumentsOf(tool);
   schemas.set(tool, schema);
 
-  const { data, error } = schema.safeParse(withoutNulls(given ?? {}));
+  const { data, error } = schema.safeParse(withoutNulls(given ?? {}), { error: sayMissing });
   if (!data) {
     const known = Object.keys(schema.shape);
+    // A wrong name most likely stands for the argument that is missing.
+    const missing = error.issues.filter(({ message }) => message === MISSING).map(({ path }) => String(path[0]));
     const problems = error.issues.slice(0, 3).map((issue) => {
       if (issue.code !== "unrecognized_keys") return `${issue.path.join(".") || "arguments"}: ${issue.message}`;
       const key = issue.keys[0]?.slice(0, 80) ?? "";
-      return `unknown argument "${key}" (did you mean "${nearest(key, known)}"?)`;
+      return `unknown argument "${key}" (did you mean "${nearest(key, missing.length > 0 ? missing : known)}"?)`;
     });
     throw new LoregateError("invalid_arguments", problems.join("; "), `${name} takes ${known.join(", ")}.`);
   }

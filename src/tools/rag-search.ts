@@ -28,7 +28,9 @@ export const ragSearch = defineTool({
       limit,
       accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
     });
-    if (passages.length === 0) reading.caveats.note(whyNothing(reading, scope));
+    if (passages.length === 0 && reading.catalog.roots.length > 0) {
+      reading.caveats.note(`No word of the query occurs in ${scope ? "this scope" : "what was searched"}.`);
+    }
     const parts = passages.flatMap(({ file, first, last, symbol, copies }): Part[] => {
       const { lines = [], tiers, basis, evidence } = quote(reading, file, first, last) ?? {};
       const at = placeOf(file.path, first, last);
@@ -51,9 +53,4 @@ function resolveScope(reading: Reading, scope: string): string {
       : `"${shown}" is no indexed module, folder or file.`,
     choices.length > 0 ? `Did you mean ${choices.slice(0, 5).join(" or ")}?` : "wiki_list_modules lists the modules.",
   );
-}
-
-function whyNothing({ catalog }: Reading, scope: string | undefined): string {
-  if (catalog.roots.length === 0) return "Nothing is indexed yet. Run `loregate index PATH`.";
-  return `No word of the query occurs in ${scope ? "this scope" : "what was searched"}.`;
 }
