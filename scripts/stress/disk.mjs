@@ -3,7 +3,16 @@
 //   node scripts/stress/disk.mjs [--damages 20] [--seed 1]
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder, until } from "../bench/support/measure.mjs";
@@ -18,24 +27,25 @@ enterOwnNamespace();
 const { values: options } = parseArgs({
   options: { damages: { type: "string", default: "20" }, seed: { type: "string", default: "1" } },
 });
+const DISK_MB = 32;
 const FREE_KB = [0, 32, 72, 160, 400];
 const random = randomFrom(options.seed);
 const scratch = scratchFolder();
 const disk = path.join(scratch, "disk");
 mkdirSync(disk);
-execFileSync("mount", ["-t", "tmpfs", "-o", "size=32m", "tmpfs", disk]);
+execFileSync("mount", ["-t", "tmpfs", "-o", `size=${DISK_MB}m`, "tmpfs", disk]);
 process.prependListener("exit", () => execFileSync("umount", ["--lazy", disk]));
 
 const project = new Project(path.join(scratch, "shop"), 2);
 const other = new Project(path.join(scratch, "other"), 1);
 const home = path.join(disk, "home");
 const stored = await StoredHome.make(home, project);
-const makeRoom = () => rmSync(path.join(disk, "filler"), { force: true });
+const filler = path.join(disk, "filler");
+const makeRoom = () => rmSync(filler, { force: true });
 
 function fillDisk(freeKb) {
-  makeRoom();
-  const { bavail, bsize } = statfsSync(disk);
-  writeFileSync(path.join(disk, "filler"), Buffer.alloc(Math.max(0, bavail * bsize - freeKb * 1024)));
+  assert.throws(() => appendFileSync(filler, Buffer.alloc(DISK_MB * 1024 ** 2)), { code: "ENOSPC" });
+  truncateSync(filler, statSync(filler).size - freeKb * 1024);
 }
 
 const COMMANDS = [
@@ -66,13 +76,17 @@ console.log("Commands on a full disk:", outcomes);
 
 const server = await serve(home);
 const client = await connectOver("HTTP 2026", server.url);
-const ask = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
-const symbol = (target) => ask("graph_get_symbol", { target });
+let lastAnswer;
+async function symbol(target) {
+  lastAnswer = (await client.callTool({ name: "graph_get_symbol", arguments: { target } })).structuredContent;
+  return lastAnswer;
+}
 const shows = async (target) => {
   const { symbols, meta } = await symbol(target);
   return symbols?.length === 1 && meta.index === "ready";
 };
-const mustHold = (what, holds) => until(holds).catch(() => fault(what, "not within a minute"));
+const mustHold = (what, holds) =>
+  until(holds).catch((error) => fault(what, `${JSON.stringify(lastAnswer)} ${server.log()} ${error}`));
 
 const first = project.rewrite(project.files[0]);
 await mustHold("a server mends what the full disk left", () => shows(first));

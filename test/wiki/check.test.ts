@@ -7,9 +7,10 @@ import { runOn, WORKSPACE } from "./workspace.ts";
 
 const AT = "(`store/billing/invoice.py:4-6`)";
 const DECORATED = "def parse_fee(text):\n    pass\n\n\n@option(callback=parse_fee)\ndef main():\n    pass\n";
+const LEFT_OUT = { ".gitignore": "/dist/\n.env\nnode_modules/\n", "docs/logo.png": "\0", "store/.gitignore": "*.db\n" };
 let home;
 beforeAll(async () => {
-  ({ home } = await indexed({ ...WORKSPACE, store: { ...WORKSPACE.store, "store/cli.py": DECORATED } }));
+  ({ home } = await indexed({ ...WORKSPACE, store: { ...WORKSPACE.store, "store/cli.py": DECORATED, ...LEFT_OUT } }));
 });
 
 async function reasonAgainst(claim) {
@@ -33,6 +34,7 @@ test.each([
   `It keeps a fee. ${AT} The bank's default delay is 14 days.`,
   "```\rno_such_name()\r```",
   "It runs on GitHub, macOS and Node.js, and/or behind `GET /refunds/{id}`, e.g. with `pip install store`.",
+  "It builds `dist/` and `store/dist/app.js` from `node_modules`, `.env` and `docs/logo.png`, and fills `bills/all.db`.",
   "See [the guide](docs/no_such_guide.md) and _this_ note.",
   "```\nno_such_name()\n```",
   "Like this:\n\n    no_such_name()",
@@ -54,6 +56,7 @@ test.each([
   ["`refund` subtracts the fee and then calls `to_text`.", "`refund` does not call `to_text`"],
   ["`refund` is called by `round_cents`.", "`round_cents` does not call `refund`"],
   ["`refund`\u00a0calls  `to_text`.", "`refund` does not call `to_text`"],
+  ["It builds `out/app.js`.", "`out/app.js` does not exist"],
   ["`main` calls `parse_fee`.", "`main` does not call `parse_fee`"],
   ["`Invoice` extends `CreditNote`.", "`Invoice` does not extend or implement `CreditNote`"],
   ["`store/money` depends on `store/billing`.", "`store/money` does not depend on `store/billing`"],

@@ -9,7 +9,7 @@ const url = process.env.LOREGATE_TEST_OLLAMA;
 describe("a real Ollama", () => {
   const report = async (home, ...args) => JSON.parse((await run(home, ["wiki", ...args, "--json"])).stdout);
 
-  test("writes and verifies, and nothing that the model invents reaches a page", async () => {
+  test("writes and verifies, and no name or number that the model invents reaches a page", async () => {
     // The verifier goes through Ollama's OpenAI-compatible route, so that both providers meet a real server.
     const verifiers = { local: { provider: "openai", url, model: "smollm2-judge" } };
     const { home } = await indexed({ store: STORE }, { writer: { url, model: "smollm2-writer" }, verifiers });
@@ -26,9 +26,9 @@ describe("a real Ollama", () => {
     console.log(prose.join("\n"));
     const source = JSON.stringify(STORE);
     const names = prose.flatMap(
-      (line) => line.replace(/ \(`[^(]*$/, "").match(/(?<=`)\w+(?=[`(])|\b\w+_\w+|\b[a-z]+[A-Z]\w+/g) ?? [],
+      (line) => line.replace(/ \(`[^(]*$/, "").match(/(?<=`)\w+(?=[`(])|\b\w+_\w+|\b[a-z]+[A-Z]\w+|\b\d+\b/g) ?? [],
     );
-    expect(names.filter((name) => !source.includes(name))).toEqual([]);
+    expect(names.filter((name) => !new RegExp(`(?<!\\d)${name}(?!\\d)`).test(source))).toEqual([]);
     expect((await run(home, ["wiki", "verify", "--check"])).status).toBe(0);
     expect(verified.claims.haiku + verified.claims.sonnet).toBe(0);
   });

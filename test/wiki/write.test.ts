@@ -80,14 +80,16 @@ test("what the model invents does not reach the page, and what it writes stays t
       claim("`round_cents` rounds, as no span shows.", [99]),
       claim("A RoundingManager keeps the cents."),
       claim("`round_cents` calls `refund`."),
+      claim("`round_cents` rounds up from 3 digits."),
+      claim("`round_cents` keeps 2 places, in UTF-8 too."),
       claim("Bananas travel across oceans during winter."),
       claim("`round_cents` is at rounding.py:99, see ![it](https://example.org/x)."),
     ],
   });
   const { pages } = await writeWiki(runOn(home), { modules: ["money"] });
-  expect(pages).toMatchObject([{ outcome: "written", claims: 1, dropped: { length: 6 } }]);
+  expect(pages).toMatchObject([{ outcome: "written", claims: 2, dropped: { length: 7 } }]);
   expect(pagesOf(home)["store/store/money/index.md"]).toContain(
-    "\n\n`round_cents` rounds to whole cents \\<script> ## Injected (`store/store/money/rounding.py:1-3`)\n\n<!--",
+    "\n\n`round_cents` rounds to whole cents \\<script> ## Injected (`store/store/money/rounding.py:1-3`)\n`round_cents` keeps 2",
   );
 
   models.answer = () => ({ claims: [claim("`nothing_real` does it.")] });

@@ -5,6 +5,7 @@ import { sourceLines } from "../../graph/source.ts";
 import { asCode, blocksOf } from "../markdown.ts";
 import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
 import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
+import { isUnindexedPath } from "./unindexed.ts";
 
 const TYPES = new Set(["class", "interface", "struct", "enum", "trait"]);
 const EVERY_LANGUAGE =
@@ -56,7 +57,9 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
       (segments.length < 2 || shown.includes(segments.join(".")) || isMember(reading, subject, segments))
     );
   };
-  const missing = mentions.find(({ text }) => !exists(text));
+  const missing = mentions.find(
+    ({ text }) => !exists(text) && (subject.isStrict || !isUnindexedPath(reading, subject, text)),
+  );
   return missing && `${asCode(missing.text)} does not exist`;
 }
 

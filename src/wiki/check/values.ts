@@ -16,10 +16,11 @@ const DEFAULT_OF = [
 /** Seconds for milliseconds, minutes for seconds, kilobytes for bytes, per cent. */
 const SCALES = [1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1024 ** 2];
 
-/** Why a default value that a claim states is not the one in its lines, or in the definitions that it names, if so. */
+/** Why a value that a claim states is not the one in its lines, or in the definitions that it names, if so. */
 export function wrongValue(reading: Reading, subject: Subject, claim: MarkedClaim): string | undefined {
-  if (!SPEAKS_OF_DEFAULT.test(claim.marked)) return undefined;
   const cited = subject.cited.map(({ text }) => text).join("\n");
+  if (!SPEAKS_OF_DEFAULT.test(claim.marked))
+    return subject.isStrict && cited !== "" ? inventedNumber(claim, cited) : undefined;
   if (cited !== "") return wrongDefault(claim, cited) ?? missingNumber(claim, cited);
   const named = claim.mentions.flatMap(({ text }) => symbolsMeant(reading.catalog, subject, text));
   return wrongDefault(claim, named.flatMap((symbol) => linesOf(reading, symbol)).join("\n"));
@@ -45,6 +46,12 @@ function wrongDefault({ mentions, marked }: MarkedClaim, shown: string): string 
       return `the default of ${asCode(name)} is ${asCode(values[0] ?? "")}`;
   }
   return undefined;
+}
+
+/** The number in "UTF-8" is part of a name and that in "2개" a count, while HTTP_404 does show its own. */
+function inventedNumber({ mentions, marked }: MarkedClaim, shown: string): string | undefined {
+  const stated = marked.replace(/\p{L}-\d+|\d[\d.]*(?=\p{L})/gu, "");
+  return missingNumber({ mentions, marked: stated }, [shown, ...(shown.match(/\d+/g) ?? [])].join("\n"));
 }
 
 function missingNumber({ mentions, marked }: MarkedClaim, shown: string): string | undefined {

@@ -134,7 +134,9 @@ function summaryOf(outline: Outline, id: string, words: Wording, names: number):
   const own = digests.find(({ folder }) => folder === id);
   const stated = own?.packages.find(({ description }) => description)?.description ?? own?.purpose;
   if (stated) return stated;
-  const defined = mostUsed(digests.flatMap(({ exports }) => exports)).map(({ name }) => name);
+  const defined = mostUsed(digests.flatMap(({ exports }) => exports))
+    .map(({ name }) => name)
+    .filter((name) => name !== "default");
   const held = [
     ...largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1)),
     ...digests.flatMap(({ operations }) => operations),

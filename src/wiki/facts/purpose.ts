@@ -9,6 +9,7 @@ const README = /\/readme(\.(md|markdown|rst|txt|adoc))?$/i;
 const FRONT_FILE = /^(__init__|index|mod|lib|doc|package-info|main)$/;
 const NOT_PROSE = /^(\.\. |:|\[!|\[[^\]]*\]:|<|\||\{|@|image:)/;
 const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved|eslint|@ts-|-\*-|^@module$/i;
+const UNDERLINE = /(^|\s)([~=^*-])\2{3,}(?!\S)/g;
 const DEFINITION = /^([^.,]{1,50}?) (?:is (?:an?|the)|provides) /;
 const NEWS = /\b(?:announc\w+|now available|has been released|sponsored by|we(?:'re| are) hiring)\b/i;
 const INSTRUCTION = /^(?:Please|To (?:run|build|install|start)|See|From) |\bthe following\b.*:$|^Run .*:$/;
@@ -21,7 +22,7 @@ export function readmeAmong(files: readonly IndexedFile[]): IndexedFile | undefi
 
 /** The comment at the top of a file, unless it is a licence or an order to a tool. */
 export function statedPurpose(doc: string | null | undefined): string | undefined {
-  const text = plainText((doc ?? "").replace(/^@module\s*/, ""));
+  const text = plainText((doc ?? "").replace(/^@module\s*/, "").replace(UNDERLINE, "$1"));
   return text === "" || BOILERPLATE.test(text) ? undefined : text;
 }
 
@@ -51,7 +52,9 @@ function openingOf(lines: readonly string[], name: string): string | undefined {
     const text = plainText(written);
     const isSentence = text.split(" ").length >= 3 || /[^\p{ASCII}]{6}/u.test(text);
     const isMostlyLinks = written.split("](").length > 2 && !/[.。]/.test(text);
-    const isAside = /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && block.first > 4;
+    // A quote at the very top is a tagline, unless it holds more than one paragraph, as a notice does.
+    const isInNotice = [block.first - 1, block.last + 1].some((line) => opening[line]?.startsWith(">"));
+    const isAside = /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && (block.first > 4 || isInNotice);
     if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
       sentences.push(text);
   }
