@@ -100,6 +100,7 @@ export async function toolDetail(
       rate: rateRule(policy, server.name, tool.name)?.value,
       mayCall: mayCall(policy, { caller }, server.name, tool),
     },
+    untrusted: server.managed && !view.trusted ? view.source : undefined,
     handlers: uses(handled),
     callers: uses(clients),
   };

@@ -29,6 +29,8 @@ export interface ToolDetail {
   server: ServerRow;
   tool: ToolView;
   policy: { allows: readonly string[]; confirm: boolean; rate?: string; mayCall: boolean };
+  /** The server's source, while nobody has approved it. */
+  untrusted?: ServerView["source"];
   handlers: Use[];
   callers: Use[];
 }

@@ -39,8 +39,9 @@ export interface ImpactView {
   subject: Pick<MapNode, "label" | "kind" | "path" | "lines">;
   /** For each file, the lines of the definitions that the change reaches. */
   reached: Record<string, number[]>;
-  nearest: (SymbolRow & { depth: number; via: string })[];
-  counts: { affected: number; possible: number };
+  nearest: (SymbolRow & { via: string })[];
+  /** How many more it may reach. */
+  possible: number;
   tests: string[];
   isComplete: boolean;
 }

@@ -50,10 +50,10 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
   );
 }
 
-function Reach({ reached, nearest, counts, tests, isComplete }: ImpactView) {
+function Reach({ reached, nearest, possible, tests, isComplete }: ImpactView) {
   const files = Object.keys(reached);
   const figures = {
-    definitions: counts.affected,
+    definitions: Object.values(reached).flat().length,
     files: files.length,
     repositories: new Set(files.map((file) => file.split("/")[0])).size,
   };
@@ -68,21 +68,20 @@ function Reach({ reached, nearest, counts, tests, isComplete }: ImpactView) {
           </div>
         ))}
       </dl>
-      {counts.possible > 0 && (
-        <p class="muted small">And possibly {counted(counts.possible, "other")}, which are not lit.</p>
-      )}
+      {possible > 0 && <p class="muted small">And possibly {counted(possible, "other")}, which are not lit.</p>}
       <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
       {nearest.length > 0 && <h3 class="label">The nearest</h3>}
       <div class="uses">
         {nearest.map(({ name, kind, path, line, via }) => (
           <a
             key={`${path}:${line} ${name}`}
+            title={path}
             href={kind === "file" ? addressOf.source(path) : addressOf.symbol(path, line)}
           >
-            <strong>
-              {kind === "file" ? lastName(path) : name} <small>{via}</small>
-            </strong>
-            <small>{path}</small>
+            <strong>{name}</strong>
+            <small>
+              {kind === "operation" || kind === "file" ? via : `${via}, in ${path.split("/").slice(-2).join("/")}`}
+            </small>
           </a>
         ))}
       </div>

@@ -6,7 +6,6 @@ import { useAction, useApi } from "../api/hooks.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { Rows } from "../ui/filter.tsx";
 import { Loaded, Notes, Problem } from "../ui/states.tsx";
-import { Revealed } from "../ui/text.tsx";
 import { Tabs, Trail, View } from "../ui/view.tsx";
 import { change, setEnabled } from "./changes.ts";
 import { Description } from "./description.tsx";
@@ -15,6 +14,7 @@ import { History } from "./history.tsx";
 import { Exposure, Health, KIND_NAMES } from "./marks.tsx";
 import { PendingChanges } from "./review.tsx";
 import { ToolList } from "./tool-list.tsx";
+import { Untrusted } from "./untrusted.tsx";
 
 export function Server() {
   const { server: name = "" } = useRoute().params;
@@ -73,7 +73,7 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
       <Description server={server} text={server.description} />
       <Problem error={action.error} />
       <Notes notes={health.detail ? [health.detail] : []} />
-      {managed && !managed.trusted && <Untrusted {...managed} />}
+      {managed && !managed.trusted && <Untrusted source={managed.source} />}
       <SignInNotice>to see the disabled tools too, and to make changes.</SignInNotice>
       <Tabs label="Server" tabs={managed ? tabs : tabs.slice(0, 1)} />
       {(!managed || tab === "tools") && <ToolList server={server} tools={tools} />}
@@ -85,22 +85,6 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
 }
 
 type Managed = NonNullable<ServerDetail["managed"]>;
-
-function Untrusted({ source: { address, command } }: Managed) {
-  const target = command ? [command.program, ...command.args].join(" ") : address;
-  if (!target) return <Notes notes={["It has no address yet. Give it one with `loregate registry edit`."]} />;
-  return (
-    <p class="notice warn">
-      <span>
-        Nobody has approved its {command ? "command" : "address"} yet:{" "}
-        <code>
-          <Revealed text={target} />
-        </code>
-        . {command ? "Only the command line can do that." : "Enabling the server, or any of its tools, does that."}
-      </span>
-    </p>
-  );
-}
 
 function SourceFacts({ origin, source, skipped }: Managed & { origin?: string }) {
   return (

@@ -10,6 +10,7 @@ import { setEnabled } from "./changes.ts";
 import { Description } from "./description.tsx";
 import { Exposure, ToolMarks } from "./marks.tsx";
 import { TryTool } from "./try-tool.tsx";
+import { Untrusted } from "./untrusted.tsx";
 
 export function Tool() {
   const { server = "", tool = "" } = useRoute().params;
@@ -60,6 +61,7 @@ function ToolPage(detail: ToolDetail) {
       </p>
       <Description server={server} tool={tool.name} text={tool.description} />
       <Problem error={action.error} />
+      {detail.untrusted && <Untrusted source={detail.untrusted} />}
       <div class="with-aside">
         <div>
           <h2>Try it</h2>

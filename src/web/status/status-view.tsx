@@ -32,7 +32,7 @@ export function Status() {
       <Loaded from={status}>
         {(data) => (
           <>
-            <Notes notes={data.notes} />
+            {data.index !== "building" && <Notes notes={data.notes} />}
             <Totals {...data} />
             <h2>Repositories</h2>
             <div class="stack">
@@ -107,7 +107,7 @@ function Repositories({ repos }: { repos: readonly RepoStatus[] }) {
               <span class={`dotted ${STATE_TONES[state]}`}>{state}</span>
             </td>
             <td class="place">
-              {commit?.slice(0, 7) ?? "no git"}
+              {commit?.slice(0, 7) ?? (checked && "no git")}
               {dirty && " + edits"}
             </td>
             <td class="align-right" data-unit="files">

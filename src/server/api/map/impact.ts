@@ -28,11 +28,11 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
     reached: Object.fromEntries([...byFile].map(([file, nodes]) => [file, nodes.map(({ line }) => line)])),
     nearest: certain.slice(0, NEAREST_SHOWN).map((step) => ({
       ...symbolRow(farEnd(step)),
-      depth: step.depth,
+      name: symbolNode(farEnd(step)).label,
       via:
         step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
     })),
-    counts: { affected: certain.length, possible: reached.length - certain.length },
+    possible: reached.length - certain.length,
     tests: [...new Set(tested.filter(({ role }) => role === "test").map((file) => file.path))],
     isComplete,
   };
