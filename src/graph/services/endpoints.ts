@@ -101,7 +101,11 @@ export function identityOf({ repository, method, segments }: Endpoint): string {
 }
 
 const isOpenEnded = ({ segments, isSubtree }: Endpoint) => Boolean(isSubtree || segments.at(-1)?.endsWith(REST));
-const plain = (name: string) => name.toLowerCase().replaceAll(/[-_]?(service|svc|server|api)$|[-_]/g, "");
+const plain = (name: string) =>
+  name
+    .toLowerCase()
+    .replaceAll(/[-_]?(service|svc|server|api)$|[-_]/g, "")
+    .replace(/s$/, "");
 
 /** Whether a host is the endpoint's own, or is named like its repository or, inside a cluster, one of its folders. */
 function isNamedBy(host: string, endpoint: Endpoint): boolean {
@@ -109,9 +113,14 @@ function isNamedBy(host: string, endpoint: Endpoint): boolean {
   if (host === endpoint.host) return true;
   const labels = host.split(".").map(plain);
   if (!PRIVATE_HOST.test(host)) return labels.slice(0, -1).filter(Boolean).includes(plain(endpoint.repository));
-  const [name = ""] = labels;
-  const folders = [endpoint.repository, ...endpoint.file.split("/").slice(1, -1)];
-  return name.length > 1 && folders.some((folder) => plain(folder).endsWith(name));
+  return liesIn(endpoint, host.split(".", 1)[0] ?? "");
+}
+
+function liesIn({ repository, file }: Endpoint, service: string): boolean {
+  const name = plain(service);
+  return (
+    name.length > 1 && [repository, ...file.split("/").slice(1, -1)].some((folder) => plain(folder).endsWith(name))
+  );
 }
 
 /** `words` counts the literal segments that both have. */
@@ -128,7 +137,10 @@ function matchOf(address: Address, endpoint: Endpoint): { fit: Fit; words: numbe
     return words && isBase && !isParameter(served[-surplus] ?? "") ? { fit: Fit.unknownPrefix, words } : undefined;
   }
   const words = surplus > 0 ? wordsInCommon(asked.slice(surplus), served) : undefined;
-  return words ? { fit: endpoint.hasUnknownPrefix ? Fit.unknownPrefix : Fit.longerRequest, words } : undefined;
+  if (!words) return undefined;
+  // A gateway sends `/api/cart/…` to the service in the folder `cart`.
+  const isExplained = endpoint.hasUnknownPrefix || liesIn(endpoint, asked[surplus - 1] ?? "");
+  return { fit: isExplained ? Fit.unknownPrefix : Fit.longerRequest, words };
 }
 
 function wordsInCommon(asked: string[], served: string[], isSubtree = false): number | undefined {

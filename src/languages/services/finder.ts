@@ -8,7 +8,7 @@ import { Annotations } from "./annotations.ts";
 import { calledName, ROUTER_METHODS } from "./calls.ts";
 import { fileRoutes } from "./file-routes.ts";
 import type { Finding } from "./findings.ts";
-import { maySendRequest, requestOf } from "./requests.ts";
+import { maySendRequest, requestsOf } from "./requests.ts";
 import { Routers } from "./routers.ts";
 import { isGenerated } from "./stub-origins.ts";
 import { mayRegister, Stubs } from "./stubs.ts";
@@ -68,8 +68,10 @@ export class ServiceFinder {
       if (signs.mayRegister) this.stubs.registration(new Term(resolver, file, id));
       this.stubs.call(id, name, callees, from, line);
     }
-    const request = signs.maySend && requestOf(new Term(resolver, file, id), (call) => this.methodAfter(call));
-    if (request && !this.isDecorator(id)) this.findings.push({ kind: "request", ...request, from, line });
+    if (!signs.maySend) return;
+    for (const request of requestsOf(new Term(resolver, file, id), (call) => this.methodAfter(call))) {
+      if (!this.isDecorator(id)) this.findings.push({ kind: "request", ...request, from, line });
+    }
   }
 
   finish(): Finding[] {

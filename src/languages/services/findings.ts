@@ -75,7 +75,7 @@ export interface Request {
   url: string;
   from: number;
   line: number;
-  /** Set when nothing but the call's shape says that it is a request. */
+  /** Whether nothing but the call's shape says that it is a request. */
   possible?: boolean;
 }
 

@@ -66,7 +66,9 @@ export class Stubs {
     const bases = (data.bases ?? (owner && resolver.project.header(owner).bases) ?? []).map((id) => this.term(id));
     for (const base of bases) {
       const types = resolver.instances(base.values).flatMap((type) => resolver.lineage(type));
-      const names = types.length > 0 ? types.flatMap((type) => this.wholeName(type) ?? []) : [spelling(base)];
+      const names = types.flatMap((type) => this.wholeName(type) ?? []);
+      // In `Greeter.GreeterBase`, the absent outer class may have a namesake in the project.
+      if (!base.symbol && !names.some(servicesOfBase)) names.push(spelling(base));
       for (const name of names) {
         const services = servicesOfBase(name);
         if (!services) continue;

@@ -5,6 +5,7 @@ import { HOLE, HTTP_METHODS } from "./findings.ts";
 import type { Term } from "./term.ts";
 
 const MOST_PARTS = 96;
+const MOST_CHOICES = 4;
 const LONGEST_TEXT = 1000;
 const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
 /** Python's `%` leaves its pattern as it is. */
@@ -17,20 +18,42 @@ const KEEP_TEXT = new Set(
 );
 const JOIN_PATHS = new Set(["urljoin", "JoinPath", "urlJoin"]);
 
-export function textOf(term: Term | undefined): string {
-  const budget = { parts: MOST_PARTS };
-  return term ? read(term, budget).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
+interface Reading {
+  partsLeft: number;
+  /** Which of the values to take wherever there are several, and the most that were seen. */
+  choice: number;
+  choices: number;
 }
 
-function read(term: Term, budget: { parts: number }): string {
-  if (budget.parts-- <= 0) return HOLE;
+/** One text for each value that a condition may choose. */
+export function textsOf(term: Term): string[] {
+  const first = { partsLeft: MOST_PARTS, choice: 0, choices: 1 };
+  const texts = [textIn(term, first)];
+  for (let choice = 1; choice < Math.min(first.choices, MOST_CHOICES); choice++)
+    texts.push(textIn(term, { partsLeft: MOST_PARTS, choice, choices: 1 }));
+  return [...new Set(texts)];
+}
+
+export const textOf = (term: Term | undefined): string =>
+  textIn(term, { partsLeft: MOST_PARTS, choice: 0, choices: 1 });
+
+function textIn(term: Term | undefined, reading: Reading): string {
+  return term ? read(term, reading).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
+}
+
+function read(term: Term, reading: Reading): string {
+  if (reading.partsLeft-- <= 0) return HOLE;
   const { expression } = term;
-  const inner = (part: Term | undefined) => (part ? read(part, budget) : HOLE);
+  const inner = (part: Term | undefined) => (part ? read(part, reading) : HOLE);
   const operands = () => expression.slice(1).map((id) => inner(term.at(id as number)));
   if (expression[0] === Op.string) return expression[1];
   if (expression[0] === Op.template) return operands().join("");
-  // `process.env.URL ?? "http://localhost"` is best known by its default.
-  if (expression[0] === Op.union) return operands().find((text) => text !== HOLE) ?? HOLE;
+  if (expression[0] === Op.union) {
+    // `process.env.URL ?? "http://localhost"` is best known by its default.
+    const known = operands().filter((text) => text !== HOLE);
+    reading.choices = Math.max(reading.choices, known.length);
+    return known[reading.choice] ?? known.at(-1) ?? HOLE;
+  }
   if (expression[0] === Op.operator && expression[1] === "widest")
     return term.at(expression[2]).items.map(inner).join("");
   if (!term.isCall) return inner(term.earlier);
