@@ -31,7 +31,9 @@ export function makeCodeCache() {
     run(["index", sample]);
     const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     run(["stdio"], `${messages.join("\n")}\n`);
-    run(["mcp", "list"]);
+    run(["registry", "add", "shop", "--", process.execPath, path.resolve("scripts/bench/gateway/upstream.mjs")]);
+    run(["registry", "enable", "shop", "--all"]);
+    run(["mcp", "call", "shop", "get_order", '{"id": 1}']);
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -11,6 +11,11 @@ const [rounds = 15] = process.argv.slice(2).map(Number);
 const node =
   Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : path.join(PROJECT, ".cache/node24/bin/node");
 
+// The build makes V8's code cache for the Node that runs it, as installing under this one would have.
+execFileSync(node, ["-e", 'import("./scripts/code-cache.mjs").then((script) => script.makeCodeCache())'], {
+  cwd: PROJECT,
+});
+
 const [home, folder] = [scratchFolder(), scratchFolder()];
 registerUpstream(home);
 const { url } = await serve(home);

@@ -21,7 +21,10 @@ const QUERIES = [
 ];
 
 const home = scratchFolder();
-writeFileSync(path.join(home, "loregate.yaml"), "embedder: { provider: none }");
+writeFileSync(
+  path.join(home, "loregate.yaml"),
+  JSON.stringify({ embedder: { provider: "none" }, policy: { default: { write: ["agent"] } } }),
+);
 const { fillRegistry } = await tsImport("./gateway/fill-registry.mjs", import.meta.url);
 await fillRegistry(home, githubDescription(), servers, tools);
 

@@ -18,7 +18,9 @@ export async function fillRegistry(folder, definition, servers, tools) {
       // Equal definitions would be stored once.
       operations.push({ ...operation, description: `${operation.description}\n\nService ${server}.` });
     }
-    gateway.registry.addRead(`service-${server}`, source, { ...reading, operations }, { by });
+    // Were it GitHub's file, `serve` would read all of that anew for each of them.
+    const own = { ...source, definition: `${source.address}/${server}/openapi.json` };
+    gateway.registry.addRead(`service-${server}`, own, { ...reading, operations }, { by });
     await gateway.registry.enable(`service-${server}`, "all", by);
   }
   await gateway.close();

@@ -1,4 +1,5 @@
-import { LoregateError, messageOf } from "../../base/errors.ts";
+import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { LoregateError, messageOf, systemCodeOf } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import { jsonIn } from "../../gateway/fields.ts";
@@ -33,17 +34,17 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
       ...(token && { authorization: `Bearer ${token}` }),
       ...(body && { "content-type": "application/json" }),
     };
-    const request = { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), redirect: "manual" } as const;
-    const [status, text] = await fetch(`${root}/api/tools${route}?${new URLSearchParams(pairs)}`, request)
-      .then(async (response) => [response.status, await response.text()] as const)
-      .catch((error: Error) => {
-        const reason = error.cause ? messageOf(error.cause) : "$LOREGATE_TOKEN cannot be sent as a header";
-        throw new LoregateError(
-          "upstream_unavailable",
-          `No answer from ${root}: ${reason}.`,
-          "Check that `loregate serve` runs there.",
-        );
-      });
+    const url = `${root}/api/tools${route}?${new URLSearchParams(pairs)}`;
+    const [status, text] = await exchange(url, headers, body && JSON.stringify(body)).catch((error: Error) => {
+      const isBadToken = systemCodeOf(error) === "ERR_INVALID_CHAR";
+      const reason = isBadToken
+        ? "$LOREGATE_TOKEN cannot be sent as a header"
+        : messageOf(error) || systemCodeOf(error);
+      const hint = /certificate/.test(error.message)
+        ? "Name the server's certificate in $NODE_EXTRA_CA_CERTS, and use a name that it is made out to."
+        : "Check that `loregate serve` runs there.";
+      throw new LoregateError("upstream_unavailable", `No answer from ${root}: ${reason}.`, hint);
+    });
     const answer = jsonIn(text);
     if (status === 200 && isJsonObject(answer)) return answer as Answer;
     const error = isJsonObject(answer) && isJsonObject(answer.error) ? (answer.error as Partial<LoregateError>) : {};
@@ -65,4 +66,15 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
     schema: (server, tool) => ask<ToolSchema>(path(server, tool), {}),
     call: (server, tool, args, fields) => ask<ToolResult>(path(server, tool), {}, { arguments: args, _fields: fields }),
   };
+}
+
+/** Loading `fetch` would take longer than all the rest of the command. */
+async function exchange(url: string, headers: OutgoingHttpHeaders, body: string | undefined) {
+  const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, { method: body ? "POST" : "GET", headers, agent: false }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+  return [response.statusCode, Buffer.concat(await response.toArray()).toString()] as const;
 }

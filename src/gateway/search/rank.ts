@@ -1,7 +1,7 @@
 import type { Card } from "./card.ts";
-import { type Candidate, Corpus } from "./corpus.ts";
+import type { Candidate, Corpus } from "./corpus.ts";
 import type { Clause, Request } from "./request.ts";
-import { ROOT_LETTERS, type ToolIndex } from "./tool-index.ts";
+import type { ToolIndex } from "./tool-index.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** Only so many of the best matches by words are looked at more closely. */
@@ -50,11 +50,10 @@ export interface Field {
 }
 
 /** Best first. In a request for several things, the best tools for each of them come early. */
-export function rank({ whole, clauses }: Request, field: Field): Candidate[] {
-  const corpus = new Corpus(field.indexes);
+export function rank({ whole, clauses }: Request, corpus: Corpus, field: Field): Candidate[] {
   const ranked = new Map<Card, Candidate>();
   for (const clause of [whole, ...clauses]) {
-    const candidates = rankClause(withDerivedWords(clause, field.indexes), corpus, field);
+    const candidates = rankClause(withDerivedWords(clause, corpus), corpus, field);
     const best = Math.max(...candidates.map(({ score }) => score), Number.MIN_VALUE);
     const share = clause === whole ? 1 : WEIGHTS.clause;
     for (const candidate of candidates) {
@@ -67,11 +66,9 @@ export function rank({ whole, clauses }: Request, field: Field): Candidate[] {
 }
 
 /** The stemmer keeps "assign" from "assignee" and "contribute" from "contributor". */
-function withDerivedWords(clause: Clause, indexes: readonly ToolIndex[]): Clause {
+function withDerivedWords(clause: Clause, corpus: Corpus): Clause {
   const concepts = clause.concepts.map((concept) => {
-    const { said } = concept;
-    const nouns = indexes.flatMap(({ nouns }) => [...(nouns.get(said.slice(0, ROOT_LETTERS)) ?? [])]);
-    const derived = nouns.filter((noun) => noun.startsWith(said)).map((noun) => [noun, WEIGHTS.term.derived] as const);
+    const derived = corpus.nounsFrom(concept.said).map((noun) => [noun, WEIGHTS.term.derived] as const);
     return { ...concept, terms: new Map([...derived, ...concept.terms]) };
   });
   return { ...clause, concepts };

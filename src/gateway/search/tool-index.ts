@@ -1,5 +1,6 @@
+import { wordsOf } from "../../base/words.ts";
 import { type JsonSchema, listOf, textOf } from "../../idl/schema.ts";
-import { termsOf } from "../../search/terms.ts";
+import { termsOfWord } from "../../search/terms.ts";
 import { STOP_WORDS } from "../../search/vocabulary.ts";
 import type { ServedServer } from "../registry/served.ts";
 import { shorten } from "../shorten.ts";
@@ -9,10 +10,13 @@ import { WEIGHTS } from "./weights.ts";
 const LENGTH_SHARE = 0.6;
 const BODY_CHARS = 1000;
 const ARGUMENT_CHARS = 200;
-export const ROOT_LETTERS = 5;
 const MOST_ARGUMENTS = 40;
 const MOST_CHOICES = 20;
 const MOST_REPEATS = 8;
+const MOST_REMEMBERED_WORDS = 20_000;
+
+const knownWords = new Map<string, string[]>();
+
 /** The words of one server's tools. Lengths count against fixed norms, so that scores compare between servers. */
 export class ToolIndex {
   readonly cards: Card[] = [];
@@ -20,8 +24,6 @@ export class ToolIndex {
   readonly postings = new Map<string, number[]>();
   /** How many titles hold each pair of neighbouring words, by its initials. */
   readonly phrases = new Map<string, Map<string, number>>();
-  /** The nouns of its titles and paths, by their first letters. */
-  readonly nouns = new Map<string, Set<string>>();
 
   constructor(readonly server: ServedServer) {
     const schemas = server.inputSchemas();
@@ -57,10 +59,6 @@ export class ToolIndex {
       this.#addPhrases(title);
     }
     relate(this.cards);
-    for (const noun of new Set(this.cards.flatMap(({ subject, steps }) => [...subject, ...steps.flat()]))) {
-      const root = noun.slice(0, ROOT_LETTERS);
-      if (noun.length >= ROOT_LETTERS) this.nouns.set(root, (this.nouns.get(root) ?? new Set()).add(noun));
-    }
   }
 
   #addPhrases(title: string): void {
@@ -88,6 +86,21 @@ export class ToolIndex {
       }
     }
   }
+}
+
+/** APIs are written in few words, so each is split and stemmed once. */
+function termsOf(text: string): string[] {
+  if (knownWords.size > MOST_REMEMBERED_WORDS) knownWords.clear();
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) {
+    let own = knownWords.get(word);
+    if (!own) {
+      own = termsOfWord(word);
+      knownWords.set(word, own);
+    }
+    for (const term of own) terms.push(term);
+  }
+  return terms;
 }
 
 /** The start of a text, without the addresses of its links. */

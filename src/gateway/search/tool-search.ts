@@ -1,9 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
 import { withAcronymsSpelled } from "./acronyms.ts";
 import type { Card } from "./card.ts";
+import { Corpus } from "./corpus.ts";
 import { withLookups } from "./lookups.ts";
 import { rank } from "./rank.ts";
 import { readRequest } from "./request.ts";
@@ -25,6 +27,8 @@ export interface ToolHit {
 /** Finds tools by what they do. Each server is indexed in memory when it is first searched, and again once it changes. */
 export class ToolSearch {
   readonly #indexes = new WeakMap<ServedServer, ToolIndex>();
+  /** By the list of all servers, which stays the same until one changes, or by a single server. */
+  readonly #corpora = new WeakMap<object, Corpus>();
   readonly #vectors: ToolVectors;
 
   constructor(home: Home) {
@@ -37,11 +41,11 @@ export class ToolSearch {
       const message = `The query is longer than ${query_chars} characters (limits.query_chars).`;
       throw new LoregateError("limit_exceeded", message, "Say in a sentence what the tool should do.");
     }
-    const indexes = scope.servers.map((server) => this.#indexOf(server));
+    const indexes = await this.#indexesOf(scope.servers);
     const allows = (index: ToolIndex, card: Card) => scope.allows(index.server, card.tool);
     const field = { indexes, allows, near: await this.#vectors.nearest(settings, query, { indexes, allows }) };
     const request = readRequest(withAcronymsSpelled(query, indexes));
-    const found = withLookups(rank(request, field), request, field);
+    const found = withLookups(rank(request, this.#corpusOf(scope.servers, indexes), field), request, field);
     const hits = [
       ...namedBy(query.trim(), scope),
       ...found.map(({ index, card }) => ({ server: index.server, tool: card.tool })),
@@ -56,10 +60,23 @@ export class ToolSearch {
     return hits.filter(isWanted).slice(0, scope.limit);
   }
 
-  #indexOf(server: ServedServer): ToolIndex {
-    const index = this.#indexes.get(server) ?? new ToolIndex(server);
-    this.#indexes.set(server, index);
-    return index;
+  #corpusOf(servers: readonly ServedServer[], indexes: readonly ToolIndex[]): Corpus {
+    const key = servers.length === 1 ? (servers[0] as ServedServer) : servers;
+    const corpus = this.#corpora.get(key) ?? new Corpus(indexes);
+    this.#corpora.set(key, corpus);
+    return corpus;
+  }
+
+  /** Hundreds of servers take a while, during which others' calls go on. */
+  async #indexesOf(servers: readonly ServedServer[]): Promise<ToolIndex[]> {
+    const indexes: ToolIndex[] = [];
+    for (const server of servers) {
+      if (!this.#indexes.has(server)) await setImmediate();
+      const index = this.#indexes.get(server) ?? new ToolIndex(server);
+      this.#indexes.set(server, index);
+      indexes.push(index);
+    }
+    return indexes;
   }
 }
 

@@ -59,6 +59,11 @@ export class StreamableHttp {
     }
     const { headers } = c.env.incoming;
     const version = headers["mcp-protocol-version"] as string | undefined;
+    const sessionId = headers["mcp-session-id"] as string | undefined;
+    if (sessionId && isPlainCall(body) && !body.params._meta && SUPPORTED_PROTOCOL_VERSIONS.includes(version ?? "")) {
+      this.#sessions.use(sessionId, endpoint, access).post(body, c.env.outgoing);
+      return RESPONSE_ALREADY_SENT;
+    }
     const route = classifyInboundRequest({ httpMethod: "POST", protocolVersionHeader: version, body });
     if (route.kind !== "legacy") {
       const isRegular =
