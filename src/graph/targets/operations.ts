@@ -4,11 +4,14 @@ import { groupBy } from "../services/ranking.ts";
 
 const HTTP_OPERATION = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|ANY) +(\/\S*)$/i;
 
-/** What two spellings of one operation share: `GET /pets/{id}` and `get /pets/:petId/` are the same. */
+/** What two spellings of one operation share: `GET /pets/{id}` and `get /Pets/:petId/` are the same. */
 export function identityOf(name: string): string {
   const [, method, route] = HTTP_OPERATION.exec(name) ?? [];
   if (!method || !route) return name;
-  return `${method.toUpperCase()} ${route.replace(/\{[^/]*\}|<[^/]*>|(?<=\/):[^/]+/g, "{}").replace(/(.)\/$/, "$1")}`;
+  return `${method.toUpperCase()} ${route
+    .toLowerCase()
+    .replace(/\{[^/]*\}|<[^/]*>|(?<=\/):[^/]+/g, "{}")
+    .replace(/(.)\/$/, "$1")}`;
 }
 
 /** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */

@@ -307,7 +307,7 @@ class CSharpReader extends CSharpExpressions {
       this.openAnnotated(symbol, node);
       const declared = this.valueOf(list?.field("type"));
       const value = this.visit(initial, declared);
-      symbol.code.value = b.declaredOrText(declared, value);
+      symbol.code.value = b.declaredOrInitial(declared, value);
       b.close();
     }
   }

@@ -200,7 +200,7 @@ class JavaReader extends JavaBodies {
       const declared = b.instance(arrayOf(b, readType(b, node.field("type")), declarator.field("dimensions")));
       const value = this.visit(initial);
       b.expect(value, declared);
-      symbol.code.value = b.declaredOrText(declared, value);
+      symbol.code.value = b.declaredOrInitial(declared, value);
       b.close();
     }
   }

@@ -176,7 +176,7 @@ export abstract class KotlinCalls extends KotlinTypes {
   protected declare({ name, type }: Variable, given: ExpressionId): void {
     const value = this.valueOf(type) || given;
     if (value !== given) this.b.expect(given, value);
-    if (!Array.isArray(name)) this.b.declare(name.text, this.b.declaredOrText(value, given), true);
+    if (!Array.isArray(name)) this.b.declare(name.text, this.b.declaredOrInitial(value, given), true);
     else
       for (const [at, part] of name.entries()) this.declare(part, this.operatorCall(value, `component${at + 1}`, []));
   }

@@ -377,7 +377,7 @@ class KotlinReader extends KotlinBodies {
         this.inBlock(() => this.initializer(node.initial, scope)),
       );
       if (declared) b.expect(value, declared);
-      if (declared || value) symbol.code.value = declared ? b.declaredOrText(declared, value) : value;
+      if (declared || value) symbol.code.value = declared ? b.declaredOrInitial(declared, value) : value;
       for (const { parameters, body } of node.accessors) {
         b.openBlock();
         for (const local of ["field", ...parameters.map((parameter) => parameter.name.text)])

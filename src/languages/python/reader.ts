@@ -225,7 +225,7 @@ class StatementReader extends DefinitionReader {
       const given = !this.take(Token.equals) ? UNKNOWN : form === "TypeAlias" ? this.type() : this.expressions();
       if (form === "TypeAlias" || form === "Final" || form === "ClassVar") [value, isDeclared] = [given, false];
       else builder.expect(given, value);
-      value = builder.declaredOrText(value, given);
+      value = builder.declaredOrInitial(value, given);
       ends.length = 1;
     }
     const end = this.at;

@@ -2,6 +2,14 @@ import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../cod
 
 const LONGEST_STRING = 200;
 const MOST_ITEMS = 64;
+const STRING_TYPE = /^(str|[sS]tring)$/;
+/** The types under which a value keeps what it says: a path, a service's handlers, a client's base address. */
+const KEPT_VALUES = new Map([
+  [Op.string, STRING_TYPE],
+  [Op.template, STRING_TYPE],
+  [Op.record, /[a-z](Server|ServiceImplementation|Handlers)$|^ServiceImpl(ementation)?$/],
+  [Op.call, /^AxiosInstance$/],
+]);
 
 /** The part of the builder that makes expressions without knowing where they stand. See `Expression`. */
 export class Expressions {
@@ -71,12 +79,15 @@ export class Expressions {
     return this.add([Op.string, text.length > LONGEST_STRING ? "" : text]);
   }
 
-  /** What a variable of a declared type holds. A string keeps its text, which may be the path of a route. */
-  declaredOrText(declared: ExpressionId, initial: ExpressionId): ExpressionId {
-    const [value, text] = [this.at(declared), this.at(initial)];
-    const type = value[0] === Op.instance ? this.at(value[1]) : value;
-    const isString = (type[0] === Op.name || type[0] === Op.builtin) && /^(str|[sS]tring)$/.test(type[1]);
-    return isString && (text[0] === Op.template || (text[0] === Op.string && text[1])) ? initial : declared;
+  /** What a variable of a declared type holds. Its initial value stays where services are found by it. */
+  declaredOrInitial(declared: ExpressionId, initial: ExpressionId): ExpressionId {
+    const [typed, value] = [this.at(declared), this.at(initial)];
+    const wanted = KEPT_VALUES.get(value[0]);
+    if (!wanted || typed[0] !== Op.instance || value[1] === "") return declared;
+    const written = this.at(typed[1]);
+    const type = written[0] === Op.index ? this.at(written[1]) : written;
+    const isNamed = type[0] === Op.name || type[0] === Op.builtin || type[0] === Op.member;
+    return isNamed && wanted.test(type[1]) ? initial : declared;
   }
 
   template(parts: ExpressionId[]): ExpressionId {

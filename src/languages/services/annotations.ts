@@ -1,4 +1,5 @@
 // Routes that are written on their handlers: Flask, FastAPI, NestJS, Spring, JAX-RS, ASP.NET controllers, Actix.
+import { UNKNOWN } from "../code.ts";
 import { familyOf } from "../language.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
@@ -19,6 +20,7 @@ const ON_METHODS: Record<string, RegExp | undefined> = {
   rust: /^(get|post|put|patch|delete)$/,
 };
 const ON_CLASSES = /^(Controller|RequestMapping|HttpExchange|Path|Route|RoutePrefix)(Attribute)?$/;
+const SERVES = /^(RestController|Controller|Path|Component|Service|\w+Scoped)$/;
 const DECLARES_CLIENT = /^(FeignClient|RegisterRestClient)$/;
 
 function pathsOf(annotation: Term | undefined): string[] {
@@ -52,6 +54,28 @@ export class Annotations {
       if (this.family === "python") for (const decorator of routing) this.decorated(decorator, symbol, line);
       else if (isFunction(symbol)) this.annotated(routing, all, symbol, this.symbolWithKey(parent), line);
     });
+    if (this.family === "jvm")
+      for (const { owner } of file.scopes) if (owner?.kind === "class") this.inherited(owner, pattern);
+  }
+
+  /** The routes of an interface are served by the class that implements it. */
+  private inherited(owner: Sym, pattern: RegExp): void {
+    const { resolver, file } = this;
+    const term = new Term(resolver, file, UNKNOWN);
+    const isRouting = ({ name }: Term) => pattern.test(name) && !name.endsWith("Exchange");
+    if (!term.decoratorsOf(owner).some(({ name }) => SERVES.test(name))) return;
+    const declared = resolver
+      .lineage({ kind: "instance", symbol: owner })
+      .flatMap((type) =>
+        type.kind === "instance" && type.symbol.kind === "interface" ? methodsOfType(resolver, type) : [],
+      );
+    const own = new Map(methodsOfType(resolver, { kind: "instance", symbol: owner }));
+    for (const [name, method] of declared) {
+      const [handler, all] = [own.get(name), term.decoratorsOf(method)];
+      if (handler?.file !== file || !all.some(isRouting) || term.decoratorsOf(handler).some(isRouting)) continue;
+      const line = file.facts.definitions.find(({ key }) => key === handler.key)?.line ?? 1;
+      this.annotated(all.filter(isRouting), all, handler, owner, line);
+    }
   }
 
   private decorated(decorator: Term, symbol: Sym, line: number): void {
@@ -88,6 +112,7 @@ export class Annotations {
       client !== undefined ||
       /Exchange$/.test(first.name) ||
       (/^[A-Z]+$/.test(first.name) && first.isCall && first.args.length > 0);
+    if (!isClient && owner?.kind === "interface") return;
     const separate = all.find(({ name }) => name === "Path" || name === "Route");
     const verbs = routing.filter((annotation) => annotation !== separate);
     for (const annotation of verbs.length > 0 ? verbs : routing) {

@@ -83,6 +83,7 @@ export class ServiceFinder {
     for (const scope of this.isStub ? [] : file.scopes) {
       if (scope.data.kind === "type" || scope.data.bases) this.stubs.type(scope);
     }
+    if (this.family === "go" && !this.isStub) this.stubs.constructions();
     if (!isTest) return findings;
     // The routes that a test sets up for itself are no operations, and its requests go to them.
     const servesItself = this.hasOwnPatterns || findings.some(({ kind }) => kind === "route");

@@ -5,15 +5,15 @@ import type { Term } from "./term.ts";
 import { methodNamed, methodOf, textOf, textsOf } from "./text.ts";
 
 const VERB =
-  /^(get|post|put|patch|delete|del|head|options)(?:For(?:Object|Entity|Location)|(?:String|Stream|ByteArray|FromJson|AsJson|Json)?Async|JSON|Json|Form)?$/i;
+  /^(?:_|api_?|http_?)?(get|post|put|patch|delete|del|head|options)(?:For(?:Object|Entity|Location)|(?:String|Stream|ByteArray|FromJson|AsJson|Json)?Async|JSON|Json|Form)?$/i;
 /** Calls that take the method as an argument or an option. */
 const SENDS =
-  /fetch|request$|api$|^(NewRequest\w+|HttpRequestMessage|exchange|axios|ajax|ky|got|\$?http|urlopen|useSWR|inject|open|stream|uri|url|newBuilder)$/i;
+  /fetch|request$|api$|^(NewRequest\w+|HttpRequestMessage|exchange|axios|ajax|ky|got|\$?http|urlopen|useSWR|inject|open|stream|_?call|_?send|do|uri|url|newBuilder)$/i;
 /** Of those, the ones that mean something else unless a method comes with them. */
-const NEEDS_METHOD = /^(open|stream|exchange)$/;
+const NEEDS_METHOD = /^(open|stream|exchange|_?call|_?send|do)$/i;
 const BUILDS = /^(uri|url|newBuilder)$/;
 const CLIENT =
-  /client|http|axios|request|fetch|agent|session|rest[yT_]|api|service|mvc|^(ky|got|reqwest|\$|cy|instance)\b|supertest/i;
+  /client|http|json$|axios|request|fetch|agent|session|^rest|rest(y|_|Template)|api|service|mvc|^(ky|got|reqwest|\$|cy|instance)\b|supertest/i;
 const COLLECTION =
   /^(Map|WeakMap|Set|dict|\w*HashMap|Dictionary|Headers|URLSearchParams)\b|\.(Map|\w*HashMap)$|redis|cache/i;
 const ADDRESS = /^[^\s<>]*\/[^\s<>]*$/;
@@ -43,7 +43,7 @@ export function requestsOf(
 
   const names = receiver ? [receiver.name, ...receiver.typeNames] : [name, ...call.callee.typeNames];
   if (names.some((known) => COLLECTION.test(known))) return [];
-  const isCertain = (!verb && !BUILDS.test(name)) || chained || names.some((known) => CLIENT.test(known));
+  const isCertain = (!verb && !BUILDS.test(name)) || chained || [name, ...names].some((known) => CLIENT.test(known));
   return urls.map((url) => ({ method, url: withBase(url, receiver ?? call.callee), possible: !isCertain }));
 }
 

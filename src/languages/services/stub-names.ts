@@ -47,7 +47,12 @@ export function servicesOfBase(dotted: string): string[] | undefined {
   if (!stem) return undefined;
   // Many a hand-written class ends like this.
   const isCommon = ending === "Base" || ending === "Controller" || ending === "Handler";
-  return !isCommon || outer === stem || /grpc|pb2?\b|proto\b|connect\b/i.test(dotted) ? [stem] : undefined;
+  return !isCommon ||
+    outer === stem ||
+    last.endsWith("ServiceController") ||
+    /grpc|pb2?\b|proto\b|connect\b/i.test(dotted)
+    ? [stem]
+    : undefined;
 }
 
 /** The same for a function that takes the object with the handlers. */

@@ -17,8 +17,8 @@ import { clientBehind, isGenerated, NAMED_LIKE_A_CLIENT, spelling } from "./stub
 import { Term } from "./term.ts";
 import { textOf } from "./text.ts";
 
-/** Python's ways to call a method of a stub. */
-const CALL_STYLES = new Set(["future", "with_call"]);
+/** Other ways to call a method of a stub. */
+const CALL_STYLES = new Set(["future", "with_call", "bind"]);
 const IMPORTS_STUBS = /grpc|_pb2?\b|proto|thrift|ttypes/i;
 const LONGEST_ORIGIN = 2000;
 
@@ -77,6 +77,24 @@ export class Stubs {
           : [...scope.bindings].map(([method, [id]]) => [method, new Term(resolver, file, id ?? 0).symbol] as const);
         for (const [method, symbol] of methods) this.addHandler(services, method, name, symbol);
       }
+    }
+  }
+
+  /** Go's `func New() pb.CartServer { return &server{} }`, where nothing else says what `server` implements. */
+  constructions(): void {
+    const { code } = this.file;
+    const results = new Map<number | undefined, [services: string[], origin: string]>();
+    for (const { definition, value } of code.symbols) {
+      const result = this.term(value ?? 0);
+      if (!result.name.endsWith("Server") || this.file.facts.definitions[definition ?? -1]?.kind !== "function")
+        continue;
+      const [origin = ""] = result.values.flatMap((type) => this.wholeName(type) ?? []);
+      const services = servicesOfBase(origin);
+      if (services) results.set(definition, [services, origin]);
+    }
+    for (let at = 0; results.size > 0 && at < code.uses.length; at += 4) {
+      const [made, result] = [this.term(code.uses[at + 1] as ExpressionId), results.get(code.uses[at + 2])];
+      if (result && made.expression[0] === Op.construct) this.addImplementation(...result, made);
     }
   }
 

@@ -7,6 +7,7 @@ import { calledName, plainCallee } from "./calls.ts";
 
 /** How often one variable may lead to another. */
 export const MOST_STEPS = 12;
+const MOST_SPREAD_ENTRIES = 32;
 
 export class Term {
   constructor(
@@ -62,11 +63,18 @@ export class Term {
 
   /** The entries of an object. */
   get entries(): [name: string, value: Term][] {
+    return this.entriesWithin(2);
+  }
+
+  private entriesWithin(spreads: number): [name: string, value: Term][] {
     const record = this.origin();
     if (record.expression[0] !== Op.record) return [];
     return record.expression.slice(1).flatMap((id) => {
       const { expression } = record.at(id);
-      return expression[0] === Op.named ? [[expression[1], record.at(expression[2])]] : [];
+      if (expression[0] === Op.named) return [[expression[1], record.at(expression[2])]];
+      return spreads > 0 && record.expression.length <= MOST_SPREAD_ENTRIES
+        ? record.at(id).entriesWithin(spreads - 1)
+        : [];
     });
   }
 
@@ -75,7 +83,8 @@ export class Term {
     for (const argument of this.allArguments) {
       const { expression } = argument;
       if (expression[0] === Op.named && names.includes(expression[1])) return this.at(expression[2]);
-      const entry = expression[0] === Op.named ? undefined : argument.entries.find(([name]) => names.includes(name));
+      const entry =
+        expression[0] === Op.named ? undefined : argument.entries.findLast(([name]) => names.includes(name));
       if (entry) return entry[1];
     }
     return undefined;

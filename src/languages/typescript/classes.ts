@@ -133,7 +133,7 @@ export abstract class ClassReader extends FunctionReader {
     const declared = this.annotated(annotation);
     const value = this.preferring(this.documented(start)?.get(VARIABLE), this.expression(node));
     this.expect(value, declared);
-    if (annotation) symbol.code.value = this.builder.declaredOrText(declared, value);
+    if (annotation) symbol.code.value = this.builder.declaredOrInitial(declared, value);
     else if (value) symbol.inferred.push(value);
   }
 

@@ -313,7 +313,7 @@ export abstract class StatementReader extends AssignmentReader {
       } else builder.declare(target.name, part, !!id.typeAnnotation, scope);
       if (init && id !== target && isRequired(init)) this.imports(part, target);
     };
-    this.pattern(id, id.typeAnnotation ? builder.declaredOrText(declared, value) : value, bind);
+    this.pattern(id, id.typeAnnotation ? builder.declaredOrInitial(declared, value) : value, bind);
   }
 }
 
