@@ -3,11 +3,9 @@
 //
 // Each row is one call: `path:line`, the callee's name, and `path:line` inside its definition. A call into a library
 // has no third column, and the name "?" marks a line with a call that the compiler could not resolve.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { extract } from "../../src/languages/extract.ts";
-import type { FileFacts } from "../../src/languages/facts.ts";
-import { createLinker, languageOf, listings } from "../../src/languages/index.ts";
+import { createLinker } from "../../src/languages/index.ts";
+import { readRepository } from "./read-repository.ts";
 
 const [root = "", table = "", ...options] = process.argv.slice(2);
 const flag = options.includes("--misses");
@@ -15,19 +13,8 @@ const CALLED_KINDS = options.includes("--functions")
   ? /^(function|method)$/
   : /^(function|method|constructor|class|struct|enum|interface)$/;
 
-const files = new Map<string, FileFacts>();
-const listed = new Map<string, string[]>();
-const texts = new Map<string, string>();
-for (const name of execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "utf8" }).split("\0")) {
-  if (!languageOf(name)) continue;
-  const path = `repo/${name}`;
-  const text = new TextDecoder().decode(readFileSync(`${root}/${name}`)).replaceAll("\r\n", "\n");
-  const facts = await extract(name.replace(/.*\//, ""), text);
-  files.set(path, facts);
-  texts.set(path, text);
-  for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
-  if (facts.problem && flag) console.log(`problem ${path}: ${facts.problem}`);
-}
+const { files, texts, workspace } = await readRepository(root);
+for (const [path, { problem }] of flag ? files : []) if (problem) console.log(`problem ${path}: ${problem}`);
 
 const split = (place: string) => [`repo/${place.replace(/:\d+$/, "")}`, Number(place.replace(/.*:/, ""))] as const;
 const expected = new Map<string, { site: string; name: string }>();
@@ -46,7 +33,7 @@ for (const row of readFileSync(table, "utf8").trim().split("\n")) {
   expected.set(`repo/${site} -> ${to}`, { site: `repo/${site}`, name });
 }
 
-const linker = createLinker({ facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] });
+const linker = createLinker(workspace);
 const [certain, possible] = [new Set<string>(), new Set<string>()];
 for (const path of compiled) {
   const { edges, unresolved } = linker.link(path);
