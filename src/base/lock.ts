@@ -50,12 +50,3 @@ export async function withLock<Result>(
     lock.release();
   }
 }
-
-export function isLocked(home: Home, name: string): boolean {
-  const lock = new Lock(home, name);
-  try {
-    return !lock.tryAcquire();
-  } finally {
-    lock.release();
-  }
-}

@@ -48,7 +48,7 @@ export function toolChanged(server: string, tool: string): LoregateError {
   );
 }
 
-export function methodAsTool(method: string): ServedTool {
+function methodAsTool(method: string): ServedTool {
   const summary = { name: method, operation: method, access: "read", description: "" } as const;
   const definition = { ...summary, inputSchema: { type: "object" }, annotations: {}, binding: null };
   return { ...summary, pin: method, definition: () => definition };

@@ -65,7 +65,7 @@ export function storedKinds(kinds: readonly ShownKind[]): EdgeKind[] {
 }
 
 /** What a definition uses includes what its members use. */
-export function startNodes(reading: Reading, { node, copies }: Subject & { kind: "symbol" }, direction: Direction) {
+function startNodes(reading: Reading, { node, copies }: Subject & { kind: "symbol" }, direction: Direction) {
   return direction === "out" && copies.length === 1 ? reading.catalog.withMembers(node) : copies;
 }
 

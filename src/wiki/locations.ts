@@ -26,7 +26,7 @@ export function wikiRoots(home: Home, settings: Settings): WikiRoot[] {
 }
 
 /** The folder that holds `private/`, given that folder, its parent, or `private/` itself. */
-export function wikiFolderAt(folder: string): string {
+function wikiFolderAt(folder: string): string {
   const holder = [folder, path.join(folder, OWN_WIKI)].find((candidate) => existsSync(path.join(candidate, "private")));
   return holder ?? (path.basename(folder) === "private" ? path.dirname(folder) : folder);
 }

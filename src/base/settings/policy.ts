@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SECRET_KINDS } from "../secrets.ts";
 
-export const PERSONAL_KINDS = ["email", "phone", "card", "iban", "national_id"] as const;
+const PERSONAL_KINDS = ["email", "phone", "card", "iban", "national_id"] as const;
 export const RATE = /^([1-9]\d*) ?\/ ?(s|sec|second|m|min|minute|h|hour|d|day)$/;
 
 const callers = z.array(

@@ -9,7 +9,7 @@ const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,31}$/;
 const RESERVED = ["omni", "results", "api", "app", "mcp", "sse", "messages", "healthz", "metrics"];
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
-export function isServerName(name: string): boolean {
+function isServerName(name: string): boolean {
   return SERVER_NAME.test(name) && !RESERVED.includes(name);
 }
 

@@ -69,10 +69,6 @@ export function resolveSource({ headers: _, ...source }: Source, server: string)
   return source.literal ? source : mapTexts(source, (text) => expand(text, server));
 }
 
-export function resolveHeaders({ headers = {}, literal }: Source, server: string): Record<string, string> {
-  return literal ? headers : mapValues(headers, (value) => expand(value, server).trim());
-}
-
 export function expand(text: string, server: string): string {
   return text.replace(VARIABLE, (match, name?: string, fallback?: string) => {
     if (name === undefined) return match.slice(1);

@@ -57,7 +57,7 @@ export interface ThriftFile {
   declarations: Map<string, Declaration>;
 }
 
-export function typeText({ name, parameters }: TypeName): string {
+function typeText({ name, parameters }: TypeName): string {
   return parameters.length > 0 ? `${name}<${parameters.map(typeText).join(", ")}>` : name;
 }
 

@@ -11,7 +11,7 @@ export interface Entry {
   href: string;
 }
 
-export const SOURCE_ICONS: Record<string, LucideIcon> = {
+const SOURCE_ICONS: Record<string, LucideIcon> = {
   code: CodeXml,
   docs: FileText,
   wiki: BookOpen,

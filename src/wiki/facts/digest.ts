@@ -6,7 +6,7 @@ import { plainText, shortened } from "../markdown.ts";
 import { byText, grouped, totalsOf, tuplesOf } from "../rows.ts";
 import { purposeOf, statedPurpose } from "./purpose.ts";
 
-export const MAX_EXPORTS = 8;
+const MAX_EXPORTS = 8;
 export const MAX_TESTS = 5;
 const MAIN_FILES = { min: 4, max: 12, names: 3 };
 const DOC_CHARS = 110;
@@ -54,7 +54,7 @@ const TOP_LEVEL =
 const USERS = `SELECT count(DISTINCT source >> 32) FROM edges
   WHERE target = symbols.id AND NOT possible AND source >> 32 != file.value`;
 
-export function byUse(a: Export, b: Export): number {
+function byUse(a: Export, b: Export): number {
   const isValue = ({ kind }: Export) => Number(kind === "constant" || kind === "variable" || kind === "type");
   const weight = (item: Export) => (item.users + (item.doc ? 1 : 0.5)) / (1 + isValue(item));
   return weight(b) - weight(a) || byText(a.name, b.name) || byText(a.path, b.path);

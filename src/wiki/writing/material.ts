@@ -14,7 +14,7 @@ export interface Candidate extends Citation {
   note?: string;
 }
 
-export const MAX_SPAN_LINES = 60;
+const MAX_SPAN_LINES = 60;
 const HEAD_LINES = 30;
 const README_LINES = 40;
 const MAX_FILES = 400;
