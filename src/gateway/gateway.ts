@@ -60,7 +60,9 @@ export class Gateway {
   }
 
   /** Passes the whole chain. `_fields` may stand among the arguments. A refusal or a failure is thrown. */
-  call({ arguments: { _fields, ...args }, ...request }: CallRequest): Promise<ToolResult> {
+  call(request: CallRequest): Promise<ToolResult> {
+    if (!("_fields" in request.arguments)) return this.guard.call(request);
+    const { _fields, ...args } = request.arguments;
     return this.guard.call({ ...request, arguments: args, fields: request.fields ?? _fields });
   }
 

@@ -11,6 +11,7 @@ import { errorResponse } from "./http/errors.ts";
 import { type Binding, createServer, listen, resolveHost } from "./http/listen.ts";
 import { OpenResponses } from "./http/open-responses.ts";
 import { isLoopback, ownSiteOnly } from "./http/own-site.ts";
+import { RememberingRouter } from "./http/router.ts";
 import { Identities } from "./identity/identities.ts";
 import { identify, requireCaller, SIGN_IN_PATH } from "./identity/routes.ts";
 import { JOBS } from "./jobs.ts";
@@ -69,7 +70,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
 }
 
 function createApp(services: Services, host: string): App {
-  const app: App = new Hono({ strict: false });
+  const app: App = new Hono({ strict: false, router: new RememberingRouter() });
   app.use(ownSiteOnly(services.settings, host), identify(services));
   for (const mount of PUBLIC_ROUTES) mount(app, services);
   app.use(requireCaller(services));

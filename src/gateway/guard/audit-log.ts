@@ -18,8 +18,10 @@ const MIGRATIONS = [
    )`,
 ];
 
-const INSERT = `INSERT INTO entries SELECT NULL, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5,
-                value ->> 6, value ->> 7 FROM json_each(?)`;
+const SAVE = `
+  INSERT INTO entries
+  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
+  FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET outcome = excluded.outcome, ms = excluded.ms`;
 
 export interface AuditEntry {
   id: number;
@@ -36,8 +38,8 @@ export interface AuditEntry {
   ms: number;
 }
 
-/** An entry as it is stored: its time in milliseconds, and its arguments as JSON. */
-export type NewEntry = Omit<AuditEntry, "id" | "time" | "arguments"> & { time: number; arguments: string };
+/** An entry as it is stored: its time in milliseconds, and its arguments as JSON. With an `id`, it ends that entry. */
+export type NewEntry = Omit<AuditEntry, "id" | "time" | "arguments"> & { id?: number; time: number; arguments: string };
 
 export interface AuditFilter {
   since?: Date;
@@ -65,18 +67,11 @@ export class AuditLog {
   }
 
   add(entry: NewEntry): void {
-    this.#insert([entry]);
+    this.#save([entry]);
   }
 
   /** Gives the entry's id once it is on record, in one commit with the others of this turn. */
-  readonly addSoon = inBatches((entries: NewEntry[]) => this.#insert(entries));
-
-  readonly finishSoon = inBatches((ends: [id: number, outcome: string, ms: number][]) => {
-    const sql =
-      "UPDATE entries SET outcome = value ->> 1, ms = value ->> 2 FROM json_each(?) WHERE entries.id = value ->> 0";
-    this.#db().run(sql, JSON.stringify(ends));
-    return ends;
-  });
+  readonly save = inBatches((entries: NewEntry[]) => this.#save(entries));
 
   /** One page, newest first. */
   newest(filter: AuditFilter, limit: number): AuditEntry[] {
@@ -96,9 +91,11 @@ export class AuditLog {
     this.#store.close();
   }
 
-  #insert(entries: readonly NewEntry[]): number[] {
-    const { lastId } = this.#db().run(INSERT, JSON.stringify(entries.map(rowOf)));
-    return entries.map((_, place) => lastId - entries.length + 1 + place);
+  #save(entries: readonly NewEntry[]): number[] {
+    const added = entries.filter(({ id }) => id === undefined);
+    const rows = [...entries.filter(({ id }) => id !== undefined), ...added].map(rowOf);
+    let lastId = this.#db().run(SAVE, JSON.stringify(rows)).lastId - added.length;
+    return entries.map(({ id }) => id ?? ++lastId);
   }
 
   #select(filter: AuditFilter, after: number, order: "ASC" | "DESC", limit: number): AuditEntry[] {
@@ -140,8 +137,8 @@ export class AuditLog {
   }
 }
 
-function rowOf({ time, kind, caller, server, tool, arguments: args, outcome, ms }: NewEntry): SqlValue[] {
+function rowOf({ id, time, kind, caller, server, tool, arguments: args, outcome, ms }: NewEntry): SqlValue[] {
   // The names in a refused call are whatever its caller sent.
   const name = (text: string) => text.slice(0, 300).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, "\uFFFD");
-  return [time, kind, name(caller), name(server), name(tool), args, outcome, ms];
+  return [id ?? null, time, kind, name(caller), name(server), name(tool), args, outcome, ms];
 }

@@ -1,7 +1,7 @@
 import { asLoregateError, LoregateError, messageOf } from "../../base/errors.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
-import type { AuditLog, NewEntry } from "./audit-log.ts";
-import type { AuditedRequest, CallRequest, GuardContext, Middleware } from "./call.ts";
+import type { AuditLog } from "./audit-log.ts";
+import type { Call, CallRequest, GuardContext, Middleware } from "./call.ts";
 import { Masker } from "./masking/masker.ts";
 import { maskersFor } from "./masking/maskers.ts";
 import type { CallMetrics } from "./metrics.ts";
@@ -14,7 +14,7 @@ export function audit<Result extends object>(
   context: GuardContext,
   log: AuditLog,
   metrics: CallMetrics,
-  next: (request: AuditedRequest) => Promise<Result>,
+  next: (request: CallRequest, recordStart: Call["recordStart"]) => Promise<Result>,
 ): (request: CallRequest) => Promise<Result> {
   return async (request) => {
     const time = Date.now();
@@ -24,17 +24,25 @@ export function audit<Result extends object>(
     const { audit: masker } = await maskersFor(context.settings().policy, server).catch(() => ({
       audit: new Masker(),
     }));
-    const entry = (outcome: string, ms: number): NewEntry => {
-      const args = argumentsOnRecord(masker, request.arguments);
-      return { time, kind: "call", caller: request.caller.id, server, tool, arguments: args, outcome, ms };
-    };
+    let args: string | undefined;
     let id: number | undefined;
-    let outcome = "internal";
-    const recordStart = async () => {
-      id = await log.addSoon(entry("unfinished", 0));
+    const record = async (outcome: string, ms: number) => {
+      args ??= argumentsOnRecord(masker, request.arguments);
+      id = await log.save({
+        id,
+        time,
+        kind: "call",
+        caller: request.caller.id,
+        server,
+        tool,
+        arguments: args,
+        outcome,
+        ms,
+      });
     };
+    let outcome = "internal";
     try {
-      const result = await next({ ...request, recordStart });
+      const result = await next(request, () => record("unfinished", 0));
       outcome = "isError" in result && result.isError ? "tool_error" : "ok";
       return result;
     } catch (error) {
@@ -43,7 +51,7 @@ export function audit<Result extends object>(
     } finally {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;
       try {
-        await (id === undefined ? log.addSoon(entry(outcome, ms)) : log.finishSoon([id, outcome, ms]));
+        await record(outcome, ms);
       } catch (error) {
         console.error(`Cannot write the audit log: ${messageOf(error)}`);
       }

@@ -30,13 +30,10 @@ export interface CallRequest extends Viewer {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface AuditedRequest extends CallRequest {
+/** A call that is allowed. */
+export interface Call extends CallRequest {
   /** Puts the call on record now, and not only when it ends. */
   recordStart(): Promise<void>;
-}
-
-/** A call that is allowed. */
-export interface Call extends AuditedRequest {
   server: ServedServer;
   tool: ServedTool;
   /** As they were when the call began. */

@@ -24,9 +24,11 @@ export const addCredentials =
   (home: Home): Middleware =>
   (next) => {
     const send = async (call: Call, token?: string) => {
-      const headers = await headersFor(call.server.name, call.server.source, token);
+      const { name, source } = call.server;
+      const headers = token || source.headers ? await headersFor(name, source, token) : call.headers;
       const echoes = echoFilter(call.server, headers);
-      return echoes ? filtered(echoes, next, { ...call, headers }) : next({ ...call, headers });
+      const sent = headers === call.headers ? call : { ...call, headers };
+      return echoes ? filtered(echoes, next, sent) : next(sent);
     };
     return async (call) => {
       const settings = own(call.settings.credentials, call.server.name);

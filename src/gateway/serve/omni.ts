@@ -150,7 +150,7 @@ async function invoke(
 ): Promise<ToolResult> {
   const { server: serverName = "", tool: toolName = "", arguments: inner = {}, _fields: fields } = args;
   if (serverName === RESULTS_SERVER) return readStored(results, viewer, toolName, inner, fields);
-  const request = { ...viewer, ...passedThrough(asker), serverName, toolName, arguments: inner, fields };
+  const request = { serverName, toolName, arguments: inner, fields, ...viewer, ...passedThrough(asker) };
   return results.fit(request, await gateway.call(request), true);
 }
 

@@ -141,7 +141,7 @@ function stillFits({ server: before, listed }: Connection, server: ServedServer)
 async function send(upstream: Upstream, call: Call, signal: AbortSignal): Promise<ToolResult> {
   const { headers, trace, onProgress, method } = call;
   const context = { headers, trace, onProgress, signal, limits: call.settings.limits };
-  if (!method) return upstream.call({ ...context, tool: call.tool.definition(), arguments: call.arguments });
+  if (!method) return upstream.call({ tool: call.tool.definition(), arguments: call.arguments, ...context });
   if (!upstream.request)
     throw new LoregateError("not_found", `${call.server.name} has only tools.`, "Call one of them.");
   return { content: [], structuredContent: await upstream.request(method, call.arguments, context) };

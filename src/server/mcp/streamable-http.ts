@@ -125,8 +125,8 @@ function statelessCalls(
   const transport = new SessionTransport();
   answerCallsDirectly(transport, async (call, asker) => {
     const result = await callsOf(access)(call, asker);
-    const _meta = { ...result._meta, "io.modelcontextprotocol/serverInfo": { name, version: VERSION } };
-    return { ...result, resultType: "complete", _meta };
+    const _meta = { "io.modelcontextprotocol/serverInfo": { name, version: VERSION }, ...result._meta };
+    return Object.assign(result, { resultType: "complete", _meta });
   });
   response.once("close", () => transport.close());
   return transport;

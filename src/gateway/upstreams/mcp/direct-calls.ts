@@ -53,7 +53,7 @@ export class DirectCalls {
               send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } });
             reject(signal.reason);
           });
-          send({ jsonrpc: "2.0", id, method: "tools/call", params: { ...params, _meta } });
+          send({ jsonrpc: "2.0", id, method: "tools/call", params: { _meta, ...params } });
         }),
       );
     } finally {

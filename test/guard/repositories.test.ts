@@ -1,0 +1,67 @@
+import { beforeAll, expect, test } from "vitest";
+import { loregate } from "../support/cli.ts";
+import { httpClient, makeToken, serve } from "../support/serving.ts";
+import { makeHome, makeRepo } from "../support/workspace.ts";
+
+const manifest = (name, ...needs) =>
+  JSON.stringify({ name, main: "index.ts", dependencies: Object.fromEntries(needs.map((need) => [need, "1"])) });
+/** Only the hidden repository has these words. */
+const HIDDEN = /payroll|salar/i;
+
+const clients = {};
+beforeAll(async () => {
+  const repos = [
+    makeRepo("money", {
+      "package.json": manifest("money"),
+      "index.ts": "/** Rounds an amount to cents. */\nexport function round(amount: number) {\n  return amount;\n}\n",
+    }),
+    makeRepo("payroll", {
+      "package.json": manifest("payroll", "money"),
+      "index.ts":
+        'import { round } from "money";\n/** Rounds an amount of wages. */\nexport function roundSalary() {\n  return round(1);\n}\n',
+      "index.test.ts": 'import { roundSalary } from "./index";\nroundSalary();\n',
+      "docs/adr/0001-salaries.md":
+        "# Round salaries down\n\nStatus: accepted\n\n`roundSalary` calls `round` in `money/index.ts`.\n",
+    }),
+  ];
+  const home = makeHome({ policy: { repos: { payroll: { allow: ["human"] } } } });
+  await loregate(home, "index", ...repos);
+  const { url } = await serve(home);
+  for (const kind of ["human", "agent"])
+    clients[kind] = await httpClient(`${url}/mcp`, { token: makeToken(home, kind, kind) });
+});
+
+const ask = async (kind, name, args) => (await clients[kind].callTool({ name, arguments: args })).content[0].text;
+
+test.each([
+  ["wiki_list_modules", {}],
+  ["wiki_get_module", { module_id: "money", depth: "full" }],
+  ["wiki_get_decisions", {}],
+  ["graph_get_symbol", { target: "roundSal" }],
+  ["graph_get_symbol", { target: "index.ts" }],
+  ["graph_neighbors", { target: "round", depth: 2 }],
+  ["graph_neighbors", { target: "money", direction: "both" }],
+  ["graph_impact", { target: "round" }],
+  ["rag_search", { query: "round an amount" }],
+  ["rag_search", { query: "money used by", sources: ["wiki"] }],
+  ["context_pack", { intent: "overview" }],
+  ["context_pack", { intent: "explain", target: "round" }],
+  ["context_pack", { intent: "impact", target: "round" }],
+  ["context_pack", { intent: "task", target: "An amount is rounded wrongly" }],
+])("%s %j shows a hidden repository only to those who may see it", async (tool, args) => {
+  expect(await ask("human", tool, args)).toMatch(HIDDEN);
+  expect(await ask("agent", tool, args)).not.toMatch(HIDDEN);
+});
+
+test.each([
+  ["wiki_list_modules", (repo) => ({ parent: repo })],
+  ["wiki_get_module", (repo) => ({ module_id: repo })],
+  ["graph_get_symbol", (repo) => ({ target: `${repo}/index.ts:1-5` })],
+  ["graph_impact", (repo) => ({ diff: `${repo}@HEAD` })],
+  ["rag_search", (repo) => ({ query: "round", scope: repo })],
+  ["context_pack", (repo) => ({ intent: "review", target: repo })],
+])("%s answers for a hidden repository as for one that does not exist", async (tool, argsFor) => {
+  const answerFor = async (repo) =>
+    (await ask("agent", tool, argsFor(repo))).replaceAll(repo, "").replace(/"tokens_estimate":\d+/, "");
+  expect(await answerFor("payroll")).toBe(await answerFor("paywall"));
+});
