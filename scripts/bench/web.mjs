@@ -1,6 +1,6 @@
 // The size and time of the web app's first view, beside the same overview as a static page of `wiki export`.
 // node scripts/bench/web.mjs [REPOSITORY…] | --home DIR. By default it makes up 22 repositories.
-import { execFileSync, spawn } from "node:child_process";
+import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -58,7 +58,8 @@ if (!values.home) {
 await timeCommand(loregateCommand(home, "wiki", "export", path.join(scratch, "site")));
 const staticPage = pathToFileURL(path.join(scratch, "site/index.html")).href;
 
-const executablePath = process.env.LOREGATE_TEST_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim();
+const find = "command -v chromium-headless-shell || command -v chromium";
+const executablePath = process.env.LOREGATE_TEST_CHROMIUM ?? String(execSync(find)).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 await visit(browser, staticPage);
 const { command, args } = loregateCommand(home, "serve", "--port", "0");

@@ -1,14 +1,19 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { describeWith } from "../support/optional.ts";
 
+/** The headless shell is the same browser without its window, at a fraction of the cost. */
 const executablePath = [
   process.env.LOREGATE_TEST_CHROMIUM ?? "",
-  ...process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")),
+  ...["chromium-headless-shell", "chromium"].flatMap((name) =>
+    process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)),
+  ),
 ].find(existsSync);
+const FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export const describeInBrowser = (name, suite) => describeWith("Chromium", executablePath, name, suite);
 
@@ -22,13 +27,12 @@ afterAll(async () => (await launching)?.close());
  * opens a dialog, or asks another host for anything; such a request is never sent.
  */
 export async function openPage(address, { expected = /(?!)/, ...options } = {}) {
-  launching ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  launching ??= chromium.launch({ executablePath, args: FLAGS });
   const context = await (await launching).newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const faults = [];
-  await context.route(
-    (url) => url.origin !== new URL(address).origin,
-    (route) => faults.push(`asked for ${route.request().url()}`) && route.abort(),
-  );
+  context.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(address).origin) faults.push(`asked for ${request.url()}`);
+  });
   const page = await context.newPage();
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -51,7 +55,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 /** No serious finding of axe, and nothing wider than the window. */
 export async function expectUsable(page) {
   await page.waitForFunction(() => document.querySelector("main") && !document.querySelector(".loading"));
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
   const findings = await page.evaluate(async () => {
     const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

@@ -73,13 +73,21 @@ describe("the web app's API", () => {
 
 describeInBrowser("the web app", () => {
   test("the first view is under 150 KB compressed, and its policy allows only its own host", async () => {
-    const page = await openPage(`${url}/healthz`);
+    const page = await openPage(url);
+    await page.locator(".cards").waitFor();
+    // With a route, nothing comes from the browser's cache.
+    await page.route("**/*.*", (route) => route.continue());
     const responses = [];
-    page.on("response", (response) => responses.push(response));
-    const first = await page.goto(url);
+    page.once("framenavigated", () => page.on("response", (response) => responses.push(response)));
+    const first = await page.reload();
     await shows(page.locator(".cards"), "Sells things");
     await page.evaluate("document.fonts.ready");
-    const sizes = await Promise.all(responses.map(async (response) => gzipSync(await response.body()).length));
+    const sizes = await Promise.all(
+      [first, ...responses].map(async (response) => gzipSync(await response.body()).length),
+    );
+    expect(responses.map((response) => path.extname(response.url()))).toEqual(
+      expect.arrayContaining([".js", ".css", ".woff2"]),
+    );
     expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(150_000);
     expect(first.headers()["content-security-policy"]).toMatch(/^default-src 'none'(?!.*(unsafe|\*|http))/);
     await expectUsable(page);
@@ -177,7 +185,8 @@ describeInBrowser("the web app", () => {
     await shows(box("crowd"), /2,0\d\d users/);
     expect(await page.locator(".box").count()).toBeLessThan(12);
     await box("crowd").getByRole("button").click();
-    await box("desk7").getByRole("button").click();
+    await page.getByText("9 with fewer links are not drawn").click();
+    await page.getByRole("link", { name: /^desk7 / }).click();
     await page.reload();
     await shows(box("part27.py"), "50 users");
   });

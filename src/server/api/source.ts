@@ -59,7 +59,7 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
   const depths = new Map([[nodeId(file.id), 0]]);
   const outline = symbols.flatMap(({ id, parent, name, kind, line }) => {
     const depth = depths.get(parent);
-    if (depth === undefined) return [];
+    if (depth === undefined || kind === "field") return [];
     if (!HOLDS_LOCALS.has(kind)) depths.set(id, depth + 1);
     return { name, kind, line, depth };
   });

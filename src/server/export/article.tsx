@@ -1,12 +1,10 @@
-import { X } from "lucide-preact";
 import { placeOf } from "../../graph/model.ts";
 import { addressOfLink } from "../../web/addresses.ts";
 import type { ClaimView, Doc } from "../../web/api/knowledge.ts";
 import { highlight } from "../../web/code/highlight.ts";
 import { Preformatted, plainLines } from "../../web/code/tokens.tsx";
-import { languageOf, WithCode } from "../../web/ui/text.tsx";
 import { Prose, type Setting } from "../../web/wiki/prose.tsx";
-import { MarkFace, standingOf, Verdicts } from "../../web/wiki/standing.tsx";
+import { ClaimDetails, MarkFace, standingOf } from "../../web/wiki/standing.tsx";
 import type { Site } from "./frame.tsx";
 
 /** A document of the exported site, which holds no source: a claim names the lines that it cites, and shows none. */
@@ -62,22 +60,10 @@ function Code({ site, text, language }: { site: Site; text: string; language: st
 }
 
 function ClaimCard({ id, claim }: { id: string; claim: ClaimView }) {
-  const { Icon, tone, label } = standingOf(claim);
   return (
     <dialog id={id} class="claim" popover="auto" aria-label="Claim">
       <div class="stack padded">
-        <div class="panel-head">
-          <h2 class={`toned ${tone}`}>
-            <Icon /> {label}
-          </h2>
-          <button type="button" class="icon-button" aria-label="Close" popovertarget={id}>
-            <X />
-          </button>
-        </div>
-        <blockquote lang={languageOf(claim.text)}>
-          <WithCode text={claim.text} />
-        </blockquote>
-        <Verdicts claim={claim} />
+        <ClaimDetails claim={claim} closing={{ popovertarget: id }} />
         <p class="place as-written">
           {claim.citations.map(({ path, first, last }) => placeOf(path, first, last)).join("\n")}
         </p>

@@ -37,6 +37,9 @@ export function Drawing(props: DrawingProps) {
   return (
     <section class="stage" aria-label="Map" ref={stage}>
       {room && <Boxes {...props} room={room} />}
+      {props.view.omitted.length > 0 && (
+        <p class="badge plain">and {props.view.omitted.length.toLocaleString("en")} more, listed in the panel</p>
+      )}
     </section>
   );
 }

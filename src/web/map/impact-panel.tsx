@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { addressOf, lastName, lineRange } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
 import type { ImpactView } from "../api/map.ts";
+import { Figures } from "../ui/figures.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Loaded, Notes } from "../ui/states.tsx";
 import { counted } from "../ui/text.tsx";
@@ -60,14 +61,7 @@ function Reach({ reached, nearest, possible, tests, isComplete }: ImpactView) {
   return (
     <>
       <h3 class="label">A change here reaches</h3>
-      <dl class="figures">
-        {Object.entries(figures).map(([name, count]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{count.toLocaleString("en")}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures counts={figures} />
       {possible > 0 && <p class="muted small">And possibly {counted(possible, "other")}, which are not lit.</p>}
       <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
       {nearest.length > 0 && <h3 class="label">The nearest</h3>}

@@ -56,8 +56,9 @@ function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
     marginx: MARGIN,
     marginy: MARGIN,
   });
-  for (const index of linked) graph.setNode(String(index), boxes[index]);
-  for (const { from, to } of major) graph.setEdge(String(from), String(to), {});
+  // dagre puts first what it was given last.
+  for (const index of [...linked].reverse()) graph.setNode(String(index), boxes[index]);
+  for (const { from, to } of [...major].reverse()) graph.setEdge(String(from), String(to), {});
   if (linked.size > 0) layout(graph);
   const { width = 0, height = MARGIN } = graph.graph();
   const placed = boxes.filter((_, index) => linked.has(index));

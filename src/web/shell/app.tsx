@@ -52,7 +52,7 @@ function Views() {
   const { url } = useLocation();
   const [failure, forget] = useErrorBoundary();
   useLayoutEffect(forget, [url]);
-  if (failure) return <Unavailable />;
+  if (failure) return failure instanceof URIError ? <NotFound /> : <Unavailable />;
   if (!current) return null;
   if (!current.caller) return <Account />;
   return (

@@ -10,7 +10,8 @@ import { languageOfPath, Tokens } from "../code/tokens.tsx";
 const LINE_PX = 20;
 const BLOCK_LINES = 100;
 const LINES_ABOVE = 5;
-const WORD = /([\p{L}\p{N}_$]+)/u;
+const WORDS = /[\p{L}\p{N}_$]+/gu;
+const IS_SYMBOL = /:\d+$/;
 
 /** The lines are built once for a file: what is chosen in it is only laid over them. */
 export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
@@ -31,22 +32,20 @@ export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
   const blocks = useMemo(() => {
     const places = new Map(file.names.map(([line, word, place]) => [`${line} ${word}`, place]));
     const named = new Set(file.names.map(([line]) => line));
-    const linked =
-      (line: number) =>
-      (text: string): ComponentChildren =>
-        text.split(WORD).map((word) => {
-          const place = places.get(`${line} ${word}`);
-          if (!place) return word;
-          const isSymbol = /:\d+$|#/.test(place);
-          return (
-            <a
-              key={place}
-              href={isSymbol ? addressOf.source(path, { at: line, symbol: place }) : addressOf.source(place)}
-            >
-              {word}
-            </a>
-          );
-        });
+    const linked = (line: number) => (text: string) => {
+      const pieces: ComponentChildren[] = [];
+      let done = 0;
+      for (const { 0: word, index } of text.matchAll(WORDS)) {
+        const place = places.get(`${line} ${word}`);
+        if (!place) continue;
+        const href = IS_SYMBOL.test(place)
+          ? addressOf.source(path, { at: line, symbol: place })
+          : addressOf.source(place);
+        pieces.push(text.slice(done, index), <a href={href}>{word}</a>);
+        done = index + word.length;
+      }
+      return done === 0 ? text : [...pieces, text.slice(done)];
+    };
     const rows = lines.map((line, index) => (
       <div key={index} class="line">
         <a class="number" href={addressOf.source(path, { at: index + 1 })} tabIndex={-1} data-line={index + 1}>

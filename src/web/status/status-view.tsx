@@ -6,6 +6,7 @@ import type { StatusView } from "../api/knowledge.ts";
 import { pulse } from "../api/live.ts";
 import { useStore } from "../store.ts";
 import { Command } from "../ui/copy.tsx";
+import { Figures } from "../ui/figures.tsx";
 import { Filter, matching, Rows } from "../ui/filter.tsx";
 import { Loaded, Notes } from "../ui/states.tsx";
 import { counted, Time } from "../ui/text.tsx";
@@ -69,16 +70,7 @@ function Totals({ repos, claims: { pages, tiers, lapsed, contradicted } }: Statu
     Edges: total("edges"),
     ...(pages > 0 && ofClaims),
   };
-  return (
-    <dl class="figures">
-      {Object.entries(figures).map(([name, count]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{count.toLocaleString("en")}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Figures counts={figures} />;
 }
 
 function Repositories({ repos }: { repos: readonly RepoStatus[] }) {

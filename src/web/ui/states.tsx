@@ -20,7 +20,8 @@ export function Problem({ error, retry }: { error?: ApiError; retry?: () => void
           Sign in
         </a>
       ) : (
-        retry && (
+        retry &&
+        error.code !== "not_found" && (
           <button type="button" class="button" onClick={retry}>
             Try again
           </button>

@@ -1,29 +1,15 @@
-import { X } from "lucide-preact";
 import { addressOf, lineRange, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
 import type { ClaimView, Excerpt, Lines } from "../api/knowledge.ts";
 import { NumberedLines } from "../code/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { languageOf, WithCode } from "../ui/text.tsx";
-import { standingOf, Verdicts } from "./standing.tsx";
+import { ClaimDetails } from "./standing.tsx";
 
 export function ClaimDrawer({ claim, onClose }: { claim: ClaimView; onClose(): void }) {
-  const { Icon, tone, label } = standingOf(claim);
   return (
     <Dialog label="Claim" look="drawer" onClose={onClose}>
-      <div class="panel-head">
-        <h2 class={`toned ${tone}`}>
-          <Icon /> {label}
-        </h2>
-        <button type="button" class="icon-button" aria-label="Close" onClick={onClose}>
-          <X />
-        </button>
-      </div>
-      <blockquote lang={languageOf(claim.text)}>
-        <WithCode text={claim.text} />
-      </blockquote>
-      <Verdicts claim={claim} />
+      <ClaimDetails claim={claim} closing={{ onClick: onClose }} />
       <h3 class="label">{claim.state === "lapsed" ? "The cited lines, as they are now" : "The cited lines"}</h3>
       {claim.citations.length === 0 && <p class="muted">It cites no lines.</p>}
       {claim.citations.map((citation) => (

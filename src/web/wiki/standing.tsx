@@ -1,5 +1,5 @@
 // How far a page, a claim or a decision can be trusted, in words and marks. The exported site uses these too.
-import { BadgeCheck, Circle, CircleHelp, CircleX, History, type LucideIcon } from "lucide-preact";
+import { BadgeCheck, Circle, CircleHelp, CircleX, History, type LucideIcon, X } from "lucide-preact";
 import type { ClaimView, DecisionRow, PageView } from "../api/knowledge.ts";
 import { counted, languageOf, WithCode } from "../ui/text.tsx";
 
@@ -60,12 +60,30 @@ export function MarkFace({ claim }: { claim: ClaimView }) {
   );
 }
 
-export function Verdicts({ claim }: { claim: ClaimView }) {
+/** A claim with its verdicts. `closing` are the attributes that make its button close it. */
+export function ClaimDetails({
+  claim,
+  closing,
+}: {
+  claim: ClaimView;
+  closing: { onClick(): void } | { popovertarget: string };
+}) {
+  const { Icon, tone, label, meaning } = standingOf(claim);
   return (
     <>
+      <div class="panel-head">
+        <h2 class={`toned ${tone}`}>
+          <Icon /> {label}
+        </h2>
+        <button type="button" class="icon-button" aria-label="Close" {...closing}>
+          <X />
+        </button>
+      </div>
+      <blockquote lang={languageOf(claim.text)}>
+        <WithCode text={claim.text} />
+      </blockquote>
       <p class="muted">
-        <WithCode text={standingOf(claim).meaning} />{" "}
-        {claim.state === "failed" && <WithCode text={claim.reason ?? ""} />}
+        <WithCode text={meaning} /> {claim.state === "failed" && <WithCode text={claim.reason ?? ""} />}
       </p>
       {claim.verdicts.map(({ verifier, model, finding, reason, time }) => (
         <div key={verifier} class="verdict">

@@ -1,9 +1,12 @@
 import { targetOf } from "../../../graph/catalog.ts";
 import type { GraphNode } from "../../../graph/model.ts";
 import type { MapLink, MapNode, MapView } from "../../../web/api/map.ts";
+import { grouped } from "../../../wiki/rows.ts";
 
 const MAX_INSIDE = 36;
 const MAX_OUTSIDE = 4;
+/** Of a symbol's users, and of what it uses. */
+export const MAX_PER_SIDE = 11;
 
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -62,12 +65,13 @@ export class Drawing {
       for (const end of [from, to]) strength.set(end, (strength.get(end) ?? 0) + weight);
     }
     const ranked = [...this.#nodes.values()].sort((a, b) => (strength.get(b) ?? 0) - (strength.get(a) ?? 0));
-    const kept = new Set([
-      ...ranked.filter(({ role }) => role !== "outside").slice(0, MAX_INSIDE),
-      ...["in", "out"].flatMap((side) =>
-        ranked.filter((node) => node.role === "outside" && node.side === side).slice(0, MAX_OUTSIDE),
+    const kept = new Set(
+      [...grouped(ranked, ({ side }) => side).values()].flatMap((nodes) =>
+        nodes.filter(
+          ({ side, role }, rank) => rank < (role === "outside" ? MAX_OUTSIDE : side ? MAX_PER_SIDE : MAX_INSIDE),
+        ),
       ),
-    ]);
+    );
     const nodes = [...this.#nodes.values()].filter((node) => kept.has(node));
     const links = [...this.#links.values()].flatMap(({ from, to, ...link }): MapLink[] =>
       kept.has(from) && kept.has(to) ? [{ ...link, from: nodes.indexOf(from), to: nodes.indexOf(to) }] : [],

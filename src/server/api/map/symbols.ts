@@ -5,9 +5,7 @@ import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
 import type { MapNode } from "../../../web/api/map.ts";
 import { grouped } from "../../../wiki/rows.ts";
-import { counted, Drawing, lastName, outsideNode, symbolNode } from "./drawing.ts";
-
-const MAX_PER_SIDE = 11;
+import { counted, Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
 
 export async function drawFile(reading: Reading, file: IndexedFile): Promise<Drawing> {
   const { catalog } = reading;
