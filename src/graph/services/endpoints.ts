@@ -2,8 +2,9 @@
 import { ANY_METHOD, type Request } from "../../languages/services/findings.ts";
 import { repoNameOf } from "../model.ts";
 import { identityOf as nameIdentity } from "../targets/operations.ts";
+import { PathIndex } from "./path-index.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
-import { best, groupBy, nearness } from "./ranking.ts";
+import { best, distinct, groupBy, nearness } from "./ranking.ts";
 import type { Placed } from "./routes.ts";
 
 /** A route in code, or an operation of an OpenAPI file under its base path. */
@@ -34,18 +35,22 @@ const PRIVATE_HOST = /^[^.]*$|^[\d.]+$|\.(local|localhost|internal|svc|lan|test|
 const MOST_RIVALS = 8;
 
 export class Endpoints {
-  /** By their last literal segment, which a request has to spell out. */
-  private readonly byWord: Map<string, Endpoint[]>;
+  private readonly closed: PathIndex<Endpoint>;
+  /** Those that take the rest of a path, by their last literal segment. */
+  private readonly openEnded: Map<string, Endpoint[]>;
+  /** These two hold only what an OpenAPI file has the path of. */
   private readonly byPath: Map<string, Endpoint[]>;
   private readonly spellings: Map<string, Endpoint[]>;
 
   constructor(endpoints: readonly Endpoint[]) {
-    this.byPath = groupBy(endpoints, (endpoint) => identityOf({ ...endpoint, method: "" }));
-    this.spellings = groupBy(endpoints, ({ file, key }) => `${file}#${key}`);
-    this.byWord = groupBy(
-      endpoints,
-      ({ segments }) => segments.findLast((one) => !isParameter(one))?.toLowerCase() ?? "",
-    );
+    const described = endpoints.filter(({ isDescribed }) => isDescribed);
+    const describedPaths = new Set(described.map(pathIdentity));
+    const shared = described.length > 0 ? endpoints.filter((one) => describedPaths.has(pathIdentity(one))) : [];
+    this.byPath = groupBy(shared, pathIdentity);
+    this.spellings = groupBy(shared, ({ file, key }) => `${file}#${key}`);
+    this.closed = new PathIndex(endpoints.filter((endpoint) => !isOpenEnded(endpoint)));
+    const lastWord = ({ segments }: Endpoint) => segments.findLast((one) => !isParameter(one))?.toLowerCase() ?? "";
+    this.openEnded = groupBy(endpoints.filter(isOpenEnded), lastWord);
   }
 
   /** These, and what stands for the same in code or in an OpenAPI file: one node for each name that the graph has. */
@@ -53,21 +58,20 @@ export class Endpoints {
     const twins = endpoints
       .flatMap(({ file, key }) => this.spellings.get(`${file}#${key}`) ?? [])
       .flatMap((one) =>
-        (this.byPath.get(identityOf({ ...one, method: "" })) ?? []).filter(
+        (this.byPath.get(pathIdentity(one)) ?? []).filter(
           (other) =>
             other.method === one.method ||
             (other.isDescribed !== one.isDescribed && [one.method, other.method].includes(ANY_METHOD)),
         ),
       );
-    const byName = groupBy([...endpoints, ...twins], ({ file, name }) => `${repoNameOf(file)} ${nameIdentity(name)}`);
-    return [...byName.values()].flatMap(([first]) => first ?? []);
+    if (twins.length === 0) return [...endpoints];
+    return distinct([...endpoints, ...twins], ({ file, name }) => `${repoNameOf(file)} ${nameIdentity(name)}`);
   }
 
   reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
     const address = addressOf(request.url);
-    const words = new Set(["", ...address.segments.map((segment) => segment.toLowerCase())]);
-    const fitting = [...words]
-      .flatMap((word) => this.byWord.get(word) ?? [])
+    const openEnded = address.segments.flatMap((segment) => this.openEnded.get(segment.toLowerCase()) ?? []);
+    const fitting = [...this.closed.endingLike(address), ...openEnded]
       .filter(({ method }) => method === ANY_METHOD || method === (request.method ?? method))
       .flatMap((endpoint) => {
         const match = matchOf(address, endpoint);
@@ -81,7 +85,7 @@ export class Endpoints {
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
-    const rivals = [...groupBy(found, ({ endpoint }) => identityOf(endpoint)).values()].flatMap(([one]) => one ?? []);
+    const rivals = distinct(found, ({ endpoint }) => identityOf(endpoint));
     const [first] = rivals;
     const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint);
     // Many services have a page at their root.
@@ -100,6 +104,7 @@ export function identityOf({ repository, method, segments }: Endpoint): string {
   return `${repository} ${method} ${segments.join("/").replaceAll(/\{[^/]*\}/g, "{}")}`;
 }
 
+const pathIdentity = (endpoint: Endpoint) => identityOf({ ...endpoint, method: "" });
 const isOpenEnded = ({ segments, isSubtree }: Endpoint) => Boolean(isSubtree || segments.at(-1)?.endsWith(REST));
 const plain = (name: string) =>
   name

@@ -4,7 +4,7 @@ import { ANY_METHOD, ANY_SERVICE, type Api, type Handler } from "../../languages
 import { repoNameOf } from "../model.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
-import { best, groupBy } from "./ranking.ts";
+import { best, distinct, groupBy } from "./ranking.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
@@ -35,7 +35,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
   });
   const apis = findings.filter((finding) => finding.kind === "api");
   const described = describedEndpoints(apis, routes);
-  const endpoints = new Endpoints([...routes, ...described]);
+  const endpoints = new Endpoints([...distinct(routes, ({ file, key }) => `${file}#${key}`), ...described]);
   const declared = new DeclaredOperations(apis);
   const describedByPlace = groupBy(described, ({ file, key }) => `${file}#${key}`);
   const withTwins = (target: Target): Target[] => {
@@ -72,6 +72,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
 
 /** An OpenAPI file is served by its own repository, unless another one has more of its routes, and over half. */
 function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpoint[]): Endpoint[] {
+  if (!apis.some(({ format }) => format === "openapi")) return [];
   const servers = groupBy(routes, (route) => identityOf({ ...route, repository: "", method: "" }));
   return apis.flatMap(({ format, file, basePath, host, operations }) => {
     if (format !== "openapi") return [];

@@ -13,6 +13,11 @@ export function nearness(one: string, other: string): number {
   return differing < 0 ? mine.length : differing;
 }
 
+/** The first item for each key. */
+export function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return items.length < 2 ? [...items] : [...groupBy(items, keyOf).values()].map(([first]) => first as T);
+}
+
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
