@@ -22,7 +22,7 @@ function indexingMs(root) {
   return cpuMsOfEndedChildren() - before;
 }
 
-// The resolver runs bundled and in a new process, as it does in a first index.
+// The resolver runs bundled, in a new process and with the V8 flag of src/indexer/analysers.ts, as it does in a first index.
 const scratch = scratchFolder();
 const [linker, facts] = [path.join(scratch, "link.cjs"), path.join(scratch, "facts.json")];
 buildSync({
@@ -37,7 +37,7 @@ buildSync({
 const rows = [];
 for (const root of process.argv.slice(2)) {
   writeFileSync(facts, JSON.stringify([...(await readRepository(root)).files]));
-  const linking = Number(execFileSync(process.execPath, [linker, facts]));
+  const linking = Number(execFileSync(process.execPath, ["--no-turbo-inlining", linker, facts]));
   const whole = indexingMs(root);
   rows.push([path.basename(root), whole, linking, (linking / (whole - linking)).toFixed(2)]);
 }

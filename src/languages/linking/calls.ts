@@ -36,7 +36,7 @@ export function calleesOf(resolver: Resolver, file: SourceFile, call: Call): Val
   const args = argumentsOf(file, call);
   const reachable = (named: Values) => file.language.reachableCallees?.(named, args, resolver) ?? named;
   return file.language.overloads
-    ? selectCallees(resolver, call[1], args, reachable)
+    ? resolver.remember(file.callees, call, () => selectCallees(resolver, call[1], args, reachable))
     : reachable(resolver.evaluate(file, call[1]));
 }
 

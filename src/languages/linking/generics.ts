@@ -7,10 +7,12 @@ import { each, isClass, isFunction, NOTHING, type Sym, shortName, type Value, ty
 const DEEPEST = 5;
 
 export function typeParametersOf(resolver: Resolver, symbol: Sym): Sym[] {
-  const values = each(resolver.project.header(symbol).typeParameters ?? [], (id) =>
-    resolver.instances(resolver.evaluate(symbol.file, id)),
+  const ids = resolver.project.header(symbol).typeParameters;
+  if (!ids) return [];
+  const values = resolver.remember(symbol.memos, "type parameters", () =>
+    each(ids, (id) => resolver.instances(resolver.evaluate(symbol.file, id))),
   );
-  return values.flatMap((value) => (value.kind === "generic" ? [value.symbol] : []));
+  return values.filter((value) => value.kind === "generic").map((value) => value.symbol);
 }
 
 export function substitute(values: Values, bindings: Bindings | undefined, depth = 0): Values {

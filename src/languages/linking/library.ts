@@ -24,14 +24,21 @@ export interface Rule {
   result: Pattern | undefined;
 }
 
-const compiled = new WeakMap<Library, Map<string, Rule>>();
+/** By member, then by type: most names have no rule at all. */
+type Rules = Map<string, Map<string, Rule>>;
 
-function compile(library: Library): Map<string, Rule> {
-  const rules = new Map<string, Rule>();
+const compiled = new WeakMap<Library, Rules>();
+
+function compile(library: Library): Rules {
+  const rules: Rules = new Map();
   for (const [types, members] of Object.entries(library)) {
     for (const [names, text] of Object.entries(members)) {
       const rule = parseRule(text);
-      for (const type of types.split(" ")) for (const name of names.split(" ")) rules.set(`${type} ${name}`, rule);
+      for (const name of names.split(" ")) {
+        const byType = rules.get(name) ?? new Map<string, Rule>();
+        rules.set(name, byType);
+        for (const type of types.split(" ")) byType.set(type, rule);
+      }
     }
   }
   compiled.set(library, rules);
@@ -59,7 +66,8 @@ function parseRule(text: string): Rule {
 
 export function ruleFor(library: Library | undefined, type: Outside | undefined, member: string): Rule | undefined {
   const rules = library && (compiled.get(library) ?? compile(library));
-  return rules?.get(`${type ? shortName(type) : ""} ${member}`) ?? (type && rules?.get(`* ${member}`));
+  const byType = rules?.get(member);
+  return byType && (byType.get(type ? shortName(type) : "") ?? (type && byType.get("*")));
 }
 
 /** The rule for calling something outside, and the receiver that its numbers refer to. */

@@ -41,7 +41,9 @@ export function createLinker(workspace: Workspace): Linker {
 }
 
 function definitionsIn(values: Values): Sym[] {
-  return values.flatMap((value) => (value.kind === "symbol" && !value.symbol.anonymous ? [value.symbol] : []));
+  const symbols: Sym[] = [];
+  for (const value of values) if (value.kind === "symbol" && !value.symbol.anonymous) symbols.push(value.symbol);
+  return symbols;
 }
 
 class FileLinker {

@@ -55,7 +55,9 @@ export class Tracker {
   }
 
   lookUp(key: number, path?: string): void {
-    this.current.sources.push({ key, path });
+    const { sources } = this.current;
+    // A symbol's header is often asked for several times in a row.
+    if (sources.length === 0 || (sources[sources.length - 1] as Lookup).key !== key) sources.push({ key, path });
   }
 
   /** `fallback` answers a question that leads back to itself, or goes too deep. */

@@ -156,9 +156,9 @@ export function mostSpecific(
   args: Arguments,
   lenient = false,
 ): Reference[] {
-  const counted = candidates.flatMap((candidate) => fitOf(resolver, candidate, args) ?? []);
+  const counted = candidates.map((candidate) => fitOf(resolver, candidate, args)).filter((fit) => fit !== undefined);
   const fits = lenient ? counted : counted.filter(({ costs }) => !costs.includes(MISFIT));
-  if (lenient || fits.length > MOST_COMPARED) return fits.map(({ candidate }) => candidate);
+  if (lenient || fits.length < 2 || fits.length > MOST_COMPARED) return fits.map(({ candidate }) => candidate);
   const best = fits.filter((fit) => !fits.some((rival) => rival !== fit && beats(resolver, rival, fit, args)));
   return (best.length > 0 ? best : fits).map(({ candidate }) => candidate);
 }

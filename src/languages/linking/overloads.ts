@@ -71,15 +71,21 @@ export function bestOverloads(resolver: Resolver, candidates: Reference[], args:
   const matched = candidates.map((candidate) => [candidate, ...matchArguments(resolver, candidate, args)] as const);
   const counted = matched.filter(([, , fits]) => fits);
   if (counted.length < 2) return counted.length === 1 ? counted.map(([candidate]) => candidate) : candidates;
-  const costs = counted.map(([candidate, matches]) =>
-    matches.reduce(
-      (sum, { position, argument }) =>
-        sum +
-        cost(resolver, resolver.value(args.file, argument), parameterType(resolver, candidate, position), args.file),
-      candidate.symbol.flags & Flag.variadic ? COST.variadic : 0,
-    ),
-  );
-  const lowest = Math.min(...costs);
+  let lowest = MISFIT;
+  const costs = counted.map(([candidate, matches]) => {
+    let sum = candidate.symbol.flags & Flag.variadic ? COST.variadic : 0;
+    for (const { position, argument } of matches) {
+      if (sum > lowest || sum === MISFIT) break;
+      sum += cost(
+        resolver,
+        resolver.value(args.file, argument),
+        parameterType(resolver, candidate, position),
+        args.file,
+      );
+    }
+    lowest = Math.min(lowest, sum);
+    return sum;
+  });
   return counted.filter((_, at) => costs[at] === lowest).map(([candidate]) => candidate);
 }
 

@@ -49,7 +49,8 @@ export class SourceFile {
   readonly hash: number;
   readonly scopes: FileScope[];
   readonly results = new Map<ExpressionId, Memo<Values>>();
-  /** What each call runs. */
+  /** What each call names, and what it runs. */
+  readonly callees = new Map<Expression, Memo<Values>>();
   readonly targets = new Map<Expression, Memo<Values>>();
   private readonly symbols: Sym[] = [];
 
@@ -171,8 +172,11 @@ export class Project {
   }
 
   private paths(listing: string): readonly string[] {
-    const paths = this.listings.get(listing) ?? this.workspace.listed(listing);
-    this.listings.set(listing, paths);
+    let paths = this.listings.get(listing);
+    if (!paths) {
+      paths = this.workspace.listed(listing);
+      this.listings.set(listing, paths);
+    }
     return paths;
   }
 

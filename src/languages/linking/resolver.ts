@@ -32,6 +32,12 @@ const LONGEST_OUTSIDE_NAME = 300;
 /** How often an alias, a bound or a spread may lead to another. */
 const MOST_STEPS = 12;
 
+function isHolder(value: Value): value is Reference {
+  return (
+    value.kind === "symbol" && (isVariable(value.symbol) || !!(value.symbol.flags & Flag.getter)) !== !!value.accessor
+  );
+}
+
 export class Resolver {
   /** For results that belong to no file, scope or symbol. */
   readonly memos = new Map<string, Memo<Values>>();
@@ -57,11 +63,8 @@ export class Resolver {
 
   /** Replaces variables and getters by what they hold. */
   read(values: Values): Values {
-    return each(values, (value) =>
-      value.kind === "symbol" && (isVariable(value.symbol) || !!(value.symbol.flags & Flag.getter)) !== !!value.accessor
-        ? this.resultOf(value)
-        : [value],
-    );
+    if (values.length < 2) return values[0] && isHolder(values[0]) ? this.resultOf(values[0]) : values;
+    return each(values, (value) => (isHolder(value) ? this.resultOf(value) : [value]));
   }
 
   /** What a function returns, a class makes, or a variable holds. */
@@ -95,8 +98,8 @@ export class Resolver {
 
   /** What is known of a value whose type is a parameter or `this`. */
   bound(symbol: Sym): Values {
-    if (symbol.kind !== "typeParameter") return [ownInstance(this, symbol)];
     return this.remember(symbol.memos, "bound", () => {
+      if (symbol.kind !== "typeParameter") return [ownInstance(this, symbol)];
       const { fallback } = this.project.header(symbol);
       const declared = this.value(symbol.file, this.project.valueOf(symbol) ?? 0);
       const known = declared.length > 0 || !fallback ? declared : this.instances(this.evaluate(symbol.file, fallback));
@@ -106,9 +109,18 @@ export class Resolver {
 
   /** A value as each of its types, nearest first. */
   lineage(value: Value): Values {
-    if (value.kind === "generic") return this.bound(value.symbol).flatMap((bound) => this.lineage(bound));
-    if (value.kind !== "instance") return [value];
-    return [value, ...ancestorsOf(this, value.symbol).flatMap((base) => substitute([base], value.bindings))];
+    if (value.kind === "generic") return this.lineages(this.bound(value.symbol));
+    const types: Value[] = [value];
+    if (value.kind !== "instance") return types;
+    for (const base of ancestorsOf(this, value.symbol)) {
+      if (value.bindings?.size) types.push(...substitute([base], value.bindings));
+      else types.push(base);
+    }
+    return types;
+  }
+
+  private lineages(values: Values): Values {
+    return values.length === 1 ? this.lineage(values[0] as Value) : values.flatMap((value) => this.lineage(value));
   }
 
   /** Replaces objects by the member that runs when they are called. */
@@ -255,7 +267,7 @@ export class Resolver {
         : value.kind === "symbol" && isClass(value.symbol)
           ? this.resultOf(value)
           : [value];
-    return selves.flatMap((self) => this.lineage(self)).filter((base) => base.kind === "outside");
+    return this.lineages(selves).filter((base) => base.kind === "outside");
   }
 
   private outsideMember(owner: Outside, name: string, file: SourceFile): Values {

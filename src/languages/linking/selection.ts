@@ -55,7 +55,13 @@ function extending(resolver: Resolver, file: SourceFile, extensions: Values, rec
 function named(resolver: Resolver, file: SourceFile, id: ExpressionId, choose: Choose): Found {
   const expression = file.code.expressions[id] as Expression;
   if (expression[0] !== Op.name) return choose(resolver.evaluate(file, id));
-  return lookUpName(resolver, file.scope(expression[2]), expression[1], expression[3], choose);
+  // The nearest binding is remembered, and mostly applies. Only otherwise is the search made again, past it.
+  const nearest = resolver.evaluate(file, id);
+  const [first] = nearest;
+  if (first?.kind === "outside" && first.name === expression[1]) return nearest;
+  return (
+    (first && choose(nearest)) || lookUpName(resolver, file.scope(expression[2]), expression[1], expression[3], choose)
+  );
 }
 
 /** Tries each receiver's members, then the extensions for it, and at last the plain name. */
@@ -110,8 +116,10 @@ export function constructorsFor(resolver: Resolver, type: Reference, args: Argum
     language,
     language.constructorName ?? "",
   ).filter(isRoutine);
-  const best = mostSpecific(resolver, all, args);
-  return best.length > 0 ? best : mostSpecific(resolver, all, args, true);
+  const counted = all.filter((maker) => matchArguments(resolver, maker, args)[1]);
+  if (counted.length < 2) return counted;
+  const best = mostSpecific(resolver, counted, args);
+  return best.length > 0 ? best : mostSpecific(resolver, counted, args, true);
 }
 
 function isCallable(resolver: Resolver, variable: Reference, args: Arguments): boolean {
@@ -130,14 +138,11 @@ function applicable(resolver: Resolver, candidates: Values, args: Arguments): Va
   let routines = candidates.filter(isRoutine);
   const isStatic = ({ receiver, symbol }: Reference) => receiver?.kind === "symbol" && symbol.flags & Flag.static;
   if (routines.some(isStatic)) routines = routines.filter(isStatic);
-  const receivers = [...new Set(routines.map(({ receiver }) => receiver))];
-  const chosen = receivers.flatMap((receiver) =>
-    mostSpecific(
-      resolver,
-      routines.filter((routine) => routine.receiver === receiver),
-      args,
-    ),
-  );
+  const chosen: Reference[] = [];
+  for (const receiver of new Set(routines.map((routine) => routine.receiver))) {
+    const rivals = routines.filter((routine) => routine.receiver === receiver);
+    chosen.push(...mostSpecific(resolver, rivals, args));
+  }
   if (routines.length === candidates.length) return chosen;
   const others = candidates.filter((other) => {
     if (other.kind !== "symbol") return other.kind === "outside" ? chosen.length === 0 || !!other.receiver : true;
@@ -155,6 +160,13 @@ function mayInherit(resolver: Resolver, { receiver, symbol }: Reference): boolea
   return bases.some((base) => base.kind === "outside" && !topTypes.includes(shortName(base)));
 }
 
+/** The one method of its name that takes this many arguments is chosen without working out their types. */
+function isOnlyChoice(resolver: Resolver, candidates: Values, args: Arguments): boolean {
+  const [only] = candidates;
+  if (candidates.length > 1 || !only || !isRoutine(only) || only.extended || only.typeArguments) return false;
+  return matchArguments(resolver, only, args)[1] && !mayInherit(resolver, only);
+}
+
 /** What a call reaches in a language with overloads. `reachable` is the language's own filter. */
 export function selectCallees(
   resolver: Resolver,
@@ -166,12 +178,19 @@ export function selectCallees(
   const callee = file.code.expressions[calleeId] as Expression;
   const inner = callee[0] === Op.index ? (file.code.expressions[callee[1]] as Expression) : callee;
   let nearMiss: Reference[] = [];
+  const hasNoRival =
+    inner[0] !== Op.select ||
+    (inner.length === 3 &&
+      file.code.expressions[inner[1]]?.[0] === Op.member &&
+      resolver.evaluate(file, inner[2]).every(({ kind }) => kind === "outside"));
   const isUntyped = (value: Value): value is Reference =>
     value.kind === "symbol" && isVariable(value.symbol) && resolver.resultOf(value).length === 0;
   const choose: Choose = (found) => {
     const typed =
       inner[0] === Op.select && callee[0] === Op.index ? resolver.index(file, found, callee.slice(2)) : found;
     const candidates = reachable(typed);
+    if (candidates.every(({ kind }) => kind === "outside")) return candidates.length > 0 ? candidates : undefined;
+    if (hasNoRival && isOnlyChoice(resolver, candidates, args)) return candidates;
     const chosen = applicable(resolver, candidates, args);
     if (chosen.length > 0) return chosen;
     // A conversion that is not modelled may still make the only method of that name fit.
