@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { parseJson } from "../../src/base/json.ts";
 import { EXECUTABLE, loregate } from "../support/cli.ts";
 import { writeFiles } from "../support/workspace.ts";
-import { by, jsonOf, openGateway, readTool, scripted, served, textOf, writeTool } from "./harness.ts";
+import { by, jsonOf, openGateway, readTool, SCRIPTED_SERVER, scripted, served, textOf, writeTool } from "./harness.ts";
 
 describe("tools", () => {
   test("three tools, one a page, all work before and after a refresh", async () => {
@@ -286,6 +286,24 @@ describe("processes", () => {
     const names = jsonOf(await call("up", "env"));
     expect(names).toEqual(expect.arrayContaining(["OWN", "PATH"]));
     expect(names).not.toContain("GATEWAY_SECRET");
+  });
+
+  test("a server that speaks only the stateless protocol is reached", async () => {
+    const { serve, call } = openGateway();
+    const args = [SCRIPTED_SERVER.replace("scripted-server", "stateless-server")];
+    await serve("up", { kind: "mcp", command: { program: process.execPath, args } });
+    expect(await call("up", "hello")).toEqual({ content: [{ type: "text", text: "Hello." }] });
+  });
+
+  test("a server's ping is answered, and its other requests are refused", async () => {
+    const { upstream, call } = await served({ tools: [readTool("asks")] });
+    await call("up", "asks");
+    await expect
+      .poll(() => upstream.received(undefined))
+      .toMatchObject([
+        { id: "ping", result: {} },
+        { id: "roots/list", error: { code: -32601 } },
+      ]);
   });
 
   test("a program that does not exist is named, and nothing is registered", async () => {

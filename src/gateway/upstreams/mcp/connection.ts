@@ -32,8 +32,7 @@ export class Connection {
     this.#opening.then(
       (session) => {
         this.#session = session;
-        session.onListChanged = (method) => this.#onListChanged(session, method);
-        session.listenForChanges();
+        session.listenForChanges((method) => this.#onListChanged(session, method));
       },
       () => {
         this.#hasFailed = true;

@@ -1,9 +1,8 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from "@modelcontextprotocol/client";
 import { LoregateError, messageOf, systemCodeOf } from "../../../base/errors.ts";
 import { UpstreamError } from "../adapter.ts";
-import { brokeOff, type Link, STREAM_ENDED } from "./link.ts";
+import { brokeOff, type Link, MOST_CHARS, notMcp, STREAM_ENDED, serversOwnError } from "./link.ts";
 
-const MOST_CHARS = 4000;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 /** What the SDK threw, as an error with a next step. */
@@ -24,10 +23,7 @@ export function asFailure(thrown: unknown, link: Link): LoregateError {
   }
   if (thrown instanceof ProtocolError) {
     if (thrown.code === STREAM_ENDED) return brokeOff("The server closed the connection before it answered.");
-    return new UpstreamError("upstream_error", message, "This is the server's own error.", {
-      status: thrown.code,
-      httpStatus: 400,
-    });
+    return serversOwnError(thrown.code, message);
   }
   if (link.failure) return link.failure;
   if (thrown instanceof SdkError && thrown.code === SdkErrorCode.RequestTimeout) {
@@ -50,11 +46,7 @@ export function asFailure(thrown: unknown, link: Link): LoregateError {
   if (isNetwork || (thrown instanceof SdkError && thrown.code === SdkErrorCode.ConnectionClosed)) {
     return brokeOff(`The connection to the server failed: ${messageOf(causes.at(-1)).slice(0, MOST_CHARS)}.`);
   }
-  return new UpstreamError(
-    "upstream_error",
-    `The server's answer is not valid MCP. ${message}`,
-    "Check the address or command, and look at the server's log.",
-  );
+  return notMcp(message);
 }
 
 /** A server that has restarted refuses the old session before it looks at the request, which can then be sent anew. */

@@ -1,6 +1,8 @@
 import type { Transport } from "@modelcontextprotocol/client";
 import { UpstreamError } from "../adapter.ts";
 
+/** Of a server's words in an error. */
+export const MOST_CHARS = 4000;
 /** One piece of input with this many messages that answer nothing is a flood. */
 export const FLOOD_MESSAGES = 32;
 
@@ -34,4 +36,14 @@ export function replyTooLarge(bytes: number): UpstreamError {
 export function brokeOff(reason: string): UpstreamError {
   const hint = "A write may or may not have been made, and is not sent again. The next call connects anew.";
   return new UpstreamError("upstream_unavailable", reason, hint);
+}
+
+export function serversOwnError(status: number, message: string): UpstreamError {
+  const hint = "This is the server's own error.";
+  return new UpstreamError("upstream_error", message.slice(0, MOST_CHARS), hint, { status, httpStatus: 400 });
+}
+
+export function notMcp(reason: string): UpstreamError {
+  const hint = "Check the address or command, and look at the server's log.";
+  return new UpstreamError("upstream_error", `The server's answer is not valid MCP. ${reason}`, hint);
 }

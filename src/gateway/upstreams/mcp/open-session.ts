@@ -2,7 +2,8 @@ import { LoregateError } from "../../../base/errors.ts";
 import { type RequestContext, UpstreamError } from "../adapter.ts";
 import { isUrl, type Source } from "../source.ts";
 import type { Link } from "./link.ts";
-import type { Session } from "./session.ts";
+import { ProcessClient } from "./process-client.ts";
+import { Session } from "./session.ts";
 
 type Way = [mode: "legacy" | "auto", link: () => Link];
 
@@ -10,10 +11,11 @@ type Way = [mode: "legacy" | "auto", link: () => Link];
 export async function openSession(source: Source, context: RequestContext): Promise<Session> {
   const failures: unknown[] = [];
   for (const [mode, makeLink] of await waysTo(source, context)) {
+    const Sdk = source.command && mode === "legacy" ? undefined : (await import("./sdk-client.ts")).SdkClient;
     const link = makeLink();
-    const session = new (await import("./session.ts")).Session(link, mode);
+    const session = new Session(link, Sdk ? new Sdk(link, mode) : new ProcessClient(link));
     try {
-      await session.open(context.limits, context.signal);
+      await session.open(context);
       return session;
     } catch (error) {
       if (!(error instanceof UpstreamError) || error.httpStatus === 401 || error.httpStatus === 403) throw error;

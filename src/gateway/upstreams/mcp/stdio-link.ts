@@ -17,7 +17,7 @@ type Command = NonNullable<Source["command"]>;
 
 /**
  * A server that runs as a process. Unlike the SDK's transport it ends the whole tree of processes, keeps integers
- * exact, reads past stray output, and says why a server died. The process starts at once, while the SDK still loads.
+ * exact, reads past stray output, and says why a server died.
  */
 export class StdioLink implements Link, Transport {
   onmessage?: Transport["onmessage"];
