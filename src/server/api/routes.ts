@@ -1,3 +1,4 @@
+import { compress } from "hono/compress";
 import { LoregateError } from "../../base/errors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { listTools } from "../../tools/listing.ts";
@@ -33,7 +34,7 @@ export function apiRoutes(app: App, services: Services): void {
     return next();
   });
   for (const [name, read] of Object.entries(READERS)) {
-    app.get(`/api/${name}`, async (c) =>
+    app.get(`/api/${name}`, compress(), async (c) =>
       c.json(await knowledge.reader.read(c.get("caller"), (reading) => read(reading, c.req.query()))),
     );
   }
