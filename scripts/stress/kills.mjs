@@ -56,7 +56,8 @@ const writesOf = new Map();
 
 async function runAndKill(args) {
   const command = args.slice(0, args[0] === "registry" ? 2 : 3).join(" ");
-  const killAt = random() * (writesOf.get(command) ?? Infinity);
+  // One in five runs to its end, which shows that the command works after the kills before it.
+  const killAt = random() * 1.25 * (writesOf.get(command) ?? Infinity);
   const child = start(home, args);
   let writes = 0;
   const watching = setInterval(() => {

@@ -194,16 +194,17 @@ test("a repository's own wiki comes before generated pages, but only for its own
   expect((await ask("wiki_get_module", { module_id: "bills" })).meta.notes[0]).toContain("older than its code");
 });
 
-test("a purpose is no quoted notice, and has no underline", async () => {
+test("a purpose is no quoted notice and no command, and has no underline", async () => {
   const { ask } = await indexed({
     oven: {
       "README.md": "> ## Survey\n>\n> Tell us what you think of it.\n\nBakes bread on time.\n",
       "a.py": "a = 1\n",
     },
+    rack: { "README.md": "# Rack\n\n    dep ensure --vendor-only\n\nHolds the trays.\n", "a.py": "a = 1\n" },
     tray: { "__init__.py": '"""\nTray library\n~~~~~~~~~~~~\n"""\n' },
   });
   const { modules } = await ask("wiki_list_modules");
-  expect(modules.map(({ summary }) => summary)).toEqual(["Bakes bread on time.", "Tray library"]);
+  expect(modules.map(({ summary }) => summary)).toEqual(["Bakes bread on time.", "Holds the trays.", "Tray library"]);
 });
 
 test("a repository's page looks past news and src/, and a module's names its main files and its tests", async () => {

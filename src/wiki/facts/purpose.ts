@@ -54,7 +54,8 @@ function openingOf(lines: readonly string[], name: string): string | undefined {
     const isMostlyLinks = written.split("](").length > 2 && !/[.。]/.test(text);
     // A quote at the very top is a tagline, unless it holds more than one paragraph, as a notice does.
     const isInNotice = [block.first - 1, block.last + 1].some((line) => opening[line]?.startsWith(">"));
-    const isAside = /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && (block.first > 4 || isInNotice);
+    const isAside =
+      /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && (block.first > 4 || isInNotice || block.isIndentedCode);
     if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
       sentences.push(text);
   }
