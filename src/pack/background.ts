@@ -1,7 +1,8 @@
 import { isUnder } from "../graph/model.ts";
 import { citeFile, citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { changedTogether, commitsTo, recentCommits } from "../search/history.ts";
+import { type Commit, changedTogether, commitsTo, likenessOf, recentCommits } from "../search/history.ts";
+import { conceptsOf } from "../search/query.ts";
 import type { Passage } from "../search/search.ts";
 import { contentOf, type Decision, decisionsFor, type Subjects } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
@@ -11,7 +12,10 @@ import { beginnings, type Form, type Item } from "./plan.ts";
 import { quote } from "./quote.ts";
 
 const MAX_DECISIONS = 12;
-const COMMITS_SHOWN = 8;
+const COMMITS_SHOWN = 6;
+const ALIKE_SHOWN = 4;
+/** As a share of the greatest rarity: about one rare word, or two common ones. */
+const TELLING_LIKENESS = 0.3;
 const OUTDATED = /superseded|deprecated|rejected/;
 
 /** A module's page, from one line up to `depth`. */
@@ -92,12 +96,19 @@ export function passageItem(reading: Reading, { file, first, last }: Omit<Passag
   return { kind: file.source === "wiki" ? "wiki" : "docs", title: file.path, value, forms, call };
 }
 
-/** The last commits to some files or folders, and for files, those that tend to change with them, but for `known`. */
+interface HistoryOptions {
+  /** Files that are not worth naming as partners. */
+  known?: readonly string[];
+  /** What the reader asks about. A large file's last commits are mostly about something else. */
+  topic?: string;
+}
+
+/** The commits to some files or folders, and for files, those that tend to change with them. */
 export async function historyItems(
   reading: Reading,
   paths: readonly string[],
   value: number,
-  known = paths,
+  { known = paths, topic = "" }: HistoryOptions = {},
 ): Promise<Item[]> {
   const { catalog } = reading;
   const [first = ""] = paths;
@@ -110,11 +121,18 @@ export async function historyItems(
     )
     .slice(0, 6);
   const about = paths.length === 1 ? first : `these ${paths.length} files`;
+  const recent = touching.slice(0, COMMITS_SHOWN);
+  const likeness = likenessOf(commits, conceptsOf(topic));
+  const earlier = new Set(touching.slice(COMMITS_SHOWN));
+  const alike = commits
+    .map((commit, index) => ({ commit, score: likeness[index] as number }))
+    .filter(({ commit, score }) => score > TELLING_LIKENESS * Math.log(commits.length) && earlier.has(commit))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, ALIKE_SHOWN);
+  const lineOf = ({ id, date, subject }: Commit) => `${id} ${date} ${subject}`;
   const sections: [string, string[]][] = [
-    [
-      `Recent commits to ${about}`,
-      touching.slice(0, COMMITS_SHOWN).map(({ id, date, subject }) => `${id} ${date} ${subject}`),
-    ],
+    [`Recent commits to ${about}`, recent.map(lineOf)],
+    ["Earlier commits on this subject", alike.map(({ commit }) => lineOf(commit))],
     [
       `${known === paths ? "Files" : "Untouched files"} that change with ${about}`,
       partners.map(([path, count]) => `${path} (${count} of ${touching.length} commits)`),

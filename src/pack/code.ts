@@ -1,7 +1,7 @@
 import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
 import { citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { sourceLines } from "../graph/source.ts";
+import { sourceRange } from "../graph/source.ts";
 import { beginnings, type Form, type Item } from "./plan.ts";
 
 export interface Span {
@@ -52,12 +52,14 @@ export class Quoter {
   lineOnce(file: IndexedFile, line: number): string | undefined {
     if (this.holds(file, line)) return undefined;
     this.#spans.push({ file, first: line, last: line });
-    return sourceLines(this.reading, file)[line - 1]?.trim().slice(0, 160);
+    return sourceRange(this.reading, file, line, line)[0]?.trim().slice(0, 160);
   }
 
   /** Signatures; then also the lines in focus; then with what surrounds those; then everything. */
   #forms({ file, first, last }: Span, focus: readonly number[], node?: GraphNode): Form[] {
-    const text = sourceLines(this.reading, file);
+    const text = Array<string>(first - 1)
+      .fill("")
+      .concat(sourceRange(this.reading, file, first, last));
     const end = Math.min(last, text.length);
     const base = { at: placeOf(file.path, first, last), evidence: [citeFile(this.reading.catalog, file)] };
     const formOf = (numbers: readonly number[]): Form => ({ ...base, lines: numbered(text, numbers, first, end) });

@@ -4,6 +4,7 @@ import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { searchPassages } from "../search/search.ts";
+import { isChangelog } from "../search/standing.ts";
 import { decisionItems, historyItems, pageItem, pagesAround, passageItem } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { isInTest, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
@@ -12,6 +13,7 @@ import type { Item, Plan } from "./plan.ts";
 /** One more neighbour is quoted for each so many tokens of the budget. */
 const TOKENS_PER_NEIGHBOR = 2500;
 const MAX_HELPER_LINES = 150;
+const VALUES = new Set(["constant", "variable"]);
 
 /** A target that names exactly this subject. */
 export function spelling(subject: Subject): string {
@@ -61,7 +63,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
       ...neighbors,
       ...testsItem(reading, { title: "Tests", value: 0.6, call: ask("in") }, incoming),
       ...(await docsOn(reading, subject)),
-      ...(await historyItems(reading, [path], 0.55)),
+      ...(await historyItems(reading, [path], 0.55, { topic: subject.kind === "symbol" ? subject.node.name : "" })),
     ],
     files: pathsOf([...nodes, ...helpers, ...users.map(farEnd), ...used.map(farEnd), ...incoming.map(farEnd)]),
   };
@@ -82,13 +84,15 @@ function mostUsedIn({ catalog }: Reading, folder: string, count: number): GraphN
   return ids.flatMap((id) => nodes.get(id) ?? []);
 }
 
-/** What it calls or extends, those of its own file first. */
+/** What it calls or extends and the values that it reads, those of its own file first. */
 function helpersIn(used: readonly Neighbor[]): GraphNode[] {
   const isFar = ({ source, target }: Neighbor) => Number(source.file.id !== target.file.id);
   const steps = used
     .filter(
       ({ kind, target }) =>
-        kind !== "references" && kind !== "imports" && target.lastLine - target.firstLine < MAX_HELPER_LINES,
+        kind !== "imports" &&
+        (kind !== "references" || VALUES.has(target.kind)) &&
+        target.lastLine - target.firstLine < MAX_HELPER_LINES,
     )
     .sort((a, b) => isFar(a) - isFar(b) || compareText(a.source.file.path, b.source.file.path) || a.line - b.line);
   return [...new Map(steps.map(({ target }) => [target.id, target])).values()];
@@ -107,6 +111,7 @@ async function docsOn(reading: Reading, subject: Subject): Promise<Item[]> {
     scope: repoNameOf(file.path),
     sources: ["docs"],
     limit: 2,
+    accepts: (passage) => !isChangelog(passage.file.path),
   });
   return passages
     .map((passage, index) => passageItem(reading, passage, 0.45 - index * 0.1))

@@ -10,6 +10,8 @@ import type { Item, Plan } from "./plan.ts";
 
 const MAX_DECISIONS = 30;
 const MAX_INNER_PAGES = 24;
+/** So few leave room to look inside each. */
+const FEW_REPOSITORIES = 5;
 
 /** Every repository's purpose comes before anything else about one of them. */
 export function workspaceOverview(reading: Reading): Plan {
@@ -35,7 +37,7 @@ export function workspaceOverview(reading: Reading): Plan {
   const pages = modules.flatMap(({ moduleId }) =>
     pageItem(reading, moduleId, moduleId === reading.project ? 1.2 : 1, "full"),
   );
-  const focus = modules.length === 1 ? modules[0]?.moduleId : reading.project;
+  const inFocus = modules.filter(({ moduleId }) => modules.length <= FEW_REPOSITORIES || moduleId === reading.project);
   const decisions = allDecisions(reading)
     .slice(0, MAX_DECISIONS)
     .map((decision) => decisionItem(reading, decision, 0.4));
@@ -44,7 +46,7 @@ export function workspaceOverview(reading: Reading): Plan {
       ...pageItem(reading, WORKSPACE, 0.95, "full"),
       ...pages,
       ...dependencies,
-      ...(focus ? innerPages(reading, focus) : []),
+      ...inFocus.flatMap(({ moduleId }) => innerPages(reading, moduleId)),
       ...decisions,
     ],
     files: modules.flatMap(({ moduleId }) => readmeOf(reading, moduleId)),

@@ -1,7 +1,7 @@
 import type { IndexedFile } from "../graph/model.ts";
 import { type Basis, citeFile, type Evidence, type Tier } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { sourceLines } from "../graph/source.ts";
+import { sourceRange } from "../graph/source.ts";
 import { isRecordVisible } from "../wiki/decisions/find.ts";
 import { excerptOfFile } from "../wiki/pages/excerpt.ts";
 
@@ -20,7 +20,7 @@ export function quote(reading: Reading, file: IndexedFile, first: number, last: 
   const isRecord = file.source === "decisions";
   if (isRecord && !isRecordVisible(reading, file.path)) return undefined;
   return {
-    lines: sourceLines(reading, file).slice(first - 1, last),
+    lines: sourceRange(reading, file, first, last),
     basis: [isRecord ? "decision" : "source"],
     evidence: [citeFile(reading.catalog, file)],
   };

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { maskSecrets } from "../base/secrets.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { type ChangedFile, readDiff } from "../graph/diff/read-diff.ts";
@@ -54,14 +55,7 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
         maxTokens: maxTokens / 2,
       }),
       ...decisionItems(reading, { paths: change.files.map(({ path }) => path), symbols: change.nodes }, 1.1),
-      ...(own.length > 0
-        ? await historyItems(
-            reading,
-            own,
-            0.6,
-            changed.map(({ path }) => path),
-          )
-        : []),
+      ...(own.length > 0 ? await historyItems(reading, own, 0.6, { known: changed.map(({ path }) => path) }) : []),
     ],
     files: [
       ...changed.flatMap(({ file }) => file?.path ?? []),
@@ -96,7 +90,10 @@ function changedCode(quoter: Quoter, changed: ChangedFile, isLarge: boolean): It
   if (hunks.length === 0) return quoter.symbol(fileNode(file), value, { title: `New: ${file.path}` });
   if (isLarge && lines.length > 0) {
     const [first, last] = [Math.max(1, Math.floor(lines[0] ?? 1)), Math.ceil(lines.at(-1) ?? 1)];
-    return quoter.span({ file, first, last }, { title: "Changed lines", value, focus: lines });
+    return quoter.span(
+      { file, first, last },
+      { title: `Changed in ${posix.basename(file.path)}`, value, focus: lines },
+    );
   }
   const inner = symbols.filter(
     (node) => !symbols.some(({ parent }) => parent === node.id) && node.lastLine - node.firstLine < 200,
@@ -112,7 +109,10 @@ function changedCode(quoter: Quoter, changed: ChangedFile, isLarge: boolean): It
     else runs.push([line]);
   }
   const rest = runs.flatMap((run) =>
-    quoter.span({ file, first: run[0] ?? 1, last: run.at(-1) ?? 1 }, { title: "Changed lines", value: value * 0.85 }),
+    quoter.span(
+      { file, first: run[0] ?? 1, last: run.at(-1) ?? 1 },
+      { title: `Changed in ${posix.basename(file.path)}`, value: value * 0.85 },
+    ),
   );
   return [...items, ...rest];
 }

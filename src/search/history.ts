@@ -7,6 +7,8 @@ import { contentHash } from "../base/hash.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import { isUnder, type Repo } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
+import { DocumentIndex } from "./documents.ts";
+import type { Concept } from "./query.ts";
 
 export interface Commit {
   id: string;
@@ -30,6 +32,7 @@ const MAX_SUBJECT_CHARS = 160;
 const MAX_IN_MEMORY = 8;
 
 const logs = new Map<string, Log>();
+const subjectIndexes = new WeakMap<readonly Commit[], DocumentIndex<"subject">>();
 
 /**
  * A repository's recent commits up to the indexed one, newest first. They are read when a pack first needs them,
@@ -58,6 +61,13 @@ export function commitsTo(commits: readonly Commit[], paths: readonly string[]):
   const touching = commits.filter((commit) => commit.paths.some((file) => paths.some((one) => isUnder(one, file))));
   const focused = touching.filter((commit) => commit.paths.length <= SWEEPING_PATHS);
   return focused.length > 0 ? focused : touching;
+}
+
+/** How well each commit's subject matches some concepts. */
+export function likenessOf(commits: readonly Commit[], concepts: readonly Concept[]): Float64Array {
+  const index = subjectIndexes.get(commits) ?? new DocumentIndex<"subject">(commits, { subject: 1 });
+  subjectIndexes.set(commits, index);
+  return index.scores(concepts);
 }
 
 /** How many of the commits changed each file other than these, most often first. */

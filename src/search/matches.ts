@@ -43,6 +43,7 @@ export class Matches {
   #files = 0;
   #passages = 0;
   #length = 0;
+  #best: Float32Array | undefined;
   /** For the concept in hand. */
   readonly #counts: Float32Array;
   readonly #named: Float32Array;
@@ -97,8 +98,10 @@ export class Matches {
 
   /** By file: the BM25 of its best passage. */
   bestPassages(): Float32Array {
+    if (this.#best) return this.#best;
     const { files, fileOf } = this.corpus;
     const best = new Float32Array(files.length);
+    this.#best = best;
     for (let passage = 0; passage < fileOf.length; passage++) {
       const score = this.text[passage] as number;
       const file = fileOf[passage] as number;

@@ -1,15 +1,16 @@
 import { wordsOf } from "../base/words.ts";
 import { compareText } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
-import { sourceLines } from "../graph/source.ts";
+import { sourceRange } from "../graph/source.ts";
 import type { Matches } from "./matches.ts";
 import { topIndexes } from "./top.ts";
 
-const MAX_READ = 12;
+const MAX_READ = 8;
 const MIN_WORDS = 3;
 /** A message is quoted with its blanks filled in, so this share of its words in a row is enough. */
 const IN_A_ROW = 0.6;
 const MIN_COVERAGE = 0.4;
+const NEAR_FULLEST = 0.75;
 /** So many words in a row are no accident. */
 const SURE_WORDS = 6;
 /** Where a message takes a value: {name}, ${name}, #{name}, %s, %(name)s. */
@@ -26,9 +27,11 @@ export function passagesQuoting(reading: Reading, matches: Matches, query: strin
   const literal = /\w[^\w\s]|[^\w\s] ?\w/.test(query) && words.length < MIN_WORDS ? query.trim() : undefined;
   if (!literal && (words.length < MIN_WORDS || words.length > 60)) return new Map();
   const needed = Math.max(Math.min(words.length, MIN_WORDS + 1), Math.ceil(words.length * IN_A_ROW));
-  const floor = matches.totalWorth * MIN_COVERAGE;
+  const fullest = topIndexes(covered, MAX_READ);
+  const most = fullest.reduce((highest, passage) => Math.max(highest, covered[passage] as number), 0);
+  const floor = Math.max(matches.totalWorth * MIN_COVERAGE, most * NEAR_FULLEST);
   const isAside = (passage: number) => Number(corpus.fileAt(passage).role !== "own");
-  const likely = topIndexes(covered, MAX_READ)
+  const likely = fullest
     .filter((passage) => (covered[passage] as number) >= floor)
     .sort(
       (a, b) =>
@@ -37,8 +40,10 @@ export function passagesQuoting(reading: Reading, matches: Matches, query: strin
         (matches.text[b] as number) - (matches.text[a] as number) ||
         compareText(corpus.fileAt(a).path, corpus.fileAt(b).path) ||
         a - b,
-    );
-  const quoting = likely.slice(0, MAX_READ).flatMap((passage): [number, number][] => {
+    )
+    .slice(0, MAX_READ);
+  reading.catalog.filesById(likely.map((passage) => corpus.fileAt(passage).id));
+  const quoting = likely.flatMap((passage): [number, number][] => {
     const text = passageLines(reading, matches, passage).join("\n");
     if (literal) return text.includes(literal) ? [[passage, MIN_WORDS / SURE_WORDS]] : [];
     const written = text.toLowerCase();
@@ -71,5 +76,5 @@ function longestRun(words: readonly string[], text: readonly string[]): number {
 
 function passageLines(reading: Reading, { corpus }: Matches, passage: number): readonly string[] {
   const file = reading.catalog.fileById(corpus.fileAt(passage).id);
-  return file ? sourceLines(reading, file).slice(corpus.firstLine(passage) - 1, corpus.lastLine(passage)) : [];
+  return file ? sourceRange(reading, file, corpus.firstLine(passage), corpus.lastLine(passage)) : [];
 }

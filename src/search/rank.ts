@@ -112,7 +112,7 @@ export async function rankPassages(
   of.central = centrality(reading.catalog, corpus, [...shortlist.keys()]);
   of.spans = new Map([...shortlist.keys()].map((file) => [file, concentration(file, of.text)]));
   of.nameShares = nameShares(reading.catalog, matches, [...shortlist.values()].flat());
-  of.used = usedBy(reading.catalog, matches, [...shortlist.keys()], of.text);
+  of.used = usedBy(reading.catalog, matches, shortlist, of.text);
 
   const byRank = (a: Ranked, b: Ranked) =>
     b.score - a.score || compareText(a.file.path, b.file.path) || a.first - b.first;
@@ -136,7 +136,7 @@ function shortlisted(of: Evidence, standing: (file: CorpusFile) => number, limit
   const rough = title.map((worth, file) => bestPassage(file) + of.fileText(file) + worth / of.totalWorth);
   const count = Math.max(MIN_FILES, limit * 2);
   const weighed = new Float32Array(rough.length);
-  for (const index of topIndexes(rough, count * 20)) {
+  for (const index of topIndexes(rough, count * 8)) {
     weighed[index] = (rough[index] as number) * standing(corpus.files[index] as CorpusFile);
   }
 

@@ -1,6 +1,6 @@
 import { type GraphNode, type IndexedFile, nodeId } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
-import { sourceLines } from "../graph/source.ts";
+import { sourceRange } from "../graph/source.ts";
 import { Corpus } from "./corpus.ts";
 import type { SearchFilter } from "./matches.ts";
 import type { Concept } from "./query.ts";
@@ -37,7 +37,7 @@ export async function searchPassages(reading: Reading, query: string, options: S
     const file = reading.catalog.fileById(hit.file.id);
     if (!file) continue;
     const passage: Passage = { file, first: hit.first, last: hit.last, copies: 0 };
-    const text = sourceLines(reading, file).slice(hit.first - 1, hit.last);
+    const text = sourceRange(reading, file, hit.first, hit.last);
     const lines = new Set(text.map((line) => line.trim()).filter(Boolean));
     if (lines.size === 0 || (accepts && !accepts(passage))) continue;
     const original = found.find((other) => areCopies(lines, other.lines));

@@ -31,9 +31,13 @@ export function roleWeights(query: string): Record<FileRole, number> {
   return { ...ROLE_WEIGHTS, ...Object.fromEntries(asked.map(([role]) => [role, 1])) };
 }
 
+export function isChangelog(path: string): boolean {
+  return CHANGELOG.test(path);
+}
+
 /** Less than 1 for what tells of the past, and for declarations that only repeat code. */
 export function currency({ path, source }: CorpusFile): number {
-  if (source === "docs") return CHANGELOG.test(path) ? 0.6 : 1;
+  if (source === "docs") return isChangelog(path) ? 0.6 : 1;
   return OUTDATED_FOLDER.test(path) || /\.(d\.ts|pyi)$/.test(path) ? 0.8 : 1;
 }
 

@@ -32,12 +32,15 @@ export function concentration({ firstPassage, passages }: CorpusFile, share: Sha
 export function usedBy(
   { db }: Catalog,
   { corpus }: Matches,
-  files: readonly CorpusFile[],
+  shortlist: ReadonlyMap<CorpusFile, readonly number[]>,
   share: Share,
 ): Map<number, number> {
-  const leaders = files
-    .filter(({ role }) => role === "own" || role === "test")
-    .map((file) => ({ file, best: bestPassagesOf(file, share) }))
+  const leaders = [...shortlist]
+    .filter(([{ role }]) => role === "own" || role === "test")
+    .map(([file, passages]) => ({
+      file,
+      best: passages.toSorted((a, b) => share(b) - share(a) || a - b).slice(0, LEADING_PASSAGES),
+    }))
     .sort((a, b) => share(b.best[0] ?? 0) - share(a.best[0] ?? 0) || compareText(a.file.path, b.file.path))
     .slice(0, LEADING_FILES);
   const votes = new Map(
@@ -53,14 +56,4 @@ export function usedBy(
   const totals = new Map<number, number>();
   for (const { source, file } of rows) totals.set(file, (totals.get(file) ?? 0) + (votes.get(source) ?? 0));
   return new Map([...totals].map(([file, total]) => [file, total / (total + 1.5)]));
-}
-
-function bestPassagesOf({ firstPassage, passages }: CorpusFile, share: Share): number[] {
-  const best = [firstPassage];
-  for (let passage = firstPassage + 1; passage < firstPassage + passages; passage++) {
-    const place = best.findIndex((other) => share(passage) > share(other));
-    best.splice(place < 0 ? best.length : place, 0, passage);
-    best.length = Math.min(best.length, LEADING_PASSAGES);
-  }
-  return best;
 }

@@ -4,7 +4,8 @@ export function topIndexes(scores: Float32Array, count: number): number[] {
   let floor = Number.MIN_VALUE;
   let room = count * 4;
   const prune = () => {
-    floor = Float32Array.from(kept, (index) => scores[index] as number).sort()[kept.length - count] ?? floor;
+    if (kept.length <= count) return;
+    floor = new Float32Array(kept.map((index) => scores[index] as number)).sort()[kept.length - count] ?? floor;
     kept = kept.filter((index) => (scores[index] as number) >= floor);
     room = Math.max(room, kept.length * 2);
   };

@@ -107,7 +107,7 @@ describe("review", () => {
       `--- a/src/ledger/audit.py\n+++ b/src/ledger/audit.py\n${hunks.join("")}`,
       2000,
     );
-    expect(section(answer, "Changed lines").match(/return post/g)).toHaveLength(30);
+    expect(section(answer, "Changed in audit.py").match(/return post/g)).toHaveLength(30);
   });
 });
 
@@ -127,6 +127,12 @@ TypeError: unsupported`;
     ],
     ["an identifier", "`loadUser` is slow", "shop/shop/invoice.py", "loadUser"],
     ["a path", "The refund in shop/gift.py does nothing", "shop/shop/gift.py", "Gift"],
+    [
+      "an issue form, but not its list of versions,",
+      "Wrong total\n### Description\nhalves are rounded to the wrong cent\n### Environment\nshop/gift.py `Gift` 1.0",
+      "ledger/src/ledger/books.py",
+      "round_cents",
+    ],
     ["plain words", "halves are rounded to the wrong cent", "ledger/src/ledger/books.py", "round_cents"],
   ])("follows %s to the file and the function", async (_name, text, file, name) => {
     const answer = await pack("task", text);
@@ -140,6 +146,21 @@ TypeError: unsupported`;
       files: { 0: "shop/shop/gift.py" },
     });
     expect((await pack("make refund work", "invoice.py")).files[0]).toBe("shop/shop/invoice.py");
+  });
+
+  test("recalls an old commit on the subject, behind newer ones on others", async () => {
+    const repo = makeRepo("bank", { "fees.py": "def overdraft_fee():\n    return 0\n" });
+    for (const subject of [
+      "Waive the overdraft fee for students",
+      ...Array.from({ length: 8 }, (_, n) => `Tidy ${n}`),
+    ]) {
+      writeFiles(repo, { "fees.py": `def overdraft_fee():\n    return "${subject}"\n` });
+      commitAll(repo, subject);
+    }
+    const bank = makeHome();
+    await loregate(bank, "index", repo);
+    const answer = await asker(bank)("context_pack", { intent: "task", target: "Students pay an overdraft fee" });
+    expect(section(answer, "Earlier commits")).toMatch(/^\S+ \S+ Waive the overdraft fee for students$/);
   });
 
   test("that matches nothing says so", async () => {

@@ -1,5 +1,6 @@
 import { looksLikeCode, namesIn } from "../../search/definitions.ts";
 import { STOP_WORDS } from "../../search/vocabulary.ts";
+import { type Report, readReport } from "./report.ts";
 
 /** A file that a report mentions, as it was written on another machine. */
 export interface Mention {
@@ -12,10 +13,7 @@ export interface Mention {
 }
 
 /** What a bug report or a request says that can be looked up. */
-export interface Clues {
-  title: string;
-  /** Without the comments of an issue template. */
-  text: string;
+export interface Clues extends Report {
   mentions: Mention[];
   /** Identifiers, each with how surely it is one that matters, from 0 to 1. */
   names: Map<string, number>;
@@ -43,9 +41,9 @@ const MAX_MENTIONS = 80;
 const MAX_NAMES = 60;
 const MAX_MESSAGES = 4;
 
-export function cluesIn(report: string): Clues {
-  const text = withoutComments(report.replaceAll("\r\n", "\n")).trim() || report;
-  const title = text.split("\n", 1)[0]?.slice(0, 200) ?? "";
+export function cluesIn(written: string): Clues {
+  const report = readReport(written);
+  const { title, text } = report;
   const mentions: Mention[] = [];
   let rest = text;
   for (const [pattern, innermostLast] of FRAMES) {
@@ -58,17 +56,11 @@ export function cluesIn(report: string): Clues {
   const messages = [...rest.matchAll(MESSAGE)].map(([, raised, quoted]) => (raised ?? quoted ?? "").trim());
   const sentences = [...new Set(messages.filter((message) => message.split(" ").length >= 3))];
   return {
-    title,
-    text,
+    ...report,
     mentions,
     names: namesOf(title, rest.replace(/https?:\S+/g, " ")),
     messages: sentences.slice(0, MAX_MESSAGES),
   };
-}
-
-function withoutComments(text: string): string {
-  const [start = "", ...commented] = text.split("<!--");
-  return start + commented.map((part) => part.slice(part.includes("-->") ? part.indexOf("-->") + 3 : 0)).join("");
 }
 
 function mentionOf({ groups = {} }: RegExpMatchArray): Mention {

@@ -1,16 +1,18 @@
 import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { CorpusFile } from "../../search/corpus.ts";
-import { DocumentIndex } from "../../search/documents.ts";
-import { type Commit, recentCommits } from "../../search/history.ts";
+import { likenessOf, recentCommits } from "../../search/history.ts";
 import { Matches } from "../../search/matches.ts";
-import { type Concept, conceptsOf, unknownWords } from "../../search/query.ts";
+import { titleShares } from "../../search/names.ts";
+import { conceptsOf, unknownWords } from "../../search/query.ts";
 import { relative, type Signals, scoreOf, spread } from "../../search/signals.ts";
 import { centrality, currency, roleWeights } from "../../search/standing.ts";
 import { topIndexes } from "../../search/top.ts";
 import { nearestPassages } from "../../search/vectors/nearest.ts";
 import type { Clues } from "./clues.ts";
 import { type Lead, type LeadKind, leadsFrom } from "./leads.ts";
+import { conceptsOfReport } from "./report.ts";
+import { folderShares, matchingTests, usedByBest } from "./surroundings.ts";
 
 /** A file that may have to change. */
 export interface Suspect {
@@ -44,7 +46,10 @@ type Evidence = Record<
   | "nearness"
   | "churn"
   | "commits"
-  | "central",
+  | "central"
+  | "used"
+  | "folder"
+  | "tested",
   Measure
 >;
 
@@ -54,30 +59,30 @@ const led = (kind: LeadKind) => (candidate: Candidate) =>
 
 /** docs/search.md says what each of them earns. */
 export const TASK_SIGNALS: Signals<Candidate> = {
-  fileText: { weight: 1, measure: ({ file, of }) => of.text(file.index) },
-  bestPassage: { weight: 1, measure: ({ file, of }) => of.passage(file.index) },
-  definedNames: { weight: 0.3, measure: ({ file, of }) => of.names(file.index) },
-  title: { weight: 0.5, measure: ({ file, of }) => of.title(file.index) },
-  titlePassage: { weight: 0.5, measure: ({ file, of }) => of.titlePassage(file.index) },
-  fileName: { weight: 0.4, measure: ({ file, of }) => of.fileName(file.index) },
-  path: { weight: 0.3, measure: ({ file, of }) => of.path(file.index) },
-  stackTrace: { weight: 0.8, measure: led("frame") },
-  namedFile: { weight: 0.8, measure: led("path") },
-  namedSymbol: { weight: 0.6, measure: led("name") },
-  quotedMessage: { weight: 0.4, measure: led("message") },
-  callee: { weight: 0.2, measure: led("callee") },
-  oftenChanged: { weight: 0.3, measure: ({ file, of }) => of.churn(file.index) },
-  similarCommits: { weight: 0.3, measure: ({ file, of }) => of.commits(file.index) },
+  fileText: { weight: 0.7, measure: ({ file, of }) => of.text(file.index) },
+  bestPassage: { weight: 0.7, measure: ({ file, of }) => of.passage(file.index) },
+  definedNames: { weight: 0.5, measure: ({ file, of }) => of.names(file.index) },
+  title: { weight: 0.35, measure: ({ file, of }) => of.title(file.index) },
+  titlePassage: { weight: 0.3, measure: ({ file, of }) => of.titlePassage(file.index) },
+  fileName: { weight: 0.25, measure: ({ file, of }) => of.fileName(file.index) },
+  path: { weight: 0.5, measure: ({ file, of }) => of.path(file.index) },
+  stackTrace: { weight: 0.6, measure: led("frame") },
+  namedFile: { weight: 0.6, measure: led("path") },
+  namedSymbol: { weight: 0.3, measure: led("name") },
+  quotedMessage: { weight: 0.35, measure: led("message") },
+  callee: { weight: 0.35, measure: led("callee") },
+  oftenChanged: { weight: 0.2, measure: ({ file, of }) => of.churn(file.index) },
+  similarCommits: { weight: 0.2, measure: ({ file, of }) => of.commits(file.index) },
   centrality: { weight: 0.1, measure: ({ file, of }) => of.central(file.index) },
+  usedByHits: { weight: 0.25, measure: ({ file, of }) => of.used(file.index) },
+  sameFolder: { weight: 0.35, measure: ({ file, of }) => of.folder(file.index) },
+  matchingTest: { weight: 0.15, measure: ({ file, of }) => of.tested(file.index) },
   vector: { weight: 0.2, measure: ({ file, of }) => of.nearness(file.index) },
 };
 
 const SHORTLIST = 60;
-const MAX_CONCEPTS = 600;
 const IN_FOCUS = 2;
 const CODE = { sources: ["code"] } as const;
-
-const commitIndexes = new WeakMap<readonly Commit[], DocumentIndex<"subject">>();
 
 /** The files that a report is most likely about, best first. `focus` is a folder or file that the caller suspects. */
 export async function locate(
@@ -86,9 +91,9 @@ export async function locate(
   focus?: string,
 ): Promise<Wording & { suspects: Suspect[] }> {
   const { catalog } = reading;
-  const concepts = conceptsOf(`${clues.title}\n${clues.text}`);
+  const concepts = conceptsOfReport(clues);
   const titleConcepts = conceptsOf(clues.title);
-  const matches = new Matches(catalog, CODE, strongest(concepts));
+  const matches = new Matches(catalog, CODE, concepts);
   const byTitle = new Matches(catalog, CODE, titleConcepts);
   const { corpus } = matches;
   const leads = await leadsFrom(reading, matches, clues);
@@ -136,9 +141,7 @@ export async function locate(
   const logs = await Promise.all(repos.map((repo) => recentCommits(reading, repo)));
   const [churn, commits] = [new Float32Array(corpus.files.length), new Float32Array(corpus.files.length)];
   for (const log of logs) {
-    const index = commitIndexes.get(log) ?? new DocumentIndex<"subject">(log, { subject: 1 });
-    commitIndexes.set(log, index);
-    const likeness = index.scores(titleConcepts);
+    const likeness = likenessOf(log, titleConcepts);
     log.forEach(({ paths }, at) => {
       for (const file of paths.flatMap((changed) => corpus.file(changed) ?? [])) {
         churn[file.index] = (churn[file.index] as number) + 1;
@@ -146,18 +149,26 @@ export async function locate(
       }
     });
   }
+  const fileAt = (index: number) => corpus.files[index] as CorpusFile;
+  const nameShare = titleShares("", concepts);
+  const used = usedByBest(catalog, matches);
+  const folderShare = folderShares(likeliest, (file) => (rough[file.index] as number) / 3);
+  const testShare = matchingTests(matches);
   const of: Evidence = {
     text,
     passage,
     title,
     titlePassage: weighed(byTitle.bestPassages()),
     names: weighed(matches.fileNames),
-    fileName: weighed(byTitle.title),
+    fileName: (index) => nameShare(fileAt(index)),
+    used: (index) => used.get(fileAt(index).id) ?? 0,
+    folder: (index) => folderShare(fileAt(index)),
+    tested: (index) => testShare(fileAt(index)),
     path: weighed(matches.path),
     nearness: relative(bestOfFiles(spread(await nearestPassages(reading, matches, clues.text.slice(0, 1000), CODE)))),
     churn: relative(churn.map(Math.log1p)),
     commits: relative(commits.map(Math.sqrt)),
-    central: (index) => central.get((corpus.files[index] as CorpusFile).id) ?? 0,
+    central: (index) => central.get(fileAt(index).id) ?? 0,
   };
   const suspects = [...candidates].map(([file, found]) => {
     found.sort((a, b) => b.strength - a.strength || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason));
@@ -168,10 +179,4 @@ export async function locate(
     matches,
     byTitle,
   };
-}
-
-function strongest(concepts: Concept[]): Concept[] {
-  return concepts.length > MAX_CONCEPTS
-    ? concepts.sort((a, b) => b.weight - a.weight).slice(0, MAX_CONCEPTS)
-    : concepts;
 }

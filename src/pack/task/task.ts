@@ -62,7 +62,9 @@ export async function task(
     ...asked.flatMap((node) => quoter.symbol(node, TOP_SPOT)),
     ...spots.flatMap((spot) => quoteSpot(quoter, spot)),
   ];
-  const nodes = [...asked, ...spots.slice(0, 3).flatMap(({ node }) => node ?? [])];
+  const likely = spots.slice(0, 6).flatMap(({ node }) => node ?? []);
+  const functions = likely.filter(({ kind }) => CALLABLE.has(kind));
+  const nodes = [...asked, ...(functions.length > 0 ? functions : likely).slice(0, 3)];
   const paths = [...new Set([...asked, ...listed].map(({ file }) => file.path))];
   const [likeliest] = paths;
   const decisions = decisionItems(reading, { symbols: nodes, paths: paths.slice(0, 1) }, 0.8);
@@ -83,7 +85,10 @@ export async function task(
       ...decisions,
       ...written,
       ...(likeliest
-        ? [...pagesAround(reading, likeliest, 0.35), ...(await historyItems(reading, [likeliest], 0.5))]
+        ? [
+            ...pagesAround(reading, likeliest, 0.35),
+            ...(await historyItems(reading, [likeliest], 0.5, { topic: clues.title })),
+          ]
         : []),
     ],
     files: paths,
@@ -123,7 +128,7 @@ function spotsIn(
     if (kind === "frame" || kind === "path") focus.set(offset, [...(focus.get(offset) ?? []), line]);
   }
   const share = relative(scores);
-  return topIndexes(scores, Math.ceil(count / 3))
+  return topIndexes(scores, Math.ceil(count / 2))
     .sort((a, b) => share(b) - share(a) || a - b)
     .map((offset, rank) => {
       const passage = firstPassage + offset;

@@ -1,5 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import { maskSecrets } from "../../base/secrets.ts";
+import { IN_LIST } from "../../graph/catalog.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { openEmbedder } from "../../models/embed/open.ts";
 import type { Matches, SearchFilter } from "../matches.ts";
@@ -26,12 +27,16 @@ export async function nearestPassages(
     if (!(error instanceof LoregateError)) throw error;
     reportTrouble(reading, `${error.message} Search uses keywords alone.`);
   }
-  const files = catalog.filesById(hits.flatMap(({ path }) => corpus.file(path)?.id ?? []));
-  const hashes = new Map(files.map(({ path, hash }) => [path, hash]));
+  if (hits.length === 0) return new Map();
+  const [json = "{}"] = catalog.db.column<string>(
+    `SELECT json_group_object(path, hash) FROM files WHERE path ${IN_LIST}`,
+    JSON.stringify(hits.map(({ path }) => path)),
+  );
+  const hashes: Record<string, string> = JSON.parse(json);
   const nearest = new Map<number, number>();
   for (const { path, hash, passage, similarity } of hits) {
     const file = corpus.file(path);
-    const isCurrent = matches.includes(file) && hashes.get(path) === hash && passage < file.passages;
+    const isCurrent = matches.includes(file) && hashes[path] === hash && passage < file.passages;
     if (isCurrent) nearest.set(file.firstPassage + passage, similarity);
   }
   return nearest;

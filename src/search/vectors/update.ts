@@ -21,8 +21,8 @@ import { openVectorStore } from "./open.ts";
 import { readVectorState, reportTrouble } from "./state.ts";
 import type { Space, VectorStore } from "./store.ts";
 
-/** Nobody asks for the others by meaning, and they are the bulk of some repositories. */
-const EMBEDDED_ROLES: readonly FileRole[] = ["own", "test", "example"];
+/** The others are seldom asked for by meaning, and they are the bulk of most repositories. */
+const EMBEDDED_ROLES: readonly FileRole[] = ["own", "example"];
 const PASSAGES_PER_BATCH = { local: 2000, remote: 64 };
 
 interface DueFile extends SegmentFile {
