@@ -67,6 +67,17 @@ test("a broken definition costs only itself, and status says why", async () => {
   expect(await loregate(home, "status")).toMatch(/stock\/stock\.proto.*Line 1/);
 });
 
+test("a diff of one method in a definition affects that method's handlers and callers", async () => {
+  const { ask } = await indexedInProcess({ ...START, "stock/stock.proto": proto("Count", "Reserve") });
+  const affectedBy = async (line, method) => {
+    const hunk = `@@ -${line} +${line} @@\n-rpc ${method}(Old) returns (M);\n+rpc ${method}(M) returns (M);\n`;
+    const diff = `--- a/stock.proto\n+++ b/stock.proto\n${hunk}`;
+    return (await ask("graph_impact", { diff, depth: 1 })).affected.map(({ symbol }) => symbol).sort();
+  };
+  expect(await affectedBy(5, "Count")).toEqual(["Stock.Count", "total"]);
+  expect(await affectedBy(6, "Reserve")).toEqual([]);
+});
+
 test("routers that are mounted on each other still have their routes", async () => {
   const text = `import { Router } from "express";\nconst a = Router();\nconst b = Router();\na.use("/b", b);\nb.use("/a", a);\na.get("/x", () => {});\n`;
   const { ask } = await indexedInProcess({ "app/a.ts": text });

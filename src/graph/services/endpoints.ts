@@ -89,7 +89,8 @@ export class Endpoints {
     const [first] = rivals;
     const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint);
     // Many services have a page at their root.
-    const isVague = first?.words === 0 && address.hasUnknownBase;
+    const isVague =
+      first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
     return {
       reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
       possible: Boolean(
