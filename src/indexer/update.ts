@@ -77,6 +77,9 @@ class Update {
       const mayHaveWritten = (await this.#runStep(updateWiki)) ?? true;
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
       if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
+      // Answers are whole from here on, however long a backend takes to reply.
+      if (this.#announcedAt > 0) announce(this.home, { since: this.#since });
+      this.#announcedAt = 0;
       for (const step of BACKEND_STEPS) await this.#runStep(step);
 
       const repos = new Catalog(this.#db).repos.map(({ name }) => ({
