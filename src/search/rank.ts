@@ -8,7 +8,7 @@ import { nameShares, titleShares } from "./names.ts";
 import { passagesQuoting } from "./phrase.ts";
 import { type Concept, conceptsOf, unknownWords } from "./query.ts";
 import { relative, type Signals, scoreOf, spread } from "./signals.ts";
-import { centrality, currency, isSuperseded, roleWeights } from "./standing.ts";
+import { currency, isSuperseded, roleWeights } from "./standing.ts";
 import { type Concentration, concentration, usedBy } from "./support.ts";
 import { topIndexes } from "./top.ts";
 import { nearestPassages } from "./vectors/nearest.ts";
@@ -38,7 +38,6 @@ interface Evidence {
   defining: ReadonlyMap<number, number>;
   quoting: ReadonlyMap<number, number>;
   nearness: ReadonlyMap<number, number>;
-  central: ReadonlyMap<number, number>;
   used: ReadonlyMap<number, number>;
   nameShares: ReadonlyMap<number, number>;
   spans: ReadonlyMap<CorpusFile, Concentration>;
@@ -56,9 +55,8 @@ export const SIGNALS: Signals<Candidate> = {
   density: { weight: 0.5, measure: ({ file, of }) => of.spans.get(file)?.density ?? 0 },
   wholeTitle: { weight: 0.45, measure: ({ file, of }) => of.titleShare(file) },
   path: { weight: 0.7, measure: ({ file, of }) => (of.matches.path[file.index] ?? 0) / of.totalWorth },
-  centrality: { weight: 0.3, measure: ({ file, of }) => of.central.get(file.id) ?? 0 },
   usedByHits: { weight: 0.5, measure: ({ file, of }) => of.used.get(file.id) ?? 0 },
-  vector: { weight: 0.4, measure: ({ passage, of }) => of.nearness.get(passage) ?? 0 },
+  vector: { weight: 0.3, measure: ({ passage, of }) => of.nearness.get(passage) ?? 0 },
 };
 
 /** What multiplies a score. `sameFile` does so once more for each better passage of the file. */
@@ -103,13 +101,11 @@ export async function rankPassages(
     defining: definingPassages(reading, matches, query),
     quoting: passagesQuoting(reading, matches, query),
     nearness: spread(nearest),
-    central: new Map(),
     used: new Map(),
     nameShares: new Map(),
     spans: new Map(),
   };
   const shortlist = shortlisted(of, standing, limit);
-  of.central = centrality(reading.catalog, corpus, [...shortlist.keys()]);
   of.spans = new Map([...shortlist.keys()].map((file) => [file, concentration(file, of.text)]));
   of.nameShares = nameShares(reading.catalog, matches, [...shortlist.values()].flat());
   of.used = usedBy(reading.catalog, matches, shortlist, of.text);

@@ -1,5 +1,4 @@
-import type { Catalog } from "../graph/catalog.ts";
-import { type FileRole, KEYS_PER_FILE } from "../graph/model.ts";
+import type { FileRole } from "../graph/model.ts";
 import type { Corpus, CorpusFile } from "./corpus.ts";
 
 /** What a file counts for, unless the query asks for its kind. */
@@ -19,10 +18,7 @@ const ASKS_FOR: Partial<Record<FileRole, RegExp>> = {
 const OUTDATED_FOLDER = /\/(legacy|deprecated|compat|old)\//i;
 const VERSION_FOLDER = /^(.*?)\/v(\d+)\//;
 const CHANGELOG = /\/(change(s|log)|history|news|releases?|whatsnew)(\/|\.[a-z]+$|$)/i;
-/** Counting stops here: so many uses say all that more would. */
-const MANY_USES = 500;
 
-const uses = new WeakMap<Corpus, Map<number, number>>();
 const latestVersions = new WeakMap<Corpus, Map<string, number>>();
 
 /** How much each kind of file counts for this query, from 0 to 1. */
@@ -55,20 +51,4 @@ export function isSuperseded(corpus: Corpus, { path }: CorpusFile, query: string
     latestVersions.set(corpus, latest);
   }
   return Number(version) < (latest.get(parent) ?? 0);
-}
-
-/** How widely other files use each of these, from 0 to 1, by file id. */
-export function centrality({ db }: Catalog, corpus: Corpus, files: readonly CorpusFile[]): ReadonlyMap<number, number> {
-  const known = uses.get(corpus) ?? new Map<number, number>();
-  uses.set(corpus, known);
-  const unknown = files.filter(({ id }) => !known.has(id)).map(({ id }) => id);
-  const first = `value * ${KEYS_PER_FILE}`;
-  const last = `${first} + ${KEYS_PER_FILE - 1}`;
-  const rows = db.all<{ id: number; count: number }>(
-    `SELECT value AS id, (SELECT count(*) FROM (SELECT 1 FROM edges WHERE target BETWEEN ${first} AND ${last}
-       AND source NOT BETWEEN ${first} AND ${last} LIMIT ${MANY_USES})) AS count FROM json_each(?)`,
-    JSON.stringify(unknown),
-  );
-  for (const { id, count } of rows) known.set(id, Math.log1p(count) / Math.log1p(MANY_USES));
-  return known;
 }

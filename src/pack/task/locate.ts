@@ -1,12 +1,12 @@
 import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { CorpusFile } from "../../search/corpus.ts";
-import { likenessOf, recentCommits } from "../../search/history.ts";
+import { recentCommits } from "../../search/history.ts";
 import { Matches } from "../../search/matches.ts";
 import { titleShares } from "../../search/names.ts";
 import { conceptsOf, unknownWords } from "../../search/query.ts";
 import { relative, type Signals, scoreOf, spread } from "../../search/signals.ts";
-import { centrality, currency, roleWeights } from "../../search/standing.ts";
+import { currency, roleWeights } from "../../search/standing.ts";
 import { topIndexes } from "../../search/top.ts";
 import { nearestPassages } from "../../search/vectors/nearest.ts";
 import type { Clues } from "./clues.ts";
@@ -36,20 +36,7 @@ interface Candidate {
 /** Measures by a file's index. */
 type Measure = (file: number) => number;
 type Evidence = Record<
-  | "text"
-  | "passage"
-  | "names"
-  | "title"
-  | "titlePassage"
-  | "fileName"
-  | "path"
-  | "nearness"
-  | "churn"
-  | "commits"
-  | "central"
-  | "used"
-  | "folder"
-  | "tested",
+  "passage" | "names" | "title" | "fileName" | "path" | "nearness" | "churn" | "used" | "folder" | "tested",
   Measure
 >;
 
@@ -59,25 +46,21 @@ const led = (kind: LeadKind) => (candidate: Candidate) =>
 
 /** docs/search.md says what each of them earns. */
 export const TASK_SIGNALS: Signals<Candidate> = {
-  fileText: { weight: 0.7, measure: ({ file, of }) => of.text(file.index) },
-  bestPassage: { weight: 0.7, measure: ({ file, of }) => of.passage(file.index) },
+  bestPassage: { weight: 0.4, measure: ({ file, of }) => of.passage(file.index) },
   definedNames: { weight: 0.5, measure: ({ file, of }) => of.names(file.index) },
-  title: { weight: 0.35, measure: ({ file, of }) => of.title(file.index) },
-  titlePassage: { weight: 0.3, measure: ({ file, of }) => of.titlePassage(file.index) },
+  title: { weight: 0.4, measure: ({ file, of }) => of.title(file.index) },
   fileName: { weight: 0.25, measure: ({ file, of }) => of.fileName(file.index) },
-  path: { weight: 0.5, measure: ({ file, of }) => of.path(file.index) },
-  stackTrace: { weight: 0.6, measure: led("frame") },
-  namedFile: { weight: 0.6, measure: led("path") },
-  namedSymbol: { weight: 0.3, measure: led("name") },
-  quotedMessage: { weight: 0.35, measure: led("message") },
-  callee: { weight: 0.35, measure: led("callee") },
+  path: { weight: 0.6, measure: ({ file, of }) => of.path(file.index) },
+  stackTrace: { weight: 0.5, measure: led("frame") },
+  namedFile: { weight: 0.45, measure: led("path") },
+  namedSymbol: { weight: 0.2, measure: led("name") },
+  quotedMessage: { weight: 0.3, measure: led("message") },
+  callee: { weight: 0.6, measure: led("callee") },
   oftenChanged: { weight: 0.2, measure: ({ file, of }) => of.churn(file.index) },
-  similarCommits: { weight: 0.2, measure: ({ file, of }) => of.commits(file.index) },
-  centrality: { weight: 0.1, measure: ({ file, of }) => of.central(file.index) },
-  usedByHits: { weight: 0.25, measure: ({ file, of }) => of.used(file.index) },
-  sameFolder: { weight: 0.35, measure: ({ file, of }) => of.folder(file.index) },
-  matchingTest: { weight: 0.15, measure: ({ file, of }) => of.tested(file.index) },
-  vector: { weight: 0.2, measure: ({ file, of }) => of.nearness(file.index) },
+  usedByHits: { weight: 0.35, measure: ({ file, of }) => of.used(file.index) },
+  sameFolder: { weight: 0.3, measure: ({ file, of }) => of.folder(file.index) },
+  matchingTest: { weight: 0.3, measure: ({ file, of }) => of.tested(file.index) },
+  vector: { weight: 0.1, measure: ({ file, of }) => of.nearness(file.index) },
 };
 
 const SHORTLIST = 60;
@@ -92,9 +75,8 @@ export async function locate(
 ): Promise<Wording & { suspects: Suspect[] }> {
   const { catalog } = reading;
   const concepts = conceptsOfReport(clues);
-  const titleConcepts = conceptsOf(clues.title);
   const matches = new Matches(catalog, CODE, concepts);
-  const byTitle = new Matches(catalog, CODE, titleConcepts);
+  const byTitle = new Matches(catalog, CODE, conceptsOf(clues.title));
   const { corpus } = matches;
   const leads = await leadsFrom(reading, matches, clues);
   if (leads.length === 0 && unknownWords(clues.text, matches.worth).isAll) return { suspects: [], matches, byTitle };
@@ -133,21 +115,15 @@ export async function locate(
   }
 
   const files = [...candidates.keys()];
-  const central = centrality(catalog, corpus, files);
   const likeliest = files.toSorted(
     (a, b) => (rough[b.index] as number) - (rough[a.index] as number) || compareText(a.path, b.path),
   );
   const repos = [...new Set(likeliest.slice(0, 5).map(({ path }) => catalog.repoOf(path)))];
   const logs = await Promise.all(repos.map((repo) => recentCommits(reading, repo)));
-  const [churn, commits] = [new Float32Array(corpus.files.length), new Float32Array(corpus.files.length)];
-  for (const log of logs) {
-    const likeness = likenessOf(log, titleConcepts);
-    log.forEach(({ paths }, at) => {
-      for (const file of paths.flatMap((changed) => corpus.file(changed) ?? [])) {
-        churn[file.index] = (churn[file.index] as number) + 1;
-        commits[file.index] = (commits[file.index] as number) + (likeness[at] as number) ** 2 / paths.length;
-      }
-    });
+  const churn = new Float32Array(corpus.files.length);
+  for (const changed of logs.flat().flatMap(({ paths }) => paths)) {
+    const file = corpus.file(changed);
+    if (file) churn[file.index] = (churn[file.index] as number) + 1;
   }
   const fileAt = (index: number) => corpus.files[index] as CorpusFile;
   const nameShare = titleShares("", concepts);
@@ -155,10 +131,8 @@ export async function locate(
   const folderShare = folderShares(likeliest, (file) => (rough[file.index] as number) / 3);
   const testShare = matchingTests(matches);
   const of: Evidence = {
-    text,
     passage,
     title,
-    titlePassage: weighed(byTitle.bestPassages()),
     names: weighed(matches.fileNames),
     fileName: (index) => nameShare(fileAt(index)),
     used: (index) => used.get(fileAt(index).id) ?? 0,
@@ -167,8 +141,6 @@ export async function locate(
     path: weighed(matches.path),
     nearness: relative(bestOfFiles(spread(await nearestPassages(reading, matches, clues.text.slice(0, 1000), CODE)))),
     churn: relative(churn.map(Math.log1p)),
-    commits: relative(commits.map(Math.sqrt)),
-    central: (index) => central.get(fileAt(index).id) ?? 0,
   };
   const suspects = [...candidates].map(([file, found]) => {
     found.sort((a, b) => b.strength - a.strength || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason));
