@@ -10,7 +10,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { LoregateError } from "../../base/errors.ts";
 import { VERSION } from "../../base/installation.ts";
+import { isJsonObject } from "../../base/json.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
+import type { ToolCall } from "../../gateway/serve/requests.ts";
 import type { RequestContext } from "../http/context.ts";
 import { answerCallsDirectly, isPlainCall } from "./direct-calls.ts";
 import type { Access, Endpoint } from "./endpoint.ts";
@@ -57,21 +59,15 @@ export class StreamableHttp {
     if (Array.isArray(body) && body.length > LARGEST_BATCH) {
       throw new LoregateError("limit_exceeded", `A batch holds at most ${LARGEST_BATCH} messages.`, "Split it.");
     }
-    const { headers } = c.env.incoming;
-    const version = headers["mcp-protocol-version"] as string | undefined;
-    const sessionId = headers["mcp-session-id"] as string | undefined;
-    if (sessionId && isPlainCall(body) && !body.params._meta && SUPPORTED_PROTOCOL_VERSIONS.includes(version ?? "")) {
-      this.#sessions.use(sessionId, endpoint, access).post(body, c.env.outgoing);
+    const { incoming, outgoing } = c.env;
+    const version = incoming.headers["mcp-protocol-version"] as string | undefined;
+    const direct = isPlainCall(body) && this.#directTransport(c, body.params, endpoint, access);
+    if (direct) {
+      direct.post(body, outgoing);
       return RESPONSE_ALREADY_SENT;
     }
     const route = classifyInboundRequest({ httpMethod: "POST", protocolVersionHeader: version, body });
     if (route.kind !== "legacy") {
-      const isRegular =
-        route.kind === "modern" && version === STATELESS_VERSION && headers["mcp-method"] === "tools/call";
-      if (endpoint.direct && isRegular && isPlainCall(body) && headers["mcp-name"] === body.params.name) {
-        statelessCalls(endpoint.direct, access, c.env.outgoing).post(body, c.env.outgoing);
-        return RESPONSE_ALREADY_SENT;
-      }
       const authInfo = { token: "", clientId: access.caller.id, scopes: [], extra: { access } };
       return this.#statelessHandler(endpoint).fetch(c.req.raw, { parsedBody: body, authInfo });
     }
@@ -83,6 +79,26 @@ export class StreamableHttp {
     const session = await this.#sessionFor(c, opens, endpoint, access);
     session.post(body as JSONRPCMessage | JSONRPCMessage[], c.env.outgoing);
     return RESPONSE_ALREADY_SENT;
+  }
+
+  /** Where a call goes whose headers and envelope are as they should be. The SDK judges all others. */
+  #directTransport(c: RequestContext, { name, _meta = {} }: ToolCall, endpoint: Endpoint, access: Access) {
+    const { headers } = c.env.incoming;
+    const version = String(headers["mcp-protocol-version"]);
+    const claimed = _meta["io.modelcontextprotocol/protocolVersion"];
+    if (claimed === undefined) {
+      const sessionId = headers["mcp-session-id"] as string | undefined;
+      return (
+        sessionId && SUPPORTED_PROTOCOL_VERSIONS.includes(version) && this.#sessions.use(sessionId, endpoint, access)
+      );
+    }
+    const isRegular =
+      claimed === STATELESS_VERSION &&
+      version === claimed &&
+      headers["mcp-method"] === "tools/call" &&
+      headers["mcp-name"] === name &&
+      isJsonObject(_meta["io.modelcontextprotocol/clientCapabilities"]);
+    return isRegular && endpoint.direct && statelessCalls(endpoint.direct, access, c.env.outgoing);
   }
 
   async #sessionFor(c: RequestContext, opens: boolean, endpoint: Endpoint, access: Access): Promise<SessionTransport> {
