@@ -1,6 +1,8 @@
 /** What limits one answer. It becomes `meta.notes` and `meta.index`. */
 export class Caveats {
   readonly notes = new Set<string>();
+  /** The paths of the files that were read, and are no longer as the index has them. */
+  readonly changedFiles = new Set<string>();
   index: "ready" | "building" | "degraded" = "ready";
 
   note(sentence: string): void {

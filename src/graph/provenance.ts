@@ -14,6 +14,10 @@ export function lowestTier(tiers: Iterable<Tier | undefined>): Tier | undefined 
   return TIERS.find((tier) => present.has(tier));
 }
 
+export function basisOf({ source }: IndexedFile): Basis {
+  return source === "wiki" ? "prose" : source === "decisions" ? "decision" : "source";
+}
+
 export function citeFile(catalog: Catalog, file: IndexedFile): Evidence {
   return cite(file.path, catalog.repoOf(file.path)?.head, file.dirty === 1);
 }

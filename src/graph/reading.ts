@@ -2,7 +2,15 @@ import type { Home } from "../base/home.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Caveats } from "./caveats.ts";
+import type { IndexedFile } from "./model.ts";
 import type { GraphStore } from "./store.ts";
+
+export interface Screen {
+  /** Whether a page or record is about a hidden repository. */
+  conceals(file: IndexedFile): boolean;
+  /** These lines, which start at `first`, with those that tell of a hidden repository left empty. */
+  blanked(file: IndexedFile, lines: readonly string[], first: number): readonly string[];
+}
 
 /** One caller's consistent look at the index, for the length of one call. */
 export interface Reading {
@@ -13,4 +21,6 @@ export interface Reading {
   readonly caveats: Caveats;
   /** The name of the repository that the user is working in. It comes first on a tie. */
   readonly project?: string;
+  /** Present when a repository is hidden from the caller. */
+  readonly screen?: Screen;
 }

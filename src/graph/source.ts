@@ -35,7 +35,7 @@ export function sourceRange(reading: Reading, file: IndexedFile, first: number, 
   const key = `${first}-${last}`;
   const lines = source.ranges.get(key) ?? cut(source, first, last) ?? sourceLines(reading, file).slice(first - 1, last);
   source.ranges.set(key, lines);
-  return lines;
+  return reading.screen?.blanked(file, lines, first) ?? lines;
 }
 
 /** Lines `first` to `last` of a file, each after its number. */
@@ -71,6 +71,7 @@ function sourceOf({ catalog, caveats }: Reading, file: IndexedFile): Source {
   const repo = catalog.repoOf(file.path);
   const bytes = repo && readInside(repo.root, diskPath(repo, file.path));
   if (!bytes || contentHash(bytes) !== file.hash) {
+    if (bytes) caveats.changedFiles.add(file.path);
     const what = bytes ? "has changed, so its line numbers may be off" : "can no longer be read";
     caveats.note(`The index is behind: ${file.path} ${what}.`);
   }

@@ -63,6 +63,10 @@ export class Follower {
     this.#start();
   }
 
+  async idle(): Promise<void> {
+    await this.#running;
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     this.#settingsWatcher?.close();

@@ -5,6 +5,7 @@ import type { Home } from "../base/home.ts";
 import { settingsPath } from "../base/settings/load.ts";
 import type { Reading } from "../graph/reading.ts";
 import { activities } from "./activity.ts";
+import { describeCatchUp } from "./catch-up.ts";
 import { realFolder } from "./repositories.ts";
 
 /** An agent asks right after it edits, so a call waits for an update that is this young. A long one is not waited for. */
@@ -25,6 +26,7 @@ export function isUpdating(home: Home): boolean {
 
 /** Tells the answer how the index falls short of the settings and the working tree. */
 export function describeFreshness({ home, settings, catalog, caveats }: Reading): void {
+  describeCatchUp(home, caveats);
   const announced = activities(home);
   for (const { progress, warning, failed } of announced) {
     if (warning) caveats[failed ? "degrade" : "note"](warning);

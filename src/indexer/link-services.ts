@@ -33,8 +33,12 @@ export function linkServices(
     [...found].map(([path, findings]) => [path, JSON.stringify(findings)]),
   );
   const findings = db
-    .all<{ path: string; findings: string }>("SELECT * FROM service_files ORDER BY path")
-    .flatMap(({ path, findings }) => (JSON.parse(findings) as Finding[]).map((one) => ({ ...one, file: path })));
+    .all<{ path: string; findings: string; role: Placed["role"] }>(
+      "SELECT path, findings, role FROM service_files LEFT JOIN files USING (path) ORDER BY path",
+    )
+    .flatMap(({ path, findings, role }) =>
+      (JSON.parse(findings) as Finding[]).map((one) => ({ ...one, file: path, role })),
+    );
   // A handler's file is listed too, since the edge has to follow when the handler moves.
   const holders = new Set(findings.flatMap((one) => ("handler" in one && one.handler?.path) || []));
   db.insertRows(

@@ -8,6 +8,8 @@ import { Catalog } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
+import { screenFor } from "../wiki/screen.ts";
+import { waitForCatchUp } from "./catch-up.ts";
 import { describeFreshness, isUpdating, waitForEdits } from "./freshness.ts";
 import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./index-file.ts";
 
@@ -34,6 +36,7 @@ export class IndexReader {
     const db = this.#connect();
     const inode = this.#inode;
     try {
+      if (db && hasTables(db)) await waitForCatchUp(this.home, db);
       db?.exec("BEGIN");
       return await work(await this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
     } catch (error) {
@@ -56,7 +59,8 @@ export class IndexReader {
   async #reading(db: Database, caller: Caller | undefined): Promise<Reading> {
     const settings = this.settings.current;
     const catalog = new Catalog(db, caller && hiddenFrom(caller, settings));
-    const reading = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
+    const plain = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
+    const reading = catalog.hidden.size > 0 ? { ...plain, screen: screenFor(plain) } : plain;
     describeFreshness(reading);
     if (settings.graph.backend === "embedded") return reading;
     const { neo4jOrEmbedded } = await import("../graph/neo4j/failover.ts");

@@ -16,6 +16,8 @@ export interface Suspect {
   root: Root;
   stamp: string;
   bytes: number;
+  /** Set when it was last read so soon after being written that it is looked at once more. */
+  isRecheck?: boolean;
   /** Why it is not read, where its name or size already says so. */
   skip?: string;
 }
@@ -50,6 +52,7 @@ export async function scanRoot(
     const tooLarge = stats.size > settings.limits.file_bytes;
     const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}${tooLarge ? " large" : ""}`;
     const isKnown = stamps.get(file) === stamp;
+    const isRecheck = stamps.get(file) === "";
     stamps.delete(file);
     if (isKnown) continue;
     const skip =
@@ -57,7 +60,7 @@ export async function scanRoot(
       (stats.isFile() ? undefined : stats.isSymbolicLink() ? "a symbolic link" : "not a regular file") ??
       (tooLarge ? `larger than limits.file_bytes (${settings.limits.file_bytes} bytes)` : undefined);
     const isRacy = Math.abs(Date.now() - stats.ctimeMs) < RACY_MS;
-    suspects.push({ path: file, root, stamp: isRacy ? "" : stamp, bytes: stats.size, skip });
+    suspects.push({ path: file, root, stamp: isRacy ? "" : stamp, bytes: stats.size, skip, isRecheck });
   }
   for (const name of state.dirty) if (isInside(home.root, path.join(root.root, name))) state.dirty.delete(name);
   return { ...state, root, only, suspects, removed: [...stamps.keys()] };

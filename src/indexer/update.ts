@@ -114,8 +114,10 @@ class Update {
     const scans = scanned.flat();
     const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
     const files = scans.reduce((sum, { suspects, removed }) => sum + suspects.length + removed.length, 0);
-    if (files > 0) this.#progress("reading", 0, files);
-    return publish(this.#db, { scans, dropped, rebuild }, this.#progress);
+    // A second look at the pages just written must not make every server's first answers say "building".
+    const hasNews = scans.some(({ suspects, removed }) => removed.length > 0 || suspects.some((one) => !one.isRecheck));
+    if (hasNews) this.#progress("reading", 0, files);
+    return publish(this.#db, { scans, dropped, rebuild }, hasNews || dropped.length > 0 ? this.#progress : noProgress);
   }
 
   /** A step that fails costs only its own part: the index is published by now. */

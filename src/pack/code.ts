@@ -1,5 +1,5 @@
 import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
-import { citeFile } from "../graph/provenance.ts";
+import { basisOf, citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceRange } from "../graph/source.ts";
 import { beginnings, type Form, type Item } from "./plan.ts";
@@ -61,7 +61,11 @@ export class Quoter {
       .fill("")
       .concat(sourceRange(this.reading, file, first, last));
     const end = Math.min(last, text.length);
-    const base = { at: placeOf(file.path, first, last), evidence: [citeFile(this.reading.catalog, file)] };
+    const base = {
+      at: placeOf(file.path, first, last),
+      evidence: [citeFile(this.reading.catalog, file)],
+      basis: [basisOf(file)],
+    };
     const formOf = (numbers: readonly number[]): Form => ({ ...base, lines: numbered(text, numbers, first, end) });
     const whole = formOf(range(first, Math.min(end, first + MAX_LINES - 1)));
     if (end - first < SHORT_LINES) return [whole];

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
-import { citeFile } from "../graph/provenance.ts";
+import { basisOf, citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { numberedLines } from "../graph/source.ts";
 import { isChoice, type Lines, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
@@ -82,6 +82,6 @@ function excerpt(reading: Reading, file: IndexedFile, lines: Lines, around?: Gra
     value: { symbol, kind: "lines", at: placeOf(file.path, first, last), signature },
     body: { field: "source", lines: numberedLines(reading, file, first, last) },
     evidence: [citeFile(reading.catalog, file)],
-    basis: [file.source === "wiki" ? "prose" : file.source === "decisions" ? "decision" : "source"],
+    basis: [basisOf(file)],
   };
 }

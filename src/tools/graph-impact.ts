@@ -63,7 +63,7 @@ async function impactDraft(context: ToolContext, change: Change, depth: number):
   // A test that reaches the change only through an interface is still one to run.
   const dispatched = possible.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
   const tests = [...files, ...dispatched].filter(({ role }) => role === "test").map(({ path }) => path);
-  const paths = files.map(({ path }) => path);
+  const paths = [...files, ...(change.removed ?? []).map(({ file }) => file)].map(({ path }) => path);
   const folders = new Set(paths.map(folderOf));
   const lists = [
     named("repos", [...folders].map(repoNameOf)),

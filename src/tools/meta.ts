@@ -1,6 +1,7 @@
 import { countTokens } from "../base/tokens.ts";
 import type { Catalog } from "../graph/catalog.ts";
 import type { Caveats } from "../graph/caveats.ts";
+import { isUnder } from "../graph/model.ts";
 import { type Basis, type Evidence, lowestTier, type Tier } from "../graph/provenance.ts";
 import type { Part } from "./draft.ts";
 
@@ -34,7 +35,7 @@ export function withMeta(
   truncated: boolean,
   { caveats, rootsFrom }: Circumstances,
 ): Answer {
-  const evidence = [...new Set(parts.flatMap((part) => part.evidence ?? []))];
+  const evidence = [...new Set(parts.flatMap((part) => part.evidence ?? []).map((entry) => asOnDisk(entry, caveats)))];
   const bases = new Set(parts.flatMap((part): readonly Basis[] => part.basis ?? ["source"]));
   const tier = lowestTier(parts.map(tierOf)) ?? "none";
   const cited = evidence.flatMap((entry) => rootsFrom?.repoOf(entry.slice(0, entry.lastIndexOf("@"))) ?? []);
@@ -62,6 +63,13 @@ export function measured(answer: Answer): Answer {
   const tokens = countTokens(JSON.stringify(answer));
   answer.meta.tokens_estimate = tokens + Number(tokens >= 1000);
   return answer;
+}
+
+/** What was quoted from an edited file is not in the commit, though the index may not know yet. */
+function asOnDisk(entry: Evidence, { changedFiles }: Caveats): Evidence {
+  if (changedFiles.size === 0) return entry;
+  const [, source] = /^(.*)@[0-9a-f]+$/s.exec(entry) ?? [];
+  return source && [...changedFiles].some((file) => isUnder(source, file)) ? `${entry}+dirty` : entry;
 }
 
 function tierOf({ basis, body, tier }: Part): Tier | undefined {

@@ -5,6 +5,9 @@ import { excerptOf } from "../wiki/pages/excerpt.ts";
 import { readPage } from "../wiki/pages/read.ts";
 import { defineTool } from "./define.ts";
 
+/** So many names leave room for the page in the smallest budget; the others follow it. */
+const RECORDS_FIRST = 15;
+
 export const wikiGetModule = defineTool({
   name: "wiki_get_module",
   description:
@@ -22,9 +25,11 @@ export const wikiGetModule = defineTool({
 
     const { lines, tiers, basis, evidence, truncated } = excerptOf(context, page, depth);
     await noteAge(context, page);
+    const text = { value: {}, body: { field: "content", lines, tiers }, basis, evidence };
+    const records = page.adrRefs.map((value) => ({ list: "adr_refs", value, basis: [] }));
     return {
-      fields: { ...empty, module_id: page.moduleId, adr_refs: page.adrRefs },
-      parts: [{ value: {}, body: { field: "content", lines, tiers }, basis, evidence }],
+      fields: { ...empty, module_id: page.moduleId },
+      parts: [...records.slice(0, RECORDS_FIRST), text, ...records.slice(RECORDS_FIRST)],
       truncated,
     };
   },

@@ -108,3 +108,10 @@ test("three servers and a command share a home, and another takes over when the 
   writeFiles(repo, { "d.py": def("fourth") });
   for (const { placeOf } of others) await placeOf("fourth").toBe("app/d.py:1");
 });
+
+test("a server's first answer holds what was edited while nothing ran, or says that it may not", async () => {
+  const { home, roots } = await indexed({ app: { "a.py": def("first") } });
+  writeFiles(roots.app, { "b.py": def("meanwhile") });
+  const { symbols, meta } = await (await server(home)).ask("graph_get_symbol", { target: "meanwhile" });
+  expect(symbols.length === 1 || meta.index === "building").toBe(true);
+});

@@ -101,3 +101,26 @@ test("after any sequence of edits the operations and their edges equal a clean b
     );
   }
 });
+
+test("a commonplace path is no certain tie to an unrelated repository", async () => {
+  const server = (...paths) =>
+    `import express from "express";\nconst app = express();\n${paths.map((path) => `app.get("${path}", () => {});\n`).join("")}`;
+  const client = (...paths) => paths.map((path) => `fetch(\`${path}\`);\n`).join("");
+  const { ask } = await indexedInProcess({
+    "api/app.ts": server("/health", "/api/orders", "/api/votes", "/api/votes/tally"),
+    "kit/examples/app.ts": server("/orders", "/pets"),
+    "web/page.ts": client("${base}/orders", "/health", "/pets"),
+    "probe/check.ts": client("/health", "http://api/health"),
+    "game/page.ts": client("/api/votes", "/api/list", "/api/board", "/api/votes/tally"),
+  });
+  const edges = await edgesOfOperations(ask, ["api/app.ts", "kit/examples/app.ts"]);
+  expect(edges.filter((edge) => edge.includes("invokes"))).toEqual([
+    "game/page.ts:1 invokes? GET /api/votes",
+    "game/page.ts:4 invokes GET /api/votes/tally",
+    "probe/check.ts:1 invokes? GET /health",
+    "probe/check.ts:2 invokes GET /health",
+    "web/page.ts:1 invokes GET /api/orders",
+    "web/page.ts:2 invokes GET /health",
+    "web/page.ts:3 invokes? GET /pets",
+  ]);
+});

@@ -2,6 +2,7 @@
 import { ANY_METHOD, type Request } from "../../languages/services/findings.ts";
 import { repoNameOf } from "../model.ts";
 import { identityOf as nameIdentity } from "../targets/operations.ts";
+import { Acquaintance, tellingWords } from "./acquaintance.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
 import { best, distinct, groupBy, nearness } from "./ranking.ts";
@@ -10,6 +11,7 @@ import type { Placed } from "./routes.ts";
 /** A route in code, or an operation of an OpenAPI file under its base path. */
 export interface Endpoint {
   file: string;
+  role?: Placed["role"];
   key: number;
   /** The repository that serves it. */
   repository: string;
@@ -31,6 +33,12 @@ enum Fit {
   whole,
 }
 
+interface Match {
+  endpoint: Endpoint;
+  fit: Fit;
+  words: number;
+}
+
 const PRIVATE_HOST = /^[^.]*$|^[\d.]+$|\.(local|localhost|internal|svc|lan|test|example)$|(^|\.)example\.\w+$/;
 const MOST_RIVALS = 8;
 
@@ -41,8 +49,11 @@ export class Endpoints {
   /** These two hold only what an OpenAPI file has the path of. */
   private readonly byPath: Map<string, Endpoint[]>;
   private readonly spellings: Map<string, Endpoint[]>;
+  private readonly matches = new Map<Request, Match[]>();
+  /** By the repository that makes the requests. */
+  private readonly acquaintances = new Map<string, Acquaintance>();
 
-  constructor(endpoints: readonly Endpoint[]) {
+  constructor(endpoints: readonly Endpoint[], requests: readonly Placed<Request>[]) {
     const described = endpoints.filter(({ isDescribed }) => isDescribed);
     const describedPaths = new Set(described.map(pathIdentity));
     const shared = described.length > 0 ? endpoints.filter((one) => describedPaths.has(pathIdentity(one))) : [];
@@ -51,6 +62,7 @@ export class Endpoints {
     this.closed = new PathIndex(endpoints.filter((endpoint) => !isOpenEnded(endpoint)));
     const lastWord = ({ segments }: Endpoint) => segments.findLast((one) => !isParameter(one))?.toLowerCase() ?? "";
     this.openEnded = groupBy(endpoints.filter(isOpenEnded), lastWord);
+    for (const request of requests) this.learn(request);
   }
 
   /** These, and what stands for the same in code or in an OpenAPI file: one node for each name that the graph has. */
@@ -68,7 +80,7 @@ export class Endpoints {
     return distinct([...endpoints, ...twins], ({ file, name }) => `${repoNameOf(file)} ${nameIdentity(name)}`);
   }
 
-  reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
+  private learn(request: Placed<Request>): void {
     const address = addressOf(request.url);
     const openEnded = address.segments.flatMap((segment) => this.openEnded.get(segment.toLowerCase()) ?? []);
     const fitting = [...this.closed.endingLike(address), ...openEnded]
@@ -79,9 +91,32 @@ export class Endpoints {
       })
       // A path without a word says too little to cross to another repository.
       .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repoNameOf(request.file));
+    this.matches.set(request, fitting);
+
+    const [resource] = tellingWords(address.segments);
+    const servers = fitting
+      .filter(({ endpoint }) => endpoint.role !== "example")
+      .map(({ endpoint }) => endpoint.repository);
+    // A request to a public host is not expected to be served here.
+    if (resource && (servers.length > 0 || PRIVATE_HOST.test(address.host)))
+      this.acquaintanceOf(request).add(resource, servers);
+  }
+
+  private acquaintanceOf({ file }: Placed<Request>): Acquaintance {
+    const acquaintance = this.acquaintances.get(repoNameOf(file)) ?? new Acquaintance();
+    this.acquaintances.set(repoNameOf(file), acquaintance);
+    return acquaintance;
+  }
+
+  /** `request` is one of those given at the start. */
+  reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
+    const fitting = this.matches.get(request) ?? [];
     if (fitting.length === 0) return { reached: [], possible: false };
+    const address = addressOf(request.url);
+    const mayBeChance = (endpoint: Endpoint) => isCoincidence(request, address, endpoint, this.acquaintanceOf(request));
 
     let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
+    found = best(found, ({ endpoint, fit }) => Number(fit !== Fit.longerRequest && !mayBeChance(endpoint)));
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
@@ -94,10 +129,29 @@ export class Endpoints {
     return {
       reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
       possible: Boolean(
-        request.possible || isForeign || isVague || rivals.length > 1 || first?.fit === Fit.longerRequest,
+        request.possible ||
+          isForeign ||
+          isVague ||
+          rivals.length > 1 ||
+          first?.fit === Fit.longerRequest ||
+          (first && mayBeChance(first.endpoint)),
       ),
     };
   }
+}
+
+/** Whether nothing but a path that many services have ties a request to another repository. */
+function isCoincidence(
+  request: Placed<Request>,
+  address: Address,
+  endpoint: Endpoint,
+  acquaintance: Acquaintance,
+): boolean {
+  const { repository, role } = endpoint;
+  if (repository === repoNameOf(request.file) || isNamedBy(address.host, endpoint)) return false;
+  if (role === "example") return true;
+  if (request.role === "example") return !acquaintance.isCloseTo(repository);
+  return tellingWords(address.segments).length < 2 && !acquaintance.uses(repository);
 }
 
 /** What the spellings of one endpoint share. */
@@ -116,7 +170,7 @@ const plain = (name: string) =>
 /** Whether a host is the endpoint's own, or is named like its repository or, inside a cluster, one of its folders. */
 function isNamedBy(host: string, endpoint: Endpoint): boolean {
   if (!host || host === "localhost") return false;
-  if (host === endpoint.host) return true;
+  if (host === endpoint.host || host === endpoint.repository.toLowerCase()) return true;
   const labels = host.split(".").map(plain);
   if (!PRIVATE_HOST.test(host)) return labels.slice(0, -1).filter(Boolean).includes(plain(endpoint.repository));
   return liesIn(endpoint, host.split(".", 1)[0] ?? "");

@@ -35,7 +35,10 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
   });
   const apis = findings.filter((finding) => finding.kind === "api");
   const described = describedEndpoints(apis, routes);
-  const endpoints = new Endpoints([...distinct(routes, ({ file, key }) => `${file}#${key}`), ...described]);
+  const endpoints = new Endpoints(
+    [...distinct(routes, ({ file, key }) => `${file}#${key}`), ...described],
+    findings.filter((finding) => finding.kind === "request"),
+  );
   const declared = new DeclaredOperations(apis);
   const describedByPlace = groupBy(described, ({ file, key }) => `${file}#${key}`);
   const withTwins = (target: Target): Target[] => {
@@ -74,7 +77,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
 function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpoint[]): Endpoint[] {
   if (!apis.some(({ format }) => format === "openapi")) return [];
   const servers = groupBy(routes, (route) => identityOf({ ...route, repository: "", method: "" }));
-  return apis.flatMap(({ format, file, basePath, host, operations }) => {
+  return apis.flatMap(({ format, file, role, basePath, host, operations }) => {
     if (format !== "openapi") return [];
     const base = segmentsOf(basePath);
     const spellings = operations.flatMap(({ key, operation: name }) => {
@@ -82,7 +85,7 @@ function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpo
       // A proxy or the server's context may take any beginning of the base path.
       return [...base.keys(), base.length].map((start) => {
         const segments = [...base.slice(start), ...segmentsOf(path)];
-        return { file, key, name, host, method, segments, repository: "", isDescribed: true };
+        return { file, role, key, name, host, method, segments, repository: "", isDescribed: true };
       });
     });
     const served = spellings.flatMap((spelling) =>

@@ -1,13 +1,13 @@
 // Gives each route its whole path, through the routers that it is mounted on.
 import { type Finding, HOLE, type Mount, type Route, type RouterId } from "../../languages/services/findings.ts";
-import { folderOf, isUnder } from "../model.ts";
+import { folderOf, type IndexedFile, isUnder } from "../model.ts";
 import { segmentsOf } from "./paths.ts";
 
 const MOST_PREFIXES = 16;
 const DEEPEST_MOUNT = 32;
 
 /** A finding, with the file that it is from. */
-export type Placed<Kind extends Finding = Finding> = Kind & { file: string };
+export type Placed<Kind extends Finding = Finding> = Kind & { file: string; role?: IndexedFile["role"] };
 
 export interface WholeRoute extends Placed<Route> {
   segments: string[];

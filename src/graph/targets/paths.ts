@@ -11,7 +11,12 @@ export type PathMatch = IndexedFile | string;
 export function exactPath(catalog: Catalog, written: string): PathMatch | undefined {
   const full = path.isAbsolute(written) ? fromDisk(catalog, written) : tidy(written);
   if (!full) return undefined;
-  return catalog.file(full) ?? (catalog.hasFolder(full) ? full : undefined);
+  // Korean and accented names may be stored decomposed, as macOS does, and typed composed.
+  for (const form of new Set([full, full.normalize("NFC"), full.normalize("NFD")])) {
+    const match = catalog.file(form) ?? (catalog.hasFolder(form) ? form : undefined);
+    if (match) return match;
+  }
+  return undefined;
 }
 
 /** The files and folders whose path ends so, with or without the file's extension. */

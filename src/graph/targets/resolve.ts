@@ -1,6 +1,7 @@
-import { targetOf } from "../catalog.ts";
+import { type Catalog, targetOf } from "../catalog.ts";
 import { type GraphNode, type IndexedFile, isUnder, repoNameOf } from "../model.ts";
-import type { Reading } from "../reading.ts";
+import type { Reading, Screen } from "../reading.ts";
+import { distinct } from "../services/ranking.ts";
 import { copiesOf, groupOperations, operationsNamed, operationTarget } from "./operations.ts";
 import { exactPath, type PathMatch, pathsEndingIn } from "./paths.ts";
 import { suggestionsFor } from "./suggest.ts";
@@ -42,6 +43,7 @@ export function resolveTarget(reading: Reading, target: string): Subject | Choic
     .replace(/\(\)$/, "");
   const meanings = meaningsOf(reading, written);
   const [only] = meanings;
+  if (only?.kind === "module" && only.id === written) noteNamesake(reading, written);
   if (only && meanings.length === 1) return only;
   const shown = written.length > 80 ? `${written.slice(0, 80)}…` : written;
   if (!only) {
@@ -49,13 +51,20 @@ export function resolveTarget(reading: Reading, target: string): Subject | Choic
     return { kind: "suggestions", targets: suggestionsFor(reading, written) };
   }
   reading.caveats.note(`"${shown}" has ${meanings.length} meanings. Send one of the candidates as the target.`);
-  return { kind: "candidates", targets: spellOut(meanings.slice(0, MAX_CANDIDATES)) };
+  return { kind: "candidates", targets: [...new Set(spellOut(reading, meanings.slice(0, MAX_CANDIDATES)))] };
+}
+
+/** A repository's name has to mean the repository, since there is no other way to write that. */
+function noteNamesake({ catalog, caveats }: Reading, name: string): void {
+  const namesake = catalog.symbolsNamed(name).find(({ file, exported }) => exported && file.role === "own");
+  if (!namesake) return;
+  caveats.note(`"${name}" is taken as the repository. The symbol is ${namesake.file.path}#${namesake.qualifiedName}.`);
 }
 
 function meaningsOf(reading: Reading, written: string): Subject[] {
   const { catalog } = reading;
   const readings = [
-    () => [exactPath(catalog, written) ?? []].flat().map(pathSubject),
+    () => (exactPath(catalog, written) ? matchPaths(reading, written).map(pathSubject) : []),
     () => asPlace(reading, written),
     () => asSymbolInPath(reading, written),
     () => symbolSubjects(reading, operationsNamed(catalog, written)),
@@ -71,13 +80,20 @@ function meaningsOf(reading: Reading, written: string): Subject[] {
 }
 
 /** The files and folders that a path can mean, those of the user's project first. */
-export function matchPaths({ catalog, project }: Reading, written: string): PathMatch[] {
+export function matchPaths({ catalog, project, screen }: Reading, written: string): PathMatch[] {
   const exact = exactPath(catalog, written);
   const pathOf = (match: PathMatch) => (typeof match === "string" ? match : match.path);
   const isElsewhere = (match: PathMatch) => Number(repoNameOf(pathOf(match)) !== project);
-  return withoutBorrowed(exact ? [exact] : pathsEndingIn(catalog, written), (match) =>
-    typeof match === "string" ? undefined : match.role,
-  ).sort((a, b) => isElsewhere(a) - isElsewhere(b));
+  const matches = (exact ? [exact] : pathsEndingIn(catalog, written)).filter((match) =>
+    typeof match === "string" ? !screen || holdsShownFile(catalog, screen, match) : !screen?.conceals(match),
+  );
+  return withoutBorrowed(matches, (match) => (typeof match === "string" ? undefined : match.role)).sort(
+    (a, b) => isElsewhere(a) - isElsewhere(b),
+  );
+}
+
+function holdsShownFile(catalog: Catalog, screen: Screen, folder: string): boolean {
+  return catalog.repoOf(folder)?.kind !== "wiki" || catalog.filesUnder(folder).some((file) => !screen.conceals(file));
 }
 
 function pathSubject(match: PathMatch): Subject {
@@ -115,7 +131,9 @@ function asSymbolInPath(reading: Reading, written: string): Subject[] {
     places.some((place) => isUnder(place, node.file.path)),
   );
   const exact = inside.filter(({ qualifiedName }) => qualifiedName === name);
-  return symbolSubjects(reading, exact.length > 0 ? exact : inside);
+  // Nothing could tell apart a getter and a setter on one line.
+  const found = distinct(exact.length > 0 ? exact : inside, (node) => `${targetOf(node)} ${node.qualifiedName}`);
+  return symbolSubjects(reading, found);
 }
 
 function symbolSubjects(reading: Reading, found: readonly GraphNode[]): Subject[] {
@@ -130,7 +148,7 @@ function symbolSubjects(reading: Reading, found: readonly GraphNode[]): Subject[
 }
 
 /** By name where that tells them apart, and by place where names tie. */
-function spellOut(subjects: readonly Subject[]): string[] {
+function spellOut({ catalog }: Reading, subjects: readonly Subject[]): string[] {
   const names = subjects.flatMap((subject) => (subject.kind === "symbol" ? subject.node.qualifiedName : []));
   return subjects.map((subject) => {
     if (subject.kind === "module") return subject.id;
@@ -141,7 +159,10 @@ function spellOut(subjects: readonly Subject[]): string[] {
     const { node } = subject;
     if (node.kind === "operation") return operationTarget(node);
     const isTied = names.indexOf(node.qualifiedName) !== names.lastIndexOf(node.qualifiedName);
-    return isTied ? targetOf(node) : `${path}#${node.qualifiedName}`;
+    // A place means another definition when one line holds several.
+    return isTied && catalog.symbolAt(node.file, node.line)?.id === node.id
+      ? targetOf(node)
+      : `${path}#${node.qualifiedName}`;
   });
 }
 
@@ -151,7 +172,7 @@ export function pathOfSubject(subject: Subject): string {
 }
 
 /** The files of a file or module. */
-export function filesOfSubject({ catalog }: Reading, subject: Subject): IndexedFile[] {
-  if (subject.kind === "module") return catalog.filesUnder(subject.id);
+export function filesOfSubject({ catalog, screen }: Reading, subject: Subject): IndexedFile[] {
+  if (subject.kind === "module") return catalog.filesUnder(subject.id).filter((file) => !screen?.conceals(file));
   return [subject.kind === "file" ? subject.file : subject.node.file];
 }

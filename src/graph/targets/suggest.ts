@@ -58,14 +58,13 @@ function symbolsLike(reading: Reading, typed: string): string[] {
   });
 }
 
-function pathsLike({ catalog }: Reading, typed: string): string[] {
+function pathsLike({ catalog, screen }: Reading, typed: string): string[] {
   const stem = (typed.split("/").findLast(Boolean) ?? "").replace(/\.[^.]+$/, "");
   const query = "SELECT DISTINCT stem FROM files WHERE stem LIKE ? OR stem LIKE ? OR stem LIKE ?";
   const stems = closest(stem, catalog.db.column<string>(query, ...patternsFor(stem)));
-  const files = catalog.filesWhere(
-    "stem IN (SELECT value FROM json_each(?)) AND source != 'wiki'",
-    JSON.stringify(stems),
-  );
+  const files = catalog
+    .filesWhere("stem IN (SELECT value FROM json_each(?)) AND source != 'wiki'", JSON.stringify(stems))
+    .filter((file) => !screen?.conceals(file));
   const repos = catalog.repos.map(({ name }) => name);
   return [...closest(typed.split("/", 1)[0] ?? "", repos), ...files.map(({ path }) => path)].sort(
     (a, b) => distance(typed, a) - distance(typed, b) || compareText(a, b),
