@@ -7,7 +7,7 @@ import { ALTERNATIVE_SHARE, type Concept } from "./query.ts";
 
 export interface SearchFilter {
   /** A repository, folder or file. */
-  scope?: string;
+  scope?: string | readonly string[];
   sources?: readonly FileSource[];
 }
 
@@ -72,9 +72,11 @@ export class Matches {
     this.#fileNamed = byFile();
     this.#included = new Uint8Array(this.corpus.files.length);
 
-    const folder = `${scope}/`;
+    const places = [scope ?? []].flat();
+    const folders = places.map((place) => `${place}/`);
     for (const { path, source, index, passages, length } of this.corpus.files) {
-      const isInScope = scope === undefined || path.startsWith(folder) || path === scope;
+      const isInScope =
+        scope === undefined || folders.some((folder) => path.startsWith(folder)) || places.includes(path);
       if (!isInScope || (sources && !sources.includes(source)) || !catalog.isVisible(path)) continue;
       this.#included[index] = 1;
       this.#files++;

@@ -3,10 +3,11 @@ import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
 import { basisOf, citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { numberedLines } from "../graph/source.ts";
-import { isChoice, type Lines, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
+import { isChoice, type Lines, type Subject } from "../graph/targets/resolve.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { resolveInGraph } from "./target.ts";
 
 /** How many lines to show on each side of a line that is in no definition. */
 const CONTEXT_LINES = 10;
@@ -19,7 +20,7 @@ export const graphGetSymbol = defineTool({
     "Read code without opening files: a symbol's line-numbered source, the outline of a file or module, or a range of lines (path:10-40).",
   input: z.object({ target: z.string().trim().min(1) }),
   run({ target }, reading) {
-    const subject = resolveTarget(reading, target);
+    const subject = resolveInGraph(reading, target);
     if (isChoice(subject)) return choiceDraft(subject, { symbols: [] });
     if (subject.kind !== "module") return { fields: { symbols: [] }, parts: partsOf(reading, subject) };
     return { fields: { symbols: [] }, ...moduleOutline(reading, subject.id) };

@@ -5,12 +5,13 @@ import { folderOf, type GraphNode, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
-import { isChoice, resolveTarget } from "../graph/targets/resolve.ts";
+import { isChoice } from "../graph/targets/resolve.ts";
 import { decisionsFor } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool, type ToolContext } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";
+import { resolveInGraph } from "./target.ts";
 
 const EMPTY = { repos: [], modules: [], affected: [], possible: [], tests: [], decisions: [] };
 const DEFAULT_DEPTH = 3;
@@ -44,7 +45,7 @@ export const graphImpact = defineTool({
       const hint = 'Send {"target": "Invoice.refund"} or {"diff": "<repository>"}.';
       throw new LoregateError("invalid_arguments", "graph_impact takes either `target` or `diff`.", hint);
     }
-    const subject = resolveTarget(context, target);
+    const subject = resolveInGraph(context, target);
     return isChoice(subject) ? choiceDraft(subject, EMPTY) : impactDraft(context, changeOf(context, subject), depth);
   },
 });

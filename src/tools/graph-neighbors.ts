@@ -7,10 +7,11 @@ import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { MAX_EDGES, SHOWN_KINDS, type ShownKind, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
-import { isChoice, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
+import { isChoice, type Subject } from "../graph/targets/resolve.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { resolveInGraph } from "./target.ts";
 
 const EMPTY = { edges: [], possible: [] };
 
@@ -26,10 +27,10 @@ export const graphNeighbors = defineTool({
     to: z.string().trim().min(1).optional(),
   }),
   async run({ target, direction, kinds, depth, to }, reading) {
-    const subject = resolveTarget(reading, target);
+    const subject = resolveInGraph(reading, target);
     if (isChoice(subject)) return choiceDraft(subject, EMPTY);
     if (to !== undefined) {
-      const goal = resolveTarget(reading, to);
+      const goal = resolveInGraph(reading, to);
       if (isChoice(goal)) return choiceDraft(goal, EMPTY);
       const chain = await shortestChain(reading, subject, goal, { direction, kinds, depth });
       return { fields: EMPTY, parts: chain.map((step) => partOf(reading, step, true)) };

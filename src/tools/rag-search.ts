@@ -5,8 +5,10 @@ import type { Reading } from "../graph/reading.ts";
 import { matchPaths } from "../graph/targets/resolve.ts";
 import { suggestionsFor } from "../graph/targets/suggest.ts";
 import { quote } from "../pack/quote.ts";
+import { shelvesOf } from "../wiki/pages/find.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { codeOfPage } from "./target.ts";
 
 const DEFAULT_LIMIT = 8;
 
@@ -23,7 +25,7 @@ export const ragSearch = defineTool({
   async run({ query, scope, sources, limit = DEFAULT_LIMIT }, reading) {
     const { searchPassages } = await import("../search/search.ts");
     const passages = await searchPassages(reading, query, {
-      scope: scope ? resolveScope(reading, scope) : undefined,
+      scope: scope ? placesInScope(reading, scope, sources) : undefined,
       sources: sources?.length ? sources : undefined,
       limit,
       accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
@@ -40,6 +42,15 @@ export const ragSearch = defineTool({
     return { fields: { hits: [] }, parts };
   },
 });
+
+/** A module's pages and records lie outside its folder. They count when asked for, or when they are all that it is. */
+function placesInScope(reading: Reading, scope: string, sources: readonly string[] = []): string[] {
+  const pagesOf = (id: string) => shelvesOf(reading).map(({ prefix }) => prefix + id);
+  const code = codeOfPage(reading, scope);
+  if (code) return [...code, ...pagesOf(scope)];
+  const place = resolveScope(reading, scope);
+  return sources.includes("wiki") || sources.includes("decisions") ? [place, ...pagesOf(place)] : [place];
+}
 
 function resolveScope(reading: Reading, scope: string): string {
   const paths = matchPaths(reading, scope).map((match) => (typeof match === "string" ? match : match.path));

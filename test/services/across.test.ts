@@ -107,14 +107,20 @@ test("a commonplace path is no certain tie to an unrelated repository", async ()
     `import express from "express";\nconst app = express();\n${paths.map((path) => `app.get("${path}", () => {});\n`).join("")}`;
   const client = (...paths) => paths.map((path) => `fetch(\`${path}\`);\n`).join("");
   const { ask } = await indexedInProcess({
-    "api/app.ts": server("/health", "/api/orders", "/api/votes", "/api/votes/tally"),
+    "api/app.ts": server("/health", "/api/orders", "/api/votes", "/api/votes/tally", "/api/tags", "/api/users"),
+    "bank/app.ts": server("/users"),
+    "blog/page.ts": client("${base}/orders", "${base}/tags", "${base}/users"),
     "kit/examples/app.ts": server("/orders", "/pets"),
     "web/page.ts": client("${base}/orders", "/health", "/pets"),
     "probe/check.ts": client("/health", "http://api/health"),
     "game/page.ts": client("/api/votes", "/api/list", "/api/board", "/api/votes/tally"),
   });
-  const edges = await edgesOfOperations(ask, ["api/app.ts", "kit/examples/app.ts"]);
+  const edges = await edgesOfOperations(ask, ["api/app.ts", "bank/app.ts", "kit/examples/app.ts"]);
   expect(edges.filter((edge) => edge.includes("invokes"))).toEqual([
+    "blog/page.ts:1 invokes GET /api/orders",
+    "blog/page.ts:2 invokes GET /api/tags",
+    "blog/page.ts:3 invokes? GET /api/users",
+    "blog/page.ts:3 invokes? GET /users",
     "game/page.ts:1 invokes? GET /api/votes",
     "game/page.ts:4 invokes GET /api/votes/tally",
     "probe/check.ts:1 invokes? GET /health",

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { beforeAll, expect, test } from "vitest";
 import { loregate } from "../support/cli.ts";
 import { allPages, indexed } from "../support/knowledge.ts";
@@ -13,6 +15,8 @@ beforeAll(async () => {
   const wiki = writeFiles(`${tempFolder()}/notes`, {
     "private/wages/index.md": "---\nsource: payroll/pay.ts\n---\nZebras are paid weekly.\n",
     "private/wages/001-weekly.md": "# Zebras\n\nThey are paid weekly.\n",
+    "private/billing/index.md": "---\nsource: shop/buy.ts\n---\nWe pay at once.\n",
+    "private/wide/index.md": "word ".repeat(300),
     "private/many/index.md": "Many decisions.\n",
     ...Object.fromEntries(RECORDS.map((name) => [`private/many/${name}`, "# A decision\n"])),
   });
@@ -67,6 +71,33 @@ test("a symbol named like its repository is pointed out", async () => {
 
 test("a name that is stored decomposed is found as it is typed", async () => {
   expect((await ask("graph_get_symbol", { target: "shop/결제.py#charge" })).symbols[0].symbol).toBe("charge");
+});
+
+test("a module that is only a page is a scope and a target, by its source", async () => {
+  const { hits } = await ask("rag_search", { query: "pay", scope: "billing" });
+  expect(new Set(hits.map(({ at }) => at.split(":")[0]))).toEqual(
+    new Set(["shop/buy.ts", "notes/private/billing/index.md"]),
+  );
+  expect((await ask("graph_get_symbol", { target: "billing" })).symbols[0].symbol).toBe("shop");
+  expect(await ask("graph_impact", { target: "many" })).not.toHaveProperty("suggestions");
+});
+
+test("a module's own pages are in its scope when they are asked for", async () => {
+  const { hits } = await ask("rag_search", { query: "source files", scope: "shop", sources: ["wiki"] });
+  expect(hits[0].at).toContain("private/shop/index.md");
+});
+
+test("a summary that is cut inside the page's only line says so", async () => {
+  expect((await ask("wiki_get_module", { module_id: "wide" })).meta.truncated).toBe(true);
+});
+
+test("settings that are empty in the middle of a save do not lift the policy", async () => {
+  const settings = readFileSync(`${home}/loregate.yaml`, "utf8");
+  for (const text of ["", "policy: [", settings]) {
+    writeFiles(home, { "loregate.yaml": text });
+    await setTimeout(1);
+    expect(JSON.stringify(await ask("wiki_list_modules"))).not.toContain("payroll");
+  }
 });
 
 test("source that was edited since the index is cited as dirty", async () => {

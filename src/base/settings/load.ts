@@ -10,6 +10,7 @@ import { turnMemory } from "../turn.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { expandVariables, LATE_KEYS } from "./variables.ts";
 
+const LONGEST_SAVE_MS = 1000;
 const SINGLE_QUOTES = "Put a path with backslashes in single quotes.";
 
 export function loadSettings(home: Home): Settings {
@@ -104,6 +105,7 @@ export class LiveSettings {
   readonly #wasReadInTurn = turnMemory();
   #stamp: string;
   #settings: Settings;
+  #empty: { stamp: string; since: number } | undefined;
 
   constructor(home: Home) {
     this.#home = home;
@@ -116,15 +118,28 @@ export class LiveSettings {
     if (this.#wasReadInTurn()) return this.#settings;
     const stamp = this.#readStamp();
     if (stamp === this.#stamp) return this.#settings;
-    this.#stamp = stamp;
+    const seen = this.#stamp;
     try {
-      this.#settings = loadSettings(this.#home);
+      this.#stamp = stamp;
+      const text = settingsText(this.#home);
+      if (text === "" && this.#mayBeMidSave(stamp)) {
+        this.#stamp = seen;
+        return this.#settings;
+      }
+      this.#empty = undefined;
+      this.#settings = parseSettings(text, this.#home.settingsFile);
       this.problem = undefined;
     } catch (error) {
       this.problem = asLoregateError(error);
       console.error(`${this.problem.message} ${this.problem.hint} The last good settings stay in force.`);
     }
     return this.#settings;
+  }
+
+  /** An editor empties or moves the file before it writes. That moment must not lift the policy. */
+  #mayBeMidSave(stamp: string): boolean {
+    if (this.#empty?.stamp !== stamp) this.#empty = { stamp, since: Date.now() };
+    return Date.now() - this.#empty.since < LONGEST_SAVE_MS;
   }
 
   #readStamp(): string {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { loadSettings } from "../../base/settings/load.ts";
 import { addRepositories, addWiki } from "../../indexer/membership.ts";
 import { updateIndex } from "../../indexer/update.ts";
 import { homeOf } from "../home-option.ts";
@@ -26,6 +27,8 @@ export default function index(command: Command): void {
       );
       const seconds = Number(process.uptime().toFixed(2));
       printReport({ repos, notes, seconds }, options, () => {
+        const hasWiki = () => loadSettings(home).wiki.include.length > 0;
+        if (repos.length === 0 && hasWiki()) return `The included wikis are up to date in ${seconds} s.`;
         if (repos.length === 0) return "No repository has been added. Name one: loregate index PATH";
         const rows = repos.map(({ name, files, changed }) => [name, files, changed]);
         return `${table([["REPOSITORY", "FILES", "CHANGED"], ...rows])}\nUp to date in ${seconds} s.`;

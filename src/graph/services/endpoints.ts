@@ -108,6 +108,14 @@ export class Endpoints {
     return acquaintance;
   }
 
+  /** A service that the caller plainly uses stays in the running against a stranger whose path fits a little better. */
+  private closerRivals(request: Placed<Request>, found: readonly Match[], plausible: readonly Match[]): Match[] {
+    const isOwn = ({ endpoint }: Match) => endpoint.repository === repoNameOf(request.file);
+    const isClose = ({ endpoint }: Match) => this.acquaintanceOf(request).isCloseTo(endpoint.repository);
+    if (found.some((match) => isOwn(match) || isClose(match))) return [];
+    return plausible.filter((match) => isClose(match) && !isOwn(match) && match.words === found[0]?.words);
+  }
+
   /** `request` is one of those given at the start. */
   reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
     const fitting = this.matches.get(request) ?? [];
@@ -117,10 +125,13 @@ export class Endpoints {
 
     let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
     found = best(found, ({ endpoint, fit }) => Number(fit !== Fit.longerRequest && !mayBeChance(endpoint)));
+    const plausible = found;
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
-    const rivals = distinct(found, ({ endpoint }) => identityOf(endpoint));
+    const rivals = distinct([...found, ...this.closerRivals(request, found, plausible)], ({ endpoint }) =>
+      identityOf(endpoint),
+    );
     const [first] = rivals;
     const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint);
     // Many services have a page at their root.

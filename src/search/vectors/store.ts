@@ -17,7 +17,7 @@ export interface FileVectors {
 
 export interface VectorFilter {
   /** A repository, folder or file. */
-  scope?: string;
+  scope?: string | readonly string[];
   sources?: readonly FileSource[];
   /** The lower-case names of repositories to leave out. */
   hidden: ReadonlySet<string>;

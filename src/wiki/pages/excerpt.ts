@@ -66,6 +66,7 @@ export function oneLineOf(reading: Reading, page: Page): Excerpt {
 function excerpt(reading: Reading, page: Page, lines: readonly PageLine[]): Excerpt {
   const texts = lines.map(({ text }) => text);
   const tiers = lines.map(({ tier }) => tier);
+  const isPartial = lines.length < page.lines.length || lines.at(-1) !== page.lines.at(-1);
   noteDoubts(reading, page, lines);
   return {
     lines: texts,
@@ -73,7 +74,7 @@ function excerpt(reading: Reading, page: Page, lines: readonly PageLine[]): Exce
     tier: lowestTier(tiers),
     basis: [...new Set(lines.filter(({ written }) => written.trim() !== "").map(({ basis }) => basis))],
     evidence: page.evidence,
-    truncated: lines.length < page.lines.length && texts.join("\n").trim() !== wholeText(page),
+    truncated: isPartial && texts.join("\n").trim() !== wholeText(page),
   };
 }
 

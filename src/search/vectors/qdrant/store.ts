@@ -111,7 +111,7 @@ function pointsOf({ path, hash, source, vectors }: FileVectors): Schemas["PointS
 
 function filterOf({ scope, sources, hidden }: VectorFilter): Schemas["Filter"] {
   return {
-    must: [...(scope ? [anyOf("scopes", [scope])] : []), ...(sources ? [anyOf("source", sources)] : [])],
+    must: [...(scope ? [anyOf("scopes", [scope].flat())] : []), ...(sources ? [anyOf("source", sources)] : [])],
     must_not: hidden.size > 0 ? [anyOf("repository", [...hidden])] : undefined,
   };
 }
