@@ -39,7 +39,13 @@ beforeAll(async () => {
 test("pages and records tell nothing of a hidden repository when they are read as files", async () => {
   const page = `${home}/wiki-output/private/shop/index.md`;
   expect((await ask("graph_get_symbol", { target: page })).symbols[0].source).toContain("# shop");
-  for (const target of [page, `${page}:1-60`, "notes/private/wages/index.md", "001-weekly", "x/001-weekli.md"]) {
+  for (const target of [
+    page,
+    `${page}:1-60`,
+    "wiki-output-2/private/wages/index.md",
+    "001-weekly",
+    "x/001-weekli.md",
+  ]) {
     const answers = [
       await ask("graph_get_symbol", { target }),
       await ask("context_pack", { intent: "explain", target }),
@@ -76,7 +82,7 @@ test("a name that is stored decomposed is found as it is typed", async () => {
 test("a module that is only a page is a scope and a target, by its source", async () => {
   const { hits } = await ask("rag_search", { query: "pay", scope: "billing" });
   expect(new Set(hits.map(({ at }) => at.split(":")[0]))).toEqual(
-    new Set(["shop/buy.ts", "notes/private/billing/index.md"]),
+    new Set(["shop/buy.ts", "wiki-output-2/private/billing/index.md"]),
   );
   expect((await ask("graph_get_symbol", { target: "billing" })).symbols[0].symbol).toBe("shop");
   expect(await ask("graph_impact", { target: "many" })).not.toHaveProperty("suggestions");
