@@ -15,6 +15,8 @@ export interface Change {
   files: IndexedFile[];
   /** Definitions that are gone, so that only their names can find their callers. */
   removed?: GraphNode[];
+  /** Imports of files that are gone. */
+  broken?: Relation[];
 }
 
 const MAX_AFFECTED = 10_000;
@@ -70,7 +72,7 @@ function doubtOf({ possible, byName }: Relation): number {
   return byName ? 2 : Number(possible);
 }
 
-async function firstLevel(reading: Reading, { nodes, files, removed = [] }: Change): Promise<Neighbor[]> {
+async function firstLevel(reading: Reading, { nodes, files, removed = [], broken = [] }: Change): Promise<Neighbor[]> {
   const { catalog, graph } = reading;
   const ids = files.map(({ id }) => id);
   const entering = ids.length > 0 ? await graph.edgesAcross(ids, "in", ALL_KINDS, MAX_EDGES) : [];
@@ -83,7 +85,7 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [] }: Chan
   const direct = withoutPlainImports([...lookUp(reading, entering), ...users]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
-  const guesses = [...(await callsByName(reading, named)), ...mentionsOf(reading, touched)];
+  const guesses = [...(await callsByName(reading, named)), ...broken, ...mentionsOf(reading, touched)];
   return [
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
     ...outgoing(lookUp(reading, handled)),

@@ -29,6 +29,7 @@ beforeAll(async () => {
         "b.ts": ONE_LINE,
         ["결제.py".normalize("NFD")]: "def charge():\n    pass\n",
         "gone.py": "def gone():\n    pass\n",
+        "user.py": "import os\nfrom gone import gone\n",
       },
       payroll: { "package.json": '{"name": "wages-kit", "main": "pay.ts"}', "pay.ts": "export function pay() {}\n" },
     },
@@ -112,8 +113,17 @@ test("source that was edited since the index is cited as dirty", async () => {
   expect(meta.evidence).toEqual([expect.stringMatching(/^shop\/a\.ts@\w+\+dirty$/)]);
 });
 
-test("a diff that only deletes a file names its repository", async () => {
+test("the text of a mere rename affects the file's importers", async () => {
+  const diff = "diff --git a/gone.py b/new.py\nsimilarity index 100%\nrename from gone.py\nrename to new.py\n";
+  expect((await ask("graph_impact", { diff })).affected).toMatchObject([{ at: "shop/user.py:2" }]);
+});
+
+test("a diff that only deletes a file names its repository, and the imports that now lead nowhere", async () => {
   writeFiles(roots.shop, { "a.ts": ONE_LINE, "gone.py": null });
   await loregate(home, "index");
-  expect(await ask("graph_impact", { diff: "shop" })).toMatchObject({ repos: ["shop"], modules: ["shop"] });
+  expect(await ask("graph_impact", { diff: "shop" })).toMatchObject({
+    repos: ["shop"],
+    modules: ["shop"],
+    possible: [{ at: "shop/user.py:2", via: "imports shop/gone.py" }],
+  });
 });

@@ -53,7 +53,8 @@ async function fromGit({ name, root, head }: Repo, range: string): Promise<Patch
 function fromText(reading: Reading, text: string): Patch[] {
   let parsed: ReturnType<typeof parse>;
   try {
-    parsed = parse(text);
+    const renamed = [...text.matchAll(/^rename from (.+)$/gm)].map(([, file = ""]) => ({ file, hunks: [] }));
+    parsed = [...parse(text), ...renamed];
   } catch (cause) {
     throw new LoregateError("invalid_diff", `The diff cannot be read: ${messageOf(cause)}`, FORMS, { cause });
   }
