@@ -2,6 +2,7 @@ import { type GraphNode, type IndexedFile, nodeId } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceRange } from "../graph/source.ts";
 import { Corpus } from "./corpus.ts";
+import { bestExcerpt } from "./excerpt.ts";
 import type { SearchFilter } from "./matches.ts";
 import type { Concept } from "./query.ts";
 import { type Ranked, rankPassages } from "./rank.ts";
@@ -19,6 +20,8 @@ export interface Passage {
 
 export interface SearchOptions extends SearchFilter {
   limit: number;
+  /** Passages after this many shrink to the lines that match best. By default none does. */
+  whole?: number;
   /** Turns down a passage before it takes up a place. */
   accepts?(passage: Passage): boolean;
 }
@@ -29,7 +32,7 @@ const MIN_COPY_CHARS = 60;
 
 /** The best passages for a query, with near-copies folded into the best of them. */
 export async function searchPassages(reading: Reading, query: string, options: SearchOptions): Promise<Passage[]> {
-  const { limit, accepts, scope, sources } = options;
+  const { limit, whole = limit, accepts, scope, sources } = options;
   const { ranked, concepts } = await rankPassages(reading, query, { scope, sources }, limit);
   const found: { passage: Passage; lines: Set<string> }[] = [];
   reading.catalog.filesById(ranked.slice(0, limit).map(({ file }) => file.id));
@@ -41,8 +44,14 @@ export async function searchPassages(reading: Reading, query: string, options: S
     const lines = new Set(text.map((line) => line.trim()).filter(Boolean));
     if (lines.size === 0 || (accepts && !accepts(passage))) continue;
     const original = found.find((other) => areCopies(lines, other.lines));
-    if (original) original.passage.copies++;
-    else if (found.push({ passage: { ...passage, symbol: symbolOf(reading, hit, concepts) }, lines }) === limit) break;
+    if (original) {
+      original.passage.copies++;
+      continue;
+    }
+    const [first, last] = found.length < whole ? [0, hit.last - hit.first] : bestExcerpt(text, concepts);
+    const shown = { ...hit, first: hit.first + first, last: hit.first + last };
+    const symbol = symbolOf(reading, shown, concepts);
+    if (found.push({ passage: { ...passage, first: shown.first, last: shown.last, symbol }, lines }) === limit) break;
   }
   return found.map(({ passage }) => passage);
 }

@@ -11,6 +11,8 @@ import type { Part } from "./draft.ts";
 import { codeOfPage } from "./target.ts";
 
 const DEFAULT_LIMIT = 8;
+/** The answer is mostly among the first hits. The others only have to show whether they are worth opening. */
+const WHOLE_HITS = 3;
 
 export const ragSearch = defineTool({
   name: "rag_search",
@@ -28,6 +30,7 @@ export const ragSearch = defineTool({
       scope: scope ? placesInScope(reading, scope, sources) : undefined,
       sources: sources?.length ? sources : undefined,
       limit,
+      whole: WHOLE_HITS,
       accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
     });
     if (passages.length === 0 && reading.catalog.roots.length > 0) {

@@ -109,11 +109,11 @@ describe.each(["stateless", "sessions", "sessions, plain JSON", "sse"])("a serve
     await expect.poll(() => state.cancelled).toBe(1);
   });
 
-  test.skipIf(generation === "sessions, plain JSON")("reports progress", async () => {
+  test("reports progress, where the reply is a stream", async () => {
     const { call } = await served(generation);
     const steps = [];
     await call("up", "progress", {}, { onProgress: ({ progress }) => steps.push(progress) });
-    expect(steps).toEqual([1]);
+    expect(steps).toEqual(generation === "sessions, plain JSON" ? [] : [1]);
   });
 
   test("that restarts during a write fails that write at once, never gets it again, and serves the next call", async () => {

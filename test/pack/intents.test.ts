@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { get_encoding } from "tiktoken";
 import { beforeAll, describe, expect, test } from "vitest";
 import { call, loregate } from "../support/cli.ts";
-import { asker } from "../support/knowledge.ts";
+import { asker, indexed } from "../support/knowledge.ts";
 import { SHOP } from "../support/shop.ts";
 import { commitAll, git, makeHome, makeRepo, writeFiles } from "../support/workspace.ts";
 
@@ -249,4 +249,18 @@ test("a missing, ambiguous or unknown target is said to be so", async () => {
   expect((await pack("task", "x".repeat(32_001))).error.code).toBe("limit_exceeded");
   expect(await pack("impact", "refund")).toMatchObject({ sections: [], candidates: { length: 2 } });
   expect((await pack("explain", "Load")).suggestions.join()).toContain("loadUser");
+});
+
+test("a task's pack keeps to the repository that the report is about", async () => {
+  const { ask: askBoth } = await indexed({
+    mailer: { "queue.py": "def drain_outbox(letters):\n    # Retries the letters that bounced.\n    return letters\n" },
+    fonts: {
+      "glyphs.py": "def draw(shape):\n    # Letters are drawn twice.\n    return shape\n",
+      "docs/adr/0001-letters.md":
+        "# 1. Draw letters as outlines\n\n## Status\n\nAccepted\n\n## Decision\n\nOutlines.\n",
+    },
+  });
+  const pack = await askBoth("context_pack", { intent: "task", target: "drain_outbox retries bounced letters twice" });
+  expect(pack.files).toEqual(["mailer/queue.py"]);
+  expect(JSON.stringify(pack.sections)).not.toContain("fonts/");
 });

@@ -190,3 +190,15 @@ test("the longest query is answered", async () => {
   const noise = Array.from({ length: 6000 }, (_, n) => `w${n.toString(36)}q`).join(" ");
   expect(await files(`checksum ${noise}`.slice(0, 32_000))).toContainEqual(expect.stringContaining("sums.py"));
 });
+
+test("long hits after the third shrink to the lines that match", async () => {
+  const filler = (name, from) => Array.from({ length: 15 }, (_, n) => `    ${name}${from + n} = ${n}\n`).join("");
+  const sources = ["ant", "bee", "cat", "dog", "eel"].map((name) => [
+    `${name}.py`,
+    `def ${name}():\n${filler(name, 0)}    ${name}.rotate(ciphers)\n${filler(name, 15)}`,
+  ]);
+  const { ask: askZoo } = await indexed({ zoo: Object.fromEntries(sources) });
+  const { hits } = await askZoo("rag_search", { query: "ciphers" });
+  expect(hits.map(({ at }) => at.split(":")[1])).toEqual(["1-32", "1-32", "1-32", "16-23", "16-23"]);
+  for (const { text, symbol } of hits) expect(text).toContain(`${symbol}.rotate(ciphers)`);
+});

@@ -10,6 +10,7 @@ import { searchPassages } from "../../search/search.ts";
 import { relative } from "../../search/signals.ts";
 import { topIndexes } from "../../search/top.ts";
 import { decisionsNamed } from "../../wiki/decisions/find.ts";
+import { shelvesOf } from "../../wiki/pages/find.ts";
 import { decisionItem, decisionItems, historyItems, pagesAround, passageItem } from "../background.ts";
 import { Quoter } from "../code.ts";
 import { isInTest, listItem, testsItem, usersItem } from "../lists.ts";
@@ -32,6 +33,7 @@ const LISTED_FILES = 10;
 const TOP_SPOT = 1.6;
 /** A weaker lead counts, but is no reason to give. */
 const TELLING = 0.25;
+const RIVAL_SHARE = 0.75;
 const TOKENS_PER_SPOT = 600;
 const MAX_WHOLE_LINES = 160;
 const CALLABLE = new Set(["function", "method", "constructor"]);
@@ -50,7 +52,7 @@ export async function task(
   const quoter = new Quoter(reading);
   const asked = subject?.kind === "symbol" ? [subject.node] : [];
   const count = Math.ceil(maxTokens / TOKENS_PER_SPOT) + 2;
-  const listed = suspects.slice(0, Math.max(LISTED_FILES, Math.ceil(count / 3)));
+  const listed = withoutStrays(suspects).slice(0, Math.max(LISTED_FILES, Math.ceil(count / 3)));
   const topScore = suspects[0]?.score ?? 1;
   const found = listed
     .flatMap((suspect, rank) =>
@@ -94,6 +96,18 @@ export async function task(
     files: paths,
     onward,
   };
+}
+
+/** Common words match in every repository. A file from another than the likeliest one needs more to show for itself. */
+function withoutStrays(suspects: readonly Suspect[]): Suspect[] {
+  const [best] = suspects;
+  if (!best) return [];
+  return suspects.filter(
+    ({ file, score, leads }) =>
+      repoNameOf(file.path) === repoNameOf(best.file.path) ||
+      score >= RIVAL_SHARE * best.score ||
+      leads.some(({ strength }) => strength >= 2 * TELLING),
+  );
 }
 
 /** A focus that is no target is simply more text, so its notes are dropped. */
@@ -186,8 +200,10 @@ async function writtenOn(
   near: string | undefined,
   tied: readonly Item[],
 ): Promise<Item[]> {
-  const docs = await searchPassages(reading, title, { scope: near && repoNameOf(near), sources: ["docs"], limit: 2 });
-  const records = await searchPassages(reading, title, { sources: ["decisions"], limit: 1 });
+  const scope = near && repoNameOf(near);
+  const withRecords = scope && [scope, ...shelvesOf(reading).map(({ prefix }) => prefix + scope)];
+  const docs = await searchPassages(reading, title, { scope, sources: ["docs"], limit: 2 });
+  const records = await searchPassages(reading, title, { scope: withRecords, sources: ["decisions"], limit: 1 });
   const decisions = records
     .flatMap(({ file }) => decisionsNamed(reading, file.path))
     .map((decision) => decisionItem(reading, decision, 0.35))
