@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     // No test may download the default embedding model.
     env: { HF_HUB_OFFLINE: "1" },
+    // Most tests wait for other processes, so no core need be kept free.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },

@@ -25,6 +25,7 @@ const { values: options, positionals: repositories } = parseArgs({
 });
 const scratch = scratchFolder();
 const peerFolder = path.join(PROJECT, ".cache/codegraph");
+const EDITS = 4;
 const QUERIES = ["request", "handle error", "cookie", "route", "response headers"];
 
 function codegraph(repo) {
@@ -81,11 +82,16 @@ async function measure(product) {
   for (const query of QUERIES) await product.search(server, query);
   await sleep(2000);
   const serving = memoryMb(server.pid);
-  const name = appendFunction(fileToEdit(product.repo));
-  const edit = await timed(() => until(async () => (await product.find(server, name)).includes("(marker")));
+  const edits = [];
+  for (let count = 0; count < EDITS; count++) {
+    const { name, parameter } = appendFunction(fileToEdit(product.repo));
+    edits.push(await timed(() => until(async () => (await product.find(server, name)).includes(parameter))));
+    await sleep(1000);
+  }
+  const [firstEdit, edit] = [edits[0], median(edits.slice(1))];
   const editing = memoryMb(server.pid);
   await server.close();
-  return { index: first.ms, peak: first.peakMb, unchanged: unchanged.ms, start, serving, edit, editing };
+  return { index: first.ms, peak: first.peakMb, unchanged: unchanged.ms, start, serving, firstEdit, edit, editing };
 }
 
 function copyOf(repo, owner) {
@@ -122,7 +128,8 @@ for (const repo of repositories.map((folder) => path.resolve(folder))) {
   row("first index, no embedder", "plain", "index", "ms");
   row("first index, with vectors", "vectors", "index", "ms");
   row("index with nothing changed", "vectors", "unchanged", "ms");
-  row("an edit, until an answer shows it", "vectors", "edit", "ms");
+  row("a first edit, until an answer shows it", "vectors", "firstEdit", "ms");
+  row("each further edit", "vectors", "edit", "ms");
   row("start to first answer", "vectors", "start", "ms");
   row("memory while serving, no embedder", "plain", "serving", "MB");
   row("memory while serving, with vectors", "vectors", "serving", "MB");

@@ -74,10 +74,10 @@ async function serve({ home, sample }) {
 
   const edits = [];
   for (let edit = 0; edit < 5; edit++) {
-    const name = appendFunction(fileToEdit(small));
+    const { name, parameter } = appendFunction(fileToEdit(small));
     const target = `${fileToEdit(small)}#${name}`;
     edits.push(
-      await timed(() => until(async () => (await server.call("graph_get_symbol", { target })).includes("(marker"))),
+      await timed(() => until(async () => (await server.call("graph_get_symbol", { target })).includes(parameter))),
     );
     await sleep(1500);
   }

@@ -1,14 +1,15 @@
 import os from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../base/errors.ts";
 import { builtFile } from "../base/installation.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
+import { optimiseLightly } from "./compiler-tuning.ts";
 
 export type Outcome = Analysis | { failure: string };
 
 /** A thread has to load and warm up its parsers, which pays only from about this much source. */
-const BYTES_PER_THREAD = 400_000;
+const BYTES_PER_THREAD = 1_200_000;
+const SMALL_UPDATE_BYTES = 100_000;
 const MAX_THREADS = 8;
 
 /** Analyses batches of files: in worker threads when there is enough to do, and otherwise here. */
@@ -16,8 +17,12 @@ export class Analysers {
   readonly #threads: Thread[];
 
   constructor(totalBytes: number) {
-    const count = Math.min(Math.floor(totalBytes / BYTES_PER_THREAD), os.availableParallelism(), MAX_THREADS);
-    this.#threads = Array.from({ length: count }, () => new Thread());
+    const useful = Math.min(Math.floor(totalBytes / BYTES_PER_THREAD), os.availableParallelism(), MAX_THREADS);
+    // One thread would only leave this one waiting.
+    const count = useful > 1 ? useful : 0;
+    if (count === 0 && totalBytes > SMALL_UPDATE_BYTES) optimiseLightly();
+    const loading = new Int32Array(new SharedArrayBuffer(4)).fill(count);
+    this.#threads = Array.from({ length: count }, () => new Thread(loading));
   }
 
   /** How many batches keep every thread busy. */
@@ -55,16 +60,16 @@ class Thread {
   #worker: Worker | undefined;
   readonly #waiting: { resolve(results: Analysis[]): void; reject(error: unknown): void }[] = [];
 
+  /** `loading` counts the threads of the first start that have not loaded the program yet. */
+  constructor(private readonly loading?: Int32Array) {}
+
   get backlog(): number {
     return this.#waiting.length;
   }
 
   run(jobs: AnalysisJob[]): Promise<Analysis[]> {
-    this.#worker ??= new Worker(builtFile("analysis-worker.js"))
+    this.#worker ??= new Worker(builtFile("analysis-worker.js"), { workerData: this.loading })
       .on("message", (results: Analysis[]) => this.#waiting.shift()?.resolve(results))
-      // Optimising with inlining takes a quarter of a first index's processor time, and never earns it back.
-      // It is switched off only now, because V8 refuses a code cache once a flag has changed.
-      .once("message", () => setFlagsFromString("--no-turbo-inlining"))
       .on("error", (error) => {
         this.#worker = undefined;
         for (const { reject } of this.#waiting.splice(0)) reject(error);

@@ -1,5 +1,9 @@
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { type Analysis, type AnalysisJob, analyse } from "./analyse.ts";
+import { optimiseLightly } from "./compiler-tuning.ts";
+
+const stillLoading: Int32Array | undefined = workerData;
+if (stillLoading && Atomics.sub(stillLoading, 0, 1) === 1) optimiseLightly();
 
 let turn = Promise.resolve();
 

@@ -168,3 +168,17 @@ describe("bad input", () => {
     expect(existsSync(path.join(home, "loregate.yaml")) || existsSync(path.join(home, "cache"))).toBe(false);
   });
 });
+
+test("a repository large enough for worker threads is read whole", async () => {
+  const notes = (file) => `# Note ${file} is here to make this file long.\n`.repeat(2500);
+  const source = (file) => `from core import start\n${notes(file)}def step${file}():\n    start()\n`;
+  const steps = Array.from({ length: 30 }, (_, file) => [`step${file}.py`, source(file)]);
+  const home = makeHome();
+  await loregate(
+    home,
+    "index",
+    makeRepo("long", { "core.py": "def start():\n    pass\n", ...Object.fromEntries(steps) }),
+  );
+  const { edges } = await call(home, "graph_neighbors", { target: "start" });
+  expect(edges.map(({ at }) => at).sort()).toEqual(steps.map(([name]) => `long/${name}:2503`).sort());
+});

@@ -18,10 +18,13 @@ export function fileToEdit(repo) {
   return files[Math.floor(files.length * 0.9)];
 }
 
-/** Appends a function whose name no answer can hold before it is indexed, and gives that name. */
+/** Appends a function. Gives its name, and a parameter that no answer can hold before this edit is indexed. */
 export function appendFunction(file) {
-  const name = `freshlyAdded${process.pid}x${count++}`;
-  const code = file.endsWith(".py") ? `def ${name}(marker):\n    pass` : `export function ${name}(marker) {}`;
+  const name = `freshlyAdded${process.pid}x${count}`;
+  const parameter = `marker${count++}x`;
+  const code = file.endsWith(".py")
+    ? `def ${name}(${parameter}):\n    pass`
+    : `export function ${name}(${parameter}) {}`;
   appendFileSync(file, `\n\n${code}\n`);
-  return name;
+  return { name, parameter };
 }

@@ -193,7 +193,7 @@ async function userItems(reading: Reading, quoter: Quoter, nodes: readonly Graph
   return [...callers, ...testsItem(reading, { title: "Tests that call this code", value: 0.55, call }, steps)];
 }
 
-/** Documentation and decisions on the subject, beside those that the code is tied to. */
+/** Documentation and decisions on the subject, beside those that the code is tied to. With no code, pages too. */
 async function writtenOn(
   reading: Reading,
   title: string,
@@ -202,7 +202,7 @@ async function writtenOn(
 ): Promise<Item[]> {
   const scope = near && repoNameOf(near);
   const withRecords = scope && [scope, ...shelvesOf(reading).map(({ prefix }) => prefix + scope)];
-  const docs = await searchPassages(reading, title, { scope, sources: ["docs"], limit: 2 });
+  const docs = await searchPassages(reading, title, { scope, sources: near ? ["docs"] : ["docs", "wiki"], limit: 2 });
   const records = await searchPassages(reading, title, { scope: withRecords, sources: ["decisions"], limit: 1 });
   const decisions = records
     .flatMap(({ file }) => decisionsNamed(reading, file.path))
