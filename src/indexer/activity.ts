@@ -8,6 +8,8 @@ import type { Home } from "../base/home.ts";
 export interface Activity {
   /** When the work was asked for or begun. */
   since?: number;
+  /** The edits from before this time are in the index, though pages and backends may still follow. */
+  publishedUpTo?: number;
   /** Present while the index is known to be incomplete. */
   progress?: { step: string; done: number; total: number };
   /** Why the working tree is not followed as it should be. */

@@ -78,13 +78,14 @@ export class Follower {
 
   #changed(root: Root, paths: string[] | "all"): void {
     if (this.#stopped) return;
+    const isNews = !this.#waiting;
     this.#waiting ??= new Map();
     if (this.#waiting !== "everything") {
       const known = this.#waiting.get(root.name) ?? new Set<string>();
       if (paths !== "all" && known !== "all") for (const name of paths) known.add(name);
       this.#waiting.set(root.name, paths === "all" ? "all" : known);
     }
-    if (!this.#running) this.#announce(Date.now());
+    if (isNews) this.#announce(Date.now());
     this.#start();
   }
 
@@ -105,7 +106,7 @@ export class Follower {
       const waiting = this.#waiting;
       this.#waiting = undefined;
       if (this.#stopped) return;
-      const { failure, isBehind } = await this.#updater.run({ changes: asChanges(waiting) });
+      const { failure, isBehind } = await this.#updater.run({ changes: asChanges(waiting), askedAt: Date.now() });
       if (failure) return this.#fail(failure);
       // After a failure only a look at everything finds what was missed.
       if (waiting !== "everything" && this.#failure) continue;

@@ -17,7 +17,12 @@ export const followedHomes = new Set<string>();
 export async function waitForEdits(home: Home): Promise<void> {
   const isYoung = (since = 0) => Date.now() - since < SHORT_UPDATE_MS;
   const started = Date.now();
-  while (isYoung(started) && activities(home).some(({ since }) => isYoung(since))) await sleep(5);
+  const isEditUnread = () => {
+    const announced = activities(home);
+    const published = Math.max(...announced.map(({ publishedUpTo = 0 }) => publishedUpTo));
+    return announced.some(({ since = 0, publishedUpTo }) => !publishedUpTo && since >= published && isYoung(since));
+  };
+  while (isYoung(started) && isEditUnread()) await sleep(5);
 }
 
 export function isUpdating(home: Home): boolean {

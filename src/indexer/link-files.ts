@@ -98,7 +98,21 @@ function dependents(db: Database, changedKeys: ReadonlySet<number>): string[] {
     .all<{ id: number; lookups: ArrayBuffer }>(
       "SELECT file_id AS id, lookups FROM linked_files WHERE length(lookups) > 0",
     )
-    .filter(({ lookups }) => new Uint32Array(lookups).some((key) => changedKeys.has(key)))
+    .filter(({ lookups }) => holdsAny(new Uint32Array(lookups), changedKeys))
     .map(({ id }) => id);
   return db.column<string>("SELECT path FROM files WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+}
+
+function holdsAny(sorted: Uint32Array, keys: ReadonlySet<number>): boolean {
+  if (keys.size * 8 > sorted.length) return sorted.some((key) => keys.has(key));
+  for (const key of keys) {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((sorted[middle] as number) < key) low = middle + 1;
+      else high = middle;
+    }
+    if (sorted[low] === key) return true;
+  }
+  return false;
 }

@@ -12,7 +12,7 @@ import { Caveats } from "../graph/caveats.ts";
 import { isUnder } from "../graph/model.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
 import { updateWiki } from "../wiki/update.ts";
-import { announce } from "./activity.ts";
+import { type Activity, announce } from "./activity.ts";
 import { BACKEND_STEPS, type Step } from "./after-publish.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
 import { hasSubmodules, workTreeOf } from "./list-files.ts";
@@ -23,6 +23,8 @@ import { type Scan, scanRoot } from "./scan.ts";
 export interface UpdateOptions {
   /** Where to look. By default, everywhere. */
   changes?: Changes;
+  /** When `changes` were gathered. */
+  askedAt?: number;
   rebuild?: boolean;
   progress?: Progress;
 }
@@ -61,6 +63,7 @@ class Update {
   readonly #caveats = new Caveats();
   readonly #since = Date.now();
   #announcedAt = 0;
+  #publishedUpTo: number | undefined;
 
   constructor(
     private readonly home: Home,
@@ -74,11 +77,15 @@ class Update {
     try {
       const roots = rootsOf(this.home, this.#settings);
       const changedPaths = await this.#publish(roots, this.options.changes, this.options.rebuild);
+      if (this.options.changes && this.options.askedAt) {
+        this.#publishedUpTo = this.options.askedAt;
+        this.#announce();
+      }
       const mayHaveWritten = (await this.#runStep(updateWiki)) ?? true;
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
       if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
       // Answers are whole from here on, however long a backend takes to reply.
-      if (this.#announcedAt > 0) announce(this.home, { since: this.#since });
+      if (this.#announcedAt > 0) this.#announce();
       this.#announcedAt = 0;
       for (const step of BACKEND_STEPS) await this.#runStep(step);
 
@@ -139,8 +146,12 @@ class Update {
     (this.options.progress ?? noProgress)(step, done, total);
     if (Date.now() - this.#announcedAt < ANNOUNCE_EVERY_MS) return;
     this.#announcedAt = Date.now();
-    announce(this.home, { since: this.#since, progress: { step, done, total } });
+    this.#announce({ step, done, total });
   };
+
+  #announce(progress?: Activity["progress"]): void {
+    announce(this.home, { since: this.#since, publishedUpTo: this.#publishedUpTo, progress });
+  }
 }
 
 /** Whether git can be asked about these paths alone. */

@@ -7,6 +7,7 @@ import { updateIndex } from "./update.ts";
 
 export interface UpdateRequest {
   changes?: Changes;
+  askedAt: number;
 }
 
 export interface UpdateReply {
@@ -19,8 +20,8 @@ const home = openHome(process.argv[2]);
 os.setPriority(Math.max(os.getPriority(), 5));
 
 process.on("disconnect", () => process.exit()).on("error", () => process.exit());
-process.on("message", async ({ changes }: UpdateRequest) => {
-  const reply = await updateIndex(home, { changes }).then(
+process.on("message", async (request: UpdateRequest) => {
+  const reply = await updateIndex(home, request).then(
     ({ repos, isBehind }): UpdateReply => ({
       isBehind,
       changedFiles: repos.reduce((sum, { changed }) => sum + changed, 0),
