@@ -22,7 +22,7 @@ function indexingMs(root) {
   return cpuMsOfEndedChildren() - before;
 }
 
-// The resolver runs bundled, in a new process and with the V8 flag of src/indexer/analysers.ts, as it does in a first index.
+// The resolver runs bundled, in a new process and with the V8 flag of src/indexer/update/analysers.ts, as it does in a first index.
 const scratch = scratchFolder();
 const [linker, facts] = [path.join(scratch, "link.cjs"), path.join(scratch, "facts.json")];
 buildSync({

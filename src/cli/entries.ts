@@ -1,6 +1,6 @@
 /** What each launcher in dist/ runs. */
 export async function start(entry: string): Promise<void> {
-  if (entry === "updater") await import("../indexer/updater-process.ts");
-  else if (entry === "analysis-worker") await import("../indexer/worker.ts");
+  if (entry === "updater") await import("../indexer/watch/updater-process.ts");
+  else if (entry === "analysis-worker") await import("../indexer/update/worker.ts");
   else await (await import("./main.ts")).main();
 }

@@ -5,7 +5,7 @@ import { isInside } from "../base/files.ts";
 import type { Home } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
 import { IndexReader } from "../indexer/reader.ts";
-import { updateIndex } from "../indexer/update.ts";
+import { updateIndex } from "../indexer/update/update.ts";
 import { type ExportReport, exportSite } from "../server/export/export.ts";
 import { earlierExport } from "../server/export/folder.ts";
 import { counted } from "../web/ui/text.tsx";

@@ -9,7 +9,13 @@ import { nearest } from "../base/nearest.ts";
 import { editSettings } from "../base/settings/edit.ts";
 import { loadSettings, settingsPath } from "../base/settings/load.ts";
 import { readIndex } from "./reader.ts";
-import { configuredRepositories, keepNames, type Repository, realFolder, repositoriesIn } from "./repositories.ts";
+import {
+  configuredRepositories,
+  keepNames,
+  type Repository,
+  realFolder,
+  repositoriesIn,
+} from "./update/repositories.ts";
 
 /** Adds each repository, or all that a folder holds, to the settings. If one path is wrong, none is added. */
 export async function addRepositories(home: Home, paths: readonly string[]): Promise<Repository[]> {

@@ -9,9 +9,9 @@ import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
 import { screenFor } from "../wiki/screen.ts";
-import { waitForCatchUp } from "./catch-up.ts";
-import { describeFreshness, isUpdating, waitForEdits } from "./freshness.ts";
-import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./index-file.ts";
+import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./update/index-file.ts";
+import { waitForCatchUp } from "./watch/catch-up.ts";
+import { describeFreshness, isUpdating, waitForEdits } from "./watch/freshness.ts";
 
 const MAX_IDLE_CONNECTIONS = 4;
 

@@ -1,4 +1,4 @@
-import { followWorkspace } from "../indexer/follow.ts";
+import { followWorkspace } from "../indexer/watch/follow.ts";
 import type { Services } from "./http/context.ts";
 import { keepCrawling } from "./keep-crawling.ts";
 import { refreshWiki } from "./refresh-wiki.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { writeFileAtomically } from "../../src/base/files.ts";
 import { openHome } from "../../src/base/home.ts";
-import { activities, announce } from "../../src/indexer/activity.ts";
+import { activities, announce } from "../../src/indexer/update/activity.ts";
 import { call, loregate, run } from "../support/cli.ts";
 import { ollamaEmbedder, STORE } from "../support/embedding.ts";
 import { indexed } from "../support/knowledge.ts";

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openHome } from "../../src/base/home.ts";
 import { addRepositories } from "../../src/indexer/membership.ts";
-import { updateIndex } from "../../src/indexer/update.ts";
+import { updateIndex } from "../../src/indexer/update/update.ts";
 import { loregate } from "../support/cli.ts";
 import { asker, indexed } from "../support/knowledge.ts";
 import { commitAll, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";

@@ -1,6 +1,6 @@
 import { openHome } from "../../src/base/home.ts";
 import { addRepositories } from "../../src/indexer/membership.ts";
-import { updateIndex } from "../../src/indexer/update.ts";
+import { updateIndex } from "../../src/indexer/update/update.ts";
 import { asker } from "../support/knowledge.ts";
 import { makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openHome } from "../../src/base/home.ts";
-import { updateIndex } from "../../src/indexer/update.ts";
+import { updateIndex } from "../../src/indexer/update/update.ts";
 import { asker } from "../support/knowledge.ts";
 import { commitAll, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 import { pagesOf } from "./workspace.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { checkHealth, type Finding } from "../../indexer/health.ts";
+import { checkHealth, type Finding } from "../../indexer/health/health.ts";
 import { readIndex } from "../../indexer/reader.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport } from "../output.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { loadSettings } from "../../base/settings/load.ts";
 import { addRepositories, addWiki } from "../../indexer/membership.ts";
-import { updateIndex } from "../../indexer/update.ts";
+import { updateIndex } from "../../indexer/update/update.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 import { progressBar } from "../progress-bar.ts";

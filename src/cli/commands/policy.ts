@@ -3,7 +3,7 @@ import { ANONYMOUS_CALLER, CALLER_KINDS, type Caller, LOCAL_CALLER } from "../..
 import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import { type Explanation, explain, idleRules } from "../../gateway/guard/explain.ts";
-import { configuredRepositories } from "../../indexer/repositories.ts";
+import { configuredRepositories } from "../../indexer/update/repositories.ts";
 import { Tokens } from "../../server/identity/tokens.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { repoStatuses } from "../../indexer/health/status.ts";
 import { removeRepository } from "../../indexer/membership.ts";
 import { readIndex } from "../../indexer/reader.ts";
-import { repoStatuses } from "../../indexer/status.ts";
-import { updateIndex } from "../../indexer/update.ts";
+import { updateIndex } from "../../indexer/update/update.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 

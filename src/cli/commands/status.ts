@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { type FileNote, type IndexStatus, indexStatus } from "../../indexer/health/status.ts";
 import { readIndex } from "../../indexer/reader.ts";
-import { type FileNote, type IndexStatus, indexStatus } from "../../indexer/status.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 

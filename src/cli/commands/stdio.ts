@@ -36,7 +36,7 @@ export default function stdio(command: Command): void {
 async function openKnowledge(home: Home, settings: LiveSettings): Promise<Opened> {
   const [{ Knowledge }, { followWorkspace }, { knowledgeEndpoint }, { toolsOnDemand }] = await Promise.all([
     import("../../tools/knowledge.ts"),
-    import("../../indexer/follow.ts"),
+    import("../../indexer/watch/follow.ts"),
     import("../../server/mcp/knowledge-endpoint.ts"),
     import("../../server/operation-tools.ts"),
   ]);

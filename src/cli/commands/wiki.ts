@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { LiveSettings } from "../../base/settings/load.ts";
 import { IndexReader } from "../../indexer/reader.ts";
-import { updateIndex } from "../../indexer/update.ts";
+import { updateIndex } from "../../indexer/update/update.ts";
 import { OWN_WIKI } from "../../wiki/locations.ts";
 import type { Run } from "../../wiki/run.ts";
 import { checkWiki, verifyWiki } from "../../wiki/verifying/verify.ts";

@@ -5,7 +5,7 @@ import { isInside } from "../../base/files.ts";
 import { compareText, type GraphNode, placeOf, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { identityOf } from "../../graph/targets/operations.ts";
-import { indexFile } from "../../indexer/index-file.ts";
+import { indexFile } from "../../indexer/update/index-file.ts";
 import type { ToolSchema } from "../directory.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";

@@ -6,9 +6,9 @@ import { inTurns } from "../../base/in-turns.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { compareText } from "../../graph/model.ts";
 import { mayBeDefinition } from "../../idl/formats.ts";
-import { listFiles } from "../../indexer/list-files.ts";
-import { configuredRepositories, type Repository } from "../../indexer/repositories.ts";
-import { exclusions } from "../../indexer/scan.ts";
+import { listFiles } from "../../indexer/update/list-files.ts";
+import { configuredRepositories, type Repository } from "../../indexer/update/repositories.ts";
+import { exclusions } from "../../indexer/update/scan.ts";
 import { type Declared, declaredIn } from "./declared.ts";
 import type { CrawlMemory } from "./memory.ts";
 

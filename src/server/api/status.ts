@@ -2,7 +2,7 @@ import { contentHash } from "../../base/hash.ts";
 import { VERSION } from "../../base/installation.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { activities } from "../../indexer/activity.ts";
+import { activities } from "../../indexer/update/activity.ts";
 import type { Pulse, StatusView } from "../../web/api/knowledge.ts";
 import type { App, Services } from "../http/context.ts";
 import { refusal } from "./access.ts";
@@ -35,7 +35,7 @@ export function statusRoutes(app: App, { knowledge, gateway, home }: Services): 
   app.get("/api/status/checks", async (c) => {
     const caller = c.get("caller");
     if (!caller.admin) throw refusal(caller, "check the backends", "an admin");
-    const { checkHealth } = await import("../../indexer/health.ts");
+    const { checkHealth } = await import("../../indexer/health/health.ts");
     return c.json(await knowledge.reader.read(caller, checkHealth));
   });
 }
@@ -43,7 +43,7 @@ export function statusRoutes(app: App, { knowledge, gateway, home }: Services): 
 /** Like the tools over HTTP, it names no folder on this machine, unless an admin asks. */
 async function statusView(reading: Reading, isAdmin: boolean): Promise<StatusView> {
   const [{ indexStatus }, { CLIENTS, CLIENT_NAMES }, { clientSetup }] = await Promise.all([
-    import("../../indexer/status.ts"),
+    import("../../indexer/health/status.ts"),
     import("../clients/clients.ts"),
     import("../clients/setup.ts"),
   ]);

@@ -1,6 +1,6 @@
 // What the API answers about the wiki, the code and the index. The server builds these, and the app shows them.
 import type { Tier } from "../../graph/provenance.ts";
-import type { IndexStatus } from "../../indexer/status.ts";
+import type { IndexStatus } from "../../indexer/health/status.ts";
 import type { Verdict } from "../../wiki/claims/ledger.ts";
 import type { ClaimState } from "../../wiki/claims/standing.ts";
 

@@ -1,6 +1,6 @@
 import { Stethoscope } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Finding } from "../../indexer/health.ts";
+import type { Finding } from "../../indexer/health/health.ts";
 import { request } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
 import type { StatusView } from "../api/knowledge.ts";

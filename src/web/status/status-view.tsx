@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { FileNote, RepoStatus } from "../../indexer/status.ts";
+import type { FileNote, RepoStatus } from "../../indexer/health/status.ts";
 import { addressOf } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
 import type { StatusView } from "../api/knowledge.ts";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { systemCodeOf } from "../base/errors.ts";
-import { contentHash } from "../base/hash.ts";
-import type { Progress } from "../base/progress.ts";
-import { diskPath } from "../graph/source.ts";
-import { languageOf } from "../languages/index.ts";
+import { systemCodeOf } from "../../base/errors.ts";
+import { contentHash } from "../../base/hash.ts";
+import type { Progress } from "../../base/progress.ts";
+import { diskPath } from "../../graph/source.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { AnalysisJob } from "./analyse.ts";
 import { Analysers } from "./analysers.ts";
 import { reasonToSkipContent } from "./classify.ts";

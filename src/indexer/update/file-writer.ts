@@ -1,9 +1,9 @@
 import path from "node:path";
-import type { Database } from "../base/sqlite.ts";
-import { nodeId } from "../graph/model.ts";
-import type { FileFacts } from "../languages/facts.ts";
-import { changedKeys, languageOf } from "../languages/index.ts";
-import { SearchWriter } from "../search/writer.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { nodeId } from "../../graph/model.ts";
+import type { FileFacts } from "../../languages/facts.ts";
+import { changedKeys, languageOf } from "../../languages/index.ts";
+import { SearchWriter } from "../../search/writer.ts";
 import type { Analysis } from "./analyse.ts";
 import type { FactsStore } from "./facts-store.ts";
 import type { Suspect } from "./scan.ts";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import path from "node:path";
-import { writeFileAtomically } from "../base/files.ts";
-import type { Home } from "../base/home.ts";
-import { Database, isCorruption, useWriteAheadLog } from "../base/sqlite.ts";
-import { GRAPH_SCHEMA } from "../graph/schema.ts";
-import { SEARCH_SCHEMA } from "../search/schema.ts";
-import { WIKI_SCHEMA } from "../wiki/schema.ts";
+import { writeFileAtomically } from "../../base/files.ts";
+import type { Home } from "../../base/home.ts";
+import { Database, isCorruption, useWriteAheadLog } from "../../base/sqlite.ts";
+import { GRAPH_SCHEMA } from "../../graph/schema.ts";
+import { SEARCH_SCHEMA } from "../../search/schema.ts";
+import { WIKI_SCHEMA } from "../../wiki/schema.ts";
 
 /** What the indexer keeps for its own next run. */
 const INDEXER_SCHEMA = `

@@ -1,11 +1,11 @@
 import path from "node:path";
-import { toText } from "../base/files.ts";
-import { maskSecrets } from "../base/secrets.ts";
-import type { FileRole, FileSource, Repo } from "../graph/model.ts";
-import { extract } from "../languages/extract.ts";
-import type { FileFacts } from "../languages/facts.ts";
-import { apiFacts } from "../languages/services/api-facts.ts";
-import { type PreparedFile, prepareFile } from "../search/prepare.ts";
+import { toText } from "../../base/files.ts";
+import { maskSecrets } from "../../base/secrets.ts";
+import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
+import { extract } from "../../languages/extract.ts";
+import type { FileFacts } from "../../languages/facts.ts";
+import { apiFacts } from "../../languages/services/api-facts.ts";
+import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
 import { classify, countLines } from "./classify.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 

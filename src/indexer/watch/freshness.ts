@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isInside } from "../base/files.ts";
-import type { Home } from "../base/home.ts";
-import { settingsPath } from "../base/settings/load.ts";
-import type { Reading } from "../graph/reading.ts";
-import { activities } from "./activity.ts";
+import { isInside } from "../../base/files.ts";
+import type { Home } from "../../base/home.ts";
+import { settingsPath } from "../../base/settings/load.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { activities } from "../update/activity.ts";
+import { realFolder } from "../update/repositories.ts";
 import { describeCatchUp } from "./catch-up.ts";
-import { realFolder } from "./repositories.ts";
 
 /** An agent asks right after it edits, so a call waits for an update that is this young. A long one is not waited for. */
 const SHORT_UPDATE_MS = 400;

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import { isInside, readText, writeFileAtomically } from "../base/files.ts";
-import type { Home } from "../base/home.ts";
-import { settingsPath } from "../base/settings/load.ts";
-import type { Settings } from "../base/settings/schema.ts";
+import { isInside, readText, writeFileAtomically } from "../../base/files.ts";
+import type { Home } from "../../base/home.ts";
+import { settingsPath } from "../../base/settings/load.ts";
+import type { Settings } from "../../base/settings/schema.ts";
 
 export interface Repository {
   name: string;

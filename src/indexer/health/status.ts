@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { contentHash } from "../base/hash.ts";
-import type { Reading } from "../graph/reading.ts";
-import { diskPath, readInside } from "../graph/source.ts";
-import { type ClaimCounts, countClaims } from "../wiki/claims/count.ts";
-import { type Activity, activities } from "./activity.ts";
-import { reasonToSkipContent } from "./classify.ts";
-import { configuredRepositories } from "./repositories.ts";
-import { type Suspect, scanRoot } from "./scan.ts";
+import { contentHash } from "../../base/hash.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { diskPath, readInside } from "../../graph/source.ts";
+import { type ClaimCounts, countClaims } from "../../wiki/claims/count.ts";
+import { type Activity, activities } from "../update/activity.ts";
+import { reasonToSkipContent } from "../update/classify.ts";
+import { configuredRepositories } from "../update/repositories.ts";
+import { type Suspect, scanRoot } from "../update/scan.ts";
 
 export interface RepoStatus {
   name: string;

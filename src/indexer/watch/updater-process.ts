@@ -1,9 +1,9 @@
 // The child process in which a server updates the index, so that parsing takes neither its time nor its memory.
 import os from "node:os";
-import { asLoregateError } from "../base/errors.ts";
-import { openHome } from "../base/home.ts";
-import type { Changes } from "./roots.ts";
-import { updateIndex } from "./update.ts";
+import { asLoregateError } from "../../base/errors.ts";
+import { openHome } from "../../base/home.ts";
+import type { Changes } from "../update/roots.ts";
+import { updateIndex } from "../update/update.ts";
 
 export interface UpdateRequest {
   changes?: Changes;

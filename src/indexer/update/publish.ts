@@ -1,8 +1,8 @@
-import type { Progress } from "../base/progress.ts";
-import type { Database } from "../base/sqlite.ts";
-import { IN_LIST, pathRange } from "../graph/catalog.ts";
-import { repoNameOf } from "../graph/model.ts";
-import { GRAPH_INDEXES } from "../graph/schema.ts";
+import type { Progress } from "../../base/progress.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { IN_LIST, pathRange } from "../../graph/catalog.ts";
+import { repoNameOf } from "../../graph/model.ts";
+import { GRAPH_INDEXES } from "../../graph/schema.ts";
 import { hasTables, resetTables } from "./index-file.ts";
 import type { Scan } from "./scan.ts";
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { systemCodeOf } from "../base/errors.ts";
-import { writeFileAtomically } from "../base/files.ts";
-import type { Home } from "../base/home.ts";
+import { systemCodeOf } from "../../base/errors.ts";
+import { writeFileAtomically } from "../../base/files.ts";
+import type { Home } from "../../base/home.ts";
 
 /** What one process is doing to the index, for all the others to see. */
 export interface Activity {

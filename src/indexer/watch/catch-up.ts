@@ -1,10 +1,10 @@
 // Between a server's start and the end of its first update, the index may lack what was edited while nothing ran.
 import { lstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Home } from "../base/home.ts";
-import type { Database } from "../base/sqlite.ts";
-import type { Caveats } from "../graph/caveats.ts";
-import { selfAndAncestors } from "../wiki/rows.ts";
+import type { Home } from "../../base/home.ts";
+import type { Database } from "../../base/sqlite.ts";
+import type { Caveats } from "../../graph/caveats.ts";
+import { selfAndAncestors } from "../../wiki/rows.ts";
 
 /** A look at more files than this would be felt in the first answer. */
 const MOST_FILES = 3000;

@@ -1,7 +1,7 @@
 import os from "node:os";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../base/errors.ts";
-import { builtFile } from "../base/installation.ts";
+import { messageOf } from "../../base/errors.ts";
+import { builtFile } from "../../base/installation.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
 import { optimiseLightly } from "./compiler-tuning.ts";
 

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
-import type { Home } from "../base/home.ts";
-import { builtFile } from "../base/installation.ts";
+import type { Home } from "../../base/home.ts";
+import { builtFile } from "../../base/installation.ts";
 import type { UpdateReply, UpdateRequest } from "./updater-process.ts";
 
 /** Edits come in runs, so the child stays this long with its parsers warm. */

@@ -1,10 +1,10 @@
-import { messageOf } from "../base/errors.ts";
-import type { Progress } from "../base/progress.ts";
-import type { Database, SqlValue } from "../base/sqlite.ts";
-import { type FileRole, nodeId } from "../graph/model.ts";
-import type { Linker, Links } from "../languages/facts.ts";
-import { createLinker } from "../languages/index.ts";
-import type { Finding } from "../languages/services/findings.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Progress } from "../../base/progress.ts";
+import type { Database, SqlValue } from "../../base/sqlite.ts";
+import { type FileRole, nodeId } from "../../graph/model.ts";
+import type { Linker, Links } from "../../languages/facts.ts";
+import { createLinker } from "../../languages/index.ts";
+import type { Finding } from "../../languages/services/findings.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
 import { linkServices } from "./link-services.ts";

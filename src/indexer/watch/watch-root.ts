@@ -3,11 +3,11 @@ import { existsSync, type FSWatcher, lstatSync, watch } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import type { BackendType, Event } from "@parcel/watcher";
-import { isInside } from "../base/files.ts";
-import { git } from "../base/git.ts";
-import type { Home } from "../base/home.ts";
-import { workTreeOf } from "./list-files.ts";
-import type { Root } from "./roots.ts";
+import { isInside } from "../../base/files.ts";
+import { git } from "../../base/git.ts";
+import type { Home } from "../../base/home.ts";
+import { workTreeOf } from "../update/list-files.ts";
+import type { Root } from "../update/roots.ts";
 
 export interface RootEvents {
   /** `paths` are from the root. "all" when the commit or git's index changed. */

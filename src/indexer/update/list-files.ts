@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { messageOf } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
-import { git } from "../base/git.ts";
+import { messageOf } from "../../base/errors.ts";
+import { readText } from "../../base/files.ts";
+import { git } from "../../base/git.ts";
 
 /** The files of a folder, by their paths in it. */
 export interface Listing {

@@ -1,10 +1,10 @@
 // Keeps the operations and edges that no single file settles. They are made anew from all findings, and compared.
-import type { Database, SqlValue } from "../base/sqlite.ts";
-import { IN_LIST } from "../graph/catalog.ts";
-import { fileIdOf, nodeId } from "../graph/model.ts";
-import { joinFindings } from "../graph/services/join.ts";
-import type { Placed } from "../graph/services/routes.ts";
-import type { Finding, Handler } from "../languages/services/findings.ts";
+import type { Database, SqlValue } from "../../base/sqlite.ts";
+import { IN_LIST } from "../../graph/catalog.ts";
+import { fileIdOf, nodeId } from "../../graph/model.ts";
+import { joinFindings } from "../../graph/services/join.ts";
+import type { Placed } from "../../graph/services/routes.ts";
+import type { Finding, Handler } from "../../languages/services/findings.ts";
 
 type Row = [node: number, ...rest: SqlValue[]];
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { asLoregateError } from "../base/errors.ts";
-import { git } from "../base/git.ts";
-import { endOf } from "../graph/declared-links.ts";
-import type { Reading } from "../graph/reading.ts";
-import { isMarkedDamaged, markDamaged } from "./index-file.ts";
-import { configuredRepositories } from "./repositories.ts";
+import { asLoregateError } from "../../base/errors.ts";
+import { git } from "../../base/git.ts";
+import { endOf } from "../../graph/declared-links.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { isMarkedDamaged, markDamaged } from "../update/index-file.ts";
+import { configuredRepositories } from "../update/repositories.ts";
 
 export interface Finding {
   name: string;
@@ -23,17 +23,19 @@ const CHECKS: Record<string, Check> = {
   index: checkIndex,
   links: checkLinks,
   async embedder({ home, settings }) {
-    const { checkEmbedder } = await import("../models/embed/open.ts");
+    const { checkEmbedder } = await import("../../models/embed/open.ts");
     return [{ name: "embedder", ...(await checkEmbedder(home, settings)) }];
   },
-  models: async (reading) => (await import("../wiki/health.ts")).checkModels(reading),
+  models: async (reading) => (await import("../../wiki/health.ts")).checkModels(reading),
   async neo4j(reading) {
     if (reading.settings.graph.backend !== "neo4j") return [];
-    return [{ name: "neo4j", ...(await (await import("../graph/neo4j/health.ts")).checkNeo4j(reading)) }];
+    return [{ name: "neo4j", ...(await (await import("../../graph/neo4j/health.ts")).checkNeo4j(reading)) }];
   },
   async qdrant(reading) {
     if (reading.settings.vectors.backend !== "qdrant") return [];
-    return [{ name: "qdrant", ...(await (await import("../search/vectors/qdrant/health.ts")).checkQdrant(reading)) }];
+    return [
+      { name: "qdrant", ...(await (await import("../../search/vectors/qdrant/health.ts")).checkQdrant(reading)) },
+    ];
   },
 };
 

@@ -1,6 +1,6 @@
-import type { Home } from "../base/home.ts";
-import { Lock } from "../base/lock.ts";
-import type { LiveSettings } from "../base/settings/load.ts";
+import type { Home } from "../../base/home.ts";
+import { Lock } from "../../base/lock.ts";
+import type { LiveSettings } from "../../base/settings/load.ts";
 import { beginCatchUp } from "./catch-up.ts";
 import type { Follower } from "./follower.ts";
 import { followedHomes } from "./freshness.ts";

@@ -1,5 +1,5 @@
-import type { FileRole, FileSource, Repo } from "../graph/model.ts";
-import { sourceOfPath } from "../wiki/locations.ts";
+import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
+import { sourceOfPath } from "../../wiki/locations.ts";
 
 const SECRET_NAME =
   /(^|\/)(\.env(\.(?!example$|sample$|template$|dist$)[^/]+)?|[^/]+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p8|p12|pfx|ppk|jks|keystore))$/i;

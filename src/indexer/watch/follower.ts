@@ -1,12 +1,12 @@
 import { existsSync, type FSWatcher, statSync, watch } from "node:fs";
 import path from "node:path";
-import { messageOf } from "../base/errors.ts";
-import type { Home } from "../base/home.ts";
-import type { LiveSettings } from "../base/settings/load.ts";
-import type { Settings } from "../base/settings/schema.ts";
-import { announce } from "./activity.ts";
-import { indexFile, isMarkedDamaged } from "./index-file.ts";
-import { type Changes, type Root, rootsOf } from "./roots.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Home } from "../../base/home.ts";
+import type { LiveSettings } from "../../base/settings/load.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import { announce } from "../update/activity.ts";
+import { indexFile, isMarkedDamaged } from "../update/index-file.ts";
+import { type Changes, type Root, rootsOf } from "../update/roots.ts";
 import { Updater } from "./updater.ts";
 import { watchRoot } from "./watch-root.ts";
 

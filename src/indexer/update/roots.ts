@@ -1,7 +1,7 @@
-import type { Home } from "../base/home.ts";
-import type { Settings } from "../base/settings/schema.ts";
-import type { Repo } from "../graph/model.ts";
-import { wikiRoots } from "../wiki/locations.ts";
+import type { Home } from "../../base/home.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import type { Repo } from "../../graph/model.ts";
+import { wikiRoots } from "../../wiki/locations.ts";
 import { configuredRepositories, keepNames, realFolder } from "./repositories.ts";
 
 export type Root = Pick<Repo, "name" | "root" | "kind">;
