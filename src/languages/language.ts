@@ -4,7 +4,7 @@ import type { Library } from "./linking/library.ts";
 import type { Arguments } from "./linking/overloads.ts";
 import type { SourceFile } from "./linking/project.ts";
 import type { Resolver } from "./linking/resolver.ts";
-import type { Outside, Sym, Value, Values } from "./linking/values.ts";
+import type { LinkedSymbol, Outside, Value, Values } from "./linking/values.ts";
 import type { Builder } from "./reading/builder.ts";
 
 /** Reads a file into the builder. If it throws, what it has built so far is kept. */
@@ -81,7 +81,7 @@ export interface Language {
   /** An outside type that stands for something else, as `Optional[T]` does for `T`. */
   outsideType?(type: Outside, resolver: Resolver): Values | undefined;
   /** What a parameter holds when neither a type nor a call says. */
-  untypedParameter?(owner: Sym, position: number, resolver: Resolver): Values;
+  untypedParameter?(owner: LinkedSymbol, position: number, resolver: Resolver): Values;
   /** Edges that no use in the file spells out. */
   moreEdges?(file: SourceFile, resolver: Resolver): LinkedEdge[];
 }

@@ -6,14 +6,14 @@ import { boundIn } from "../linking/names.ts";
 import type { Arguments } from "../linking/overloads.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, NOTHING, type Sym, type Values } from "../linking/values.ts";
+import { isFunction, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
 import { filesSeenFrom, isHeader } from "./includes.ts";
 
 export const CONSTRUCTOR = "constructor()";
 
-const functionsIn = (values: Values): Sym[] =>
+const functionsIn = (values: Values): LinkedSymbol[] =>
   values.flatMap((value) => (value.kind === "symbol" && isFunction(value.symbol) ? [value.symbol] : []));
-const arityOf = ({ project }: Resolver, symbol: Sym): number => project.header(symbol).parameters?.length ?? 0;
+const arityOf = ({ project }: Resolver, symbol: LinkedSymbol): number => project.header(symbol).parameters?.length ?? 0;
 
 export function reachableCallees(callees: Values, { file, ids }: Arguments, resolver: Resolver): Values {
   const visible = callees.filter((callee) => {
@@ -34,7 +34,7 @@ export function reachableCallees(callees: Values, { file, ids }: Arguments, reso
       (symbol.anonymous || optional < arityOf(resolver, symbol)) && ids.length + optional >= arityOf(resolver, symbol)
     );
   });
-  const fits = (symbol: Sym) => {
+  const fits = (symbol: LinkedSymbol) => {
     const arity = arityOf(resolver, symbol);
     if (isSpread || ids.length >= arity - (symbol.flags & Flag.variadic ? 1 : 0)) return true;
     return defaulted.some((prototype) => arityOf(resolver, prototype) === arity);

@@ -4,12 +4,12 @@ import { calleesOf } from "../linking/calls.ts";
 import { parameterType } from "../linking/overloads.ts";
 import type { Resolver } from "../linking/resolver.ts";
 import { constructorsFor } from "../linking/selection.ts";
-import { each, isClass, NOTHING, type Sym, type Values } from "../linking/values.ts";
+import { each, isClass, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
 
 const TAKES_ELEMENT = /\.(Try(GetValue|Remove|Dequeue|Peek|Pop|Take|Add)|Add|Enqueue|Push|Insert)$/;
 
 /** `holder` is a function without parameters, whose value is the call. */
-export function typeOfArgument(holder: Sym, position: number, resolver: Resolver): Values {
+export function typeOfArgument(holder: LinkedSymbol, position: number, resolver: Resolver): Values {
   const { file } = holder;
   if (resolver.project.header(holder).parameters) return NOTHING;
   const call = file.code.expressions[resolver.project.valueOf(holder) ?? 0] as Expression;

@@ -7,7 +7,7 @@ import { boundIn } from "../linking/names.ts";
 import { parameterType } from "../linking/overloads.ts";
 import { type FileScope, folderOf, repositoryOf, type SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { type Instance, NOTHING, type Reference, type Sym, type Values } from "../linking/values.ts";
+import { type Instance, type LinkedSymbol, NOTHING, type Reference, type Values } from "../linking/values.ts";
 import { EVERYWHERE, goModOf } from "./packages.ts";
 
 /** The name that interfaces are bound to in the namespaces that file them. */
@@ -41,7 +41,7 @@ export function shelvesFor(anchor: string): string[] {
 
 export function satisfactionEdges(file: SourceFile, resolver: Resolver): LinkedEdge[] {
   const edges: LinkedEdge[] = [];
-  const add = (kind: LinkedEdge["kind"], from: Sym, to: Sym, possible: boolean) => {
+  const add = (kind: LinkedEdge["kind"], from: LinkedSymbol, to: LinkedSymbol, possible: boolean) => {
     const line = file.facts.definitions[file.code.symbols[from.index]?.definition ?? -1]?.line ?? 1;
     edges.push({ kind, from: from.key, line, toPath: to.file.path, toKey: to.key, ...(possible && { possible }) });
   };
@@ -85,11 +85,11 @@ function methodNames(resolver: Resolver, type: Instance): Set<string> {
   return new Set(scopes.flatMap((scope) => project.namesIn(scope)));
 }
 
-function satisfiedBy(resolver: Resolver, symbol: Sym): Values {
+function satisfiedBy(resolver: Resolver, symbol: LinkedSymbol): Values {
   return resolver.remember(symbol.memos, "satisfies", () => {
     const type: Instance = { kind: "instance", symbol };
     const names = methodNames(resolver, type);
-    const found = new Map<Sym, Instance>();
+    const found = new Map<LinkedSymbol, Instance>();
     // An interface that only embeds others is filed under one of them, so each find is a new anchor.
     const anchors = new Set(names);
     for (const anchor of anchors) {

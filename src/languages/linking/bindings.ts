@@ -1,20 +1,20 @@
 // What type parameters stand for. Most are never asked for, so each is worked out on first use.
-import type { Sym, Values } from "./values.ts";
+import type { LinkedSymbol, Values } from "./values.ts";
 
 /** A type's own symbol is the key of its `this`. A Map will do. */
 export interface Bindings {
   /** Zero exactly when there are none. */
   readonly size: number;
-  get(parameter: Sym): Values | undefined;
-  keys(): Iterable<Sym>;
+  get(parameter: LinkedSymbol): Values | undefined;
+  keys(): Iterable<LinkedSymbol>;
 }
 
-type Rewrite = (bound: Values, parameter: Sym) => Values;
+type Rewrite = (bound: Values, parameter: LinkedSymbol) => Values;
 
 class Overlay implements Bindings {
   readonly size = 1;
-  #known: Map<Sym, Values | undefined> | undefined;
-  #keys: Set<Sym> | undefined;
+  #known: Map<LinkedSymbol, Values | undefined> | undefined;
+  #keys: Set<LinkedSymbol> | undefined;
 
   constructor(
     private readonly under: Bindings | undefined,
@@ -22,7 +22,7 @@ class Overlay implements Bindings {
     private readonly rewrite: Rewrite | undefined,
   ) {}
 
-  get(parameter: Sym): Values | undefined {
+  get(parameter: LinkedSymbol): Values | undefined {
     this.#known ??= new Map();
     if (this.#known.has(parameter)) return this.#known.get(parameter);
     const bound = this.over.get(parameter);
@@ -31,7 +31,7 @@ class Overlay implements Bindings {
     return found;
   }
 
-  keys(): Iterable<Sym> {
+  keys(): Iterable<LinkedSymbol> {
     this.#keys ??= new Set([...(this.under?.keys() ?? []), ...this.over.keys()]);
     return this.#keys;
   }
@@ -47,6 +47,6 @@ export function merge(
   return under?.size || rewrite ? new Overlay(under, over, rewrite) : over;
 }
 
-export function entriesOf(bindings: Bindings | undefined): [Sym, Values][] {
+export function entriesOf(bindings: Bindings | undefined): [LinkedSymbol, Values][] {
   return Array.from(bindings?.keys() ?? [], (parameter) => [parameter, bindings?.get(parameter) ?? []]);
 }

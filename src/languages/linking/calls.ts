@@ -13,11 +13,11 @@ import {
   each,
   isClass,
   isFunction,
+  type LinkedSymbol,
   NOTHING,
   type Outside,
   outside,
   type Reference,
-  type Sym,
   shortName,
   type Value,
   type Values,
@@ -68,7 +68,7 @@ function signaturesOf(resolver: Resolver, target: Reference): Reference[] {
 }
 
 /** Explicit type arguments go by position, whichever signature is chosen. */
-function carryTypeArguments(resolver: Resolver, target: Reference, signature: Sym): Bindings | undefined {
+function carryTypeArguments(resolver: Resolver, target: Reference, signature: LinkedSymbol): Bindings | undefined {
   const { typeArguments } = target;
   if (!typeArguments) return target.bindings;
   const given = typeParametersOf(resolver, signature).map(
@@ -117,8 +117,8 @@ function constructed(resolver: Resolver, type: Reference, args: Arguments): Valu
 }
 
 /** With `before`, only from the other arguments, since that one's parameters are being asked for. */
-function inferred(resolver: Resolver, target: Reference, args: Arguments, before?: Sym): Bindings {
-  const found = new Map<Sym, Values>();
+function inferred(resolver: Resolver, target: Reference, args: Arguments, before?: LinkedSymbol): Bindings {
+  const found = new Map<LinkedSymbol, Values>();
   for (const { position, argument } of matchArguments(resolver, target, args)[0]) {
     if (before && isSymbol(args.file, argument, before)) continue;
     const declared = parameterType(resolver, target, position);
@@ -127,7 +127,7 @@ function inferred(resolver: Resolver, target: Reference, args: Arguments, before
   return found;
 }
 
-function isSymbol(file: SourceFile, id: ExpressionId, symbol: Sym): boolean {
+function isSymbol(file: SourceFile, id: ExpressionId, symbol: LinkedSymbol): boolean {
   const expression = file.code.expressions[id] as Expression;
   if (expression[0] === Op.named) return isSymbol(file, expression[2], symbol);
   return expression[0] === Op.symbol && expression[1] === symbol.index;
@@ -161,7 +161,7 @@ function outsideResult(resolver: Resolver, callee: Outside, args: Arguments, con
 }
 
 /** What a parameter without a type holds. */
-export function contextualParameter(resolver: Resolver, owner: Sym, position: number): Values {
+export function contextualParameter(resolver: Resolver, owner: LinkedSymbol, position: number): Values {
   const { file } = owner;
   const { context } = resolver.project.header(owner);
   if (!context) return file.language.untypedParameter?.(owner, position, resolver) ?? NOTHING;

@@ -2,11 +2,11 @@
 import { type Bindings, entriesOf, merge } from "./bindings.ts";
 import { fill, ruleFor } from "./library.ts";
 import type { Resolver } from "./resolver.ts";
-import { each, isClass, isFunction, NOTHING, type Sym, shortName, type Value, type Values } from "./values.ts";
+import { each, isClass, isFunction, type LinkedSymbol, NOTHING, shortName, type Value, type Values } from "./values.ts";
 
 const DEEPEST = 5;
 
-export function typeParametersOf(resolver: Resolver, symbol: Sym): Sym[] {
+export function typeParametersOf(resolver: Resolver, symbol: LinkedSymbol): LinkedSymbol[] {
   const ids = resolver.project.header(symbol).typeParameters;
   if (!ids) return [];
   const values = resolver.remember(symbol.memos, "type parameters", () =>
@@ -65,7 +65,13 @@ export function isOpen(values: Values, depth = 0): boolean {
 }
 
 /** Adds to `found` what the type parameters in `declared` must be for `actual` to fit it. */
-export function infer(resolver: Resolver, declared: Values, actual: Values, found: Map<Sym, Values>, depth = 0): void {
+export function infer(
+  resolver: Resolver,
+  declared: Values,
+  actual: Values,
+  found: Map<LinkedSymbol, Values>,
+  depth = 0,
+): void {
   if (depth > DEEPEST || actual.length === 0) return;
   const inner = (wanted: Values, given: Values | undefined) =>
     infer(resolver, wanted, given ?? NOTHING, found, depth + 1);

@@ -19,7 +19,7 @@ import { sameParameters } from "./overloads.ts";
 import { type FileScope, Project, type SourceFile } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { constructorsFor } from "./selection.ts";
-import { isClass, isFunction, isVariable, type Sym, type Value, type Values, withoutArity } from "./values.ts";
+import { isClass, isFunction, isVariable, type LinkedSymbol, type Value, type Values, withoutArity } from "./values.ts";
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
 export function createLinker(workspace: Workspace): Linker {
@@ -40,15 +40,15 @@ export function createLinker(workspace: Workspace): Linker {
   };
 }
 
-function definitionsIn(values: Values): Sym[] {
-  const symbols: Sym[] = [];
+function definitionsIn(values: Values): LinkedSymbol[] {
+  const symbols: LinkedSymbol[] = [];
   for (const value of values) if (value.kind === "symbol" && !value.symbol.anonymous) symbols.push(value.symbol);
   return symbols;
 }
 
 class FileLinker {
   /** What each definition already points to. */
-  private readonly reached = new Map<number, Set<Sym>>();
+  private readonly reached = new Map<number, Set<LinkedSymbol>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -78,7 +78,7 @@ class FileLinker {
     for (const edge of file.language.moreEdges?.(file, resolver) ?? []) this.edges.push(edge);
   }
 
-  private add(kind: EdgeKind, from: number, line: number, target: Sym, possible = false): void {
+  private add(kind: EdgeKind, from: number, line: number, target: LinkedSymbol, possible = false): void {
     const edge: LinkedEdge = { kind, from, line, toPath: target.file.path, toKey: target.key };
     if (possible) edge.possible = true;
     this.edges.push(edge);
@@ -115,7 +115,7 @@ class FileLinker {
     }
   }
 
-  private held(callees: Values): Sym[] {
+  private held(callees: Values): LinkedSymbol[] {
     return this.resolver.read(callees).flatMap((value) => {
       if (value.kind === "generic")
         return value.isType && isClass(value.symbol) && !value.symbol.anonymous ? [value.symbol] : [];
@@ -187,10 +187,10 @@ class FileLinker {
     for (const [name, ids] of scope.bindings) {
       if (name === "()") continue;
       for (const method of ids.flatMap((id) => resolver.evaluate(file, id)).filter(overridable)) {
-        const { key, index } = definitionsIn([method])[0] as Sym;
+        const { key, index } = definitionsIn([method])[0] as LinkedSymbol;
         const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
         // What an overridden method itself overrides is reached through it.
-        const covered = new Set<Sym>();
+        const covered = new Set<LinkedSymbol>();
         for (const type of types) {
           if (covered.has(type.symbol)) continue;
           const overridden = declaredIn(resolver, type, file.language, name).filter((other) =>

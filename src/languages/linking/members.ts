@@ -13,9 +13,9 @@ import {
   each,
   type Instance,
   isFunction,
+  type LinkedSymbol,
   NOTHING,
   type Outside,
-  type Sym,
   shortName,
   type Value,
   type Values,
@@ -25,7 +25,7 @@ import {
 const MOST_ANCESTORS = 64;
 
 /** A value of a type, seen from inside it. */
-export function ownInstance(resolver: Resolver, symbol: Sym): Instance {
+export function ownInstance(resolver: Resolver, symbol: LinkedSymbol): Instance {
   const parameters = typeParametersOf(resolver, symbol);
   if (parameters.length === 0) return { kind: "instance", symbol };
   const bindings = new Map(
@@ -55,7 +55,7 @@ export function extensionsOf(
             : target.kind === type.kind,
         );
     if (!fits) return [];
-    const bindings = new Map<Sym, Values>();
+    const bindings = new Map<LinkedSymbol, Values>();
     if (owner && type.kind === "instance") {
       // Each part declares the type parameters anew.
       const given = typeParametersOf(resolver, type.symbol);
@@ -66,15 +66,15 @@ export function extensionsOf(
   });
 }
 
-function areParts(first: Sym, second: Sym): boolean {
+function areParts(first: LinkedSymbol, second: LinkedSymbol): boolean {
   if (first === second || !(first.flags & second.flags & Flag.partial) || first.key !== second.key) return false;
-  const container = ({ file, body }: Sym) =>
+  const container = ({ file, body }: LinkedSymbol) =>
     `${file.path.split("/", 1)[0]} ${file.scopes[file.scopes[body ?? -1]?.data.parent ?? -1]?.data.name}`;
   return container(first) === container(second);
 }
 
 /** All bases of a type, nearest first, in terms of its own type parameters. */
-export function ancestorsOf(resolver: Resolver, symbol: Sym): Values {
+export function ancestorsOf(resolver: Resolver, symbol: LinkedSymbol): Values {
   return resolver.remember(symbol.memos, "ancestors", () => {
     const { file } = symbol;
     const direct = (resolver.project.header(symbol).bases ?? []).map((id) =>
@@ -115,7 +115,7 @@ function isEarlierPart(one: Value, other: Value): boolean {
 }
 
 /** Marks members with their owner's type arguments, and leaves a place for its `this`. */
-function rebind(members: Values, bindings: Bindings | undefined, owner: Sym | undefined): Values {
+function rebind(members: Values, bindings: Bindings | undefined, owner: LinkedSymbol | undefined): Values {
   const all = merge(bindings, owner && new Map([[owner, [{ kind: "generic", symbol: owner } as const]]]));
   return members.map((member) =>
     member.kind === "symbol" ? { ...member, bindings: merge(member.bindings, all) } : member,
@@ -190,7 +190,7 @@ export function bindReceiver(members: Values, typeArguments: Bindings | undefine
 export function universalMember(resolver: Resolver, receiver: Value, language: Language, name: string): Found {
   if (!language.extensionMembers) return undefined;
   const members = each(resolver.project.sharing(extensionListing(language, "*"), name), (scope) => {
-    const bindings = new Map<Sym, Values>();
+    const bindings = new Map<LinkedSymbol, Values>();
     infer(resolver, resolver.self(scope), [receiver], bindings);
     return rebind(exportedBy(resolver, scope, name, Meaning.any) ?? NOTHING, bindings, undefined);
   });

@@ -14,7 +14,7 @@ import type { FileFacts, Workspace } from "../facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "../keys.ts";
 import type { Language } from "../language.ts";
 import { type Memo, Tracker } from "./memo.ts";
-import type { Sym, Values } from "./values.ts";
+import type { LinkedSymbol, Values } from "./values.ts";
 
 const NO_CODE: Code = {
   expressions: [[Op.unknown]],
@@ -33,7 +33,7 @@ export class FileScope {
     readonly data: Scope,
   ) {}
 
-  get owner(): Sym | undefined {
+  get owner(): LinkedSymbol | undefined {
     return this.data.owner === undefined ? undefined : this.file.symbol(this.data.owner);
   }
 
@@ -52,7 +52,7 @@ export class SourceFile {
   /** What each call names, and what it runs. */
   readonly callees = new Map<Expression, Memo<Values>>();
   readonly targets = new Map<Expression, Memo<Values>>();
-  private readonly symbols: Sym[] = [];
+  private readonly symbols: LinkedSymbol[] = [];
 
   constructor(
     readonly path: string,
@@ -68,7 +68,7 @@ export class SourceFile {
     return this.scopes[index] as FileScope;
   }
 
-  symbol(index: number): Sym {
+  symbol(index: number): LinkedSymbol {
     const code = this.code.symbols[index] as CodeSymbol;
     const definition = this.facts.definitions[code.definition ?? -1];
     this.symbols[index] ??= {
@@ -157,12 +157,12 @@ export class Project {
     return byName.get(name) ?? [];
   }
 
-  header(symbol: Sym): Omit<CodeSymbol, "value" | "definition" | "anonymous"> {
+  header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "definition" | "anonymous"> {
     this.lookUpIn(symbol.file, symbol.key, Aspect.header);
     return symbol.file.code.symbols[symbol.index] as CodeSymbol;
   }
 
-  valueOf(symbol: Sym): ExpressionId | undefined {
+  valueOf(symbol: LinkedSymbol): ExpressionId | undefined {
     this.lookUpIn(symbol.file, symbol.key, Aspect.value);
     return symbol.file.code.symbols[symbol.index]?.value;
   }

@@ -16,11 +16,11 @@ import {
   isClass,
   isFunction,
   isVariable,
+  type LinkedSymbol,
   NOTHING,
   type Outside,
   outside,
   type Reference,
-  type Sym,
   shortName,
   type Value,
   type Values,
@@ -97,7 +97,7 @@ export class Resolver {
   }
 
   /** What is known of a value whose type is a parameter or `this`. */
-  bound(symbol: Sym): Values {
+  bound(symbol: LinkedSymbol): Values {
     return this.remember(symbol.memos, "bound", () => {
       if (symbol.kind !== "typeParameter") return [ownInstance(this, symbol)];
       const { fallback } = this.project.header(symbol);

@@ -14,9 +14,9 @@ import {
   isClass,
   isFunction,
   isVariable,
+  type LinkedSymbol,
   NOTHING,
   type Reference,
-  type Sym,
   shortName,
   type Value,
   type Values,
@@ -46,7 +46,7 @@ function extending(resolver: Resolver, file: SourceFile, extensions: Values, rec
     const passing = cost(resolver, given, declared, file);
     const isGuess = passing === COST.undecided && declared[0]?.kind === "instance";
     if (passing === MISFIT || isGuess) return [];
-    const bindings = new Map<Sym, Values>();
+    const bindings = new Map<LinkedSymbol, Values>();
     infer(resolver, declared, given, bindings);
     return [{ ...extension, receiver: undefined, extended: given, bindings: merge(extension.bindings, bindings) }];
   });

@@ -6,7 +6,7 @@ import type { Memo } from "./memo.ts";
 import type { FileScope, SourceFile } from "./project.ts";
 
 /** A symbol of some file. There is one object for each, and `Project` reads the rest of it. */
-export interface Sym {
+export interface LinkedSymbol {
   file: SourceFile;
   index: number;
   key: number;
@@ -22,7 +22,7 @@ export interface Sym {
 /** A definition itself: a function, a type or a variable that has not been read yet. */
 export interface Reference {
   kind: "symbol";
-  symbol: Sym;
+  symbol: LinkedSymbol;
   bindings?: Bindings;
   /** Those that are written after its name. */
   typeArguments?: readonly Values[];
@@ -36,14 +36,14 @@ export interface Reference {
 
 export interface Instance {
   kind: "instance";
-  symbol: Sym;
+  symbol: LinkedSymbol;
   bindings?: Bindings;
 }
 
 /** A value whose type is a type parameter, or the `this` of the type `symbol`. With `isType`, that type itself. */
 export interface Generic {
   kind: "generic";
-  symbol: Sym;
+  symbol: LinkedSymbol;
   isType?: boolean;
 }
 
@@ -123,10 +123,10 @@ export function shortName({ name }: Outside): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }
 
-export const isFunction = ({ kind }: Sym): boolean => meaningOfKind(kind) === Meaning.function;
-export const isVariable = ({ kind }: Sym): boolean => meaningOfKind(kind) === Meaning.value;
+export const isFunction = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.function;
+export const isVariable = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.value;
 /** A type that has members of its own, unlike an alias or a type parameter. */
-export const isClass = ({ kind, body }: Sym): boolean =>
+export const isClass = ({ kind, body }: LinkedSymbol): boolean =>
   kind === "type"
     ? body !== undefined
     : kind !== "namespace" && kind !== "typeParameter" && !!(meaningOfKind(kind) & Meaning.type);

@@ -3,9 +3,9 @@ import { Op } from "../code.ts";
 import { boundIn } from "../linking/names.ts";
 import { foldersAbove } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { each, NOTHING, type Sym, type Values } from "../linking/values.ts";
+import { each, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
 
-function isFixture(symbol: Sym, resolver: Resolver): boolean {
+function isFixture(symbol: LinkedSymbol, resolver: Resolver): boolean {
   const { expressions } = symbol.file.code;
   return (resolver.project.header(symbol).decorators ?? []).some((id) => {
     const decorator = expressions[id];
@@ -13,7 +13,7 @@ function isFixture(symbol: Sym, resolver: Resolver): boolean {
   });
 }
 
-export function fixtureValue(owner: Sym, position: number, resolver: Resolver): Values {
+export function fixtureValue(owner: LinkedSymbol, position: number, resolver: Resolver): Values {
   const { project } = resolver;
   const name = project.header(owner).parameterNames?.[position];
   if (!name || !(owner.name.startsWith("test") || isFixture(owner, resolver))) return NOTHING;

@@ -8,10 +8,10 @@ import {
   each,
   isClass,
   isFunction,
+  type LinkedSymbol,
   NOTHING,
   type Outside,
   type Reference,
-  type Sym,
   shortName,
   type Value,
   type Values,
@@ -58,7 +58,7 @@ function decorated(target: Reference, resolver: Resolver): Values {
       isFactory || isClass(decorator.symbol) ? [] : (resolver.project.header(decorator.symbol).signatures ?? []);
     const [signature = decorator] = first ? resolver.evaluate(decorator.symbol.file, first) : [];
     if (signature.kind !== "symbol") return NOTHING;
-    const bindings = new Map<Sym, Values>();
+    const bindings = new Map<LinkedSymbol, Values>();
     infer(resolver, parameterType(resolver, signature, 0), [target], bindings);
     return substitute(resolver.resultOf(signature), bindings).filter(({ kind }) => kind === "instance");
   });

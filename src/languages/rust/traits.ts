@@ -4,7 +4,7 @@ import { lookUpName } from "../linking/names.ts";
 import { type Arguments, bestOverloads } from "../linking/overloads.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type Reference, type Sym, type Value, type Values } from "../linking/values.ts";
+import { isFunction, type LinkedSymbol, type Reference, type Value, type Values } from "../linking/values.ts";
 
 const isMethod = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
 
@@ -14,7 +14,7 @@ function traitOf(resolver: Resolver, { symbol }: Reference): Value | undefined {
   return resolver.instances(resolver.evaluate(symbol.file, trait))[0] ?? { kind: "outside", name: "" };
 }
 
-function isInScope(resolver: Resolver, trait: Sym, file: SourceFile): boolean {
+function isInScope(resolver: Resolver, trait: LinkedSymbol, file: SourceFile): boolean {
   return file.scopes.some(
     (scope) =>
       (scope.data.kind === "file" || (scope.data.kind === "namespace" && scope.owner)) &&

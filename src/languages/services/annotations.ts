@@ -3,7 +3,7 @@ import { UNKNOWN } from "../code.ts";
 import { familyOf } from "../language.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isClass, isFunction, type Sym } from "../linking/values.ts";
+import { isClass, isFunction, type LinkedSymbol } from "../linking/values.ts";
 import { ANY_METHOD, type Finding, HOLE, type Route } from "./findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import type { RouterIds } from "./router-ids.ts";
@@ -59,7 +59,7 @@ export class Annotations {
   }
 
   /** The routes of an interface are served by the class that implements it. */
-  private inherited(owner: Sym, pattern: RegExp): void {
+  private inherited(owner: LinkedSymbol, pattern: RegExp): void {
     const { resolver, file } = this;
     const term = new Term(resolver, file, UNKNOWN);
     const isRouting = ({ name }: Term) => pattern.test(name) && !name.endsWith("Exchange");
@@ -78,14 +78,14 @@ export class Annotations {
     }
   }
 
-  private decorated(decorator: Term, symbol: Sym, line: number): void {
+  private decorated(decorator: Term, symbol: LinkedSymbol, line: number): void {
     const { receiver, name } = decorator;
     const [path = HOLE] = pathsOf(decorator);
     // `mock.patch("a.b")` has this shape too.
     if (!receiver || !decorator.isCall || !(path === "" || path.startsWith("/"))) return;
     const named = methodNamed(name);
     const listed = named ? [named] : methodsOf(decorator.option("methods"));
-    const served: [string, Sym][] = isClass(symbol)
+    const served: [string, LinkedSymbol][] = isClass(symbol)
       ? methodsOfType(this.resolver, { kind: "instance", symbol }).flatMap(([member, handler]) => {
           const method = methodNamed(member);
           return method ? [[method, handler]] : [];
@@ -97,7 +97,13 @@ export class Annotations {
     }
   }
 
-  private annotated(routing: Term[], all: Term[], symbol: Sym, owner: Sym | undefined, line: number): void {
+  private annotated(
+    routing: Term[],
+    all: Term[],
+    symbol: LinkedSymbol,
+    owner: LinkedSymbol | undefined,
+    line: number,
+  ): void {
     const [first] = routing as [Term];
     if (first.name.startsWith("Grpc")) {
       this.stubs.annotated(first, symbol, owner?.name ?? "");
@@ -135,7 +141,13 @@ export class Annotations {
     this.findings.push(this.family === "typescript" ? { ...route, takesGlobalPrefix: true } : route);
   }
 
-  private request(method: string, path: string | undefined, client: Term | undefined, from: Sym, line: number): void {
+  private request(
+    method: string,
+    path: string | undefined,
+    client: Term | undefined,
+    from: LinkedSymbol,
+    line: number,
+  ): void {
     const [host, base] = [client?.option("name", "value") ?? client?.args[0], client?.option("path")];
     const address = host && /^[\w-]+$/.test(textOf(host)) ? `http://${textOf(host)}` : HOLE;
     const url = `${address}/${base ? textOf(base) : ""}/${path}`;
@@ -143,7 +155,12 @@ export class Annotations {
   }
 
   /** Undefined for an action of ASP.NET that has its route by convention. */
-  private joined(prefix: string, own: string, method: Sym, owner: Sym | undefined): string | undefined {
+  private joined(
+    prefix: string,
+    own: string,
+    method: LinkedSymbol,
+    owner: LinkedSymbol | undefined,
+  ): string | undefined {
     if (this.family !== "csharp") return `${prefix}/${own}`;
     if (!prefix && !own) return undefined;
     return (/^~?\//.test(own) ? own.replace("~", "") : `${prefix}/${own}`)
@@ -152,7 +169,7 @@ export class Annotations {
   }
 
   /** Those of the class, or of its nearest base that has a route. */
-  private annotationsOfClass(term: Term, owner: Sym | undefined): Term[] {
+  private annotationsOfClass(term: Term, owner: LinkedSymbol | undefined): Term[] {
     if (!owner || !isClass(owner)) return [];
     const lists = this.resolver
       .lineage({ kind: "instance", symbol: owner })
@@ -160,7 +177,7 @@ export class Annotations {
     return lists.find((list) => list.some(({ name }) => ON_CLASSES.test(name) || DECLARES_CLIENT.test(name))) ?? [];
   }
 
-  private symbolWithKey(key: number | undefined): Sym | undefined {
+  private symbolWithKey(key: number | undefined): LinkedSymbol | undefined {
     return this.file.scopes.find(({ owner }) => owner?.key === key)?.owner;
   }
 }

@@ -1,15 +1,15 @@
 import { Meaning } from "../code.ts";
 import { extensionsOf } from "../linking/members.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type Sym, type Value } from "../linking/values.ts";
+import { isFunction, type LinkedSymbol, type Value } from "../linking/values.ts";
 import type { Handler } from "./findings.ts";
 
-export function handlerOf(symbol: Sym | undefined): Handler | undefined {
+export function handlerOf(symbol: LinkedSymbol | undefined): Handler | undefined {
   return symbol && !symbol.anonymous ? { path: symbol.file.path, key: symbol.key } : undefined;
 }
 
 /** The methods that the project declares for an object or a class, inherited ones included, by name. */
-export function methodsOfType(resolver: Resolver, value: Value): [name: string, method: Sym][] {
+export function methodsOfType(resolver: Resolver, value: Value): [name: string, method: LinkedSymbol][] {
   const owner: Value = value.kind === "symbol" ? { kind: "instance", symbol: value.symbol } : value;
   const names = resolver.lineage(owner).flatMap((type) => {
     if (type.kind !== "instance") return [];

@@ -2,7 +2,7 @@
 import { type ExpressionId, Op } from "../code.ts";
 import { familyOf } from "../language.ts";
 import { folderOf, type SourceFile } from "../linking/project.ts";
-import { isFunction, isVariable, type Sym } from "../linking/values.ts";
+import { isFunction, isVariable, type LinkedSymbol } from "../linking/values.ts";
 import { ROUTER_METHODS } from "./calls.ts";
 import type { RouterId } from "./findings.ts";
 import type { Term } from "./term.ts";
@@ -13,8 +13,8 @@ const KEEPS_ROUTER =
 const LONGEST_CHAIN = 500;
 
 export const routerIn = (path: string, key: number): RouterId => `${path}#${key}`;
-export const heldBy = ({ file, key }: Sym): RouterId => routerIn(file.path, key);
-export const passedTo = (owner: Sym, position: number): RouterId => `${heldBy(owner)}@${position}`;
+export const heldBy = ({ file, key }: LinkedSymbol): RouterId => routerIn(file.path, key);
+export const passedTo = (owner: LinkedSymbol, position: number): RouterId => `${heldBy(owner)}@${position}`;
 export const madeBy = ({ file, id }: Term): RouterId => `${file.path}@${id}`;
 
 /** Whether a call gives a new router that lies under its receiver. */
@@ -40,7 +40,7 @@ export function startOfChain(term: Term): Term {
 }
 
 /** Whether a function is the framework's own way to make a router, when the framework is indexed too. */
-function isConstructor(call: Term, callee: Sym): boolean {
+function isConstructor(call: Term, callee: LinkedSymbol): boolean {
   return call.values.some(
     (made) =>
       made.kind === "instance" &&

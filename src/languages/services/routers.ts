@@ -4,7 +4,7 @@ import { FILE_KEY } from "../facts.ts";
 import { familyOf } from "../language.ts";
 import { folderOf, type SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isClass, isFunction, isVariable, type Sym, type Values } from "../linking/values.ts";
+import { isClass, isFunction, isVariable, type LinkedSymbol, type Values } from "../linking/values.ts";
 import { ROUTER_METHODS } from "./calls.ts";
 import { ANY_METHOD, type Finding, HOLE, type Route, type RouterId } from "./findings.ts";
 import { handlerOf } from "./members.ts";
@@ -165,7 +165,7 @@ export class Routers {
     if (methodNamed(name) && !name.startsWith("Map") && !this.isRouteCall(start, paths, target)) return false;
 
     const named = methodNamed(name);
-    let served: [method: string, handler: Sym | undefined][];
+    let served: [method: string, handler: LinkedSymbol | undefined][];
     if (this.family === "rust") served = methodRouter(given);
     else if (target && isClass(target) && this.family === "python") served = verbsOfView(this.resolver, target);
     else if (named || methods.length > 0) served = (named ? [named] : methods).map((method) => [method, target]);
@@ -185,7 +185,7 @@ export class Routers {
   }
 
   /** Clients and maps have a `get` too. */
-  private isRouteCall(start: Term, paths: string[], target: Sym | undefined): boolean {
+  private isRouteCall(start: Term, paths: string[], target: LinkedSymbol | undefined): boolean {
     if (!paths.every((path) => path === "" || path === "*" || path.includes("/") || target)) return false;
     if (this.isRouter(start)) return true;
     if (!target || !paths.every((path) => path.startsWith("/"))) return false;
@@ -202,8 +202,8 @@ export class Routers {
 }
 
 /** The links of axum's `get(list).post(create)`. */
-function methodRouter(chain: Term): [method: string, handler: Sym | undefined][] {
-  const served: [string, Sym | undefined][] = [];
+function methodRouter(chain: Term): [method: string, handler: LinkedSymbol | undefined][] {
+  const served: [string, LinkedSymbol | undefined][] = [];
   // Actix writes `web::get().to(list)`.
   const [last] = chain.name === "to" ? chain.args : [];
   for (let link: Term | undefined = chain; link?.isCall; link = link.receiver) {

@@ -2,7 +2,7 @@
 import { type ExpressionId, Op } from "../code.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type Sym } from "../linking/values.ts";
+import { isFunction, type LinkedSymbol } from "../linking/values.ts";
 import { calledName } from "./calls.ts";
 import { KEEPS_CLIENT, MAY_NAME_CLIENT, servicesOfClient, servicesOfDescription } from "./stub-names.ts";
 import { MOST_STEPS, type Term } from "./term.ts";
@@ -45,7 +45,7 @@ export function clientBehind(receiver: Term): Client | undefined {
     } else if (isCall || expression[0] === Op.instance) {
       const made = madeClient(term);
       if (made) return made;
-      const callee: Sym | undefined = term.callee.symbol;
+      const callee: LinkedSymbol | undefined = term.callee.symbol;
       if (callee) term = isFunction(callee) ? term.valueOf(callee) : undefined;
       else term = KEEPS_CLIENT.test(term.name) ? term.receiver : undefined;
     } else if (expression[0] === Op.parameter) {

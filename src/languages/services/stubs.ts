@@ -2,7 +2,7 @@
 import { type Expression, type ExpressionId, Op } from "../code.ts";
 import type { FileScope, SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import type { Sym, Value, Values } from "../linking/values.ts";
+import type { LinkedSymbol, Value, Values } from "../linking/values.ts";
 import { takesImplementation } from "./calls.ts";
 import { ANY_SERVICE, type Finding } from "./findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
@@ -99,7 +99,7 @@ export class Stubs {
   }
 
   /** `@GrpcMethod("Heroes", "FindOne")`, where both default to the names in the code. */
-  annotated(annotation: Term, method: Sym, className: string): void {
+  annotated(annotation: Term, method: LinkedSymbol, className: string): void {
     const [service = className, name = method.name] = annotation.args.map(textOf);
     this.addHandler([service], name, "", method);
   }
@@ -131,7 +131,7 @@ export class Stubs {
     }
   }
 
-  private addHandler(services: string[], method: string, origin: string, symbol: Sym | undefined): void {
+  private addHandler(services: string[], method: string, origin: string, symbol: LinkedSymbol | undefined): void {
     const handler = handlerOf(symbol);
     if (!symbol || !handler || this.isGenerated(symbol.file)) return;
     this.findings.push({ kind: "stubHandler", services, method, origin: this.withImports(origin), handler });

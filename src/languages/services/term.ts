@@ -2,7 +2,7 @@
 import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isClass, isFunction, isVariable, type Sym, type Values } from "../linking/values.ts";
+import { isClass, isFunction, isVariable, type LinkedSymbol, type Values } from "../linking/values.ts";
 import { calledName, plainCallee } from "./calls.ts";
 
 /** How often one variable may lead to another. */
@@ -101,18 +101,18 @@ export class Term {
   }
 
   /** The definition that it names. A variable stays a variable. */
-  get symbol(): Sym | undefined {
+  get symbol(): LinkedSymbol | undefined {
     const op = this.expression[0];
     if (op !== Op.name && op !== Op.member && op !== Op.select && op !== Op.symbol && op !== Op.index) return undefined;
     return this.resolver.evaluate(this.file, this.id).find((value) => value.kind === "symbol")?.symbol;
   }
 
   /** What a variable holds or a function returns. */
-  valueOf(symbol: Sym): Term {
+  valueOf(symbol: LinkedSymbol): Term {
     return new Term(this.resolver, symbol.file, this.resolver.project.valueOf(symbol) ?? UNKNOWN);
   }
 
-  decoratorsOf(symbol: Sym): Term[] {
+  decoratorsOf(symbol: LinkedSymbol): Term[] {
     const { decorators = [] } = this.resolver.project.header(symbol);
     return decorators.map((id) => new Term(this.resolver, symbol.file, id));
   }
@@ -145,9 +145,10 @@ export class Term {
   }
 
   /** The function or class that runs when this is called, through wrappers such as `auth(handler)`. */
-  target(budget = { steps: MOST_STEPS * 4 }): Sym | undefined {
+  target(budget = { steps: MOST_STEPS * 4 }): LinkedSymbol | undefined {
     if (budget.steps-- <= 0) return undefined;
-    const runs = (symbol: Sym | undefined) => (symbol && (isFunction(symbol) || isClass(symbol)) ? symbol : undefined);
+    const runs = (symbol: LinkedSymbol | undefined) =>
+      symbol && (isFunction(symbol) || isClass(symbol)) ? symbol : undefined;
     if (!this.isCall) {
       const named = this.symbol;
       const found = runs(named) ?? this.earlier?.target(budget) ?? this.servingMethod();
@@ -162,7 +163,7 @@ export class Term {
     return this.servingMethod() ?? runs(this.callee.symbol);
   }
 
-  private servingMethod(): Sym | undefined {
+  private servingMethod(): LinkedSymbol | undefined {
     if (this.file.language.name !== "go") return undefined;
     const methods = this.values.flatMap((value) => this.resolver.ownMember(value, "ServeHTTP", Meaning.any) ?? []);
     return methods.find((method) => method.kind === "symbol")?.symbol;

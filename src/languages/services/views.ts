@@ -2,7 +2,7 @@
 import { type ExpressionId, Op } from "../code.ts";
 import type { SourceFile } from "../linking/project.ts";
 import type { Resolver } from "../linking/resolver.ts";
-import { isClass, type Sym } from "../linking/values.ts";
+import { isClass, type LinkedSymbol } from "../linking/values.ts";
 import { ANY_METHOD, type Finding, HOLE, type RouterId } from "./findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import { madeBy, type RouterIds } from "./router-ids.ts";
@@ -21,7 +21,10 @@ const ACTIONS: [action: string, method: string, isDetail: boolean, bases: RegExp
   ["destroy", "DELETE", true, /Destroy|^ModelViewSet/],
 ];
 
-function actionsOf(resolver: Resolver, view: Sym): { method: string; isDetail: boolean; handler: Sym }[] {
+function actionsOf(
+  resolver: Resolver,
+  view: LinkedSymbol,
+): { method: string; isDetail: boolean; handler: LinkedSymbol }[] {
   const methods = new Map(methodsOfType(resolver, { kind: "instance", symbol: view }));
   const bases = resolver
     .lineage({ kind: "instance", symbol: view })
@@ -34,7 +37,7 @@ function actionsOf(resolver: Resolver, view: Sym): { method: string; isDetail: b
 }
 
 /** What a class serves with its methods `get`, `post` and so on. One that has none serves any method itself. */
-export function verbsOfView(resolver: Resolver, view: Sym): [method: string, handler: Sym][] {
+export function verbsOfView(resolver: Resolver, view: LinkedSymbol): [method: string, handler: LinkedSymbol][] {
   const served = new Map(actionsOf(resolver, view).map(({ method, handler }) => [method, handler]));
   for (const [name, handler] of methodsOfType(resolver, { kind: "instance", symbol: view })) {
     const method = methodNamed(name);
@@ -71,7 +74,7 @@ export class UrlPatterns {
     if (!receiver || !view || !isClass(view) || !receiver.typeNames.some((name) => name.endsWith("Router"))) return;
     const [router, prefix] = [this.ids.of(receiver), textOf(args[0])];
     this.findings.push({ kind: "mount", router, parent: this.file.path, prefix: "", isFallback: true });
-    const add = (method: string, isDetail: boolean, rest: string, handler: Sym) => {
+    const add = (method: string, isDetail: boolean, rest: string, handler: LinkedSymbol) => {
       const path = `${prefix}${isDetail ? "/{pk}" : ""}/${rest}`;
       this.findings.push({ kind: "route", method, path, line, router, handler: handlerOf(handler) });
     };
@@ -115,7 +118,7 @@ export class UrlPatterns {
     return [madeBy(view), ...modules, ...(source.file === file ? [] : [source.file.path])];
   }
 
-  private served(view: Term): [method: string, handler: Sym | undefined][] {
+  private served(view: Term): [method: string, handler: LinkedSymbol | undefined][] {
     const target = view.target() ?? view.args[0]?.target();
     if (target && isClass(target)) return verbsOfView(this.resolver, target);
     const methods = (target ? view.decoratorsOf(target) : []).flatMap((decorator) => {
