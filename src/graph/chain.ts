@@ -1,10 +1,14 @@
+import { SHOWN_KINDS } from "./edge-kinds.ts";
 import { callsThroughBases, overrideLine } from "./guesses.ts";
 import { type GraphNode, isUnder, type NodeId } from "./model.ts";
 import { farEnd, type Neighbor, type NeighborQuery, neighborsOf, stepFrom, storedKinds } from "./neighbors.ts";
 import type { Reading } from "./reading.ts";
-import { byImportance, MAX_EDGES, type Relation, SHOWN_KINDS } from "./relations.ts";
+import { byImportance, MAX_EDGES, type Relation } from "./relations.ts";
 import type { Direction } from "./store.ts";
 import { pathOfSubject, type Subject } from "./targets/resolve.ts";
+
+/** A request runs from its operation to the handler, and a message from its topic to the subscriber. */
+const DELIVERING_KINDS = ["handles", "subscribes"] as const;
 
 /**
  * The shortest chain of edges from one subject to another, or none. It passes from a call of an operation to its
@@ -49,10 +53,8 @@ async function search(reading: Reading, from: Subject, to: Subject, query: Neigh
 /** The steps that run against an edge's own direction, as control does. */
 async function hops(reading: Reading, nodes: GraphNode[], { direction, kinds }: NeighborQuery, dispatch: boolean) {
   const against: Direction = direction === "in" ? "out" : "in";
-  const steps: Neighbor[] = [];
-  if (kinds?.includes("handles") ?? true) {
-    steps.push(...(await stepFrom(reading, nodes, against, ["handles"])).map(heading(against)));
-  }
+  const crossing = DELIVERING_KINDS.filter((kind) => kinds?.includes(kind) ?? true);
+  const steps = (await stepFrom(reading, nodes, against, crossing)).map(heading(against));
   if (!dispatch) return steps;
   if (direction === "in") return [...steps, ...(await callsThroughBases(reading, nodes)).map(heading("in"))];
   const overrides = await overrideLine(reading, nodes, "in");

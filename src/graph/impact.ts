@@ -1,10 +1,11 @@
 import { IN_LIST } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
+import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, mentionsOf } from "./guesses.ts";
 import { type GraphNode, type IndexedFile, isUnder, type NodeId } from "./model.ts";
 import { farEnd, type Neighbor, stepFrom, withoutPlainImports } from "./neighbors.ts";
 import type { Reading } from "./reading.ts";
-import { ALL_KINDS, byImportance, lookUp, MAX_EDGES, type Relation } from "./relations.ts";
+import { byImportance, lookUp, MAX_EDGES, type Relation } from "./relations.ts";
 import { filesOfSubject, type Subject } from "./targets/resolve.ts";
 
 /** What is changed, or about to be. */
@@ -20,8 +21,9 @@ export interface Change {
 }
 
 const MAX_AFFECTED = 10_000;
-/** Overrides and handlers are affected by a change of what they fill in, not by what that calls. */
-const ONWARD_KINDS = ALL_KINDS.filter((kind) => kind !== "overrides" && kind !== "handles");
+const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
+/** A declaration that merely uses what changes still declares the same. */
+const ONWARD_FEEDS = FEEDING_KINDS.filter((kind) => kind !== "declares");
 
 export function changeOf(reading: Reading, subject: Subject): Change {
   if (subject.kind !== "symbol") return { nodes: [], files: filesOfSubject(reading, subject) };
@@ -60,9 +62,15 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
         reading.caveats.note(`The search ended at depth ${depth}, with ${affected.size} symbols reached.`);
       return { reached: [...affected.values()], isComplete: isComplete && level.length < MAX_EDGES };
     }
-    const doubtful = await nextLevel(reading, onward.filter(({ possible }) => possible).map(farEnd));
+    const doubtful = await nextLevel(
+      reading,
+      onward.filter(({ possible }) => possible),
+    );
     level = [
-      ...(await nextLevel(reading, onward.filter(({ possible }) => !possible).map(farEnd))),
+      ...(await nextLevel(
+        reading,
+        onward.filter(({ possible }) => !possible),
+      )),
       ...doubtful.map((step) => ({ ...step, possible: true })),
     ];
   }
@@ -76,7 +84,7 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [], broken
   const { catalog, graph } = reading;
   const ids = files.map(({ id }) => id);
   const entering = ids.length > 0 ? await graph.edgesAcross(ids, "in", ALL_KINDS, MAX_EDGES) : [];
-  const handled = ids.length > 0 ? await graph.edgesAcross(ids, "out", ["handles"], MAX_EDGES) : [];
+  const fed = ids.length > 0 ? await graph.edgesAcross(ids, "out", FEEDING_KINDS, MAX_EDGES) : [];
   // Of a whole module, matches by name would be thousands, and say nothing.
   const inside = [...nodes, ...(files.length === 1 ? files.flatMap((file) => catalog.symbolsIn(file)) : [])];
   // The users of an operation may point to another copy of its definition.
@@ -88,25 +96,28 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [], broken
   const guesses = [...(await callsByName(reading, named)), ...broken, ...mentionsOf(reading, touched)];
   return [
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
-    ...outgoing(lookUp(reading, handled)),
-    ...(await dispatchAndHandlers(reading, inside)),
+    ...outgoing(lookUp(reading, fed)),
+    ...incoming(await callsThroughBases(reading, inside)),
+    ...outgoing(await stepFrom(reading, inside, "out", FEEDING_KINDS)),
   ];
 }
 
-async function nextLevel(reading: Reading, nodes: readonly GraphNode[]): Promise<Neighbor[]> {
-  if (nodes.length === 0) return [];
+async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<Neighbor[]> {
+  if (steps.length === 0) return [];
+  const nodes = steps.filter(({ direction }) => direction === "in").map(farEnd);
   const users = withoutPlainImports(await stepFrom(reading, nodes, "in", ONWARD_KINDS));
+  for (const feeding of FEEDING_KINDS) {
+    const fed = steps.filter(({ direction, kind }) => direction === "out" && kind === feeding).map(farEnd);
+    users.push(...(await stepFrom(reading, fed, "in", EDGE_KINDS[feeding].feeds)));
+  }
   const links = linksInto(
     reading,
-    nodes.map(({ file }) => file),
+    steps.map((step) => farEnd(step).file),
   );
-  return [...incoming([...users, ...links]), ...(await dispatchAndHandlers(reading, nodes))];
-}
-
-/** Calls that reach these through a base class or an interface, and the operations that they handle. */
-async function dispatchAndHandlers(reading: Reading, nodes: readonly GraphNode[]): Promise<Neighbor[]> {
-  const handled = await stepFrom(reading, nodes, "out", ["handles"]);
-  return [...incoming(await callsThroughBases(reading, nodes)), ...outgoing(handled)];
+  return [
+    ...incoming([...users, ...links, ...(await callsThroughBases(reading, nodes))]),
+    ...outgoing(await stepFrom(reading, nodes, "out", ONWARD_FEEDS)),
+  ];
 }
 
 function linksInto(reading: Reading, files: readonly IndexedFile[]): Relation[] {

@@ -2,19 +2,11 @@ import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode, IN_LIST } from "./catalog.ts";
 import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
+import { ALL_KINDS, SHOWN_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, mentionsOf, overrideLine } from "./guesses.ts";
 import type { GraphNode } from "./model.ts";
 import type { Reading } from "./reading.ts";
-import {
-  ALL_KINDS,
-  byImportance,
-  lookUp,
-  MAX_EDGES,
-  type Relation,
-  SHOWN_KINDS,
-  type ShownKind,
-  shownKind,
-} from "./relations.ts";
+import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./relations.ts";
 import type { Direction } from "./store.ts";
 import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";

@@ -1,4 +1,4 @@
-import type { EdgeKind } from "../languages/facts.ts";
+import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { compareText, type Edge, type GraphNode, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
 
@@ -12,20 +12,6 @@ export interface Relation extends Omit<Edge, "source" | "target"> {
 
 /** The most edges that one level of a traversal follows. */
 export const MAX_EDGES = 20_000;
-
-/** The kinds that answers name, the most telling first. */
-export const SHOWN_KINDS = [
-  "calls",
-  "handles",
-  "invokes",
-  "extends",
-  "implements",
-  "references",
-  "imports",
-  "depends_on",
-] as const;
-export type ShownKind = (typeof SHOWN_KINDS)[number];
-export const ALL_KINDS: readonly EdgeKind[] = [...SHOWN_KINDS, "overrides"];
 
 const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
 

@@ -69,7 +69,20 @@ export interface FileFacts {
 
 /** `overrides` runs from a method to the one that it overrides or implements. */
 export type EdgeKind =
-  "calls" | "imports" | "extends" | "implements" | "references" | "depends_on" | "handles" | "invokes" | "overrides";
+  | "calls"
+  | "imports"
+  | "extends"
+  | "implements"
+  | "references"
+  | "depends_on"
+  | "handles"
+  | "invokes"
+  | "overrides"
+  | "declares"
+  | "reads"
+  | "writes"
+  | "publishes"
+  | "subscribes";
 
 export interface LinkedEdge {
   kind: EdgeKind;

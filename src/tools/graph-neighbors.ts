@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { targetOf } from "../graph/catalog.ts";
 import { chainBetween } from "../graph/chain.ts";
+import { SHOWN_KINDS, type ShownKind } from "../graph/edge-kinds.ts";
 import { placeOf } from "../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { MAX_EDGES, SHOWN_KINDS, type ShownKind, shownKind, siteOf } from "../graph/relations.ts";
+import { MAX_EDGES, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
 import { isChoice, type Subject } from "../graph/targets/resolve.ts";
 import { choiceDraft } from "./choice.ts";

@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog.ts";
+import { ALL_KINDS } from "../edge-kinds.ts";
 import { fileIdOf, KEYS_PER_FILE, type NodeId } from "../model.ts";
-import { ALL_KINDS } from "../relations.ts";
 
 export const CONSTRAINTS = {
   loregate_key: "FOR (node:Loregate) REQUIRE node.key IS UNIQUE",

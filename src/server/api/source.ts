@@ -1,8 +1,9 @@
 import { LoregateError } from "../../base/errors.ts";
 import { targetOf } from "../../graph/catalog.ts";
+import { ALL_KINDS } from "../../graph/edge-kinds.ts";
 import { type IndexedFile, nodeId } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { ALL_KINDS, lookUp, MAX_EDGES } from "../../graph/relations.ts";
+import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
 import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../web/api/knowledge.ts";
 import { moduleOf } from "../../wiki/modules.ts";
