@@ -3,8 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseSync } from "oxc-parser";
 
-const LAYERS = "cli server web tools pack gateway indexer wiki search graph languages idl models base".split(" ");
+const LAYERS =
+  "cli export server web api crawler tools pack gateway indexer wiki search graph languages idl models base".split(" ");
 const FORBIDDEN = {
+  server: ["web"],
+  gateway: ["indexer", "wiki", "graph", "languages"],
   tools: ["gateway"],
   pack: ["gateway"],
   languages: ["models"],
@@ -42,11 +45,12 @@ const faults = [];
 for (const [file, targets] of imports) {
   const from = layerOf(file);
   if (!LAYERS.includes(from)) faults.push(`${file} is in no layer`);
-  for (const { target, typeOnly } of targets.filter(({ target }) => imports.has(target))) {
+  for (const { target } of targets.filter(({ target }) => imports.has(target))) {
     const to = layerOf(target);
     if (LAYERS.indexOf(to) < LAYERS.indexOf(from)) faults.push(`${file} imports ${target} from a higher layer`);
     else if (FORBIDDEN[from]?.includes(to)) faults.push(`${file} imports ${target}: ${from}/ must not know ${to}/`);
-    else if (from === "web" && to !== "web" && !typeOnly) faults.push(`${file} imports ${target}: web/ uses the API`);
+    else if (from === "web" && to !== "web" && to !== "api")
+      faults.push(`${file} imports ${target}: web/ uses the API`);
   }
 }
 

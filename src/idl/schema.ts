@@ -1,5 +1,6 @@
 // JSON Schemas of any dialect, rewritten into the part of 2020-12 that MCP clients and validators accept.
-import { isJsonObject, type JsonObject } from "../base/json.ts";
+import { isJsonObject } from "../base/json.ts";
+import { listOf, mapValues, objectOf } from "../base/json-values.ts";
 
 export interface JsonSchema {
   $ref?: string;
@@ -13,14 +14,6 @@ export interface JsonSchema {
   allOf?: JsonSchema[];
   anyOf?: JsonSchema[];
   [keyword: string]: unknown;
-}
-
-export const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
-
-export function mapValues<From, To>(record: Record<string, From>, change: (value: From, key: string) => To) {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 
 export interface Dialect {

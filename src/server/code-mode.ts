@@ -1,6 +1,6 @@
 import { LoregateError } from "../base/errors.ts";
 import { isJsonObject } from "../base/json.ts";
-import { schemaWithHandler } from "../gateway/crawler/handlers.ts";
+import { schemaWithHandler } from "../crawler/handlers.ts";
 import { readJson } from "./http/body.ts";
 import type { App, Services } from "./http/context.ts";
 import { traceOf } from "./mcp/http-message.ts";

@@ -1,6 +1,6 @@
 import { LoregateError } from "../base/errors.ts";
-import type { Heartbeats } from "../gateway/crawler/heartbeat.ts";
-import { objectOf } from "../idl/schema.ts";
+import { objectOf } from "../base/json-values.ts";
+import type { Heartbeats } from "../crawler/heartbeat.ts";
 import { readJson } from "./http/body.ts";
 import type { App, Services } from "./http/context.ts";
 
@@ -16,7 +16,7 @@ export function heartbeatRoute(app: App, { gateway, settings }: Services): void 
       const hint = 'Send {"name": "billing", "url": "http://billing.internal:8000/mcp"}.';
       throw new LoregateError("invalid_arguments", "A heartbeat has a name and a url.", hint);
     }
-    heartbeats ??= import("../gateway/crawler/heartbeat.ts").then(({ Heartbeats }) => new Heartbeats(gateway));
+    heartbeats ??= import("../crawler/heartbeat.ts").then(({ Heartbeats }) => new Heartbeats(gateway));
     return c.json(await (await heartbeats).beat(c.get("caller"), name, url));
   });
 }

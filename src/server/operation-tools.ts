@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Caller } from "../base/caller.ts";
 import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
-import { operationsAmong } from "../gateway/crawler/handlers.ts";
+import { operationsAmong } from "../crawler/handlers.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import type { GraphNode } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";

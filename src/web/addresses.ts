@@ -1,5 +1,5 @@
 // The address of every view.
-import type { Link } from "./api/knowledge.ts";
+import type { Link } from "../api/knowledge.ts";
 
 export type Query = Record<string, string | number | undefined>;
 

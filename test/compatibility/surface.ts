@@ -9,6 +9,7 @@ import { openHome } from "../../src/base/home.ts";
 import { LiveSettings } from "../../src/base/settings/load.ts";
 import { settingsSchema } from "../../src/base/settings/schema.ts";
 import { buildProgram } from "../../src/cli/program.ts";
+import { schemaWithHandler } from "../../src/crawler/handlers.ts";
 import { Gateway } from "../../src/gateway/gateway.ts";
 import { mcpServer } from "../../src/gateway/serve/mcp-server.ts";
 import { Identities } from "../../src/server/identity/identities.ts";
@@ -81,7 +82,7 @@ function routeLines(services) {
 
 async function omniTools(gateway) {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  await mcpServer(gateway, "omni", { caller: LOCAL_CALLER }).connect(theirs);
+  await mcpServer(gateway, "omni", { caller: LOCAL_CALLER }, schemaWithHandler).connect(theirs);
   const client = new Client({ name: "surface", version: "1" });
   await client.connect(ours);
   return (await client.listTools()).tools;

@@ -1,4 +1,4 @@
-import { crawl } from "../../src/gateway/crawler/crawl.ts";
+import { crawl } from "../../src/crawler/crawl.ts";
 import { openGateway } from "../gateway/harness.ts";
 import { makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 

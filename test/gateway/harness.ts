@@ -11,6 +11,7 @@ import { LOCAL_CALLER } from "../../src/base/caller.ts";
 import { writeFileAtomically } from "../../src/base/files.ts";
 import { openHome } from "../../src/base/home.ts";
 import { LiveSettings } from "../../src/base/settings/load.ts";
+import { schemaWithHandler } from "../../src/crawler/handlers.ts";
 import { Gateway } from "../../src/gateway/gateway.ts";
 import { COMMAND_LINE } from "../../src/gateway/registry/state.ts";
 import { mcpServer } from "../../src/gateway/serve/mcp-server.ts";
@@ -88,7 +89,7 @@ export function openGateway(settings = {}, folder = makeHome(settings)) {
     /** A real client of Omni or of one server. */
     async connect(name, viewer = local) {
       const [ours, theirs] = InMemoryTransport.createLinkedPair();
-      await mcpServer(gateway, name, viewer).connect(theirs);
+      await mcpServer(gateway, name, viewer, schemaWithHandler).connect(theirs);
       return connected(ours);
     },
   };

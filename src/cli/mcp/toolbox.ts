@@ -27,7 +27,7 @@ export function withLocalToolbox(
       tools: async (server) => directory.tools(viewer, server),
       search: (query, options) => directory.search(viewer, query, options),
       schema: async (server, tool) =>
-        (await import("../../gateway/crawler/handlers.ts")).schemaWithHandler(gateway, viewer, server, tool),
+        (await import("../../crawler/handlers.ts")).schemaWithHandler(gateway, viewer, server, tool),
       call: (serverName, toolName, args, fields) =>
         gateway.call({ ...viewer, serverName, toolName, arguments: args, fields }),
     });

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CrawlReport } from "../../gateway/crawler/crawl.ts";
+import type { CrawlReport } from "../../crawler/crawl.ts";
 import { refreshAll } from "../../gateway/registry/refresh-all.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
@@ -21,7 +21,7 @@ export function crawlCommands(registry: Command): void {
         const report =
           named.length > 0
             ? { servers: await refreshAll(gateway.registry, named, COMMAND_LINE), problems: [], removed: [] }
-            : await (await import("../../gateway/crawler/crawl.ts")).crawl(gateway, { filesOnly: options.files });
+            : await (await import("../../crawler/crawl.ts")).crawl(gateway, { filesOnly: options.files });
         const read = report.servers.filter(({ error }) => !error).length;
         const total = `Read ${count(read, "source")} of ${report.servers.length}.`;
         const removed = report.removed.map(
@@ -40,7 +40,7 @@ export function crawlCommands(registry: Command): void {
     .option(...JSON_FLAG)
     .action((name: string, tools: string[], options: { json?: boolean }, command: Command) =>
       withGateway(command, async (gateway) => {
-        const { describeTools } = await import("../../gateway/crawler/describe.ts");
+        const { describeTools } = await import("../../crawler/describe.ts");
         const bar = progressBar();
         const report = await describeTools(gateway, name, tools, COMMAND_LINE, bar.report).finally(bar.end);
         const { proposed, failed } = report;

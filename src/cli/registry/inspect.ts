@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type HandlerPlaces, withHandlers } from "../../gateway/crawler/handlers.ts";
+import { type HandlerPlaces, withHandlers } from "../../crawler/handlers.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { toolsNamed } from "../../gateway/registry/rules.ts";
 import type { Health } from "../../gateway/registry/state.ts";

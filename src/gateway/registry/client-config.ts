@@ -9,8 +9,8 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { mapValues } from "../../base/json-values.ts";
 import { DefinitionError } from "../../idl/operation.ts";
-import { mapValues } from "../../idl/schema.ts";
 import { mapTexts, type Source } from "../upstreams/source.ts";
 import { toServerName } from "./rules.ts";
 

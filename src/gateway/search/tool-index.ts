@@ -1,5 +1,6 @@
+import { listOf, textOf } from "../../base/json-values.ts";
 import { wordsOf } from "../../base/words.ts";
-import { type JsonSchema, listOf, textOf } from "../../idl/schema.ts";
+import type { JsonSchema } from "../../idl/schema.ts";
 import { termsOfWord } from "../../search/terms.ts";
 import { STOP_WORDS } from "../../search/vocabulary.ts";
 import type { ServedServer } from "../registry/served.ts";

@@ -2,7 +2,7 @@ import type { Server } from "@modelcontextprotocol/server";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { LargeResults } from "../results/large-results.ts";
-import { omniCalls, omniServer } from "./omni.ts";
+import { omniCalls, omniServer, type SchemaOf } from "./omni.ts";
 import type { CallTool } from "./requests.ts";
 import { virtualCalls, virtualServer } from "./virtual-server.ts";
 
@@ -15,10 +15,10 @@ function resultsOf(gateway: Gateway): LargeResults {
 }
 
 /** A new MCP server, "omni" or a registered one, for one connection or request. Apart from `Gateway`, so that commands start without the SDK. */
-export function mcpServer(gateway: Gateway, name: string, viewer: Viewer): Server {
+export function mcpServer(gateway: Gateway, name: string, viewer: Viewer, schemaOf: SchemaOf): Server {
   const results = resultsOf(gateway);
   const server = name === "omni" ? omniServer(results, viewer) : virtualServer(gateway, results, name, viewer);
-  const callTool = toolCalls(gateway, name, viewer);
+  const callTool = toolCalls(gateway, name, viewer, schemaOf);
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) =>
     server.projectCallToolResult(await callTool(params, mcpReq), undefined),
   );
@@ -26,7 +26,7 @@ export function mcpServer(gateway: Gateway, name: string, viewer: Viewer): Serve
 }
 
 /** What that server does for `tools/call`. */
-export function toolCalls(gateway: Gateway, name: string, viewer: Viewer): CallTool {
+export function toolCalls(gateway: Gateway, name: string, viewer: Viewer, schemaOf: SchemaOf): CallTool {
   const results = resultsOf(gateway);
-  return name === "omni" ? omniCalls(gateway, results, viewer) : virtualCalls(gateway, results, name, viewer);
+  return name === "omni" ? omniCalls(gateway, results, viewer, schemaOf) : virtualCalls(gateway, results, name, viewer);
 }

@@ -4,7 +4,6 @@ import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { newMcpServer } from "../../base/mcp-server.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import { checkArguments } from "../check-arguments.ts";
-import { schemaWithHandler } from "../crawler/handlers.ts";
 import type { ToolListing } from "../directory.ts";
 import { jsonIn } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
@@ -79,12 +78,15 @@ export function omniServer(results: LargeResults, viewer: Viewer): Server {
   return server;
 }
 
-export function omniCalls(gateway: Gateway, results: LargeResults, viewer: Viewer): CallTool {
+/** Answers `get_tool_schema`. It comes from outside, since it may add what only the index knows. */
+export type SchemaOf = (gateway: Gateway, viewer: Viewer, server: string, tool: string) => Promise<object>;
+
+export function omniCalls(gateway: Gateway, results: LargeResults, viewer: Viewer, schemaOf: SchemaOf): CallTool {
   return async ({ name, arguments: given = {} }, asker) => {
     try {
       const args = readArguments(name, given);
       if (name === "invoke_tool") return await invoke(gateway, results, viewer, args, asker);
-      return textResult(JSON.stringify(await discover(gateway, viewer, name, args)));
+      return textResult(JSON.stringify(await discover(gateway, viewer, name, args, schemaOf)));
     } catch (error) {
       return errorResult(error);
     }
@@ -105,12 +107,18 @@ function readArguments(name: string, given: JsonObject): OmniArguments {
   return args;
 }
 
-async function discover(gateway: Gateway, viewer: Viewer, name: string, args: OmniArguments): Promise<object> {
+async function discover(
+  gateway: Gateway,
+  viewer: Viewer,
+  name: string,
+  args: OmniArguments,
+  schemaOf: SchemaOf,
+): Promise<object> {
   const { directory } = gateway;
   const query = args.query?.trim() ?? "";
   const server = args.server || undefined;
   if (name === "get_tool_schema") {
-    return server === RESULTS_SERVER ? READ_RESULT : schemaWithHandler(gateway, viewer, server ?? "", args.tool ?? "");
+    return server === RESULTS_SERVER ? READ_RESULT : schemaOf(gateway, viewer, server ?? "", args.tool ?? "");
   }
   if (name === "discover_server") {
     const found = query ? await directory.searchServers(viewer, query, FOUND) : [];

@@ -1,7 +1,7 @@
 import { LoregateError } from "../../base/errors.ts";
 import { isJsonObject } from "../../base/json.ts";
+import { mapValues } from "../../base/json-values.ts";
 import type { Limits } from "../../base/settings/limits.ts";
-import { mapValues } from "../../idl/schema.ts";
 import { toolChanged } from "../find-tool.ts";
 import type { Call } from "../guard/call.ts";
 import type { Registry } from "../registry/registry.ts";

@@ -1,6 +1,6 @@
 import { asLoregateError, type LoregateError } from "../../base/errors.ts";
+import { mapValues } from "../../base/json-values.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
-import { mapValues } from "../../idl/schema.ts";
 import { mapTexts, type Source, variablesOf } from "./source.ts";
 
 const HIDDEN = redacted("secret");

@@ -1,5 +1,5 @@
+import { mapValues } from "../../base/json-values.ts";
 import { expandVariables } from "../../base/settings/variables.ts";
-import { mapValues } from "../../idl/schema.ts";
 
 export const SOURCE_KINDS = ["openapi", "grpc", "thrift", "mcp"] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];

@@ -1,4 +1,5 @@
-import { type JsonSchema, listOf, objectOf, textOf } from "../schema.ts";
+import { listOf, objectOf, textOf } from "../../base/json-values.ts";
+import type { JsonSchema } from "../schema.ts";
 import { objectShape } from "../tool-schema.ts";
 import { type BodyBinding, type FieldEncoding, isJsonMediaType, isTextMediaType } from "./binding.ts";
 import type { Documents, Node } from "./documents.ts";

@@ -1,8 +1,9 @@
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { objectOf } from "../../base/json-values.ts";
 import { Definitions } from "../definitions.ts";
 import { lineFinder } from "../lines.ts";
 import { DefinitionError, type DefinitionFile, type ReadImport } from "../operation.ts";
-import { cleanSchema, type Dialect, type JsonSchema, objectOf } from "../schema.ts";
+import { cleanSchema, type Dialect, type JsonSchema } from "../schema.ts";
 import { atPointer, pointerOf } from "../tool-schema.ts";
 import { parseDocument } from "./parse.ts";
 

@@ -1,8 +1,8 @@
 import { isJsonObject } from "../../base/json.ts";
+import { objectOf, textOf } from "../../base/json-values.ts";
 import { clipped, firstParagraph } from "../lines.ts";
 import type { DefinitionFile } from "../operation.ts";
 import type { Outline, OutlinedOperation } from "../outline.ts";
-import { objectOf, textOf } from "../schema.ts";
 import { parseWithLines } from "./parse.ts";
 import { checkedRoot, METHODS, pathItems, serverOf } from "./paths.ts";
 

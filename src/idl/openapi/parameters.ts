@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/json.ts";
-import { type JsonSchema, listOf, objectOf, textOf } from "../schema.ts";
+import { listOf, objectOf, textOf } from "../../base/json-values.ts";
+import type { JsonSchema } from "../schema.ts";
 import { isJsonMediaType, type Location, type Serialization, type Style } from "./binding.ts";
 import { type Documents, type Node, OddOperation } from "./documents.ts";
 

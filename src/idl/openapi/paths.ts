@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../base/json.ts";
+import { listOf, objectOf, textOf } from "../../base/json-values.ts";
 import { DefinitionError, type DefinitionFile } from "../operation.ts";
-import { listOf, objectOf, textOf } from "../schema.ts";
 
 export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 

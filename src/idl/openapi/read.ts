@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { listOf, objectOf, textOf } from "../../base/json-values.ts";
 import { clipped, MAX_DESCRIPTION_CHARS } from "../lines.ts";
 import { type Api, DefinitionError, type DefinitionFile, type Operation, type ReadImport } from "../operation.ts";
-import { listOf, objectOf, textOf } from "../schema.ts";
 import { withToolNames } from "../tool-name.ts";
 import { flatArguments } from "./arguments.ts";
 import { type HttpBinding, isJsonMediaType } from "./binding.ts";

@@ -1,8 +1,8 @@
 import protobuf from "protobufjs";
+import { objectOf } from "../../base/json-values.ts";
 import { Definitions } from "../definitions.ts";
 import { clipped, firstParagraph, MAX_DESCRIPTION_CHARS } from "../lines.ts";
 import type { Api, Operation } from "../operation.ts";
-import { objectOf } from "../schema.ts";
 import { withToolNames } from "../tool-name.ts";
 import { objectShape, toolSchema } from "../tool-schema.ts";
 import type { GrpcBinding } from "./binding.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import type { AuditPage, WaitingRow } from "../../api/gateway.ts";
 import { manages } from "../../base/caller.ts";
-import type { AuditPage, WaitingRow } from "../../web/api/gateway.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, parsed, refusal } from "./access.ts";
 

@@ -1,7 +1,7 @@
+import type { DecisionRow, DecisionView } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { folderOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import type { DecisionRow, DecisionView } from "../../web/api/knowledge.ts";
 import { allDecisions, codeUnder, contentOf, type Decision, decisionsNamed } from "../../wiki/decisions/find.ts";
 import { documentOf, MARK_CHARACTERS } from "./document.ts";
 import { linkFinder } from "./links.ts";

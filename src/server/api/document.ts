@@ -1,6 +1,6 @@
 import markdownIt, { type Token } from "markdown-it";
-import type { Doc, DocNode, Link } from "../../web/api/knowledge.ts";
-import { textIn } from "../../web/wiki/prose.tsx";
+import { textIn } from "../../api/document-text.ts";
+import type { Doc, DocNode, Link } from "../../api/knowledge.ts";
 
 export interface LinkFinder {
   /** Where the text of a code span leads. */

@@ -1,8 +1,8 @@
 import path from "node:path";
+import type { Link } from "../../api/knowledge.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
-import type { Link } from "../../web/api/knowledge.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
 import { PAGE_NAME, shelfOf } from "../../wiki/pages/find.ts";

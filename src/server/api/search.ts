@@ -1,10 +1,10 @@
+import type { SearchHit, SearchResults } from "../../api/knowledge.ts";
 import type { Caller } from "../../base/caller.ts";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
-import type { SearchHit, SearchResults } from "../../web/api/knowledge.ts";
 import { decisionsNamed } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
 import type { Services } from "../http/context.ts";

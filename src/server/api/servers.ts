@@ -1,14 +1,15 @@
 // The registry as one caller sees it: all of a server that they manage, and of any other only what they may call.
+
+import type { ServerDetail, ServerRow, ToolDetail } from "../../api/gateway.ts";
 import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
-import { findHandlers, operationsAmong } from "../../gateway/crawler/handlers.ts";
+import { findHandlers, operationsAmong } from "../../crawler/handlers.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { mayCall, needsConfirmation, rateRule, whoMayCall } from "../../gateway/guard/policy.ts";
 import { type ServerSummary, type ServerView, sourceInForce, type ToolView } from "../../gateway/registry/views.ts";
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { byImportance, type Relation } from "../../graph/relations.ts";
-import type { ServerDetail, ServerRow, ToolDetail } from "../../web/api/gateway.ts";
 import { useOf } from "./symbol.ts";
 
 const MAX_CALLERS = 100;

@@ -1,3 +1,4 @@
+import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { targetOf } from "../../graph/catalog.ts";
 import { ALL_KINDS } from "../../graph/edge-kinds.ts";
@@ -5,7 +6,6 @@ import { type IndexedFile, nodeId } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
-import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../web/api/knowledge.ts";
 import { moduleOf } from "../../wiki/modules.ts";
 import { linkToFile } from "./links.ts";
 

@@ -1,9 +1,9 @@
+import type { Pulse, StatusView } from "../../api/knowledge.ts";
 import { contentHash } from "../../base/hash.ts";
 import { VERSION } from "../../base/installation.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../../indexer/update/activity.ts";
-import type { Pulse, StatusView } from "../../web/api/knowledge.ts";
 import type { App, Services } from "../http/context.ts";
 import { refusal } from "./access.ts";
 import { serverRows } from "./servers.ts";

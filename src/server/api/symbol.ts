@@ -1,3 +1,4 @@
+import type { SymbolRow, SymbolView, Use } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
@@ -5,7 +6,6 @@ import type { Reading } from "../../graph/reading.ts";
 import { shownKind } from "../../graph/relations.ts";
 import { isChoice, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
 import { quote } from "../../pack/quote.ts";
-import type { SymbolRow, SymbolView, Use } from "../../web/api/knowledge.ts";
 import { grouped } from "../../wiki/rows.ts";
 
 const MAX_USES = 200;

@@ -1,6 +1,6 @@
+import type { ClaimView, Doc, ModuleCard, Overview, PageView, TreeNode } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Reading } from "../../graph/reading.ts";
-import type { ClaimView, Doc, ModuleCard, Overview, PageView, TreeNode } from "../../web/api/knowledge.ts";
 import { withoutCitations } from "../../wiki/claims/parse.ts";
 import type { Claim } from "../../wiki/claims/standing.ts";
 import { decisionsFor } from "../../wiki/decisions/find.ts";

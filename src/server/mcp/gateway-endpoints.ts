@@ -1,3 +1,4 @@
+import { schemaWithHandler } from "../../crawler/handlers.ts";
 import { unknownServer } from "../../gateway/find-tool.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { mcpServer, toolCalls } from "../../gateway/serve/mcp-server.ts";
@@ -15,8 +16,11 @@ export function gatewayEndpoints(gateway: Gateway): (name: string, access: Acces
       throw unknownServer(name, ["omni", ...gateway.directory.servers(access).map((server) => server.name)]);
     }
     const endpoint: Endpoint = endpoints.get(name) ?? {
-      open: (viewer) => mcpServer(gateway, name, viewer),
-      direct: { name: name === "omni" ? OMNI_TITLE : name, callsOf: (viewer) => toolCalls(gateway, name, viewer) },
+      open: (viewer) => mcpServer(gateway, name, viewer, schemaWithHandler),
+      direct: {
+        name: name === "omni" ? OMNI_TITLE : name,
+        callsOf: (viewer) => toolCalls(gateway, name, viewer, schemaWithHandler),
+      },
       onChange: (listener) =>
         gateway.onChange((changed) => name !== "omni" && (changed ?? name) === name && listener()),
     };

@@ -1,8 +1,9 @@
 // Keeps what is on the screen up to date, by asking the server every few seconds whether anything has changed.
+
+import type { Session } from "../../api/gateway.ts";
+import type { Pulse } from "../../api/knowledge.ts";
 import { Store } from "../store.ts";
 import { ApiError, isConnected, request } from "./client.ts";
-import type { Session } from "./gateway.ts";
-import type { Pulse } from "./knowledge.ts";
 
 const RESTING_MS = 3000;
 const BUILDING_MS = 700;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Excerpt } from "../api/knowledge.ts";
+import type { Excerpt } from "../../api/knowledge.ts";
 import { Store, useStore } from "../store.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import type { Token } from "./highlight.ts";

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
-import type { ImpactView, MapNode, MapView } from "../api/map.ts";
+import type { ImpactView, MapNode, MapView } from "../../api/map.ts";
 import { KindIcon } from "../ui/kind-icon.tsx";
 import { holds } from "../wiki/tree-shape.ts";
 import { type Box, planOf, type Size } from "./layout.ts";

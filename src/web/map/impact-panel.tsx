@@ -1,8 +1,8 @@
 import { Bot, CodeXml, Network } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { ImpactView } from "../../api/map.ts";
 import { addressOf, lastName, lineRange } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
-import type { ImpactView } from "../api/map.ts";
 import { Figures } from "../ui/figures.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Loaded, Notes } from "../ui/states.tsx";

@@ -1,6 +1,6 @@
 // Where the boxes of a map stand, and which links are drawn between them.
 import { Graph, layout } from "@dagrejs/dagre";
-import type { MapLink, MapNode, MapView } from "../api/map.ts";
+import type { MapLink, MapNode, MapView } from "../../api/map.ts";
 import { curveAlong, curveBetween, type Point, type Rectangle } from "./curves.ts";
 
 export interface Size {

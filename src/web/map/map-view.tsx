@@ -1,8 +1,8 @@
 import { Network } from "lucide-preact";
 import { useLocation } from "preact-iso";
+import type { ImpactView, MapNode, MapView } from "../../api/map.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { ImpactView, MapNode, MapView } from "../api/map.ts";
 import { Panel } from "../ui/panel.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Trail, View } from "../ui/view.tsx";

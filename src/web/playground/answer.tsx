@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Answer } from "../../tools/meta.ts";
+import type { Answer } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { asText } from "../form/fields.ts";

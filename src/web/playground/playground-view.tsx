@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso";
-import type { ListedTool } from "../../tools/listing.ts";
+import type { ListedTool } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { requestText } from "../api/client.ts";
 import { useAction, useApi } from "../api/hooks.ts";

@@ -1,8 +1,8 @@
 import { ScrollText } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso";
+import type { AuditPage } from "../../api/gateway.ts";
 import { withQuery } from "../addresses.ts";
-import type { AuditPage } from "../api/gateway.ts";
 import { useApi } from "../api/hooks.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Revealed, Time } from "../ui/text.tsx";

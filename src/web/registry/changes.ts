@@ -1,5 +1,5 @@
+import type { ServerRow } from "../../api/gateway.ts";
 import { post } from "../api/client.ts";
-import type { ServerRow } from "../api/gateway.ts";
 
 export const change = (server: string, action: string, body: object) => post(`registry/${server}/${action}`, body);
 

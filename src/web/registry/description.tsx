@@ -1,6 +1,6 @@
 import { Pencil } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ServerRow } from "../api/gateway.ts";
+import type { ServerRow } from "../../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { useDraft } from "../form/draft.ts";
 import { Problem } from "../ui/states.tsx";

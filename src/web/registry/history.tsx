@@ -1,7 +1,6 @@
 import { Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { RegistryChange } from "../../gateway/registry/state.ts";
-import type { ServerRow } from "../api/gateway.ts";
+import type { RegistryChange, ServerRow } from "../../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { Rows } from "../ui/filter.tsx";
 import { Problem } from "../ui/states.tsx";

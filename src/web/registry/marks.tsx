@@ -1,4 +1,4 @@
-import type { ServerRow, ToolRow } from "../api/gateway.ts";
+import type { ServerRow, ToolRow } from "../../api/gateway.ts";
 
 export const KIND_NAMES = { openapi: "OpenAPI", grpc: "gRPC", thrift: "Thrift", mcp: "MCP" };
 

@@ -1,8 +1,7 @@
 import { Check, CircleCheck, TriangleAlert, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { PendingChange, Review } from "../../gateway/registry/views.ts";
+import type { PendingChange, Review, ServerDetail } from "../../api/gateway.ts";
 import { request } from "../api/client.ts";
-import type { ServerDetail } from "../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { Empty, Problem } from "../ui/states.tsx";
 import { counted } from "../ui/text.tsx";

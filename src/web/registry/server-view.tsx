@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-preact";
 import { useLocation, useRoute } from "preact-iso";
+import type { ServerDetail } from "../../api/gateway.ts";
 import { addressOf, withQuery } from "../addresses.ts";
-import type { ServerDetail } from "../api/gateway.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { Rows } from "../ui/filter.tsx";

@@ -1,7 +1,7 @@
 import { Plug } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { ServerRow } from "../../api/gateway.ts";
 import { addressOf } from "../addresses.ts";
-import type { ServerRow } from "../api/gateway.ts";
 import { useApi } from "../api/hooks.ts";
 import { Command } from "../ui/copy.tsx";
 import { Filter, matching } from "../ui/filter.tsx";

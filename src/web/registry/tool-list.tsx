@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import type { ServerRow, ToolRow } from "../../api/gateway.ts";
 import { addressOf } from "../addresses.ts";
-import type { ServerRow, ToolRow } from "../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { Filter, matching, Rows } from "../ui/filter.tsx";
 import { Problem } from "../ui/states.tsx";

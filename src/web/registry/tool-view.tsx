@@ -1,6 +1,6 @@
 import { useRoute } from "preact-iso";
+import type { ToolDetail } from "../../api/gateway.ts";
 import { addressOf, encodePath, withQuery } from "../addresses.ts";
-import type { ToolDetail } from "../api/gateway.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { Uses } from "../source/uses.tsx";
 import { Loaded, Notes, Problem } from "../ui/states.tsx";

@@ -1,9 +1,8 @@
 import { format } from "jsonc-parser";
 import { ShieldAlert } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import type { ToolDetail, ToolResult } from "../../api/gateway.ts";
 import { request } from "../api/client.ts";
-import type { ToolDetail } from "../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { ArgumentForm } from "../form/argument-form.tsx";

@@ -1,4 +1,4 @@
-import type { Source } from "../../gateway/upstreams/source.ts";
+import type { Source } from "../../api/gateway.ts";
 import { Notes } from "../ui/states.tsx";
 import { Revealed } from "../ui/text.tsx";
 

@@ -1,8 +1,8 @@
 import { Check, ShieldCheck, X } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { WaitingRow } from "../../api/gateway.ts";
 import { addressOf } from "../addresses.ts";
 import { post } from "../api/client.ts";
-import type { WaitingRow } from "../api/gateway.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { Empty, Loaded, Problem } from "../ui/states.tsx";
 import { Revealed, Time } from "../ui/text.tsx";

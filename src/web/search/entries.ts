@@ -1,6 +1,6 @@
 import { BookOpen, CodeXml, File, FileText, type LucideIcon, Plug, Scale } from "lucide-preact";
+import type { SearchHit, SearchResults } from "../../api/knowledge.ts";
 import { addressOf, addressOfLink, lastName } from "../addresses.ts";
-import type { SearchHit, SearchResults } from "../api/knowledge.ts";
 
 /** One line of results. `icon` is an icon, or a symbol's kind. */
 export interface Entry {

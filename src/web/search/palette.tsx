@@ -1,8 +1,8 @@
 import { Search } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { SearchResults } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi, useSettled } from "../api/hooks.ts";
-import type { SearchResults } from "../api/knowledge.ts";
 import { Problem } from "../ui/states.tsx";
 import { SearchBox } from "./box.tsx";
 import { type Entry, hitEntry, namedEntries, toolEntries } from "./entries.ts";

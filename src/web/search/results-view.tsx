@@ -1,8 +1,8 @@
 import { SearchX } from "lucide-preact";
 import { useLocation } from "preact-iso";
+import type { SearchHit, SearchResults } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { SearchHit, SearchResults } from "../api/knowledge.ts";
 import { NumberedLines } from "../code/code.tsx";
 import { Empty, Loaded, Notes } from "../ui/states.tsx";
 import { Tabs, View } from "../ui/view.tsx";

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso";
+import type { FileView } from "../../api/knowledge.ts";
 import { addressOf, lineRange } from "../addresses.ts";
-import type { FileView } from "../api/knowledge.ts";
 import { useHighlighted } from "../code/code.tsx";
 import { languageOfPath, Tokens } from "../code/tokens.tsx";
 

@@ -1,9 +1,9 @@
 import { BookOpen, FolderGit2, Network } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso";
+import type { FileView, FolderView, SourceView } from "../../api/knowledge.ts";
 import { addressOf, addressOfLink, lastName, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { FileView, FolderView, SourceView } from "../api/knowledge.ts";
 import { KindIcon } from "../ui/kind-icon.tsx";
 import { Empty, Loaded, Notes } from "../ui/states.tsx";
 import { counted, languageOf } from "../ui/text.tsx";

@@ -1,7 +1,7 @@
 import { Crosshair, Network } from "lucide-preact";
+import type { SymbolView } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { SymbolView } from "../api/knowledge.ts";
 import { useHighlighted } from "../code/code.tsx";
 import { languageOfPath, Preformatted } from "../code/tokens.tsx";
 import { Panel } from "../ui/panel.tsx";

@@ -1,5 +1,5 @@
+import type { Use } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
-import type { Use } from "../api/knowledge.ts";
 
 /** `symbol` stays open beside the source, so that its uses can be gone through one by one. */
 export function Uses({ uses, symbol }: { uses: readonly Use[]; symbol?: string }) {

@@ -1,9 +1,8 @@
 import { Stethoscope } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Finding } from "../../indexer/health/health.ts";
+import type { Finding, StatusView } from "../../api/knowledge.ts";
 import { request } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
-import type { StatusView } from "../api/knowledge.ts";
 import { Problem } from "../ui/states.tsx";
 import { WithCode } from "../ui/text.tsx";
 

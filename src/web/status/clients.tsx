@@ -1,6 +1,6 @@
 import { useLocation } from "preact-iso";
+import type { StatusView } from "../../api/knowledge.ts";
 import { withQuery } from "../addresses.ts";
-import type { StatusView } from "../api/knowledge.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { Command } from "../ui/copy.tsx";
 import { Tabs } from "../ui/view.tsx";

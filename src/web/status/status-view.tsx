@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import type { FileNote, RepoStatus } from "../../indexer/health/status.ts";
+import type { FileNote, RepoStatus, StatusView } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { StatusView } from "../api/knowledge.ts";
 import { pulse } from "../api/live.ts";
 import { useStore } from "../store.ts";
 import { Command } from "../ui/copy.tsx";

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useLocation } from "preact-iso";
+import type { ClaimView, Doc } from "../../api/knowledge.ts";
 import { addressOfLink, withQuery } from "../addresses.ts";
-import type { ClaimView, Doc } from "../api/knowledge.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { ClaimDrawer } from "./claim-drawer.tsx";
 import { DiagramFigure } from "./diagram.tsx";

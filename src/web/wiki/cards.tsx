@@ -1,4 +1,4 @@
-import type { ModuleCard } from "../api/knowledge.ts";
+import type { ModuleCard } from "../../api/knowledge.ts";
 import { KindIcon } from "../ui/kind-icon.tsx";
 import { counted, languageOf, WithCode } from "../ui/text.tsx";
 

@@ -1,6 +1,6 @@
+import type { ClaimView, Excerpt, Lines } from "../../api/knowledge.ts";
 import { addressOf, lineRange, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { ClaimView, Excerpt, Lines } from "../api/knowledge.ts";
 import { NumberedLines } from "../code/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loaded } from "../ui/states.tsx";

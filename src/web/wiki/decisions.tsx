@@ -1,7 +1,7 @@
 import { Scale } from "lucide-preact";
+import type { DecisionRow, DecisionView } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { DecisionRow, DecisionView } from "../api/knowledge.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { languageOf } from "../ui/text.tsx";
 import { Trail, useTitle } from "../ui/view.tsx";

@@ -1,7 +1,7 @@
 import { ShieldAlert } from "lucide-preact";
+import type { Overview } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { Overview } from "../api/knowledge.ts";
 import { pulse } from "../api/live.ts";
 import { IndexProgress } from "../status/progress.tsx";
 import { useStore } from "../store.ts";

@@ -1,7 +1,7 @@
 import { Bot, CodeXml, Network } from "lucide-preact";
+import type { PageView } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { PageView } from "../api/knowledge.ts";
 import { Loaded, Notes } from "../ui/states.tsx";
 import { languageOf } from "../ui/text.tsx";
 import { Trail, useTitle } from "../ui/view.tsx";

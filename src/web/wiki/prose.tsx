@@ -1,6 +1,8 @@
 // A document's tree as elements. The app and the exported site both use it, so nothing here may need a browser.
+
 import { type ComponentChildren, h } from "preact";
-import type { Doc, DocNode, Link } from "../api/knowledge.ts";
+import { textIn } from "../../api/document-text.ts";
+import type { Doc, DocNode, Link } from "../../api/knowledge.ts";
 import { languageOf } from "../ui/text.tsx";
 
 export interface Setting {
@@ -11,13 +13,6 @@ export interface Setting {
 }
 
 const TEXT_BLOCKS = /^(p|li|td|th|h\d)$/;
-
-export function textIn(node: DocNode, between = ""): string {
-  if (typeof node === "string") return node;
-  return node.type === "element" || node.type === "link"
-    ? node.children.map((child) => textIn(child, between)).join(between)
-    : "";
-}
 
 function draw(node: DocNode, setting: Setting): ComponentChildren {
   if (typeof node === "string") return node;

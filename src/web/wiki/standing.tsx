@@ -1,6 +1,6 @@
 // How far a page, a claim or a decision can be trusted, in words and marks. The exported site uses these too.
 import { BadgeCheck, Circle, CircleHelp, CircleX, History, type LucideIcon, X } from "lucide-preact";
-import type { ClaimView, DecisionRow, PageView } from "../api/knowledge.ts";
+import type { ClaimView, DecisionRow, PageView } from "../../api/knowledge.ts";
 import { counted, languageOf, WithCode } from "../ui/text.tsx";
 
 interface Standing {

@@ -1,5 +1,5 @@
 // Where a page stands in the tree of modules.
-import type { PageView, TreeNode } from "../api/knowledge.ts";
+import type { PageView, TreeNode } from "../../api/knowledge.ts";
 
 export const RECORDS_HEADING = { id: "decision-records.", text: "Decision records", level: 2 };
 export const CODE_HEADING = { id: "code.", text: "The code that it bears on", level: 2 };

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { TreeNode } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
-import type { TreeNode } from "../api/knowledge.ts";
 import { holds } from "./tree-shape.ts";
 
 export function Tree({

@@ -1,9 +1,9 @@
 import { LayoutGrid, Scale } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso";
+import type { TreeNode } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
-import type { TreeNode } from "../api/knowledge.ts";
 import { View } from "../ui/view.tsx";
 import { Decision, Decisions } from "./decisions.tsx";
 import { Home } from "./home.tsx";

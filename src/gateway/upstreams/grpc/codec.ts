@@ -2,11 +2,11 @@ import protobuf from "protobufjs";
 import protojson from "protobufjs/ext/protojson.js";
 import { messageOf } from "../../../base/errors.ts";
 import { isExactNumber, isJsonObject, type JsonObject } from "../../../base/json.ts";
+import { mapValues } from "../../../base/json-values.ts";
 import { nearest } from "../../../base/nearest.ts";
 import type { GrpcBinding } from "../../../idl/protobuf/binding.ts";
 import { hasOwnJsonForm } from "../../../idl/protobuf/schemas.ts";
 import { addCommonTypes } from "../../../idl/protobuf/well-known.ts";
-import { mapValues } from "../../../idl/schema.ts";
 import { bytesOfBase64, pathTo, unreadableReply, wrongArgument } from "../failures.ts";
 
 const FREE_FORM = /^\.google\.protobuf\.(Struct|Value|ListValue)$/;

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject, withRoundedNumbers } from "../../../base/json.ts";
+import { objectOf, textOf } from "../../../base/json-values.ts";
 import type { Annotations, Api, Operation } from "../../../idl/operation.ts";
-import { objectOf, textOf } from "../../../idl/schema.ts";
 import { normalizeSchema } from "../../../idl/tool-schema.ts";
 
 const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];

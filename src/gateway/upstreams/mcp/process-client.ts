@@ -1,7 +1,7 @@
 import type { JSONRPCMessage, Progress } from "@modelcontextprotocol/client";
 import { VERSION } from "../../../base/installation.ts";
 import { isJsonObject, type JsonObject } from "../../../base/json.ts";
-import { objectOf, textOf } from "../../../idl/schema.ts";
+import { objectOf, textOf } from "../../../base/json-values.ts";
 import type { RequestContext, ToolResult } from "../adapter.ts";
 import type { Client, Greeting } from "./client.ts";
 import { brokeOff, type Link, notMcp, serversOwnError } from "./link.ts";

@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { VERSION } from "../../../base/installation.ts";
 import type { JsonObject } from "../../../base/json.ts";
-import { objectOf } from "../../../idl/schema.ts";
+import { objectOf } from "../../../base/json-values.ts";
 import type { RequestContext, ToolResult } from "../adapter.ts";
 import type { Client, Greeting } from "./client.ts";
 import { asFailure, isSessionRefused } from "./failures.ts";

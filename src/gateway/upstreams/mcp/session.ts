@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from "../../../base/json.ts";
-import { listOf, objectOf, textOf } from "../../../idl/schema.ts";
+import { listOf, objectOf, textOf } from "../../../base/json-values.ts";
 import { type Feature, type Reading, type RequestContext, type ToolResult, UpstreamError } from "../adapter.ts";
 import type { Client, Greeting } from "./client.ts";
 import type { Link } from "./link.ts";

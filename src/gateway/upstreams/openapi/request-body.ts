@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isJsonObject, type JsonObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json-values.ts";
 import type { BodyBinding, FieldEncoding, HttpBinding } from "../../../idl/openapi/binding.ts";
-import { objectOf } from "../../../idl/schema.ts";
 import { bytesOfBase64, wrongArgument } from "../failures.ts";
 import { inlineValue, pairs, percentEncode, plainText } from "./styles.ts";
 

@@ -1,6 +1,6 @@
+import type { MapLink, MapNode, MapView } from "../../../api/map.ts";
 import { targetOf } from "../../../graph/catalog.ts";
 import type { GraphNode } from "../../../graph/model.ts";
-import type { MapLink, MapNode, MapView } from "../../../web/api/map.ts";
 import { grouped } from "../../../wiki/rows.ts";
 
 const MAX_INSIDE = 36;

@@ -1,9 +1,10 @@
 // The upper levels of the map: all repositories, and the folders and files in one folder.
+
+import type { MapNode } from "../../../api/map.ts";
 import { declaredLinks } from "../../../graph/declared-links.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { groupOperations } from "../../../graph/targets/operations.ts";
-import type { MapNode } from "../../../web/api/map.ts";
 import { grouped, tuplesOf } from "../../../wiki/rows.ts";
 import { counted, Drawing, outsideNode } from "./drawing.ts";
 

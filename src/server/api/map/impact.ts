@@ -1,9 +1,9 @@
+import type { ImpactView } from "../../../api/map.ts";
 import { changeOf, impactOf } from "../../../graph/impact.ts";
 import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
 import { pathOfSubject } from "../../../graph/targets/resolve.ts";
-import type { ImpactView } from "../../../web/api/map.ts";
 import { grouped } from "../../../wiki/rows.ts";
 import { subjectOf, symbolRow } from "../symbol.ts";
 import { lastName, symbolNode } from "./drawing.ts";

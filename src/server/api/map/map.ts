@@ -1,6 +1,6 @@
+import type { MapView } from "../../../api/map.ts";
 import { targetOf } from "../../../graph/catalog.ts";
 import type { Reading } from "../../../graph/reading.ts";
-import type { MapView } from "../../../web/api/map.ts";
 import { selfAndAncestors } from "../../../wiki/rows.ts";
 import { subjectOf } from "../symbol.ts";
 import { lastName } from "./drawing.ts";

@@ -1,9 +1,10 @@
 // The lower levels of the map: the definitions in a file, and what stands around one symbol.
+
+import type { MapNode } from "../../../api/map.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
-import type { MapNode } from "../../../web/api/map.ts";
 import { grouped } from "../../../wiki/rows.ts";
 import { counted, Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
 

@@ -1,12 +1,12 @@
-import type { Caller } from "../../base/caller.ts";
-import { asLoregateError, LoregateError } from "../../base/errors.ts";
-import type { Gateway } from "../gateway.ts";
-import { isSame, pendingOf } from "../registry/review.ts";
-import { checkServerName, checkSource } from "../registry/rules.ts";
-import { adapterFor } from "../upstreams/adapters.ts";
-import { withDeadline } from "../upstreams/deadline.ts";
-import { scrubbedError, scrubber } from "../upstreams/secrets.ts";
-import type { Source } from "../upstreams/source.ts";
+import type { Caller } from "../base/caller.ts";
+import { asLoregateError, LoregateError } from "../base/errors.ts";
+import type { Gateway } from "../gateway/gateway.ts";
+import { isSame, pendingOf } from "../gateway/registry/review.ts";
+import { checkServerName, checkSource } from "../gateway/registry/rules.ts";
+import { adapterFor } from "../gateway/upstreams/adapters.ts";
+import { withDeadline } from "../gateway/upstreams/deadline.ts";
+import { scrubbedError, scrubber } from "../gateway/upstreams/secrets.ts";
+import type { Source } from "../gateway/upstreams/source.ts";
 
 export interface HeartbeatAnswer {
   name: string;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { contentHash } from "../../base/hash.ts";
+import { contentHash } from "../base/hash.ts";
 import type { SurveyedFile } from "./survey.ts";
 
 /** Finds what definitions import among the surveyed files, since the build files that would say so are not run. */

@@ -1,4 +1,4 @@
-import { compareText } from "../../graph/model.ts";
+import { compareText } from "../graph/model.ts";
 import type { DeclaredService } from "./declared.ts";
 import type { SurveyedFile } from "./survey.ts";
 

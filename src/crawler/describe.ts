@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { asLoregateError, type LoregateError } from "../../base/errors.ts";
-import type { Progress } from "../../base/progress.ts";
-import { numberedLines } from "../../graph/source.ts";
-import { clipped } from "../../idl/lines.ts";
-import { ChatModel, isUnavailable } from "../../models/chat/model.ts";
-import type { Gateway } from "../gateway.ts";
-import { toolsNamed } from "../registry/rules.ts";
-import type { Actor } from "../registry/state.ts";
-import { sourceInForce, type ToolView } from "../registry/views.ts";
+import { asLoregateError, type LoregateError } from "../base/errors.ts";
+import type { Progress } from "../base/progress.ts";
+import type { Gateway } from "../gateway/gateway.ts";
+import { toolsNamed } from "../gateway/registry/rules.ts";
+import type { Actor } from "../gateway/registry/state.ts";
+import { sourceInForce, type ToolView } from "../gateway/registry/views.ts";
+import { numberedLines } from "../graph/source.ts";
+import { clipped } from "../idl/lines.ts";
+import { ChatModel, isUnavailable } from "../models/chat/model.ts";
 import { findHandlers, withIndex } from "./handlers.ts";
 
 const REPLY_TOKENS = 400;

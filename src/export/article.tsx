@@ -1,10 +1,10 @@
-import { placeOf } from "../../graph/model.ts";
-import { addressOfLink } from "../../web/addresses.ts";
-import type { ClaimView, Doc } from "../../web/api/knowledge.ts";
-import { highlight } from "../../web/code/highlight.ts";
-import { Preformatted, plainLines } from "../../web/code/tokens.tsx";
-import { Prose, type Setting } from "../../web/wiki/prose.tsx";
-import { ClaimDetails, MarkFace, standingOf } from "../../web/wiki/standing.tsx";
+import type { ClaimView, Doc } from "../api/knowledge.ts";
+import { placeOf } from "../graph/model.ts";
+import { addressOfLink } from "../web/addresses.ts";
+import { highlight } from "../web/code/highlight.ts";
+import { Preformatted, plainLines } from "../web/code/tokens.tsx";
+import { Prose, type Setting } from "../web/wiki/prose.tsx";
+import { ClaimDetails, MarkFace, standingOf } from "../web/wiki/standing.tsx";
 import type { Site } from "./frame.tsx";
 
 /** A document of the exported site, which holds no source: a claim names the lines that it cites, and shows none. */

@@ -1,9 +1,9 @@
 // What one file offers. It is cheap to keep, so a file is read again only when it changes.
-import { readText } from "../../base/files.ts";
-import { formatOf } from "../../idl/formats.ts";
-import { DefinitionError } from "../../idl/operation.ts";
-import { objectOf, textOf } from "../../idl/schema.ts";
-import type { Source, SourceKind } from "../upstreams/source.ts";
+import { readText } from "../base/files.ts";
+import { objectOf, textOf } from "../base/json-values.ts";
+import type { Source, SourceKind } from "../gateway/upstreams/source.ts";
+import { formatOf } from "../idl/formats.ts";
+import { DefinitionError } from "../idl/operation.ts";
 
 export interface DeclaredService {
   kind: SourceKind;
@@ -49,7 +49,7 @@ export async function declaredIn(file: string): Promise<Declared> {
 }
 
 async function servicesIn(file: string, text: string): Promise<Declared> {
-  const found = (await import("../../idl/read-outline.ts")).outline(file, text);
+  const found = (await import("../idl/read-outline.ts")).outline(file, text);
   if (!found) return NOTHING;
   const isThrift = found.format === "thrift";
   const services = found.services.map(({ name }): DeclaredService => {
@@ -73,8 +73,8 @@ async function servicesIn(file: string, text: string): Promise<Declared> {
 }
 
 async function openApiIn(name: string, text: string): Promise<Declared> {
-  const { parseDocument } = await import("../../idl/openapi/parse.ts");
-  const { pathItems } = await import("../../idl/openapi/paths.ts");
+  const { parseDocument } = await import("../idl/openapi/parse.ts");
+  const { pathItems } = await import("../idl/openapi/paths.ts");
   const root = objectOf(parseDocument({ name, text }));
   const members = pathItems(root).map(([path]) => path);
   if (!(root.openapi ?? root.swagger) || members.length === 0) return NOTHING;
@@ -84,7 +84,7 @@ async function openApiIn(name: string, text: string): Promise<Declared> {
 }
 
 async function mcpServersIn(file: string, text: string): Promise<Declared> {
-  const { readClientConfig } = await import("../registry/client-config.ts");
+  const { readClientConfig } = await import("../gateway/registry/client-config.ts");
   try {
     const services = readClientConfig(file, text).flatMap((server): DeclaredService[] => {
       if (!("source" in server) || isLoregate(server.source)) return [];

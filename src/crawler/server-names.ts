@@ -1,5 +1,5 @@
-import { contentHash } from "../../base/hash.ts";
-import { toServerName } from "../registry/rules.ts";
+import { contentHash } from "../base/hash.ts";
+import { toServerName } from "../gateway/registry/rules.ts";
 import type { Copy } from "./services.ts";
 
 /** What frameworks put in a description whose author gave it no title. */

@@ -1,4 +1,4 @@
-import type { ServerRecord } from "../registry/state.ts";
+import type { ServerRecord } from "../gateway/registry/state.ts";
 import { identityOf } from "./declared.ts";
 import { type Copy, mostlyShared } from "./services.ts";
 import type { Survey } from "./survey.ts";

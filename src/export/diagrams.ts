@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type { Mermaid } from "mermaid";
-import { builtFile } from "../../base/installation.ts";
-import type { DocNode } from "../../web/api/knowledge.ts";
-import { type Diagram, drawDiagram } from "../../web/wiki/draw-diagram.ts";
+import type { DocNode } from "../api/knowledge.ts";
+import { builtFile } from "../base/installation.ts";
+import { type Diagram, drawDiagram } from "../web/wiki/draw-diagram.ts";
 
 const WIDTH = 730;
 

@@ -1,8 +1,8 @@
 // What stands around every page of an exported site. All addresses are relative, and name their index.html.
 import { ChevronDown, ChevronRight, LayoutGrid, PanelLeft, Scale } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { TreeNode } from "../../web/api/knowledge.ts";
-import { holds } from "../../web/wiki/tree-shape.ts";
+import type { TreeNode } from "../api/knowledge.ts";
+import { holds } from "../web/wiki/tree-shape.ts";
 import type { Contents } from "./contents.ts";
 import type { Diagrams } from "./diagrams.ts";
 

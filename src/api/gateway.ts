@@ -1,10 +1,15 @@
 // What the API answers about the tool gateway.
-import type { Caller } from "../../base/caller.ts";
-import type { AuditEntry } from "../../gateway/guard/audit-log.ts";
-import type { WaitingCall } from "../../gateway/guard/confirmations.ts";
-import type { RegistryChange } from "../../gateway/registry/state.ts";
-import type { Review, ServerSummary, ServerView, ToolView } from "../../gateway/registry/views.ts";
+import type { Caller } from "../base/caller.ts";
+import type { AuditEntry } from "../gateway/guard/audit-log.ts";
+import type { WaitingCall } from "../gateway/guard/confirmations.ts";
+import type { RegistryChange } from "../gateway/registry/state.ts";
+import type { Review, ServerSummary, ServerView, ToolView } from "../gateway/registry/views.ts";
 import type { Use } from "./knowledge.ts";
+
+export type { PendingChange } from "../gateway/registry/views.ts";
+export type { ToolResult } from "../gateway/upstreams/adapter.ts";
+export type { Source } from "../gateway/upstreams/source.ts";
+export type { RegistryChange, Review };
 
 export interface Session {
   caller: Caller | null;

@@ -1,16 +1,16 @@
 // The link from a tool to the code that handles its operation.
 import { existsSync } from "node:fs";
-import type { Caller } from "../../base/caller.ts";
-import { isInside } from "../../base/files.ts";
-import { compareText, type GraphNode, placeOf, repoNameOf } from "../../graph/model.ts";
-import type { Reading } from "../../graph/reading.ts";
-import { identityOf } from "../../graph/targets/operations.ts";
-import { indexFile } from "../../indexer/update/index-file.ts";
-import type { ToolSchema } from "../directory.ts";
-import type { Gateway } from "../gateway.ts";
-import type { Viewer } from "../guard/call.ts";
-import { sourceInForce } from "../registry/views.ts";
-import type { Source } from "../upstreams/source.ts";
+import type { Caller } from "../base/caller.ts";
+import { isInside } from "../base/files.ts";
+import type { ToolSchema } from "../gateway/directory.ts";
+import type { Gateway } from "../gateway/gateway.ts";
+import type { Viewer } from "../gateway/guard/call.ts";
+import { sourceInForce } from "../gateway/registry/views.ts";
+import type { Source } from "../gateway/upstreams/source.ts";
+import { compareText, type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
+import type { Reading } from "../graph/reading.ts";
+import { identityOf } from "../graph/targets/operations.ts";
+import { indexFile } from "../indexer/update/index-file.ts";
 
 const MOST_EDGES = 50_000;
 
@@ -119,7 +119,7 @@ export async function withIndex<Result>(
   work: (reading: Reading) => Promise<Result>,
 ): Promise<Result | undefined> {
   if (!existsSync(indexFile(home))) return undefined;
-  const reader = new (await import("../../indexer/reader.ts")).IndexReader(home, settings);
+  const reader = new (await import("../indexer/reader.ts")).IndexReader(home, settings);
   try {
     return await reader.read(caller, work);
   } finally {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { LoregateError } from "../../base/errors.ts";
-import { builtFile } from "../../base/installation.ts";
-import type { Reading } from "../../graph/reading.ts";
-import type { SearchDocument } from "../../web/site/search-index.ts";
-import { textIn } from "../../web/wiki/prose.tsx";
-import { asText } from "../../wiki/markdown.ts";
+import { textIn } from "../api/document-text.ts";
+import { LoregateError } from "../base/errors.ts";
+import { builtFile } from "../base/installation.ts";
+import type { Reading } from "../graph/reading.ts";
+import type { SearchDocument } from "../web/site/search-index.ts";
+import { asText } from "../wiki/markdown.ts";
 import { type Contents, contentsOf, type Document } from "./contents.ts";
 import { drawDiagrams } from "./diagrams.ts";
 import { replaceExport } from "./folder.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { writeFileAtomically } from "../../base/files.ts";
-import { contentHash } from "../../base/hash.ts";
-import type { Home } from "../../base/home.ts";
-import { VERSION } from "../../base/installation.ts";
+import { writeFileAtomically } from "../base/files.ts";
+import { contentHash } from "../base/hash.ts";
+import type { Home } from "../base/home.ts";
+import { VERSION } from "../base/installation.ts";
 import type { Declared } from "./declared.ts";
 
 /** What spares a crawl the work of the last one. Without it, a crawl is slower and has the same result. */

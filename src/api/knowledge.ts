@@ -1,8 +1,13 @@
 // What the API answers about the wiki, the code and the index. The server builds these, and the app shows them.
-import type { Tier } from "../../graph/provenance.ts";
-import type { IndexStatus } from "../../indexer/health/status.ts";
-import type { Verdict } from "../../wiki/claims/ledger.ts";
-import type { ClaimState } from "../../wiki/claims/standing.ts";
+import type { Tier } from "../graph/provenance.ts";
+import type { IndexStatus } from "../indexer/health/status.ts";
+import type { Verdict } from "../wiki/claims/ledger.ts";
+import type { ClaimState } from "../wiki/claims/standing.ts";
+
+export type { Finding } from "../indexer/health/health.ts";
+export type { FileNote, RepoStatus } from "../indexer/health/status.ts";
+export type { ListedTool } from "../tools/listing.ts";
+export type { Answer } from "../tools/meta.ts";
 
 export type Link =
   | { kind: "page"; id: string }

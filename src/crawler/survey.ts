@@ -1,14 +1,14 @@
 import { lstatSync } from "node:fs";
 import path from "node:path";
-import { messageOf } from "../../base/errors.ts";
-import type { Home } from "../../base/home.ts";
-import { inTurns } from "../../base/in-turns.ts";
-import type { Settings } from "../../base/settings/schema.ts";
-import { compareText } from "../../graph/model.ts";
-import { mayBeDefinition } from "../../idl/formats.ts";
-import { listFiles } from "../../indexer/update/list-files.ts";
-import { configuredRepositories, type Repository } from "../../indexer/update/repositories.ts";
-import { exclusions } from "../../indexer/update/scan.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Home } from "../base/home.ts";
+import { inTurns } from "../base/in-turns.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import { compareText } from "../graph/model.ts";
+import { mayBeDefinition } from "../idl/formats.ts";
+import { listFiles } from "../indexer/update/list-files.ts";
+import { configuredRepositories, type Repository } from "../indexer/update/repositories.ts";
+import { exclusions } from "../indexer/update/scan.ts";
 import { type Declared, declaredIn } from "./declared.ts";
 import type { CrawlMemory } from "./memory.ts";
 

@@ -1,15 +1,16 @@
 // What goes into an exported site, and under which names.
-import { contentHash } from "../../base/hash.ts";
-import { Caveats } from "../../graph/caveats.ts";
-import type { Reading } from "../../graph/reading.ts";
-import type { DecisionView, Overview, PageView, TreeNode } from "../../web/api/knowledge.ts";
-import { idsIn } from "../../web/wiki/tree-shape.ts";
-import { allDecisions, contentOf } from "../../wiki/decisions/find.ts";
-import { describeModule } from "../../wiki/modules.ts";
-import { WORKSPACE } from "../../wiki/pages/find.ts";
-import { readPage } from "../../wiki/pages/read.ts";
-import { decisionView } from "../api/decisions.ts";
-import { overviewOf, pageView, treeOf } from "../api/wiki.ts";
+
+import type { DecisionView, Overview, PageView, TreeNode } from "../api/knowledge.ts";
+import { contentHash } from "../base/hash.ts";
+import { Caveats } from "../graph/caveats.ts";
+import type { Reading } from "../graph/reading.ts";
+import { decisionView } from "../server/api/decisions.ts";
+import { overviewOf, pageView, treeOf } from "../server/api/wiki.ts";
+import { idsIn } from "../web/wiki/tree-shape.ts";
+import { allDecisions, contentOf } from "../wiki/decisions/find.ts";
+import { describeModule } from "../wiki/modules.ts";
+import { WORKSPACE } from "../wiki/pages/find.ts";
+import { readPage } from "../wiki/pages/read.ts";
 
 /** `folder` is where it lies in the site: empty, or ending in a slash. */
 export interface Document<View> {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { LoregateError } from "../../base/errors.ts";
-import { readText } from "../../base/files.ts";
+import { LoregateError } from "../base/errors.ts";
+import { readText } from "../base/files.ts";
 
 /** Lists the files of the last export, one a line: the only ones that the next may replace or remove. */
 const LIST = ".loregate-export";
