@@ -4,7 +4,9 @@ import path from "node:path";
 import { parseSync } from "oxc-parser";
 
 const LAYERS =
-  "cli export server web api crawler tools pack gateway indexer wiki search graph languages idl models base".split(" ");
+  "cli export server web api crawler tools pack gateway indexer wiki search graph wiring languages idl models base".split(
+    " ",
+  );
 const FORBIDDEN = {
   server: ["web"],
   gateway: ["indexer", "wiki", "graph", "languages"],

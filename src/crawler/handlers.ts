@@ -9,8 +9,8 @@ import { sourceInForce } from "../gateway/registry/views.ts";
 import type { Source } from "../gateway/upstreams/source.ts";
 import { compareText, type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
-import { identityOf } from "../graph/targets/operations.ts";
 import { indexFile } from "../indexer/update/index-file.ts";
+import { identityOf } from "../wiring/operation-names.ts";
 
 const MOST_EDGES = 50_000;
 

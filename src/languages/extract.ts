@@ -2,10 +2,12 @@ import type { FileFacts } from "./facts.ts";
 import { Builder } from "./reading/builder.ts";
 import { finish } from "./reading/finish.ts";
 import { languageFor } from "./registry.ts";
-import { markServices } from "./services/mark.ts";
+
+/** Sees a file that has been read, and may add to it, before what nothing uses is dropped. */
+export type AfterReading = (builder: Builder, fileName: string, text: string) => void;
 
 /** Reads one file, given its base name and its text with LF line ends. What goes wrong ends up in `problem`. */
-export async function extract(fileName: string, text: string): Promise<FileFacts> {
+export async function extract(fileName: string, text: string, afterReading?: AfterReading): Promise<FileFacts> {
   const language = languageFor(fileName);
   if (!language) return { definitions: [] };
   const builder = new Builder(language);
@@ -17,6 +19,6 @@ export async function extract(fileName: string, text: string): Promise<FileFacts
         ? "Nested too deeply; only its beginning was read"
         : `Could not be read to its end: ${(error instanceof Error ? error.message : String(error)).split("\n")[0]}`;
   }
-  markServices(builder, fileName, text);
+  afterReading?.(builder, fileName, text);
   return finish(builder);
 }

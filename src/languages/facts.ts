@@ -1,7 +1,6 @@
 // What the rest of loregate knows of a language. Paths are "<repository>/<path in it>"; lines count from 1.
 
 import type { Code, Manifest } from "./code.ts";
-import type { Api, Finding } from "./services/findings.ts";
 
 export type DefinitionKind =
   | "function"
@@ -61,8 +60,9 @@ export interface FileFacts {
   package?: PackageFacts;
   /** Why a part of the file, or all of it, was not understood. `status` shows it. */
   problem?: string;
-  /** These three are private to `languages/`. */
-  api?: Api;
+  /** What `wiring/` found in the text alone. */
+  findings?: unknown[];
+  /** These two are private to `languages/` and `wiring/`. */
   code?: Code;
   manifest?: Manifest;
 }
@@ -108,7 +108,6 @@ export interface UnresolvedCall {
 export interface Links {
   edges: LinkedEdge[];
   unresolved: UnresolvedCall[];
-  services: Finding[];
   /** The hash32 of every key that the result depends on, failed lookups included. See `changedKeys`. */
   lookups: number[];
 }
@@ -119,8 +118,4 @@ export interface Workspace {
   facts(path: string): FileFacts | undefined;
   /** The sorted paths of the files whose `listings` hold this key, in all repositories. */
   listed(key: string): readonly string[];
-}
-
-export interface Linker {
-  link(path: string, isTest?: boolean): Links;
 }

@@ -1,18 +1,7 @@
+import { groupBy } from "../../base/collections.ts";
+import { HTTP_OPERATION, identityOf } from "../../wiring/operation-names.ts";
 import type { Catalog } from "../catalog.ts";
 import { compareText, type GraphNode, repoNameOf } from "../model.ts";
-import { groupBy } from "../services/ranking.ts";
-
-const HTTP_OPERATION = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|ANY) +(\/\S*)$/i;
-
-/** What two spellings of one operation share: `GET /pets/{id}` and `get /Pets/:petId/` are the same. */
-export function identityOf(name: string): string {
-  const [, method, route] = HTTP_OPERATION.exec(name) ?? [];
-  if (!method || !route) return name;
-  return `${method.toUpperCase()} ${route
-    .toLowerCase()
-    .replace(/\{[^/]*\}|<[^/]*>|(?<=\/):[^/]+/g, "{}")
-    .replace(/(.)\/$/, "$1")}`;
-}
 
 /** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
 export function operationTarget({ qualifiedName, file }: GraphNode): string {

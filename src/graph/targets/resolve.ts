@@ -1,7 +1,7 @@
+import { distinct } from "../../base/collections.ts";
 import { type Catalog, targetOf } from "../catalog.ts";
 import { type GraphNode, type IndexedFile, isUnder, repoNameOf } from "../model.ts";
 import type { Reading, Screen } from "../reading.ts";
-import { distinct } from "../services/ranking.ts";
 import { copiesOf, groupOperations, operationsNamed, operationTarget } from "./operations.ts";
 import { exactPath, type PathMatch, pathsEndingIn } from "./paths.ts";
 import { suggestionsFor } from "./suggest.ts";

@@ -1,11 +1,9 @@
-import path from "node:path";
 import { toText } from "../../base/files.ts";
 import { maskSecrets } from "../../base/secrets.ts";
 import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
-import { extract } from "../../languages/extract.ts";
 import type { FileFacts } from "../../languages/facts.ts";
-import { apiFacts } from "../../languages/services/api-facts.ts";
 import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
+import { readFacts } from "../../wiring/read.ts";
 import { classify, countLines } from "./classify.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 
@@ -13,8 +11,6 @@ export interface AnalysisJob {
   path: string;
   rootKind: Repo["kind"];
   bytes: Uint8Array;
-  /** Whether a language reads it. */
-  parse: boolean;
   /** From an earlier file of the same name and content. */
   knownFacts?: string;
 }
@@ -30,12 +26,10 @@ export interface Analysis {
 }
 
 /** All that can be learnt from one file alone. */
-export async function analyse({ path: file, rootKind, bytes, parse, knownFacts }: AnalysisJob): Promise<Analysis> {
+export async function analyse({ path: file, rootKind, bytes, knownFacts }: AnalysisJob): Promise<Analysis> {
   const text = toText(bytes).replaceAll("\0", " ");
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
-  let facts: FileFacts | undefined;
-  if (parse) facts = knownFacts ? JSON.parse(knownFacts) : await extract(path.posix.basename(file), text);
-  else facts = await apiFacts(path.posix.basename(file), text);
+  const facts: FileFacts | undefined = knownFacts ? JSON.parse(knownFacts) : await readFacts(file, text);
   return {
     ...kinds,
     lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),

@@ -2,9 +2,8 @@ import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Database, SqlValue } from "../../base/sqlite.ts";
 import { type FileRole, nodeId } from "../../graph/model.ts";
-import type { Linker, Links } from "../../languages/facts.ts";
-import { createLinker } from "../../languages/index.ts";
-import type { Finding } from "../../languages/services/findings.ts";
+import type { Finding } from "../../wiring/findings.ts";
+import { createWiredLinker, type WiredLinker, type WiredLinks } from "../../wiring/link.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
 import { linkServices } from "./link-services.ts";
@@ -41,12 +40,12 @@ export function linkFiles(
   };
 
   const services = new Map<string, Finding[]>();
-  let linker = createLinker(facts);
+  let linker = createWiredLinker(facts);
   for (const [index, path] of paths.entries()) {
     progress("linking", index, paths.length);
     if (facts.isFull) {
       facts.forget();
-      linker = createLinker(facts);
+      linker = createWiredLinker(facts);
     }
     const { id, role } = rowOf(path) as FileRow;
     if (!writer.written.has(path)) {
@@ -63,7 +62,7 @@ export function linkFiles(
       const target = rowOf(toPath);
       if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
     }
-    const findings = links.services.filter(({ kind }) => role !== "vendored" || kind === "api");
+    const findings = links.findings.filter(({ kind }) => role !== "vendored" || kind === "api");
     if (findings.length > 0) services.set(path, findings);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
@@ -82,13 +81,13 @@ export function linkFiles(
   return [...paths, ...linkServices(db, [...writer.changed, ...paths], services, generation)];
 }
 
-function linkOne(db: Database, linker: Linker, { id, role }: FileRow, path: string): Links {
+function linkOne(db: Database, linker: WiredLinker, { id, role }: FileRow, path: string): WiredLinks {
   try {
     return linker.link(path, role === "test");
   } catch (error) {
     if (String(error).startsWith("SqliteError")) throw error;
     db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);
-    return { edges: [], unresolved: [], services: [], lookups: [] };
+    return { edges: [], unresolved: [], findings: [], lookups: [] };
   }
 }
 

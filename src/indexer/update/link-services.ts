@@ -2,9 +2,9 @@
 import type { Database, SqlValue } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../graph/catalog.ts";
 import { fileIdOf, nodeId } from "../../graph/model.ts";
-import { joinFindings } from "../../graph/services/join.ts";
-import type { Placed } from "../../graph/services/routes.ts";
-import type { Finding, Handler } from "../../languages/services/findings.ts";
+import type { Finding, Handler } from "../../wiring/findings.ts";
+import { joinFindings } from "../../wiring/join/join.ts";
+import type { Placed } from "../../wiring/join/routes.ts";
 
 type Row = [node: number, ...rest: SqlValue[]];
 

@@ -78,5 +78,5 @@ function open(suspect: Suspect, writer: FileWriter, facts: FactsStore): Pending 
   if (stored?.hash === hash) return void writer.restamp(stored, suspect.stamp);
   const parse = languageOf(path.posix.basename(suspect.path)) !== undefined;
   const knownFacts = parse ? facts.stored(factsKey(suspect.path, hash)) : undefined;
-  return { suspect, hash, job: { path: suspect.path, rootKind: suspect.root.kind, bytes, parse, knownFacts } };
+  return { suspect, hash, job: { path: suspect.path, rootKind: suspect.root.kind, bytes, knownFacts } };
 }

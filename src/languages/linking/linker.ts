@@ -5,14 +5,12 @@ import {
   type EdgeKind,
   FILE_KEY,
   type LinkedEdge,
-  type Linker,
   type Links,
   type UnresolvedCall,
   type Workspace,
 } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
 import { languageFor } from "../registry.ts";
-import { ServiceFinder } from "../services/finder.ts";
 import { type Call, calleesOf } from "./calls.ts";
 import { declaredIn } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
@@ -21,19 +19,24 @@ import { Resolver } from "./resolver.ts";
 import { constructorsFor } from "./selection.ts";
 import { isClass, isFunction, isVariable, type LinkedSymbol, type Value, type Values, withoutArity } from "./values.ts";
 
+/** Runs once a file's own links are made, and may add to them. What it asks the resolver counts among the lookups. */
+export type Observer = (resolver: Resolver, links: Links) => void;
+
+export interface Linker {
+  link(path: string, observer?: Observer): Links;
+}
+
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
 export function createLinker(workspace: Workspace): Linker {
   const project = new Project(workspace, languageFor);
   const resolver = new Resolver(project);
   return {
-    link(path, isTest = false): Links {
-      const links: Links = { edges: [], unresolved: [], services: [], lookups: [] };
+    link(path, observer): Links {
+      const links: Links = { edges: [], unresolved: [], lookups: [] };
       links.lookups = project.tracker.record(path, () => {
         const file = project.file(path);
-        const finder = file && ServiceFinder.for(resolver, file, isTest);
-        if (file) new FileLinker(resolver, file, links.edges, links.unresolved, finder).run();
-        const api = file ? undefined : workspace.facts(path)?.api;
-        links.services = api ? [api] : (finder?.finish() ?? []);
+        if (file) new FileLinker(resolver, file, links.edges, links.unresolved).run();
+        observer?.(resolver, links);
       });
       return links;
     },
@@ -55,7 +58,6 @@ class FileLinker {
     private readonly file: SourceFile,
     private readonly edges: LinkedEdge[],
     private readonly unresolved: UnresolvedCall[],
-    private readonly services: ServiceFinder | undefined,
   ) {}
 
   run(): void {
@@ -88,7 +90,6 @@ class FileLinker {
     const { file, resolver } = this;
     const call = file.code.expressions[id] as Call;
     const callees = calleesOf(resolver, file, call);
-    this.services?.call(id, callees, from, line);
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);

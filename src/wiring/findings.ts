@@ -1,4 +1,4 @@
-// What one file says about services. `graph/services` joins the findings of all files into operations and edges.
+// What one file says about services. `join/` joins the findings of all files into operations and edges.
 
 /** Stands for a part of a path that the code does not spell out. */
 export const HOLE = "{}";

@@ -1,13 +1,16 @@
 // Gives each route its whole path, through the routers that it is mounted on.
-import { type Finding, HOLE, type Mount, type Route, type RouterId } from "../../languages/services/findings.ts";
-import { folderOf, type IndexedFile, isUnder } from "../model.ts";
+
+import { folderOf } from "../../languages/linking/project.ts";
+import { type Finding, HOLE, type Mount, type Route, type RouterId } from "../findings.ts";
 import { segmentsOf } from "./paths.ts";
 
 const MOST_PREFIXES = 16;
 const DEEPEST_MOUNT = 32;
 
 /** A finding, with the file that it is from. */
-export type Placed<Kind extends Finding = Finding> = Kind & { file: string; role?: IndexedFile["role"] };
+export type Placed<Kind extends Finding = Finding> = Kind & { file: string; role?: string };
+
+const isUnder = (folder: string, path: string) => path.startsWith(`${folder}/`);
 
 export interface WholeRoute extends Placed<Route> {
   segments: string[];

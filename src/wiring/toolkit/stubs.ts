@@ -1,10 +1,10 @@
 // Calls of generated clients, and the handlers behind generated servers, whether or not the generated code is there.
-import { type Expression, type ExpressionId, Op } from "../code.ts";
-import type { FileScope, SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import type { LinkedSymbol, Value, Values } from "../linking/values.ts";
+import { type Expression, type ExpressionId, Op } from "../../languages/code.ts";
+import type { FileScope, SourceFile } from "../../languages/linking/project.ts";
+import type { Resolver } from "../../languages/linking/resolver.ts";
+import type { LinkedSymbol, Value, Values } from "../../languages/linking/values.ts";
+import { ANY_SERVICE, type Finding } from "../findings.ts";
 import { takesImplementation } from "./calls.ts";
-import { ANY_SERVICE, type Finding } from "./findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import {
   MAY_NAME_CLIENT,

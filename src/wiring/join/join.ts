@@ -1,10 +1,11 @@
 // Joins what all files say about services into operations and edges. It depends on nothing but the findings.
+
+import { best, distinct, groupBy } from "../../base/collections.ts";
 import { hash32 } from "../../base/hash.ts";
-import { ANY_METHOD, ANY_SERVICE, type Api, type Handler } from "../../languages/services/findings.ts";
-import { repoNameOf } from "../model.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
+import { ANY_METHOD, ANY_SERVICE, type Api, type Handler } from "../findings.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
-import { best, distinct, groupBy } from "./ranking.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
@@ -31,7 +32,7 @@ export interface ServiceEdge {
 export function joinFindings(findings: readonly Placed[]): { operations: RouteOperation[]; edges: ServiceEdge[] } {
   const routes = wholeRoutes(findings).map((route) => {
     const name = `${route.method} /${route.segments.join("/")}`;
-    return { ...route, name, key: hash32(`operation ${name}`), repository: repoNameOf(route.file) };
+    return { ...route, name, key: hash32(`operation ${name}`), repository: repositoryOf(route.file) };
   });
   const apis = findings.filter((finding) => finding.kind === "api");
   const described = describedEndpoints(apis, routes);
@@ -93,7 +94,7 @@ function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpo
         .filter(({ method }) => method === spelling.method || method === ANY_METHOD)
         .map(({ repository }) => ({ repository, key: spelling.key })),
     );
-    const own = repoNameOf(file);
+    const own = repositoryOf(file);
     const counts = [...groupBy(served, ({ repository }) => repository)]
       .map(([repository, found]) => ({ repository, count: new Set(found.map(({ key }) => key)).size }))
       .filter(({ repository, count }) => repository === own || count * 2 > operations.length);

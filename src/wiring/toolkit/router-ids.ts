@@ -1,10 +1,10 @@
 // Names routers so that the findings of different files meet: by the variable, parameter or function that holds them.
-import { type ExpressionId, Op } from "../code.ts";
-import { familyOf } from "../language.ts";
-import { folderOf, type SourceFile } from "../linking/project.ts";
-import { isFunction, isVariable, type LinkedSymbol } from "../linking/values.ts";
+import { type ExpressionId, Op } from "../../languages/code.ts";
+import { familyOf } from "../../languages/language.ts";
+import { folderOf, type SourceFile } from "../../languages/linking/project.ts";
+import { isFunction, isVariable, type LinkedSymbol } from "../../languages/linking/values.ts";
+import type { RouterId } from "../findings.ts";
 import { ROUTER_METHODS } from "./calls.ts";
-import type { RouterId } from "./findings.ts";
 import type { Term } from "./term.ts";
 
 /** Calls that give their receiver again, beside those that add routes to it. */

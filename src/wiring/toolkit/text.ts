@@ -1,7 +1,7 @@
 // The text of an expression, as far as the code spells it out.
-import { Op } from "../code.ts";
-import { isFunction } from "../linking/values.ts";
-import { HOLE, HTTP_METHODS } from "./findings.ts";
+import { Op } from "../../languages/code.ts";
+import { isFunction } from "../../languages/linking/values.ts";
+import { HOLE, HTTP_METHODS } from "../findings.ts";
 import type { Term } from "./term.ts";
 
 const MOST_PARTS = 96;

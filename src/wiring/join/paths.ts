@@ -1,5 +1,5 @@
 // One spelling for the paths of all frameworks, and what a request's address says.
-import { HOLE } from "../../languages/services/findings.ts";
+import { HOLE } from "../findings.ts";
 
 /** Ends the name of a parameter that takes the rest of the path. */
 export const REST = "...}";

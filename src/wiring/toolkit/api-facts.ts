@@ -2,7 +2,7 @@
 import { hash32 } from "../../base/hash.ts";
 import { formatOf } from "../../idl/formats.ts";
 import type { OutlinedOperation, OutlinedService } from "../../idl/outline.ts";
-import { type Definition, FILE_KEY, type FileFacts } from "../facts.ts";
+import { type Definition, FILE_KEY, type FileFacts } from "../../languages/facts.ts";
 
 const NAMES_A_PACKAGE = /^(go_package|java_package|csharp_namespace)$/;
 
@@ -42,19 +42,21 @@ export async function apiFacts(fileName: string, text: string): Promise<FileFact
   const generated = Object.entries(options).filter(([name]) => format === "thrift" || NAMES_A_PACKAGE.test(name));
   return {
     definitions: definitions.sort((first, second) => first.line - second.line),
-    api: {
-      kind: "api",
-      format,
-      packages: [found.package, ...generated.map(([, name]) => name.replace(/;.*/, ""))].filter(Boolean),
-      basePath: options.basePath ?? "",
-      host: options.host ?? "",
-      bases: services.flatMap(({ name, extends: base }) => (base ? [[name, base.replace(/.*\./, "")]] : [])),
-      operations: operations.map(({ operation, service, name }) => ({
-        key: hash32(operation),
-        operation,
-        service,
-        name,
-      })),
-    },
+    findings: [
+      {
+        kind: "api",
+        format,
+        packages: [found.package, ...generated.map(([, name]) => name.replace(/;.*/, ""))].filter(Boolean),
+        basePath: options.basePath ?? "",
+        host: options.host ?? "",
+        bases: services.flatMap(({ name, extends: base }) => (base ? [[name, base.replace(/.*\./, "")]] : [])),
+        operations: operations.map(({ operation, service, name }) => ({
+          key: hash32(operation),
+          operation,
+          service,
+          name,
+        })),
+      },
+    ],
   };
 }

@@ -1,10 +1,10 @@
 // Notes, while a file is read, what linking could no longer tell.
-import { type Expression, type ExpressionId, Op, Use } from "../code.ts";
-import { FILE_KEY } from "../facts.ts";
-import { familyOf } from "../language.ts";
-import type { Builder } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
-import { oneLine } from "../reading/text.ts";
+import { type Expression, type ExpressionId, Op, Use } from "../../languages/code.ts";
+import { FILE_KEY } from "../../languages/facts.ts";
+import { familyOf } from "../../languages/language.ts";
+import type { Builder } from "../../languages/reading/builder.ts";
+import type { SymbolDraft } from "../../languages/reading/drafts.ts";
+import { oneLine } from "../../languages/reading/text.ts";
 import { calledName, FRAMEWORK, ROUTER_METHODS, takesImplementation } from "./calls.ts";
 
 const STUB_NAME = /(_grpc|_pb2?|\.pb|_connect|\.connect|\.twirp|\.gen|Grpc|GrpcKt)(\.d)?\.\w+$/;

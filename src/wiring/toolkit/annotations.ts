@@ -1,10 +1,10 @@
 // Routes that are written on their handlers: Flask, FastAPI, NestJS, Spring, JAX-RS, ASP.NET controllers, Actix.
-import { UNKNOWN } from "../code.ts";
-import { familyOf } from "../language.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { isClass, isFunction, type LinkedSymbol } from "../linking/values.ts";
-import { ANY_METHOD, type Finding, HOLE, type Route } from "./findings.ts";
+import { UNKNOWN } from "../../languages/code.ts";
+import { familyOf } from "../../languages/language.ts";
+import type { SourceFile } from "../../languages/linking/project.ts";
+import type { Resolver } from "../../languages/linking/resolver.ts";
+import { isClass, isFunction, type LinkedSymbol } from "../../languages/linking/values.ts";
+import { ANY_METHOD, type Finding, HOLE, type Route } from "../findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import type { RouterIds } from "./router-ids.ts";
 import type { Stubs } from "./stubs.ts";

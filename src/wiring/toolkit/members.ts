@@ -1,8 +1,8 @@
-import { Meaning } from "../code.ts";
-import { extensionsOf } from "../linking/members.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type LinkedSymbol, type Value } from "../linking/values.ts";
-import type { Handler } from "./findings.ts";
+import { Meaning } from "../../languages/code.ts";
+import { extensionsOf } from "../../languages/linking/members.ts";
+import type { Resolver } from "../../languages/linking/resolver.ts";
+import { isFunction, type LinkedSymbol, type Value } from "../../languages/linking/values.ts";
+import type { Handler } from "../findings.ts";
 
 export function handlerOf(symbol: LinkedSymbol | undefined): Handler | undefined {
   return symbol && !symbol.anonymous ? { path: symbol.file.path, key: symbol.key } : undefined;

@@ -1,6 +1,6 @@
 // HTTP requests whose address the code spells out, in whole or in part.
-import { Op } from "../code.ts";
-import { HOLE, type Request } from "./findings.ts";
+import { Op } from "../../languages/code.ts";
+import { HOLE, type Request } from "../findings.ts";
 import type { Term } from "./term.ts";
 import { methodNamed, methodOf, textOf, textsOf } from "./text.ts";
 

@@ -1,5 +1,5 @@
 // The names of the calls that make routes, and a look at a call that needs no resolver.
-import { type Expression, type ExpressionId, Op } from "../code.ts";
+import { type Expression, type ExpressionId, Op } from "../../languages/code.ts";
 
 export type Role = "route" | "group" | "mount" | "settings";
 

@@ -1,8 +1,8 @@
 // Routes that are named by the place of their file: Next.js.
-import { FILE_KEY } from "../facts.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { ANY_METHOD, HTTP_METHODS, type Route } from "./findings.ts";
+import { FILE_KEY } from "../../languages/facts.ts";
+import type { SourceFile } from "../../languages/linking/project.ts";
+import type { Resolver } from "../../languages/linking/resolver.ts";
+import { ANY_METHOD, HTTP_METHODS, type Route } from "../findings.ts";
 import { handlerOf } from "./members.ts";
 import { Term } from "./term.ts";
 

@@ -1,6 +1,7 @@
 // Finds the operation that a method of generated code is named after.
-import { ANY_SERVICE, type Api, type StubMethod } from "../../languages/services/findings.ts";
-import { best, groupBy, nearness } from "./ranking.ts";
+
+import { best, groupBy, nearness } from "../../base/collections.ts";
+import { ANY_SERVICE, type Api, type StubMethod } from "../findings.ts";
 import type { Placed } from "./routes.ts";
 
 export interface Declared {

@@ -1,13 +1,13 @@
 // Collects what one file says about services, while it is linked.
-import { type Expression, type ExpressionId, Op } from "../code.ts";
-import { familyOf } from "../language.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import type { Values } from "../linking/values.ts";
+import { type Expression, type ExpressionId, Op } from "../../languages/code.ts";
+import { familyOf } from "../../languages/language.ts";
+import type { SourceFile } from "../../languages/linking/project.ts";
+import type { Resolver } from "../../languages/linking/resolver.ts";
+import type { Values } from "../../languages/linking/values.ts";
+import type { Finding } from "../findings.ts";
 import { Annotations } from "./annotations.ts";
 import { calledName, ROUTER_METHODS } from "./calls.ts";
 import { fileRoutes } from "./file-routes.ts";
-import type { Finding } from "./findings.ts";
 import { maySendRequest, requestsOf } from "./requests.ts";
 import { Routers } from "./routers.ts";
 import { isGenerated } from "./stub-origins.ts";

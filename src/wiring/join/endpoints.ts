@@ -1,11 +1,12 @@
 // Finds the HTTP operation that a request reaches.
-import { ANY_METHOD, type Request } from "../../languages/services/findings.ts";
-import { repoNameOf } from "../model.ts";
-import { identityOf as nameIdentity } from "../targets/operations.ts";
+
+import { best, distinct, groupBy, nearness } from "../../base/collections.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
+import { ANY_METHOD, type Request } from "../findings.ts";
+import { identityOf as nameIdentity } from "../operation-names.ts";
 import { Acquaintance, tellingWords } from "./acquaintance.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
-import { best, distinct, groupBy, nearness } from "./ranking.ts";
 import type { Placed } from "./routes.ts";
 
 /** A route in code, or an operation of an OpenAPI file under its base path. */
@@ -77,7 +78,7 @@ export class Endpoints {
         ),
       );
     if (twins.length === 0) return [...endpoints];
-    return distinct([...endpoints, ...twins], ({ file, name }) => `${repoNameOf(file)} ${nameIdentity(name)}`);
+    return distinct([...endpoints, ...twins], ({ file, name }) => `${repositoryOf(file)} ${nameIdentity(name)}`);
   }
 
   private learn(request: Placed<Request>): void {
@@ -90,7 +91,7 @@ export class Endpoints {
         return match ? [{ endpoint, ...match }] : [];
       })
       // A path without a word says too little to cross to another repository.
-      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repoNameOf(request.file));
+      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file));
     this.matches.set(request, fitting);
 
     const [resource] = tellingWords(address.segments);
@@ -103,14 +104,14 @@ export class Endpoints {
   }
 
   private acquaintanceOf({ file }: Placed<Request>): Acquaintance {
-    const acquaintance = this.acquaintances.get(repoNameOf(file)) ?? new Acquaintance();
-    this.acquaintances.set(repoNameOf(file), acquaintance);
+    const acquaintance = this.acquaintances.get(repositoryOf(file)) ?? new Acquaintance();
+    this.acquaintances.set(repositoryOf(file), acquaintance);
     return acquaintance;
   }
 
   /** A service that the caller plainly uses stays in the running against a stranger whose path fits a little better. */
   private closerRivals(request: Placed<Request>, found: readonly Match[], plausible: readonly Match[]): Match[] {
-    const isOwn = ({ endpoint }: Match) => endpoint.repository === repoNameOf(request.file);
+    const isOwn = ({ endpoint }: Match) => endpoint.repository === repositoryOf(request.file);
     const isClose = ({ endpoint }: Match) => this.acquaintanceOf(request).isCloseTo(endpoint.repository);
     if (found.some((match) => isOwn(match) || isClose(match))) return [];
     return plausible.filter((match) => isClose(match) && !isOwn(match) && match.words === found[0]?.words);
@@ -159,7 +160,7 @@ function isCoincidence(
   acquaintance: Acquaintance,
 ): boolean {
   const { repository, role } = endpoint;
-  if (repository === repoNameOf(request.file) || isNamedBy(address.host, endpoint)) return false;
+  if (repository === repositoryOf(request.file) || isNamedBy(address.host, endpoint)) return false;
   if (role === "example") return true;
   if (request.role === "example") return !acquaintance.isCloseTo(repository);
   return tellingWords(address.segments).length < 2 && !acquaintance.uses(repository);
