@@ -7,7 +7,7 @@ import { writeFileAtomically } from "./files.ts";
 /** The layout of state/. Raise it only together with a migration. */
 const STATE_FORMAT = 1;
 /** The layout and meaning of cache/. Raise it whenever an old cache would give other answers than a new one. */
-const CACHE_FORMAT = 1;
+const CACHE_FORMAT = 2;
 
 /** The one folder that holds all of loregate's data. Plain data, so that it can be sent to a worker. */
 export interface Home {
