@@ -1,6 +1,7 @@
 import neo4j, { type Driver } from "neo4j-driver";
 import { messageOf, systemCodeOf } from "../../base/errors.ts";
 import { type Diagnosis, RemoteBackend } from "../../base/remote-backend.ts";
+import { scrubberOf } from "../../base/scrub.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 
 export interface Statement {
@@ -114,7 +115,7 @@ function diagnose(error: unknown, { password, database }: GraphSettings): Diagno
   }
   const message = messageOf(error).split("\n", 1)[0]?.replace(/\.$/, "") ?? "";
   return {
-    fault: `failed: ${password ? message.replaceAll(password, "…") : message}`,
+    fault: `failed: ${scrubberOf([password], 1)(message)}`,
     hint: "It has to be version 5.26 or later. See its log, then run `loregate index`.",
   };
 }

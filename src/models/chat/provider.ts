@@ -1,5 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { scrubberOf } from "../../base/scrub.ts";
 
 /** Where a model is, with the settings' defaults filled in. */
 export interface Endpoint {
@@ -59,7 +60,7 @@ export function usedUp(message: string): LoregateError {
 
 /** The error for an HTTP status that is no success. */
 export function refusal({ setting, model, apiKey }: Endpoint, status: number, detail: string): LoregateError {
-  const said = (apiKey ? detail.replaceAll(apiKey, "[key]") : detail).replace(/\s+/g, " ").slice(0, 300);
+  const said = scrubberOf([apiKey], 1)(detail).replace(/\s+/g, " ").slice(0, 300);
   const message = `The server of ${model} answered ${status}: ${said}`;
   if (status === 401 || status === 403) return unavailable(message, `Check ${setting}.api_key in loregate.yaml.`);
   if (status === 404) return unavailable(message, `Check ${setting}.model and ${setting}.url in loregate.yaml.`);

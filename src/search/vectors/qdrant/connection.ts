@@ -1,5 +1,6 @@
 import { QdrantClient } from "@qdrant/js-client-rest";
 import { type Diagnosis, RemoteBackend } from "../../../base/remote-backend.ts";
+import { scrubberOf } from "../../../base/scrub.ts";
 import type { Settings } from "../../../base/settings/schema.ts";
 
 type VectorSettings = Settings["vectors"];
@@ -78,7 +79,7 @@ function diagnose(error: unknown, { api_key }: VectorSettings): Diagnosis {
   }
   const reason = ` ${(error as Refusal).data?.status?.error ?? ""}`.trimEnd().slice(0, 200);
   return {
-    fault: `answered ${status}${api_key ? reason.replaceAll(api_key, "…") : reason}`,
+    fault: `answered ${status}${scrubberOf([api_key], 1)(reason)}`,
     hint: "Check vectors.url and the server's log, then run `loregate index`.",
   };
 }
