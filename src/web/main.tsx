@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./shell/app.tsx";
-import { applyTheme } from "./shell/theme.ts";
+import { applyTheme } from "./ui/theme.ts";
 
 applyTheme();
 render(<App />, document.getElementById("app") ?? document.body);

@@ -4,7 +4,7 @@ import { pulse, session } from "../api/live.ts";
 import { SearchButton } from "../search/box.tsx";
 import { Palette } from "../search/palette.tsx";
 import { useStore } from "../store.ts";
-import { switchTheme, theme } from "./theme.ts";
+import { switchTheme, theme } from "../ui/theme.ts";
 
 const SECTIONS = [
   { name: "Wiki", href: "/", Icon: BookOpen, views: ["", "wiki", "decisions"] },

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { CodeBlock } from "../code/code.tsx";
-import { theme } from "../shell/theme.ts";
 import { useStore } from "../store.ts";
 import { Loading } from "../ui/states.tsx";
+import { theme } from "../ui/theme.ts";
 import { type Diagram, drawDiagram } from "./draw-diagram.ts";
 
 const PADDING = 48;
