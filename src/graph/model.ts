@@ -1,3 +1,4 @@
+import type { FileRole } from "../base/file-roles.ts";
 import type { Definition, DefinitionKind, EdgeKind } from "../languages/facts.ts";
 
 export interface Repo {
@@ -15,8 +16,7 @@ export interface Repo {
 
 /** The values of `sources` in rag_search. */
 export type FileSource = "code" | "docs" | "wiki" | "decisions";
-/** What a file is to its project. `own` is the project's own work; `data` is configuration, tables and translations. */
-export type FileRole = "own" | "test" | "example" | "data" | "generated" | "vendored";
+export type { FileRole };
 
 export interface IndexedFile {
   id: number;
