@@ -1,64 +1,102 @@
-import { createRequire } from "node:module";
-
-/**
- * An integer that a JavaScript number would round. It is the language's own raw JSON value, so `JSON.stringify`
- * writes its digits unchanged, in any library's transport too. It does not survive `structuredClone` or a spread.
- */
-export interface ExactNumber {
-  readonly rawJSON: string;
-}
+import { randomUUID } from "node:crypto";
 
 export type JsonObject = Record<string, unknown>;
-
-interface RawJson {
-  rawJSON(text: string): ExactNumber;
-}
 
 /** Where a number can begin, followed by as many digits as the first unsafe integer has. */
 const LONG_INTEGER = /(?:^|[[:,\s])-?\d{16}/;
 const INTEGER = /^-?\d+$/;
+const BACKSLASH = 92;
+/** Inside `JSON.parse` and `JSON.stringify`, a long integer is a string that begins with this. No input can guess it. */
+const MARK = `${randomUUID()}:`;
+const MARKED = new RegExp(String.raw`"${MARK}(-?\d+)"`, "g");
 
-let native: RawJson | undefined;
+const nativeStringify = JSON.stringify;
+let marksWritten = 0;
 
-/** Node 20 keeps raw JSON behind a V8 flag, and only contexts made after it is set get `JSON.rawJSON`. */
-function rawJson(): RawJson {
-  if (native) return native;
-  if ("rawJSON" in JSON) native = JSON as unknown as RawJson;
-  else {
-    const load = createRequire(import.meta.url);
-    load("node:v8").setFlagsFromString("--harmony-json-parse-with-source");
-    native = load("node:vm").runInNewContext("JSON") as RawJson;
+// Node 20 has no working `JSON.rawJSON`, and the MCP SDK's transports call `JSON.stringify` themselves, so that function
+// has to write long integers. For a value that holds none, its result is the built-in one's.
+JSON.stringify = ((...args: Parameters<typeof nativeStringify>) => {
+  const before = marksWritten;
+  const json = nativeStringify(...args);
+  return marksWritten === before ? json : json.replace(MARKED, "$1");
+}) as typeof nativeStringify;
+
+/**
+ * An integer that a JavaScript number would round. `JSON.stringify` writes its digits unchanged.
+ * It does not survive `structuredClone` or a spread.
+ */
+class ExactNumber {
+  constructor(readonly rawJSON: string) {}
+
+  toJSON(): string {
+    marksWritten++;
+    return MARK + this.rawJSON;
   }
-  return native;
 }
 
 /** An integer as a JSON value: a plain number where that is exact. */
 export function exactNumber(integer: bigint | string): number | ExactNumber {
   const rounded = Number(integer);
-  return Number.isSafeInteger(rounded) ? rounded : rawJson().rawJSON(String(integer));
+  return Number.isSafeInteger(rounded) ? rounded : new ExactNumber(String(integer));
 }
 
 export function isExactNumber(value: unknown): value is ExactNumber {
-  return typeof value === "object" && value !== null && "rawJSON" in value && Object.getPrototypeOf(value) === null;
+  return value instanceof ExactNumber;
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 }
 
-/** Whether `JSON.parse` might round an integer of this text. */
-export function mayHoldLongIntegers(text: string): boolean {
-  return LONG_INTEGER.test(text);
-}
-
 /** `JSON.parse`, with an `ExactNumber` for each integer that it would round. */
 export function parseJson(text: string): unknown {
-  if (!mayHoldLongIntegers(text)) return JSON.parse(text);
-  const raw = rawJson();
-  return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) => {
-    if (typeof value !== "number" || Number.isSafeInteger(value)) return value;
-    return context?.source && INTEGER.test(context.source) ? raw.rawJSON(context.source) : value;
-  });
+  // First as it is, since a mark could turn what is no JSON into some.
+  const rounded: unknown = JSON.parse(text);
+  const marked = markLongIntegers(text);
+  return marked === text ? rounded : parseMarked(marked);
+}
+
+/** The value of a text that is a JSON object or array. */
+export function jsonIn(text: string): unknown {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON that another's parser can read without rounding. `parseMarked` brings the integers back. */
+export function markLongIntegers(json: string): string {
+  if (!LONG_INTEGER.test(json)) return json;
+  const quoteOrNumber = /"|-?\d[\d.eE+-]*/g;
+  let marked = "";
+  let done = 0;
+  for (let found = quoteOrNumber.exec(json); found; found = quoteOrNumber.exec(json)) {
+    const [token] = found;
+    if (token === '"') quoteOrNumber.lastIndex = closingQuote(json, found.index) + 1;
+    else if (!Number.isSafeInteger(Number(token)) && INTEGER.test(token)) {
+      marked += `${json.slice(done, found.index)}"${MARK}${token}"`;
+      done = quoteOrNumber.lastIndex;
+    }
+  }
+  return marked + json.slice(done);
+}
+
+export function parseMarked(json: string): unknown {
+  return JSON.parse(json, (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(MARK) ? exactNumber(value.slice(MARK.length)) : value,
+  );
+}
+
+/** Where the string that opens here ends, or the text's length. */
+export function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (json.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+  return json.length;
 }
 
 /** The value as a validator needs it, with plain numbers only. */

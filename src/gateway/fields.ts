@@ -1,5 +1,5 @@
 import { LoregateError } from "../base/errors.ts";
-import { isJsonObject, parseJson } from "../base/json.ts";
+import { isJsonObject, jsonIn } from "../base/json.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
 const MOST_FIELDS = 200;
@@ -83,16 +83,6 @@ function keysAt(node: object, parts: readonly string[], at: number): { key: stri
     if (Object.hasOwn(node, key)) return [{ key, end }];
   }
   return [];
-}
-
-/** The value of a text that is a JSON object or array. */
-export function jsonIn(text: string): unknown {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Projects each JSON text and the structured content. Where no path matches, a last block names the keys that exist. */

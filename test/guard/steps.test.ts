@@ -1,7 +1,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { LOCAL_CALLER } from "../../src/base/caller.ts";
 import { exactNumber } from "../../src/base/json.ts";
+import { Database } from "../../src/base/sqlite.ts";
 import { loregate, run } from "../support/cli.ts";
 import { bearer, httpClient, makeToken, post, serve } from "../support/serving.ts";
 import { callerNamed, guarded, openGateway } from "./upstream.ts";
@@ -127,6 +129,26 @@ describe("confirmation", () => {
     expect(codesOf(same).sort()).toEqual(["confirmation_required", "confirmation_required", "ok"]);
     expect(upstream.seen.map(({ body }) => body)).toEqual([expect.stringContaining("90071992547409931")]);
     expect((await run(home, ["registry", "confirm", id])).status).toBe(1);
+  });
+
+  test("damaged arguments take neither the waiting calls nor the audit log down", async () => {
+    const { home, call, gateway } = await guarded(CONFIRM);
+    await call("refund", { amount: 1 });
+    const { id } = await call("refund", { amount: 2 });
+    for (const [file, table] of [
+      ["audit", "entries"],
+      ["confirmations", "confirmations"],
+    ]) {
+      const db = new Database(path.join(home, "state", `${file}.db`));
+      // Neither JSON nor UTF-8, as Node 20's raw JSON wrote it.
+      db.run(`UPDATE ${table} SET arguments = CAST(x'7b2261223aeda981007d' AS TEXT) WHERE arguments = '{"amount":1}'`);
+      db.close();
+    }
+    expect(gateway.guard.waitingCalls(LOCAL_CALLER).map((waiting) => waiting.id)).toEqual([id]);
+    expect([...gateway.guard.auditLog.all({ kind: "call" })].map((entry) => entry.arguments)).toEqual([
+      { _unreadable: expect.any(String) },
+      { amount: 2 },
+    ]);
   });
 
   test("is given only by a human who manages the server, can be denied, and lapses", async () => {
@@ -261,7 +283,7 @@ test("trace context and long integers reach the upstream from every transport, a
   const { home, upstream, call } = await guarded(bank({ write: ["agent"] }));
   const { url } = await serve(home);
   const traceparent = `00-${"a".repeat(32)}-${"b".repeat(16)}-01`;
-  const params = { name: "pay", arguments: { amount: exactNumber("123456789012345678901") } };
+  const params = { name: "pay", arguments: { to: "it’s fine", amount: exactNumber("123456789012345678901") } };
   for (const [route, sdk] of [
     ["mcp", "2.x"],
     ["mcp", "1.x"],
@@ -273,6 +295,6 @@ test("trace context and long integers reach the upstream from every transport, a
   await post(`${url}/api/tools/bank/pay`, JSON.stringify({ arguments: params.arguments }), { traceparent });
   await call("pay", params.arguments, { trace: { traceparent, tracestate: "a=1\r\nX-Forged: 1" } });
   expect(upstream.seen.map(({ headers, body }) => [headers.traceparent, headers["x-forged"], body])).toEqual(
-    Array(6).fill([traceparent, undefined, '{"amount":123456789012345678901}']),
+    Array(6).fill([traceparent, undefined, '{"to":"it’s fine","amount":123456789012345678901}']),
   );
 });

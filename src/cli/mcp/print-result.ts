@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
-import { parseJson } from "../../base/json.ts";
-import { jsonIn, UNMATCHED_NOTE } from "../../gateway/fields.ts";
+import { jsonIn, parseJson } from "../../base/json.ts";
+import { UNMATCHED_NOTE } from "../../gateway/fields.ts";
 import { shapeOfText } from "../../gateway/results/shape.ts";
 import { INCOMPLETE_NOTE, type ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { printable } from "../output.ts";

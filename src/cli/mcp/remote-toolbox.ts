@@ -1,8 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import { LoregateError, messageOf, systemCodeOf } from "../../base/errors.ts";
-import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
-import { jsonIn } from "../../gateway/fields.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { isUrl } from "../../gateway/upstreams/source.ts";
 import type { Toolbox } from "./toolbox.ts";

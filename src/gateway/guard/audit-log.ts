@@ -1,15 +1,17 @@
 import type { Home } from "../../base/home.ts";
-import { type JsonObject, parseJson } from "../../base/json.ts";
+import type { JsonObject } from "../../base/json.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database, SqlValue } from "../../base/sqlite.ts";
 import { inBatches } from "../../base/turn.ts";
-import { Store } from "./store.ts";
+import { ARGUMENTS_COLUMN, Store, storedArguments } from "./store.ts";
 
 const DAY_MS = 86_400_000;
 const PRUNE_EVERY_MS = 60_000;
 /** One pruning holds the lock briefly, however much has lapsed. */
 const PRUNED_AT_ONCE = 5000;
 const PAGE = 1000;
+/** In place of stored arguments that are no JSON. Their text was never masked as such, so it is not shown. */
+const UNREADABLE = { _unreadable: "The stored arguments are damaged." };
 
 const MIGRATIONS = [
   `CREATE TABLE entries (
@@ -111,13 +113,18 @@ export class AuditLog {
       filter.outcome === "failed" ? ["outcome <> ?", "ok"] : ["outcome = ?", filter.outcome],
     ];
     const given = conditions.filter((condition): condition is [string, SqlValue] => condition[1] !== undefined);
-    const sql = `SELECT * FROM entries WHERE ${given.map(([test]) => test).join(" AND ")} ORDER BY id ${order} LIMIT CAST(? AS INTEGER)`;
+    const sql = `SELECT id, time, kind, caller, server, tool, ${ARGUMENTS_COLUMN}, outcome, ms FROM entries
+                 WHERE ${given.map(([test]) => test).join(" AND ")} ORDER BY id ${order} LIMIT CAST(? AS INTEGER)`;
     return this.#db()
-      .all<NewEntry & { id: number }>(sql, ...given.map(([, value]) => value), limit)
+      .all<Omit<NewEntry, "arguments"> & { id: number; arguments: ArrayBuffer }>(
+        sql,
+        ...given.map(([, value]) => value),
+        limit,
+      )
       .map((row) => ({
         ...row,
         time: new Date(row.time).toISOString(),
-        arguments: parseJson(row.arguments) as JsonObject,
+        arguments: storedArguments(row.arguments) ?? UNREADABLE,
       }));
   }
 

@@ -3,9 +3,9 @@ import { type Caller, LOCAL_CALLER, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
-import { isJsonObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import type { Call } from "./call.ts";
-import { Store } from "./store.ts";
+import { ARGUMENTS_COLUMN, Store, storedArguments } from "./store.ts";
 
 const LIFETIME_MS = 3_600_000;
 const WAITING_PER_CALLER = 100;
@@ -27,7 +27,7 @@ export interface WaitingCall {
   arguments: JsonObject;
 }
 
-type Row = Omit<WaitingCall, "time" | "arguments"> & { asked: number; arguments: string };
+type Row = Omit<WaitingCall, "time" | "arguments"> & { asked: number; arguments: ArrayBuffer };
 
 /** Calls that wait for a person, shared by all processes of a home. */
 export class Confirmations {
@@ -58,13 +58,13 @@ export class Confirmations {
     });
   }
 
-  /** Oldest first. */
+  /** Oldest first. A call whose stored arguments are damaged cannot be shown, so nobody can confirm it. */
   waiting(): WaitingCall[] {
-    const sql = `SELECT id, asked, caller, server, tool, arguments FROM confirmations
+    const sql = `SELECT id, asked, caller, server, tool, ${ARGUMENTS_COLUMN} FROM confirmations
                  WHERE confirmed_by IS NULL AND expires > ? ORDER BY rowid`;
-    return this.#store.db.all<Row>(sql, Date.now()).map(({ id, asked, caller, server, tool, ...row }) => {
-      const args = parseJson(row.arguments) as JsonObject;
-      return { id, time: new Date(asked).toISOString(), caller, server, tool, arguments: args };
+    return this.#store.db.all<Row>(sql, Date.now()).flatMap(({ id, asked, caller, server, tool, ...row }) => {
+      const args = storedArguments(row.arguments);
+      return args ? { id, time: new Date(asked).toISOString(), caller, server, tool, arguments: args } : [];
     });
   }
 

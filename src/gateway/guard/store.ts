@@ -1,4 +1,6 @@
+import { toText } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
+import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
 
@@ -26,4 +28,13 @@ export class Store {
     this.#db?.close();
     this.#db = undefined;
   }
+}
+
+/** As bytes, because the driver ends the process on stored text that is not UTF-8. */
+export const ARGUMENTS_COLUMN = "CAST(arguments AS BLOB) AS arguments";
+
+/** Undefined for a row that is damaged. */
+export function storedArguments(bytes: ArrayBuffer): JsonObject | undefined {
+  const value = jsonIn(toText(Buffer.from(bytes)));
+  return isJsonObject(value) ? value : undefined;
 }

@@ -1,7 +1,8 @@
 import { LoregateError } from "../../base/errors.ts";
+import { jsonIn } from "../../base/json.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { ToolSchema } from "../directory.ts";
-import { FIELDS_SCHEMA, jsonIn, parseFields, projectValue, UNMATCHED_NOTE } from "../fields.ts";
+import { FIELDS_SCHEMA, parseFields, projectValue, UNMATCHED_NOTE } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
 import type { CallRequest, Viewer } from "../guard/call.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";

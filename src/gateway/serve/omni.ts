@@ -1,11 +1,10 @@
 import type { Server, Tool } from "@modelcontextprotocol/server";
 import { LoregateError } from "../../base/errors.ts";
-import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
 import { newMcpServer } from "../../base/mcp-server.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import { checkArguments } from "../check-arguments.ts";
 import type { ToolListing } from "../directory.ts";
-import { jsonIn } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { type LargeResults, type PartRequest, READ_RESULT, RESULTS_SERVER } from "../results/large-results.ts";

@@ -1,5 +1,6 @@
+import { closingQuote } from "../../../base/json.ts";
+
 const QUOTE = 34;
-const BACKSLASH = 92;
 const COLON = 58;
 
 /** An object or an array that is being read. */
@@ -40,14 +41,6 @@ export function replaceStrings(json: string, visit: (text: string, place: Place,
     }
   }
   return done === 0 ? json : replaced + json.slice(done);
-}
-
-function closingQuote(json: string, opening: number): number {
-  for (let at = json.indexOf('"', opening + 1); ; at = json.indexOf('"', at + 1)) {
-    let escapes = 0;
-    while (json.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return at;
-  }
 }
 
 function nextCode(json: string, from: number): number {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type JSONRPCMessage,
@@ -9,14 +8,11 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { createParser } from "eventsource-parser";
-import { exactNumber, isExactNumber, mayHoldLongIntegers } from "../../../base/json.ts";
-import { jsonIn } from "../../fields.ts";
+import { markLongIntegers, parseMarked } from "../../../base/json.ts";
 import type { UpstreamError } from "../adapter.ts";
 import { brokeOff, type Link, replyTooLarge, restMsAfter, STREAM_ENDED } from "./link.ts";
 
 const WAIT_FOR_GOODBYE_MS = 500;
-/** The SDK parses replies itself, so a long integer passes through it as a string that begins with this. */
-const INTEGER_MARK = `${randomUUID()}:`;
 const RECONNECTION = {
   initialReconnectionDelay: 200,
   maxReconnectionDelay: 5000,
@@ -50,12 +46,7 @@ export class HttpLink implements Link {
   }
 
   exact<Result>(result: Result): Result {
-    if (!this.#hasMarkedIntegers) return result;
-    const unmark = (_key: string, value: unknown) =>
-      typeof value === "string" && value.startsWith(INTEGER_MARK)
-        ? exactNumber(value.slice(INTEGER_MARK.length))
-        : value;
-    return JSON.parse(JSON.stringify(result), unmark);
+    return this.#hasMarkedIntegers ? (parseMarked(JSON.stringify(result)) as Result) : result;
   }
 
   close(): Promise<void> {
@@ -122,14 +113,11 @@ export class HttpLink implements Link {
     return body.pipeThrough(new TransformStream({ transform }));
   }
 
-  #marked(json: string): string {
-    const value = mayHoldLongIntegers(json) ? jsonIn(json) : undefined;
-    if (value === undefined) return json;
-    return JSON.stringify(value, (_key, inner: unknown) => {
-      if (!isExactNumber(inner)) return inner;
-      this.#hasMarkedIntegers = true;
-      return INTEGER_MARK + inner.rawJSON;
-    });
+  /** The SDK parses replies itself. */
+  #marked(text: string): string {
+    const marked = /^\s*[[{]/.test(text) ? markLongIntegers(text) : text;
+    this.#hasMarkedIntegers ||= marked !== text;
+    return marked;
   }
 }
 
