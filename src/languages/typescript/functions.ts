@@ -2,11 +2,21 @@
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Flag, Meaning, Op, UNKNOWN } from "../code.ts";
 import type { NewDefinition } from "../reading/builder.ts";
-import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
-import { ExpressionReader, type FunctionNode, isFunctionNode } from "./expressions.ts";
+import type { SymbolDraft } from "../reading/drafts.ts";
+import type { Context, FunctionNode, Signature } from "./context.ts";
+import { calleeLine, expectType, isFunctionNode, readExpression, unreferenced } from "./expressions.ts";
 import { RESULT } from "./jsdoc.ts";
 import { keyName, type Site } from "./source.ts";
-import { type Signature, VALUE } from "./types.ts";
+import {
+  annotated,
+  container,
+  documentedAt,
+  functionType,
+  lineOf,
+  preferring,
+  typeParameters,
+  VALUE,
+} from "./types.ts";
 
 export type Pattern =
   Ast.BindingPattern | Ast.AssignmentTargetMaybeDefault | Ast.BindingRestElement | Ast.AssignmentTargetRest;
@@ -24,202 +34,186 @@ export interface Surroundings {
   start?: number;
 }
 
-interface Frame {
-  /** Where `var` declares. */
-  scope: ScopeDraft;
-  node: FunctionNode | undefined;
-  result: ExpressionId;
-}
-
-export abstract class FunctionReader extends ExpressionReader {
-  protected frame: Frame = { scope: this.builder.fileScope, node: undefined, result: UNKNOWN };
-  /** Whether the object literal being read is only passed to a call, so that its functions are no definitions. */
-  private isPassed = false;
-
-  protected abstract statements(nodes: (Ast.Statement | Ast.Directive)[]): void;
-  protected abstract parameterProperty(
-    node: Ast.TSParameterProperty,
-    name: Ast.BindingIdentifier,
-    value: ExpressionId,
-  ): void;
-
-  protected pattern(node: Pattern | null, value: ExpressionId, bind: Bind): void {
-    if (!node) return;
-    const { builder } = this;
-    switch (node.type) {
-      case "AssignmentPattern": {
-        const fallback = this.expression(node.right);
-        this.pattern(node.left, builder.union([value, fallback]), bind);
-        return;
-      }
-      case "RestElement":
-        this.pattern(node.argument, value, bind);
-        return;
-      case "ArrayPattern":
-        for (const [at, item] of node.elements.entries()) {
-          this.pattern(item, item?.type === "RestElement" ? value : builder.operator(String(at), value), bind);
-        }
-        return;
-      case "ObjectPattern":
-        for (const property of node.properties) {
-          if (property.type === "RestElement") this.pattern(property, value, bind);
-          else {
-            const name = this.key(property);
-            this.pattern(property.value, name === undefined ? UNKNOWN : builder.member(value, name, VALUE), bind);
-          }
-        }
-        return;
-      default:
-        bind(node, value);
-    }
-  }
-
-  protected key({ key, computed }: { key: Ast.PropertyKey; computed: boolean }): string | undefined {
-    if (computed && key.type !== "PrivateIdentifier") this.expression(key);
-    return keyName(key, computed);
-  }
-
-  protected readonly declareLocal: Bind = (target, value) => {
-    if (target.type === "Identifier") this.builder.declare(target.name, value);
-  };
-
-  protected signature(node: Signature, symbol: SymbolDraft, documented?: ReadonlyMap<string, ExpressionId>): void {
-    this.typeParameters(node.typeParameters);
-    for (const parameter of node.params) this.parameter(parameter, documented);
-    if (node.returnType) symbol.code.value = this.annotated(node.returnType);
-  }
-
-  private parameter(node: Ast.ParamPattern, documented?: ReadonlyMap<string, ExpressionId>): void {
-    const { builder } = this;
-    const written = node.type === "TSParameterProperty" ? node.parameter : node;
-    const target =
-      written.type === "AssignmentPattern" ? written.left : written.type === "RestElement" ? written.argument : written;
-    const annotation = written.typeAnnotation ?? target.typeAnnotation;
-    const name = target.type === "Identifier" ? target.name : "";
-    for (const { expression } of node.decorators ?? []) this.decorator(expression);
-    const declared = this.annotated(annotation);
-    if (name === "this") {
-      // `this: T` often only restates the class, whose own receiver knows more.
-      this.receiver = declared || this.receiver;
+export function readPattern(cx: Context, node: Pattern | null, value: ExpressionId, bind: Bind): void {
+  if (!node) return;
+  const { builder } = cx;
+  switch (node.type) {
+    case "AssignmentPattern": {
+      const fallback = readExpression(cx, node.right);
+      readPattern(cx, node.left, builder.union([value, fallback]), bind);
       return;
     }
-    const fallback = written.type === "AssignmentPattern" ? this.expression(written.right) : UNKNOWN;
-    const isRest = written.type === "RestElement";
-    const arity = isRest
-      ? "variadic"
-      : written.type === "AssignmentPattern" || target.optional
-        ? "optional"
-        : undefined;
-    // A default says what type a parameter has, but not which function it holds.
-    const implied = written.type === "AssignmentPattern" && written.right.type === "NewExpression" ? fallback : UNKNOWN;
-    const held = builder.parameter(
-      name,
-      isRest
-        ? builder.operator("element", declared)
-        : annotation
-          ? declared
-          : this.preferring(documented?.get(name), implied),
-      arity,
-    );
-    if (annotation && name) builder.declare(name, declared, true);
-    if (!name) this.pattern(target, isRest ? declared : held, this.declareLocal);
-    if (node.type === "TSParameterProperty" && target.type === "Identifier") this.parameterProperty(node, target, held);
-  }
-
-  private decorator(node: Ast.Expression): ExpressionId {
-    if (node.type === "CallExpression") return this.expression(node);
-    const name = this.named(node);
-    this.builder.call(name, [], this.calleeLine(node));
-    return name;
-  }
-
-  protected decorate({ code }: SymbolDraft, decorators: Ast.Decorator[] | undefined): void {
-    if (decorators?.length) code.decorators = decorators.map(({ expression }) => this.decorator(expression));
-  }
-
-  protected lambda(node: FunctionNode, receiver = UNKNOWN): ExpressionId {
-    const symbol = this.builder.anonymous("function", this.line(node));
-    this.function(symbol, node, { receiver });
-    return symbol.expression;
-  }
-
-  protected defineFunction(
-    site: Site,
-    node: FunctionNode,
-    more: Partial<NewDefinition>,
-    around: Surroundings = {},
-  ): SymbolDraft {
-    const heading = this.source.heading(site, "function", node.body?.start ?? node.end);
-    const symbol = this.builder.define(Object.assign(heading, more));
-    this.function(symbol, node, { ...around, start: site.whole.start });
-    return symbol;
-  }
-
-  protected function(symbol: SymbolDraft, node: FunctionNode, around: Surroundings): void {
-    const { builder, frame, receiver, isPassed } = this;
-    builder.open(symbol);
-    this.decorate(symbol, around.decorators);
-    const declared = this.annotated(around.declared);
-    if (declared) Object.assign(symbol.code, { context: declared, signatures: [declared] });
-    if (around.overloads?.length)
-      symbol.code.signatures = around.overloads.map((overload) => this.functionType(overload));
-    if (node.type !== "ArrowFunctionExpression") this.receiver = around.receiver ?? UNKNOWN;
-    if (node.type === "FunctionExpression" && node.id) builder.bind(node.id.name, symbol.expression, Meaning.function);
-    this.frame = { scope: builder.scope, node, result: UNKNOWN };
-    this.isPassed = false;
-    const documented = around.start === undefined ? undefined : this.documented(around.start);
-    this.signature(node, symbol, documented);
-    this.frame.result = symbol.code.value ?? UNKNOWN;
-    if (node.body?.type === "BlockStatement") this.statements(node.body.body);
-    else if (node.body) this.returns(node.body);
-    const result = documented?.get(RESULT);
-    if (result) symbol.code.value ??= this.preferring(result, builder.union(symbol.inferred));
-    builder.close();
-    this.frame = frame;
-    this.receiver = receiver;
-    this.isPassed = isPassed;
-  }
-
-  protected returns(node: Ast.Expression | null): void {
-    const { builder, frame } = this;
-    const value = this.expression(node);
-    if (!value || frame.node?.generator) return;
-    if (frame.node?.returnType)
-      this.expect(value, frame.node.async ? builder.operator("await", frame.result) : frame.result);
-    else builder.returns(frame.node?.async ? this.container("Promise", builder.operator("await", value)) : value);
-  }
-
-  protected object(node: Ast.ObjectExpression, isArgument: boolean): ExpressionId {
-    const { builder, isPassed } = this;
-    const holder = builder.scope.symbol;
-    this.isPassed ||= isArgument && holder?.kind !== "constant" && holder?.kind !== "variable";
-    // Its methods need it as their `this`, so it is made first and filled after.
-    const entries: [Op.record, ...ExpressionId[]] = [Op.record];
-    const record = builder.add(entries);
-    for (const property of node.properties) {
-      if (property.type === "SpreadElement") {
-        entries.push(this.expression(property.argument));
-        continue;
+    case "RestElement":
+      readPattern(cx, node.argument, value, bind);
+      return;
+    case "ArrayPattern":
+      for (const [at, item] of node.elements.entries()) {
+        readPattern(cx, item, item?.type === "RestElement" ? value : builder.operator(String(at), value), bind);
       }
-      const name = this.key(property);
-      const value = this.property(property, name, record);
-      if (name !== undefined && property.kind !== "set") entries.push(builder.named(name, value));
-    }
-    this.isPassed = isPassed;
-    return record;
+      return;
+    case "ObjectPattern":
+      for (const property of node.properties) {
+        if (property.type === "RestElement") readPattern(cx, property, value, bind);
+        else {
+          const name = keyOf(cx, property);
+          readPattern(cx, property.value, name === undefined ? UNKNOWN : builder.member(value, name, VALUE), bind);
+        }
+      }
+      return;
+    default:
+      bind(node, value);
   }
+}
 
-  private property(
-    node: Ast.ObjectProperty | Ast.ObjectMethodProperty,
-    name: string | undefined,
-    record: ExpressionId,
-  ): ExpressionId {
-    const { value, kind } = node;
-    if (!isFunctionNode(value)) return this.expression(value);
-    if (name === undefined || (this.isPassed && kind === "init")) return this.lambda(value, record);
-    const exported = !this.frame.node && (this.builder.scope.named?.definition?.exported ?? true);
-    const site = { name, nameAt: node.key.start, whole: node, exported };
-    const flags = kind === "get" ? Flag.getter : 0;
-    return this.defineFunction(site, value, { kind: "method", bindAs: false, flags }, { receiver: record }).expression;
+export function keyOf(cx: Context, { key, computed }: { key: Ast.PropertyKey; computed: boolean }): string | undefined {
+  if (computed && key.type !== "PrivateIdentifier") readExpression(cx, key);
+  return keyName(key, computed);
+}
+
+export const declareLocal =
+  (cx: Context): Bind =>
+  (target, value) => {
+    if (target.type === "Identifier") cx.builder.declare(target.name, value);
+  };
+
+export function readSignature(
+  cx: Context,
+  node: Signature,
+  symbol: SymbolDraft,
+  documented?: ReadonlyMap<string, ExpressionId>,
+): void {
+  typeParameters(cx, node.typeParameters);
+  for (const parameter of node.params) readParameter(cx, parameter, documented);
+  if (node.returnType) symbol.code.value = annotated(cx, node.returnType);
+}
+
+function readParameter(cx: Context, node: Ast.ParamPattern, documented?: ReadonlyMap<string, ExpressionId>): void {
+  const { builder } = cx;
+  const written = node.type === "TSParameterProperty" ? node.parameter : node;
+  const target =
+    written.type === "AssignmentPattern" ? written.left : written.type === "RestElement" ? written.argument : written;
+  const annotation = written.typeAnnotation ?? target.typeAnnotation;
+  const name = target.type === "Identifier" ? target.name : "";
+  for (const { expression } of node.decorators ?? []) readDecorator(cx, expression);
+  const declared = annotated(cx, annotation);
+  if (name === "this") {
+    // `this: T` often only restates the class, whose own receiver knows more.
+    cx.receiver = declared || cx.receiver;
+    return;
   }
+  const fallback = written.type === "AssignmentPattern" ? readExpression(cx, written.right) : UNKNOWN;
+  const isRest = written.type === "RestElement";
+  const arity = isRest ? "variadic" : written.type === "AssignmentPattern" || target.optional ? "optional" : undefined;
+  // A default says what type a parameter has, but not which function it holds.
+  const implied = written.type === "AssignmentPattern" && written.right.type === "NewExpression" ? fallback : UNKNOWN;
+  const held = builder.parameter(
+    name,
+    isRest
+      ? builder.operator("element", declared)
+      : annotation
+        ? declared
+        : preferring(cx, documented?.get(name), implied),
+    arity,
+  );
+  if (annotation && name) builder.declare(name, declared, true);
+  if (!name) readPattern(cx, target, isRest ? declared : held, declareLocal(cx));
+  if (node.type === "TSParameterProperty" && target.type === "Identifier") cx.parameterProperty(cx, node, target, held);
+}
+
+function readDecorator(cx: Context, node: Ast.Expression): ExpressionId {
+  if (node.type === "CallExpression") return readExpression(cx, node);
+  const name = unreferenced(cx, node);
+  cx.builder.call(name, [], calleeLine(cx, node));
+  return name;
+}
+
+export function decorate(cx: Context, { code }: SymbolDraft, decorators: Ast.Decorator[] | undefined): void {
+  if (decorators?.length) code.decorators = decorators.map(({ expression }) => readDecorator(cx, expression));
+}
+
+export function readLambda(cx: Context, node: FunctionNode, receiver = UNKNOWN): ExpressionId {
+  const symbol = cx.builder.anonymous("function", lineOf(cx, node));
+  readFunction(cx, symbol, node, { receiver });
+  return symbol.expression;
+}
+
+export function defineFunction(
+  cx: Context,
+  site: Site,
+  node: FunctionNode,
+  more: Partial<NewDefinition>,
+  around: Surroundings = {},
+): SymbolDraft {
+  const heading = cx.source.heading(site, "function", node.body?.start ?? node.end);
+  const symbol = cx.builder.define(Object.assign(heading, more));
+  readFunction(cx, symbol, node, { ...around, start: site.whole.start });
+  return symbol;
+}
+
+export function readFunction(cx: Context, symbol: SymbolDraft, node: FunctionNode, around: Surroundings): void {
+  const { builder, frame, receiver, isPassed } = cx;
+  builder.open(symbol);
+  decorate(cx, symbol, around.decorators);
+  const declared = annotated(cx, around.declared);
+  if (declared) Object.assign(symbol.code, { context: declared, signatures: [declared] });
+  if (around.overloads?.length) symbol.code.signatures = around.overloads.map((overload) => functionType(cx, overload));
+  if (node.type !== "ArrowFunctionExpression") cx.receiver = around.receiver ?? UNKNOWN;
+  if (node.type === "FunctionExpression" && node.id) builder.bind(node.id.name, symbol.expression, Meaning.function);
+  cx.frame = { scope: builder.scope, node, result: UNKNOWN };
+  cx.isPassed = false;
+  const documented = around.start === undefined ? undefined : documentedAt(cx, around.start);
+  readSignature(cx, node, symbol, documented);
+  cx.frame.result = symbol.code.value ?? UNKNOWN;
+  if (node.body?.type === "BlockStatement") cx.statements(cx, node.body.body);
+  else if (node.body) readReturn(cx, node.body);
+  const result = documented?.get(RESULT);
+  if (result) symbol.code.value ??= preferring(cx, result, builder.union(symbol.inferred));
+  builder.close();
+  cx.frame = frame;
+  cx.receiver = receiver;
+  cx.isPassed = isPassed;
+}
+
+export function readReturn(cx: Context, node: Ast.Expression | null): void {
+  const { builder, frame } = cx;
+  const value = readExpression(cx, node);
+  if (!value || frame.node?.generator) return;
+  if (frame.node?.returnType)
+    expectType(cx, value, frame.node.async ? builder.operator("await", frame.result) : frame.result);
+  else builder.returns(frame.node?.async ? container(cx, "Promise", builder.operator("await", value)) : value);
+}
+
+export function readObject(cx: Context, node: Ast.ObjectExpression, isArgument: boolean): ExpressionId {
+  const { builder, isPassed } = cx;
+  const holder = builder.scope.symbol;
+  cx.isPassed ||= isArgument && holder?.kind !== "constant" && holder?.kind !== "variable";
+  // Its methods need it as their `this`, so it is made first and filled after.
+  const entries: [Op.record, ...ExpressionId[]] = [Op.record];
+  const record = builder.add(entries);
+  for (const property of node.properties) {
+    if (property.type === "SpreadElement") {
+      entries.push(readExpression(cx, property.argument));
+      continue;
+    }
+    const name = keyOf(cx, property);
+    const value = readProperty(cx, property, name, record);
+    if (name !== undefined && property.kind !== "set") entries.push(builder.named(name, value));
+  }
+  cx.isPassed = isPassed;
+  return record;
+}
+
+function readProperty(
+  cx: Context,
+  node: Ast.ObjectProperty | Ast.ObjectMethodProperty,
+  name: string | undefined,
+  record: ExpressionId,
+): ExpressionId {
+  const { value, kind } = node;
+  if (!isFunctionNode(value)) return readExpression(cx, value);
+  if (name === undefined || (cx.isPassed && kind === "init")) return readLambda(cx, value, record);
+  const exported = !cx.frame.node && (cx.builder.scope.named?.definition?.exported ?? true);
+  const site = { name, nameAt: node.key.start, whole: node, exported };
+  const flags = kind === "get" ? Flag.getter : 0;
+  return defineFunction(cx, site, value, { kind: "method", bindAs: false, flags }, { receiver: record }).expression;
 }

@@ -1,12 +1,18 @@
 // Reads a TypeScript or JavaScript file, starting from what it imports and exports.
 import type * as Ast from "oxc-parser";
-import { type ExpressionId, Flag, Meaning } from "../code.ts";
+import { type ExpressionId, Flag, Meaning, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
+import { defineAssignedFields, exportValue, readAssignment } from "./assignments.ts";
+import { parameterProperty, readClassExpression } from "./classes.ts";
+import type { Context } from "./context.ts";
+import { recordImport } from "./expressions.ts";
+import { readLambda, readObject, readSignature } from "./functions.ts";
 import { bindDocumentedNames } from "./jsdoc.ts";
 import { WHOLE_EXPORT } from "./names.ts";
 import { parse } from "./parse.ts";
 import { Source } from "./source.ts";
-import { namesIn, StatementReader } from "./statements.ts";
+import { namesIn, readStatement, readStatements } from "./statements.ts";
+import { entityName } from "./types.ts";
 
 export function readScript(builder: Builder, text: string, fileName: string): void {
   const { program, comments, problem } = parse(fileName, text);
@@ -18,123 +24,152 @@ export function readScript(builder: Builder, text: string, fileName: string): vo
   if (builder.language.name === "javascript") {
     for (const { value } of comments) if (value.startsWith("*")) bindDocumentedNames(builder, value);
   }
-  new ModuleReader(builder, source).read(program);
+  readProgram(newContext(builder, source), program);
+}
+
+function newContext(builder: Builder, source: Source): Context {
+  return {
+    builder,
+    source,
+    primitives: new Map(),
+    receiver: UNKNOWN,
+    superclass: UNKNOWN,
+    frame: { scope: builder.fileScope, node: undefined, result: UNKNOWN },
+    isPassed: false,
+    overloads: [],
+    topLevel: new Map(),
+    constructors: new Set(),
+    exportedNames: new Set(),
+    addedTo: new Map(),
+    fields: [],
+    signature: readSignature,
+    lambda: readLambda,
+    classExpression: readClassExpression,
+    object: readObject,
+    assignment: readAssignment,
+    statements: readStatements,
+    parameterProperty,
+    moduleStatement,
+    exportWhole,
+  };
 }
 
 const nameOf = (node: Ast.ModuleExportName) => (node.type === "Literal" ? node.value : node.name);
 
-class ModuleReader extends StatementReader {
-  read(program: Ast.Program): void {
-    const { builder } = this;
-    builder.exportScope();
-    this.statements(program.body);
-    this.defineAssignedFields(builder.language.name === "javascript");
-    const exportedKeys = new Set<number>();
-    for (const { definition, code } of builder.symbols) {
-      if (!definition) continue;
-      const isMember = exportedKeys.has(definition.parent) && /^(method|field|constructor)$/.test(definition.kind);
-      if (!isMember && (definition.parent || !this.exportedNames.has(definition.name))) continue;
-      definition.exported = !((code.flags ?? 0) & Flag.private);
-      if (definition.kind !== "function" && !isMember) exportedKeys.add(definition.key);
-    }
+function readProgram(cx: Context, program: Ast.Program): void {
+  const { builder } = cx;
+  builder.exportScope();
+  readStatements(cx, program.body);
+  defineAssignedFields(cx, builder.language.name === "javascript");
+  const exportedKeys = new Set<number>();
+  for (const { definition, code } of builder.symbols) {
+    if (!definition) continue;
+    const isMember = exportedKeys.has(definition.parent) && /^(method|field|constructor)$/.test(definition.kind);
+    if (!isMember && (definition.parent || !cx.exportedNames.has(definition.name))) continue;
+    definition.exported = !((code.flags ?? 0) & Flag.private);
+    if (definition.kind !== "function" && !isMember) exportedKeys.add(definition.key);
   }
+}
 
-  protected exportWhole(value: ExpressionId, name: string): void {
-    this.exportedNames.add(name);
-    this.offer(WHOLE_EXPORT, value);
-  }
+function exportWhole(cx: Context, value: ExpressionId, name: string): void {
+  cx.exportedNames.add(name);
+  offer(cx, WHOLE_EXPORT, value);
+}
 
-  /** A namespace shows all that it binds, so there only another name needs binding. */
-  private offer(name: string, value: ExpressionId, local?: string): void {
-    const { builder } = this;
-    if (builder.scope.kept?.kind !== "namespace") builder.bind(name, value, Meaning.any, builder.exportScope());
-    else if (name !== local) builder.bind(name, value);
-  }
+/** A namespace shows all that it binds, so there only another name needs binding. */
+function offer(cx: Context, name: string, value: ExpressionId, local?: string): void {
+  const { builder } = cx;
+  if (builder.scope.kept?.kind !== "namespace") builder.bind(name, value, Meaning.any, builder.exportScope());
+  else if (name !== local) builder.bind(name, value);
+}
 
-  protected moduleStatement(node: Ast.ModuleDeclaration | Ast.TSImportEqualsDeclaration): void {
-    const { builder } = this;
-    switch (node.type) {
-      case "ImportDeclaration":
-        this.import(node);
-        return;
-      case "TSImportEqualsDeclaration": {
-        const { moduleReference: target, id } = node;
-        this.exporting = undefined;
-        if (target.type !== "TSExternalModuleReference") {
-          builder.bind(id.name, this.entityName(target, Meaning.any));
-          return;
-        }
-        builder.bind(id.name, this.imports(builder.member(builder.module(target.expression.value), WHOLE_EXPORT), id));
+function moduleStatement(cx: Context, node: Ast.ModuleDeclaration | Ast.TSImportEqualsDeclaration): void {
+  const { builder } = cx;
+  switch (node.type) {
+    case "ImportDeclaration":
+      readImport(cx, node);
+      return;
+    case "TSImportEqualsDeclaration": {
+      const { moduleReference: target, id } = node;
+      cx.exporting = undefined;
+      if (target.type !== "TSExternalModuleReference") {
+        builder.bind(id.name, entityName(cx, target, Meaning.any));
         return;
       }
-      case "ExportAllDeclaration": {
-        const source = this.imports(builder.module(node.source.value), node);
-        if (node.exported) {
-          this.offer(nameOf(node.exported), source);
-          return;
-        }
-        builder.wildcard(source, true, builder.scope === builder.fileScope ? builder.exportScope() : builder.scope);
+      builder.bind(
+        id.name,
+        recordImport(cx, builder.member(builder.module(target.expression.value), WHOLE_EXPORT), id),
+      );
+      return;
+    }
+    case "ExportAllDeclaration": {
+      const source = recordImport(cx, builder.module(node.source.value), node);
+      if (node.exported) {
+        offer(cx, nameOf(node.exported), source);
         return;
       }
-      case "ExportNamedDeclaration":
-        this.export(node);
-        return;
-      case "ExportDefaultDeclaration":
-        this.exportDefault(node);
-        return;
-      case "TSExportAssignment":
-        this.exportValue(
-          WHOLE_EXPORT,
-          { name: "default", nameAt: node.start, whole: node, exported: true },
-          node.expression,
-        );
+      builder.wildcard(source, true, builder.scope === builder.fileScope ? builder.exportScope() : builder.scope);
+      return;
+    }
+    case "ExportNamedDeclaration":
+      readExport(cx, node);
+      return;
+    case "ExportDefaultDeclaration":
+      exportDefault(cx, node);
+      return;
+    case "TSExportAssignment":
+      exportValue(
+        cx,
+        WHOLE_EXPORT,
+        { name: "default", nameAt: node.start, whole: node, exported: true },
+        node.expression,
+      );
+  }
+}
+
+function readImport(cx: Context, { source, specifiers }: Ast.ImportDeclaration): void {
+  const { builder } = cx;
+  const module = builder.module(source.value);
+  if (specifiers.length === 0) recordImport(cx, module, source);
+  for (const specifier of specifiers) {
+    const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
+    const value = specifier.type === "ImportNamespaceSpecifier" ? module : builder.member(module, name);
+    builder.bind(specifier.local.name, recordImport(cx, value, specifier));
+  }
+}
+
+function readExport(cx: Context, node: Ast.ExportNamedDeclaration): void {
+  const { builder } = cx;
+  if (node.declaration) {
+    cx.exporting = node;
+    readStatement(cx, node.declaration);
+    for (const name of namesIn(node.declaration)) offer(cx, name, builder.name(name), name);
+  }
+  for (const specifier of node.specifiers) {
+    const [local, name] = [nameOf(specifier.local), nameOf(specifier.exported)];
+    if (node.source)
+      offer(cx, name, recordImport(cx, builder.member(builder.module(node.source.value), local), specifier));
+    else {
+      cx.exportedNames.add(local);
+      offer(cx, name, builder.name(local), local);
     }
   }
+}
 
-  private import({ source, specifiers }: Ast.ImportDeclaration): void {
-    const { builder } = this;
-    const module = builder.module(source.value);
-    if (specifiers.length === 0) this.imports(module, source);
-    for (const specifier of specifiers) {
-      const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
-      const value = specifier.type === "ImportNamespaceSpecifier" ? module : builder.member(module, name);
-      builder.bind(specifier.local.name, this.imports(value, specifier));
+function exportDefault(cx: Context, node: Ast.ExportDefaultDeclaration): void {
+  const { declaration } = node;
+  switch (declaration.type) {
+    case "FunctionDeclaration":
+    case "TSDeclareFunction":
+    case "ClassDeclaration":
+    case "TSInterfaceDeclaration": {
+      const name = declaration.id?.name ?? "default";
+      cx.exporting = node;
+      readStatement(cx, declaration);
+      offer(cx, "default", cx.builder.name(name), name);
+      return;
     }
-  }
-
-  private export(node: Ast.ExportNamedDeclaration): void {
-    const { builder } = this;
-    if (node.declaration) {
-      this.exporting = node;
-      this.statement(node.declaration);
-      for (const name of namesIn(node.declaration)) this.offer(name, builder.name(name), name);
-    }
-    for (const specifier of node.specifiers) {
-      const [local, name] = [nameOf(specifier.local), nameOf(specifier.exported)];
-      if (node.source)
-        this.offer(name, this.imports(builder.member(builder.module(node.source.value), local), specifier));
-      else {
-        this.exportedNames.add(local);
-        this.offer(name, builder.name(local), local);
-      }
-    }
-  }
-
-  private exportDefault(node: Ast.ExportDefaultDeclaration): void {
-    const { declaration } = node;
-    switch (declaration.type) {
-      case "FunctionDeclaration":
-      case "TSDeclareFunction":
-      case "ClassDeclaration":
-      case "TSInterfaceDeclaration": {
-        const name = declaration.id?.name ?? "default";
-        this.exporting = node;
-        this.statement(declaration);
-        this.offer("default", this.builder.name(name), name);
-        return;
-      }
-      default:
-        this.exportValue("default", { name: "default", nameAt: node.start, whole: node, exported: true }, declaration);
-    }
+    default:
+      exportValue(cx, "default", { name: "default", nameAt: node.start, whole: node, exported: true }, declaration);
   }
 }
