@@ -3,35 +3,45 @@ import { hash32 } from "../base/hash.ts";
 import { type Code, type CodeSymbol, type Expression, mix, Op, operandRange } from "./code.ts";
 import type { Definition, FileFacts } from "./facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "./keys.ts";
+import type { Convention } from "./linking/conventions.ts";
 import { languageFor } from "./registry.ts";
 
 /** The keys under which other files find this one through `Workspace.listed`. */
-export function listings(path: string, facts: FileFacts): string[] {
-  const language = languageFor(path);
+export function listings(path: string, facts: FileFacts, conventions: readonly Convention[] = []): string[] {
+  const language = languageFor(path, facts.dialect);
   if (!language) return [];
   return [
     ...new Set([
       ...(facts.manifest?.provides.map((name) => packageListing(language, name)) ?? []),
       ...(facts.code?.scopes.flatMap((scope) => listingOfScope(language, path, scope) ?? []) ?? []),
-      ...(language.listings?.(path, facts) ?? []),
+      ...[language, ...conventions].flatMap((lister) => lister.listings?.(path, facts) ?? []),
     ]),
   ];
 }
 
 /** The lookups that answer differently once a file has changed, come or gone. */
-export function changedKeys(path: string, before: FileFacts | undefined, after: FileFacts | undefined): number[] {
-  const [old, fresh] = [fingerprints(path, before), fingerprints(path, after)];
+export function changedKeys(
+  path: string,
+  before: FileFacts | undefined,
+  after: FileFacts | undefined,
+  conventions: readonly Convention[] = [],
+): number[] {
+  const [old, fresh] = [fingerprints(path, before, conventions), fingerprints(path, after, conventions)];
   return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => old.get(key) !== fresh.get(key));
 }
 
-function fingerprints(path: string, facts: FileFacts | undefined): Map<number, number> {
+function fingerprints(
+  path: string,
+  facts: FileFacts | undefined,
+  conventions: readonly Convention[],
+): Map<number, number> {
   const answers = new Map<number, number>();
-  const language = languageFor(path);
+  const language = languageFor(path, facts?.dialect);
   if (!facts || !language) return answers;
   const add = (key: number, answer: number) => answers.set(key, mix(answers.get(key) ?? 0, answer));
   const file = hash32(path);
-  add(mix(file, Aspect.existence), facts.code?.isGenerated ? 2 : 1);
-  for (const listing of listings(path, facts)) add(listingKey(listing), 1);
+  add(mix(file, Aspect.existence), mix(hash32(language.name), facts.code?.isGenerated ? 2 : 1));
+  for (const listing of listings(path, facts, conventions)) add(listingKey(listing), 1);
   if (facts.manifest) {
     const { dependencies, ...rest } = facts.manifest;
     add(mix(file, Aspect.manifest), hash32(JSON.stringify([rest, dependencies.map(({ name }) => name)])));

@@ -30,6 +30,7 @@ export enum Op {
   super,
   parameter,
   select,
+  provided,
 }
 
 /** What a name may stand for where it is written. A bit mask. */
@@ -68,7 +69,9 @@ export type Expression =
    */
   | [Op.select, plain: ExpressionId, extensions: ExpressionId, ...receivers: ExpressionId[]]
   /** A parameter without a type, which the call that its function is passed to may settle. -1 is its receiver. */
-  | [Op.parameter, symbol: number, position: number];
+  | [Op.parameter, symbol: number, position: number]
+  /** What a convention, or another file, gives this name. See `linking/conventions.ts`. */
+  | [Op.provided, name: string, topic: string];
 
 export enum Flag {
   static = 1,
@@ -119,8 +122,8 @@ export interface CodeSymbol {
   context?: ExpressionId;
 }
 
-/** An `extension` adds members to a type that is declared elsewhere. */
-export type ScopeKind = "file" | "namespace" | "type" | "extension";
+/** An `extension` adds members to a type that is declared elsewhere. `offers` holds what a file offers under a topic. */
+export type ScopeKind = "file" | "namespace" | "type" | "extension" | "offers";
 
 export interface Scope {
   kind: ScopeKind;

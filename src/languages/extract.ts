@@ -8,8 +8,9 @@ export type AfterReading = (builder: Builder, fileName: string, text: string) =>
 
 /** Reads one file, given its base name and its text with LF line ends. What goes wrong ends up in `problem`. */
 export async function extract(fileName: string, text: string, afterReading?: AfterReading): Promise<FileFacts> {
-  const language = languageFor(fileName);
-  if (!language) return { definitions: [] };
+  const named = languageFor(fileName);
+  if (!named) return { definitions: [] };
+  const language = named.dialects?.find((dialect) => dialect.recognises?.(text, fileName)) ?? named;
   const builder = new Builder(language);
   try {
     await (await language.reader(fileName))(builder, text, fileName);
@@ -20,5 +21,7 @@ export async function extract(fileName: string, text: string, afterReading?: Aft
         : `Could not be read to its end: ${(error instanceof Error ? error.message : String(error)).split("\n")[0]}`;
   }
   afterReading?.(builder, fileName, text);
-  return finish(builder);
+  const facts = finish(builder);
+  if (language !== named) facts.dialect = language.name;
+  return facts;
 }

@@ -17,6 +17,7 @@ export type DefinitionKind =
   | "constant"
   | "variable"
   | "field"
+  | "component"
   | "operation";
 
 /** The key that stands for a file's top level. No definition has it. */
@@ -53,6 +54,8 @@ export interface PackageFacts {
 
 /** A pure function of a file's name and text. It is stored as JSON. */
 export interface FileFacts {
+  /** Its language, where its text settles that and its name does not. */
+  dialect?: string;
   /** In the order of the text. */
   definitions: Definition[];
   /** The first paragraph of the file's own documentation. */

@@ -24,6 +24,7 @@ export const sharedKey = (listing: string, name: string): number => mix(listingK
 export const packageListing = (language: Language, name: string): string => `${familyOf(language)} package ${name}`;
 export const namespaceListing = (language: Language, key: string): string => `${familyOf(language)} namespace ${key}`;
 export const extensionListing = (language: Language, name: string): string => `${familyOf(language)} extends ${name}`;
+export const offerListing = (path: string, topic: string): string => `${path.split("/", 1)[0]} offers ${topic}`;
 
 export function namespaceKeyOf(language: Language, path: string, name: string): string {
   return language.namespaceKey?.(path, name) ?? name;
@@ -32,6 +33,7 @@ export function namespaceKeyOf(language: Language, path: string, name: string): 
 /** The listing under which a scope meets its other parts, if it has any. */
 export function listingOfScope(language: Language, path: string, { kind, name }: Scope): string | undefined {
   if (name === undefined) return undefined;
+  if (kind === "offers") return offerListing(path, name);
   return kind === "namespace"
     ? namespaceListing(language, namespaceKeyOf(language, path, name))
     : extensionListing(language, language.extensionKey?.(path, name) ?? name);

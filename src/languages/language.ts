@@ -15,7 +15,13 @@ export interface Language {
   name: string;
   /** Languages of one family share their packages and namespaces. By default, the name. */
   family?: string;
+  /** The longest that fits counts: ".blade.php" before ".php". */
   extensions: string[];
+  /** Languages that share its extensions. The first that `recognises` a text reads it. */
+  dialects?: Language[];
+  recognises?(text: string, fileName: string): boolean;
+  /** Whether a whole file can be called, as a template is when it is rendered. */
+  isRendered?: boolean;
   /** The base names of its manifests. */
   manifests?: RegExp;
   /** Imports the reader of this source file or manifest, so that no parser loads before it is needed. */

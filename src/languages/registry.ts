@@ -31,11 +31,13 @@ const LANGUAGES: Language[] = [
 
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));
 
-/** Takes a base name or a path. */
-export function languageFor(path: string): Language | undefined {
+/** Takes a base name or a path, and the file's dialect if it has been read. */
+export function languageFor(path: string, dialect?: string): Language | undefined {
   const fileName = path.slice(path.lastIndexOf("/") + 1);
-  return (
-    byExtension.get(fileName.slice(fileName.lastIndexOf("."))) ??
-    LANGUAGES.find((language) => language.manifests?.test(fileName))
-  );
+  const lastDot = fileName.lastIndexOf(".");
+  const language =
+    byExtension.get(fileName.slice(fileName.lastIndexOf(".", lastDot - 1))) ??
+    byExtension.get(fileName.slice(lastDot)) ??
+    LANGUAGES.find(({ manifests }) => manifests?.test(fileName));
+  return language?.dialects?.find(({ name }) => name === dialect) ?? language;
 }

@@ -2,6 +2,7 @@ import { Use } from "../languages/code.ts";
 import { FILE_KEY, type Links, type Workspace } from "../languages/facts.ts";
 import { type Call, calleesOf } from "../languages/linking/calls.ts";
 import { createLinker } from "../languages/linking/linker.ts";
+import { CONVENTIONS } from "./conventions.ts";
 import type { Finding } from "./findings.ts";
 import { ServiceFinder } from "./toolkit/finder.ts";
 
@@ -15,7 +16,7 @@ export interface WiredLinker {
 
 /** The linker, with the frameworks as its observer. */
 export function createWiredLinker(workspace: Workspace): WiredLinker {
-  const linker = createLinker(workspace);
+  const linker = createLinker(workspace, CONVENTIONS);
   return {
     link(path, isTest) {
       let findings = (workspace.facts(path)?.findings ?? []) as Finding[];

@@ -1,6 +1,6 @@
 import type { Database } from "../../base/sqlite.ts";
 import type { FileFacts, Workspace } from "../../languages/facts.ts";
-import { listings } from "../../languages/index.ts";
+import { listings } from "../../wiring/conventions.ts";
 
 /** Parsed facts take several times their JSON's size, so only this much JSON is kept parsed. */
 const MAX_PARSED_CHARS = 40_000_000;

@@ -2,8 +2,9 @@ import path from "node:path";
 import type { Database } from "../../base/sqlite.ts";
 import { nodeId } from "../../graph/model.ts";
 import type { FileFacts } from "../../languages/facts.ts";
-import { changedKeys, languageOf } from "../../languages/index.ts";
+import { languageOf } from "../../languages/index.ts";
 import { SearchWriter } from "../../search/writer.ts";
+import { changedKeys } from "../../wiring/conventions.ts";
 import type { Analysis } from "./analyse.ts";
 import type { FactsStore } from "./facts-store.ts";
 import type { Suspect } from "./scan.ts";
@@ -85,7 +86,8 @@ export class FileWriter {
     this.#search.finish();
   }
 
-  #writeFacts(id: number, { definitions, doc, problem, package: manifest }: FileFacts): void {
+  #writeFacts(id: number, { dialect, definitions, doc, problem, package: manifest }: FileFacts): void {
+    if (dialect) this.db.run("UPDATE files SET language = ? WHERE id = ?", dialect, id);
     if (doc || problem)
       this.db.run("UPDATE files SET doc = ?, problem = ? WHERE id = ?", doc ?? null, problem ?? null, id);
     if (manifest) {

@@ -12,6 +12,7 @@ import {
 import { namespaceListing } from "../keys.ts";
 import { languageFor } from "../registry.ts";
 import { type Call, calleesOf } from "./calls.ts";
+import type { Convention } from "./conventions.ts";
 import { declaredIn } from "./members.ts";
 import { sameParameters } from "./overloads.ts";
 import { type FileScope, Project, type SourceFile } from "./project.ts";
@@ -27,9 +28,9 @@ export interface Linker {
 }
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
-export function createLinker(workspace: Workspace): Linker {
+export function createLinker(workspace: Workspace, conventions?: readonly Convention[]): Linker {
   const project = new Project(workspace, languageFor);
-  const resolver = new Resolver(project);
+  const resolver = new Resolver(project, conventions);
   return {
     link(path, observer): Links {
       const links: Links = { edges: [], unresolved: [], lookups: [] };
@@ -93,6 +94,11 @@ class FileLinker {
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
+    for (const callee of callees) {
+      if (callee.kind !== "module" || !callee.language.isRendered) continue;
+      const edge: LinkedEdge = { kind: "calls", from, line, toPath: callee.path, toKey: FILE_KEY };
+      this.edges.push(callees.length > 1 ? { ...edge, possible: true } : edge);
+    }
     const [type] = callees;
     if (file.language.overloads && callees.length === 1 && type?.kind === "symbol" && isClass(type.symbol)) {
       const constructors = constructorsFor(resolver, type, { file, ids: call.slice(2) });

@@ -36,11 +36,19 @@ export function lookUpName(
     if (found) return found;
   }
   const root = file.language.dottedNamespaces && existingNamespace(resolver, name, file);
-  const unbound = root || file.language.unboundName?.(name, file, resolver);
+  const unbound = root || file.language.unboundName?.(name, file, resolver) || boundByConvention(resolver, name, file);
   return (
     (unbound && choose && !root ? choose(unbound) : unbound) ||
     outside(name, { vague: !file.language.builtins?.has(name) })
   );
+}
+
+function boundByConvention(resolver: Resolver, name: string, file: SourceFile): Found {
+  for (const { unboundName } of resolver.conventions) {
+    const found = unboundName?.(name, file, resolver);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function inScope(resolver: Resolver, scope: FileScope, name: string, meaning: Meaning, choose?: Choose): Found {

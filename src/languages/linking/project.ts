@@ -94,7 +94,7 @@ export class Project {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly languageFor: (path: string) => Language | undefined,
+    private readonly languageFor: (path: string, dialect?: string) => Language | undefined,
   ) {}
 
   file(path: string): SourceFile | undefined {
@@ -182,9 +182,9 @@ export class Project {
 
   private load(path: string): SourceFile | undefined {
     if (!this.files.has(path)) {
-      const language = this.languageFor(path);
-      const facts = language && this.workspace.facts(path);
-      this.files.set(path, facts && new SourceFile(path, language, facts));
+      const facts = this.languageFor(path) && this.workspace.facts(path);
+      const language = facts && this.languageFor(path, facts.dialect);
+      this.files.set(path, language && new SourceFile(path, language, facts));
     }
     return this.files.get(path);
   }

@@ -4,6 +4,7 @@ import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.t
 import type { Language } from "../language.ts";
 import { merge } from "./bindings.ts";
 import { contextualParameter, resultOfCall } from "./calls.ts";
+import { type Convention, provided } from "./conventions.ts";
 import { substitute, typeParametersOf, typesOf } from "./generics.ts";
 import { fill, ruleFor } from "./library.ts";
 import { ancestorsOf, bindReceiver, firstDeclared, memberOfType, ownInstance, universalMember } from "./members.ts";
@@ -42,7 +43,10 @@ export class Resolver {
   /** For results that belong to no file, scope or symbol. */
   readonly memos = new Map<string, Memo<Values>>();
 
-  constructor(readonly project: Project) {}
+  constructor(
+    readonly project: Project,
+    readonly conventions: readonly Convention[] = [],
+  ) {}
 
   remember<Key>(table: MemoTable<Key, Values>, key: Key, compute: () => Values): Values {
     return this.project.tracker.remember(table, key, NOTHING, compute);
@@ -299,6 +303,8 @@ export class Resolver {
           existingNamespace(this, expression[1], file) ??
           outside(expression[1])
         );
+      case Op.provided:
+        return provided(this, expression[2], expression[1], file);
       case Op.builtin:
         return outside(expression[1]);
       case Op.instance:

@@ -52,6 +52,7 @@ export class Builder extends Expressions {
   scope: ScopeDraft;
   readonly fileScope: ScopeDraft;
   private branch: Branch = { parent: undefined, choice: undefined, open: true, exits: false };
+  private offers: Map<string, ScopeDraft> | undefined;
   private readonly repeats = new Map<number, number>();
 
   constructor(readonly language: Language) {
@@ -207,6 +208,16 @@ export class Builder extends Expressions {
     scope.locals.set(name, { meaning, declared: undefined, assignments, namesake: scope.locals.get(name) });
   }
 
+  /** Gives a value to the files that ask for it with `provided`. */
+  offer(topic: string, name: string, value: ExpressionId): void {
+    if (!value) return;
+    this.offers ??= new Map();
+    const scope = this.offers.get(topic) ?? this.keep(this.newScope(undefined), "offers", topic);
+    this.offers.set(topic, scope);
+    (scope.kept as Scope).name = topic;
+    this.bind(name, value, Meaning.any, scope);
+  }
+
   /** Binds an import that other files do not see. */
   bindHidden(name: string, value: ExpressionId): void {
     this.bind(name, value);
@@ -310,7 +321,7 @@ export class Builder extends Expressions {
   /** Records that a name or member is used without being called, and gives it back. */
   reference(expression: ExpressionId, line: number): ExpressionId {
     const op = this.at(expression)[0];
-    if (op === Op.name || op === Op.member || op === Op.select || op === Op.symbol)
+    if (op === Op.name || op === Op.member || op === Op.select || op === Op.symbol || op === Op.provided)
       this.use(Use.references, expression, line);
     return expression;
   }

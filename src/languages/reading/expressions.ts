@@ -31,6 +31,10 @@ export class Expressions {
     return this.add([Op.module, specifier]);
   }
 
+  provided(topic: string, name: string): ExpressionId {
+    return this.add([Op.provided, name, topic]);
+  }
+
   builtin(name: string): ExpressionId {
     return this.add([Op.builtin, name]);
   }

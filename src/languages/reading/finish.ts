@@ -79,6 +79,7 @@ class Copier {
   private mayNameDefinition(id: ExpressionId): boolean {
     const expression = this.expressions[id] as Expression;
     if (expression[0] === Op.symbol) return this.builder.symbols[expression[1]]?.definition !== undefined;
+    if (expression[0] === Op.provided) return true;
     if (expression[0] === Op.select) return this.mayNameDefinition(expression[1]);
     return expression[0] === Op.name || (expression[0] === Op.member && expression[2] !== UNKNOWN);
   }

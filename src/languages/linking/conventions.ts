@@ -1,0 +1,47 @@
+// What a name means where a framework decides it, and no import does. The linker is handed the conventions and knows none.
+//
+// Most need no code here. One file offers a value under a topic and a name, and another asks for it:
+//   app.component("Icon", Icon)     builder.offer("global component", "Icon", value)
+//   <Icon />                        builder.provided("global component", "Icon")
+import type { FileFacts } from "../facts.ts";
+import { offerListing } from "../keys.ts";
+import { boundIn, type Found } from "./names.ts";
+import { foldersAbove, type SourceFile } from "./project.ts";
+import type { Resolver } from "./resolver.ts";
+import { each, NOTHING, type Values } from "./values.ts";
+
+export type Provider = (name: string, file: SourceFile, resolver: Resolver) => Found;
+
+/** Like a language's hooks, these learn of other files through the resolver alone. */
+export interface Convention {
+  /** By topic, what `builder.provided` means. The first answer counts, and without one, what files offer. */
+  provides?: Record<string, Provider>;
+  /** What a name means that no scope binds. */
+  unboundName?: Provider;
+  /** More keys under which `project.listed` finds this file. */
+  listings?(path: string, facts: FileFacts): string[];
+}
+
+export function provided(resolver: Resolver, topic: string, name: string, file: SourceFile): Values {
+  for (const { provides } of resolver.conventions) {
+    const found = provides?.[topic]?.(name, file, resolver);
+    if (found) return found;
+  }
+  return offered(resolver, topic, name, file);
+}
+
+/** What the files of a repository offer. Where it holds several applications, the asker's own counts. */
+export function offered(resolver: Resolver, topic: string, name: string, file: SourceFile): Values {
+  const scopes = resolver.project.sharing(offerListing(file.path, topic), name);
+  const near = closest(scopes, file.path, (scope) => scope.file.path);
+  return each(near, (scope) => boundIn(resolver, scope, name) ?? NOTHING);
+}
+
+/** Those that share the most folders with `from`. */
+export function closest<T>(items: readonly T[], from: string, pathOf: (item: T) => string): readonly T[] {
+  for (const folder of items.length > 1 ? foldersAbove(from) : []) {
+    const inside = items.filter((item) => pathOf(item).startsWith(`${folder}/`));
+    if (inside.length > 0) return inside;
+  }
+  return items;
+}

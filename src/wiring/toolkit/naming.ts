@@ -1,0 +1,7 @@
+import type { AfterReading } from "../../languages/extract.ts";
+import type { Convention } from "../../languages/linking/conventions.ts";
+
+export interface NamingUnit extends Convention {
+  /** By family: adds to a file that has been read what it offers to other files, and what it asks of them. */
+  marks?: Record<string, AfterReading>;
+}
