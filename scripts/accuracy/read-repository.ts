@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { extract } from "../../src/languages/extract.ts";
+import { readFileSync, statSync } from "node:fs";
 import type { FileFacts, Workspace } from "../../src/languages/facts.ts";
-import { languageOf, listings } from "../../src/languages/index.ts";
+import { languageOf } from "../../src/languages/index.ts";
+import { listings } from "../../src/wiring/conventions.ts";
+import { readFacts } from "../../src/wiring/read.ts";
 
 /** Reads the tracked source files of a work tree into memory, under the repository name "repo". */
 export async function readRepository(root: string) {
@@ -10,10 +11,13 @@ export async function readRepository(root: string) {
   const listed = new Map<string, string[]>();
   const texts = new Map<string, string>();
   const names = execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30 });
-  for (const name of names.split("\0").filter(languageOf)) {
+  for (const name of names
+    .split("\0")
+    .filter((name) => languageOf(name) && statSync(`${root}/${name}`, { throwIfNoEntry: false })?.isFile())) {
     const path = `repo/${name}`;
     const text = new TextDecoder().decode(readFileSync(`${root}/${name}`)).replaceAll("\r\n", "\n");
-    const facts = await extract(name.replace(/.*\//, ""), text);
+    const facts = await readFacts(path, text);
+    if (!facts) continue;
     files.set(path, facts);
     texts.set(path, text);
     for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
