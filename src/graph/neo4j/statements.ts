@@ -23,6 +23,7 @@ const LABELS: Record<DefinitionKind | "file", string> = {
   constant: "Symbol:Constant",
   variable: "Symbol:Variable",
   field: "Symbol:Field",
+  component: "Symbol:Component",
   operation: "Operation",
 };
 const ALL_LABELS = [...new Set(Object.values(LABELS).flatMap((labels) => labels.split(":")))];
