@@ -4,8 +4,9 @@ import type { IndexStatus } from "../indexer/health/status.ts";
 import type { Verdict } from "../wiki/claims/ledger.ts";
 import type { ClaimState } from "../wiki/claims/standing.ts";
 
+export type { FileNote } from "../graph/figures.ts";
 export type { Finding } from "../indexer/health/health.ts";
-export type { FileNote, RepoStatus } from "../indexer/health/status.ts";
+export type { RepoStatus } from "../indexer/health/status.ts";
 export type { ListedTool } from "../tools/listing.ts";
 export type { Answer } from "../tools/meta.ts";
 

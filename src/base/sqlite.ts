@@ -8,6 +8,9 @@ import { pause } from "./files.ts";
 /** libsql aborts the process on a boolean and cuts text at NUL. Numbers bind as REAL unless a column says INTEGER. */
 export type SqlValue = string | number | Buffer | null;
 
+/** Takes a list as JSON. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
 const ROWS_PER_INSERT = [64, 16, 4, 1];
 const load = createRequire(import.meta.url);
 
@@ -32,7 +35,7 @@ export class Database {
     return { changes, lastId: Number(lastInsertRowid) };
   }
 
-  /** A BLOB comes back as an ArrayBuffer. Pass a list as JSON: `IN (SELECT value FROM json_each(?))`. */
+  /** A BLOB comes back as an ArrayBuffer. */
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepare(sql).all(values) as Row[];
   }
@@ -45,6 +48,20 @@ export class Database {
   /** The first column of every row. */
   column<Value>(sql: string, ...values: SqlValue[]): Value[] {
     return this.all<Record<string, Value>>(sql, ...values).map((row) => Object.values(row)[0] as Value);
+  }
+
+  /** Many rows as arrays, in one JSON text: the driver is slow with each. `from` is all that follows FROM. */
+  tuples<Tuple>(columns: string, from: string, ...values: SqlValue[]): Tuple[] {
+    const [json = "[]"] = this.column<string>(
+      `SELECT json_group_array(json_array(${columns})) FROM ${from}`,
+      ...values,
+    );
+    return JSON.parse(json);
+  }
+
+  /** The same for one column. */
+  values<Value>(column: string, from: string, ...values: SqlValue[]): Value[] {
+    return JSON.parse(this.column<string>(`SELECT json_group_array(${column}) FROM ${from}`, ...values)[0] ?? "[]");
   }
 
   /** Four times as fast as a statement a row. `insert` is all that comes before VALUES. */

@@ -56,13 +56,7 @@ export async function findHandlers(
   if (kind === "mcp") return handlers;
   const wanted = spellingsOf(place, operations);
   const nodes = new Map(
-    (kind === "openapi"
-      ? catalog.symbolsWhere("kind = 'operation' AND qualified_name LIKE '% /%'")
-      : catalog.symbolsWhere(
-          "kind = 'operation' AND qualified_name IN (SELECT value FROM json_each(?))",
-          JSON.stringify(operations),
-        )
-    ).flatMap((node) => {
+    catalog.operations(kind === "openapi" ? undefined : operations).flatMap((node) => {
       const meant = wanted.get(identityOf(node.qualifiedName));
       return meant ? [[node.id, meant] as const] : [];
     }),

@@ -1,14 +1,18 @@
 import path from "node:path";
 import { maskSecrets } from "../base/secrets.ts";
 import type { Database, SqlValue } from "../base/sqlite.ts";
+import { IN_LIST } from "../base/sqlite.ts";
 import type { DefinitionKind } from "../languages/facts.ts";
+import { connect } from "./connection.ts";
 import {
   fileIdOf,
   type GraphNode,
   type IndexedFile,
+  inFile,
   isFileNode,
   type NodeId,
   nodeId,
+  pathRange,
   type Repo,
   repoNameOf,
 } from "./model.ts";
@@ -17,7 +21,6 @@ const FILES =
   "SELECT id, repo_id AS repoId, path, hash, lines, language, source, role, dirty, doc, generation FROM files";
 const SYMBOLS = `SELECT id, parent, name, qualified_name AS qualifiedName, kind, line, first_line AS firstLine,
   last_line AS lastLine, signature, doc, exported FROM symbols`;
-export const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 interface SymbolRow extends Omit<GraphNode, "doc" | "exported" | "file"> {
   kind: DefinitionKind;
@@ -31,22 +34,26 @@ export class Catalog {
   readonly identity: string;
   /** Grows with every update. With `identity`, the key for whatever is kept in memory between calls. */
   readonly generation: number;
+  /** The folders of all repositories, hidden ones too. */
+  readonly repoFolders: readonly string[];
   /** Repositories and wikis, by name. */
   readonly roots: readonly Repo[];
   readonly #files = new Map<number, IndexedFile | undefined>();
 
-  /** Rows that are read from `db` directly must pass `isVisible`, or come back through this class. */
   constructor(
-    readonly db: Database,
+    private readonly db: Database,
     /** The lower-case names of the repositories that are hidden from the caller. */
     readonly hidden: ReadonlySet<string> = new Set(),
   ) {
+    connect(this, db);
     const state = db.get<{ identity: string; generation: number }>("SELECT identity, generation FROM state");
     this.identity = state?.identity ?? "";
     this.generation = state?.generation ?? 0;
-    this.roots = db
-      .all<Repo>("SELECT id, name, root, kind, head, generation FROM repos ORDER BY name")
-      .filter(({ name }) => !hidden.has(name.toLowerCase()));
+    const roots = db.all<Repo>(
+      "SELECT id, name, root, kind, head, dirty_paths != '[]' AS dirty, generation FROM repos ORDER BY name",
+    );
+    this.repoFolders = roots.flatMap(({ kind, root }) => (kind === "repository" ? root : []));
+    this.roots = roots.filter(({ name }) => !hidden.has(name.toLowerCase()));
   }
 
   get repos(): Repo[] {
@@ -87,13 +94,60 @@ export class Catalog {
     return this.filesWhere("path > ? AND path < ? ORDER BY path", ...pathRange(folder));
   }
 
+  filesAt(paths: Iterable<string>): IndexedFile[] {
+    return this.filesWhere(`path ${IN_LIST}`, JSON.stringify([...paths]));
+  }
+
+  /** The files whose name, less its extension, is one of these, by path. */
+  filesWithStem(stems: Iterable<string>): IndexedFile[] {
+    return this.filesWhere(`stem ${IN_LIST} ORDER BY path`, JSON.stringify([...stems]));
+  }
+
+  /** The files whose path holds a text in any case, the shortest first. */
+  filesLike(text: string, limit: number): IndexedFile[] {
+    const condition = "source IN ('code', 'docs') AND instr(lower(path), lower(?)) ORDER BY length(path) LIMIT ?";
+    return this.filesWhere(condition, text, limit);
+  }
+
+  /** The files nearest to the top of a folder, manifests first. */
+  topmostFiles(folder: string, limit: number): IndexedFile[] {
+    const order = "length(path) - length(replace(path, '/', '')), id NOT IN (SELECT file_id FROM packages), path";
+    return this.filesWhere(`path > ? AND path < ? ORDER BY ${order} LIMIT ?`, ...pathRange(folder), limit);
+  }
+
+  /** The manifests of all packages, or of those of one name. */
+  manifests(packageName?: string): IndexedFile[] {
+    return this.filesWhere("id IN (SELECT file_id FROM packages WHERE name = coalesce(?, name))", packageName ?? null);
+  }
+
+  /** The paths that start so: much cheaper than their files. */
+  pathsStarting(prefix: string): string[] {
+    const paths = this.db.values<string>("path", "files WHERE path >= ?1 AND path < ?1 || char(1114111)", prefix);
+    return paths.filter((path) => this.isVisible(path));
+  }
+
+  countUnder(folder: string): number {
+    const query = "SELECT count(*) FROM files WHERE path > ? AND path < ?";
+    return this.isVisible(folder) ? (this.db.column<number>(query, ...pathRange(folder))[0] ?? 0) : 0;
+  }
+
+  hasDirtyFiles(folder: string): boolean {
+    const query = "SELECT 1 FROM files INDEXED BY dirty_files WHERE dirty AND path > ? AND path < ? LIMIT 1";
+    return this.db.get(query, ...pathRange(folder)) !== undefined;
+  }
+
+  /** The files that hold these nodes, which may themselves be gone. */
+  filesHolding(nodes: Iterable<NodeId>): IndexedFile[] {
+    return this.filesById([...nodes].map(fileIdOf));
+  }
+
   hasFolder(folder: string): boolean {
     if (!this.isVisible(folder)) return false;
     if (!folder.includes("/")) return this.repoOf(folder) !== undefined;
     return this.db.get("SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1", ...pathRange(folder)) !== undefined;
   }
 
-  filesWhere(condition: string, ...values: SqlValue[]): IndexedFile[] {
+  private filesWhere(condition: string, ...values: SqlValue[]): IndexedFile[] {
     const files = this.db
       .all<IndexedFile>(`${FILES} WHERE ${condition}`, ...values)
       .filter((f) => this.isVisible(f.path));
@@ -153,6 +207,28 @@ export class Catalog {
     return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1", name);
   }
 
+  /** The names of these definitions: much cheaper than their nodes. */
+  namesOf(ids: readonly NodeId[]): Map<NodeId, string> {
+    return new Map(this.db.tuples<[NodeId, string]>("id, name", `symbols WHERE id ${IN_LIST}`, JSON.stringify(ids)));
+  }
+
+  symbolsStarting(prefix: string, limit: number): GraphNode[] {
+    const condition = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE LIMIT ?2";
+    return this.symbolsWhere(condition, prefix, limit);
+  }
+
+  /** The definition of that id, and then those whose names lie on these lines of its file. */
+  symbolsOn(file: { id: number }, first: number, last: number, owner: NodeId): GraphNode[] {
+    const condition = `${inFile("id", "?1")} AND (id = ?2 OR line BETWEEN ?3 AND ?4) ORDER BY id != ?2, line, name`;
+    return this.symbolsWhere(condition, file.id, owner, first, last);
+  }
+
+  /** All operations, or those of these qualified names. */
+  operations(names?: readonly string[]): GraphNode[] {
+    if (!names) return this.symbolsWhere("kind = 'operation'");
+    return this.symbolsWhere(`kind = 'operation' AND qualified_name ${IN_LIST}`, JSON.stringify(names));
+  }
+
   /** The definition whose name is on that line, or else the innermost one around it. */
   symbolAt(file: IndexedFile, line: number): GraphNode | undefined {
     return this.symbolsWhere(
@@ -166,7 +242,7 @@ export class Catalog {
     )[0];
   }
 
-  symbolsWhere(condition: string, ...values: SqlValue[]): GraphNode[] {
+  private symbolsWhere(condition: string, ...values: SqlValue[]): GraphNode[] {
     const rows = this.db.all<SymbolRow>(`${SYMBOLS} WHERE ${condition}`, ...values);
     this.filesById(rows.map(({ id }) => fileIdOf(id)));
     return rows.flatMap((row) => {
@@ -184,11 +260,6 @@ export class Catalog {
     );
     return new Map(rows.map(({ target, uses }) => [target, uses]));
   }
-}
-
-/** The bounds, both excluded, of the paths below a folder: "0" follows "/". */
-export function pathRange(folder: string): [string, string] {
-  return [`${folder}/`, `${folder}0`];
 }
 
 export function fileNode(file: IndexedFile): GraphNode {

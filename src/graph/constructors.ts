@@ -1,4 +1,5 @@
-import { IN_LIST } from "./catalog.ts";
+import { IN_LIST } from "../base/sqlite.ts";
+import { connectionOf } from "./connection.ts";
 import { fileIdOf, type GraphNode, type NodeId } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { MAX_EDGES } from "./relations.ts";
@@ -23,7 +24,7 @@ export async function classesBuiltBy(reading: Reading, nodes: readonly GraphNode
 
 function withConstructors({ catalog }: Reading, classes: readonly NodeId[], count: number): NodeId[] {
   if (classes.length === 0) return [];
-  const parents = catalog.db.column<NodeId>(
+  const parents = connectionOf(catalog).column<NodeId>(
     `SELECT symbols.parent FROM json_each(?) AS file CROSS JOIN symbols
        ON symbols.id > file.value << 32 AND symbols.id < (file.value + 1) << 32
      WHERE kind = 'constructor' AND symbols.parent ${IN_LIST}`,

@@ -34,11 +34,6 @@ export function endOf(reading: Reading, written: string): GraphNode | undefined 
   const [match, ...rivals] = matchPaths(reading, written);
   if (!match || rivals.length > 0) return undefined;
   if (typeof match !== "string") return fileNode(match);
-  const [file] = reading.catalog.filesWhere(
-    `path > ? AND path < ?
-     ORDER BY length(path) - length(replace(path, '/', '')), id NOT IN (SELECT file_id FROM packages), path LIMIT 1`,
-    `${match}/`,
-    `${match}0`,
-  );
+  const [file] = reading.catalog.topmostFiles(match, 1);
   return file && { ...fileNode(file), qualifiedName: match };
 }

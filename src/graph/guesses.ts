@@ -1,6 +1,11 @@
 // Relations that may be true: what types leave open, and what matches by name alone.
+
 import path from "node:path";
-import { fileNode, IN_LIST } from "./catalog.ts";
+import { IN_LIST } from "../base/sqlite.ts";
+import { familyOf, type Language } from "../languages/language.ts";
+import { languageNamed } from "../languages/registry.ts";
+import { fileNode } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
 import { type GraphNode, type IndexedFile, type NodeId, nodeId, repoNameOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
@@ -10,10 +15,6 @@ const MAX_BY_NAME = 3000;
 const MAX_OVERRIDE_DEPTH = 10;
 const BY_NAME = { possible: true, byName: true };
 const NOT_CALLED_BY_NAME = new Set(["file", "constructor", "operation"]);
-/** Languages whose code calls each other's. */
-const FAMILIES: Record<string, string> = { javascript: "typescript", kotlin: "java", cpp: "c" };
-/** Languages in which a method can be called with no receiver. */
-const IMPLICIT_RECEIVER = new Set(["java", "csharp", "c", "ruby", "swift"]);
 
 /** For each method, those that it overrides ("out") or that override it ("in"), at any distance. */
 export async function overrideLine(
@@ -64,7 +65,7 @@ export async function callsByName(reading: Reading, targets: readonly GraphNode[
   const callable = new Map(
     targets.filter(({ kind }) => !NOT_CALLED_BY_NAME.has(kind)).map((node) => [node.name, node]),
   );
-  const calls = catalog.db.all<{ source: NodeId; name: string; line: number; member: number }>(
+  const calls = connectionOf(catalog).all<{ source: NodeId; name: string; line: number; member: number }>(
     `SELECT * FROM unresolved WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
     JSON.stringify([...callable.keys()]),
   );
@@ -73,14 +74,16 @@ export async function callsByName(reading: Reading, targets: readonly GraphNode[
   const reaches = reachTest(reading);
   return calls.flatMap(({ source: id, name, line, member }): Relation[] => {
     const [source, target] = [sources.get(id), callable.get(name)];
-    if (!source || !target || familyOf(source.file) !== familyOf(target.file)) return [];
-    if (target.kind === "method" && !member && !IMPLICIT_RECEIVER.has(familyOf(source.file))) return [];
+    const language = source && languageNamed(source.file.language);
+    if (!source || !target || !language || !isOfFamily(target.file, language)) return [];
+    if (target.kind === "method" && !member && !language.implicitThis && !language.bareMethodCalls) return [];
     return reaches(source.file, target.file) ? [{ kind: "calls", line, source, target, ...BY_NAME }] : [];
   });
 }
 
-function familyOf({ language }: IndexedFile): string {
-  return FAMILIES[language ?? ""] ?? language ?? "";
+function isOfFamily(file: IndexedFile, language: Language): boolean {
+  const own = languageNamed(file.language);
+  return own !== undefined && familyOf(own) === familyOf(language);
 }
 
 /** Whether code in one file can come by values from another: in one repository, or by a dependency or an import. */
@@ -90,7 +93,7 @@ function reachTest({ catalog }: Reading): (from: IndexedFile, to: IndexedFile) =
     const query = `SELECT DISTINCT used.repo_id FROM (${files}) AS user
       CROSS JOIN edges ON edges.source >= user.id << 32 AND edges.source < (user.id + 1) << 32
       CROSS JOIN files AS used ON used.id = target >> 32`;
-    if (!usedBy.has(key)) usedBy.set(key, catalog.db.column<number>(query, id));
+    if (!usedBy.has(key)) usedBy.set(key, connectionOf(catalog).column<number>(query, id));
     return usedBy.get(key) ?? [];
   };
   const manifests = "SELECT id FROM packages CROSS JOIN files ON id = file_id WHERE repo_id = ?";
@@ -101,13 +104,13 @@ function reachTest({ catalog }: Reading): (from: IndexedFile, to: IndexedFile) =
 }
 
 /** Lines of scripts, workflows and the like that spell out the path of one of these files. */
-export function mentionsOf({ catalog }: Reading, files: readonly IndexedFile[]): Relation[] {
+export function pathUsesOf({ catalog }: Reading, files: readonly IndexedFile[]): Relation[] {
   const byName = new Map<string, IndexedFile[]>();
   for (const file of files) {
     const name = path.posix.basename(file.path);
     if (!byName.get(name)?.push(file)) byName.set(name, [file]);
   }
-  const mentions = catalog.db.all<{ file_id: number; line: number; written: string; name: string }>(
+  const mentions = connectionOf(catalog).all<{ file_id: number; line: number; written: string; name: string }>(
     `SELECT * FROM mentions WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
     JSON.stringify([...byName.keys()]),
   );

@@ -1,7 +1,6 @@
-import { IN_LIST } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
-import { callsByName, callsThroughBases, mentionsOf } from "./guesses.ts";
+import { callsByName, callsThroughBases, pathUsesOf } from "./guesses.ts";
 import { type GraphNode, type IndexedFile, isUnder, type NodeId } from "./model.ts";
 import { farEnd, type Neighbor, stepFrom, withoutPlainImports } from "./neighbors.ts";
 import type { Reading } from "./reading.ts";
@@ -88,12 +87,13 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [], broken
   // Of a whole module, matches by name would be thousands, and say nothing.
   const inside = [...nodes, ...(files.length === 1 ? files.flatMap((file) => catalog.symbolsIn(file)) : [])];
   // The users of an operation may point to another copy of its definition.
-  const operations = catalog.symbolsWhere(`kind = 'operation' AND id >> 32 ${IN_LIST}`, JSON.stringify(ids));
+  const whole = new Set(ids);
+  const operations = ids.length > 0 ? catalog.operations().filter(({ file }) => whole.has(file.id)) : [];
   const users = await stepFrom(reading, [...nodes, ...operations], "in");
   const direct = withoutPlainImports([...lookUp(reading, entering), ...users]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
-  const guesses = [...(await callsByName(reading, named)), ...broken, ...mentionsOf(reading, touched)];
+  const guesses = [...(await callsByName(reading, named)), ...broken, ...pathUsesOf(reading, touched)];
   return [
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
     ...outgoing(lookUp(reading, fed)),

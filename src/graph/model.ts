@@ -10,6 +10,8 @@ export interface Repo {
   kind: "repository" | "wiki";
   /** The abbreviated commit; null without git, or before the first commit. */
   head: string | null;
+  /** 1 when its working tree differs from that commit. */
+  dirty: number;
   /** The last update that changed one of its files or their edges. */
   generation: number;
 }
@@ -49,6 +51,11 @@ export function fileIdOf(id: NodeId): number {
   return Math.floor(id / KEYS_PER_FILE);
 }
 
+/** SQL: whether a node's id belongs to the file of that id. */
+export function inFile(node: string, file: string): string {
+  return `${node} >= ${file} << 32 AND ${node} < (${file} + 1) << 32`;
+}
+
 export function isFileNode(id: NodeId): boolean {
   return id % KEYS_PER_FILE === 0;
 }
@@ -80,6 +87,11 @@ export function repoNameOf(path: string): string {
 
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** The bounds, both excluded, of the paths below a folder: "0" follows "/". */
+export function pathRange(folder: string): [string, string] {
+  return [`${folder}/`, `${folder}0`];
 }
 
 export function isUnder(folder: string, path: string): boolean {

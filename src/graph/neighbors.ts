@@ -1,9 +1,11 @@
+import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { fileNode, IN_LIST } from "./catalog.ts";
+import { fileNode } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
 import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
 import { ALL_KINDS, SHOWN_KINDS, type ShownKind } from "./edge-kinds.ts";
-import { callsByName, callsThroughBases, mentionsOf, overrideLine } from "./guesses.ts";
+import { callsByName, callsThroughBases, overrideLine, pathUsesOf } from "./guesses.ts";
 import type { GraphNode } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./relations.ts";
@@ -110,7 +112,7 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
   return [
     ...crossing.map(whole),
     ...linksAcross(reading, pathOfSubject(subject), direction),
-    ...(direction === "in" ? mentionsOf(reading, files) : []),
+    ...(direction === "in" ? pathUsesOf(reading, files) : []),
   ];
 }
 
@@ -124,7 +126,7 @@ async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promi
 
 function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode[]): void {
   const query = `SELECT DISTINCT name FROM unresolved WHERE source ${IN_LIST} ORDER BY name`;
-  const names = catalog.db.column<string>(query, JSON.stringify(nodes.map(({ id }) => id)));
+  const names = connectionOf(catalog).column<string>(query, JSON.stringify(nodes.map(({ id }) => id)));
   const shown = names.slice(0, 8).join(", ") + (names.length > 8 ? ` and ${names.length - 8} more` : "");
   if (names.length > 0) caveats.note(`Calls that could not be resolved: ${shown}.`);
 }

@@ -22,17 +22,10 @@ export function citeFile(catalog: Catalog, file: IndexedFile): Evidence {
   return cite(file.path, catalog.repoOf(file.path)?.head, file.dirty === 1);
 }
 
-const repoCitations = new WeakMap<Catalog, Map<number, Evidence>>();
-
 /** Cites the repository that holds a path or module id. */
 export function citeRepo(catalog: Catalog, path: string): Evidence[] {
   const repo = catalog.repoOf(path);
-  if (!repo) return [];
-  const known = repoCitations.get(catalog) ?? new Map<number, Evidence>();
-  const isDirty = () => catalog.db.column("SELECT dirty_paths != '[]' FROM repos WHERE id = ?", repo.id)[0] === 1;
-  const evidence = known.get(repo.id) ?? cite(repo.name, repo.head, isDirty());
-  repoCitations.set(catalog, known.set(repo.id, evidence));
-  return [evidence];
+  return repo ? [cite(repo.name, repo.head, repo.dirty === 1)] : [];
 }
 
 function cite(source: string, head: string | null | undefined, dirty: boolean): Evidence {

@@ -1,6 +1,6 @@
 import type { Database, SqlValue } from "../base/sqlite.ts";
+import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { IN_LIST } from "./catalog.ts";
 import { type Edge, KEYS_PER_FILE, type NodeId } from "./model.ts";
 
 export type Direction = "in" | "out";
@@ -51,12 +51,13 @@ export class EmbeddedGraph implements GraphStore {
     );
   }
 
-  /** As one JSON text, since the driver is slow to hand over many rows. */
   #select(query: string, ...values: SqlValue[]): Edge[] {
-    const asJson = `SELECT json_group_array(json_array(source, target, kind, line, possible)) FROM (${query})`;
-    const [rows = "[]"] = this.db.column<string>(asJson, ...values);
-    return (JSON.parse(rows) as [NodeId, NodeId, EdgeKind, number, number][]).map(
-      ([source, target, kind, line, possible]) => ({ source, target, kind, line, possible: possible === 1 }),
-    );
+    return selectEdges(this.db, `(${query})`, ...values);
   }
+}
+
+export function selectEdges(db: Database, from: string, ...values: SqlValue[]): Edge[] {
+  return db
+    .tuples<[NodeId, NodeId, EdgeKind, number, number]>("source, target, kind, line, possible", from, ...values)
+    .map(([source, target, kind, line, possible]) => ({ source, target, kind, line, possible: possible === 1 }));
 }

@@ -29,6 +29,10 @@ export interface Language {
 
   /** Whether the members of the enclosing types are visible without a receiver. */
   implicitThis?: boolean;
+  /** Whether a call with no receiver may mean a method all the same, of whatever `self` is at run time. */
+  bareMethodCalls?: boolean;
+  /** Whether a type implements an interface without naming it. */
+  implicitInterfaces?: boolean;
   /** Whether functions of one name are separate definitions, told apart by their arguments. */
   overloads?: boolean;
   /** Whether a call may give the result of any signature that its arguments leave open, and not only the first's. */

@@ -41,3 +41,7 @@ export function languageFor(path: string, dialect?: string): Language | undefine
     LANGUAGES.find(({ manifests }) => manifests?.test(fileName));
   return language?.dialects?.find(({ name }) => name === dialect) ?? language;
 }
+
+export function languageNamed(name: string | null): Language | undefined {
+  return LANGUAGES.find((language) => language.name === name);
+}

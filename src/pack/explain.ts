@@ -1,5 +1,6 @@
-import { fileNode, pathRange, targetOf } from "../graph/catalog.ts";
-import { compareText, type GraphNode, KEYS_PER_FILE, repoNameOf } from "../graph/model.ts";
+import { fileNode, targetOf } from "../graph/catalog.ts";
+import { mostUsedUnder } from "../graph/figures.ts";
+import { compareText, type GraphNode, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
@@ -29,7 +30,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
       ? subject.copies
       : subject.kind === "file"
         ? [fileNode(subject.file)]
-        : mostUsedIn(reading, path, count * 3);
+        : mostUsedUnder(reading.catalog, path, count * 3);
   const isModule = subject.kind === "module";
   const source = nodes.flatMap((node, index) => quoter.symbol(node, isModule ? 0.8 * 0.93 ** index : 2 / (index + 1)));
 
@@ -67,21 +68,6 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
     ],
     files: pathsOf([...nodes, ...helpers, ...users.map(farEnd), ...used.map(farEnd), ...incoming.map(farEnd)]),
   };
-}
-
-/** The definitions under a folder that its project uses most. */
-function mostUsedIn({ catalog }: Reading, folder: string, count: number): GraphNode[] {
-  const ids = catalog.db.column<number>(
-    `SELECT symbols.id FROM files
-       JOIN symbols ON symbols.id > files.id * ${KEYS_PER_FILE} AND symbols.id < (files.id + 1) * ${KEYS_PER_FILE}
-     WHERE path > ? AND path < ? AND role = 'own' AND symbols.parent = files.id * ${KEYS_PER_FILE}
-       AND kind NOT IN ('namespace', 'variable', 'constant', 'type')
-     ORDER BY (SELECT count(*) FROM edges WHERE target = symbols.id) DESC, path, line, name LIMIT ?`,
-    ...pathRange(folder),
-    count,
-  );
-  const nodes = catalog.nodes(ids);
-  return ids.flatMap((id) => nodes.get(id) ?? []);
 }
 
 /** What it calls or extends and the values that it reads, those of its own file first. */

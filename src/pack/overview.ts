@@ -1,4 +1,4 @@
-import { compareText, repoNameOf } from "../graph/model.ts";
+import { compareText, folderOf, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { allDecisions } from "../wiki/decisions/find.ts";
 import { readmeAmong } from "../wiki/facts/purpose.ts";
@@ -82,8 +82,8 @@ function innerPages(reading: Reading, id: string): Item[] {
 }
 
 function readmeOf({ catalog }: Reading, folder: string): string[] {
-  const beside = ["README", "readme", "Readme"].flatMap((name) =>
-    catalog.filesWhere("path >= ? AND path < ? ORDER BY path", `${folder}/${name}`, `${folder}/${name}/`),
+  const beside = catalog.filesAt(
+    ["README", "readme", "Readme"].flatMap((name) => catalog.pathsStarting(`${folder}/${name}`)),
   );
-  return [readmeAmong(beside)?.path ?? []].flat();
+  return [readmeAmong(beside.filter(({ path }) => folderOf(path) === folder))?.path ?? []].flat();
 }

@@ -1,6 +1,8 @@
 import { hash32 } from "../base/hash.ts";
 import type { Database } from "../base/sqlite.ts";
-import { type Catalog, IN_LIST } from "../graph/catalog.ts";
+import { IN_LIST } from "../base/sqlite.ts";
+import type { Catalog } from "../graph/catalog.ts";
+import { connectionOf } from "../graph/connection.ts";
 import { FIRST_LINE, LAST_LINE, LENGTH_AND_TRAITS, OWNER, PASSAGE_COLUMNS, type SegmentFile } from "./layout.ts";
 import { blockId, decodeList, forEachList } from "./postings.ts";
 import { readContents, type SegmentContents } from "./segments.ts";
@@ -40,9 +42,10 @@ export class Corpus {
   readonly #segments: Segment[] = [];
   #byPath: Map<string, CorpusFile> | undefined;
 
-  static of({ db, identity, generation }: Catalog): Corpus {
+  static of(catalog: Catalog): Corpus {
+    const { identity, generation } = catalog;
     if (latest?.identity !== identity) latest = undefined;
-    if (latest?.generation !== generation) latest = new Corpus(db, identity, generation, latest);
+    if (latest?.generation !== generation) latest = new Corpus(connectionOf(catalog), identity, generation, latest);
     return latest;
   }
 

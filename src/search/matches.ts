@@ -1,4 +1,5 @@
 import type { Catalog } from "../graph/catalog.ts";
+import { connectionOf } from "../graph/connection.ts";
 import type { FileSource } from "../graph/model.ts";
 import { type Bm25, rarity, saturation } from "./bm25.ts";
 import { Corpus, type CorpusFile, type PostingList } from "./corpus.ts";
@@ -84,7 +85,7 @@ export class Matches {
       this.#length += length;
     }
     const lists = this.corpus.postings(
-      catalog.db,
+      connectionOf(catalog),
       concepts.flatMap(({ term, alternatives }) => [term, ...alternatives]),
     );
     for (const concept of concepts) this.#add(concept, lists);

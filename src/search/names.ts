@@ -1,5 +1,5 @@
 import { partsOf, wordsOf } from "../base/words.ts";
-import { type Catalog, IN_LIST } from "../graph/catalog.ts";
+import type { Catalog } from "../graph/catalog.ts";
 import { nodeId } from "../graph/model.ts";
 import type { CorpusFile } from "./corpus.ts";
 import type { Matches } from "./matches.ts";
@@ -34,18 +34,14 @@ function acronymsIn(query: string): string[] {
 }
 
 /** For passages that start a definition: how nearly its name and the query say the same, from 0 to 1. */
-export function nameShares({ db }: Catalog, matches: Matches, passages: readonly number[]): Map<number, number> {
+export function nameShares(catalog: Catalog, matches: Matches, passages: readonly number[]): Map<number, number> {
   const { corpus, worth, totalWorth } = matches;
   const named = passages.filter((passage) => (matches.name[passage] as number) > 0);
   const ids = named.map((passage) => nodeId(corpus.fileAt(passage).id, corpus.ownerKey(passage)));
-  const [json = "{}"] = db.column<string>(
-    `SELECT json_group_object(id, name) FROM symbols WHERE id ${IN_LIST}`,
-    JSON.stringify(ids),
-  );
-  const names: Record<number, string> = JSON.parse(json);
+  const names = catalog.namesOf(ids);
   return new Map(
     named.map((passage, index) => {
-      const parts = [...new Set(stemsOf(names[ids[index] as number] ?? ""))];
+      const parts = [...new Set(stemsOf(names.get(ids[index] as number) ?? ""))];
       const said = parts.flatMap((part) => worth.get(part) ?? []);
       const shareOfQuery = said.reduce((sum, one) => sum + one, 0) / (totalWorth || 1);
       return [passage, (said.length / (parts.length || 1)) ** 2 * shareOfQuery];

@@ -66,10 +66,7 @@ function symbolOf({ catalog }: Reading, { file, passage, first, last }: Ranked, 
   if (file.source !== "code") return undefined;
   const ownerKey = Corpus.of(catalog).ownerKey(passage);
   const ownerId = nodeId(file.id, ownerKey);
-  const nodes = catalog.symbolsWhere(
-    "id > ?1 AND id < ?2 AND (id = ?3 OR line BETWEEN ?4 AND ?5) ORDER BY id != ?3, line, name",
-    ...[nodeId(file.id), nodeId(file.id + 1), ownerId, first, last],
-  );
+  const nodes = catalog.symbolsOn(file, first, last, ownerId);
   const weights = new Map(concepts.map(({ term, weight }) => [term, weight]));
   const fit = ({ name }: GraphNode) => termsOf(name).reduce((sum, term) => sum + (weights.get(term) ?? -0.01), 0);
   const [named] = nodes.filter((node) => fit(node) >= 0.9).sort((a, b) => fit(b) - fit(a));

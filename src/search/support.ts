@@ -1,5 +1,6 @@
-import { type Catalog, IN_LIST } from "../graph/catalog.ts";
-import { compareText, KEYS_PER_FILE, nodeId } from "../graph/model.ts";
+import type { Catalog } from "../graph/catalog.ts";
+import { filesUsedBy } from "../graph/dependencies.ts";
+import { compareText, nodeId } from "../graph/model.ts";
 import type { CorpusFile } from "./corpus.ts";
 import type { Matches } from "./matches.ts";
 
@@ -30,7 +31,7 @@ export function concentration({ firstPassage, passages }: CorpusFile, share: Sha
 
 /** How much the best passages of these files call or name the code of each other file, from 0 to 1, by file id. */
 export function usedBy(
-  { db }: Catalog,
+  catalog: Catalog,
   { corpus }: Matches,
   shortlist: ReadonlyMap<CorpusFile, readonly number[]>,
   share: Share,
@@ -48,12 +49,8 @@ export function usedBy(
       best.toReversed().map((passage) => [nodeId(file.id, corpus.ownerKey(passage)), share(passage) ** 2]),
     ),
   );
-  const rows = db.all<{ source: number; file: number }>(
-    `SELECT DISTINCT source, target / ${KEYS_PER_FILE} AS file FROM edges
-     WHERE source ${IN_LIST} AND file != source / ${KEYS_PER_FILE}`,
-    JSON.stringify([...votes.keys()]),
-  );
   const totals = new Map<number, number>();
-  for (const { source, file } of rows) totals.set(file, (totals.get(file) ?? 0) + (votes.get(source) ?? 0));
+  for (const [source, file] of filesUsedBy(catalog, [...votes.keys()]))
+    totals.set(file, (totals.get(file) ?? 0) + (votes.get(source) ?? 0));
   return new Map([...totals].map(([file, total]) => [file, total / (total + 1.5)]));
 }

@@ -7,14 +7,13 @@ import { contentHash } from "../base/hash.ts";
 import { builtFile } from "../base/installation.ts";
 import { isReadFromDisk } from "../gateway/upstreams/read-source.ts";
 import type { Catalog } from "../graph/catalog.ts";
+import { markOfFiles } from "../graph/figures.ts";
 import type { Services } from "./http/context.ts";
 
 const CHECK_EVERY_MS = 1000;
 /** Reading the whole registry takes a moment when it has hundreds of servers. */
 const RELIST_EVERY_MS = 5000;
-const CRAWLED_PATHS = [".proto", ".thrift", ".json", ".yaml", ".yml", "CODEOWNERS"]
-  .map((end) => `path LIKE '%${end}'`)
-  .join(" OR ");
+const CRAWLED_ENDINGS = [".proto", ".thrift", ".json", ".yaml", ".yml", "CODEOWNERS"];
 
 /** Runs `registry crawl` on the schedule, and for the files alone whenever a definition changes. */
 export function keepCrawling({ home, settings, knowledge, gateway }: Services): { stop(): Promise<void> } {
@@ -24,11 +23,10 @@ export function keepCrawling({ home, settings, knowledge, gateway }: Services): 
   let added = { listedAt: 0, files: [] as string[] };
   let crawled = { mark: "", wholeAt: Date.now() };
 
-  const markOfIndex = ({ identity, generation, db }: Catalog) => {
-    const version = `${identity} ${generation}`;
-    const query = `SELECT group_concat(path || hash) FROM (SELECT path, hash FROM files UNION ALL SELECT path, stamp FROM skipped_files) WHERE ${CRAWLED_PATHS}`;
+  const markOfIndex = (catalog: Catalog) => {
+    const version = `${catalog.identity} ${catalog.generation}`;
     if (version !== indexed.version) {
-      const [rows] = db.column<string | null>(query);
+      const rows = markOfFiles(catalog, CRAWLED_ENDINGS);
       indexed = { version, mark: rows ? contentHash(rows) : "" };
     }
     return indexed.mark;

@@ -1,12 +1,14 @@
 import path from "node:path";
-import { type Catalog, pathRange } from "../graph/catalog.ts";
+import { groupBy } from "../base/collections.ts";
+import type { Catalog } from "../graph/catalog.ts";
+import { connectionOf } from "../graph/connection.ts";
 import { isUnder } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { type Excerpt, oneLineOf } from "./pages/excerpt.ts";
 import { findPage, mayDescribe, shelvesOf, WORKSPACE } from "./pages/find.ts";
 import { readPage } from "./pages/read.ts";
 import { pathNamed } from "./paths.ts";
-import { grouped, selfAndAncestors, valuesOf } from "./rows.ts";
+import { selfAndAncestors } from "./rows.ts";
 
 export interface ModuleEntry {
   moduleId: string;
@@ -36,11 +38,9 @@ export function moduleTree(reading: Reading): Tree {
   if (known) return known;
 
   const withPages = shelvesOf(reading).flatMap((shelf) =>
-    valuesOf<string>(
-      catalog.db,
-      "SELECT path AS value FROM files WHERE path > ? AND path < ? AND path LIKE '%/index.md'",
-      ...pathRange(shelf.prefix.slice(0, -1)),
-    )
+    catalog
+      .pathsStarting(shelf.prefix)
+      .filter((file) => /\/index\.md$/i.test(file))
       .map((file) => path.posix.dirname(file.slice(shelf.prefix.length)))
       .filter((id) => id !== WORKSPACE && mayDescribe(reading, shelf, id)),
   );
@@ -50,7 +50,7 @@ export function moduleTree(reading: Reading): Tree {
     ...withPages.filter((id) => !mayBeAboutHidden(id) || findPage(reading, id).page),
   ]);
   const parentOf = (id: string) => selfAndAncestors(id).find((above) => above !== id && ids.has(above)) ?? WORKSPACE;
-  const tree = { ids, children: grouped([...ids].sort(), parentOf) };
+  const tree = { ids, children: groupBy([...ids].sort(), parentOf) };
   if (trees.size >= MAX_TREES) trees.clear();
   trees.set(key, tree);
   return tree;
@@ -71,7 +71,10 @@ export function describeModule(reading: Reading, moduleId: string): ModuleEntry 
   const { catalog } = reading;
   const page = readPage(reading, moduleId);
   const origin = page && oneLineOf(reading, page);
-  const [dependencies = "[]"] = catalog.db.column<string>("SELECT depends_on FROM modules WHERE id = ?", moduleId);
+  const [dependencies = "[]"] = connectionOf(catalog).column<string>(
+    "SELECT depends_on FROM modules WHERE id = ?",
+    moduleId,
+  );
   return {
     moduleId,
     summary: origin?.lines[0] ?? "",
@@ -107,6 +110,5 @@ export function codeOf(catalog: Catalog, moduleId: string, sources: readonly str
 }
 
 function countFiles(catalog: Catalog, code: string): number {
-  const query = "SELECT count(*) FROM files WHERE path > ? AND path < ?";
-  return catalog.db.column<number>(query, ...pathRange(code))[0] || Number(catalog.file(code) !== undefined);
+  return catalog.countUnder(code) || Number(catalog.file(code) !== undefined);
 }

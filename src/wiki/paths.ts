@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Catalog } from "../graph/catalog.ts";
+import { connectionOf } from "../graph/connection.ts";
 import { isUnder } from "../graph/model.ts";
 
 /** The files or folders that a path in a text may mean. What `repo` holds comes before what the others hold. */
@@ -15,10 +16,11 @@ export function pathNamed(catalog: Catalog, written: string, repo?: string): str
   if (direct) return [direct];
 
   const files = catalog
-    .filesWhere("stem IN (?, ?) AND source IN ('code', 'docs')", path.posix.parse(name).name, path.posix.basename(name))
+    .filesWithStem([path.posix.parse(name).name, path.posix.basename(name)])
+    .filter(({ source }) => source === "code" || source === "docs")
     .map((file) => file.path)
     .filter((file) => file.endsWith(`/${name}`) || file.replace(/\.\w+$/, "").endsWith(`/${name}`));
-  const folders = catalog.db.column<string>(
+  const folders = connectionOf(catalog).column<string>(
     "SELECT folder FROM folder_digests WHERE substr(folder, -length(?1)) = ?1",
     `/${name}`,
   );

@@ -1,10 +1,9 @@
 import { LoregateError } from "../base/errors.ts";
-import { isUnder } from "../graph/model.ts";
+import { compareText, isUnder } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { resolveModule } from "./module-target.ts";
 import { moduleOf, moduleTree } from "./modules.ts";
 import { WORKSPACE } from "./pages/find.ts";
-import { byText } from "./rows.ts";
 
 /** The named modules and all below them, or with no name the whole wiki: leaves first, the workspace last. */
 export function selectModules(reading: Reading, names: readonly string[]): string[] {
@@ -27,6 +26,8 @@ export function selectModules(reading: Reading, names: readonly string[]): strin
   };
   const isWhole = named.length === 0 || named.includes(WORKSPACE);
   const depth = (id: string) => id.split("/").length;
-  const ids = [...new Set(isWhole ? all : named.flatMap(under))].sort((a, b) => depth(b) - depth(a) || byText(a, b));
+  const ids = [...new Set(isWhole ? all : named.flatMap(under))].sort(
+    (a, b) => depth(b) - depth(a) || compareText(a, b),
+  );
   return isWhole ? [...ids, WORKSPACE] : ids;
 }

@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
+import { groupBy } from "../base/collections.ts";
 import type { Progress } from "../base/progress.ts";
-import { pathRange } from "../graph/catalog.ts";
-import { declaredLinks } from "../graph/declared-links.ts";
+import { connectionOf } from "../graph/connection.ts";
 import { type Repo, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { storeDecisions } from "./decisions/store.ts";
 import { takeChanges } from "./facts/changes.ts";
-import { loadOutline } from "./facts/outline.ts";
+import { loadOutline, remoteLinks } from "./facts/outline.ts";
 import { contentWith, factsOf } from "./facts/page.ts";
 import { storeDigests } from "./facts/store.ts";
 import { workspaceFacts } from "./facts/workspace.ts";
 import { OWN_WIKI } from "./locations.ts";
 import { WORKSPACE } from "./pages/find.ts";
 import { OwnPages } from "./pages/own-pages.ts";
-import { grouped, selfAndAncestors, tuplesOf, valuesOf } from "./rows.ts";
+import { selfAndAncestors } from "./rows.ts";
 
-const OWN_PAGES = `${OWN_WIKI}/private`;
+const OWN_PAGES = `${OWN_WIKI}/private/`;
 
 /**
  * Catches up with the published index: the decisions' ties, the modules and their pages of facts.
@@ -24,13 +24,13 @@ const OWN_PAGES = `${OWN_WIKI}/private`;
  */
 export async function updateWiki(reading: Reading, progress: Progress): Promise<boolean> {
   const { catalog, settings } = reading;
-  const { db } = catalog;
+  const db = connectionOf(catalog);
   const pages = new OwnPages(reading);
-  const rows = tuplesOf<[string, number, string]>(db, "repo, generation, circumstances", "wiki_progress");
+  const rows = db.tuples<[string, number, string]>("repo, generation, circumstances", "wiki_progress");
   const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
   // Whatever every page of a repository depends on.
-  const links = declaredLinks(reading).map(({ from, to }) => [from, to]);
-  const circumstancesOf = ({ head }: Repo) => JSON.stringify([head, pages.folder, settings.wiki.language, links]);
+  const circumstancesOf = ({ name, head }: Repo) =>
+    JSON.stringify([head, pages.folder, settings.wiki.language, remoteLinks(reading, name)]);
 
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
   const gone = [...known.keys()].filter((name) => !catalog.repoOf(name));
@@ -40,16 +40,21 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
   );
   if (changed.length + gone.length + outdated.length === 0) return false;
 
+  const moduleIds = () => db.values<string>("id", "modules");
+  const pageIds = () =>
+    catalog
+      .pathsStarting(OWN_PAGES)
+      .flatMap((file) => /^(.+)\/index\.md$/.exec(file.slice(OWN_PAGES.length))?.[1] ?? []);
   db.transaction(() => {
     const changes = takeChanges(
-      db,
+      catalog,
       changed.map((repo) => [repo, known.get(repo.name)?.generation]),
       gone,
     );
     const stale = [...storeDigests(reading, changes.folders), ...storeDecisions(reading, changes.paths)];
-    if (changed.some(({ name }) => name === OWN_WIKI)) stale.push(...modulesWithoutPage(reading));
+    if (changed.some(({ name }) => name === OWN_WIKI)) stale.push(...difference(moduleIds(), pageIds()));
 
-    const staleByRepo = grouped(stale, repoNameOf);
+    const staleByRepo = groupBy(stale, repoNameOf);
     const repos = catalog.repos.filter((repo) => outdated.includes(repo) || staleByRepo.has(repo.name));
     let hasNewModules = gone.length > 0 || known.size === 0;
     for (const [done, repo] of repos.entries()) {
@@ -65,7 +70,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
     if (repos.length + gone.length > 0 && pages.has(WORKSPACE)) {
       pages.update(WORKSPACE, (current) => contentWith(workspaceFacts(reading), current));
     }
-    if (hasNewModules) for (const id of pagesWithoutModule(reading)) pages.removeFacts(id);
+    if (hasNewModules) for (const id of difference(pageIds(), moduleIds())) pages.removeFacts(id);
     for (const repo of new Set([...changed, ...outdated])) {
       db.run(
         "INSERT OR REPLACE INTO wiki_progress VALUES (?, ?, ?)",
@@ -80,13 +85,9 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
 
 /** Writes the pages that hold these folders, or all of them. Returns whether the set of modules has changed. */
 function writePages(reading: Reading, pages: OwnPages, repo: string, folders: readonly string[] | undefined): boolean {
-  const { db } = reading.catalog;
+  const db = connectionOf(reading.catalog);
   const outline = loadOutline(reading, repo);
-  const before = valuesOf<string>(
-    db,
-    "SELECT id AS value FROM modules WHERE id >= ?1 AND id < ?1 || '0' AND repo = ?1",
-    repo,
-  );
+  const before = db.values<string>("id", "modules WHERE id >= ?1 AND id < ?1 || '0' AND repo = ?1", repo);
   const isSameTree = before.length === outline.modules.size && before.every((id) => outline.modules.has(id));
   const holders = new Set(folders?.flatMap(selfAndAncestors));
   const ids = [...outline.modules].filter((id) => !isSameTree || !folders || holders.has(id));
@@ -100,13 +101,7 @@ function writePages(reading: Reading, pages: OwnPages, repo: string, folders: re
   return !isSameTree;
 }
 
-function modulesWithoutPage({ catalog }: Reading): string[] {
-  const hasPage = `EXISTS (SELECT 1 FROM files WHERE path = '${OWN_PAGES}/' || modules.id || '/index.md')`;
-  return valuesOf(catalog.db, `SELECT id AS value FROM modules WHERE NOT ${hasPage}`);
-}
-
-function pagesWithoutModule({ catalog }: Reading): string[] {
-  const pages = `SELECT substr(path, ${OWN_PAGES.length + 2}, length(path) - ${`${OWN_PAGES}//index.md`.length}) AS value
-    FROM files WHERE path > ? AND path < ? AND path GLOB '${OWN_PAGES}/*/index.md'`;
-  return valuesOf(catalog.db, `${pages} EXCEPT SELECT id FROM modules`, ...pathRange(OWN_PAGES));
+function difference(these: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return these.filter((id) => !known.has(id));
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type FileNote, type IndexStatus, indexStatus } from "../../indexer/health/status.ts";
+import type { FileNote } from "../../graph/figures.ts";
+import { type IndexStatus, indexStatus } from "../../indexer/health/status.ts";
 import { readIndex } from "../../indexer/reader.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { toText } from "../../base/files.ts";
 import { fileNode } from "../catalog.ts";
-import { type GraphNode, nodeId } from "../model.ts";
+import { edgesFrom } from "../dependencies.ts";
+import type { GraphNode } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import type { Relation } from "../relations.ts";
 import { diskPath, readInside } from "../source.ts";
@@ -22,13 +23,7 @@ export function brokenImports({ catalog }: Reading, deleted: readonly GraphNode[
   const files = catalog.filesUnder(repo.name).filter(({ language }) => languages.has(language));
   return files.flatMap((file) => {
     const bytes = readInside(repo.root, diskPath(repo, file.path));
-    const isResolved = (line: number) =>
-      catalog.db.get(
-        "SELECT 1 FROM edges WHERE source >= ? AND source < ? AND line = ?",
-        nodeId(file.id),
-        nodeId(file.id + 1),
-        line,
-      );
+    const isResolved = (line: number) => edgesFrom(catalog, [file]).some((edge) => edge.line === line);
     return (bytes ? toText(bytes).split("\n") : []).flatMap((text, index): Relation[] => {
       const target =
         IMPORTS.test(text) &&

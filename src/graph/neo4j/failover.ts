@@ -1,5 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import { homeId } from "../../base/home-id.ts";
+import { connectionOf } from "../connection.ts";
 import type { Edge } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { EmbeddedGraph, type GraphStore } from "../store.ts";
@@ -29,7 +30,7 @@ export function neo4jOrEmbedded(
         );
       }
     }
-    return question(new EmbeddedGraph(catalog.db));
+    return question(new EmbeddedGraph(connectionOf(catalog)));
   };
   return {
     edges: (...question) => ask((store) => store.edges(...question)),

@@ -1,7 +1,7 @@
 import { maskSecrets } from "../../base/secrets.ts";
 import type { Database } from "../../base/sqlite.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
 import type { DefinitionKind, EdgeKind } from "../../languages/facts.ts";
-import { IN_LIST } from "../catalog.ts";
 import { fileIdOf, type NodeId, nodeId, repoNameOf } from "../model.ts";
 import type { Statement } from "./connection.ts";
 import { filePrefix, nodeKey, OWN_TYPES, repositoryKey } from "./layout.ts";

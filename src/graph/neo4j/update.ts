@@ -2,6 +2,7 @@ import { LoregateError } from "../../base/errors.ts";
 import { homeId } from "../../base/home-id.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Catalog } from "../catalog.ts";
+import { connectionOf } from "../connection.ts";
 import { fileIdOf, type NodeId } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { connectNeo4j, type Neo4jConnection, type Statement } from "./connection.ts";
@@ -51,7 +52,7 @@ class Neo4jUpdate {
     private readonly home: string,
     private readonly catalog: Catalog,
   ) {
-    this.#statements = new Statements(catalog.db, home, versionOf(catalog));
+    this.#statements = new Statements(connectionOf(catalog), home, versionOf(catalog));
   }
 
   async run(progress: Progress): Promise<void> {
@@ -95,7 +96,7 @@ class Neo4jUpdate {
   }
 
   #batchesSince(generation: number): number[][] {
-    const files = this.catalog.db.all<{ id: number; size: number }>(
+    const files = connectionOf(this.catalog).all<{ id: number; size: number }>(
       `SELECT id, 1 + (SELECT count(*) FROM edges WHERE source >= files.id << 32 AND source < (files.id + 1) << 32)
          + (SELECT count(*) FROM symbols WHERE symbols.id > files.id << 32 AND symbols.id < (files.id + 1) << 32) AS size
        ${GRAPH_FILES} AND generation > ?`,
@@ -116,7 +117,7 @@ class Neo4jUpdate {
 
   /** After a run that was cut short, files may lack the edge to their repository, by which they are counted. */
   async #removeFiles(wasCutShort: boolean): Promise<void> {
-    const { db } = this.catalog;
+    const db = connectionOf(this.catalog);
     const nodesUnder = "MATCH (node:Loregate) USING INDEX node:Loregate(key) WHERE node.key STARTS WITH $prefix";
     if (!wasCutShort) {
       const cypher = `${nodesUnder} RETURN sum(COUNT { (node)<-[:PART_OF]-() }) AS files`;

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
 import { HTTP_OPERATION, identityOf } from "../../wiring/operation-names.ts";
 import type { Catalog } from "../catalog.ts";
+import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, repoNameOf } from "../model.ts";
 
 /** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
@@ -23,7 +24,7 @@ const knownNames = new WeakMap<Catalog, Map<string, string[]>>();
 
 function namesByIdentity(catalog: Catalog): Map<string, string[]> {
   const query = "SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'";
-  const names = knownNames.get(catalog) ?? groupBy(catalog.db.column<string>(query), identityOf);
+  const names = knownNames.get(catalog) ?? groupBy(connectionOf(catalog).column<string>(query), identityOf);
   knownNames.set(catalog, names);
   return names;
 }
@@ -36,9 +37,8 @@ export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
   const names = namesByIdentity(catalog);
   const near = () =>
     method ? names.get(wanted.replace(/^\w+/, "ANY")) : [...names.keys()].filter((known) => known.endsWith(`.${name}`));
-  const found = JSON.stringify(names.get(wanted) ?? near() ?? []);
   return catalog
-    .symbolsWhere("kind = 'operation' AND qualified_name IN (SELECT value FROM json_each(?))", found)
+    .operations(names.get(wanted) ?? near() ?? [])
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
 }
 

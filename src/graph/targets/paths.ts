@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { isInside } from "../../base/files.ts";
 import type { Catalog } from "../catalog.ts";
+import { connectionOf } from "../connection.ts";
 import type { IndexedFile } from "../model.ts";
 
 /** A file, or the path of a repository or folder. */
@@ -28,7 +29,8 @@ export function pathsEndingIn(catalog: Catalog, written: string): PathMatch[] {
   const { name: stem, base } = path.posix.parse(tail);
   const endsInTail = (file: string) => `/${file}`.endsWith(`/${tail}`);
   const files = catalog
-    .filesWhere("stem IN (?, ?) AND source != 'wiki' ORDER BY path", stem, base)
+    .filesWithStem([stem, base])
+    .filter(({ source }) => source !== "wiki")
     .filter((file) => endsInTail(file.path) || endsInTail(file.path.replace(/\.[^./]+$/, "")));
   const named = files.filter((file) => endsInTail(file.path));
   if (named.length > 0) return named;
@@ -38,7 +40,7 @@ export function pathsEndingIn(catalog: Catalog, written: string): PathMatch[] {
 }
 
 function foldersEndingIn(catalog: Catalog, tail: string): string[] {
-  return catalog.db
+  return connectionOf(catalog)
     .column<string>(
       "SELECT DISTINCT substr(path, 1, instr(path, ?1) + length(?1) - 2) FROM files WHERE instr(path, ?1) ORDER BY 1",
       `/${tail}/`,

@@ -1,5 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { languageFor } from "../../languages/registry.ts";
 import { targetOf } from "../catalog.ts";
+import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { operationTarget } from "./operations.ts";
@@ -13,7 +15,7 @@ export function suggestionsFor(reading: Reading, written: string): string[] {
   if (/^(\S+#)?[A-Za-z]+ \//.test(written)) return operationsLike(reading, written);
   const typed = written.replace(/:\d+(-\d+)?$/, "").slice(-MAX_TYPED_CHARS);
   const symbols = () => symbolsLike(reading, typed.split(/[#./:]/).at(-1) ?? "");
-  const isPath = !typed.includes("#") && /\/|\.(py|[jt]sx?|go|java|kt|rs|cs|rb|php|c|h|cpp|swift|md)$/.test(typed);
+  const isPath = !typed.includes("#") && (/\/|\.md$/.test(typed) || languageFor(typed) !== undefined);
   const found = isPath ? [...pathsLike(reading, typed), ...operationsLike(reading, typed)] : symbols();
   return (found.length > 0 || isPath ? found : pathsLike(reading, typed)).slice(0, MAX_SUGGESTIONS);
 }
@@ -45,7 +47,7 @@ function symbolsLike(reading: Reading, typed: string): string[] {
   const { catalog } = reading;
   const query =
     "SELECT DISTINCT name FROM symbols INDEXED BY symbols_by_name WHERE name LIKE ? OR name LIKE ? OR name LIKE ?";
-  const names = catalog.generation > 0 ? catalog.db.column<string>(query, ...patternsFor(typed)) : [];
+  const names = catalog.generation > 0 ? connectionOf(catalog).column<string>(query, ...patternsFor(typed)) : [];
   return closest(typed, names).flatMap((name) => {
     const nodes = withoutBorrowed(symbolsCalled(catalog, name), ({ file }) => file.role);
     if (nodes.length === 1) return [name];
@@ -61,10 +63,8 @@ function symbolsLike(reading: Reading, typed: string): string[] {
 function pathsLike({ catalog, screen }: Reading, typed: string): string[] {
   const stem = (typed.split("/").findLast(Boolean) ?? "").replace(/\.[^.]+$/, "");
   const query = "SELECT DISTINCT stem FROM files WHERE stem LIKE ? OR stem LIKE ? OR stem LIKE ?";
-  const stems = closest(stem, catalog.db.column<string>(query, ...patternsFor(stem)));
-  const files = catalog
-    .filesWhere("stem IN (SELECT value FROM json_each(?)) AND source != 'wiki'", JSON.stringify(stems))
-    .filter((file) => !screen?.conceals(file));
+  const stems = closest(stem, connectionOf(catalog).column<string>(query, ...patternsFor(stem)));
+  const files = catalog.filesWithStem(stems).filter((file) => file.source !== "wiki" && !screen?.conceals(file));
   const repos = catalog.repos.map(({ name }) => name);
   return [...closest(typed.split("/", 1)[0] ?? "", repos), ...files.map(({ path }) => path)].sort(
     (a, b) => distance(typed, a) - distance(typed, b) || compareText(a, b),
@@ -74,7 +74,7 @@ function pathsLike({ catalog, screen }: Reading, typed: string): string[] {
 function operationsLike({ catalog }: Reading, typed: string): string[] {
   const wanted = typed.slice(-MAX_TYPED_CHARS).replace(/^\S+#/, "");
   const near = catalog
-    .symbolsWhere("kind = 'operation'")
+    .operations()
     .map((node) => ({ target: operationTarget(node), slips: distance(wanted, node.qualifiedName) }))
     .filter(({ slips }) => slips <= wanted.length / 2)
     .sort((a, b) => a.slips - b.slips || compareText(a.target, b.target));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { asLoregateError } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import { endOf } from "../../graph/declared-links.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { isMarkedDamaged, markDamaged } from "../update/index-file.ts";
@@ -70,7 +71,7 @@ async function checkRepositories({ home, settings, catalog }: Reading): Promise<
 }
 
 async function checkIndex({ home, catalog }: Reading): Promise<Finding[]> {
-  if (catalog.db.column<string>("PRAGMA quick_check(1)")[0] !== "ok") markDamaged(home);
+  if (connectionOf(catalog).column<string>("PRAGMA quick_check(1)")[0] !== "ok") markDamaged(home);
   if (!isMarkedDamaged(home)) return [{ name: "index", ok: true, detail: "sound" }];
   return [{ name: "index", ok: false, detail: "damaged", hint: "Run `loregate index`, which makes it anew." }];
 }

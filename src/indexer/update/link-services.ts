@@ -1,6 +1,7 @@
 // Keeps the operations and edges that no single file settles. They are made anew from all findings, and compared.
+
 import type { Database, SqlValue } from "../../base/sqlite.ts";
-import { IN_LIST } from "../../graph/catalog.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
 import { fileIdOf, nodeId } from "../../graph/model.ts";
 import type { Finding, Handler } from "../../wiring/findings.ts";
 import { joinFindings } from "../../wiring/join/join.ts";

@@ -1,7 +1,7 @@
 import type { Progress } from "../../base/progress.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { IN_LIST, pathRange } from "../../graph/catalog.ts";
-import { repoNameOf } from "../../graph/model.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import { pathRange, repoNameOf } from "../../graph/model.ts";
 import { GRAPH_INDEXES } from "../../graph/schema.ts";
 import { hasTables, resetTables } from "./index-file.ts";
 import type { Scan } from "./scan.ts";

@@ -5,7 +5,7 @@ import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { pathRange } from "../../graph/catalog.ts";
+import { pathRange } from "../../graph/model.ts";
 import { reasonToSkipName } from "./classify.ts";
 import { ignoreRules, type Listing, listFiles, listFolder } from "./list-files.ts";
 import type { Root } from "./roots.ts";

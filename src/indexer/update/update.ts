@@ -7,7 +7,7 @@ import { noProgress, type Progress } from "../../base/progress.ts";
 import { loadSettings } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { Catalog, pathRange } from "../../graph/catalog.ts";
+import { Catalog } from "../../graph/catalog.ts";
 import { Caveats } from "../../graph/caveats.ts";
 import { isUnder } from "../../graph/model.ts";
 import { EmbeddedGraph } from "../../graph/store.ts";
@@ -89,10 +89,10 @@ class Update {
       this.#announcedAt = 0;
       for (const step of BACKEND_STEPS) await this.#runStep(step);
 
-      const repos = new Catalog(this.#db).repos.map(({ name }) => ({
+      const catalog = new Catalog(this.#db);
+      const repos = catalog.repos.map(({ name }) => ({
         name,
-        files:
-          this.#db.column<number>("SELECT count(*) FROM files WHERE path > ? AND path < ?", ...pathRange(name))[0] ?? 0,
+        files: catalog.countUnder(name),
         changed: changedPaths.filter((file) => isUnder(name, file)).length,
       }));
       return { repos, notes: [...this.#caveats.notes], isBehind: this.#caveats.index === "degraded" };

@@ -41,7 +41,7 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading)
     if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing, so its last index is used.`);
   }
 
-  const roots = catalog.db.column<string>("SELECT root FROM repos WHERE kind = 'repository'");
+  const roots = catalog.repoFolders;
   const unread = settings.repos
     .map((entry) => settingsPath(home, entry.path))
     .filter((folder) => !roots.includes(folder) && !roots.some((root) => isInside(realFolder(folder), root)));

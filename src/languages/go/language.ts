@@ -9,6 +9,7 @@ const BUILTINS = `any append bool byte cap clear close comparable complex comple
 
 export const go: Language = {
   name: "go",
+  implicitInterfaces: true,
   extensions: [".go"],
   manifests: /^go\.mod$/,
   reader: async (fileName) =>

@@ -4,6 +4,7 @@ import { findMember, namespaceKey, overrides } from "./members.ts";
 
 export const ruby: Language = {
   name: "ruby",
+  bareMethodCalls: true,
   extensions: [".rb", ".rake", ".ru", ".gemspec"],
   reader: async () => (await import("./reader.ts")).readRuby,
   orderedLocals: true,

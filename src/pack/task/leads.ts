@@ -1,6 +1,5 @@
 import path from "node:path";
-import { IN_LIST } from "../../graph/catalog.ts";
-import { fileIdOf, type GraphNode, type IndexedFile } from "../../graph/model.ts";
+import type { GraphNode, IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { definitionsOf } from "../../search/definitions.ts";
 import { Matches } from "../../search/matches.ts";
@@ -46,7 +45,7 @@ export async function leadsFrom(reading: Reading, matches: Matches, clues: Clues
 
 function mentionLeads({ catalog }: Reading, mentions: readonly Mention[]): Lead[] {
   const stems = new Set(mentions.map((mention) => path.posix.parse(mention.path).name));
-  const files = catalog.filesWhere(`stem ${IN_LIST} AND source = 'code' ORDER BY path`, JSON.stringify([...stems]));
+  const files = catalog.filesWithStem(stems).filter(({ source }) => source === "code");
   let framesInside = 0;
   return mentions.flatMap((mention): Lead[] => {
     const meant = filesMeant(files, mention.path);
@@ -95,8 +94,7 @@ function moduleLeads({ catalog }: Reading, { names }: Clues): Lead[] {
   const dotted = [...names]
     .filter(([name]) => /\.|::/.test(name))
     .map(([name, weight]) => ({ steps: name.split(/\.|::/), weight }));
-  const stems = JSON.stringify([...new Set(dotted.flatMap(({ steps }) => steps.slice(1)))]);
-  const files = catalog.filesWhere(`stem ${IN_LIST} AND language IS NOT NULL ORDER BY path`, stems);
+  const files = catalog.filesWithStem(dotted.flatMap(({ steps }) => steps.slice(1))).filter(({ language }) => language);
   return dotted.flatMap(({ steps, weight }) => {
     const tails = steps.slice(1).map((_, index) => `/${steps.slice(0, index + 2).join("/")}`);
     const meant = files.filter((file) => tails.some((tail) => file.path.replace(/\.\w+$/, "").endsWith(tail)));
@@ -145,8 +143,10 @@ async function calleeLeads({ graph, catalog }: Reading, named: readonly Named[])
   const callers = new Map(named.filter(({ strength }) => strength >= 0.3).map((entry) => [entry.node.id, entry]));
   if (callers.size === 0) return [];
   const edges = await graph.edges([...callers.keys()], "out", ["calls", "extends"], MAX_CALLEES * 10);
-  const across = edges.filter(({ source, target, possible }) => !possible && fileIdOf(source) !== fileIdOf(target));
-  const nodes = catalog.nodes(across.map(({ target }) => target));
+  const nodes = catalog.nodes(edges.map(({ target }) => target));
+  const across = edges.filter(
+    ({ source, target, possible }) => !possible && callers.get(source)?.node.file.id !== nodes.get(target)?.file.id,
+  );
   const pairs = new Map(across.map((edge) => [`${edge.source} ${edge.target}`, edge]));
   return [...pairs.values()].flatMap(({ source, target }): Lead[] => {
     const [caller, node] = [callers.get(source), nodes.get(target)];

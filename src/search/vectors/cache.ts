@@ -2,8 +2,7 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
-import { Database, isCorruption } from "../../base/sqlite.ts";
-import { IN_LIST } from "../../graph/catalog.ts";
+import { Database, IN_LIST, isCorruption } from "../../base/sqlite.ts";
 import type { Embedder } from "../../models/embed/embedder.ts";
 import type { Space } from "./store.ts";
 

@@ -1,4 +1,6 @@
-import { type Catalog, IN_LIST } from "../../graph/catalog.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import type { Catalog } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import { compareText } from "../../graph/model.ts";
 import { type Kernels, memoryOf, newKernels, paddedWidth } from "../../models/embed/kernels.ts";
 import { topIndexes } from "../top.ts";
@@ -48,17 +50,17 @@ export class EmbeddedVectors implements VectorStore {
   }
 
   async clear(): Promise<void> {
-    this.catalog.db.run("DELETE FROM vectors");
+    connectionOf(this.catalog).run("DELETE FROM vectors");
   }
 
   async put(files: readonly FileVectors[]): Promise<void> {
-    const { db } = this.catalog;
+    const db = connectionOf(this.catalog);
     const rows = files.map(({ path, hash, vectors }) => [path, hash, this.#quantize(vectors)]);
     db.transaction(() => db.insertRows("INSERT OR REPLACE INTO vectors (path, hash, rows)", rows));
   }
 
   async remove(paths: readonly string[]): Promise<void> {
-    this.catalog.db.run(`DELETE FROM vectors WHERE path ${IN_LIST}`, JSON.stringify(paths));
+    connectionOf(this.catalog).run(`DELETE FROM vectors WHERE path ${IN_LIST}`, JSON.stringify(paths));
   }
 
   async publish(): Promise<void> {}
@@ -93,7 +95,7 @@ export class EmbeddedVectors implements VectorStore {
       loaded = { key, kernels: newKernels(), files: new Map(), fileOf: [], lastId: 0, hiddenRows: 0 };
     }
     for (const { kernels, files, fileOf } = loaded; ; ) {
-      const batch = this.catalog.db.all<{ id: number; path: string; hash: string; rows: ArrayBuffer }>(
+      const batch = connectionOf(this.catalog).all<{ id: number; path: string; hash: string; rows: ArrayBuffer }>(
         "SELECT id, path, hash, rows FROM vectors WHERE id > ? ORDER BY id LIMIT ?",
         loaded.lastId,
         FILES_PER_READ,

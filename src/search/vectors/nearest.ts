@@ -1,6 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import { maskSecrets } from "../../base/secrets.ts";
-import { IN_LIST } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { openEmbedder } from "../../models/embed/open.ts";
 import type { Matches, SearchFilter } from "../matches.ts";
@@ -28,15 +28,11 @@ export async function nearestPassages(
     reportTrouble(reading, `${error.message} Search uses keywords alone.`);
   }
   if (hits.length === 0) return new Map();
-  const [json = "{}"] = catalog.db.column<string>(
-    `SELECT json_group_object(path, hash) FROM files WHERE path ${IN_LIST}`,
-    JSON.stringify(hits.map(({ path }) => path)),
-  );
-  const hashes: Record<string, string> = JSON.parse(json);
+  const hashes = new Map(catalog.filesAt(hits.map(({ path }) => path)).map(({ path, hash }) => [path, hash]));
   const nearest = new Map<number, number>();
   for (const { path, hash, passage, similarity } of hits) {
     const file = corpus.file(path);
-    const isCurrent = matches.includes(file) && hashes[path] === hash && passage < file.passages;
+    const isCurrent = matches.includes(file) && hashes.get(path) === hash && passage < file.passages;
     if (isCurrent) nearest.set(file.firstPassage + passage, similarity);
   }
   return nearest;
@@ -46,7 +42,7 @@ async function ask(reading: Reading, matches: Matches, query: string, filter: Se
   const embedder = await openEmbedder(reading.home, reading.settings);
   if (!embedder) return [];
   const vector = await embedder.embedQuery(embedder.isRemote ? maskSecrets(query) : withEnglishWords(query));
-  const state = readVectorState(reading.catalog.db);
+  const state = readVectorState(connectionOf(reading.catalog));
   const absent = `The vectors are not ${reading.settings.vectors.backend === "qdrant" ? "in Qdrant" : "built"} yet`;
   if (state?.model !== embedder.name) throw notBuilt(absent);
   if (state.dimensions !== vector.length) {

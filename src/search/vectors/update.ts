@@ -6,7 +6,9 @@ import { contentHash } from "../../base/hash.ts";
 import type { Progress } from "../../base/progress.ts";
 import { maskSecrets } from "../../base/secrets.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { type Catalog, IN_LIST } from "../../graph/catalog.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import type { Catalog } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import type { FileRole } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { diskPath } from "../../graph/source.ts";
@@ -41,7 +43,7 @@ export async function updateVectors(reading: Reading, progress: Progress, signal
   try {
     const embedder = await openEmbedder(reading.home, reading.settings, { progress });
     if (!embedder) return;
-    const { db } = reading.catalog;
+    const db = connectionOf(reading.catalog);
     const space = { model: embedder.name, dimensions: await embedder.dimensions() };
     const store = await openVectorStore(reading, space);
     const due = dueFiles(db, await resume(db, store, space));
@@ -135,7 +137,9 @@ async function embedFiles(catalog: Catalog, store: VectorStore, batch: DueFile[]
     files.map(({ path, hash, source, texts }) => ({ path, hash, source, vectors: vectors.splice(0, texts.length) })),
   );
   const rows = files.map(({ path, id }) => [path, id]);
-  catalog.db.transaction(() => catalog.db.insertRows("INSERT OR REPLACE INTO embedded_files", rows));
+  connectionOf(catalog).transaction(() =>
+    connectionOf(catalog).insertRows("INSERT OR REPLACE INTO embedded_files", rows),
+  );
   return files.length;
 }
 

@@ -70,14 +70,12 @@ function modulesLike(reading: Reading, query: string): string[] {
 
 function filesLike({ catalog }: Reading, query: string): string[] {
   if (!/^\S*[./]\S*$/.test(query)) return [];
-  const condition = `source IN ('code', 'docs') AND instr(lower(path), lower(?)) ORDER BY length(path) LIMIT ${NAMES_CONSIDERED}`;
-  return shortestFirst(catalog.filesWhere(condition, query).map(({ path }) => path));
+  return shortestFirst(catalog.filesLike(query, NAMES_CONSIDERED).map(({ path }) => path));
 }
 
 /** The exact name first, then the project's own code, then the most used. */
 function symbolsLike({ catalog }: Reading, query: string): GraphNode[] {
-  const condition = `name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE LIMIT ${NAMES_CONSIDERED}`;
-  const found = [...symbolsCalled(catalog, query), ...catalog.symbolsWhere(condition, query)];
+  const found = [...symbolsCalled(catalog, query), ...catalog.symbolsStarting(query, NAMES_CONSIDERED)];
   const nodes = [...new Map(found.map((node) => [node.id, node])).values()];
   const uses = catalog.useCounts(nodes.map(({ id }) => id));
   const rank = ({ name, file }: GraphNode) => 2 * Number(file.role !== "own") + Number(!query.endsWith(name));

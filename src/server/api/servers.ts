@@ -80,10 +80,7 @@ export async function toolDetail(
       handled.push(relation);
   }
   // An RPC's name is its own, so its clients are known even when its handler is in no indexed repository.
-  const named =
-    source.kind === "mcp" || source.kind === "openapi"
-      ? []
-      : reading.catalog.symbolsWhere("kind = 'operation' AND qualified_name = ?", tool.operation);
+  const named = source.kind === "mcp" || source.kind === "openapi" ? [] : reading.catalog.operations([tool.operation]);
   const clients = await stepFrom(reading, [...handled.map(({ target }) => target), ...named], "in", ["invokes"]);
   const uses = (relations: Relation[]) =>
     [...new Map(relations.sort(byImportance).map((one) => [`${one.source.id} ${one.line}`, one])).values()]

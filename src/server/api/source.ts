@@ -1,8 +1,8 @@
 import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
-import { targetOf } from "../../graph/catalog.ts";
+import { fileNode, targetOf } from "../../graph/catalog.ts";
 import { ALL_KINDS } from "../../graph/edge-kinds.ts";
-import { type IndexedFile, nodeId } from "../../graph/model.ts";
+import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
@@ -24,8 +24,11 @@ export async function sourceAt(reading: Reading, path: string): Promise<SourceVi
   if (file?.source === "wiki") return { kind: "elsewhere", to: linkToFile(reading, file) };
   if (file) return fileView(reading, file);
   if (path === "") {
-    const sizeOf = (id: number) => catalog.db.column<number>("SELECT count(*) FROM files WHERE repo_id = ?", id)[0];
-    return { kind: "folder", path, entries: catalog.repos.map(({ id, name }) => ({ path: name, files: sizeOf(id) })) };
+    return {
+      kind: "folder",
+      path,
+      entries: catalog.repos.map(({ name }) => ({ path: name, files: catalog.countUnder(name) })),
+    };
   }
   if (catalog.repoOf(path)?.kind === "repository" && catalog.hasFolder(path)) return folderView(reading, path);
   throw notIndexed(path);
@@ -57,14 +60,14 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
   const quoted = quote(reading, file, 1, Infinity);
   if (!quoted) throw notIndexed(file.path);
   const symbols = reading.catalog.symbolsIn(file);
-  const depths = new Map([[nodeId(file.id), 0]]);
+  const depths = new Map([[fileNode(file).id, 0]]);
   const outline = symbols.flatMap(({ id, parent, name, kind, line }) => {
     const depth = depths.get(parent);
     if (depth === undefined || kind === "field") return [];
     if (!HOLDS_LOCALS.has(kind)) depths.set(id, depth + 1);
     return { name, kind, line, depth };
   });
-  const ids = [nodeId(file.id), ...symbols.map(({ id }) => id)];
+  const ids = [fileNode(file).id, ...symbols.map(({ id }) => id)];
   const uses = lookUp(reading, await reading.graph.edges(ids, "out", ALL_KINDS, MAX_EDGES)).filter(
     ({ possible, kind }) => !possible && kind !== "overrides",
   );

@@ -1,4 +1,5 @@
 import type { SymbolRow, SymbolView, Use } from "../../api/knowledge.ts";
+import { groupBy } from "../../base/collections.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
@@ -6,7 +7,6 @@ import type { Reading } from "../../graph/reading.ts";
 import { shownKind } from "../../graph/relations.ts";
 import { isChoice, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
 import { quote } from "../../pack/quote.ts";
-import { grouped } from "../../wiki/rows.ts";
 
 const MAX_USES = 200;
 const LINE_CHARS = 200;
@@ -35,7 +35,7 @@ export function useOf(reading: Reading, neighbor: Neighbor): Use {
 /** The certain ones first. Of too many, each file's first are kept, so that no busy file crowds out the others. */
 function spread(neighbors: Neighbor[]): Neighbor[] {
   const byCertainty = (a: Neighbor, b: Neighbor) => Number(a.possible) - Number(b.possible);
-  const turns = [...grouped(neighbors, (neighbor) => farEnd(neighbor).file.id).values()]
+  const turns = [...groupBy(neighbors, (neighbor) => farEnd(neighbor).file.id).values()]
     .flatMap((inFile) => inFile.map((neighbor, turn) => ({ neighbor, turn })))
     .sort((a, b) => byCertainty(a.neighbor, b.neighbor) || a.turn - b.turn);
   const kept = new Set(turns.slice(0, MAX_USES).map(({ neighbor }) => neighbor));

@@ -9,6 +9,7 @@ import { childrenOf, codeOf, listModules, moduleTree } from "../../wiki/modules.
 import { noteAge } from "../../wiki/pages/age.ts";
 import { WORKSPACE } from "../../wiki/pages/find.ts";
 import { type Page, readPage, readPageFile } from "../../wiki/pages/read.ts";
+import { totalsOf } from "../../wiki/rows.ts";
 import { wordingFor } from "../../wiki/wording.ts";
 import { decisionRow } from "./decisions.ts";
 import { documentOf, MARK_CHARACTERS, markFor } from "./document.ts";
@@ -23,6 +24,7 @@ export function treeOf(reading: Reading, parent?: string): TreeNode[] {
 export async function overviewOf(reading: Reading): Promise<Overview> {
   const { catalog } = reading;
   const ids = [...moduleTree(reading).ids];
+  const manifests = new Set(catalog.manifests().map(({ id }) => id));
   const modules = listModules(reading).map(
     ({ moduleId, summary, files, dependsOn }): ModuleCard => ({
       id: moduleId,
@@ -30,12 +32,15 @@ export async function overviewOf(reading: Reading): Promise<Overview> {
       files,
       dependsOn,
       modules: ids.filter((id) => id.startsWith(`${moduleId}/`)).length,
-      languages: catalog.db.column<string>(
-        `SELECT language FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND language NOT NULL AND role = 'own'
-           AND id NOT IN (SELECT file_id FROM packages)
-         GROUP BY language ORDER BY sum(lines) DESC LIMIT ${LANGUAGES_SHOWN}`,
-        moduleId,
-      ),
+      languages: totalsOf(
+        catalog
+          .filesUnder(moduleId)
+          .flatMap(({ id, language, role, lines }) =>
+            language && role === "own" && !manifests.has(id) ? [[language, lines] as const] : [],
+          ),
+      )
+        .slice(0, LANGUAGES_SHOWN)
+        .map(([language]) => language),
     }),
   );
   const page = readPage(reading, WORKSPACE);

@@ -1,10 +1,11 @@
-import { pathRange } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
+import { withAncestors } from "../../graph/dependencies.ts";
 import { type Repo, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import { asCode, blocksOf } from "../markdown.ts";
 import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
-import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
+import { linesOf, pathsMeant, type Subject, symbolsMeant, withoutComments } from "./subject.ts";
 import { isUnindexedPath } from "./unindexed.ts";
 
 const TYPES = new Set(["class", "interface", "struct", "enum", "trait"]);
@@ -26,12 +27,12 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     EVERY_LANGUAGE.test(word) ||
     catalog.symbolsNamed(word).length > 0 ||
     pathsMeant(catalog, subject, word).length > 0 ||
-    catalog.db.get("SELECT 1 FROM packages WHERE name = ?", word) !== undefined ||
+    catalog.manifests(word).length > 0 ||
     isWritten(word);
 
   const exists = (text: string): boolean => {
     if (!subject.isStrict && /^(["']).*\1$/.test(text)) return true;
-    if (catalog.db.get("SELECT 1 FROM decisions WHERE id = ?", text)) return true;
+    if (connectionOf(catalog).get("SELECT 1 FROM decisions WHERE id = ?", text)) return true;
     const [file = "", symbol] = text.split(/(?<=\.\w+)#/);
     const isPath = /^\S+$/.test(file) && (file.includes("/") || FILE_ENDING.test(file));
     if (isPath && pathsMeant(catalog, subject, file).length > 0) return symbol === undefined || exists(symbol);
@@ -111,8 +112,8 @@ function vocabularies(reading: Reading, { scope }: Subject): Set<string>[] {
 
 function vocabularyOf(reading: Reading, repo: Repo): Set<string> {
   const words = new Set<string>();
-  const condition = "path > ? AND path < ? AND source = 'code' AND role IN ('own', 'data') AND path NOT LIKE '%.po'";
-  for (const file of reading.catalog.filesWhere(condition, ...pathRange(repo.name))) {
+  for (const file of reading.catalog.filesUnder(repo.name)) {
+    if (file.source !== "code" || !["own", "data"].includes(file.role) || file.path.endsWith(".po")) continue;
     const code = withoutComments(sourceLines(reading, file));
     for (const word of [...wordsIn(code), ...(code.match(/(?<![\w@./-])[\w@-]+(?:[./][\w-]+)+/g) ?? [])])
       words.add(word);

@@ -1,13 +1,13 @@
-import { IN_LIST, pathRange } from "../../graph/catalog.ts";
 import { declaredLinks } from "../../graph/declared-links.ts";
-import { type GraphNode, isUnder, nodeId } from "../../graph/model.ts";
+import { edgesFrom, serviceCalls, withAncestors } from "../../graph/dependencies.ts";
+import { type Edge, type GraphNode, isUnder } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
+import { languageNamed } from "../../languages/registry.ts";
 import { asCode } from "../markdown.ts";
-import { tuplesOf, valuesOf } from "../rows.ts";
 import { segmentsOf, wordsIn } from "./mentions.ts";
 import type { Relation, RelationKind } from "./stated.ts";
-import { linesOf, pathsMeant, type Subject, symbolsMeant, withAncestors, withoutComments } from "./subject.ts";
+import { linesOf, pathsMeant, type Subject, symbolsMeant, withoutComments } from "./subject.ts";
 
 /** What a name in a claim stands for. Both are empty for something outside the index. */
 interface End {
@@ -18,7 +18,6 @@ interface End {
 }
 
 const CALLERS = new Set(["function", "method", "constructor", "class", "macro"]);
-const NO_MEMBER = "AND NOT EXISTS (SELECT 1 FROM symbols WHERE id = target AND kind IN ('method', 'field'))";
 const TYPES = new Set(["class", "interface", "struct", "trait"]);
 
 /** Each says false only when the graph and the text both speak against the relation. */
@@ -85,8 +84,10 @@ function calls(reading: Reading, from: End, to: End): boolean {
 
 /** The same definition, a type and its constructor, or one of two methods that override each other. */
 function areKin({ catalog }: Reading, a: GraphNode, b: GraphNode): boolean {
-  const overrides = "SELECT 1 FROM edges WHERE kind = 'overrides' AND source IN (?1, ?2) AND target IN (?1, ?2)";
-  return a.id === b.id || a.parent === b.id || catalog.db.get(overrides, a.id, b.id) !== undefined;
+  const ends = [a.id, b.id];
+  const overrides = ({ kind, source, target }: Edge) =>
+    kind === "overrides" && ends.includes(source) && ends.includes(target);
+  return a.id === b.id || a.parent === b.id || edgesFrom(catalog, [a.file, b.file]).some(overrides);
 }
 
 function inherits(reading: Reading, from: End, to: End): boolean {
@@ -94,7 +95,7 @@ function inherits(reading: Reading, from: End, to: End): boolean {
   // "implements `refund`" speaks of a method, and a type of Go implements an interface without naming it.
   if (
     types.length === 0 ||
-    types.some(({ file }) => file.language === "go") ||
+    types.some(({ file }) => languageNamed(file.language)?.implicitInterfaces) ||
     !to.symbols.some(({ kind }) => TYPES.has(kind))
   )
     return true;
@@ -122,26 +123,18 @@ function depends(reading: Reading, from: End, to: End, { byMembers = true } = {}
   if (sources.some((source) => holds(targets, source))) return true;
   if (declaredLinks(reading).some((link) => holds(sources, link.from) && holds(targets, link.to))) return true;
 
-  const fileIds = (paths: readonly string[]) =>
-    paths.flatMap((path) =>
-      valuesOf<number>(
-        catalog.db,
-        "SELECT id AS value FROM files WHERE path = ? OR (path > ? AND path < ?)",
-        path,
-        ...pathRange(path),
-      ),
-    );
-  const [column, wanted] =
-    to.symbols.length > 0 ? ["target", to.symbols.map(({ id }) => id)] : ["target >> 32", fileIds(targets)];
-  const edge = `SELECT 1 FROM (SELECT value FROM json_each(?)) AS file CROSS JOIN edges ON source >= file.value << 32 AND source < (file.value + 1) << 32
-    WHERE +(${column}) ${IN_LIST} ${byMembers ? "" : NO_MEMBER} LIMIT 1`;
-  const sourceIds = fileIds(sources);
-  if (catalog.db.get(edge, JSON.stringify(sourceIds), JSON.stringify(wanted))) return true;
+  const files = sources.flatMap((path) => catalog.file(path) ?? catalog.filesUnder(path));
+  const isWanted = ({ id, kind, file }: GraphNode) =>
+    (byMembers || (kind !== "method" && kind !== "field")) &&
+    (to.symbols.length > 0
+      ? to.symbols.some((symbol) => symbol.id === id)
+      : targets.some((path) => isUnder(path, file.path)));
+  if ([...catalog.nodes(edgesFrom(catalog, files).map(({ target }) => target)).values()].some(isWanted)) return true;
+  if (serviceCalls(catalog).calls.some(([user, used]) => holds(sources, user.path) && holds(targets, used.path)))
+    return true;
   // The graph has no edges for scripts and configuration, nor for a use that it could not resolve.
   const name = to.symbols.length > 0 ? to.name : (targets[0]?.split("/").at(-1) ?? "");
-  const unread = catalog
-    .filesById(sourceIds)
-    .filter((file) => file.source === "code" && (to.symbols.length > 0 || !file.language));
+  const unread = files.filter((file) => file.source === "code" && (to.symbols.length > 0 || !file.language));
   return unread.slice(0, 300).some((file) =>
     withoutComments(sourceLines(reading, file))
       .split(/[^\w$.-]+/)
@@ -160,15 +153,8 @@ function mentions(reading: Reading, from: End, to: End): boolean {
 
 /** Where the edges lead that are written inside a definition. */
 function targetsOf({ catalog }: Reading, { file, firstLine, lastLine }: GraphNode): GraphNode[] {
-  const inside = "edges WHERE source >= ? AND source < ? AND line BETWEEN ? AND ? AND kind != 'overrides'";
-  const ids = tuplesOf<[number]>(
-    catalog.db,
-    "target",
-    inside,
-    nodeId(file.id),
-    nodeId(file.id + 1),
-    firstLine,
-    lastLine,
+  const inside = edgesFrom(catalog, [file]).filter(
+    ({ line, kind }) => line >= firstLine && line <= lastLine && kind !== "overrides",
   );
-  return [...catalog.nodes(ids.flat()).values()];
+  return [...catalog.nodes(inside.map(({ target }) => target)).values()];
 }

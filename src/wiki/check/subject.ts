@@ -63,18 +63,6 @@ export function linesOf(reading: Reading, { file, firstLine, lastLine }: GraphNo
   return sourceLines(reading, file).slice(firstLine - 1, lastLine);
 }
 
-/** A type and those that it extends or implements, at any distance. */
-export function withAncestors(catalog: Catalog, types: readonly GraphNode[]): GraphNode[] {
-  const ids = catalog.db.column<number>(
-    `WITH RECURSIVE line(id) AS (
-       SELECT value FROM json_each(?)
-       UNION SELECT target FROM line JOIN edges ON source = line.id WHERE kind IN ('extends', 'implements')
-     ) SELECT id FROM line`,
-    JSON.stringify(types.map(({ id }) => id)),
-  );
-  return [...catalog.nodes(ids).values()];
-}
-
 const COMMENT_LINE = /^\s*(?:\/\/|#(?![![a-z])|\/?\*|--\s)/;
 
 export function withoutComments(lines: readonly string[]): string {

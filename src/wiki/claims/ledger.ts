@@ -5,7 +5,6 @@ import type { Home } from "../../base/home.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
 import type { Tier } from "../../graph/provenance.ts";
-import { tuplesOf } from "../rows.ts";
 import type { Span } from "./spans.ts";
 
 /** The verifiers of the settings, from the lightest to the strongest. */
@@ -78,8 +77,7 @@ export class Ledger {
 
   entries(moduleId: string): Map<string, Entry> {
     const verdicts = "SELECT json_group_array(json(verdict)) FROM verdicts WHERE subject = claims.subject";
-    const rows = tuplesOf<[Anchor, Verdict[]]>(
-      this.db,
+    const rows = this.db.tuples<[Anchor, Verdict[]]>(
       `json(anchor), json((${verdicts}))`,
       "claims WHERE module = ?",
       moduleId,
@@ -88,7 +86,7 @@ export class Ledger {
   }
 
   verdicts(subject: string): Verdict[] {
-    return tuplesOf<[Verdict]>(this.db, "json(verdict)", "verdicts WHERE subject = ?", subject).flat();
+    return this.db.tuples<[Verdict]>("json(verdict)", "verdicts WHERE subject = ?", subject).flat();
   }
 
   anchor(moduleId: string, anchors: readonly Anchor[]): void {

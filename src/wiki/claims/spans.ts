@@ -70,7 +70,7 @@ function placed(span: Span, file: IndexedFile, first: number): Citation {
 function otherHomes({ catalog }: Reading, span: Span, file: IndexedFile | undefined): IndexedFile[] {
   const definers = filesDefining(catalog, span);
   if (definers.some(({ id }) => id === file?.id)) return [];
-  const namesakes = file ? [] : catalog.filesWhere("stem = ? LIMIT 20", path.posix.parse(span.path).name);
+  const namesakes = file ? [] : catalog.filesWithStem([path.posix.parse(span.path).name]).slice(0, 20);
   return [...definers.slice(0, 20), ...namesakes.filter((other) => isBeside(catalog, span, other))];
 }
 

@@ -1,11 +1,12 @@
 import path from "node:path";
-import { IN_LIST, pathRange } from "../../graph/catalog.ts";
-import { type GraphNode, type IndexedFile, isUnder } from "../../graph/model.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import { connectionOf } from "../../graph/connection.ts";
+import { compareText, type GraphNode, type IndexedFile, isUnder, pathRange } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import { findPage, mayDescribe, shelfOf } from "../pages/find.ts";
 import { parseDocument } from "../pages/front-matter.ts";
-import { byText, selfAndAncestors, tuplesOf } from "../rows.ts";
+import { selfAndAncestors } from "../rows.ts";
 
 export interface Decision {
   /** "<module or repository>/<file name without its ending>" */
@@ -38,7 +39,7 @@ export function decisionsFor(
   reading: Reading,
   { paths = [], symbols = [] }: Subjects,
 ): (Decision & { bearing: Bearing })[] {
-  const { db } = reading.catalog;
+  const db = connectionOf(reading.catalog);
   if (!db.get("SELECT 1 FROM decisions LIMIT 1")) return [];
   const closest = new Map<string, number>();
   const note = (record: string, bearing: Bearing) =>
@@ -48,7 +49,7 @@ export function decisionsFor(
   const files = new Set([...wholes, ...symbols.map(({ file }) => file.path)]);
   const holders = JSON.stringify([...new Set([...files].flatMap(selfAndAncestors))]);
   const ties = `decision_ties WHERE NOT vague AND path ${IN_LIST}`;
-  for (const [record, tied, name] of tuplesOf<[string, string, string]>(db, "decision, path, symbol", ties, holders)) {
+  for (const [record, tied, name] of db.tuples<[string, string, string]>("decision, path, symbol", ties, holders)) {
     const isNamed = ({ file, qualifiedName }: GraphNode) => file.path === tied && areNested(qualifiedName, name);
     if (!files.has(tied)) note(record, "around");
     else if (wholes.has(tied) || name === "" || symbols.some(isNamed)) note(record, "named");
@@ -57,15 +58,14 @@ export function decisionsFor(
   const ranges = JSON.stringify([...wholes].map(pathRange));
   const within = (table: string, column: string) =>
     `(SELECT value FROM json_each(?)) AS bounds CROSS JOIN ${table} ON ${column} > bounds.value ->> 0 AND ${column} < bounds.value ->> 1`;
-  for (const [record] of tuplesOf<[string]>(
-    db,
+  for (const [record] of db.tuples<[string]>(
     "decision",
     `${within("decision_ties", "decision_ties.path")} WHERE NOT vague`,
     ranges,
   )) {
     note(record, "inside");
   }
-  for (const [record, id] of tuplesOf<[string, string]>(db, "path, id", "decisions")) {
+  for (const [record, id] of db.tuples<[string, string]>("path, id", "decisions")) {
     const holds = (name: string) => selfAndAncestors(name).some((folder) => wholes.has(folder));
     if (holds(id) || holds(record)) note(record, "kept");
   }
@@ -103,7 +103,9 @@ export function contentOf(reading: Reading, { file }: Decision): string[] {
 /** The files, folders and symbols that a decision bears on. `symbol` is a qualified name, or empty. */
 export function codeUnder({ catalog }: Reading, { path: record }: Decision): { path: string; symbol: string }[] {
   const query = "SELECT path, symbol FROM decision_ties WHERE decision = ? AND NOT vague ORDER BY path, symbol";
-  return catalog.db.all<{ path: string; symbol: string }>(query, record).filter((tie) => catalog.isVisible(tie.path));
+  return connectionOf(catalog)
+    .all<{ path: string; symbol: string }>(query, record)
+    .filter((tie) => catalog.isVisible(tie.path));
 }
 
 /** False for a record in a wiki that is about a hidden repository. Use it for search hits too. */
@@ -116,20 +118,19 @@ export function isRecordVisible(reading: Reading, record: string): boolean {
 
 function decisionsWhere(reading: Reading, condition: string, value: string): Decision[] {
   const { catalog } = reading;
-  const rows = tuplesOf<[string, string, string, string, string]>(
-    catalog.db,
+  const rows = connectionOf(catalog).tuples<[string, string, string, string, string]>(
     "id, title, status, path, summary",
     `decisions WHERE ${condition}`,
     value,
   );
-  const found = catalog.filesWhere(`path ${IN_LIST}`, JSON.stringify(rows.map((row) => row[3])));
+  const found = catalog.filesAt(rows.map((row) => row[3]));
   const files = new Map(found.map((file) => [file.path, file]));
   return rows
     .flatMap(([id, title, status, record, summary]) => {
       const file = files.get(record);
       return file && isRecordVisible(reading, record) ? { id, title, status, path: record, summary, file } : [];
     })
-    .sort((a, b) => byText(a.id, b.id) || byText(a.path, b.path));
+    .sort((a, b) => compareText(a.id, b.id) || compareText(a.path, b.path));
 }
 
 function areNested(a: string, b: string): boolean {

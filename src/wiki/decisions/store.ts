@@ -1,11 +1,11 @@
 import path from "node:path";
-import { IN_LIST } from "../../graph/catalog.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import { folderOf, type IndexedFile, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import { findPage, mayDescribe, PAGE_NAME, shelfOf, WORKSPACE } from "../pages/find.ts";
 import { pathNamed } from "../paths.ts";
-import { tuplesOf, valuesOf } from "../rows.ts";
 import { parseRecord } from "./record.ts";
 import { keysOf, type Tie, tiesOf } from "./ties.ts";
 
@@ -16,9 +16,9 @@ const RECORDS_FOLDER = /(?:\/(?:docs?|documentation|architecture|design|[^/]*(?:
 /** Reads the changed decision records, and ties anew those that the changes touch. Returns the paths that this affects. */
 export function storeDecisions(reading: Reading, changed: ReadonlySet<string>): string[] {
   const { catalog } = reading;
-  const { db } = catalog;
+  const db = connectionOf(catalog);
   const paths = JSON.stringify([...changed]);
-  const records = catalog.filesWhere(`path ${IN_LIST} AND source = 'decisions'`, paths);
+  const records = catalog.filesAt(changed).filter(({ source }) => source === "decisions");
   if (records.length === 0 && !db.get("SELECT 1 FROM decisions LIMIT 1")) return [];
 
   const edited = new Set([
@@ -33,8 +33,7 @@ export function storeDecisions(reading: Reading, changed: ReadonlySet<string>): 
 
   const affected: string[] = [];
   for (const record of new Set([...edited, ...touchedBy(reading, changed)])) {
-    const tiesNow = () =>
-      tuplesOf<[string]>(db, "path", "decision_ties WHERE decision = ? AND NOT vague", record).flat();
+    const tiesNow = () => db.tuples<[string]>("path", "decision_ties WHERE decision = ? AND NOT vague", record).flat();
     const before = tiesNow();
     tie(reading, record);
     const after = tiesNow();
@@ -50,21 +49,16 @@ function rowOf(reading: Reading, file: IndexedFile): string[] {
   return [file.path, id, title, status, summary, JSON.stringify(mentions)];
 }
 
-function touchedBy({ catalog: { db } }: Reading, changed: ReadonlySet<string>): string[] {
-  if (changed.size > FEW_FILES) return valuesOf(db, "SELECT path AS value FROM decisions");
+function touchedBy({ catalog }: Reading, changed: ReadonlySet<string>): string[] {
+  const db = connectionOf(catalog);
+  if (changed.size > FEW_FILES) return db.values("path", "decisions");
   const isPage = (file: string) => PAGE_NAME.test(path.posix.basename(file)) && file.includes("/private/");
   const pages = [...changed].filter(isPage);
   const code = [...changed].filter((file) => !isPage(file));
-  const names = valuesOf<string>(
-    db,
-    `SELECT name AS value FROM files CROSS JOIN symbols
-     ON symbols.id > files.id << 32 AND symbols.id < (files.id + 1) << 32 WHERE path ${IN_LIST}`,
-    JSON.stringify(code),
-  );
+  const names = catalog.filesAt(code).flatMap((file) => catalog.symbolsIn(file).map(({ name }) => name));
   const keys = [...code.flatMap((file) => keysOf(file.replace(/\.\w+$/, ""))), ...names, ...pages.map(folderOf)];
-  return valuesOf(
-    db,
-    `SELECT decision AS value FROM decision_keys WHERE key ${IN_LIST}
+  return db.column(
+    `SELECT decision FROM decision_keys WHERE key ${IN_LIST}
      UNION SELECT decision FROM decision_ties WHERE path ${IN_LIST}`,
     JSON.stringify(keys),
     JSON.stringify(code),
@@ -73,7 +67,7 @@ function touchedBy({ catalog: { db } }: Reading, changed: ReadonlySet<string>): 
 
 function tie(reading: Reading, record: string): void {
   const { catalog } = reading;
-  const { db } = catalog;
+  const db = connectionOf(catalog);
   db.run("DELETE FROM decision_ties WHERE decision = ?", record);
   db.run("DELETE FROM decision_keys WHERE decision = ?", record);
   const [json] = db.column<string>("SELECT mentions FROM decisions WHERE path = ?", record);

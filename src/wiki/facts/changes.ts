@@ -1,7 +1,8 @@
-import type { Database } from "../../base/sqlite.ts";
-import { IN_LIST, pathRange } from "../../graph/catalog.ts";
-import { fileIdOf, folderOf, type NodeId, type Repo } from "../../graph/model.ts";
-import { tuplesOf, valuesOf } from "../rows.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import type { Catalog } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
+import { usesSince } from "../../graph/dependencies.ts";
+import { folderOf, type NodeId, pathRange, type Repo } from "../../graph/model.ts";
 
 /** What happened to the index since the wiki last caught up. */
 export interface Changes {
@@ -11,55 +12,46 @@ export interface Changes {
   folders: Set<string>;
 }
 
-/** The files whose edges count, and whose loss must be noticed. */
-const TRACKED = "(language IS NOT NULL OR source != 'code')";
-const FOLDER = "rtrim(rtrim(path, replace(path, '/', '')), '/')";
-const TARGETS = `SELECT json_group_array(DISTINCT target) FROM edges
-  WHERE source >= files.id << 32 AND source < (files.id + 1) << 32 AND NOT possible AND target >> 32 != files.id`;
-
 /**
  * Brings `wiki_files`, the wiki's memory of each file and of what it uses, up to date with these repositories, and
  * says what differed. `since` is undefined for a new repository. `gone` names the removed ones.
  */
-export function takeChanges(db: Database, repos: readonly [Repo, since?: number][], gone: readonly string[]): Changes {
-  const changes: Changes = { paths: new Set(), folders: new Set() };
-  const targets = new Set<NodeId>();
-  const note = (file: string, before: readonly NodeId[], after: readonly NodeId[]) => {
-    changes.paths.add(file);
-    changes.folders.add(folderOf(file));
-    const [had, has] = [new Set(before), new Set(after)];
-    for (const target of [...before, ...after]) if (had.has(target) !== has.has(target)) targets.add(target);
-  };
-  const remove = (condition: string, repo: string) => {
-    const lost = tuplesOf<[string, NodeId[]]>(db, "path, json(targets)", `wiki_files WHERE ${condition}`, repo);
-    for (const [file, before] of lost) note(file, before, []);
-    if (lost.length > 0) db.run(`DELETE FROM wiki_files WHERE ${condition}`, repo);
-  };
+export function takeChanges(
+  catalog: Catalog,
+  repos: readonly [Repo, since?: number][],
+  gone: readonly string[],
+): Changes {
+  const db = connectionOf(catalog);
+  const under = "wiki_files WHERE path > ? AND path < ?";
+  const after = new Map(repos.flatMap(([repo, since]) => usesSince(catalog, repo, since)));
+  const remembered = (paths: Iterable<string>) =>
+    db.tuples<[string, NodeId[]]>(
+      "path, json(targets)",
+      `wiki_files WHERE path ${IN_LIST}`,
+      JSON.stringify([...paths]),
+    );
+  const before = new Map(remembered(after.keys()));
+  db.insertRows(
+    "INSERT OR REPLACE INTO wiki_files",
+    [...after].map(([file, used]) => [file, folderOf(file), JSON.stringify(used)]),
+  );
 
-  for (const name of gone) remove("repo = ?", name);
-  for (const [repo, since] of repos) {
-    const changed =
-      since === undefined
-        ? `files WHERE path > ?2 AND path < ?3 AND generation > ?4 AND ${TRACKED}`
-        : `files INDEXED BY files_by_generation WHERE generation > ?4 AND path > ?2 AND path < ?3 AND ${TRACKED}`;
-    const values = [repo.name, ...pathRange(repo.name), since ?? -1];
-    const remembered = () =>
-      tuplesOf<[string, NodeId[] | null]>(
-        db,
-        `path, json((SELECT targets FROM wiki_files AS known WHERE repo = ?1 AND folder = changed.folder AND known.path = changed.path))`,
-        `(SELECT path, ${FOLDER} AS folder FROM ${changed}) AS changed`,
-        ...values,
-      );
-    const before = new Map(since === undefined ? [] : remembered());
-    db.run(`INSERT OR REPLACE INTO wiki_files SELECT ?1, ${FOLDER}, path, (${TARGETS}) FROM ${changed}`, ...values);
-    for (const [file, after] of remembered()) note(file, before.get(file) ?? [], after ?? []);
-    if (since !== undefined)
-      remove("repo = ? AND NOT EXISTS (SELECT 1 FROM files WHERE path = wiki_files.path)", repo.name);
-  }
+  const lost = [...gone, ...repos.map(([{ name }]) => name)].flatMap((name) => {
+    if (db.column<number>(`SELECT count(*) FROM ${under}`, ...pathRange(name))[0] === catalog.countUnder(name))
+      return [];
+    const present = new Set(catalog.pathsStarting(`${name}/`));
+    return db.values<string>("path", under, ...pathRange(name)).filter((file) => !present.has(file));
+  });
+  for (const [file, used] of remembered(lost)) before.set(file, used);
+  db.run(`DELETE FROM wiki_files WHERE path ${IN_LIST}`, JSON.stringify(lost));
 
-  const fileIds = JSON.stringify([...new Set([...targets].map(fileIdOf))]);
-  for (const file of valuesOf<string>(db, `SELECT path AS value FROM files WHERE id ${IN_LIST}`, fileIds)) {
-    changes.folders.add(folderOf(file));
-  }
-  return changes;
+  const paths = new Set([...after.keys(), ...lost]);
+  const targets = [...paths].flatMap((file) => {
+    const [had, has] = [new Set(before.get(file)), new Set(after.get(file))];
+    return [...had, ...has].filter((target) => had.has(target) !== has.has(target));
+  });
+  return {
+    paths,
+    folders: new Set([...paths, ...catalog.filesHolding(targets).map(({ path }) => path)].map(folderOf)),
+  };
 }

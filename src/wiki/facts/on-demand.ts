@@ -1,4 +1,3 @@
-import { pathRange } from "../../graph/catalog.ts";
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { PageContent } from "../pages/format.ts";
@@ -15,8 +14,7 @@ export function factsOfFolder(reading: Reading, folder: string): PageContent | u
   const outline = loadOutline(reading, repoNameOf(folder));
   if (outline.digestsUnder(folder).length > 0) return contentWith(factsOf(reading, outline, folder));
 
-  const shallowest = "ORDER BY length(path) - length(replace(path, '/', '')), path LIMIT ?";
-  const files = catalog.filesWhere(`path > ? AND path < ? ${shallowest}`, ...pathRange(folder), MAX_FILES);
+  const files = catalog.topmostFiles(folder, MAX_FILES);
   // A count of the files that were looked at would pass for the folder's size.
   const digests = digestFolders(reading, files).map((digest) =>
     files.length < MAX_FILES ? digest : { ...digest, languages: {} },

@@ -1,8 +1,10 @@
-import { pathRange } from "../../graph/catalog.ts";
+import { distinct, groupBy } from "../../base/collections.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import { declaredLinks } from "../../graph/declared-links.ts";
-import { folderOf, isUnder, repoNameOf } from "../../graph/model.ts";
+import { serviceCalls } from "../../graph/dependencies.ts";
+import { compareText, folderOf, isUnder, pathRange, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { byText, grouped, selfAndAncestors, totalsOf, tuplesOf } from "../rows.ts";
+import { selfAndAncestors, totalsOf } from "../rows.ts";
 import type { Digest } from "./digest.ts";
 
 /** One folder's use of another, and by how many files. */
@@ -25,14 +27,14 @@ export class Outline {
     digests: readonly Digest[],
     links: readonly Link[],
   ) {
-    for (const digest of digests.toSorted((a, b) => byText(a.folder, b.folder))) {
+    for (const digest of digests.toSorted((a, b) => compareText(a.folder, b.folder))) {
       for (const folder of selfAndAncestors(digest.folder)) {
         if (!this.#below.get(folder)?.push(digest)) this.#below.set(folder, [digest]);
       }
     }
     this.modules = this.#chooseModules();
     const inner = [...this.modules].filter((id) => id !== repo).sort();
-    this.#children = grouped(inner, (id) => this.moduleOf(folderOf(id)));
+    this.#children = groupBy(inner, (id) => this.moduleOf(folderOf(id)));
     const byModule = (end: 0 | 1) => {
       const index = new Map<string, Link[]>();
       for (const link of links) {
@@ -108,14 +110,32 @@ function strongestFirst(weighted: readonly [string, number][]): string[] {
 
 /** A repository as the wiki's tables have it. `extra` are digests that the tables do not keep. */
 export function loadOutline(reading: Reading, repo: string, extra: readonly Digest[] = []): Outline {
-  const { db } = reading.catalog;
-  const digests = tuplesOf<[Digest]>(db, "json(digest)", "folder_digests WHERE repo = ?", repo).flat();
+  const db = connectionOf(reading.catalog);
+  const digests = db.tuples<[Digest]>("json(digest)", "folder_digests WHERE repo = ?", repo).flat();
   const within = (end: string) => `(${end} = ?1 OR (${end} > ?2 AND ${end} < ?3))`;
   const from = `folder_links WHERE ${within("source")} OR ${within("target")}`;
-  const links = tuplesOf<Link>(db, "source, target, files", from, repo, ...pathRange(repo));
+  const links = db.tuples<Link>("source, target, files", from, repo, ...pathRange(repo));
+  return new Outline(
+    repo,
+    [...digests, ...extra],
+    [...links, ...extra.flatMap(linksOf), ...remoteLinks(reading, repo)],
+  );
+}
+
+/** The links of a repository that no digest holds: those of the settings, and calls over a network. */
+export function remoteLinks(reading: Reading, repo: string): Link[] {
   // A file's path stands for its folder, since links are only looked up by the folders above their ends.
   const declared = declaredLinks(reading).map((link): Link => [link.from, link.to, 1]);
-  return new Outline(repo, [...digests, ...extra], [...links, ...extra.flatMap(linksOf), ...declared]);
+  const calls = serviceCalls(reading.catalog).calls.map(
+    ([user, used]): Link => [folderOf(user.path), folderOf(used.path), 1],
+  );
+  return distinct([...declared, ...calls], String)
+    .filter(([source, target]) => isUnder(repo, source) || isUnder(repo, target))
+    .sort();
+}
+
+export function storedLinks({ catalog }: Reading): Link[] {
+  return connectionOf(catalog).tuples("source, target, files", "folder_links");
 }
 
 export function linksOf({ folder, uses }: Digest): Link[] {

@@ -1,28 +1,24 @@
-import { IN_LIST } from "../../graph/catalog.ts";
-import { repoNameOf } from "../../graph/model.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import { connectionOf } from "../../graph/connection.ts";
+import { type IndexedFile, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { tuplesOf } from "../rows.ts";
 import { type Digest, digestFolders } from "./digest.ts";
 import { linksOf } from "./outline.ts";
 
 /** Tests, examples and other people's code are no part of a module's page; manifests and API descriptions are. */
-const OWN_FILES = `path IN (
-  SELECT wiki_files.path FROM json_each(?) AS wanted CROSS JOIN wiki_files
-  ON repo = wanted.value ->> 0 AND folder = wanted.value ->> 1
-) AND role IN ('own', 'data') AND (language IS NOT NULL OR stem LIKE 'readme')`;
+function isOwn({ role, language, path }: IndexedFile): boolean {
+  return (role === "own" || role === "data") && (language !== null || /\/readme(\.[^./]+)?$/i.test(path));
+}
 
 /** Digests these folders anew. Returns those whose pages would now read differently. */
 export function storeDigests(reading: Reading, folders: ReadonlySet<string>): Set<string> {
   const { catalog } = reading;
-  const { db } = catalog;
-  const files = catalog.filesWhere(
-    OWN_FILES,
-    JSON.stringify([...folders].map((folder) => [repoNameOf(folder), folder])),
-  );
+  const db = connectionOf(catalog);
+  const paths = db.values<string>("path", `wiki_files WHERE folder ${IN_LIST}`, JSON.stringify([...folders]));
+  const files = catalog.filesAt(paths).filter(isOwn);
   const after = new Map(digestFolders(reading, files).map((digest) => [digest.folder, digest]));
   const before = new Map(
-    tuplesOf<[string, string]>(
-      db,
+    db.tuples<[string, string]>(
       "folder, digest",
       `folder_digests WHERE folder ${IN_LIST}`,
       JSON.stringify([...folders]),

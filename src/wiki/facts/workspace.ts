@@ -1,13 +1,13 @@
+import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { WORKSPACE } from "../pages/find.ts";
-import { tuplesOf } from "../rows.ts";
 import { wordingFor } from "../wording.ts";
 import { diagramOf } from "./diagram.ts";
 import { type Facts, sections } from "./page.ts";
 
 /** What stands below the prose on the workspace's page. It has no page of facts: the list of modules is that. */
 export function workspaceFacts({ catalog, settings }: Reading): Facts {
-  const repos = tuplesOf<[string, string[]]>(catalog.db, "id, json(depends_on)", "modules WHERE id = repo");
+  const repos = connectionOf(catalog).tuples<[string, string[]]>("id, json(depends_on)", "modules WHERE id = repo");
   const arrows = repos.flatMap(([id, others]) => others.map((other) => [id, other] as const));
   const diagram = [wordingFor(settings.wiki.language).diagram, diagramOf(WORKSPACE, arrows)] as const;
   return { source: WORKSPACE, commit: "worktree", lead: "", sections: sections([diagram]) };

@@ -1,6 +1,5 @@
 import path from "node:path";
 import { maskSecrets } from "../../base/secrets.ts";
-import { pathRange } from "../../graph/catalog.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import { citeRepo, type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -133,11 +132,6 @@ function evidenceOf({ catalog }: Reading, moduleId: string, page: FoundPage, isG
   if (isGenerated && moduleId === WORKSPACE) return catalog.repos.flatMap(({ name }) => citeRepo(catalog, name));
   const commit = page.fields.commit_sha?.[0]?.replace(/^([\da-f]{7})[\da-f]{33,}$/i, "$1") ?? "worktree";
   const sources = page.fields.source?.length ? page.fields.source : [page.path];
-  const isDirty = () =>
-    catalog.db.get(
-      "SELECT 1 FROM files INDEXED BY dirty_files WHERE dirty AND path > ? AND path < ? LIMIT 1",
-      ...pathRange(moduleId),
-    );
-  const dirty = isGenerated && commit !== "worktree" && isDirty() ? "+dirty" : "";
+  const dirty = isGenerated && commit !== "worktree" && catalog.hasDirtyFiles(moduleId) ? "+dirty" : "";
   return page.body === "" ? [] : sources.map((source) => maskSecrets(`${source}@${commit}${dirty}`));
 }

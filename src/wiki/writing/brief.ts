@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { contentHash } from "../../base/hash.ts";
 import { countTokens } from "../../base/tokens.ts";
+import { compareText } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { oneOf } from "../../models/chat/model.ts";
 import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
 import { WORKSPACE } from "../pages/find.ts";
 import { costOf, framed, SOURCE_IS_DATA } from "../prompt.ts";
-import { byText } from "../rows.ts";
 import { languageName } from "../wording.ts";
 import { candidatesFor, filesOf, partsOf } from "./material.ts";
 
@@ -80,7 +80,7 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
     exhibits.push(exhibit);
     if (note) notes.push(note);
   }
-  exhibits.sort((a, b) => byText(a.path, b.path) || a.first - b.first);
+  exhibits.sort((a, b) => compareText(a.path, b.path) || a.first - b.first);
   const prompt = [framed(exhibits), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join(
     "\n\n",
   );

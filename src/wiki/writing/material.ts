@@ -1,12 +1,11 @@
-import { pathRange } from "../../graph/catalog.ts";
-import { folderOf, type GraphNode, type IndexedFile } from "../../graph/model.ts";
+import { groupBy } from "../../base/collections.ts";
+import { compareText, folderOf, type GraphNode, type IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { Citation } from "../claims/parse.ts";
 import { readmeAmong } from "../facts/purpose.ts";
 import { childrenOf, moduleOf } from "../modules.ts";
 import { WORKSPACE } from "../pages/find.ts";
 import { readPage } from "../pages/read.ts";
-import { byText, grouped } from "../rows.ts";
 
 /** Lines that the writer could be shown. */
 export interface Candidate extends Citation {
@@ -22,10 +21,10 @@ const CALLABLE = new Set(["function", "method", "constructor", "macro"]);
 
 /** The files that are in a module and in none below it. */
 export function filesOf(reading: Reading, moduleId: string): IndexedFile[] {
-  const condition = `path > ? AND path < ? AND role = 'own' AND lines > 0
-    AND ((language IS NOT NULL AND source = 'code') OR stem LIKE 'readme') ORDER BY path`;
   return reading.catalog
-    .filesWhere(condition, ...pathRange(moduleId))
+    .filesUnder(moduleId)
+    .filter(({ role, lines }) => role === "own" && lines > 0)
+    .filter(({ language, source, path }) => (language && source === "code") || /\/readme(\.[^./]+)?$/i.test(path))
     .filter(
       (file) => (file.source === "code" ? moduleOf(reading, folderOf(file.path)) : folderOf(file.path)) === moduleId,
     );
@@ -74,7 +73,7 @@ function definitionsIn(reading: Reading, files: readonly IndexedFile[]): Candida
     .slice(0, MAX_FILES);
   const symbols = code.flatMap((file) => catalog.symbolsIn(file));
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
-  const members = grouped(symbols, ({ parent }) => parent);
+  const members = groupBy(symbols, ({ parent }) => parent);
   const isLong = ({ firstLine, lastLine }: GraphNode) => lastLine - firstLine >= MAX_SPAN_LINES;
   // A short type is shown whole, and a long one as its head and its methods.
   const shown = symbols.filter((symbol) => {
@@ -92,13 +91,13 @@ function definitionsIn(reading: Reading, files: readonly IndexedFile[]): Candida
     Number(symbol.doc !== undefined);
 
   // Each further definition from one file counts for less, so that no file crowds out the others.
-  const ranked = [...grouped(shown, ({ file }) => file.id).values()].flatMap((inFile) =>
+  const ranked = [...groupBy(shown, ({ file }) => file.id).values()].flatMap((inFile) =>
     inFile
       .map((symbol) => ({ symbol, weight: weight(symbol) }))
       .sort((a, b) => b.weight - a.weight)
       .map((entry, order) => ({ ...entry, weight: entry.weight - Math.log2(1 + order) })),
   );
-  ranked.sort((a, b) => b.weight - a.weight || byText(a.symbol.file.path, b.symbol.file.path));
+  ranked.sort((a, b) => b.weight - a.weight || compareText(a.symbol.file.path, b.symbol.file.path));
   const definitions = ranked.map(({ symbol }) => linesShowing(symbol, members.get(symbol.id)));
   const scripts = code.filter(({ id }) => !shown.some(({ file }) => file.id === id));
   return [...definitions, ...scripts.map(({ path, lines }) => ({ path, first: 1, last: Math.min(lines, HEAD_LINES) }))];

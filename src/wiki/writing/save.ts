@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.ts";
 import { withLock } from "../../base/lock.ts";
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -10,7 +11,6 @@ import { asText } from "../markdown.ts";
 import { WORKSPACE } from "../pages/find.ts";
 import type { PageContent } from "../pages/format.ts";
 import { OwnPages } from "../pages/own-pages.ts";
-import { grouped } from "../rows.ts";
 import type { Run } from "../run.ts";
 import { wordingFor } from "../wording.ts";
 
@@ -53,7 +53,7 @@ export function saveClaims(
     const lead = claims.some(({ section }) => section === "")
       ? claims.filter(({ section }) => section === "")
       : claims.slice(0, 1);
-    const rest = grouped(
+    const rest = groupBy(
       claims.filter((claim) => !lead.includes(claim)),
       ({ section }) => section,
     );

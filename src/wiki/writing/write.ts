@@ -1,4 +1,5 @@
 import { contentHash } from "../../base/hash.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { ChatModel } from "../../models/chat/model.ts";
 import { Ledger } from "../claims/ledger.ts";
@@ -102,7 +103,7 @@ function stateOf(reading: Reading, moduleId: string, force: boolean): "due" | "c
   const hasCode =
     moduleId === WORKSPACE
       ? partsOf(reading, moduleId).length > 1
-      : reading.catalog.db.get("SELECT 1 FROM modules WHERE id = ?", moduleId);
+      : connectionOf(reading.catalog).get("SELECT 1 FROM modules WHERE id = ?", moduleId);
   const page = readPage(reading, moduleId);
   if (page?.author === "other") return "edited";
   if (!hasCode) return undefined;

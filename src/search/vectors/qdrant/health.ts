@@ -1,4 +1,5 @@
 import { homeId } from "../../../base/home-id.ts";
+import { connectionOf } from "../../../graph/connection.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { readVectorState } from "../state.ts";
 import { connectQdrant } from "./connection.ts";
@@ -7,7 +8,8 @@ import { FILTERED_FIELDS, QdrantVectors } from "./store.ts";
 /** The first with /points/query. */
 const OLDEST_MINOR = 10;
 
-export async function checkQdrant({ home, settings, catalog: { db } }: Reading) {
+export async function checkQdrant({ home, settings, catalog }: Reading) {
+  const db = connectionOf(catalog);
   const connection = connectQdrant(settings.vectors);
   const { version } = await connection.contact((client) => client.versionInfo());
   const server = `${connection.name} (${version})`;

@@ -1,7 +1,7 @@
 import type { MapLink, MapNode, MapView } from "../../../api/map.ts";
+import { groupBy } from "../../../base/collections.ts";
 import { targetOf } from "../../../graph/catalog.ts";
 import type { GraphNode } from "../../../graph/model.ts";
-import { grouped } from "../../../wiki/rows.ts";
 
 const MAX_INSIDE = 36;
 const MAX_OUTSIDE = 4;
@@ -66,7 +66,7 @@ export class Drawing {
     }
     const ranked = [...this.#nodes.values()].sort((a, b) => (strength.get(b) ?? 0) - (strength.get(a) ?? 0));
     const kept = new Set(
-      [...grouped(ranked, ({ side }) => side).values()].flatMap((nodes) =>
+      [...groupBy(ranked, ({ side }) => side).values()].flatMap((nodes) =>
         nodes.filter(
           ({ side, role }, rank) => rank < (role === "outside" ? MAX_OUTSIDE : side ? MAX_PER_SIDE : MAX_INSIDE),
         ),

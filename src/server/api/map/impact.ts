@@ -1,10 +1,10 @@
 import type { ImpactView } from "../../../api/map.ts";
+import { groupBy } from "../../../base/collections.ts";
 import { changeOf, impactOf } from "../../../graph/impact.ts";
 import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
 import { pathOfSubject } from "../../../graph/targets/resolve.ts";
-import { grouped } from "../../../wiki/rows.ts";
 import { subjectOf, symbolRow } from "../symbol.ts";
 import { lastName, symbolNode } from "./drawing.ts";
 
@@ -19,7 +19,7 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
   const certain = reached.filter(({ possible }) => !possible);
   // An operation's node lies in whichever copy of its definition came first, which says nothing about that folder.
   const code = certain.map(farEnd).filter(({ kind }) => kind !== "operation");
-  const byFile = grouped(code, ({ file }) => file.path);
+  const byFile = groupBy(code, ({ file }) => file.path);
   const path = pathOfSubject(subject);
   const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
   const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);

@@ -1,11 +1,11 @@
 // The lower levels of the map: the definitions in a file, and what stands around one symbol.
 
 import type { MapNode } from "../../../api/map.ts";
+import { groupBy } from "../../../base/collections.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
-import { grouped } from "../../../wiki/rows.ts";
 import { counted, Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
 
 export async function drawFile(reading: Reading, file: IndexedFile): Promise<Drawing> {
@@ -66,7 +66,7 @@ type Group = [path: string, held: GraphNode[]];
 /** The next folders or files below a path that hold these symbols. A folder that holds them all is passed over. */
 function split([path, held]: Group): Group[] {
   const depth = path === "" ? 1 : path.split("/").length + 1;
-  const parts = [...grouped(held, ({ file }) => file.path.split("/", depth).join("/"))];
+  const parts = [...groupBy(held, ({ file }) => file.path.split("/", depth).join("/"))];
   const [only] = parts;
   return only && parts.length === 1 && only[0] !== path ? split(only) : parts;
 }
