@@ -2,8 +2,9 @@
 
 import path from "node:path";
 import { IN_LIST } from "../base/sqlite.ts";
-import { familyOf, type Language } from "../languages/language.ts";
+import type { Language } from "../languages/language.ts";
 import { languageNamed } from "../languages/registry.ts";
+import { familyOf } from "../languages/traits.ts";
 import { fileNode } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { type GraphNode, type IndexedFile, type NodeId, nodeId, repoNameOf } from "./model.ts";

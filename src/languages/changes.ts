@@ -3,7 +3,7 @@ import { hash32 } from "../base/hash.ts";
 import { type Code, type CodeSymbol, type Expression, mix, Op, operandRange } from "./code.ts";
 import type { Definition, FileFacts } from "./facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "./keys.ts";
-import type { Convention } from "./linking/conventions.ts";
+import type { Convention } from "./linking/model.ts";
 import { languageFor } from "./registry.ts";
 
 /** The keys under which other files find this one through `Workspace.listed`. */

@@ -1,7 +1,14 @@
+import type { Workspace } from "./facts.ts";
+import { type Linker, linkerOver } from "./linking/linker.ts";
+import type { Convention } from "./linking/model.ts";
+import { TrackedProject } from "./linking/project.ts";
 import { languageFor } from "./registry.ts";
 
 export { changedKeys, listings } from "./changes.ts";
-export { createLinker } from "./linking/linker.ts";
+
+export function createLinker(workspace: Workspace, conventions: readonly Convention[] = []): Linker {
+  return linkerOver(new TrackedProject(workspace, languageFor), conventions);
+}
 
 /** The language of a source file or a manifest. */
 export function languageOf(fileName: string): string | undefined {

@@ -2,7 +2,7 @@
 import { hash32 } from "../base/hash.ts";
 import { type CodeSymbol, mix, type Scope } from "./code.ts";
 import type { Definition } from "./facts.ts";
-import { familyOf, type Language } from "./language.ts";
+import { familyOf, type Traits } from "./traits.ts";
 
 /** What is asked about a file, a scope or a symbol, beside its names. */
 export enum Aspect {
@@ -21,17 +21,17 @@ export const SHAPE = "*";
 export const listingKey = (listing: string): number => hash32(`listing ${listing}`);
 /** One name in all the scopes that share a listing. */
 export const sharedKey = (listing: string, name: string): number => mix(listingKey(listing), hash32(name));
-export const packageListing = (language: Language, name: string): string => `${familyOf(language)} package ${name}`;
-export const namespaceListing = (language: Language, key: string): string => `${familyOf(language)} namespace ${key}`;
-export const extensionListing = (language: Language, name: string): string => `${familyOf(language)} extends ${name}`;
+export const packageListing = (language: Traits, name: string): string => `${familyOf(language)} package ${name}`;
+export const namespaceListing = (language: Traits, key: string): string => `${familyOf(language)} namespace ${key}`;
+export const extensionListing = (language: Traits, name: string): string => `${familyOf(language)} extends ${name}`;
 export const offerListing = (path: string, topic: string): string => `${path.split("/", 1)[0]} offers ${topic}`;
 
-export function namespaceKeyOf(language: Language, path: string, name: string): string {
+export function namespaceKeyOf(language: Traits, path: string, name: string): string {
   return language.namespaceKey?.(path, name) ?? name;
 }
 
 /** The listing under which a scope meets its other parts, if it has any. */
-export function listingOfScope(language: Language, path: string, { kind, name }: Scope): string | undefined {
+export function listingOfScope(language: Traits, path: string, { kind, name }: Scope): string | undefined {
   if (name === undefined) return undefined;
   if (kind === "offers") return offerListing(path, name);
   return kind === "namespace"

@@ -2,7 +2,7 @@
 import * as changes from "../languages/changes.ts";
 import type { AfterReading } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
-import { familyOf } from "../languages/language.ts";
+import { familyOf } from "../languages/traits.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
 export const CONVENTIONS: NamingUnit[] = [];

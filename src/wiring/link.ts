@@ -1,7 +1,7 @@
 import { Use } from "../languages/code.ts";
 import { FILE_KEY, type Links, type Workspace } from "../languages/facts.ts";
+import { createLinker } from "../languages/index.ts";
 import { type Call, calleesOf } from "../languages/linking/calls.ts";
-import { createLinker } from "../languages/linking/linker.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import type { Finding } from "./findings.ts";
 import { ServiceFinder } from "./toolkit/finder.ts";

@@ -2,11 +2,9 @@
 import { Flag, Op } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
 import { declaredIn } from "../linking/members.ts";
+import type { Arguments, LinkedSymbol, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
-import type { Arguments } from "../linking/overloads.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
+import { isFunction, NOTHING } from "../linking/values.ts";
 import { filesSeenFrom, isHeader } from "./includes.ts";
 
 export const CONSTRUCTOR = "constructor()";

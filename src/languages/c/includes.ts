@@ -1,9 +1,9 @@
 // Finds the file behind an #include without knowing the build's include paths. A specifier keeps its opening mark.
 import { posix } from "node:path";
+import type { Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { existingNamespace } from "../linking/names.ts";
-import { folderOf, foldersAbove, nearest, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, type Value, type Values } from "../linking/values.ts";
+import { folderOf, foldersAbove, nearest, repositoryOf } from "../linking/project.ts";
+import { NOTHING } from "../linking/values.ts";
 
 /** The name that a file binds its includes to. */
 export const INCLUDES = "#include";

@@ -1,8 +1,7 @@
 // Reads C and C++. A prototype is no definition: it only lends its default arguments to the function's body.
 import { type ExpressionId, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Reader } from "../language.ts";
-import type { Builder, NewDefinition } from "../reading/builder.ts";
+import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { splitDirectives } from "./directives.ts";

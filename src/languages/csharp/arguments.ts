@@ -1,10 +1,10 @@
 // `out var x` and `new()` take their type from the parameter that they are passed to.
 import { type Expression, Op } from "../code.ts";
 import { calleesOf } from "../linking/calls.ts";
+import type { LinkedSymbol, Resolver, Values } from "../linking/model.ts";
 import { parameterType } from "../linking/overloads.ts";
-import type { Resolver } from "../linking/resolver.ts";
 import { constructorsFor } from "../linking/selection.ts";
-import { each, isClass, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
+import { each, isClass, NOTHING } from "../linking/values.ts";
 
 const TAKES_ELEMENT = /\.(Try(GetValue|Remove|Dequeue|Peek|Pop|Take|Add)|Add|Enqueue|Push|Insert)$/;
 

@@ -1,5 +1,5 @@
 // What .NET does with the project's types, and how its own types convert.
-import type { Library } from "../linking/library.ts";
+import type { Library } from "../traits.ts";
 import { withSupertypes } from "../typed.ts";
 import { COLLECTION } from "./names.ts";
 

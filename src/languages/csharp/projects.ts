@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { FILE_KEY, type LinkedEdge } from "../facts.ts";
 import { namespaceListing, SHAPE } from "../keys.ts";
-import { exportedBy, type Found } from "../linking/names.ts";
-import { folderOf, foldersAbove, nearest, type Project, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
+import type { Found, Project, Resolver, SourceFile } from "../linking/model.ts";
+import { exportedBy } from "../linking/names.ts";
+import { folderOf, foldersAbove, nearest, repositoryOf } from "../linking/project.ts";
 import { each, NOTHING } from "../linking/values.ts";
 import { GLOBAL_USINGS, PROJECT_PATH } from "./names.ts";
 

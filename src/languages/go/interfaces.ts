@@ -3,11 +3,11 @@
 import { Meaning } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
 import { extensionListing, namespaceKeyOf, namespaceListing } from "../keys.ts";
+import type { FileScope, Instance, LinkedSymbol, Reference, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
 import { parameterType } from "../linking/overloads.ts";
-import { type FileScope, folderOf, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { type Instance, type LinkedSymbol, NOTHING, type Reference, type Values } from "../linking/values.ts";
+import { folderOf, repositoryOf } from "../linking/project.ts";
+import { NOTHING } from "../linking/values.ts";
 import { EVERYWHERE, goModOf } from "./packages.ts";
 
 /** The name that interfaces are bound to in the namespaces that file them. */

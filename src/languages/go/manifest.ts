@@ -1,5 +1,5 @@
 import type { Manifest } from "../code.ts";
-import type { Reader } from "../language.ts";
+import type { Reader } from "../reading/builder.ts";
 
 export const readGoMod: Reader = (builder, text) => {
   const manifest: Manifest = { provides: [], dependencies: [] };

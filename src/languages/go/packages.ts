@@ -1,9 +1,9 @@
 // A package is a folder. Its import path is that of the go.mod above it, and the folders between.
 import type { FileFacts } from "../facts.ts";
+import type { Resolver, SourceFile, Values } from "../linking/model.ts";
 import { existingNamespace } from "../linking/names.ts";
-import { folderOf, foldersAbove, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, outside, type Values } from "../linking/values.ts";
+import { folderOf, foldersAbove, repositoryOf } from "../linking/project.ts";
+import { NOTHING, outside } from "../linking/values.ts";
 
 /** Before an import path, it stands for a scope that binds that package under the name in its package clause. */
 export const OWN_NAME = "?";

@@ -1,7 +1,7 @@
 // A Gradle project takes its name from its folder and its group from the files above it, so no one file provides it.
 import { FILE_KEY, type FileFacts, type LinkedEdge } from "../facts.ts";
-import { folderOf, foldersAbove, nearest, type Project, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
+import type { Project, Resolver, SourceFile } from "../linking/model.ts";
+import { folderOf, foldersAbove, nearest, repositoryOf } from "../linking/project.ts";
 import type { GradleSettings } from "./gradle.ts";
 
 const BUILD_FILES = ["build.gradle", "build.gradle.kts"];

@@ -1,5 +1,5 @@
 // Gradle's files are programs, so only what they say in the usual, literal ways is read.
-import type { Reader } from "../language.ts";
+import type { Reader } from "../reading/builder.ts";
 import { lineFinder } from "../reading/text.ts";
 
 export interface GradleSettings {

@@ -1,8 +1,8 @@
 // What Java and Kotlin share: packages, build files and the way that properties and getters stand for each other.
 import { Meaning } from "../code.ts";
-import type { Language, Reader } from "../language.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import type { Value, Values } from "../linking/values.ts";
+import type { Language } from "../language.ts";
+import type { Resolver, Value, Values } from "../linking/model.ts";
+import type { Reader } from "../reading/builder.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
 import { gradleEdges, gradleListings } from "./gradle-projects.ts";
 

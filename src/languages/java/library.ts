@@ -1,5 +1,5 @@
 // What the JDK does with the project's types, and how its own types convert.
-import type { Library } from "../linking/library.ts";
+import type { Library } from "../traits.ts";
 
 export const LISTS = "List ArrayList LinkedList CopyOnWriteArrayList Vector Stack AbstractList ImmutableList";
 export const SETS = "Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet AbstractSet ImmutableSet";

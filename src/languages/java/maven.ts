@@ -1,4 +1,4 @@
-import type { Reader } from "../language.ts";
+import type { Reader } from "../reading/builder.ts";
 import { lineFinder, oneLine } from "../reading/text.ts";
 import { elementsAt, parseXmlRoot, textAt, type XmlElement } from "../reading/xml.ts";
 

@@ -1,9 +1,8 @@
 // An override may not repeat the default values of its parameters, so the method that it overrides has them.
 import { Flag } from "../code.ts";
 import { declaredIn } from "../linking/members.ts";
-import { type Arguments, matchArguments, sameParameters } from "../linking/overloads.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import type { Values } from "../linking/values.ts";
+import type { Arguments, Resolver, Values } from "../linking/model.ts";
+import { matchArguments, sameParameters } from "../linking/overloads.ts";
 
 /** Leaves out the overrides for which the call lacks an argument. */
 export function withInheritedDefaults(callees: Values, args: Arguments, resolver: Resolver): Values {

@@ -1,6 +1,6 @@
 // What Kotlin's standard library does with the project's types, beside what the JDK does.
 import { library as jdk, LISTS, MAPS, QUEUES, SETS, SUPERTYPES } from "../java/library.ts";
-import type { Library } from "../linking/library.ts";
+import type { Library } from "../traits.ts";
 import { withSupertypes } from "../typed.ts";
 
 const FUNCTIONS = {

@@ -1,8 +1,7 @@
 // Kotlin's declarations. What stands inside their bodies is read by `bodies.ts`.
 import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Reader } from "../language.ts";
-import type { Builder, NewDefinition } from "../reading/builder.ts";
+import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { lineFinder, uncomment } from "../reading/text.ts";
 import { functionType } from "../reading/typed.ts";

@@ -1,13 +1,6 @@
 // What type parameters stand for. Most are never asked for, so each is worked out on first use.
-import type { LinkedSymbol, Values } from "./values.ts";
 
-/** A type's own symbol is the key of its `this`. A Map will do. */
-export interface Bindings {
-  /** Zero exactly when there are none. */
-  readonly size: number;
-  get(parameter: LinkedSymbol): Values | undefined;
-  keys(): Iterable<LinkedSymbol>;
-}
+import type { Bindings, LinkedSymbol, Values } from "./model.ts";
 
 type Rewrite = (bound: Values, parameter: LinkedSymbol) => Values;
 

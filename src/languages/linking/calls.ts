@@ -1,27 +1,24 @@
 // What a call reaches, what it returns, and what it passes to a callback.
 
 import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
-import { type Bindings, entriesOf, merge } from "./bindings.ts";
+import { entriesOf, merge } from "./bindings.ts";
 import { infer, isOpen, substitute, typeParametersOf } from "./generics.ts";
 import { callRule, fill, ruleFor } from "./library.ts";
 import { ownInstance } from "./members.ts";
-import { type Arguments, bestOverloads, matchArguments, parameterType } from "./overloads.ts";
-import type { SourceFile } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
+import type {
+  Arguments,
+  Bindings,
+  LinkedSymbol,
+  Outside,
+  Reference,
+  Resolver,
+  SourceFile,
+  Value,
+  Values,
+} from "./model.ts";
+import { bestOverloads, matchArguments, parameterType } from "./overloads.ts";
 import { constructorsFor, selectCallees } from "./selection.ts";
-import {
-  each,
-  isClass,
-  isFunction,
-  type LinkedSymbol,
-  NOTHING,
-  type Outside,
-  outside,
-  type Reference,
-  shortName,
-  type Value,
-  type Values,
-} from "./values.ts";
+import { each, isClass, isFunction, NOTHING, outside, shortName } from "./values.ts";
 
 export type Call = Extract<Expression, [Op.call | Op.construct, ...unknown[]]>;
 

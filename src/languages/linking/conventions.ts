@@ -3,24 +3,11 @@
 // Most need no code here. One file offers a value under a topic and a name, and another asks for it:
 //   app.component("Icon", Icon)     builder.offer("global component", "Icon", value)
 //   <Icon />                        builder.provided("global component", "Icon")
-import type { FileFacts } from "../facts.ts";
 import { offerListing } from "../keys.ts";
-import { boundIn, type Found } from "./names.ts";
-import { foldersAbove, type SourceFile } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import { each, NOTHING, type Values } from "./values.ts";
-
-export type Provider = (name: string, file: SourceFile, resolver: Resolver) => Found;
-
-/** Like a language's hooks, these learn of other files through the resolver alone. */
-export interface Convention {
-  /** By topic, what `builder.provided` means. The first answer counts, and without one, what files offer. */
-  provides?: Record<string, Provider>;
-  /** What a name means that no scope binds. */
-  unboundName?: Provider;
-  /** More keys under which `project.listed` finds this file. */
-  listings?(path: string, facts: FileFacts): string[];
-}
+import type { Resolver, SourceFile, Values } from "./model.ts";
+import { boundIn } from "./names.ts";
+import { foldersAbove } from "./project.ts";
+import { each, NOTHING } from "./values.ts";
 
 export function provided(resolver: Resolver, topic: string, name: string, file: SourceFile): Values {
   for (const { provides } of resolver.conventions) {

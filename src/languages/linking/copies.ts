@@ -1,8 +1,7 @@
 // One function may be written once for each platform or service of a repository.
-import { type Arguments, parameterType, sameType } from "./overloads.ts";
+import type { Arguments, Reference, Resolver, Value, Values } from "./model.ts";
+import { parameterType, sameType } from "./overloads.ts";
 import { foldersAbove } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import type { Reference, Value, Values } from "./values.ts";
 
 /** Of callees with the same parameters in several files, those nearest to the caller. */
 export function nearestCopies(callees: Values, { file }: Arguments, resolver: Resolver): Values {

@@ -1,8 +1,9 @@
 // Puts types in for type parameters, and works out which ones to put in.
-import { type Bindings, entriesOf, merge } from "./bindings.ts";
+
+import { entriesOf, merge } from "./bindings.ts";
 import { fill, ruleFor } from "./library.ts";
-import type { Resolver } from "./resolver.ts";
-import { each, isClass, isFunction, type LinkedSymbol, NOTHING, shortName, type Value, type Values } from "./values.ts";
+import type { Bindings, LinkedSymbol, Resolver, Value, Values } from "./model.ts";
+import { each, isClass, isFunction, NOTHING, shortName } from "./values.ts";
 
 const DEEPEST = 5;
 

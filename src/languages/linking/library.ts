@@ -1,17 +1,7 @@
 // Follows the project's types through the containers and functions of a standard library.
-import { each, NOTHING, type Outside, outside, shortName, type Values } from "./values.ts";
-
-/**
- * By type (several names may share an entry), its members; under "", functions by their whole name or its last two parts.
- * "*" is every type. Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
- *
- * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
- * a number (that type argument of the receiver), `self`, `A` (the first argument; `B` the second), `E` (an element
- * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `G` (the
- * call's own first type argument), `R` (what the
- * callback returns; `S` an element of that), `[a,b]` (a tuple), `?` (unknown), `Either<a,b>` or `Name<a,b>`.
- */
-export type Library = Record<string, Record<string, string>>;
+import type { Library } from "../traits.ts";
+import type { Outside, Values } from "./model.ts";
+import { each, NOTHING, outside, shortName } from "./values.ts";
 
 export interface Pattern {
   name: string;

@@ -1,4 +1,28 @@
-// Turns the uses in a file into edges.
+// The linker turns the names in one file into edges to symbols, in any file and any repository.
+//
+// A reader has already written the file as expressions (../code.ts), with each local replaced by what it holds:
+//
+//     cart = load_cart(id)
+//     cart.total()           is stored as the use   call(member(call(name "load_cart"), "total"))
+//
+// Linking a use means running that expression on types instead of data. `Resolver.evaluate` works from the inside out:
+//
+//   1. name "load_cart"   is sought in the scopes around it, then in what they import (names.ts). It is a function.
+//   2. call(…)            gives what that function returns (calls.ts): its declared type, or else its `return`
+//                         expressions, evaluated in the same way in the function's own file. It is a `Cart`.
+//   3. member "total"     is sought in `Cart`, its extensions and its bases (members.ts). That method is the target.
+//
+// Each step gives a list of values (model.ts), of which any one may be the real one. One symbol makes an edge, and
+// several make `possible` edges. Something of a library is an `outside` value and makes none. An empty list means that
+// nothing is known: the call is kept as unresolved, and never matched by its name. Type arguments travel with a value
+// (generics.ts), and arguments choose among overloads (selection.ts). What is special to a language is a switch or a hook.
+//
+// Nothing is worked out in advance, and there is no order among files: a question is answered when it is first asked, and
+// remembered (memo.ts). One that leads back to itself gets the empty list, which is why cycles cost nothing.
+//
+// Other files are read only through `Project`, which records a key for each thing looked up, found or not. After an edit,
+// ../changes.ts says which keys answer differently, and only the files that recorded one of them are linked again.
+
 import { type Expression, type ExpressionId, Flag, Op, Use } from "../code.ts";
 import {
   type Definition,
@@ -7,18 +31,15 @@ import {
   type LinkedEdge,
   type Links,
   type UnresolvedCall,
-  type Workspace,
 } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
-import { languageFor } from "../registry.ts";
 import { type Call, calleesOf } from "./calls.ts";
-import type { Convention } from "./conventions.ts";
 import { declaredIn } from "./members.ts";
+import type { Convention, FileScope, LinkedSymbol, Project, Resolver, SourceFile, Value, Values } from "./model.ts";
 import { sameParameters } from "./overloads.ts";
-import { type FileScope, Project, type SourceFile } from "./project.ts";
-import { Resolver } from "./resolver.ts";
+import { Evaluator } from "./resolver.ts";
 import { constructorsFor } from "./selection.ts";
-import { isClass, isFunction, isVariable, type LinkedSymbol, type Value, type Values, withoutArity } from "./values.ts";
+import { isClass, isFunction, isVariable, withoutArity } from "./values.ts";
 
 /** Runs once a file's own links are made, and may add to them. What it asks the resolver counts among the lookups. */
 export type Observer = (resolver: Resolver, links: Links) => void;
@@ -28,9 +49,8 @@ export interface Linker {
 }
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
-export function createLinker(workspace: Workspace, conventions?: readonly Convention[]): Linker {
-  const project = new Project(workspace, languageFor);
-  const resolver = new Resolver(project, conventions);
+export function linkerOver(project: Project, conventions: readonly Convention[]): Linker {
+  const resolver = new Evaluator(project, conventions);
   return {
     link(path, observer): Links {
       const links: Links = { edges: [], unresolved: [], lookups: [] };

@@ -2,25 +2,23 @@
 
 import { Flag, Meaning } from "../code.ts";
 import { extensionListing, SHAPE } from "../keys.ts";
-import type { Language } from "../language.ts";
-import { type Bindings, merge } from "./bindings.ts";
+import { merge } from "./bindings.ts";
 import { infer, substitute, typeParametersOf } from "./generics.ts";
-import { exportedBy, type Found } from "./names.ts";
+import type {
+  Bindings,
+  FileScope,
+  Found,
+  Instance,
+  LinkedSymbol,
+  Outside,
+  Resolver,
+  Semantics,
+  Value,
+  Values,
+} from "./model.ts";
+import { exportedBy } from "./names.ts";
 import { sameParameters } from "./overloads.ts";
-import type { FileScope } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import {
-  each,
-  type Instance,
-  isFunction,
-  type LinkedSymbol,
-  NOTHING,
-  type Outside,
-  shortName,
-  type Value,
-  type Values,
-  withMeaning,
-} from "./values.ts";
+import { each, isFunction, NOTHING, shortName, withMeaning } from "./values.ts";
 
 const MOST_ANCESTORS = 64;
 
@@ -38,7 +36,7 @@ export function ownInstance(resolver: Resolver, symbol: LinkedSymbol): Instance 
 export function extensionsOf(
   resolver: Resolver,
   type: Instance | Outside,
-  language: Language,
+  language: Semantics,
   name: string,
 ): [FileScope, Bindings][] {
   const typeName = type.kind === "instance" ? type.symbol.name : shortName(type);
@@ -96,7 +94,7 @@ export function ancestorsOf(resolver: Resolver, symbol: LinkedSymbol): Values {
 }
 
 /** What a type declares under a name, in its body or in extensions. */
-export function declaredIn(resolver: Resolver, type: Instance | Outside, language: Language, name: string): Values {
+export function declaredIn(resolver: Resolver, type: Instance | Outside, language: Semantics, name: string): Values {
   const body = type.kind === "instance" ? type.symbol.file.scopes[type.symbol.body ?? -1] : undefined;
   const scopes: [FileScope, Bindings | undefined][] = extensionsOf(resolver, type, language, name);
   if (body && type.kind === "instance") scopes.unshift([body, type.bindings]);
@@ -126,7 +124,7 @@ function rebind(members: Values, bindings: Bindings | undefined, owner: LinkedSy
 export function firstDeclared(
   resolver: Resolver,
   types: Values,
-  language: Language,
+  language: Semantics,
   name: string,
   meaning: Meaning,
 ): Values {
@@ -187,7 +185,7 @@ export function bindReceiver(members: Values, typeArguments: Bindings | undefine
 }
 
 /** Extensions of every type, such as a method on a bare type parameter. */
-export function universalMember(resolver: Resolver, receiver: Value, language: Language, name: string): Found {
+export function universalMember(resolver: Resolver, receiver: Value, language: Semantics, name: string): Found {
   if (!language.extensionMembers) return undefined;
   const members = each(resolver.project.sharing(extensionListing(language, "*"), name), (scope) => {
     const bindings = new Map<LinkedSymbol, Values>();

@@ -1,10 +1,9 @@
 // Chooses among overloads as compilers do: of those that apply, the most specific. What is not known settles nothing.
 import { Flag } from "../code.ts";
-import type { Language } from "../language.ts";
 import { typeParametersOf } from "./generics.ts";
-import { type Arguments, COST, cost, MISFIT, matchArguments, parameterType, sameType } from "./overloads.ts";
-import type { Resolver } from "./resolver.ts";
-import { isFunction, NOTHING, outside, type Reference, shortName, type Values } from "./values.ts";
+import type { Arguments, Reference, Resolver, Semantics, Values } from "./model.ts";
+import { COST, cost, MISFIT, matchArguments, parameterType, sameType } from "./overloads.ts";
+import { isFunction, NOTHING, outside, shortName } from "./values.ts";
 
 interface Fit {
   candidate: Reference;
@@ -88,7 +87,7 @@ function isNarrower(resolver: Resolver, first: Values, second: Values, args: Arg
   return fits(one, other) && !fits(other, one);
 }
 
-const topOf = (language: Language) => language.topTypes?.[0] ?? "";
+const topOf = (language: Semantics) => language.topTypes?.[0] ?? "";
 
 const isVoid = ([type]: Values) => type?.kind === "outside" && type.name === "void";
 

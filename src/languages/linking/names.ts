@@ -1,13 +1,10 @@
 // Finds names in scopes, modules and namespaces.
+
 import { Flag, Meaning } from "../code.ts";
 import { namespaceKeyOf, namespaceListing, SHAPE } from "../keys.ts";
-import { type FileScope, nearest, repositoryOf, type SourceFile } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import type { Choose } from "./selection.ts";
-import { each, isClass, type Namespace, NOTHING, outside, type Value, type Values, withMeaning } from "./values.ts";
-
-/** Undefined when a name is not bound; empty when it is bound to something unknown. */
-export type Found = Values | undefined;
+import type { Choose, FileScope, Found, Namespace, Resolver, SourceFile, Value, Values } from "./model.ts";
+import { nearest, repositoryOf } from "./project.ts";
+import { each, isClass, NOTHING, outside, withMeaning } from "./values.ts";
 
 const DEEPEST_WILDCARDS = 12;
 

@@ -1,28 +1,11 @@
 // Matches arguments to parameters, and chooses among functions of one name.
 
 import { type Expression, type ExpressionId, Flag, LAST_ARGUMENT, Op } from "../code.ts";
-import type { Language } from "../language.ts";
 import { entriesOf } from "./bindings.ts";
 import { substitute } from "./generics.ts";
 import { ruleFor } from "./library.ts";
-import type { SourceFile } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import {
-  type Generic,
-  isFunction,
-  NOTHING,
-  outside,
-  type Reference,
-  shortName,
-  type Value,
-  type Values,
-} from "./values.ts";
-
-/** The arguments of a call, which are evaluated only when they matter. */
-export interface Arguments {
-  file: SourceFile;
-  ids: ExpressionId[];
-}
+import type { Arguments, Generic, Reference, Resolver, Semantics, SourceFile, Value, Values } from "./model.ts";
+import { isFunction, NOTHING, outside, shortName } from "./values.ts";
 
 export interface Match {
   position: number;
@@ -183,11 +166,11 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
 }
 
 /** An outside type that the conversions describe, and that nothing unlisted is taken to convert to. */
-function isFinal(name: string, language: Language): boolean {
+function isFinal(name: string, language: Semantics): boolean {
   return language.finalTypes?.includes(name) ?? false;
 }
 
-function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Language): number {
+function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Semantics): number {
   const byCount = (passed: number) => {
     const { parameters = [], optional = 0 } = resolver.project.header(given.symbol);
     if (!given.symbol.anonymous) {

@@ -1,4 +1,5 @@
 // The only way to other files. Every read records the key that `changedKeys` gives when its answer changes.
+
 import { hash32 } from "../../base/hash.ts";
 import {
   type Code,
@@ -12,9 +13,8 @@ import {
 } from "../code.ts";
 import type { FileFacts, Workspace } from "../facts.ts";
 import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "../keys.ts";
-import type { Language } from "../language.ts";
 import { type Memo, Tracker } from "./memo.ts";
-import type { LinkedSymbol, Values } from "./values.ts";
+import type { FileScope, LinkedSymbol, Project, Semantics, SourceFile, Values } from "./model.ts";
 
 const NO_CODE: Code = {
   expressions: [[Op.unknown]],
@@ -23,8 +23,7 @@ const NO_CODE: Code = {
   uses: [],
 };
 
-/** A scope of some file. There is one object for each. */
-export class FileScope {
+class LoadedScope implements FileScope {
   readonly memos = new Map<string, Memo<Values>>();
   private byName: Map<string, ExpressionId[]> | undefined;
 
@@ -43,25 +42,23 @@ export class FileScope {
   }
 }
 
-/** Read `facts` and `code` directly only in the file that is being linked. */
-export class SourceFile {
+class LoadedFile implements SourceFile {
   readonly code: Code;
   readonly hash: number;
   readonly scopes: FileScope[];
   readonly results = new Map<ExpressionId, Memo<Values>>();
-  /** What each call names, and what it runs. */
   readonly callees = new Map<Expression, Memo<Values>>();
   readonly targets = new Map<Expression, Memo<Values>>();
   private readonly symbols: LinkedSymbol[] = [];
 
   constructor(
     readonly path: string,
-    readonly language: Language,
+    readonly language: Semantics,
     readonly facts: FileFacts,
   ) {
     this.code = facts.code ?? NO_CODE;
     this.hash = hash32(path);
-    this.scopes = this.code.scopes.map((scope) => new FileScope(this, scope));
+    this.scopes = this.code.scopes.map((scope) => new LoadedScope(this, scope));
   }
 
   scope(index: number): FileScope {
@@ -86,7 +83,7 @@ export class SourceFile {
   }
 }
 
-export class Project {
+export class TrackedProject implements Project {
   readonly tracker = new Tracker();
   private readonly files = new Map<string, SourceFile | undefined>();
   private readonly listings = new Map<string, readonly string[]>();
@@ -94,7 +91,7 @@ export class Project {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly languageFor: (path: string, dialect?: string) => Language | undefined,
+    private readonly languageFor: (path: string, dialect?: string) => Semantics | undefined,
   ) {}
 
   file(path: string): SourceFile | undefined {
@@ -117,7 +114,6 @@ export class Project {
     return this.paths(listing);
   }
 
-  /** The path of the manifest that provides a package to this file. */
   packageNamed(name: string, from: SourceFile): string | undefined {
     return nearest(this.listed(packageListing(from.language, name)), from.path);
   }
@@ -143,7 +139,6 @@ export class Project {
     return scope.data;
   }
 
-  /** The scopes under a listing that bind a name; for SHAPE, that have bases or re-exports; for "", any name. */
   sharing(listing: string, name: string): readonly FileScope[] {
     this.tracker.lookUp(sharedKey(listing, name));
     let byName = this.sharedScopes.get(listing);
@@ -184,7 +179,7 @@ export class Project {
     if (!this.files.has(path)) {
       const facts = this.languageFor(path) && this.workspace.facts(path);
       const language = facts && this.languageFor(path, facts.dialect);
-      this.files.set(path, language && new SourceFile(path, language, facts));
+      this.files.set(path, language && new LoadedFile(path, language, facts));
     }
     return this.files.get(path);
   }

@@ -1,30 +1,37 @@
-// Evaluates expressions to the definitions and types that they stand for.
+// Evaluates expressions to the symbols and types that they stand for. linker.ts explains the whole.
 
 import { type Expression, type ExpressionId, Flag, Meaning, Op } from "../code.ts";
-import type { Language } from "../language.ts";
 import { merge } from "./bindings.ts";
 import { contextualParameter, resultOfCall } from "./calls.ts";
-import { type Convention, provided } from "./conventions.ts";
+import { provided } from "./conventions.ts";
 import { substitute, typeParametersOf, typesOf } from "./generics.ts";
 import { fill, ruleFor } from "./library.ts";
 import { ancestorsOf, bindReceiver, firstDeclared, memberOfType, ownInstance, universalMember } from "./members.ts";
 import type { Memo, MemoTable } from "./memo.ts";
-import { existingNamespace, exportedBy, type Found, inNamespace, lookUpName } from "./names.ts";
-import type { FileScope, Project, SourceFile } from "./project.ts";
+import type {
+  Convention,
+  FileScope,
+  Found,
+  LinkedSymbol,
+  Outside,
+  Project,
+  Reference,
+  Resolver,
+  Semantics,
+  SourceFile,
+  Value,
+  Values,
+} from "./model.ts";
+import { existingNamespace, exportedBy, inNamespace, lookUpName } from "./names.ts";
 import { joinTypes, select } from "./selection.ts";
 import {
   each,
   isClass,
   isFunction,
   isVariable,
-  type LinkedSymbol,
   NOTHING,
-  type Outside,
   outside,
-  type Reference,
   shortName,
-  type Value,
-  type Values,
   withMeaning,
   withoutArity,
 } from "./values.ts";
@@ -39,8 +46,7 @@ function isHolder(value: Value): value is Reference {
   );
 }
 
-export class Resolver {
-  /** For results that belong to no file, scope or symbol. */
+export class Evaluator implements Resolver {
   readonly memos = new Map<string, Memo<Values>>();
 
   constructor(
@@ -52,7 +58,6 @@ export class Resolver {
     return this.project.tracker.remember(table, key, NOTHING, compute);
   }
 
-  /** What an expression names. A variable stays a variable. */
   evaluate(file: SourceFile, id: ExpressionId): Values {
     const expression = file.code.expressions[id] as Expression;
     if (expression[0] === Op.unknown) return NOTHING;
@@ -60,26 +65,22 @@ export class Resolver {
     return this.remember(file.results, id, () => this.compute(file, expression));
   }
 
-  /** What an expression holds. */
   value(file: SourceFile, id: ExpressionId): Values {
     return this.read(this.evaluate(file, id));
   }
 
-  /** Replaces variables and getters by what they hold. */
   read(values: Values): Values {
     if (values.length < 2) return values[0] && isHolder(values[0]) ? this.resultOf(values[0]) : values;
     return each(values, (value) => (isHolder(value) ? this.resultOf(value) : [value]));
   }
 
-  /** What a function returns, a class makes, or a variable holds. */
   resultOf({ symbol, bindings }: Reference): Values {
     if (isClass(symbol)) return [{ kind: "instance", symbol, bindings }];
     const held = this.remember(symbol.memos, "value", () => this.value(symbol.file, this.project.valueOf(symbol) ?? 0));
     return substitute(held, bindings);
   }
 
-  /** From types to values of them. */
-  instances(types: Values, language?: Language): Values {
+  instances(types: Values, language?: Semantics): Values {
     return each(this.read(types), (type): Values => {
       if (type.kind === "generic") return [{ ...type, isType: false }];
       if (type.kind === "outside") {
@@ -100,7 +101,6 @@ export class Resolver {
     return owner ? [{ kind: "generic", symbol: owner }] : this.value(scope.file, this.project.shape(scope).target ?? 0);
   }
 
-  /** What is known of a value whose type is a parameter or `this`. */
   bound(symbol: LinkedSymbol): Values {
     return this.remember(symbol.memos, "bound", () => {
       if (symbol.kind !== "typeParameter") return [ownInstance(this, symbol)];
@@ -111,7 +111,6 @@ export class Resolver {
     });
   }
 
-  /** A value as each of its types, nearest first. */
   lineage(value: Value): Values {
     if (value.kind === "generic") return this.lineages(this.bound(value.symbol));
     const types: Value[] = [value];
@@ -127,7 +126,6 @@ export class Resolver {
     return values.length === 1 ? this.lineage(values[0] as Value) : values.flatMap((value) => this.lineage(value));
   }
 
-  /** Replaces objects by the member that runs when they are called. */
   callables(values: Values, member?: string): Values {
     return each(values, (value) => {
       if (value.kind === "record") {
@@ -143,7 +141,6 @@ export class Resolver {
     });
   }
 
-  /** A member that the project declares. */
   ownMember(owner: Value, name: string, meaning: Meaning, receiver = owner, steps = 0): Found {
     if (steps > MOST_STEPS) return undefined;
     const inAny = (owners: Values, self?: Value) => {
@@ -200,13 +197,11 @@ export class Resolver {
     return this.ownMember(owner, name, meaning) ?? file.language.missingMember?.(owner, name, meaning, this);
   }
 
-  /** A member that the language's library table knows an outside type of this value to have. */
   libraryMember(owner: Value, name: string, file: SourceFile): Found {
     const base = this.outsideBases(owner).find((type) => ruleFor(file.language.library, type, name));
     return base && this.outsideMember(base, name, file);
   }
 
-  /** A member of any origin, as code in `file` sees it. */
   member(owners: Values, name: string, file: SourceFile, meaning = Meaning.any): Values {
     const { language } = file;
     return each(owners, (owner) => {
@@ -223,7 +218,6 @@ export class Resolver {
     });
   }
 
-  /** `file` is where the operator is written. */
   operator(name: string, operands: Values, file?: SourceFile): Values {
     return each(operands, (operand): Values => {
       const defined = file?.language.operator?.(name, operand, this);

@@ -4,28 +4,23 @@ import { type Expression, type ExpressionId, Flag, Op } from "../code.ts";
 import { merge } from "./bindings.ts";
 import { infer } from "./generics.ts";
 import { declaredIn, ownInstance } from "./members.ts";
+import type {
+  Arguments,
+  Choose,
+  Found,
+  LinkedSymbol,
+  Reference,
+  Resolver,
+  SourceFile,
+  Value,
+  Values,
+} from "./model.ts";
 import { mostSpecific } from "./most-specific.ts";
-import { type Found, lookUpName } from "./names.ts";
-import { type Arguments, COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
-import type { SourceFile } from "./project.ts";
-import type { Resolver } from "./resolver.ts";
-import {
-  each,
-  isClass,
-  isFunction,
-  isVariable,
-  type LinkedSymbol,
-  NOTHING,
-  type Reference,
-  shortName,
-  type Value,
-  type Values,
-} from "./values.ts";
+import { lookUpName } from "./names.ts";
+import { COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
+import { each, isClass, isFunction, isVariable, NOTHING, shortName } from "./values.ts";
 
 type Select = Extract<Expression, [Op.select, ...unknown[]]>;
-/** Keeps those of some candidates that apply, or gives undefined so that the search goes on. */
-export type Choose = (candidates: Values) => Found;
-
 const isRoutine = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
 
 function visibleFrom(file: SourceFile, values: Values): Values {

@@ -1,5 +1,5 @@
 import { isJsonObject } from "../../base/json.ts";
-import type { Reader } from "../language.ts";
+import type { Reader } from "../reading/builder.ts";
 import { lineFinder } from "../reading/text.ts";
 
 export const readComposer: Reader = (builder, text) => {

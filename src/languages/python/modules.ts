@@ -1,7 +1,8 @@
 // Finds the file that a Python import means, without knowing `sys.path`.
-import { folderOf, foldersAbove, nearest, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, outside, type Values } from "../linking/values.ts";
+
+import type { Resolver, SourceFile, Values } from "../linking/model.ts";
+import { folderOf, foldersAbove, nearest, repositoryOf } from "../linking/project.ts";
+import { NOTHING, outside } from "../linking/values.ts";
 import { STANDARD_MODULES } from "./standard-library.ts";
 
 const ENDINGS = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];

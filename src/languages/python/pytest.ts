@@ -1,9 +1,9 @@
 // pytest passes a test the fixtures that its parameters name.
 import { Op } from "../code.ts";
+import type { LinkedSymbol, Resolver, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
 import { foldersAbove } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { each, type LinkedSymbol, NOTHING, type Values } from "../linking/values.ts";
+import { each, NOTHING } from "../linking/values.ts";
 
 function isFixture(symbol: LinkedSymbol, resolver: Resolver): boolean {
   const { expressions } = symbol.file.code;

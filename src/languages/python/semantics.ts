@@ -1,21 +1,9 @@
 // Python's protocols and decorators, which need other files and so wait for linking.
 import { Meaning, Op } from "../code.ts";
 import { infer, substitute, typesOf } from "../linking/generics.ts";
-import type { Found } from "../linking/names.ts";
+import type { Found, LinkedSymbol, Outside, Reference, Resolver, Value, Values } from "../linking/model.ts";
 import { parameterType } from "../linking/overloads.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import {
-  each,
-  isClass,
-  isFunction,
-  type LinkedSymbol,
-  NOTHING,
-  type Outside,
-  type Reference,
-  shortName,
-  type Value,
-  type Values,
-} from "../linking/values.ts";
+import { each, isClass, isFunction, NOTHING, shortName } from "../linking/values.ts";
 import { ASSIGNED } from "./typing.ts";
 
 export function outsideType(type: Outside): Found {

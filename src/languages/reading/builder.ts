@@ -14,10 +14,13 @@ import {
   Use,
 } from "../code.ts";
 import { type Definition, FILE_KEY, type PackageFacts } from "../facts.ts";
-import type { Language } from "../language.ts";
+import type { Traits } from "../traits.ts";
 import { type Branch, findLocal, reachingValues, type ScopeDraft, type SymbolDraft } from "./drafts.ts";
 import { Expressions } from "./expressions.ts";
 import { firstParagraph, oneLine } from "./text.ts";
+
+/** Reads a file into the builder. If it throws, what it has built so far is kept. */
+export type Reader = (builder: Builder, text: string, fileName: string) => void | Promise<void>;
 
 export interface NewDefinition extends Pick<Definition, "name" | "kind" | "line" | "signature"> {
   firstLine?: number;
@@ -55,7 +58,7 @@ export class Builder extends Expressions {
   private offers: Map<string, ScopeDraft> | undefined;
   private readonly repeats = new Map<number, number>();
 
-  constructor(readonly language: Language) {
+  constructor(readonly language: Traits) {
     super();
     this.scope = this.fileScope = this.keep(this.newScope(undefined), "file", "");
   }

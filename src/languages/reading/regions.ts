@@ -6,8 +6,8 @@
 //   <li v-for="item in items">{{ label(item) }}</li>       for (const item of items) {     // line 7
 //                                                          label(item);                    // line 7
 //                                                          }
-import type { Reader } from "../language.ts";
-import type { Builder } from "./builder.ts";
+
+import type { Builder, Reader } from "./builder.ts";
 import { lineFinder } from "./text.ts";
 
 export class Regions {

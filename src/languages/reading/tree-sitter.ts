@@ -1,8 +1,7 @@
 // Parses with a tree-sitter grammar and copies the tree into plain objects, which cost nothing to visit.
 import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
-import type { Reader } from "../language.ts";
-import type { Builder, NewDefinition } from "./builder.ts";
+import type { Builder, NewDefinition, Reader } from "./builder.ts";
 import { lineFinder, uncomment } from "./text.ts";
 
 interface Source {

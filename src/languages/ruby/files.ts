@@ -1,9 +1,9 @@
 // Finds files by the layout that gems share, since the load path is only known at run time.
 import { posix } from "node:path";
-import { type Found, inNamespace } from "../linking/names.ts";
-import { folderOf, nearest, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, type Values } from "../linking/values.ts";
+import type { Found, Resolver, SourceFile, Values } from "../linking/model.ts";
+import { inNamespace } from "../linking/names.ts";
+import { folderOf, nearest, repositoryOf } from "../linking/project.ts";
+import { NOTHING } from "../linking/values.ts";
 import { namespaceNamed } from "./members.ts";
 
 /** `my_gem.rb` and `mygem.rb` may both hold `MyGem`. */

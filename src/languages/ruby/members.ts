@@ -2,11 +2,10 @@
 import { Meaning } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
-import { boundIn, type Found, inNamespace } from "../linking/names.ts";
-import type { SourceFile } from "../linking/project.ts";
-import { type FileScope, repositoryOf } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { each, isClass, type Namespace, NOTHING, type Value, type Values } from "../linking/values.ts";
+import type { FileScope, Found, Namespace, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
+import { boundIn, inNamespace } from "../linking/names.ts";
+import { repositoryOf } from "../linking/project.ts";
+import { each, isClass, NOTHING } from "../linking/values.ts";
 
 /** What a method's name is bound under, for instances and for the class itself. */
 export type Side = "#" | ".";

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import type { Reader } from "../language.ts";
+import type { Reader } from "../reading/builder.ts";
 import type { CargoSettings } from "./modules.ts";
 
 type Table = Record<string, unknown>;

@@ -2,10 +2,10 @@
 import { posix } from "node:path";
 import { Op } from "../code.ts";
 import type { FileFacts } from "../facts.ts";
+import type { Resolver, SourceFile, Values } from "../linking/model.ts";
 import { inNamespace } from "../linking/names.ts";
-import { folderOf, foldersAbove, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, outside, type Values } from "../linking/values.ts";
+import { folderOf, foldersAbove } from "../linking/project.ts";
+import { NOTHING, outside } from "../linking/values.ts";
 
 export interface CargoSettings {
   /** The root file of its library, and the name that code knows it by. */

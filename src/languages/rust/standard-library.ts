@@ -1,4 +1,4 @@
-import type { Library } from "../linking/library.ts";
+import type { Library } from "../traits.ts";
 
 const words = (text: string) => new Set(text.split(/\s+/));
 

@@ -1,10 +1,9 @@
 // Which of a type's methods of one name a call reaches. A method of a trait's impl holds that trait in its `bases`.
 import { Meaning } from "../code.ts";
+import type { Arguments, LinkedSymbol, Reference, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { lookUpName } from "../linking/names.ts";
-import { type Arguments, bestOverloads } from "../linking/overloads.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { isFunction, type LinkedSymbol, type Reference, type Value, type Values } from "../linking/values.ts";
+import { bestOverloads } from "../linking/overloads.ts";
+import { isFunction } from "../linking/values.ts";
 
 const isMethod = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
 

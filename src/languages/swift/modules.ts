@@ -1,8 +1,7 @@
 // Only the build knows a target's files, so a repository is one namespace, and the nearest of two namesakes counts.
-import type { Arguments } from "../linking/overloads.ts";
-import { nearest, repositoryOf, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { NOTHING, type Values } from "../linking/values.ts";
+import type { Arguments, Resolver, SourceFile, Values } from "../linking/model.ts";
+import { nearest, repositoryOf } from "../linking/project.ts";
+import { NOTHING } from "../linking/values.ts";
 
 /** The name that a file binds its imports to. */
 export const IMPORTS = "import()";

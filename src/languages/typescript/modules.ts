@@ -1,9 +1,9 @@
 // Finds the source file that a specifier means, with no node_modules and no build output.
 import { builtinModules } from "node:module";
 import { posix } from "node:path";
-import { folderOf, foldersAbove, type Project, type SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import { outside, type Values } from "../linking/values.ts";
+import type { Project, Resolver, SourceFile, Values } from "../linking/model.ts";
+import { folderOf, foldersAbove } from "../linking/project.ts";
+import { outside } from "../linking/values.ts";
 import { OWN_MODULE } from "./names.ts";
 
 /** Patterns with at most one `*`, each with what it may stand for. */

@@ -1,21 +1,9 @@
 // The rules of the language that hold between files, and so wait for linking.
 import { Meaning, Op } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
-import type { Found } from "../linking/names.ts";
+import type { Found, Outside, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { parameterType } from "../linking/overloads.ts";
-import type { SourceFile } from "../linking/project.ts";
-import type { Resolver } from "../linking/resolver.ts";
-import {
-  each,
-  isClass,
-  isFunction,
-  NOTHING,
-  type Outside,
-  outside,
-  shortName,
-  type Value,
-  type Values,
-} from "../linking/values.ts";
+import { each, isClass, isFunction, NOTHING, outside, shortName } from "../linking/values.ts";
 import { CONSTRUCTOR } from "../typed.ts";
 import { ANY_MEMBER, DOCUMENTED, FAILED, HELD, PARAMETER, PASSED, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
 import { BUILTIN_METHODS, BUILTINS } from "./standard-library.ts";

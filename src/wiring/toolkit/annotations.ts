@@ -1,9 +1,8 @@
 // Routes that are written on their handlers: Flask, FastAPI, NestJS, Spring, JAX-RS, ASP.NET controllers, Actix.
 import { UNKNOWN } from "../../languages/code.ts";
-import { familyOf } from "../../languages/language.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isClass, isFunction, type LinkedSymbol } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, SourceFile } from "../../languages/linking/model.ts";
+import { isClass, isFunction } from "../../languages/linking/values.ts";
+import { familyOf } from "../../languages/traits.ts";
 import { ANY_METHOD, type Finding, HOLE, type Route } from "../findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import type { RouterIds } from "./router-ids.ts";

@@ -1,7 +1,6 @@
 // Routes that are named by the place of their file: Next.js.
 import { FILE_KEY } from "../../languages/facts.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
+import type { Resolver, SourceFile } from "../../languages/linking/model.ts";
 import { ANY_METHOD, HTTP_METHODS, type Route } from "../findings.ts";
 import { handlerOf } from "./members.ts";
 import { Term } from "./term.ts";

@@ -1,9 +1,7 @@
 // Collects what one file says about services, while it is linked.
 import { type Expression, type ExpressionId, Op } from "../../languages/code.ts";
-import { familyOf } from "../../languages/language.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import type { Values } from "../../languages/linking/values.ts";
+import type { Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
+import { familyOf } from "../../languages/traits.ts";
 import type { Finding } from "../findings.ts";
 import { Annotations } from "./annotations.ts";
 import { calledName, ROUTER_METHODS } from "./calls.ts";

@@ -2,10 +2,10 @@
 import { isGenerated, isTest } from "../../base/file-roles.ts";
 import { type Expression, type ExpressionId, Op, Use } from "../../languages/code.ts";
 import { FILE_KEY } from "../../languages/facts.ts";
-import { familyOf } from "../../languages/language.ts";
 import type { Builder } from "../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../languages/reading/drafts.ts";
 import { oneLine } from "../../languages/reading/text.ts";
+import { familyOf } from "../../languages/traits.ts";
 import { calledName, FRAMEWORK, ROUTER_METHODS, takesImplementation } from "./calls.ts";
 
 const DEEPEST_WRAPPER = 4;

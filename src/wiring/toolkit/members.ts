@@ -1,7 +1,7 @@
 import { Meaning } from "../../languages/code.ts";
 import { extensionsOf } from "../../languages/linking/members.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isFunction, type LinkedSymbol, type Value } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, Value } from "../../languages/linking/model.ts";
+import { isFunction } from "../../languages/linking/values.ts";
 import type { Handler } from "../findings.ts";
 
 export function handlerOf(symbol: LinkedSymbol | undefined): Handler | undefined {

@@ -1,8 +1,9 @@
 // Names routers so that the findings of different files meet: by the variable, parameter or function that holds them.
 import { type ExpressionId, Op } from "../../languages/code.ts";
-import { familyOf } from "../../languages/language.ts";
-import { folderOf, type SourceFile } from "../../languages/linking/project.ts";
-import { isFunction, isVariable, type LinkedSymbol } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, SourceFile } from "../../languages/linking/model.ts";
+import { folderOf } from "../../languages/linking/project.ts";
+import { isFunction, isVariable } from "../../languages/linking/values.ts";
+import { familyOf } from "../../languages/traits.ts";
 import type { RouterId } from "../findings.ts";
 import { ROUTER_METHODS } from "./calls.ts";
 import type { Term } from "./term.ts";

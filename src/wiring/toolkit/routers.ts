@@ -1,10 +1,10 @@
 // Routes that are made by calls on a router: Express, Hono, Fastify, net/http, chi, gin, axum, ASP.NET and their kin.
 import { type ExpressionId, Flag, Op } from "../../languages/code.ts";
 import { FILE_KEY } from "../../languages/facts.ts";
-import { familyOf } from "../../languages/language.ts";
-import { folderOf, type SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isClass, isFunction, isVariable, type LinkedSymbol, type Values } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
+import { folderOf } from "../../languages/linking/project.ts";
+import { isClass, isFunction, isVariable } from "../../languages/linking/values.ts";
+import { familyOf } from "../../languages/traits.ts";
 import { ANY_METHOD, type Finding, HOLE, type Route, type RouterId } from "../findings.ts";
 import { ROUTER_METHODS } from "./calls.ts";
 import { handlerOf } from "./members.ts";

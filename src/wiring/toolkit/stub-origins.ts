@@ -1,8 +1,7 @@
 // What tells of a stub when its types do not: where a file came from, and how a client was made.
 import { type ExpressionId, Op } from "../../languages/code.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isFunction, type LinkedSymbol } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, SourceFile } from "../../languages/linking/model.ts";
+import { isFunction } from "../../languages/linking/values.ts";
 import { calledName } from "./calls.ts";
 import { KEEPS_CLIENT, MAY_NAME_CLIENT, servicesOfClient, servicesOfDescription } from "./stub-names.ts";
 import { MOST_STEPS, type Term } from "./term.ts";

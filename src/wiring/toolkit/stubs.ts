@@ -1,8 +1,6 @@
 // Calls of generated clients, and the handlers behind generated servers, whether or not the generated code is there.
 import { type Expression, type ExpressionId, Op } from "../../languages/code.ts";
-import type { FileScope, SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import type { LinkedSymbol, Value, Values } from "../../languages/linking/values.ts";
+import type { FileScope, LinkedSymbol, Resolver, SourceFile, Value, Values } from "../../languages/linking/model.ts";
 import { ANY_SERVICE, type Finding } from "../findings.ts";
 import { takesImplementation } from "./calls.ts";
 import { handlerOf, methodsOfType } from "./members.ts";

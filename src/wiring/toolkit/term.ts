@@ -1,8 +1,7 @@
 // Expressions as they are written. The resolver knows that something is a string; routes need to know which.
 import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../../languages/code.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isClass, isFunction, isVariable, type LinkedSymbol, type Values } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
+import { isClass, isFunction, isVariable } from "../../languages/linking/values.ts";
 import { calledName, plainCallee } from "./calls.ts";
 
 /** How often one variable may lead to another. */

@@ -1,8 +1,7 @@
 // Django's URL patterns, and the classes that serve a path in Python.
 import { type ExpressionId, Op } from "../../languages/code.ts";
-import type { SourceFile } from "../../languages/linking/project.ts";
-import type { Resolver } from "../../languages/linking/resolver.ts";
-import { isClass, type LinkedSymbol } from "../../languages/linking/values.ts";
+import type { LinkedSymbol, Resolver, SourceFile } from "../../languages/linking/model.ts";
+import { isClass } from "../../languages/linking/values.ts";
 import { ANY_METHOD, type Finding, HOLE, type RouterId } from "../findings.ts";
 import { handlerOf, methodsOfType } from "./members.ts";
 import { madeBy, type RouterIds } from "./router-ids.ts";
