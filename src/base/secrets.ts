@@ -48,7 +48,7 @@ const KEY_LINE = new RegExp(
 );
 
 /** Masks the lines between a key's two fences, and leaves the code around them, so a header alone hides nothing. */
-function maskPrivateKeys(text: string): string {
+export function maskPrivateKeys(text: string): string {
   if (!text.includes("PRIVATE KEY")) return text;
   let masked = "";
   let done = 0;

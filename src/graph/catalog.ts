@@ -1,5 +1,4 @@
 import path from "node:path";
-import { maskSecrets } from "../base/secrets.ts";
 import type { Database, SqlValue } from "../base/sqlite.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { DefinitionKind } from "../languages/facts.ts";
@@ -151,10 +150,7 @@ export class Catalog {
     const files = this.db
       .all<IndexedFile>(`${FILES} WHERE ${condition}`, ...values)
       .filter((f) => this.isVisible(f.path));
-    for (const file of files) {
-      file.doc &&= maskSecrets(file.doc);
-      this.#files.set(file.id, file);
-    }
+    for (const file of files) this.#files.set(file.id, file);
     return files;
   }
 
@@ -247,8 +243,7 @@ export class Catalog {
     this.filesById(rows.map(({ id }) => fileIdOf(id)));
     return rows.flatMap((row) => {
       const file = this.#files.get(fileIdOf(row.id));
-      const doc = row.doc ? maskSecrets(row.doc) : undefined;
-      return file ? { ...row, file, doc, signature: maskSecrets(row.signature), exported: row.exported === 1 } : [];
+      return file ? { ...row, file, doc: row.doc || undefined, exported: row.exported === 1 } : [];
     });
   }
 

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { maskSecrets } from "../base/secrets.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { type ChangedFile, readDiff } from "../graph/diff/read-diff.ts";
 import { impactOf } from "../graph/impact.ts";
@@ -128,14 +127,14 @@ function whichLines(lines: readonly number[]): string {
 
 /** The source shows the code after the change; this is what it had before. */
 function removedLines({ catalog }: Reading, changed: ChangedFile): Item[] {
-  // A file that is there but not indexed may have been left out for its secrets.
+  // A file that is not indexed may have been left out for its secrets.
   if (changed.file?.source !== "code") return [];
   const lines = changed.hunks.flatMap(({ lines: body, newStart }) => {
     const gone = body.filter((line) => /^-.*\S/.test(line));
     return gone.length > 0 ? [`near line ${newStart}:`, ...gone] : [];
   });
   const forms = () =>
-    beginnings({ lines: maskSecrets(lines.join("\n")).split("\n"), evidence: citeRepo(catalog, changed.path) }, 12);
+    beginnings({ lines, evidence: citeRepo(catalog, changed.path) }, 12);
   return lines.length > 0
     ? [{ kind: "history", title: `Removed from ${changed.path}`, value: worthOf(changed) * 0.8, forms }]
     : [];

@@ -4,7 +4,7 @@ import { LoregateError } from "../base/errors.ts";
 import { readText, writeFileAtomically } from "../base/files.ts";
 import { git } from "../base/git.ts";
 import { contentHash } from "../base/hash.ts";
-import { maskSecrets } from "../base/secrets.ts";
+import { maskProse } from "../base/masking/file.ts";
 import { isUnder, type Repo } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { DocumentIndex } from "./documents.ts";
@@ -86,7 +86,7 @@ async function readCommits({ name, root }: Repo, head: string): Promise<Commit[]
     const [heading = "", ...changed] = entry.split("\n").filter(Boolean);
     const [id = "", date = "", ...words] = heading.split(" ");
     if (changed.length === 0 || changed.length > MAX_PATHS) return [];
-    const subject = maskSecrets(words.join(" ")).slice(0, MAX_SUBJECT_CHARS);
+    const subject = maskProse(words.join(" ")).slice(0, MAX_SUBJECT_CHARS);
     return { id, date, subject, paths: changed.map((file) => `${name}/${file}`) };
   });
 }

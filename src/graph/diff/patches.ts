@@ -2,19 +2,20 @@ import { parsePatch, type StructuredPatch } from "diff";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import { nearest } from "../../base/nearest.ts";
+import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
 import type { IndexedFile, Repo } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { sourceLines } from "../source.ts";
 import { matchPaths } from "../targets/resolve.ts";
 
-/** One file's part of a diff. A file that git does not track yet has no hunks: all of it is new. */
+/** One file's part of a diff, with secrets masked. A file that git does not track yet has no hunks: all of it is new. */
 export interface Patch {
   /** "<repository>/<path in it>" */
   path: string;
   hunks: StructuredPatch["hunks"];
 }
 
-const DIFF_FLAGS = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--relative", "--unified=3"];
+const DIFF_FLAGS = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--relative", "--full-index", "--unified=3"];
 const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
 
 /** The patches that a `diff` argument stands for. */
@@ -23,7 +24,7 @@ export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]
   const written = diff.trim();
   const { repos } = reading.catalog;
   const repo = repos.findLast(({ name }) => written === name || written.startsWith(`${name}@`));
-  if (repo) return fromGit(repo, written.slice(repo.name.length + 1));
+  if (repo) return fromGit(reading, repo, written.slice(repo.name.length + 1));
   const likely = nearest(
     written,
     repos.map(({ name }) => name),
@@ -32,7 +33,7 @@ export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]
   throw new LoregateError("invalid_diff", problem, likely ? `Did you mean ${likely}? ${FORMS}` : FORMS);
 }
 
-async function fromGit({ name, root, head }: Repo, range: string): Promise<Patch[]> {
+async function fromGit(reading: Reading, { name, root, head }: Repo, range: string): Promise<Patch[]> {
   const revisions = range ? [range] : head ? ["HEAD"] : ["--cached"];
   try {
     if (range.startsWith("-")) throw new Error("a range does not start with a dash");
@@ -40,8 +41,13 @@ async function fromGit({ name, root, head }: Repo, range: string): Promise<Patch
     await git(root, ["rev-parse", "--git-dir"]);
     const text = await git(root, ["diff", ...DIFF_FLAGS, ...prefixes, ...revisions, "--"]);
     const untracked = range ? "" : await git(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
+    const patches = text
+      .replaceAll("\r\n", "\n")
+      .split(/^(?=diff --git )/m)
+      .flatMap((part) => parse(part).map(({ file, hunks }) => ({ path: `${name}/${file}`, hunks, header: part })));
+    const versions = await wholeVersions(reading, root, patches);
     return [
-      ...parse(text.replaceAll("\r\n", "\n")).map(({ file, hunks }) => ({ path: `${name}/${file}`, hunks })),
+      ...patches.map(({ path, hunks }) => ({ path, hunks: maskedHunks(path, hunks, versions.get(path)) })),
       ...untracked.split("\0").flatMap((file) => (file ? { path: `${name}/${file}`, hunks: [] } : [])),
     ];
   } catch (cause) {
@@ -72,7 +78,7 @@ function fromText(reading: Reading, text: string): Patch[] {
       (a, b) => (counted.get(b.repoId) ?? 0) - (counted.get(a.repoId) ?? 0) || fit(b) - fit(a),
     );
     if (!best) reading.caveats.note(`${file.slice(0, 200)} is in the diff, but not in the index.`);
-    return best ? { path: best.path, hunks } : [];
+    return best ? { path: best.path, hunks: maskedHunks(best.path, hunks) } : [];
   });
 }
 

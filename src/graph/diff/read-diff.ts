@@ -9,7 +9,7 @@ import { brokenImports } from "./broken-imports.ts";
 import { type Patch, patchesOf } from "./patches.ts";
 
 export interface ChangedFile extends Patch {
-  /** Undefined for a file that is deleted or not indexed. Its hunks are not masked: quote them through maskSecrets. */
+  /** Undefined for a file that is deleted or not indexed. */
   file?: IndexedFile;
   /** The changed lines, as numbered in the file as it is now. A half stands between two lines. */
   lines: number[];
@@ -89,13 +89,19 @@ function withoutReplacedGaps(changed: number[], body: readonly string[], present
 /** The line, nearest to `expected`, from which the text has these lines. */
 function locate(text: readonly string[], lines: readonly string[], expected: number): number | undefined {
   if (lines.length === 0) return undefined;
-  const isAt = (start: number) => lines.every((line, index) => text[start - 1 + index]?.trimEnd() === line.trimEnd());
+  const isAt = (start: number) => lines.every((line, index) => isSameLine(text[start - 1 + index], line));
   const from = Math.min(expected, text.length);
   for (let offset = 0; offset <= text.length; offset++) {
     if (isAt(from + offset)) return from + offset;
     if (isAt(from - offset)) return from - offset;
   }
   return undefined;
+}
+
+/** A diff that comes as text lacks the lines around it, by which the file's own line may have been masked. */
+function isSameLine(inFile: string | undefined, inDiff: string): boolean {
+  const [beforeMask = "", ...masked] = inFile?.split("[redacted:") ?? [];
+  return masked.length > 0 ? inDiff.startsWith(beforeMask) : inFile?.trimEnd() === inDiff.trimEnd();
 }
 
 /** The node of a source file, also of one that is gone. */

@@ -1,4 +1,3 @@
-import { maskSecrets } from "../../base/secrets.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../base/sqlite.ts";
 import type { DefinitionKind, EdgeKind } from "../../languages/facts.ts";
@@ -135,7 +134,7 @@ export class Statements {
       path,
       line,
       lastLine,
-      maskSecrets(signature) || null,
+      signature || null,
     ]);
     const otherLabels = ALL_LABELS.filter((label) => !LABELS[kind].split(":").includes(label));
     const cypher = `UNWIND $rows AS row MERGE (node:Loregate {key: row[0]}) ON MATCH SET node.rewritten = true

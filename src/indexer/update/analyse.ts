@@ -1,5 +1,5 @@
 import { toText } from "../../base/files.ts";
-import { maskSecrets } from "../../base/secrets.ts";
+import { maskFile, parseMasked } from "../../base/masking/file.ts";
 import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
 import type { FileFacts } from "../../languages/facts.ts";
 import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
@@ -25,16 +25,16 @@ export interface Analysis {
   prepared: PreparedFile;
 }
 
-/** All that can be learnt from one file alone. */
+/** All that can be learnt from one file alone. It is masked first, so no secret reaches the index. */
 export async function analyse({ path: file, rootKind, bytes, knownFacts }: AnalysisJob): Promise<Analysis> {
-  const text = toText(bytes).replaceAll("\0", " ");
+  const text = maskFile(file, toText(bytes).replaceAll("\0", " "));
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
-  const facts: FileFacts | undefined = knownFacts ? JSON.parse(knownFacts) : await readFacts(file, text);
+  const facts: FileFacts | undefined = knownFacts ? JSON.parse(knownFacts) : await parseMasked(text, (parsable) => readFacts(file, parsable));
   return {
     ...kinds,
     lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
     facts: knownFacts ?? JSON.stringify(facts),
     mentions: kinds.role === "vendored" ? [] : findMentions(file, text),
-    prepared: prepareFile({ path: file, text: maskSecrets(text), ...kinds, definitions: facts?.definitions ?? [] }),
+    prepared: prepareFile({ path: file, text, ...kinds, definitions: facts?.definitions ?? [] }),
   };
 }

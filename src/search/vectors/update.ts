@@ -4,7 +4,7 @@ import { LoregateError } from "../../base/errors.ts";
 import { toText } from "../../base/files.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Progress } from "../../base/progress.ts";
-import { maskSecrets } from "../../base/secrets.ts";
+import { maskFile } from "../../base/masking/file.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../base/sqlite.ts";
 import type { Catalog } from "../../graph/catalog.ts";
@@ -116,7 +116,7 @@ function* batchesOf(files: readonly DueFile[], passages: number): Generator<DueF
 
 function checkedEmbed(embedder: Embedder, { dimensions }: Space, cache: VectorCache | undefined): Embed {
   return async (texts) => {
-    const vectors = await (cache ? cache.embed(embedder, texts.map(maskSecrets)) : embedder.embedDocuments(texts));
+    const vectors = await (cache ? cache.embed(embedder, texts) : embedder.embedDocuments(texts));
     const odd = vectors.find(({ length }) => length !== dimensions);
     if (!odd) return vectors;
     const message = `The embedder answered with ${odd.length} dimensions after ${dimensions}.`;
@@ -153,7 +153,7 @@ function bytesOf(catalog: Catalog, path: string): Buffer | undefined {
 }
 
 function textsOf({ path, passages, rows }: DueFile, text: string): string[] {
-  const lines = new Lines(text);
+  const lines = new Lines(maskFile(path, text));
   const title = fileTitle(path);
   return Array.from({ length: passages }, (_, passage) => {
     const row = passage * PASSAGE_COLUMNS;
