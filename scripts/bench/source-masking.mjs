@@ -23,7 +23,8 @@ for (const folder of process.argv.slice(2).filter((argument) => argument !== "--
       count.lines++;
       if (byForm[index] !== line) count.byFormAlone++;
       if (masked[index] !== line) count.masked++;
-      if (showsLines && masked[index] !== byForm[index]) console.log(`${name}:${index + 1}: ${line.trim().slice(0, 140)}`);
+      if (showsLines && masked[index] !== byForm[index])
+        console.log(`${name}:${index + 1}: ${line.trim().slice(0, 140)}`);
     }
   }
   console.log(path.basename(folder), count);

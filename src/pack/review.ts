@@ -133,8 +133,7 @@ function removedLines({ catalog }: Reading, changed: ChangedFile): Item[] {
     const gone = body.filter((line) => /^-.*\S/.test(line));
     return gone.length > 0 ? [`near line ${newStart}:`, ...gone] : [];
   });
-  const forms = () =>
-    beginnings({ lines, evidence: citeRepo(catalog, changed.path) }, 12);
+  const forms = () => beginnings({ lines, evidence: citeRepo(catalog, changed.path) }, 12);
   return lines.length > 0
     ? [{ kind: "history", title: `Removed from ${changed.path}`, value: worthOf(changed) * 0.8, forms }]
     : [];

@@ -89,7 +89,8 @@ data:
   colour: blue
 `,
   "k8s/secret.json": '{"kind": "Secret", "data": {"a": "«b25l»", "b": "«dHdv»"}, "type": "Opaque"}',
-  ".github/workflows/ci.yml": "permissions:\n  id-token: write\nenv:\n  TOKEN: ${{ secrets.TOKEN }}\n  key: npm-cache-v1\n",
+  ".github/workflows/ci.yml":
+    "permissions:\n  id-token: write\nenv:\n  TOKEN: ${{ secrets.TOKEN }}\n  key: npm-cache-v1\n",
   "package.json": '{"dependencies": {"registry-auth-token": "^5.0.2", "js-tokens": "4.0.0"}}',
   ".npmrc": "//registry.corp/:_authToken=«3f9a7c1e-52bd-4e08»\n//registry.corp/:_auth=«ZGVwbG95OlhrOTNtUXo3THA2dw==»\n",
   "prod.tfvars": 'db_password                        = "«violet»"\nregion = "eu-west-1"\n',
@@ -100,12 +101,14 @@ data:
 <entry key="db.password">«alder»</entry><key>ClientSecret</key>
 <string>«rowan»</string><Resource user="sa" password="«hazel»"/>
 `,
-  "appsettings.json": '{"Db":"Server=db;Uid=sa;Pwd=«larch»;Port=1","Jwt":{"Secret":"«a long \\" phrase»"},"tokens":["«a1b»"]}',
+  "appsettings.json":
+    '{"Db":"Server=db;Uid=sa;Pwd=«larch»;Port=1","Jwt":{"Secret":"«a long \\" phrase»"},"tokens":["«a1b»"]}',
   "postman.json": '{"values":[{"key":"api_token","value":"«fern»"},{"key":"host","value":"shop"}]}',
   "my.ini": "[client]\nuser      = root\npassword  = «moss»\n",
   "redis.conf": "requirepass «clover»\nport 6379\n",
   "nginx.conf": "location / {\n  proxy_pass backend;\n}\n",
-  Dockerfile: "FROM x\nENV DB_PASSWORD «thyme»\nENV A_TOKEN=«sage» MODE=fast\nARG NPM_TOKEN\nRUN login --password-stdin now\n",
+  Dockerfile:
+    "FROM x\nENV DB_PASSWORD «thyme»\nENV A_TOKEN=«sage» MODE=fast\nARG NPM_TOKEN\nRUN login --password-stdin now\n",
   "deploy.sh": `mysql -u root -p«basil» db
 curl -u admin:«mint» https://shop.test
 sshpass -p '«dill»' ssh host
@@ -113,7 +116,8 @@ PGPASSWORD=«chive» psql -p 5432
 export API_KEY="$FROM_VAULT" TOKEN=$(cat token.txt)
 mysql -p"$PASSWORD" && mkdir -p out
 `,
-  "init.sql": "CREATE USER a IDENTIFIED BY '«cumin»';\nCREATE ROLE b WITH PASSWORD '«anise»';\nSELECT password FROM users;\n",
+  "init.sql":
+    "CREATE USER a IDENTIFIED BY '«cumin»';\nCREATE ROLE b WITH PASSWORD '«anise»';\nSELECT password FROM users;\n",
   "accessKeys.csv": 'User,Secret access key,Note\n"Lee, Ann",«r7Zx9Qm3/Lk2»,first\n',
   "secrets/db_password.txt": "«nutmeg»\n",
   "settings.py": `SECRET_KEY = '«django-insecure-9x#k2$m(q7z!l0p^w4r&t8v)b1n*c5h=d3j+f6g%s»'

@@ -4,7 +4,8 @@ import { loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { commitAll, writeFiles } from "../support/workspace.ts";
 
-const keyLines = (letter) => Array.from({ length: 12 }, (_, line) => `${letter.repeat(4)}Zx9Qm3Lk${line}`.padEnd(64, "q8Zr"));
+const keyLines = (letter) =>
+  Array.from({ length: 12 }, (_, line) => `${letter.repeat(4)}Zx9Qm3Lk${line}`.padEnd(64, "q8Zr"));
 const values = (letter, password) =>
   [
     "key: |",
@@ -47,7 +48,7 @@ test("a search cannot confirm a guess at a secret", async () => {
 });
 
 test("a review quotes neither the old key nor the new, committed or not", async () => {
-  const review = async (diff) => JSON.stringify(await shop.ask("context_pack", { intent: "review", diff }));
+  const review = async (diff) => JSON.stringify(await shop.ask("context_pack", { intent: "review", target: diff }));
   writeFiles(shop.roots.shop, { "values.yaml": values("N", "neworchid") });
   await loregate(shop.home, "index");
   const uncommitted = await review("shop");

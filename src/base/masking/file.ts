@@ -6,7 +6,8 @@ import { namedSecrets, type Place } from "./named.ts";
 import { type Span, withMasks } from "./spans.ts";
 import { encodedSecrets, envValues, kubernetesSecrets, passwordsByForm, secretColumns } from "./structures.ts";
 
-const HAS_WORD_VALUES = /\.(sh|bash|zsh|json[c5l]?|tfstate|xml|config|dockerfile)$|(Docker|Container)file[^/]*$|\.\w*shrc$|Makefile$|\.mk$/i;
+const HAS_WORD_VALUES =
+  /\.(sh|bash|zsh|json[c5l]?|tfstate|xml|config|dockerfile)$|(Docker|Container)file[^/]*$|\.\w*shrc$|Makefile$|\.mk$/i;
 const FENCED_CONFIG = /^(```|~~~) ?(?:ya?ml|toml|ini|properties|(?:dot)?env|json|xml|dockerfile)\n([\s\S]*?)^\1/dgim;
 
 /**
@@ -18,7 +19,11 @@ export function maskFile(path: string, text: string): string {
   if (kind === "env") return withMasks(text, envValues(text));
   if (isOneSecret(path, text)) return withMasks(text, [{ start: 0, end: text.length, mask: "secret" }]);
   // Keys go first, since their header may be masked as a value. Other known forms go last: they may be part of one.
-  const place = { text: maskPrivateKeys(text), kind, hasLineValues: kind === "config" && !HAS_WORD_VALUES.test(path) && !text.startsWith("#!") };
+  const place = {
+    text: maskPrivateKeys(text),
+    kind,
+    hasLineValues: kind === "config" && !HAS_WORD_VALUES.test(path) && !text.startsWith("#!"),
+  };
   const spans = [
     secretsIn(place),
     encodedSecrets(place, (decoded) => maskAs("config", decoded) !== decoded),

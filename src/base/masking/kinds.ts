@@ -10,7 +10,8 @@ import { isTest } from "../file-roles.ts";
  */
 export type FileKind = "env" | "config" | "settings" | "code" | "prose";
 
-const ENV = /(^|\/)(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.(local|prod\w*|dev\w*|stag\w+))?|\.envrc|\.dev\.vars(\.[^/]+)?)$/i;
+const ENV =
+  /(^|\/)(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.(local|prod\w*|dev\w*|stag\w+))?|\.envrc|\.dev\.vars(\.[^/]+)?)$/i;
 /** Written to be shared, and the place where a project explains its variables. */
 const ENV_TEMPLATE = /(^|[/._-])(example|sample|template|dist)([._-][^/]*)?$/i;
 const TRANSLATION =

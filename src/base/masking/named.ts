@@ -26,7 +26,11 @@ const GIVES = sticky(
   String.raw`(?<=#define \w{1,60}|[ \t](?:PASSWORD|(?:store|key)Password))[ \t]{1,40}${QUOTE_FOLLOWS}`,
 );
 /** `--name x`, and the same as two items of a list. */
-const AFTER_FLAG = sticky(String.raw`["'],\s{0,40}(?=["'][^-])`, String.raw`["']?\n[ \t]{0,40}- (?!["']?-)`, " +(?![-\\\\<>|&])");
+const AFTER_FLAG = sticky(
+  String.raw`["'],\s{0,40}(?=["'][^-])`,
+  String.raw`["']?\n[ \t]{0,40}- (?!["']?-)`,
+  " +(?![-\\\\<>|&])",
+);
 /** `ENV NAME x`, and a directive that has its line to itself, such as `requirepass x`. */
 const AFTER_DIRECTIVE = sticky(
   String.raw`(?<=(?:^|\n)[ \t]{0,20}(?:ENV|SetEnv|setx?|setenv) +\w{1,80})[ \t]+`,
@@ -128,7 +132,8 @@ function valuesOf(place: Place, start: number, end: number): Value[] {
   }
   const assigned = after(ASSIGNS);
   if (assigned && !text.startsWith("//", assigned)) {
-    const isQuotedEntry = place.hasLineValues && text[assigned - 1] === "=" && /^- ["']$/.test(text.slice(start - 3, start));
+    const isQuotedEntry =
+      place.hasLineValues && text[assigned - 1] === "=" && /^- ["']$/.test(text.slice(start - 3, start));
     const entry = isQuotedEntry && quotedAt(text, start - 1);
     if (entry) return [{ start: assigned, end: entry.end, kind }];
     const isInString = text[assigned - 1] === "=" && /["']/.test(text.charAt(start - 1)) && text[end] === "=";
@@ -156,7 +161,10 @@ export function valueAt(place: Place, at: number, toLineEnd: boolean): Value[] {
     if (kind !== "config" && EXPRESSION.test(word)) return [];
     return /^[{[]/.test(word) ? [] : [{ start: at, end: at + word.length, kind: kind === "config" ? kind : "prose" }];
   }
-  const line = text.slice(at, lineEnd(text, at)).replace(/(^|\s)#\s.*$/, "").trimEnd();
+  const line = text
+    .slice(at, lineEnd(text, at))
+    .replace(/(^|\s)#\s.*$/, "")
+    .trimEnd();
   const anchor = /^(&[\w-]+|!!\w+) +/.exec(line);
   if (anchor) return valueAt(place, at + anchor[0].length, true);
   if (/^(\*[a-z][\w-]*$|&[\w-]+$|\{)/.test(line)) return [];

@@ -27,7 +27,8 @@ const PASSWORD_FORMS = [
 const PASSWORDS = new RegExp(PASSWORD_FORMS.join("|"), "g");
 
 /** Each form needs one of these, which most files lack. */
-const MAY_HOLD_PASSWORD = / -[pPua]|["']-[pPua]|--(?:proxy-)?user|IDENTIFIED|identified |password '|@tcp|@unix|jdbc:oracle|:\/\/[^\s/]{1,260}@|\$(?:2[abxy]|apr1|argon2id?|[156y])\$/;
+const MAY_HOLD_PASSWORD =
+  / -[pPua]|["']-[pPua]|--(?:proxy-)?user|IDENTIFIED|identified |password '|@tcp|@unix|jdbc:oracle|:\/\/[^\s/]{1,260}@|\$(?:2[abxy]|apr1|argon2id?|[156y])\$/;
 
 export function passwordsByForm({ text }: Place): Span[] {
   if (!MAY_HOLD_PASSWORD.test(text)) return [];
@@ -103,7 +104,10 @@ const CELL = /(?:"((?:[^"\n]|"")*)"|([^,;\t\n]*))(?:[,;\t]|(\n|$))/dg;
 
 /** The cells of a CSV file below a heading that names a secret. */
 export function secretColumns({ text }: Place): Span[] {
-  const headings = text.slice(0, lineEnd(text, 0)).split(/[,;\t]/).map(secrecyOf);
+  const headings = text
+    .slice(0, lineEnd(text, 0))
+    .split(/[,;\t]/)
+    .map(secrecyOf);
   if (!headings.some(Boolean)) return [];
   const spans: Span[] = [];
   let column = 0;
@@ -133,7 +137,8 @@ export function envValues(text: string): Span[] {
     const isInKey = openQuote !== undefined || withoutKeys[index]?.startsWith("[redacted:");
     const [, name = isInKey ? "" : (/^\s*#*/.exec(line)?.[0] ?? ""), value = line.slice(name.length)] =
       (!isInKey && ENV_NAME.exec(line)) || [];
-    if (!ONLY_A_REFERENCE.test(value)) spans.push({ start: start + name.length, end: start + line.length, mask: "secret" });
+    if (!ONLY_A_REFERENCE.test(value))
+      spans.push({ start: start + name.length, end: start + line.length, mask: "secret" });
     const quote = openQuote ?? (name.includes("#") ? undefined : /^["'`]/.exec(value)?.[0]);
     const rest = value.slice(openQuote ? 0 : 1).replace(/\\./g, "");
     openQuote = quote && !rest.includes(quote) ? quote : undefined;

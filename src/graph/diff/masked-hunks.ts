@@ -28,7 +28,8 @@ export async function wholeVersions(
     return file ? { file, before, after } : [];
   });
   const blobs = await readBlobs(root, [...new Set(wanted.flatMap(({ before, after }) => [before, after]))]);
-  const linesOf = (path: string, id: string) => (blobs.has(id) ? maskFile(path, blobs.get(id) ?? "").split("\n") : undefined);
+  const linesOf = (path: string, id: string) =>
+    blobs.has(id) ? maskFile(path, blobs.get(id) ?? "").split("\n") : undefined;
   return new Map(
     wanted.map(({ file, before, after }) => [
       file.path,

@@ -2,11 +2,11 @@ import { parsePatch, type StructuredPatch } from "diff";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import { nearest } from "../../base/nearest.ts";
-import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
 import type { IndexedFile, Repo } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { sourceLines } from "../source.ts";
 import { matchPaths } from "../targets/resolve.ts";
+import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
 
 /** One file's part of a diff, with secrets masked. A file that git does not track yet has no hunks: all of it is new. */
 export interface Patch {
@@ -15,7 +15,15 @@ export interface Patch {
   hunks: StructuredPatch["hunks"];
 }
 
-const DIFF_FLAGS = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--relative", "--full-index", "--unified=3"];
+const DIFF_FLAGS = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--no-renames",
+  "--relative",
+  "--full-index",
+  "--unified=3",
+];
 const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
 
 /** The patches that a `diff` argument stands for. */

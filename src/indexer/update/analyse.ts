@@ -29,7 +29,9 @@ export interface Analysis {
 export async function analyse({ path: file, rootKind, bytes, knownFacts }: AnalysisJob): Promise<Analysis> {
   const text = maskFile(file, toText(bytes).replaceAll("\0", " "));
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
-  const facts: FileFacts | undefined = knownFacts ? JSON.parse(knownFacts) : await parseMasked(text, (parsable) => readFacts(file, parsable));
+  const facts: FileFacts | undefined = knownFacts
+    ? JSON.parse(knownFacts)
+    : await parseMasked(text, (parsable) => readFacts(file, parsable));
   return {
     ...kinds,
     lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),

@@ -1,9 +1,10 @@
 import { type FileRole, roleOf } from "../../base/file-roles.ts";
+import { isEnvFile } from "../../base/masking/kinds.ts";
 import type { FileSource, Repo } from "../../graph/model.ts";
 import { sourceOfPath } from "../../wiki/locations.ts";
 
 const SECRET_NAME =
-  /(^|\/)(\.env(\.(?!example$|sample$|template$|dist$)[^/]+)?|[^/]+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p8|p12|pfx|ppk|jks|keystore))$/i;
+  /(^|\/)(\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p8|p12|pfx|ppk|jks|keystore))$/i;
 const BINARY_NAME =
   /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|bz2|xz|7z|jar|class|wasm|so|dylib|dll|exe|pyc|mo|woff2?|[ot]tf|eot|mp[34]|wav|ogg|mov|webm)$/i;
 const MINIFIED_NAME = /[.-]min\.(js|mjs|css)$|\.(js|mjs|cjs|css|ts)\.map$/i;
@@ -16,7 +17,7 @@ const DOCUMENT =
 const NOT_A_DOCUMENT = /(^|\/)(CMakeLists|requirements[^/]*|constraints|robots)\.txt$/i;
 
 export function reasonToSkipName(name: string): string | undefined {
-  if (SECRET_NAME.test(name)) return "may hold secrets";
+  if (SECRET_NAME.test(name) || isEnvFile(name)) return "may hold secrets";
   if (BINARY_NAME.test(name)) return "binary";
   return MINIFIED_NAME.test(name) ? "minified" : undefined;
 }
