@@ -11,7 +11,7 @@ export interface Caller {
 
 /** stdio and the command line. */
 export const LOCAL_CALLER: Caller = { id: "local", kind: "agent", admin: true };
-/** A request without a token, to a server that is bound to loopback. */
+/** A request that is admitted without a token. */
 export const ANONYMOUS_CALLER: Caller = { id: "anonymous", kind: "agent", admin: false };
 
 /** Whether a policy's list of kinds, "kind:name" entries and "local" names this caller. */

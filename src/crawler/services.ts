@@ -1,11 +1,12 @@
+import { roleOf } from "../base/file-roles.ts";
 import { compareText } from "../graph/model.ts";
 import type { DeclaredService } from "./declared.ts";
 import type { SurveyedFile } from "./survey.ts";
 
-/** Definitions there are other people's, or stand for no running service. They still serve as imports. */
-const NOT_OFFERED =
-  /(^|\/)(_?vendor(ed)?|third[_-]?party|3rdparty|node_modules|site-packages|testdata|(__)?fixtures(__)?)\//i;
-const SECOND_HAND = /(^|\/)(tests?|examples?|samples?|clients?|gen|generated|dist|build|target)\//i;
+/** Definitions there stand for no running service. */
+const SAMPLE_DATA = /(^|\/)(testdata|(__)?fixtures(__)?)\//i;
+/** Folders that hold a copy of a definition, whatever the role of their other files. */
+const COPIES = /(^|\/)(clients?|gen|build|target)\//i;
 
 /** One service in one file. */
 export interface Copy extends DeclaredService {
@@ -14,8 +15,9 @@ export interface Copy extends DeclaredService {
   origin: string;
 }
 
+/** The others still serve as imports. */
 export function isOffered({ name }: SurveyedFile): boolean {
-  return !NOT_OFFERED.test(name);
+  return roleOf(name) !== "vendored" && !SAMPLE_DATA.test(name);
 }
 
 /** Each service with all of its copies. */
@@ -56,7 +58,7 @@ export function mostlyShared(a: readonly string[], b: readonly string[]): boolea
 export function bestCopy(copies: readonly Copy[], handledIn: ReadonlySet<string>): Copy | undefined {
   const rank = ({ in: file, members }: Copy) => [
     Number(!handledIn.has(file.repository.name)),
-    Number(SECOND_HAND.test(file.name)),
+    Number(!["own", "data"].includes(roleOf(file.name)) || COPIES.test(file.name)),
     -members.length,
     file.name.split("/").length,
   ];

@@ -23,6 +23,7 @@ export interface Serving {
   /** Signs the owner in to the web app, once. */
   readonly signInUrl: string;
   readonly onLoopback: boolean;
+  readonly needsToken: boolean;
   stop(): Promise<void>;
 }
 
@@ -31,7 +32,9 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
   const address = await resolveHost(binding.host);
   const onLoopback = isLoopback(address);
   const identities = new Identities(home, settings, onLoopback);
-  if (!identities.admitsAnyone) {
+  // By default the printed link and tokens made later still let the owner in, on a system that cannot tell users apart.
+  const isDefault = onLoopback && settings.current.serve.anonymous === undefined;
+  if (!isDefault && !identities.admitsAnyone) {
     const hint = "Make a token with `loregate token create NAME --kind agent`, or set serve.oidc, and start again.";
     throw new LoregateError("no_sign_in", `On ${binding.host} every request needs a token, and there is none.`, hint);
   }
@@ -59,6 +62,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     url,
     signInUrl: `${url}${SIGN_IN_PATH}?code=${identities.browserSessions.newOwnerCode()}`,
     onLoopback,
+    needsToken: identities.anonymous.admits === "nobody",
     async stop() {
       server.close();
       await Promise.allSettled([...jobs.map(async (job) => job.stop()), ...cleanUps.map(async (cleanUp) => cleanUp())]);

@@ -262,3 +262,19 @@ describe("a client's configuration", () => {
     expect(stderr).toMatch(/line 2|:2/);
   });
 });
+
+test("a file for all of a user's projects gives no server the home folder as its project", async () => {
+  const [program, ...args] = scripted({ tools: [readTool("a")] }).words;
+  const server = (last) => ({ command: program, args: [...args, last] });
+  const mcpServers = { named: server("${workspaceFolder}"), dot: server("."), plain: server("--quiet") };
+  const user = writeFiles(tempFolder(), { ".cursor/mcp.json": JSON.stringify({ mcpServers }), "shop/a.txt": "" });
+  const { home, registry } = openGateway();
+  const env = { HOME: user, USERPROFILE: user };
+  const importing = (...flags) =>
+    run(home, ["registry", "import", path.join(user, ".cursor/mcp.json"), ...flags], { env });
+  expect((await importing()).stdout).toMatch(/named +skipped.*--project DIR\ndot +skipped.*\nplain +added/);
+  expect(registry.record("plain").state.source.command.cwd).toBeUndefined();
+  const project = path.join(user, "shop");
+  await importing("--project", project);
+  expect(registry.record("named").state.source.command).toMatchObject({ args: [...args, project], cwd: project });
+});

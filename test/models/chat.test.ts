@@ -127,3 +127,13 @@ test.each([
 ])("%j leaves the machine: %s", (settings, isRemote) => {
   expect(modelOf(settings).isRemote).toBe(isRemote);
 });
+
+test.each(["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])("claude-cli is not billed to the shell's %s", async (name) => {
+  vi.stubEnv("PATH", bin);
+  vi.stubEnv(name, STAND_IN_KEY);
+  models.calls.length = 0;
+  const model = modelOf({ provider: "claude-cli", api_key: undefined });
+  const asking = model.ask({ system: "Be brief.", prompt: "Name colours.", schema, replyTokens: 100 });
+  await expect(asking).rejects.toSatisfy(failure("model_unavailable", /sign in/));
+  expect(models.calls).toEqual([]);
+});

@@ -4,6 +4,7 @@ import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { contentHash } from "../../src/base/hash.ts";
 import { loregate, run } from "../support/cli.ts";
 import { INITIALIZE, post, serve } from "../support/serving.ts";
 import { makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
@@ -100,4 +101,33 @@ test("with --url, each set-up has a new agent token that the server takes", asyn
       `agent:${name}`,
     );
   }
+});
+
+test.each([
+  ["cursor", ".cursor/mcp.json"],
+  ["codex", ".codex/config.toml"],
+])("a read-only entry of %s stays so until that is lifted by name", async (client, file) => {
+  const { connect, read } = newUser();
+  const write = (...flags) => connect(client, "--write", "--server", "omni", ...flags);
+  await write("--read-only");
+  await write("--url", "http://127.0.0.1:9", "--token", "lgt_x");
+  expect(read(file)).toContain("/omni/mcp?access=read");
+  expect((await write()).stderr).toContain("stays read-only");
+  expect(read(file)).toContain("--read-only");
+  await write("--no-read-only");
+  expect(read(file)).not.toContain("--read-only");
+});
+
+test("an edited skill is kept, and one that is only old is updated", async () => {
+  const file = ".cursor/skills/loregate-tools/SKILL.md";
+  const { folder, connect, read } = newUser({
+    [file]: "An older skill.",
+    ".cursor/skills/loregate-tools/.installed": contentHash("An older skill."),
+  });
+  await connect("cursor", "--skill");
+  expect(read(file)).toContain("loregate mcp");
+  const edited = `${read(file)}Never call billing.\n`;
+  writeFiles(folder, { [file]: edited });
+  expect((await connect("cursor", "--skill")).stderr).toContain("Kept");
+  expect(read(file)).toBe(edited);
 });

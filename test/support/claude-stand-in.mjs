@@ -13,6 +13,8 @@ const { values } = parseArgs({
     "json-schema": string,
     "system-prompt": string,
     tools: string,
+    settings: string,
+    "setting-sources": string,
     "strict-mcp-config": boolean,
     "no-session-persistence": boolean,
   },
@@ -21,16 +23,19 @@ if (!values.print || values["output-format"] !== "json")
   throw new Error("--json-schema needs --print and --output-format json");
 if (values.tools !== "" || !values["strict-mcp-config"] || readdirSync(".").length > 0)
   throw new Error("started with tools or a project");
+if (values["setting-sources"] !== "" || !JSON.parse(values.settings).disableAllHooks)
+  throw new Error("started with the user's settings or hooks");
 
 function finish(result) {
   console.log(JSON.stringify({ type: "result", subtype: "success", is_error: false, ...result }));
   process.exit(result.is_error ? 1 : 0);
 }
 
-if (!process.env.ANTHROPIC_API_KEY) finish({ is_error: true, result: "Not logged in · Please run /login" });
+const key = process.env.ANTHROPIC_AUTH_TOKEN || process.env.ANTHROPIC_API_KEY;
+if (!key) finish({ is_error: true, result: "Not logged in · Please run /login" });
 const response = await fetch(`${process.env.ANTHROPIC_BASE_URL}/v1/messages`, {
   method: "POST",
-  headers: { "x-api-key": process.env.ANTHROPIC_API_KEY, "anthropic-version": "2023-06-01" },
+  headers: { "x-api-key": key, "anthropic-version": "2023-06-01" },
   body: JSON.stringify({
     model: values.model,
     max_tokens: 32_000,

@@ -21,8 +21,8 @@ export const serveSettings = z.strictObject({
     .describe("Host names to answer to, beside loopback and this machine's names and addresses"),
   anonymous: z
     .boolean()
-    .default(true)
-    .describe("Whether a server on loopback takes requests without a token. Switch it off behind a proxy"),
+    .optional()
+    .describe("Who needs no token on loopback: everyone (`true`), nobody (`false`), or by default the home's owner"),
   crawl_minutes: z
     .number()
     .min(0)

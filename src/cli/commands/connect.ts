@@ -1,13 +1,12 @@
-import { cpSync } from "node:fs";
 import path from "node:path";
 import { Argument, type Command } from "commander";
 import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
-import { PACKAGE_ROOT } from "../../base/installation.ts";
 import { loadSettings } from "../../base/settings/load.ts";
 import { CLIENT_NAMES, CLIENTS, type Client, type ClientName } from "../../server/clients/clients.ts";
-import { writeSetup } from "../../server/clients/merge.ts";
+import { isReadOnlyNow, writeSetup } from "../../server/clients/merge.ts";
 import { type ClientSetup, clientSetup, mcpUrl } from "../../server/clients/setup.ts";
+import { installSkills } from "../../server/clients/skills.ts";
 import { isOwnName } from "../../server/http/own-site.ts";
 import { Tokens } from "../../server/identity/tokens.ts";
 import { homeOf } from "../home-option.ts";
@@ -32,6 +31,7 @@ export default function connect(command: Command): void {
     .option("--token <token>", "with --url: use this token instead of making one")
     .option("--server <name>", "connect `omni` or a registered server instead of the eight tools")
     .option("--read-only", "hide and refuse the gateway's tools that write")
+    .option("--no-read-only", "with --write: let an entry that is read-only write again")
     .option("--skill", "also install the skill that teaches the agent the `mcp` commands")
     .option(...JSON_FLAG)
     .action((client: ClientName, options: Options) => {
@@ -40,7 +40,10 @@ export default function connect(command: Command): void {
       const { url, token } = options;
       const made = url && !token ? newAgentToken(home, client, mcpUrl(url, options)) : undefined;
       const remote = url ? { url, token: token ?? made?.token ?? "" } : undefined;
-      const setup = clientSetup(home, client, { ...options, remote });
+      const staysReadOnly =
+        options.write && options.readOnly === undefined && isReadOnlyNow(clientSetup(home, client, options));
+      if (staysReadOnly) console.error("The entry stays read-only. --no-read-only changes that.");
+      const setup = clientSetup(home, client, { ...options, readOnly: options.readOnly || staysReadOnly, remote });
       try {
         if (options.write) writeSetup(setup);
       } catch (error) {
@@ -48,7 +51,7 @@ export default function connect(command: Command): void {
         throw error;
       }
       if (made) console.error(`Made the agent token ${made.name}. \`loregate token revoke ${made.name}\` ends it.`);
-      if (options.skill) installSkills(CLIENTS[client]);
+      if (options.skill) reportSkills(CLIENTS[client]);
       if (!options.write && !options.json) console.error(instruction(setup, remote !== undefined));
       printReport(setup, options, ({ name, file, title, text }) =>
         options.write ? `Added ${name} to ${file}. Restart ${title} to use it.` : text,
@@ -79,10 +82,14 @@ function newAgentToken(home: Home, client: ClientName, { hostname }: URL) {
   return { name, token: tokens.create(name, "agent"), revoke: () => tokens.revoke(name) };
 }
 
-function installSkills({ skills }: Client): void {
-  if (!skills) return;
-  cpSync(path.join(PACKAGE_ROOT, "skills"), skills(), { recursive: true });
-  console.error(`Installed the skill in ${skills()}.`);
+function reportSkills({ skills }: Client): void {
+  for (const { file, isEdited } of skills ? installSkills(skills()) : []) {
+    console.error(
+      isEdited
+        ? `Kept ${file}, which differs from the skill that was installed. Delete it to get the current one.`
+        : `Installed the skill ${file}.`,
+    );
+  }
 }
 
 function instruction({ language, file, title }: ClientSetup, isRemote: boolean): string {

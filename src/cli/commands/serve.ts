@@ -33,9 +33,11 @@ export default function serve(command: Command): void {
       const { startServing } = await import("../../server/serve.ts");
       const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : undefined;
       const stopped = stopSignal();
-      const { url, signInUrl, onLoopback, stop } = await startServing(home, { host, port, tls });
+      const { url, signInUrl, onLoopback, needsToken, stop } = await startServing(home, { host, port, tls });
       console.log(`Serving on ${url}`);
       console.error(`  MCP clients: ${url}/mcp\n  Web app:     ${signInUrl} (signs you in, once)`);
+      if (needsToken && onLoopback)
+        console.error(`  A client needs a token: \`loregate connect CLIENT --url ${url} --write\` sets one up.`);
       if (!onLoopback && !tls)
         console.error("  Without --tls-cert, tokens and answers cross the network in the clear.");
       await stopped;

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { asLoregateError } from "../../base/errors.ts";
@@ -10,7 +11,7 @@ import type { Source } from "../../gateway/upstreams/source.ts";
 import { readNamedFile } from "../named-file.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
-import { type SourceFlags, sourceOf, withSourceFlags } from "./source-flags.ts";
+import { absolute, type SourceFlags, sourceOf, withSourceFlags, wrongUsage } from "./source-flags.ts";
 
 const MOST_SKIPPED_SHOWN = 20;
 const READ_AT_ONCE = 4;
@@ -18,6 +19,7 @@ const OWNER_FLAG = ["--owner <who>", "who answers for it, such as a person's tok
 
 interface Options {
   owner?: string;
+  project?: string;
   json?: boolean;
 }
 
@@ -56,10 +58,14 @@ export function addCommands(registry: Command): void {
     .command("import")
     .description("register the servers of an MCP client's configuration file, and start each once to read its tools")
     .argument("<file>", "a file with mcpServers, such as .mcp.json or claude_desktop_config.json")
+    .option(
+      "--project <dir>",
+      `the folder that \${workspaceFolder} and relative paths mean (default: the file's project)`,
+    )
     .option(...OWNER_FLAG)
     .option(...JSON_FLAG)
     .action((file: string, options: Options, command: Command) => {
-      const entries = readClientConfig(path.resolve(file), readNamedFile(file));
+      const entries = readClientConfig(path.resolve(file), readNamedFile(file), projectNamed(options));
       return withGateway(command, async ({ registry }) => {
         const servers = await inTurns(entries, READ_AT_ONCE, async (entry): Promise<Imported> => {
           const { name, line } = entry;
@@ -76,6 +82,12 @@ export function addCommands(registry: Command): void {
         );
       });
     });
+}
+
+function projectNamed({ project }: Options): string | undefined {
+  const folder = project && absolute(project);
+  if (!folder || statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder || undefined;
+  throw wrongUsage(`There is no folder ${folder}.`, "Give --project the folder of the project.");
 }
 
 /** A server that cannot be read now is registered all the same, so that its settings need not be typed again. */

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import {
@@ -8,6 +9,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { isInside } from "../../base/files.ts";
+import { expandTilde } from "../../base/home.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { DefinitionError } from "../../idl/operation.ts";
@@ -17,10 +20,17 @@ import { toServerName } from "./rules.ts";
 /** Claude and Cursor; VS Code's mcp.json and its settings; Zed. */
 const PLACES = [["mcpServers"], ["servers"], ["mcp", "servers"], ["context_servers"]];
 
+const SETTINGS_FOLDER = /^(\.|(Library|AppData)([\\/]|$))/;
+const USER_FILE = /(claude_desktop_config|[\\/]\.claude|[\\/]User[\\/](mcp|settings))\.json$/;
+const PROJECT_VARIABLE = /\$\{(?:workspaceFolder|workspaceRoot|cwd|(?:env:)?CLAUDE_PROJECT_DIR(?::-[^}]*)?)\}/g;
+const RELATIVE_PATH = /(^|=)\.\.?($|[\\/])/;
+const NEEDS_PROJECT =
+  "it works in a project's folder, and this file belongs to no project: name one with --project DIR";
+
 export type ConfiguredServer = { key: string; name: string; line: number } & ({ source: Source } | { reason: string });
 
 /** The servers in an MCP client's configuration file, which may have comments. Nothing in it is expanded or run. */
-export function readClientConfig(file: string, text: string): ConfiguredServer[] {
+export function readClientConfig(file: string, text: string, project = projectOf(file)): ConfiguredServer[] {
   const lineAt = (offset: number) => text.slice(0, offset).split("\n").length;
   if (text.includes("\0"))
     throw new DefinitionError(file, 1, "the file is not UTF-8 text.", "Save it as UTF-8, not UTF-16.");
@@ -38,8 +48,6 @@ export function readClientConfig(file: string, text: string): ConfiguredServer[]
   if (lists.length === 0) {
     throw new DefinitionError(file, 1, 'there is no "mcpServers" object.', "Name an MCP client's configuration file.");
   }
-  const folder = path.dirname(file);
-  const project = /^\.(vscode|cursor|zed)$/.test(path.basename(folder)) ? path.dirname(folder) : folder;
   return lists
     .flatMap((list): Node[] => list?.children ?? [])
     .map(({ offset, children = [] }) => {
@@ -48,7 +56,22 @@ export function readClientConfig(file: string, text: string): ConfiguredServer[]
     });
 }
 
-function sourceOf(entry: unknown, project: string): { source: Source } | { reason: string } {
+/** None for a file that a client reads in all of a user's projects: the folder that it lies in is no project. */
+function projectOf(file: string): string | undefined {
+  const folder = path.dirname(path.resolve(file));
+  const project = /^\.(vscode|cursor|zed|claude|gemini|roo)$/.test(path.basename(folder))
+    ? path.dirname(folder)
+    : folder;
+  const real = (place: string) => (existsSync(place) ? realpathSync.native(place) : place);
+  const [place, userHome] = [real(project), real(os.homedir())];
+  const isInSettings =
+    isInside(userHome, place) &&
+    SETTINGS_FOLDER.test(path.relative(userHome, place)) &&
+    !existsSync(path.join(place, ".git"));
+  return isInside(place, userHome) || isInSettings || USER_FILE.test(file) ? undefined : project;
+}
+
+function sourceOf(entry: unknown, project: string | undefined): { source: Source } | { reason: string } {
   if (!isJsonObject(entry)) return { reason: "it is not an object" };
   if (entry.disabled === true || entry.enabled === false) return { reason: "it is switched off in that file" };
   const texts = (value: unknown) => (isJsonObject(value) ? mapValues(value as JsonObject, String) : undefined);
@@ -57,22 +80,24 @@ function sourceOf(entry: unknown, project: string): { source: Source } | { reaso
   let source: Source;
   if (typeof command === "string" && command !== "") {
     if (!Array.isArray(args)) return { reason: '"args" is not a list' };
-    const folder =
-      typeof cwd === "string" && cwd.startsWith("${")
-        ? cwd
-        : path.resolve(project, typeof cwd === "string" ? cwd : ".");
+    const written = typeof cwd === "string" ? expandTilde(cwd) : undefined;
+    const isPlaced = written !== undefined && (written.startsWith("${") || path.isAbsolute(written));
+    const isRelative = written !== undefined || [command, ...args].some((word) => RELATIVE_PATH.test(String(word)));
+    if (!project && !isPlaced && isRelative) return { reason: NEEDS_PROJECT };
+    const folder = isPlaced ? written : project && path.resolve(project, written ?? ".");
     source = { kind: "mcp", command: { program: command, args: args.map(String), env: texts(entry.env), cwd: folder } };
   } else if (typeof address === "string") {
     const transport = (entry.type ?? entry.transport) === "sse" ? "sse" : undefined;
     source = { kind: "mcp", address, headers: texts(entry.headers), transport };
   } else return { reason: 'it has neither "command" nor "url"' };
-  return { source: mapTexts(source, (text) => withCommonVariables(text, project)) };
+  if (!project && JSON.stringify(source).match(PROJECT_VARIABLE)) return { reason: NEEDS_PROJECT };
+  return { source: mapTexts(source, (text) => withCommonVariables(text, project ?? "")) };
 }
 
 /** Editors have their own ways to write a variable. One that they would ask the user for comes from the environment. */
 function withCommonVariables(text: string, project: string): string {
   return text
-    .replace(/\$\{workspaceFolder\}/g, () => project)
+    .replace(PROJECT_VARIABLE, () => project)
     .replace(/\$\{userHome\}/g, () => os.homedir())
     .replace(/\$\{env:(?=\w+\})/g, () => "${")
     .replace(/\$\{input:([\w.-]+)\}/g, (_, id: string) => `\${${id.toUpperCase().replace(/\W/g, "_")}}`);

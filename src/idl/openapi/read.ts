@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { listOf, objectOf, textOf } from "../../base/json-values.ts";
+import { isAction } from "../actions.ts";
 import { clipped, MAX_DESCRIPTION_CHARS } from "../lines.ts";
 import { type Api, DefinitionError, type DefinitionFile, type Operation, type ReadImport } from "../operation.ts";
 import { withToolNames } from "../tool-name.ts";
@@ -11,10 +12,6 @@ import { declaredParameters, readParameters } from "./parameters.ts";
 import { checkedRoot, METHODS, pathItems, serverOf } from "./paths.ts";
 
 const SAFE_METHODS = ["get", "head", "options", "query"];
-/** Some APIs change things on a GET, and say so only in its name. */
-const CHANGING_VERB = "(?:[dD]elete|[rR]emove|[dD]estroy|[pP]urge|[rR]evoke|[rR]eset|[lL]og_?[oO]ut|[sS]hutdown)";
-const CHANGING_PATH = new RegExp(`/${CHANGING_VERB}/?$`);
-const CHANGING_ID = new RegExp(`^${CHANGING_VERB}(?![a-z])`);
 const MARKDOWN_LINK = /!?\[([^[\]\n]{1,200})\]\([^\s()]{1,400}\)/g;
 
 export interface OpenApiOptions {
@@ -98,7 +95,7 @@ function readOperation(context: Context, method: string, path: string, item: Nod
 
   const operation = `${method.toUpperCase()} ${path}`;
   const id = textOf(value.operationId);
-  const isRead = SAFE_METHODS.includes(method) && !CHANGING_PATH.test(path) && !CHANGING_ID.test(id);
+  const isRead = SAFE_METHODS.includes(method) && !isAction(path, id, textOf(value.summary ?? value.description));
   const addresses = addressesOf(context, value, item.value);
   const destination = addresses.server ? `\n\nSent to ${addresses.server.url}` : "";
   const accept = acceptOf(value, root);

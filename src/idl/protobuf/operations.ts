@@ -1,5 +1,6 @@
 import protobuf from "protobufjs";
 import { objectOf } from "../../base/json-values.ts";
+import { isAction } from "../actions.ts";
 import { Definitions } from "../definitions.ts";
 import { clipped, firstParagraph, MAX_DESCRIPTION_CHARS } from "../lines.ts";
 import type { Api, Operation } from "../operation.ts";
@@ -45,7 +46,8 @@ function toOperation(
   };
   const options = method.options ?? {};
   const level = options.idempotency_level;
-  const isRead = level === "NO_SIDE_EFFECTS" || "(google.api.http).get" in options;
+  const getPath: unknown = options["(google.api.http).get"];
+  const isRead = level === "NO_SIDE_EFFECTS" || (getPath !== undefined && !isAction(String(getPath), method.name));
   const fields = response.fieldsArray.slice(0, 12).map(({ jsonName }) => jsonName);
   const reply =
     fields.length > 0 && !hasOwnJsonForm(response) ? `${response.name} {${fields.join(", ")}}` : response.name;

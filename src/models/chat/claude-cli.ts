@@ -17,7 +17,7 @@ interface Result {
   modelUsage?: Record<string, { outputTokens?: number }>;
 }
 
-/** Claude Code in print mode, with the user's own login. It gets no tools, no servers and no project. */
+/** Claude Code in print mode, with the user's own login. It gets no tools, servers, settings or project. */
 export const claudeCli: Provider = {
   async complete(endpoint, { system, prompt, schema, signal }) {
     const args = [
@@ -33,6 +33,8 @@ export const claudeCli: Provider = {
       // On one line, since a Windows command line cannot hold more.
       ...["--system-prompt", system.replaceAll("\n", " ")],
       ...["--tools", "", "--strict-mcp-config", "--no-session-persistence"],
+      // The user's settings may hold hooks, which would be given the prompt, and a key.
+      ...["--setting-sources=", "--settings", JSON.stringify({ disableAllHooks: true })],
     ];
     const { output, errors } = await runClaude(endpoint, args, prompt, signal);
     const result = resultIn(output);
@@ -55,7 +57,13 @@ export const claudeCli: Provider = {
 };
 
 async function runClaude({ setting, url, apiKey }: Endpoint, args: string[], prompt: string, signal: AbortSignal) {
-  const env = { ...process.env, ...(url && { ANTHROPIC_BASE_URL: url }), ...(apiKey && { ANTHROPIC_API_KEY: apiKey }) };
+  // The shell's key would be billed in place of the login, and its address would be sent the login's token.
+  const env = {
+    ...process.env,
+    ANTHROPIC_BASE_URL: url || undefined,
+    ANTHROPIC_API_KEY: apiKey || undefined,
+    ANTHROPIC_AUTH_TOKEN: undefined,
+  };
   // Print mode trusts the settings and hooks of the folder that it starts in.
   const cwd = mkdtempSync(path.join(os.tmpdir(), "loregate-claude-"));
   try {

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { LoregateError, messageOf } from "../../base/errors.ts";
-import { writeFileAtomically } from "../../base/files.ts";
+import { readText, writeFileAtomically } from "../../base/files.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import { listOf, objectOf, textOf } from "../../base/json-values.ts";
 import { CLIENTS } from "./clients.ts";
 import type { ClientSetup } from "./setup.ts";
 
@@ -25,6 +26,17 @@ export function writeSetup(setup: ClientSetup): void {
   }
   // The file may be a link into the user's dotfiles.
   writeFileAtomically(exists ? realpathSync(setup.file) : setup.file, merged);
+}
+
+/** Whether the entry that the client's file has now is a read-only one. `writeSetup` reports a file that is broken. */
+export function isReadOnlyNow({ client, file, language, name }: ClientSetup): boolean {
+  try {
+    const settings: unknown = (language === "toml" ? parseToml : parseJsonc)(readText(file));
+    const { args, url } = objectOf(serversIn(settings, CLIENTS[client].section)[name]);
+    return [...listOf(args), url].some((word) => /^--read-only$|[?&]access=read(&|$)/.test(textOf(word)));
+  } catch {
+    return false;
+  }
 }
 
 function serversIn(settings: unknown, section: string): JsonObject {

@@ -36,6 +36,9 @@ export function isOwnName(hostname: string, hosts: readonly string[]): boolean {
   return isLoopback(name) || machineNames().has(name) || hosts.some((host) => addressOf(host)?.hostname === name);
 }
 
+/** Whether a `Host` is one of this machine's own, and not a name that only `serve.hosts` gives it. */
+export const isMachineHost = (host: string) => isOwnName(addressOf(host)?.hostname ?? "", []);
+
 /** Keeps out the pages of other sites, also those whose name has been pointed at this machine (DNS rebinding). */
 export function ownSiteOnly(settings: LiveSettings, boundHost: string): MiddlewareHandler<Env> {
   const bound = bracketed(boundHost);

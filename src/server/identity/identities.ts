@@ -1,6 +1,7 @@
-import { ANONYMOUS_CALLER } from "../../base/caller.ts";
+import type { IncomingMessage } from "node:http";
 import type { Home } from "../../base/home.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
+import { AnonymousAccess } from "./anonymous.ts";
 import { BrowserSessions } from "./browser-sessions.ts";
 import { type Credential, unauthenticated } from "./credential.ts";
 import { hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
@@ -9,25 +10,30 @@ import { hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
 export class Identities {
   readonly tokens: Tokens;
   readonly browserSessions = new BrowserSessions();
+  readonly anonymous: AnonymousAccess;
   readonly #settings: LiveSettings;
-  readonly #anonymous: Credential;
 
   constructor(home: Home, settings: LiveSettings, onLoopback: boolean) {
     this.tokens = new Tokens(home);
     this.#settings = settings;
-    this.#anonymous = { caller: ANONYMOUS_CALLER, holds: () => onLoopback && settings.current.serve.anonymous };
+    this.anonymous = new AnonymousAccess(home, settings, onLoopback);
   }
 
   /** Whether any MCP client could get in. */
   get admitsAnyone(): boolean {
-    return this.#anonymous.holds() || this.#settings.current.serve.oidc !== undefined || this.tokens.list().length > 0;
+    return (
+      this.anonymous.admits !== "nobody" ||
+      this.#settings.current.serve.oidc !== undefined ||
+      this.tokens.list().length > 0
+    );
   }
 
   /** Throws for a wrong token. A cookie that has lapsed counts as none, so that the browser can sign in again. */
-  async identify(authorization: string | undefined, cookie: string | undefined): Promise<Credential | undefined> {
+  async identify(request: IncomingMessage, cookie: string | undefined): Promise<Credential | undefined> {
+    const { authorization } = request.headers;
     if (authorization !== undefined) return this.ofToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "");
     const session = cookie === undefined ? undefined : this.browserSessions.find(cookie);
-    return session ?? (this.#anonymous.holds() ? this.#anonymous : undefined);
+    return session ?? this.anonymous.credentialOf(request);
   }
 
   async ofToken(token: string): Promise<Credential> {

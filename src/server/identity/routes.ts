@@ -23,8 +23,8 @@ export function ownOrigin(c: RequestContext): string {
 /** Refuses a wrong token on every route, the public ones included. */
 export function identify({ identities }: Services): MiddlewareHandler<Env> {
   return async (c, next) => {
-    const { authorization, cookie } = c.env.incoming.headers;
-    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c))));
+    const { incoming } = c.env;
+    c.set("credential", await identities.identify(incoming, incoming.headers.cookie && getCookie(c, cookieName(c))));
     return next();
   };
 }

@@ -1,0 +1,47 @@
+// Some APIs change things on a GET, and say so only in its name: `GET /auth.revoke`, `GET /sendMessage`.
+import { partsOf } from "../base/words.ts";
+
+const setOf = (words: string) => new Set(words.split(/\s+/));
+
+/** These name an action wherever they begin or end a name. */
+const ACTIONS = setOf(`activate add approve assign cancel clear create deactivate delete destroy disable disconnect
+  dismiss enable erase flush invalidate kick kill logoff logout pause purge reboot reject remove rename reset restart
+  revoke rotate send shutdown signout suspend terminate toggle truncate unarchive unassign unban unblock unfollow
+  uninstall unlink unlock unpublish unregister unset unsubscribe wipe`);
+/** These are things too, as in "get the lock", so they count only where nothing says that the operation reads. */
+const ACTIONS_OR_THINGS = setOf(`abort accept apply archive ban block close confirm connect decline deploy disapprove
+  drop edit exchange exec execute follow grant import insert install invite join leave lock login merge modify move mute
+  pay publish refresh refund register reload renew restore resume retry rollback run save set signin start stop submit
+  subscribe sync transfer trigger update upgrade upload write`);
+const READING =
+  /^(check|count|describe|download|fetch|find|get|list|lookup|query|read|retrieve|return|search|show|view)(e?s)?$/;
+
+function wordsIn(name: string): string[] {
+  const joined = name.replace(
+    /(log|sign|shut)[-_. ]?(out|off|in|down)(?![a-z])/gi,
+    (_, verb, end) => verb + end.toLowerCase(),
+  );
+  return partsOf(joined);
+}
+
+/** Whether an operation that is sent as a read is named as an action, by its path or by its id and summary. */
+export function isAction(path: string, id = "", summary = ""): boolean {
+  const lastSegment = path
+    .replace(/\{[^{}]*\}|\.(json|xml|php|aspx?|cgi|do|jsp|html?)(?=$|\?)/g, "")
+    .split("/")
+    .findLast((segment) => /[a-z]/i.test(segment));
+  // Each of `chat.deleteScheduled`, `jobs:cancel` and `index?action=purge` ends in a name of its own.
+  const names = (lastSegment ?? "").split(/[.:?#&=]/).map(wordsIn);
+  const ofPath = names.findLast((words) => words.length > 0) ?? [];
+  const ofId = wordsIn(id.split(/[./]/).at(-1) ?? "");
+  const summaryVerb = /^\w+/.exec(summary.toLowerCase())?.[0];
+  const saysThatItReads = [ofPath[0], ofId[0], ofId.at(-1), summaryVerb].some((word = "") => READING.test(word));
+
+  if (ACTIONS.has(ofId[0] ?? "") || ACTIONS.has(ofPath.at(-1) ?? "")) return true;
+  if (saysThatItReads) return false;
+  const isOneResource = /\/\{[^{}]*\}\/?$/.test(path);
+  return (
+    [ofPath[0], ofId.at(-1)].some((word = "") => ACTIONS.has(word)) ||
+    (!isOneResource && ACTIONS_OR_THINGS.has(ofPath.at(-1) ?? ""))
+  );
+}

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { readOpenApi } from "../../src/idl/openapi/read.ts";
+
+async function accessOf(path, operationId, summary) {
+  const parameters = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true }));
+  const text = JSON.stringify({ openapi: "3.0.3", paths: { [path]: { get: { operationId, summary, parameters } } } });
+  return (await readOpenApi({ name: "api.json", text }, async () => undefined)).operations[0].access;
+}
+
+test.each([
+  ["/auth.revoke", "auth_revoke"],
+  ["/apps.uninstall"],
+  ["/auth/revoke", "getAuthRevoke"],
+  ["/jobs/{id}:cancel"],
+  ["/users/delete/{id}"],
+  ["/cache/clear.json"],
+  ["/sendMessage"],
+  ["/chat.deleteScheduledMessage"],
+  ["/account/log-out/"],
+  ["/v1/userSignOut"],
+  ["/machines/{id}/start"],
+  ["/conversations.archive"],
+  ["/things/{id}", "things_delete"],
+  ["/things/{id}", "deleteThing"],
+])("GET %s (%s) writes", async (...named) => expect(await accessOf(...named)).toBe("write"));
+
+test.each([
+  ["/users"],
+  ["/conversations.history"],
+  ["/deleted-items"],
+  ["/merge_requests"],
+  ["/transfer/{id}"],
+  ["/settings"],
+  ["/pulls/{n}/merge", "pulls/check-if-merged"],
+  ["/migrations/{id}/archive", undefined, "Download a migration's archive"],
+  ["/add-ons", "listAddOns"],
+])("GET %s (%s) reads", async (...named) => expect(await accessOf(...named)).toBe("read"));
