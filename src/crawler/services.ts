@@ -1,12 +1,12 @@
-import { roleOf } from "../base/file-roles.ts";
+import { isGenerated, isTest, roleOf } from "../base/file-roles.ts";
 import { compareText } from "../graph/model.ts";
 import type { DeclaredService } from "./declared.ts";
 import type { SurveyedFile } from "./survey.ts";
 
 /** Definitions there stand for no running service. */
 const SAMPLE_DATA = /(^|\/)(testdata|(__)?fixtures(__)?)\//i;
-/** Folders that hold a copy of a definition, whatever the role of their other files. */
-const COPIES = /(^|\/)(clients?|gen|build|target)\//i;
+/** Folders that hold a copy of a definition, unlike `docs/`, which often holds the first. */
+const COPIES = /(^|\/)(examples?|samples?|clients?|gen|build|target)\//i;
 
 /** One service in one file. */
 export interface Copy extends DeclaredService {
@@ -58,7 +58,7 @@ export function mostlyShared(a: readonly string[], b: readonly string[]): boolea
 export function bestCopy(copies: readonly Copy[], handledIn: ReadonlySet<string>): Copy | undefined {
   const rank = ({ in: file, members }: Copy) => [
     Number(!handledIn.has(file.repository.name)),
-    Number(!["own", "data"].includes(roleOf(file.name)) || COPIES.test(file.name)),
+    Number(isTest(file.name) || isGenerated(file.name) || COPIES.test(file.name)),
     -members.length,
     file.name.split("/").length,
   ];

@@ -3,7 +3,7 @@ import { apiRoutes } from "./api/routes.ts";
 import { codeModeRoutes } from "./code-mode.ts";
 import { heartbeatRoute } from "./heartbeat.ts";
 import type { App, Services } from "./http/context.ts";
-import { signInRoutes } from "./identity/routes.ts";
+import { signInRoutes } from "./http/sign-in.ts";
 import { MANIFEST_PATH, manifestText } from "./manifest.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { metricsRoute } from "./metrics.ts";

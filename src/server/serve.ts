@@ -12,8 +12,8 @@ import { type Binding, createServer, listen, resolveHost } from "./http/listen.t
 import { OpenResponses } from "./http/open-responses.ts";
 import { isLoopback, ownSiteOnly } from "./http/own-site.ts";
 import { RememberingRouter } from "./http/router.ts";
+import { identify, requireCaller, SIGN_IN_PATH } from "./http/sign-in.ts";
 import { Identities } from "./identity/identities.ts";
-import { identify, requireCaller, SIGN_IN_PATH } from "./identity/routes.ts";
 import { JOBS } from "./jobs.ts";
 import { toolsFor } from "./operation-tools.ts";
 import { PUBLIC_ROUTES, ROUTES } from "./routes.ts";

@@ -2,8 +2,8 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { asLoregateError, type LoregateError, systemCodeOf } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
-import { ownOrigin, RESOURCE_METADATA_PATH } from "../identity/routes.ts";
 import type { RequestContext } from "./context.ts";
+import { ownOrigin, RESOURCE_METADATA_PATH } from "./sign-in.ts";
 
 /** Any other code is the client's mistake: 400. */
 const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {

@@ -7,6 +7,7 @@ import type { Env } from "./context.ts";
 
 /** A laptop's addresses change while it serves. */
 const MACHINE_NAMES_MS = 5000;
+const PROXY_HEADERS = ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 let machine = { names: new Set<string>(), readAt: -Infinity };
 
@@ -36,8 +37,10 @@ export function isOwnName(hostname: string, hosts: readonly string[]): boolean {
   return isLoopback(name) || machineNames().has(name) || hosts.some((host) => addressOf(host)?.hostname === name);
 }
 
-/** Whether a `Host` is one of this machine's own, and not a name that only `serve.hosts` gives it. */
-export const isMachineHost = (host: string) => isOwnName(addressOf(host)?.hostname ?? "", []);
+/** A proxy or a tunnel may be the owner's own process, but it asks for others. */
+export function isRelayed({ headers }: IncomingMessage): boolean {
+  return PROXY_HEADERS.some((name) => name in headers) || !isOwnName(addressOf(headers.host ?? "")?.hostname ?? "", []);
+}
 
 /** Keeps out the pages of other sites, also those whose name has been pointed at this machine (DNS rebinding). */
 export function ownSiteOnly(settings: LiveSettings, boundHost: string): MiddlewareHandler<Env> {

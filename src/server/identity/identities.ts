@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import type { Home } from "../../base/home.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import { AnonymousAccess } from "./anonymous.ts";
@@ -29,11 +29,14 @@ export class Identities {
   }
 
   /** Throws for a wrong token. A cookie that has lapsed counts as none, so that the browser can sign in again. */
-  async identify(request: IncomingMessage, cookie: string | undefined): Promise<Credential | undefined> {
-    const { authorization } = request.headers;
+  async identify(
+    authorization: string | undefined,
+    cookie: string | undefined,
+    sender: Socket | undefined,
+  ): Promise<Credential | undefined> {
     if (authorization !== undefined) return this.ofToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "");
     const session = cookie === undefined ? undefined : this.browserSessions.find(cookie);
-    return session ?? this.anonymous.credentialOf(request);
+    return session ?? this.anonymous.credentialOf(sender);
   }
 
   async ofToken(token: string): Promise<Credential> {

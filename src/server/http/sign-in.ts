@@ -3,10 +3,11 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { ANONYMOUS_CALLER } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { isJsonObject } from "../../base/json.ts";
-import { readJson } from "../http/body.ts";
-import type { App, Env, RequestContext, Services } from "../http/context.ts";
-import { SESSION_SECONDS } from "./browser-sessions.ts";
-import { type Credential, unauthenticated } from "./credential.ts";
+import { SESSION_SECONDS } from "../identity/browser-sessions.ts";
+import { type Credential, unauthenticated } from "../identity/credential.ts";
+import { readJson } from "./body.ts";
+import type { App, Env, RequestContext, Services } from "./context.ts";
+import { isRelayed } from "./own-site.ts";
 
 export const SIGN_IN_PATH = "/app/sign-in";
 export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
@@ -24,7 +25,9 @@ export function ownOrigin(c: RequestContext): string {
 export function identify({ identities }: Services): MiddlewareHandler<Env> {
   return async (c, next) => {
     const { incoming } = c.env;
-    c.set("credential", await identities.identify(incoming, incoming.headers.cookie && getCookie(c, cookieName(c))));
+    const { authorization, cookie } = incoming.headers;
+    const sender = isRelayed(incoming) ? undefined : incoming.socket;
+    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c)), sender));
     return next();
   };
 }
