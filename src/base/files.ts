@@ -10,8 +10,11 @@ export function readText(file: string): string {
   return toText(readFileSync(file));
 }
 
+/** A stray CR among other line ends is text, as it is to git and grep, so that line numbers agree with theirs. */
 export function toText(bytes: Uint8Array): string {
-  return utf8.decode(bytes).replaceAll("\r\n", "\n");
+  const text = utf8.decode(bytes).replaceAll("\r\n", "\n");
+  const endsLinesWithCr = text.includes("\r") && text.split("\r").length > text.split("\n").length;
+  return endsLinesWithCr ? text.replaceAll("\r", "\n") : text;
 }
 
 /** Readers, and the disk after a crash, see the old content or the new, never a part. */

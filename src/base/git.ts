@@ -7,17 +7,38 @@ const SAFE_OPTIONS = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c",
 const INHERITED_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
 
 /** The standard output of a git command that is run in `folder`. */
-export function git(folder: string, args: readonly string[], input?: string): Promise<string> {
+export async function git(folder: string, args: readonly string[], input?: string): Promise<string> {
+  try {
+    return await run(folder, [], args, input);
+  } catch (error) {
+    // A filter such as git-lfs may not be installed. Without it git still knows what is tracked and what is ignored.
+    if (!/^(status|diff|blame)$/.test(args[0] ?? "")) throw error;
+    const keys = await run(folder, [], ["config", "--name-only", "--get-regexp", "^filter\\."]).catch(() => "");
+    if (!keys) throw error;
+    const emptied = keys
+      .trim()
+      .split("\n")
+      .flatMap((key) => ["-c", `${key}=`]);
+    return run(folder, emptied, args, input);
+  }
+}
+
+function run(folder: string, settings: readonly string[], args: readonly string[], input?: string): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.test(name)));
   const options = { env: { ...env, GIT_NO_LAZY_FETCH: "1" }, maxBuffer: 1024 ** 3, windowsHide: true };
   return new Promise((resolve, reject) => {
-    const { stdin } = execFile("git", ["-C", folder, ...SAFE_OPTIONS, ...args], options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      const missing = systemCodeOf(error) === "ENOENT";
-      const reason = missing ? "git is not installed" : stderr.trim().split("\n")[0] || error.message;
-      const hint = missing ? "Install git and put it on the PATH." : "Run that git command there to see more.";
-      reject(new LoregateError("git_failed", `git ${args[0]} failed: ${reason}`, hint, { cause: error }));
-    });
+    const { stdin } = execFile(
+      "git",
+      ["-C", folder, ...SAFE_OPTIONS, ...settings, ...args],
+      options,
+      (error, stdout, stderr) => {
+        if (!error) return resolve(stdout);
+        const missing = systemCodeOf(error) === "ENOENT";
+        const reason = missing ? "git is not installed" : stderr.trim().split("\n")[0] || error.message;
+        const hint = missing ? "Install git and put it on the PATH." : "Run that git command there to see more.";
+        reject(new LoregateError("git_failed", `git ${args[0]} failed: ${reason}`, hint, { cause: error }));
+      },
+    );
     // If git ends before it has read all, its own error says why.
     stdin?.on("error", () => {}).end(input);
   });

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { toText } from "../base/files.ts";
 import { readInside } from "../graph/source.ts";
-import { ignoreRules, workTreeOf } from "../indexer/update/list-files.ts";
+import { workTreeOf } from "../indexer/update/checkouts.ts";
+import { ignoreRules } from "../indexer/update/list-files.ts";
 
 /** In the order in which GitHub and GitLab look. */
 const PLACES = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];

@@ -35,7 +35,8 @@ export interface Survey {
 /** Looks at the working trees rather than the index, which leaves out large and minified files and may be behind. */
 export async function surveyRepositories(home: Home, settings: Settings, memory: CrawlMemory): Promise<Survey> {
   const repositories = configuredRepositories(home, settings).filter(({ root }) => statOf(root)?.isDirectory());
-  const listings = await inTurns(repositories, LISTED_AT_ONCE, ({ root }) => listFiles(root));
+  const indexed = repositories.map(({ root }) => root);
+  const listings = await inTurns(indexed, LISTED_AT_ONCE, (root) => listFiles(root, { indexed }));
   const files: SurveyedFile[] = [];
   for (const [index, repository] of repositories.entries()) {
     const isExcluded = exclusions(home, settings, repository);

@@ -1,6 +1,6 @@
 import { isInside } from "../base/files.ts";
 import type { Reading } from "../graph/reading.ts";
-import { workTreeOf } from "../indexer/update/list-files.ts";
+import { workTreeOf } from "../indexer/update/checkouts.ts";
 import { realFolder } from "../indexer/update/repositories.ts";
 
 /** The name of the repository that this process was started in. If that one is not indexed, the answer says so. */

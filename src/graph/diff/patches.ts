@@ -23,7 +23,12 @@ const DIFF_FLAGS = [
   "--relative",
   "--full-index",
   "--unified=3",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+  "--submodule=short",
+  "--ignore-submodules=none",
 ];
+const SUBMODULE_COMMITS = /^-Subproject commit ([\da-f]+)\n\+Subproject commit ([\da-f]+(?:-dirty)?)$/m;
 const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
 
 /** The patches that a `diff` argument stands for. */
@@ -45,23 +50,55 @@ async function fromGit(reading: Reading, { name, root, head }: Repo, range: stri
   const revisions = range ? [range] : head ? ["HEAD"] : ["--cached"];
   try {
     if (range.startsWith("-")) throw new Error("a range does not start with a dash");
-    const prefixes = ["--src-prefix=a/", "--dst-prefix=b/"];
     await git(root, ["rev-parse", "--git-dir"]);
-    const text = await git(root, ["diff", ...DIFF_FLAGS, ...prefixes, ...revisions, "--"]);
-    const untracked = range ? "" : await git(root, ["ls-files", "-z", "--others", "--exclude-standard"]);
-    const patches = text
-      .replaceAll("\r\n", "\n")
-      .split(/^(?=diff --git )/m)
-      .flatMap((part) => parse(part).map(({ file, hunks }) => ({ path: `${name}/${file}`, hunks, header: part })));
-    const versions = await wholeVersions(reading, root, patches);
-    return [
-      ...patches.map(({ path, hunks }) => ({ path, hunks: maskedHunks(path, hunks, versions.get(path)) })),
-      ...untracked.split("\0").flatMap((file) => (file ? { path: `${name}/${file}`, hunks: [] } : [])),
-    ];
+    return await changesIn(reading, name, root, revisions, !range);
   } catch (cause) {
     const problem = `Cannot read ${range ? `the range "${range.slice(0, 80)}"` : "the changes"} in ${name}: ${messageOf(cause)}`;
     throw new LoregateError("invalid_diff", problem, `${FORMS} A range is such as main...HEAD.`, { cause });
   }
+}
+
+/** git shows a submodule as one line and a clone as one name, so each of those is asked in turn. */
+async function changesIn(
+  reading: Reading,
+  name: string,
+  root: string,
+  revisions: readonly string[],
+  withUntracked: boolean,
+): Promise<Patch[]> {
+  const text = await git(root, ["diff", ...DIFF_FLAGS, ...revisions, "--"]);
+  const parts = text
+    .replaceAll("\r\n", "\n")
+    .split(/^(?=diff --git )/m)
+    .flatMap((part) => parse(part).map(({ file, hunks }) => ({ file, path: `${name}/${file}`, hunks, header: part })));
+  const versions = await wholeVersions(reading, root, parts);
+  const patches: Patch[][] = [];
+  const addInner = async (folder: string, inner: readonly string[], untrackedToo: boolean) => {
+    const path = `${name}/${folder}`;
+    if (!reading.catalog.hasFolder(path)) return;
+    // A commit that was never fetched, or none at all, leaves only the folder's name to show.
+    patches.push(
+      await changesIn(reading, path, `${root}/${folder}`, inner, untrackedToo).catch(() => [{ path, hunks: [] }]),
+    );
+  };
+  for (const { file, path, hunks, header } of parts) {
+    const [, before, after = ""] = SUBMODULE_COMMITS.exec(header) ?? [];
+    if (before)
+      await addInner(file, withUntracked || after.endsWith("-dirty") ? [before] : [before, after], withUntracked);
+    // To git a file with CR line ends is one line, which says only that the file has changed.
+    else if (hunks.some(isOneLineWithCr)) patches.push([{ path, hunks: [] }]);
+    else patches.push([{ path, hunks: maskedHunks(path, hunks, versions.get(path)) }]);
+  }
+  const untracked = withUntracked ? await git(root, ["ls-files", "-z", "--others", "--exclude-standard"]) : "";
+  for (const file of untracked.split("\0").filter(Boolean)) {
+    if (file.endsWith("/")) await addInner(file.slice(0, -1), ["HEAD"], true);
+    else patches.push([{ path: `${name}/${file}`, hunks: [] }]);
+  }
+  return patches.flat();
+}
+
+function isOneLineWithCr({ oldLines, newLines, lines }: Patch["hunks"][number]): boolean {
+  return (oldLines === 1 || newLines === 1) && lines.some((line) => /\r./.test(line));
 }
 
 function fromText(reading: Reading, text: string): Patch[] {

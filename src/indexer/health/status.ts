@@ -60,7 +60,7 @@ export async function repoStatuses(reading: Reading, compare: boolean): Promise<
     const repo = catalog.repoOf(name);
     let state: RepoStatus["state"] = !existsSync(root) ? "missing" : repo ? "ready" : "not indexed";
     if (compare && repo && state === "ready") {
-      const scan = await scanRoot({ home, settings, db: connectionOf(catalog) }, repo);
+      const scan = await scanRoot({ home, settings, db: connectionOf(catalog), indexed: catalog.repoFolders }, repo);
       const changed = scan.suspects.some((suspect) => suspect.skip === undefined && hasNewContent(reading, suspect));
       if (changed || scan.removed.length > 0 || scan.head !== repo.head) state = "behind";
     }

@@ -5,6 +5,7 @@ import type { FileFacts } from "../../languages/facts.ts";
 import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
 import { readFacts } from "../../wiring/read.ts";
 import { classify, countLines } from "./classify.ts";
+import { readThroughConflicts } from "./conflicts.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 
 export interface AnalysisJob {
@@ -31,10 +32,10 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
   const facts: FileFacts | undefined = knownFacts
     ? JSON.parse(knownFacts)
-    : await parseMasked(text, (parsable) => readFacts(file, parsable));
+    : await parseMasked(text, (parsable) => readThroughConflicts(parsable, (side) => readFacts(file, side)));
   return {
     ...kinds,
-    lines: countLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
+    lines: countLines(text),
     facts: knownFacts ?? JSON.stringify(facts),
     mentions: kinds.role === "vendored" ? [] : findMentions(file, text),
     prepared: prepareFile({ path: file, text, ...kinds, definitions: facts?.definitions ?? [] }),

@@ -1,4 +1,5 @@
 import { type FileRole, roleOf } from "../../base/file-roles.ts";
+import { toText } from "../../base/files.ts";
 import { isEnvFile } from "../../base/masking/kinds.ts";
 import type { FileSource, Repo } from "../../graph/model.ts";
 import { sourceOfPath } from "../../wiki/locations.ts";
@@ -26,12 +27,12 @@ export function reasonToSkipContent(name: string, bytes: Buffer): string | undef
   if (bytes.subarray(0, 8000).includes(0)) return "binary, or text in UTF-16";
   if (ONLY_A_KEY.test(bytes.toString("latin1", 0, 100))) return "may hold secrets";
   if (!MINIFIABLE.test(name) || bytes.length < 10 * MINIFIED_LINE_CHARS) return undefined;
-  return bytes.length / countLines(bytes) > MINIFIED_LINE_CHARS ? "minified" : undefined;
+  return bytes.length / countLines(toText(bytes)) > MINIFIED_LINE_CHARS ? "minified" : undefined;
 }
 
-export function countLines(bytes: Buffer): number {
-  let lines = bytes.length > 0 && bytes.at(-1) !== 10 ? 1 : 0;
-  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
+export function countLines(text: string): number {
+  let lines = text === "" || text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
   return lines;
 }
 

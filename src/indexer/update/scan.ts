@@ -23,7 +23,7 @@ export interface Suspect {
 }
 
 /** How a folder differs from the index. */
-export interface Scan extends Omit<Listing, "files"> {
+export interface Scan extends Pick<Listing, "dirty" | "head" | "problem"> {
   root: Root;
   /** The files and folders that were looked at, when not the whole. */
   only?: readonly string[];
@@ -34,36 +34,67 @@ export interface Scan extends Omit<Listing, "files"> {
 /** A file that was written this recently may change again within the same tick of the file system's clock. */
 const RACY_MS = 20;
 
+export interface ScanContext {
+  home: Home;
+  settings: Settings;
+  db: Database | undefined;
+  /** The folders of all repositories. */
+  indexed: readonly string[];
+}
+
 export async function scanRoot(
-  { home, settings, db }: { home: Home; settings: Settings; db: Database | undefined },
+  { home, settings, db, indexed }: ScanContext,
   root: Root,
   only?: readonly string[],
 ): Promise<Scan> {
-  const listing = root.kind === "wiki" ? listWiki(root.root) : listFiles(root.root, only);
+  const listing = root.kind === "wiki" ? listWiki(root.root) : listFiles(root.root, { only, indexed });
   const stamps = db ? knownStamps(db, root, only) : new Map<string, string>();
-  const { files, ...state } = await listing;
+  const { files, optional, dirty, head, problem } = await listing;
   const isExcluded = root.kind === "wiki" ? () => false : exclusions(home, settings, root);
 
   const suspects: Suspect[] = [];
-  for (const name of files) {
-    const stats = isExcluded(name) ? undefined : statOf(`${root.root}/${name}`);
-    if (!stats || stats.isDirectory()) continue;
+  const compare = (name: string, stamp: string, found: Pick<Suspect, "bytes" | "skip">, isRacy = false) => {
     const file = `${root.name}/${name}`;
-    const tooLarge = stats.size > settings.limits.file_bytes;
-    const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}${tooLarge ? " large" : ""}`;
-    const isKnown = stamps.get(file) === stamp;
-    const isRecheck = stamps.get(file) === "";
+    const known = stamps.get(file);
     stamps.delete(file);
-    if (isKnown) continue;
-    const skip =
-      reasonToSkipName(name) ??
-      (stats.isFile() ? undefined : stats.isSymbolicLink() ? "a symbolic link" : "not a regular file") ??
-      (tooLarge ? `larger than limits.file_bytes (${settings.limits.file_bytes} bytes)` : undefined);
-    const isRacy = Math.abs(Date.now() - stats.ctimeMs) < RACY_MS;
-    suspects.push({ path: file, root, stamp: isRacy ? "" : stamp, bytes: stats.size, skip, isRecheck });
+    if (known !== stamp)
+      suspects.push({ ...found, path: file, root, stamp: isRacy ? "" : stamp, isRecheck: known === "" });
+  };
+  const absent = new Map<string, string>();
+  for (const name of files.filter((candidate) => !isExcluded(candidate))) {
+    const stats = statOf(`${root.root}/${name}`);
+    if (!stats || stats.isDirectory()) {
+      const reason = optional.get(name);
+      if (reason) absent.set(highestMissing(root.root, name, absent), reason);
+      continue;
+    }
+    const byName = reasonToSkipName(name);
+    const skip = byName ?? reasonToSkipEntry(stats, settings);
+    const isRacy = !skip && Math.abs(Date.now() - stats.ctimeMs) < RACY_MS;
+    // No edit of a file that its name rules out is news.
+    compare(name, byName ?? stampOf(stats) + (skip ?? ""), { bytes: stats.size, skip }, isRacy);
   }
-  for (const name of state.dirty) if (isInside(home.root, path.join(root.root, name))) state.dirty.delete(name);
-  return { ...state, root, only, suspects, removed: [...stamps.keys()] };
+  for (const [name, skip] of absent) compare(name, skip, { bytes: 0, skip });
+  for (const name of dirty) if (isInside(home.root, path.join(root.root, name))) dirty.delete(name);
+  return { root, only, dirty, head, problem, suspects, removed: [...stamps.keys()] };
+}
+
+export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+function reasonToSkipEntry(stats: Stats, { limits }: Settings): string | undefined {
+  if (!stats.isFile()) return stats.isSymbolicLink() ? "a symbolic link" : "not a regular file";
+  return stats.size > limits.file_bytes ? `larger than limits.file_bytes (${limits.file_bytes} bytes)` : undefined;
+}
+
+/** One entry stands for a whole folder that is not checked out, however many files it has. */
+function highestMissing(root: string, name: string, missing: ReadonlyMap<string, unknown>): string {
+  for (let end = name.indexOf("/"); end >= 0; end = name.indexOf("/", end + 1)) {
+    const folder = name.slice(0, end);
+    if (missing.has(folder) || !statOf(`${root}/${folder}`)) return folder;
+  }
+  return name;
 }
 
 function listWiki(root: string): Listing {
@@ -102,7 +133,7 @@ export function exclusions(
     (hasRules && (rules.ignores(name) || named.ignores(`${root.name}/${name}`)));
 }
 
-function statOf(file: string): Stats | undefined {
+export function statOf(file: string): Stats | undefined {
   try {
     return lstatSync(file, { throwIfNoEntry: false });
   } catch {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import path from "node:path";
 import { asLoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import { inTurns } from "../../base/in-turns.ts";
@@ -14,8 +15,8 @@ import { EmbeddedGraph } from "../../graph/store.ts";
 import { updateWiki } from "../../wiki/update.ts";
 import { type Activity, announce } from "./activity.ts";
 import { BACKEND_STEPS, type Step } from "./after-publish.ts";
+import { workTreeOf } from "./checkouts.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
-import { hasSubmodules, workTreeOf } from "./list-files.ts";
 import { publish } from "./publish.ts";
 import { type Changes, type Root, rootsOf } from "./roots.ts";
 import { type Scan, scanRoot } from "./scan.ts";
@@ -114,7 +115,7 @@ class Update {
         this.#caveats.note(`The folder of ${root.name}, ${root.root}, is missing. See \`loregate doctor\`.`);
       if (!paths || isUnplugged) return [];
       const scan = (only?: readonly string[]) =>
-        scanRoot({ home: this.home, settings: this.#settings, db }, root, only);
+        scanRoot({ home: this.home, settings: this.#settings, db, indexed: roots.map((one) => one.root) }, root, only);
       const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
       return [part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan()];
     });
@@ -158,7 +159,8 @@ class Update {
 function canScanPartly({ root }: Root, paths: readonly string[]): boolean {
   const top = workTreeOf(root);
   const changesRules = paths.some((name) => /(^|\/)\.git(ignore|modules|attributes)?$/.test(name));
-  return paths.length <= MAX_NAMED_PATHS && !changesRules && top !== undefined && !hasSubmodules(top);
+  const isInThisRepository = (name: string) => workTreeOf(path.join(root, name)) === top;
+  return paths.length <= MAX_NAMED_PATHS && !changesRules && top !== undefined && paths.every(isInThisRepository);
 }
 
 /** On macOS and Windows a watch may report a name in another letter case or Unicode form than git knows. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isInside } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../update/activity.ts";
 import { realFolder } from "../update/repositories.ts";
@@ -39,6 +40,11 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading)
   }
   for (const { name, root } of catalog.repos) {
     if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing, so its last index is used.`);
+  }
+
+  for (const name of connectionOf(catalog).column<string>("SELECT name FROM repos WHERE problem IS NOT NULL")) {
+    if (catalog.isVisible(name))
+      caveats.note(`git cannot read ${name}, so files may be missing. See \`loregate status\`.`);
   }
 
   const roots = catalog.repoFolders;

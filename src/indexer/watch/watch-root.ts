@@ -6,7 +6,7 @@ import type { BackendType, Event } from "@parcel/watcher";
 import { isInside } from "../../base/files.ts";
 import { git } from "../../base/git.ts";
 import type { Home } from "../../base/home.ts";
-import { workTreeOf } from "../update/list-files.ts";
+import { workTreeOf } from "../update/checkouts.ts";
 import type { Root } from "../update/roots.ts";
 
 export interface RootEvents {
