@@ -1,8 +1,8 @@
 import type { Access, Annotations } from "../idl/operation.ts";
 import type { JsonSchema } from "../idl/schema.ts";
 import { FIELDS_SCHEMA } from "./fields.ts";
-import { findTool, unknownServer, unknownTool } from "./find-tool.ts";
 import type { GuardContext, Viewer } from "./guard/call.ts";
+import { findTool, unknownServer, unknownTool } from "./guard/find-tool.ts";
 import { mayCall } from "./guard/policy.ts";
 import type { Catalog } from "./registry/catalog.ts";
 import type { ServedServer, ServedTool } from "./registry/served.ts";

@@ -4,12 +4,12 @@ import type { Settings } from "../base/settings/schema.ts";
 import { Directory } from "./directory.ts";
 import type { CallRequest, GuardContext } from "./guard/call.ts";
 import { Guard } from "./guard/guard.ts";
+import { UpstreamPool } from "./pool.ts";
+import { readSource } from "./read-source.ts";
 import { Catalog } from "./registry/catalog.ts";
 import { Registry } from "./registry/registry.ts";
 import { RegistryStore } from "./registry/store.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
-import { UpstreamPool } from "./upstreams/pool.ts";
-import { readSource } from "./upstreams/read-source.ts";
 
 const WATCH_EVERY_MS = 200;
 

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
 import { contentHash } from "../base/hash.ts";
 import { builtFile } from "../base/installation.ts";
-import { isReadFromDisk } from "../gateway/upstreams/read-source.ts";
+import { isReadFromDisk } from "../gateway/upstreams/source.ts";
 import type { Catalog } from "../graph/catalog.ts";
 import { markOfFiles } from "../graph/figures.ts";
 import type { Services } from "./http/context.ts";

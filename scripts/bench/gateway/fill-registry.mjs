@@ -2,8 +2,8 @@
 import { openHome } from "../../../src/base/home.ts";
 import { LiveSettings } from "../../../src/base/settings/load.ts";
 import { Gateway } from "../../../src/gateway/gateway.ts";
+import { readSource } from "../../../src/gateway/read-source.ts";
 import { COMMAND_LINE as by } from "../../../src/gateway/registry/state.ts";
-import { readSource } from "../../../src/gateway/upstreams/read-source.ts";
 
 export async function fillRegistry(folder, definition, servers, tools) {
   const home = openHome(folder);

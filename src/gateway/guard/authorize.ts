@@ -1,6 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
-import { findTool } from "../find-tool.ts";
 import type { Call, CallRequest, GuardContext, Handler } from "./call.ts";
+import { findTool } from "./find-tool.ts";
 import { accessRule, mayCall } from "./policy.ts";
 
 /** Finds the tool that a request names, if its caller may call it. */

@@ -2,8 +2,8 @@ import { asLoregateError, LoregateError } from "../../base/errors.ts";
 import type { Operation } from "../../idl/operation.ts";
 import { withToolNames } from "../../idl/tool-name.ts";
 import type { Reading } from "../upstreams/adapter.ts";
-import { isReadFromDisk } from "../upstreams/read-source.ts";
 import type { Source } from "../upstreams/source.ts";
+import { isReadFromDisk } from "../upstreams/source.ts";
 import { editServer, editTool, type ServerEdit, type ToolEdit } from "./edit.ts";
 import { HealthLog } from "./health.ts";
 import {

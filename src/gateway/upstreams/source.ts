@@ -64,6 +64,11 @@ export function isUrl(text: string): boolean {
   return /^https?:\/\//i.test(text);
 }
 
+/** Whether its tools can be read without running a command or contacting an address. */
+export function isReadFromDisk({ definition }: Source): boolean {
+  return definition !== undefined && !isUrl(definition);
+}
+
 /** A source with the environment's values in it, for an adapter. Its headers reach the adapter with each call. */
 export function resolveSource({ headers: _, ...source }: Source, server: string): Source {
   return source.literal ? source : mapTexts(source, (text) => expand(text, server));

@@ -1,6 +1,6 @@
 import { schemaWithHandler } from "../../crawler/handlers.ts";
-import { unknownServer } from "../../gateway/find-tool.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
+import { unknownServer } from "../../gateway/guard/find-tool.ts";
 import { mcpServer, toolCalls } from "../../gateway/serve/mcp-server.ts";
 import { OMNI_TITLE } from "../../gateway/serve/omni.ts";
 import type { Access, Endpoint } from "./endpoint.ts";

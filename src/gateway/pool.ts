@@ -1,16 +1,22 @@
-import { LoregateError } from "../../base/errors.ts";
-import { isJsonObject } from "../../base/json.ts";
-import { mapValues } from "../../base/json-values.ts";
-import type { Limits } from "../../base/settings/limits.ts";
-import { toolChanged } from "../find-tool.ts";
-import type { Call } from "../guard/call.ts";
-import type { Registry } from "../registry/registry.ts";
-import type { ServedServer } from "../registry/served.ts";
-import { type Reading, type ToolResult, type Upstream, UpstreamError, type UpstreamEvents } from "./adapter.ts";
-import { adapterFor } from "./adapters.ts";
-import { withDeadline } from "./deadline.ts";
-import { scrubbedError, scrubber } from "./secrets.ts";
-import { resolveSource } from "./source.ts";
+import { LoregateError } from "../base/errors.ts";
+import { isJsonObject } from "../base/json.ts";
+import { mapValues } from "../base/json-values.ts";
+import type { Limits } from "../base/settings/limits.ts";
+import type { Call } from "./guard/call.ts";
+import { toolChanged } from "./guard/find-tool.ts";
+import type { Registry } from "./registry/registry.ts";
+import type { ServedServer } from "./registry/served.ts";
+import {
+  type Reading,
+  type ToolResult,
+  type Upstream,
+  UpstreamError,
+  type UpstreamEvents,
+} from "./upstreams/adapter.ts";
+import { adapterFor } from "./upstreams/adapters.ts";
+import { withDeadline } from "./upstreams/deadline.ts";
+import { scrubbedError, scrubber } from "./upstreams/secrets.ts";
+import { resolveSource } from "./upstreams/source.ts";
 
 interface Connection {
   server: ServedServer;

@@ -1,8 +1,8 @@
-import { LoregateError } from "../base/errors.ts";
-import { nearest } from "../base/nearest.ts";
-import type { CallRequest, GuardContext, Viewer } from "./guard/call.ts";
-import { mayCall } from "./guard/policy.ts";
-import type { ServedServer, ServedTool } from "./registry/served.ts";
+import { LoregateError } from "../../base/errors.ts";
+import { nearest } from "../../base/nearest.ts";
+import type { ServedServer, ServedTool } from "../registry/served.ts";
+import type { CallRequest, GuardContext, Viewer } from "./call.ts";
+import { mayCall } from "./policy.ts";
 
 type Lookup = Viewer & Pick<CallRequest, "serverName" | "toolName" | "method">;
 

@@ -1,16 +1,11 @@
-import type { Home } from "../../base/home.ts";
-import type { Settings } from "../../base/settings/schema.ts";
-import { ownCredentials } from "../guard/credentials.ts";
-import type { Reading } from "./adapter.ts";
-import { adapterFor } from "./adapters.ts";
-import { withDeadline } from "./deadline.ts";
-import { scrubbedError, scrubber } from "./secrets.ts";
-import { isUrl, resolveSource, type Source } from "./source.ts";
-
-/** Whether its tools can be read without running a command or contacting an address. */
-export function isReadFromDisk({ definition }: Source): boolean {
-  return definition !== undefined && !isUrl(definition);
-}
+import type { Home } from "../base/home.ts";
+import type { Settings } from "../base/settings/schema.ts";
+import { ownCredentials } from "./guard/credentials.ts";
+import type { Reading } from "./upstreams/adapter.ts";
+import { adapterFor } from "./upstreams/adapters.ts";
+import { withDeadline } from "./upstreams/deadline.ts";
+import { scrubbedError, scrubber } from "./upstreams/secrets.ts";
+import { isReadFromDisk, resolveSource, type Source } from "./upstreams/source.ts";
 
 /** What a source describes now. */
 export async function readSource(home: Home, settings: Settings, server: string, source: Source): Promise<Reading> {
