@@ -1,4 +1,4 @@
-import type { Access, Annotations } from "../idl/operation.ts";
+import type { Access, Annotations, Operation } from "../idl/operation.ts";
 import type { JsonSchema } from "../idl/schema.ts";
 import { FIELDS_SCHEMA } from "./fields.ts";
 import type { GuardContext, Viewer } from "./guard/call.ts";
@@ -30,6 +30,7 @@ export interface ToolListing {
 export interface ToolSchema extends ToolListing {
   inputSchema: JsonSchema;
   annotations: Annotations;
+  _meta?: Operation["_meta"];
 }
 
 /** The gateway as one viewer sees it: what they may not call, they can neither list nor find. */
@@ -128,12 +129,13 @@ export class Directory {
 }
 
 /** What clients are told of a tool. It has no `outputSchema`, which projection would break. */
-export function published(tool: ServedTool): Pick<ToolSchema, "description" | "inputSchema" | "annotations"> {
-  const { description, inputSchema, annotations, access } = tool.definition();
+export function published(tool: ServedTool): Pick<ToolSchema, "description" | "inputSchema" | "annotations" | "_meta"> {
+  const { description, inputSchema, annotations, access, _meta } = tool.definition();
   return {
     description,
     inputSchema: { ...inputSchema, properties: { ...inputSchema.properties, _fields: FIELDS_SCHEMA } },
     annotations: { ...annotations, readOnlyHint: access === "read" },
+    ...(_meta && { _meta }),
   };
 }
 

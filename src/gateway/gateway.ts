@@ -1,17 +1,21 @@
+import { LoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { Directory } from "./directory.ts";
 import type { CallRequest, GuardContext } from "./guard/call.ts";
 import { Guard } from "./guard/guard.ts";
-import { UpstreamPool } from "./pool.ts";
+import { stopping, UpstreamPool } from "./pool.ts";
 import { readSource } from "./read-source.ts";
 import { Catalog } from "./registry/catalog.ts";
 import { Registry } from "./registry/registry.ts";
 import { RegistryStore } from "./registry/store.ts";
+import { UnderWay } from "./under-way.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
 const WATCH_EVERY_MS = 200;
+/** For a call that was cut off to be recorded and answered. */
+const TIME_TO_FAIL_MS = 1000;
 
 /** Called with the server whose lists may have changed, or with none when the policy changed. */
 export type ChangeListener = (server: string | undefined) => void;
@@ -22,6 +26,8 @@ export class Gateway {
   /** What a viewer may list, find and read the schema of. */
   readonly directory: Directory;
   readonly guard: Guard;
+  /** Calls, and what an entry point still does with their results. */
+  readonly underWay = new UnderWay();
   readonly #store: RegistryStore;
   readonly #catalog: Catalog;
   readonly #pool: UpstreamPool;
@@ -29,6 +35,7 @@ export class Gateway {
   readonly #changed = new Set<string | undefined>();
   readonly #watcher: NodeJS.Timeout;
   #policy: Settings["policy"];
+  #draining: Promise<void> | undefined;
 
   constructor(
     readonly home: Home,
@@ -61,9 +68,10 @@ export class Gateway {
 
   /** Passes the whole chain. `_fields` may stand among the arguments. A refusal or a failure is thrown. */
   call(request: CallRequest): Promise<ToolResult> {
-    if (!("_fields" in request.arguments)) return this.guard.call(request);
+    if (this.#draining) return this.guard.audited(request, () => Promise.reject(stopping()));
+    if (!("_fields" in request.arguments)) return this.underWay.run(() => this.#callCurrentTool(request));
     const { _fields, ...args } = request.arguments;
-    return this.guard.call({ ...request, arguments: args, fields: request.fields ?? _fields });
+    return this.call({ ...request, arguments: args, fields: request.fields ?? _fields });
   }
 
   /** Changes by any process arrive within a fraction of a second. Returns the function that ends the calls. */
@@ -73,12 +81,34 @@ export class Gateway {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Ends every process that the gateway started. */
+  /** Refuses new calls, and gives those under way `limits.drain_seconds`. The rest fail, and say so. */
+  drain(): Promise<void> {
+    this.#draining ??= (async () => {
+      await this.underWay.finished(this.settings.current.limits.drain_seconds * 1000);
+      this.#pool.cutOff();
+      await this.underWay.finished(TIME_TO_FAIL_MS);
+    })();
+    return this.#draining;
+  }
+
+  /** Drains, and ends every process that the gateway started. */
   async close(): Promise<void> {
+    await this.drain();
     clearInterval(this.#watcher);
     await this.#pool.close();
     await this.guard.close();
     this.#store.db.close();
+  }
+
+  /** A pin can move between the guard and the upstream. Nothing was sent then, and the guard judges the tool anew. */
+  async #callCurrentTool(request: CallRequest): Promise<ToolResult> {
+    try {
+      return await this.guard.call(request);
+    } catch (error) {
+      const hasChanged = error instanceof LoregateError && error.code === "tool_changed";
+      if (!hasChanged || !this.#catalog.served(request.serverName)?.tools.has(request.toolName)) throw error;
+      return this.guard.call(request);
+    }
   }
 
   #announceChanges(): void {

@@ -14,7 +14,7 @@ import {
   type UpstreamEvents,
 } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
-import { withDeadline } from "./upstreams/deadline.ts";
+import { type Stop, withDeadline } from "./upstreams/deadline.ts";
 import { scrubbedError, scrubber } from "./upstreams/secrets.ts";
 import { resolveSource } from "./upstreams/source.ts";
 
@@ -32,6 +32,7 @@ export class UpstreamPool {
   readonly #current = new Map<string, Connection>();
   readonly #open = new Set<Connection>();
   readonly #closing = new Set<Promise<void>>();
+  readonly #stops = new Set<Stop>();
   #closed = false;
 
   constructor(
@@ -46,8 +47,12 @@ export class UpstreamPool {
     try {
       connection = this.#acquire(server);
       const { upstream } = connection;
-      const result = await withDeadline(server.name, settings.limits, call.signal, async (signal) =>
-        send(await upstream, call, signal),
+      const result = await withDeadline(
+        server.name,
+        settings.limits,
+        call.signal,
+        async (signal) => send(await upstream, call, signal),
+        this.#stops,
       );
       this.registry.health.report(server.name, "ok");
       return result.isError ? scrubResult(result, scrubber(server.source, headers)) : result;
@@ -70,15 +75,23 @@ export class UpstreamPool {
     else this.#retire(connection);
   }
 
-  async close(): Promise<void> {
+  /** Fails the calls that still wait for an upstream, and all later ones. */
+  cutOff(): void {
     this.#closed = true;
+    const hint = "A write may or may not have been made. `limits.drain_seconds` in the settings allows more time.";
+    for (const stop of this.#stops)
+      stop(new LoregateError("cancelled", "loregate stopped before the answer came.", hint));
+  }
+
+  async close(): Promise<void> {
+    this.cutOff();
     this.#current.clear();
     for (const connection of this.#open) this.#close(connection);
     await Promise.all(this.#closing);
   }
 
   #acquire(server: ServedServer): Connection {
-    if (this.#closed) throw new UpstreamError("upstream_unavailable", "loregate is stopping.", "Nothing was sent.");
+    if (this.#closed) throw stopping();
     this.reconcile(server.name, server);
     const connection = this.#current.get(server.name) ?? this.#connect(server);
     connection.inFlight++;
@@ -136,6 +149,14 @@ export class UpstreamPool {
       .finally(() => this.#closing.delete(closing));
     this.#closing.add(closing);
   }
+}
+
+export function stopping(): UpstreamError {
+  return new UpstreamError(
+    "upstream_unavailable",
+    "loregate is stopping.",
+    "Nothing was sent. Call again once it runs.",
+  );
 }
 
 /** A process that was started before a newer reading was approved has to make way for one that matches it. */

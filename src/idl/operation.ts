@@ -21,6 +21,8 @@ export interface Operation<Binding = unknown> {
   access: Access;
   inputSchema: JsonSchema;
   annotations: Annotations;
+  /** What an MCP server says of its tool beyond the protocol. */
+  _meta?: Record<string, unknown>;
   /** All that a call needs beside the address, so that serving never reads the definition again. */
   binding: Binding;
 }

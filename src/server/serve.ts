@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { LoregateError } from "../base/errors.ts";
@@ -17,6 +18,10 @@ import { Identities } from "./identity/identities.ts";
 import { JOBS } from "./jobs.ts";
 import { toolsFor } from "./operation-tools.ts";
 import { PUBLIC_ROUTES, ROUTES } from "./routes.ts";
+
+/** For clients to read their last answers when the server stops. */
+const TIME_TO_READ_MS = 1000;
+const CLOSE_IDLE_EVERY_MS = 10;
 
 export interface Serving {
   readonly url: string;
@@ -64,8 +69,14 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     onLoopback,
     needsToken: identities.anonymous.admits === "nobody",
     async stop() {
-      server.close();
+      const closed = new Promise((resolve) => server.close(resolve));
+      await gateway.drain();
+      // The last answers are written within this turn.
+      await setImmediate();
       await Promise.allSettled([...jobs.map(async (job) => job.stop()), ...cleanUps.map(async (cleanUp) => cleanUp())]);
+      const closing = setInterval(() => server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS);
+      await Promise.race([closed, sleep(TIME_TO_READ_MS, undefined, { ref: false })]);
+      clearInterval(closing);
       server.closeAllConnections();
       await Promise.all([gateway.close(), knowledge.close()]);
       identities.tokens.close();

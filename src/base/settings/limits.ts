@@ -14,6 +14,7 @@ export const limitSettings = z.strictObject({
   definition_bytes: limit(64 * MB, "The largest API description"),
   reply_bytes: limit(64 * MB, "The largest reply of an upstream"),
   reply_seconds: limit(60, "The longest wait for an upstream"),
+  drain_seconds: limit(20, "When loregate is asked to stop, the longest wait for the calls under way"),
   idle_seconds: limit(300, "An upstream that has had no call for this long is disconnected, and its process ended"),
   result_tokens: limit(20_000, "Over MCP, a larger result is stored and read in parts"),
   stored_bytes: limit(1024 * MB, "The room for stored results; the oldest go first"),

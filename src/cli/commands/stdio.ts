@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { LOCAL_CALLER } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
@@ -5,6 +6,8 @@ import { LiveSettings } from "../../base/settings/load.ts";
 import type { Endpoint } from "../../server/mcp/endpoint.ts";
 import { homeOf } from "../home-option.ts";
 import { stopSignal } from "../stop-signal.ts";
+
+const TIME_TO_READ_MS = 1000;
 
 interface Opened {
   endpoint: Endpoint;
@@ -29,6 +32,10 @@ export default function stdio(command: Command): void {
       const clientGone = new Promise((resolve) => process.stdout.removeAllListeners("error").on("error", resolve));
       await Promise.race([serveOverStdio(endpoint, readOnly, settings), clientGone, stopSignal()]);
       await close();
+      // The last answers are written within this turn, and a pipe may not have taken them yet.
+      await setImmediate();
+      const written = new Promise((resolve) => process.stdout.write("", resolve));
+      await Promise.race([written, sleep(TIME_TO_READ_MS)]);
       process.exit();
     });
 }

@@ -3,6 +3,7 @@ import { LOCAL_CALLER } from "../../base/caller.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { stopSignal } from "../stop-signal.ts";
 import { withGateway } from "../with-gateway.ts";
 
 /** The gateway as the `mcp` commands use it, in this process or on another machine. */
@@ -28,8 +29,12 @@ export function withLocalToolbox(
       search: (query, options) => directory.search(viewer, query, options),
       schema: async (server, tool) =>
         (await import("../../crawler/handlers.ts")).schemaWithHandler(gateway, viewer, server, tool),
-      call: (serverName, toolName, args, fields) =>
-        gateway.call({ ...viewer, serverName, toolName, arguments: args, fields }),
+      call(serverName, toolName, args, fields) {
+        const interrupted = new AbortController();
+        // The error says that a write may have been made, and the upstream is ended in order.
+        void stopSignal().then(() => interrupted.abort());
+        return gateway.call({ ...viewer, serverName, toolName, arguments: args, fields, signal: interrupted.signal });
+      },
     });
   });
 }

@@ -25,6 +25,8 @@ export interface CallRequest extends Viewer {
    * the method, with the parameters as `arguments` and the answer as the result's `structuredContent`.
    */
   method?: string;
+  /** The client was given this very tool with its `_meta`, so it can ask its user where the server wants that. */
+  clientSeesTool?: boolean;
   signal?: AbortSignal;
   trace?: Readonly<Record<string, string>>;
   onProgress?: (progress: Progress) => void;

@@ -1,14 +1,23 @@
+import type { Operation } from "../../idl/operation.ts";
 import type { Middleware } from "./call.ts";
 import type { Confirmations } from "./confirmations.ts";
 import { needsConfirmation } from "./policy.ts";
 import { Refusal } from "./refusal.ts";
+
+/** The server's own mark for "always ask the user". */
+export function asksForUser({ _meta }: Pick<Operation, "_meta">): boolean {
+  return _meta?.["anthropic/requiresUserInteraction"] === true;
+}
 
 export const confirm =
   (confirmations: Confirmations): Middleware =>
   (next) =>
   (call) => {
     const { settings, server, tool } = call;
-    const id = needsConfirmation(settings.policy, server.name, tool.name) ? confirmations.claim(call) : undefined;
+    const waits =
+      needsConfirmation(settings.policy, server.name, tool.name) ||
+      (!call.clientSeesTool && asksForUser(tool.definition()));
+    const id = waits ? confirmations.claim(call) : undefined;
     if (id === undefined) return next(call);
     throw new Refusal(
       "confirmation_required",

@@ -4,6 +4,7 @@ import { nearest } from "../../base/nearest.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Access } from "../../idl/operation.ts";
 import type { Registry } from "../registry/registry.ts";
+import { asksForUser } from "./confirm.ts";
 import { accessRule, needsConfirmation, rateRule } from "./policy.ts";
 
 export interface Explanation {
@@ -57,7 +58,7 @@ export function explain(
     rule: key,
     allows,
     reason: enabled ? byRule : `The tool is ${state}, so nobody can call it. Otherwise: ${byRule}`,
-    confirm: needsConfirmation(policy, server, name),
+    confirm: needsConfirmation(policy, server, name) || asksForUser(tool),
     rate: rate ? { limit: rate.value, rule: rate.key } : null,
   };
 }

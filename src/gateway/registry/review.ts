@@ -69,6 +69,8 @@ export function takeReading(record: ServerRecord, reading: Reading, tools: reado
   if (!state.approved) state.described = described;
 
   const unseen = new Map(tools.map((tool) => [tool.name, tool]));
+  const widened = findings.pinsMeta ? 0 : widenPins(state, unseen);
+  findings.pinsMeta = true;
   const counts = { new: 0, updated: 0, gone: 0 };
   state.tools = state.tools.flatMap((entry) => {
     const tool = unseen.get(entry.name);
@@ -89,7 +91,20 @@ export function takeReading(record: ServerRecord, reading: Reading, tools: reado
   }
   forgetSettled(record);
   const parts = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []));
+  if (parts.length === 0 && widened > 0) return "pinned the tools' _meta";
   return parts.length > 0 ? `disabled tools: ${parts.join(", ")}` : "the server's description";
+}
+
+/** Once for each server, a tool that differs from its pin by `_meta` alone is pinned with it. Gives their number. */
+function widenPins(state: ServerState, tools: ReadonlyMap<string, Operation>): number {
+  let widened = 0;
+  for (const entry of state.tools) {
+    const tool = tools.get(entry.name);
+    if (!tool?._meta || entry.hash !== hashOf({ ...tool, _meta: undefined })) continue;
+    entry.hash = hashOf(tool);
+    widened++;
+  }
+  return widened;
 }
 
 export function applyDifferences(

@@ -59,6 +59,8 @@ export interface ServerState {
 export interface Findings {
   /** The last reading. */
   reading?: { described: Described; hashes: [tool: string, hash: string][]; skipped: SkippedOperation[] };
+  /** A reading has covered the tools' `_meta`, which the pins of state format 1 leave out. */
+  pinsMeta?: true;
   /** What its origin names now. */
   source?: Source;
   /** Proposed in place of the descriptions in force. */

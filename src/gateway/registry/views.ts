@@ -32,6 +32,7 @@ export interface ToolView {
   description: string;
   inputSchema: JsonSchema;
   annotations: Annotations;
+  _meta?: Operation["_meta"];
 }
 
 export interface ServerView extends Omit<ServerSummary, "tools"> {
@@ -96,7 +97,7 @@ export class RegistryViews {
     const { state, findings } = record;
     const withheld = withheldTools(record);
     const tools = state.tools.map((entry): ToolView => {
-      const { name, operation, access, description, inputSchema, annotations } = editedDefinition(
+      const { name, operation, access, description, inputSchema, annotations, _meta } = editedDefinition(
         this.store.definition(entry.hash),
         entry,
       );
@@ -104,7 +105,17 @@ export class RegistryViews {
         ...(entry.enabled && withheld.has(name) && { withheld: true as const }),
         ...(entry.edits && { edited: true as const }),
       };
-      return { name, operation, access, enabled: entry.enabled, ...marks, description, inputSchema, annotations };
+      return {
+        name,
+        operation,
+        access,
+        enabled: entry.enabled,
+        ...marks,
+        description,
+        inputSchema,
+        annotations,
+        _meta,
+      };
     });
     const { tools: _, ...summary } = this.#summaryOf(record);
     return {

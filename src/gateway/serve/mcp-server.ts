@@ -28,5 +28,7 @@ export function mcpServer(gateway: Gateway, name: string, viewer: Viewer, schema
 /** What that server does for `tools/call`. */
 export function toolCalls(gateway: Gateway, name: string, viewer: Viewer, schemaOf: SchemaOf): CallTool {
   const results = resultsOf(gateway);
-  return name === "omni" ? omniCalls(gateway, results, viewer, schemaOf) : virtualCalls(gateway, results, name, viewer);
+  const callTool =
+    name === "omni" ? omniCalls(gateway, results, viewer, schemaOf) : virtualCalls(gateway, results, name, viewer);
+  return (call, asker) => gateway.underWay.run(() => callTool(call, asker));
 }

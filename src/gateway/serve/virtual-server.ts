@@ -82,7 +82,17 @@ export function virtualCalls(gateway: Gateway, results: LargeResults, serverName
   return async ({ name: toolName, arguments: args = {} }, asker) => {
     try {
       const { signal, trace, onProgress } = passedThrough(asker);
-      const request = { caller, readOnly, serverName, toolName, arguments: args, signal, trace, onProgress };
+      const request = {
+        caller,
+        readOnly,
+        serverName,
+        toolName,
+        arguments: args,
+        signal,
+        trace,
+        onProgress,
+        clientSeesTool: true,
+      };
       return await results.fit(request, await gateway.call(request), false);
     } catch (error) {
       return errorResult(error);

@@ -2,17 +2,21 @@ import { LoregateError } from "../../base/errors.ts";
 import type { Limits } from "../../base/settings/limits.ts";
 import { UpstreamError } from "./adapter.ts";
 
-/** Ends when the caller cancels or the time is up, whether or not `work` heeds its signal. */
+export type Stop = (error: LoregateError) => void;
+
+/** Ends when the caller cancels or the time is up, whether or not `work` heeds its signal. Until then, `stops` holds a third way. */
 export function withDeadline<Result>(
   server: string,
   { reply_seconds }: Limits,
   callerSignal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<Result>,
+  stops?: Set<Stop>,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const controller = new AbortController();
     const settle = () => {
       clearTimeout(timer);
+      stops?.delete(stop);
       callerSignal?.removeEventListener("abort", cancel);
     };
     const stop = (error: LoregateError) => {
@@ -28,6 +32,7 @@ export function withDeadline<Result>(
     }, reply_seconds * 1000);
     if (callerSignal?.aborted) return cancel();
     callerSignal?.addEventListener("abort", cancel);
+    stops?.add(stop);
     work(controller.signal).then(resolve, reject).finally(settle);
   });
 }

@@ -5,6 +5,7 @@ import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { findHandlers, operationsAmong } from "../../crawler/handlers.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
+import { asksForUser } from "../../gateway/guard/confirm.ts";
 import { mayCall, needsConfirmation, rateRule, whoMayCall } from "../../gateway/guard/policy.ts";
 import { type ServerSummary, type ServerView, sourceInForce, type ToolView } from "../../gateway/registry/views.ts";
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
@@ -94,7 +95,7 @@ export async function toolDetail(
     tool,
     policy: {
       allows: whoMayCall(policy, server.name, tool),
-      confirm: needsConfirmation(policy, server.name, tool.name),
+      confirm: needsConfirmation(policy, server.name, tool.name) || asksForUser(tool),
       rate: rateRule(policy, server.name, tool.name)?.value,
       mayCall: mayCall(policy, { caller }, server.name, tool),
     },

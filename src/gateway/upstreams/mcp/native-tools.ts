@@ -48,6 +48,7 @@ function operationOf(name: string, tool: JsonObject): Operation<NativeBinding> {
     access: annotations.readOnlyHint === true && annotations.destructiveHint !== true ? "read" : "write",
     inputSchema: schema,
     annotations,
+    ...(isJsonObject(tool._meta) && Object.keys(tool._meta).length > 0 && { _meta: tool._meta }),
     binding: {
       ...(Object.keys(renamed).length > 0 && { renamed }),
       ...(isJsonObject(tool.outputSchema) && { outputSchema: tool.outputSchema }),

@@ -7,10 +7,15 @@ const IS_WINDOWS = process.platform === "win32";
 const INHERITED = IS_WINDOWS
   ? /^(APPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATH|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMDATA|PROGRAMFILES.*|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE|WINDIR)$/i
   : /^(HOME|LANG|LC_\w+|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|USER)$/;
-const WAIT_FOR_EXIT_MS = 100;
-const WAIT_AFTER_TERM_MS = 1500;
-/** Its input ends when the gateway does, even by SIGKILL, which no handler of ours would see. */
-const WATCHDOG = 'read _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
+/** Many servers save their state when their input ends. */
+const SECONDS_TO_SAVE = 5;
+const SECONDS_AFTER_TERM = 2;
+/** For the last output of a process that has ended. */
+const WAIT_FOR_OUTPUT_MS = 100;
+/** Its input ends when the gateway does, even by SIGKILL, which no handler of ours would see. It then does as `end` does. */
+const WATCHDOG = `read _
+  lasts() { n=$1; while [ $((n -= 1)) -ge 0 ]; do kill -s 0 -- "-$0" || exit; sleep 1; done; }
+  lasts ${SECONDS_TO_SAVE}; kill -s TERM -- "-$0"; lasts ${SECONDS_AFTER_TERM}; kill -s KILL -- "-$0"`;
 
 /** A command together with all that it starts, such as the server behind a shell script or `npx`. */
 export class ProcessTree {
@@ -34,16 +39,17 @@ export class ProcessTree {
   /** Closes its input, then asks it to end, then ends it. */
   end(): Promise<void> {
     this.#ending ??= (async () => {
+      const isRunning = this.child.exitCode === null && this.child.signalCode === null;
       this.child.stdin.end();
-      if (!(await this.#releasedWithin(WAIT_FOR_EXIT_MS))) {
+      if (!(await this.#releasedWithin(isRunning ? SECONDS_TO_SAVE * 1000 : WAIT_FOR_OUTPUT_MS))) {
         this.#signal("SIGTERM");
-        await this.#releasedWithin(WAIT_AFTER_TERM_MS);
+        await this.#releasedWithin(SECONDS_AFTER_TERM * 1000);
       }
       // Helpers that hold no pipe may be left.
       this.#signal("SIGKILL");
       this.#watchdog?.kill("SIGKILL");
       for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
-      await this.#releasedWithin(WAIT_AFTER_TERM_MS);
+      await this.#releasedWithin(SECONDS_AFTER_TERM * 1000);
     })();
     return this.#ending;
   }
