@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type GrayMatter from "gray-matter";
+import matter from "gray-matter";
 import { parse } from "yaml";
 import { messageOf } from "../../base/errors.ts";
 import { isJsonObject } from "../../base/json.ts";
@@ -14,21 +13,26 @@ export interface Document {
   problem?: string;
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*(\w*)[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const SIMPLE_FIELD = /^(\w+): (?:"([^"\\]*)"|([\w./-]+))$/;
 
 export function parseDocument(saved: string): Document {
   // Unlike in source, a lone CR ends a line in Markdown.
   const text = saved.replaceAll("\r", "\n");
-  const [header, language = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
-  if (header === undefined) return { fields: {}, body: text, offset: 0 };
-  const body = text.slice(header.length).replace(/^(?:[ \t]*\n)+/, "");
+  // YAML may also end with three dots.
+  const start = text.trimStart().replace(/^(---.*\n(?:(?!---).*\n)*?)\.\.\.(?=[ \t]*$)/my, "$1---");
+  // Whatever the language, it is only split here: gray-matter would run front matter in JavaScript.
+  const language = matter.test(start) ? matter.language(start).name : "";
+  const split = matter(start, { engines: { [language]: () => ({}), yaml: () => ({}), javascript: () => ({}) } });
+  const yaml = split.matter ?? "";
+  // A document may open with a horizontal rule.
+  const asItIs = { fields: {}, body: text, offset: 0 };
+  if (split.content === start || start.endsWith(yaml || "\0") || /\W/.test(language)) return asItIs;
+  const body = split.content.replace(/^(?:[ \t]*\n)+/, "");
   const offset = text.slice(0, text.length - body.length).split("\n").length - 1;
   if (!/^(ya?ml)?$/i.test(language)) return { fields: {}, body, offset, problem: `it is ${language}, not YAML` };
   try {
-    const data = readSimpleFields(yaml) ?? readYaml(yaml);
-    // A document may open with a horizontal rule.
-    if (!isJsonObject(data)) return { fields: {}, body: text, offset: 0 };
+    const data = readSimpleFields(yaml) ?? parse(yaml, { schema: "failsafe", prettyErrors: false, logLevel: "error" }) ?? {};
+    if (!isJsonObject(data)) return asItIs;
     const texts = (value: unknown) => [value].flat().filter((item) => typeof item === "string" && item !== "");
     const entries = Object.entries(data).map(([key, value]) => [key.toLowerCase(), texts(value)]);
     return { fields: Object.fromEntries(entries), body, offset };
@@ -42,12 +46,6 @@ function readSimpleFields(yaml: string): object | undefined {
   const matches = yaml.split("\n").flatMap((line) => (line ? [SIMPLE_FIELD.exec(line)] : []));
   if (matches.includes(null)) return undefined;
   return Object.fromEntries(matches.map((match) => [match?.[1], match?.[2] ?? match?.[3]]));
-}
-
-function readYaml(yaml: string): unknown {
-  const matter: typeof GrayMatter = createRequire(import.meta.url)("gray-matter");
-  const engine = (text: string) => parse(text, { schema: "failsafe", prettyErrors: false, logLevel: "error" }) ?? {};
-  return matter(`---\n${yaml}---\n`, { engines: { yaml: engine } }).data;
 }
 
 export function frontMatter(fields: Record<string, string | undefined>): string {
