@@ -34,7 +34,7 @@ function wikiFolderAt(folder: string): string {
 const NUMBERED_RECORD = /(?:^|\/)\d{3,}-[^/]*\.md$/i;
 const DECISION_FOLDER =
   /(?:^|\/)(?:\.?adrs?|madr|decisions|(?:architectur(?:e|al)[-_ ]|design[-_ ])?decision[-_ ](?:records?|logs?)|(?:architectur(?:e|al)|design)[-_ ]decisions)\//i;
-const RECORD_TEXT = /\.(?:md|markdown|mdx|rst|adoc)$/i;
+const RECORD_TEXT = /\.(?:md|markdown|mdx|rst|adoc|asciidoc)$/i;
 const NO_RECORD = /(?:^|\/)(?:readme|_?index|toc|(?:[^/]*[-_])?template(?:[-_](?:bare|minimal|full))*)(?:\.[\w-]+)+$/i;
 const ADR_NAME = /(?:^|\/)adr[-_]?\d+[^/]*$/i;
 

@@ -60,6 +60,49 @@ test.each([
   expect(parseRecord("0002-use-postgres.md", text)).toMatchObject({ title, status, summary: "We use it." });
 });
 
+test.each([
+  ["Not yet accepted", "proposed"],
+  ["미승인", "proposed"],
+  ["未承認", "proposed"],
+  ["승인되지 않음", "unknown"],
+  ["承認されていない", "unknown"],
+  ["未通过", "unknown"],
+  ["Not accepted", "unknown"],
+  ["To be accepted by the board", "unknown"],
+  ["Accepted; option B was rejected", "accepted"],
+  ["Accepted (rejected alternatives are below)", "accepted"],
+  ["Accepted, and may be superseded by 9", "accepted"],
+  ["Accepted. Supersedes 3, which was rejected.", "accepted"],
+  ["Accepted, later superseded by ADR-9", "superseded"],
+  ["ADR-9로 대체됨", "superseded"],
+  ["已被 ADR-9 取代", "superseded"],
+  ["~~Proposed~~ Accepted", "accepted"],
+  ["<del>Accepted</del> Rejected", "rejected"],
+  ["Proposed → Accepted", "accepted"],
+  ["Proposed on Jan 2, 2024, accepted on 3 March 2024", "accepted"],
+  ["- 2024-03-01: Accepted\n- 2024-01-02: Proposed\n- 2024-02-01: Rejected", "accepted"],
+  ["| Status | Date |\n|---|---|\n| Proposed | 2024-01-02 |\n| Accepted | 2024-02-01 |", "accepted"],
+  ["- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded", "accepted"],
+  ["- [ ] Proposed\n- [ ] Accepted", "unknown"],
+  ["{proposed | accepted | superseded by ADR-1}", "unknown"],
+  ["Proposed\n\nAccepted", "unknown"],
+  ["Draft", "draft"],
+])("the status %j is %s", (written, status) => {
+  const text = `# Status page\n\n## Status\n\n${written}\n\n## Decision\n\nWe use it.\n`;
+  expect(parseRecord("0002-x.md", text)).toMatchObject({ title: "Status page", status, summary: "We use it." });
+});
+
+test.each([
+  ["a.rst", ".. _adr-2:\n~~~~~~~~~~~~\nUse Postgres\n~~~~~~~~~~~~\n\nStatus\n++++++\nAccepted\n\nDecision\n++++++++\nWe use it.\n"],
+  ["a.rst", "2. Use Postgres\n###############\n\nStatus\n======\n\nAccepted\n\nDecision\n========\n\nWe use it.\n"],
+  ["a.rst", "---------------\n1. Use Postgres\n---------------\n\n:Status: Accepted\n\nWe use it.\n"],
+  ["a.adoc", "// A comment\n[[adr-2]]\n= 2. Use Postgres\nAnn Lee\n:toc:\n:status: accepted\n\nWe use it.\n"],
+  ["a.adoc", "= Use Postgres\n\nStatus:: Accepted\n\n== Decision\n\n[source]\n----\n# make\n----\n\nWe use it.\n"],
+  ["a.md", "Use Postgres\n===\n\n**Status:**\n\n- [ ] Proposed\n- [x] Accepted\n\n## Decision\n\nWe use it.\n"],
+])("reads the titles of %s: %j", (file, text) => {
+  expect(parseRecord(file, text)).toMatchObject({ title: "Use Postgres", status: "accepted", summary: "We use it." });
+});
+
 describe("decisions in a workspace", () => {
   const record = (title, text, status = "Accepted") =>
     `# ${title}\n\n## Status\n\n${status}\n\n## Decision\n\n${text}\n`;

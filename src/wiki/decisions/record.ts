@@ -1,6 +1,8 @@
 import path from "node:path";
 import { type Block, blocksOf, plainText, shortened, textOf } from "../markdown.ts";
+import { asMarkdown } from "../other-markups.ts";
 import { parseDocument } from "../pages/front-matter.ts";
+import { statusOf } from "./status.ts";
 
 export interface DecisionRecord {
   title: string;
@@ -16,57 +18,49 @@ const MAX_MENTIONS = 200;
 const STATUS = "status|state|상태|ステータス|状態|状況|状态|狀態";
 const STATUS_HEADING = new RegExp(`^(?:\\d+\\.?\\s*)?(?:${STATUS})(?![\\p{L}\\p{N}])`, "iu");
 const STATUS_FIELD = new RegExp(`^[:_*]*(?:${STATUS})[_*]*\\s*[:：|][_*]*\\s*(.+)`, "iu");
+const STATUS_LABEL = new RegExp(`^[:_*]*(?:${STATUS})[_*:：]+$`, "iu");
 const DECISION_HEADING =
   /^(?:\d+\.?\s*)?(?:(?:the )?decision(?! (?:driver|maker))|결정(?! ?(?:요인|동인|자))|決定(?!要因|者)|决定|决策(?!驱动|者)|結論|결론|结论)/i;
 const CONTEXT_HEADING = /^(?:\d+\.?\s*)?(?:context|summary|배경|맥락|컨텍스트|背景|コンテキスト|文脈|上下文)/i;
 const FIELD = /^[:_*]*(?:date|deciders?|authors?|tags?|날짜|일자|작성자|日付|日期|決定者)[_*]*\s*[:：|]/i;
 const NUMBERING = /^(?:\[?ADR[-_ ]?\d+\]?\s*[-–—:：.]?|\d+\s*[.:：]\s|\d{3,}\s*[-–—]?\s)\s*/i;
 
-/** Outdated first: a superseded record often still says "accepted" above that. */
-const STATUSES: readonly [string, RegExp][] = [
-  ["superseded", /super[sc]eded|대체됨|대체되|置き?換え(?:済|られ)|置換|已取代|被.*取代|已替代/i],
-  ["deprecated", /deprecated|폐기|사용 ?중단|非推奨|廃止|弃用|废弃/i],
-  ["rejected", /rejected|거부|거절|기각|반려|却下|不採用|拒绝|否决/i],
-  ["proposed", /proposed|제안|提案|提议|承認待ち|승인 ?대기/i],
-  ["accepted", /(?<!not )accepted|승인|채택|수락|확정|承認|採用|採択|受理|接受|采纳|通过/i],
-];
-
 /** Reads MADR, Nygard's and adr-tools' form, with headings in English, Korean, Japanese or Chinese. */
 export function parseRecord(file: string, text: string): DecisionRecord {
   const { fields, body } = parseDocument(text);
-  const blocks = blocksOf(body.split("\n"));
+  const blocks = blocksOf(asMarkdown(file, body.split("\n")));
   const heading = blocks.find(isHeading);
   const isTitle =
-    heading && ![STATUS_HEADING, CONTEXT_HEADING].some((part) => heading.level > 1 && part.test(textOf(heading)));
+    heading && ![STATUS_HEADING, CONTEXT_HEADING].some((part) => isPart(heading, part));
   const fromName = path.posix
     .parse(file)
     .name.replace(/^(adr)?[-_\d]+/i, "")
     .replace(/[-_]+/g, " ");
   const title = plainText(fields.title?.[0] ?? (isTitle ? textOf(heading) : fromName)).replace(NUMBERING, "");
 
-  const statusField = blocks.flatMap(({ lines }) => lines).flatMap((line) => STATUS_FIELD.exec(line)?.[1] ?? []);
-  const statusTexts =
-    fields.status ?? (statusField.length > 0 ? statusField.slice(0, 1) : under(blocks, STATUS_HEADING).map(textOf));
+  const parts = blocks.filter((block) => block !== heading || !isTitle || (block.level > 1 && DECISION_HEADING.test(textOf(block))));
   const isProse = (block: Block) =>
     block.kind === "paragraph" && !FIELD.test(textOf(block)) && !STATUS_FIELD.test(textOf(block));
-  const statusBlocks = under(blocks, STATUS_HEADING);
+  const statusBlocks = under(parts, STATUS_HEADING);
   const [gist = []] = [
-    under(
-      blocks.filter((block) => block !== heading || block.level > 1),
-      DECISION_HEADING,
-    ),
-    under(blocks, CONTEXT_HEADING),
+    under(parts, DECISION_HEADING),
+    under(parts, CONTEXT_HEADING),
     blocks.filter((block) => isProse(block) && !statusBlocks.includes(block)).slice(0, 1),
   ].filter(({ length }) => length > 0);
   return {
     title: shortened(title, 200),
-    status: statusOf(statusTexts.map(plainText)),
+    status: statusOf(fields.status ?? statusTexts(parts)),
     summary: shortened(plainText(runOn(gist.slice(0, 6))), SUMMARY_CHARS),
     mentions: mentionsIn(
       body,
       ["source", "affects", "applies_to", "paths", "scope"].flatMap((key) => fields[key] ?? []),
     ),
   };
+}
+
+/** A record without a title opens with one of its parts. "Status page for customers" is a title all the same. */
+function isPart(heading: Block, part: RegExp): boolean {
+  return part.test(textOf(heading)) && (heading.level > 1 || textOf(heading).replace(part, "").trim() === "");
 }
 
 /** Blocks as one line, in which the items of a list stay apart. */
@@ -91,12 +85,18 @@ function under(blocks: readonly Block[], heading: RegExp): Block[] {
   return found;
 }
 
-function statusOf(texts: readonly string[]): string {
-  const text = texts.filter((line) => !/^(supersedes|supercedes|amends|amended|clarifie)/i.test(line)).join(" ");
-  const beforeLinks = text.split(/\bsuper[sc]edes\b/i, 1)[0] ?? "";
-  return (
-    STATUSES.find(([, pattern]) => pattern.test(beforeLinks))?.[0] ?? (shortened(text, 40).toLowerCase() || "unknown")
-  );
+/** A status is a field on one line, or all that stands under its heading or its label. */
+function statusTexts(blocks: readonly Block[]): string[] {
+  const section = under(blocks, STATUS_HEADING).flatMap(({ lines }) => lines);
+  const at = blocks.findIndex(({ lines }) => lines.some((line) => STATUS_FIELD.test(line) || STATUS_LABEL.test(line)));
+  const { lines = [], kind } = blocks[at] ?? {};
+  const field = lines.flatMap((line) => STATUS_FIELD.exec(line)?.[1] ?? []).filter((text) => /[^\s*_]/.test(text));
+  // The head of a table of dates and statuses is no field.
+  if (section.length > 0 && (field.length === 0 || kind === "heading")) return section;
+  if (field.length > 0 || at < 0) return field.slice(0, 1);
+  const rest = blocks.slice(at + 1);
+  const end = rest.findIndex((block) => block.kind !== "item");
+  return rest.slice(0, end < 0 ? undefined : Math.max(1, end)).map(textOf);
 }
 
 const CODE_SPAN = /`([^`\n]{2,200})`/g;

@@ -3,6 +3,7 @@ import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import { blocksOf, plainText, shortened, textOf } from "../markdown.ts";
+import { asMarkdown } from "../other-markups.ts";
 
 const PURPOSE_CHARS = 400;
 const README = /\/readme(\.(md|markdown|rst|txt|adoc))?$/i;
@@ -35,7 +36,7 @@ export function purposeOf(reading: Reading, folder: string, files: readonly Inde
     return code.length === 1 || FRONT_FILE.test(name) || name === path.posix.basename(folder);
   };
   const docs = code.filter(stands).map(({ doc }) => statedPurpose(doc));
-  const purpose = [readme && openingOf(sourceLines(reading, readme), path.posix.basename(folder)), ...docs].find(
+  const purpose = [readme && openingOf(asMarkdown(readme.path, sourceLines(reading, readme)), path.posix.basename(folder)), ...docs].find(
     (text) => text && !BOILERPLATE.test(text),
   );
   return purpose && shortened(purpose, PURPOSE_CHARS);
