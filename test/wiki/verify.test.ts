@@ -178,3 +178,18 @@ test("a claim that trips the verifier is listed, and the rest of its page is sti
     failures: [{ modules: [MONEY], code: "model_failed" }],
   });
 });
+
+test("a short citation means the page's own file, and one that could mean two is not judged", async () => {
+  const code = (status) => `def reply():\n    return ${status}\n`;
+  const store = { "api/response.py": code(200), "web/deep/response.py": code(302), "response.py": code(500) };
+  const twins = { "jobs/a/task.py": code(1), "jobs/b/task.py": code(2) };
+  const { home } = await indexed({ store: { ...store, ...twins } }, { verifiers: { local: ALL.local } });
+  writeFiles(home, {
+    "wiki-output/private/store/web/index.md": "It redirects. (`response.py:1-2`)\n",
+    "wiki-output/private/store/jobs/index.md": "It counts. (`task.py:1-2`)\n",
+  });
+  await loregate(home, "index");
+  const { problems } = await verifyWiki(runOn(home));
+  expect(models.calls.flatMap(({ spans }) => spans.map(({ file }) => file))).toEqual(["store/web/deep/response.py"]);
+  expect(problems).toMatchObject([{ reason: expect.stringContaining("store/jobs/a/task.py or store/jobs/b/task.py") }]);
+});

@@ -1,4 +1,5 @@
-import { placeOf, repoNameOf } from "../../graph/model.ts";
+import { posix } from "node:path";
+import { placeOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { checkClaim } from "../check/check.ts";
 import { mentionsOf } from "../check/mentions.ts";
@@ -12,7 +13,7 @@ import type { Claim } from "../claims/standing.ts";
 import { asCode } from "../markdown.ts";
 import { codeOf } from "../modules.ts";
 import type { Page } from "../pages/read.ts";
-import { pathNamed } from "../paths.ts";
+import { filesCited } from "../paths.ts";
 import { linesShowing } from "../writing/material.ts";
 import { searchFor } from "./search.ts";
 
@@ -38,15 +39,13 @@ export async function casesOf(reading: Reading, page: Page, { findsLines = true 
   for (const claim of page.claimsIn()) {
     const { key, text, section } = claim;
     const entry = entries?.get(key);
-    const { cited, absent } = citedLines(reading, claim, entry, scope);
-    if (absent && entry && !entry.problem) {
+    const { cited, absent, isAnchored } = citedLines(reading, claim, entry, scope);
+    if (absent && isAnchored && entry && !entry.problem) {
       cases.push({ text, section, exhibits: [], anchor: withoutVerdicts(entry), isOrphan: true });
       continue;
     }
     const subject = { text, scope, cited, isStrict: page.author === "model", exampleNames };
-    const problem = absent
-      ? `${asCode(placeOf(absent.path, absent.first, absent.last))} does not exist`
-      : checkClaim(reading, subject);
+    const problem = absent ? whyAbsent(reading, scope, absent) : checkClaim(reading, subject);
     const needsLines = claim.cited.length === 0 && findsLines && !problem;
     const exhibits = needsLines ? (linesKept(reading, claim, entry) ?? (await linesFound(reading, subject))) : cited;
     const spans = exhibits.map(({ span }) => span);
@@ -57,6 +56,12 @@ export async function casesOf(reading: Reading, page: Page, { findsLines = true 
   return cases;
 }
 
+function whyAbsent({ catalog }: Reading, scope: readonly string[], { path, first, last }: Citation): string {
+  const meant = filesCited(catalog, scope, path);
+  const problem = meant.length > 1 ? `may mean ${meant.slice(0, 3).join(" or ")}; write more of its path` : "does not exist";
+  return `${asCode(placeOf(path, first, last))} ${problem}`;
+}
+
 function withoutVerdicts({ verdicts, ...anchor }: Entry): Anchor {
   return anchor;
 }
@@ -64,7 +69,8 @@ function withoutVerdicts({ verdicts, ...anchor }: Entry): Anchor {
 /** The lines that a claim cites, where they are now, or as they read now if they have changed. */
 function citedLines(reading: Reading, claim: Claim, entry: Entry | undefined, scope: readonly string[]) {
   const asWritten = (citation: Citation): Citation | undefined => {
-    const [path = citation.path] = pathNamed(reading.catalog, citation.path, scope[0] && repoNameOf(scope[0]));
+    const [path = citation.path, rival] = filesCited(reading.catalog, scope, citation.path);
+    if (rival) return undefined;
     const file = reading.catalog.file(path);
     const symbol =
       file && citation.first === citation.last ? reading.catalog.symbolAt(file, citation.first) : undefined;
@@ -74,13 +80,20 @@ function citedLines(reading: Reading, claim: Claim, entry: Entry | undefined, sc
       ? around
       : { path, first: citation.first, last };
   };
-  const spans = claim.cited.length > 0 && entry?.spans.length === claim.cited.length ? entry.spans : undefined;
+  // An earlier anchor holds, unless the file that the citation means is there and is a namesake of the anchor's.
+  const isNamesake = ({ path }: Span, index: number) => {
+    const meant = filesCited(reading.catalog, scope, claim.cited[index]?.path ?? "");
+    return meant.length > 1 || (meant.length === 1 && meant[0] !== path && reading.catalog.file(path) && posix.basename(path) === posix.basename(meant[0] ?? ""));
+  };
+  const isAnchored = claim.cited.length > 0 && entry?.spans.length === claim.cited.length && !entry.spans.some(isNamesake);
+  const spans = isAnchored ? entry.spans : undefined;
   const places =
     spans?.map((span) => locate(reading, span) ?? successorOf(reading, span)) ?? claim.cited.map(asWritten);
   const exhibits = places.map((place) => place && exhibitAt(reading, place));
   return {
     cited: exhibits.filter((exhibit) => exhibit !== undefined),
     absent: claim.cited[exhibits.indexOf(undefined)],
+    isAnchored,
   };
 }
 
