@@ -264,3 +264,12 @@ test("a task's pack keeps to the repository that the report is about", async () 
   expect(pack.files).toEqual(["mailer/queue.py"]);
   expect(JSON.stringify(pack.sections)).not.toContain("fonts/");
 });
+
+test("a trace under a heading about the reporter's machine is read, and the list of versions is not", async () => {
+  const { ask: askOne } = await indexed({
+    mailer: { "queue.py": "def drain_outbox(letters):\n    return letters[0]\n", "ubuntu.py": "def ubuntu():\n    pass\n" },
+  });
+  const trace = '  File "/srv/queue.py", line 2, in drain_outbox\nIndexError: list index out of range';
+  const target = `It crashes\n\n### Environment\n\nOS: ubuntu\n\n${trace}\n`;
+  expect((await askOne("context_pack", { intent: "task", target })).files).toEqual(["mailer/queue.py"]);
+});

@@ -20,6 +20,9 @@ const ABOUT_THE_FORM =
   /\b(describe|description|summary|expected|actual|current|behaviou?r|reproduc\w+|steps|additional|output|used|configuration|solution|context|example|problem|happened|outcome|results?)\b/i;
 /** An empty answer, a ticked box, or a package with its version. */
 const FILLER = /^\s*(_No response_|- \[[xX]\] .*|[\w.-]+(==|\s*:\s+|\s+)v?\d+\.\d+\.\w[\w.+-]*)\s*$/;
+/** What such a section is made of: a version, a setting with its value, or a name or two. */
+const INVENTORY = /^(?!(\S+\s+){8}).*\d+\.\d|^[^:=]{1,40}[:=]\s*(\S+\s+){0,3}[^\s(]*$|^[^\s(]*( [^\s(]+){0,2}\s*$/;
+const TRACE = /error|exception|traceback|panic|warning|^\s*(at |File ")|\.\w{1,5}:\d/i;
 const PASTED_LINE = /^(\s{2}|\t|>>>|\.\.\. |In \[|Out\[|\$ |Traceback )/;
 const LINK = /https?:\S+/g;
 const PASTED_SHARE = 0.7;
@@ -34,8 +37,10 @@ export function readReport(written: string): Report {
   for (const line of lines) {
     const heading = !isFenced && HEADING.exec(line)?.slice(1).join("");
     if (heading) isAside = ABOUT_THE_MACHINE.test(heading);
+    // A heading alone decides nothing: people paste the trace or the steps under whichever one is nearest.
+    const isInventory = isAside && (heading ? heading.split(" ").length <= 4 : (INVENTORY.test(line.slice(0, 200).trim()) && !TRACE.test(line)));
     if (FENCE.test(line)) isFenced = !isFenced;
-    else if (!isAside && !FILLER.test(line) && !(heading && ABOUT_THE_FORM.test(heading))) {
+    else if (!isInventory && !FILLER.test(line) && !(heading && ABOUT_THE_FORM.test(heading))) {
       kept.push(line);
       (isFenced || PASTED_LINE.test(line) ? pasted : prose).push(line);
     }
