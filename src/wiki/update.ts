@@ -13,6 +13,7 @@ import { workspaceFacts } from "./facts/workspace.ts";
 import { OWN_WIKI } from "./locations.ts";
 import { WORKSPACE } from "./pages/find.ts";
 import { OwnPages } from "./pages/own-pages.ts";
+import { settleOwners } from "./pages/owners.ts";
 import { selfAndAncestors } from "./rows.ts";
 
 const OWN_PAGES = `${OWN_WIKI}/private/`;
@@ -29,8 +30,8 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
   const rows = db.tuples<[string, number, string]>("repo, generation, circumstances", "wiki_progress");
   const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
   // Whatever every page of a repository depends on.
-  const circumstancesOf = ({ name, head }: Repo) =>
-    JSON.stringify([head, pages.folder, settings.wiki.language, remoteLinks(reading, name)]);
+  const circumstancesOf = ({ name, root, head }: Repo) =>
+    JSON.stringify([root, head, pages.folder, settings.wiki.language, remoteLinks(reading, name)]);
 
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
   const gone = [...known.keys()].filter((name) => !catalog.repoOf(name));
@@ -39,6 +40,7 @@ export async function updateWiki(reading: Reading, progress: Progress): Promise<
     (repo) => !hasPages || known.get(repo.name)?.circumstances !== circumstancesOf(repo),
   );
   if (changed.length + gone.length + outdated.length === 0) return false;
+  await settleOwners(reading, outdated);
 
   const moduleIds = () => db.values<string>("id", "modules");
   const pageIds = () =>
