@@ -9,8 +9,8 @@ import { overviewOf, pageView, treeOf } from "../server/api/wiki.ts";
 import { idsIn } from "../web/wiki/tree-shape.ts";
 import { allDecisions, contentOf } from "../wiki/decisions/find.ts";
 import { describeModule } from "../wiki/modules.ts";
-import { WORKSPACE } from "../wiki/pages/find.ts";
 import { readPage } from "../wiki/pages/read.ts";
+import { WORKSPACE } from "../wiki/shelves/find.ts";
 
 /** `folder` is where it lies in the site: empty, or ending in a slash. */
 export interface Document<View> {

@@ -3,7 +3,7 @@ import type { Reading } from "../graph/reading.ts";
 import { allDecisions } from "../wiki/decisions/find.ts";
 import { readmeAmong } from "../wiki/facts/purpose.ts";
 import { childrenOf, listModules } from "../wiki/modules.ts";
-import { WORKSPACE } from "../wiki/pages/find.ts";
+import { WORKSPACE } from "../wiki/shelves/find.ts";
 import { decisionItem, decisionItems, historyItems, pageItem } from "./background.ts";
 import { listItem } from "./lists.ts";
 import type { Item, Plan } from "./plan.ts";

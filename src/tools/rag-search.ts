@@ -5,7 +5,7 @@ import type { Reading } from "../graph/reading.ts";
 import { matchPaths } from "../graph/targets/resolve.ts";
 import { suggestionsFor } from "../graph/targets/suggest.ts";
 import { quote } from "../pack/quote.ts";
-import { shelvesOf } from "../wiki/pages/find.ts";
+import { shelvesOf } from "../wiki/shelves/find.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
 import { codeOfPage } from "./target.ts";

@@ -2,7 +2,7 @@ import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { type Choice, isChoice, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
 import { codeOf, moduleTree } from "../wiki/modules.ts";
-import { findPage } from "../wiki/pages/find.ts";
+import { findPage } from "../wiki/shelves/find.ts";
 
 /** For a module that is only a page: the folders and files that its `source` names. Undefined for any other id. */
 export function codeOfPage(reading: Reading, id: string): string[] | undefined {

@@ -4,7 +4,7 @@ import { citeFile } from "../graph/provenance.ts";
 import { type Choice, isChoice, pathOfSubject, resolveTarget } from "../graph/targets/resolve.ts";
 import { allDecisions, contentOf, type Decision, decisionsFor, decisionsNamed } from "../wiki/decisions/find.ts";
 import { codeOf, moduleTree } from "../wiki/modules.ts";
-import { findPage } from "../wiki/pages/find.ts";
+import { findPage } from "../wiki/shelves/find.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool, type ToolContext } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";

@@ -3,8 +3,8 @@ import { isInside } from "../base/files.ts";
 import { nearest } from "../base/nearest.ts";
 import type { Reading } from "../graph/reading.ts";
 import { childrenOf, moduleOf, moduleTree } from "./modules.ts";
-import { findPage, moduleIdFrom, WORKSPACE } from "./pages/find.ts";
 import { pathNamed } from "./paths.ts";
+import { findPage, moduleIdFrom, WORKSPACE } from "./shelves/find.ts";
 
 const MAX_OFFERS = 10;
 

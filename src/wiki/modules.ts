@@ -5,10 +5,10 @@ import { connectionOf } from "../graph/connection.ts";
 import { isUnder } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { type Excerpt, oneLineOf } from "./pages/excerpt.ts";
-import { findPage, mayDescribe, shelvesOf, WORKSPACE } from "./pages/find.ts";
 import { readPage } from "./pages/read.ts";
 import { pathNamed } from "./paths.ts";
 import { selfAndAncestors } from "./rows.ts";
+import { findPage, mayDescribe, shelvesOf, WORKSPACE } from "./shelves/find.ts";
 
 export interface ModuleEntry {
   moduleId: string;

@@ -3,7 +3,7 @@ import { compareText, isUnder } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { resolveModule } from "./module-target.ts";
 import { moduleOf, moduleTree } from "./modules.ts";
-import { WORKSPACE } from "./pages/find.ts";
+import { WORKSPACE } from "./shelves/find.ts";
 
 /** The named modules and all below them, or with no name the whole wiki: leaves first, the workspace last. */
 export function selectModules(reading: Reading, names: readonly string[]): string[] {

@@ -11,10 +11,10 @@ import { contentWith, factsOf } from "./facts/page.ts";
 import { storeDigests } from "./facts/store.ts";
 import { workspaceFacts } from "./facts/workspace.ts";
 import { OWN_WIKI } from "./locations.ts";
-import { WORKSPACE } from "./pages/find.ts";
-import { OwnPages } from "./pages/own-pages.ts";
-import { settleOwners } from "./pages/owners.ts";
 import { selfAndAncestors } from "./rows.ts";
+import { WORKSPACE } from "./shelves/find.ts";
+import { OwnPages } from "./shelves/own-pages.ts";
+import { settleOwners } from "./shelves/owners.ts";
 
 const OWN_PAGES = `${OWN_WIKI}/private/`;
 

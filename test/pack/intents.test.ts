@@ -267,7 +267,10 @@ test("a task's pack keeps to the repository that the report is about", async () 
 
 test("a trace under a heading about the reporter's machine is read, and the list of versions is not", async () => {
   const { ask: askOne } = await indexed({
-    mailer: { "queue.py": "def drain_outbox(letters):\n    return letters[0]\n", "ubuntu.py": "def ubuntu():\n    pass\n" },
+    mailer: {
+      "queue.py": "def drain_outbox(letters):\n    return letters[0]\n",
+      "ubuntu.py": "def ubuntu():\n    pass\n",
+    },
   });
   const trace = '  File "/srv/queue.py", line 2, in drain_outbox\nIndexError: list index out of range';
   const target = `It crashes\n\n### Environment\n\nOS: ubuntu\n\n${trace}\n`;

@@ -93,7 +93,10 @@ test.each([
 });
 
 test.each([
-  ["a.rst", ".. _adr-2:\n~~~~~~~~~~~~\nUse Postgres\n~~~~~~~~~~~~\n\nStatus\n++++++\nAccepted\n\nDecision\n++++++++\nWe use it.\n"],
+  [
+    "a.rst",
+    ".. _adr-2:\n~~~~~~~~~~~~\nUse Postgres\n~~~~~~~~~~~~\n\nStatus\n++++++\nAccepted\n\nDecision\n++++++++\nWe use it.\n",
+  ],
   ["a.rst", "2. Use Postgres\n###############\n\nStatus\n======\n\nAccepted\n\nDecision\n========\n\nWe use it.\n"],
   ["a.rst", "---------------\n1. Use Postgres\n---------------\n\n:Status: Accepted\n\nWe use it.\n"],
   ["a.adoc", "// A comment\n[[adr-2]]\n= 2. Use Postgres\nAnn Lee\n:toc:\n:status: accepted\n\nWe use it.\n"],

@@ -230,27 +230,30 @@ test("a repository's page looks past news and src/, and a module's names its mai
   expect(await page("kiln/src/plan")).toContain("## Tests\n\n- `kiln/tests/test_day.py`\n");
 });
 
-test.each([true, false])("a namesake gets none of a project's pages, which come back with it (recorded: %s)", async (isRecorded) => {
-  const { home, roots, ask } = await indexed({ store: STORE });
-  const page = pageFile(home, "store");
-  writeFiles(home, {
-    "wiki-output/private/store/index.md": `${readFileSync(page, "utf8")}\nAsk Dana about refunds.\n`,
-    "wiki-output/private/store/001-cents.md": "# Keep cents\n\nStatus: accepted\n",
-  });
-  const told = async () =>
-    JSON.stringify([
-      await ask("wiki_get_module", { module_id: "store", depth: "full" }),
-      await ask("wiki_get_decisions", { target: "store" }),
-      (await ask("rag_search", { query: "Dana cents" })).hits,
-    ]);
-  await loregate(home, "repo", "remove", "store");
-  if (!isRecorded) rmSync(path.join(home, "state/page-owners.json"));
-  await loregate(home, "index", makeRepo("store", { "oven.py": "def bake():\n    pass\n" }));
-  expect(await told()).toMatch(/^(?!.*(Dana|Keep cents)).*bake/);
+test.each([true, false])(
+  "a namesake gets none of a project's pages, which come back with it (recorded: %s)",
+  async (isRecorded) => {
+    const { home, roots, ask } = await indexed({ store: STORE });
+    const page = pageFile(home, "store");
+    writeFiles(home, {
+      "wiki-output/private/store/index.md": `${readFileSync(page, "utf8")}\nAsk Dana about refunds.\n`,
+      "wiki-output/private/store/001-cents.md": "# Keep cents\n\nStatus: accepted\n",
+    });
+    const told = async () =>
+      JSON.stringify([
+        await ask("wiki_get_module", { module_id: "store", depth: "full" }),
+        await ask("wiki_get_decisions", { target: "store" }),
+        (await ask("rag_search", { query: "Dana cents" })).hits,
+      ]);
+    await loregate(home, "repo", "remove", "store");
+    if (!isRecorded) rmSync(path.join(home, "state/page-owners.json"));
+    await loregate(home, "index", makeRepo("store", { "oven.py": "def bake():\n    pass\n" }));
+    expect(await told()).toMatch(/^(?!.*(Dana|Keep cents)).*bake/);
 
-  await loregate(home, "repo", "remove", "store");
-  const clone = path.join(tempFolder(), "store");
-  git(roots.store, "clone", ".", clone);
-  await loregate(home, "index", clone);
-  expect(await told()).toMatch(/Ask Dana.*Keep cents/);
-});
+    await loregate(home, "repo", "remove", "store");
+    const clone = path.join(tempFolder(), "store");
+    git(roots.store, "clone", ".", clone);
+    await loregate(home, "index", clone);
+    expect(await told()).toMatch(/Ask Dana.*Keep cents/);
+  },
+);

@@ -4,7 +4,7 @@ import { connectionOf } from "../../graph/connection.ts";
 import { type FileNote, fileNotes, repoFigures } from "../../graph/figures.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { diskPath, readInside } from "../../graph/source.ts";
-import { type ClaimCounts, countClaims } from "../../wiki/claims/count.ts";
+import { type ClaimCounts, countClaims } from "../../wiki/claim-counts.ts";
 import { type Activity, activities } from "../update/activity.ts";
 import { reasonToSkipContent } from "../update/classify.ts";
 import { configuredRepositories } from "../update/repositories.ts";

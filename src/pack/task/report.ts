@@ -38,7 +38,9 @@ export function readReport(written: string): Report {
     const heading = !isFenced && HEADING.exec(line)?.slice(1).join("");
     if (heading) isAside = ABOUT_THE_MACHINE.test(heading);
     // A heading alone decides nothing: people paste the trace or the steps under whichever one is nearest.
-    const isInventory = isAside && (heading ? heading.split(" ").length <= 4 : (INVENTORY.test(line.slice(0, 200).trim()) && !TRACE.test(line)));
+    const isInventory =
+      isAside &&
+      (heading ? heading.split(" ").length <= 4 : INVENTORY.test(line.slice(0, 200).trim()) && !TRACE.test(line));
     if (FENCE.test(line)) isFenced = !isFenced;
     else if (!isInventory && !FILLER.test(line) && !(heading && ABOUT_THE_FORM.test(heading))) {
       kept.push(line);

@@ -10,7 +10,7 @@ import { searchPassages } from "../../search/search.ts";
 import { relative } from "../../search/signals.ts";
 import { topIndexes } from "../../search/top.ts";
 import { decisionsNamed } from "../../wiki/decisions/find.ts";
-import { shelvesOf } from "../../wiki/pages/find.ts";
+import { shelvesOf } from "../../wiki/shelves/find.ts";
 import { decisionItem, decisionItems, historyItems, pagesAround, passageItem } from "../background.ts";
 import { Quoter } from "../code.ts";
 import { isInTest, listItem, testsItem, usersItem } from "../lists.ts";

@@ -5,7 +5,7 @@ import type { Reading } from "../../graph/reading.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
-import { PAGE_NAME, shelfOf } from "../../wiki/pages/find.ts";
+import { PAGE_NAME, shelfOf } from "../../wiki/shelves/find.ts";
 import type { LinkFinder } from "./document.ts";
 
 const MAX_LOOKUPS = 500;

@@ -2,14 +2,9 @@ import type { Catalog } from "../../graph/catalog.ts";
 import { type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
-import type { Citation } from "../claims/parse.ts";
+import type { Passage } from "../claims/parse.ts";
 import { pathNamed } from "../paths.ts";
 import { segmentsOf } from "./mentions.ts";
-
-/** Lines of a file with their text, as a model is shown them. */
-export interface Passage extends Citation {
-  text: string;
-}
 
 /** One claim, as the mechanical check sees it. */
 export interface Subject {

@@ -1,7 +1,6 @@
 import type { Reading } from "../../graph/reading.ts";
-import type { Passage } from "../check/subject.ts";
-import { shownText } from "../prompt.ts";
-import type { Citation } from "./parse.ts";
+import type { Citation, Passage } from "./parse.ts";
+import { shownText } from "./prompt.ts";
 import { linesAt, type Span, spanAt } from "./spans.ts";
 
 /** Lines as a model is shown them, together with the span that remembers them. */

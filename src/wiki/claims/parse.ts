@@ -8,6 +8,11 @@ export interface Citation {
   last: number;
 }
 
+/** Lines of a file with their text, as a model is shown them. */
+export interface Passage extends Citation {
+  text: string;
+}
+
 /** A sentence, list item or table row of a page. */
 export interface Statement {
   /** A hash of it as it is written, citations included. */

@@ -4,9 +4,9 @@ import { connectionOf } from "../../graph/connection.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, pathRange } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
-import { findPage, mayDescribe, shelfOf } from "../pages/find.ts";
-import { parseDocument } from "../pages/front-matter.ts";
 import { selfAndAncestors } from "../rows.ts";
+import { findPage, mayDescribe, shelfOf } from "../shelves/find.ts";
+import { parseDocument } from "../shelves/front-matter.ts";
 
 export interface Decision {
   /** "<module or repository>/<file name without its ending>" */

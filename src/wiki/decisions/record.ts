@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type Block, blocksOf, plainText, shortened, textOf } from "../markdown.ts";
 import { asMarkdown } from "../other-markups.ts";
-import { parseDocument } from "../pages/front-matter.ts";
+import { parseDocument } from "../shelves/front-matter.ts";
 import { statusOf } from "./status.ts";
 
 export interface DecisionRecord {
@@ -30,15 +30,16 @@ export function parseRecord(file: string, text: string): DecisionRecord {
   const { fields, body } = parseDocument(text);
   const blocks = blocksOf(asMarkdown(file, body.split("\n")));
   const heading = blocks.find(isHeading);
-  const isTitle =
-    heading && ![STATUS_HEADING, CONTEXT_HEADING].some((part) => isPart(heading, part));
+  const isTitle = heading && ![STATUS_HEADING, CONTEXT_HEADING].some((part) => isPart(heading, part));
   const fromName = path.posix
     .parse(file)
     .name.replace(/^(adr)?[-_\d]+/i, "")
     .replace(/[-_]+/g, " ");
   const title = plainText(fields.title?.[0] ?? (isTitle ? textOf(heading) : fromName)).replace(NUMBERING, "");
 
-  const parts = blocks.filter((block) => block !== heading || !isTitle || (block.level > 1 && DECISION_HEADING.test(textOf(block))));
+  const parts = blocks.filter(
+    (block) => block !== heading || !isTitle || (block.level > 1 && DECISION_HEADING.test(textOf(block))),
+  );
   const isProse = (block: Block) =>
     block.kind === "paragraph" && !FIELD.test(textOf(block)) && !STATUS_FIELD.test(textOf(block));
   const statusBlocks = under(parts, STATUS_HEADING);

@@ -12,10 +12,16 @@ const status = (english: string, others: string) =>
   new RegExp(`^(?:(?:${english})${GOES_ON}|(?:${others})${ENDS})`, "iu");
 
 const STATUSES: readonly [string, RegExp][] = [
-  ["superseded", status("super[sc]eded|replaced(?= by)", ".{0,40}(?:대체|置き?換え|置換)|已?被.{0,40}(?:取代|替代)|已(?:取代|替代)")],
+  [
+    "superseded",
+    status("super[sc]eded|replaced(?= by)", ".{0,40}(?:대체|置き?換え|置換)|已?被.{0,40}(?:取代|替代)|已(?:取代|替代)"),
+  ],
   ["deprecated", status("deprecated", "폐기|사용 ?중단|非推奨|廃止|已?(?:弃用|废弃)")],
   ["rejected", status("rejected", "거부|거절|기각|반려|却下|不採用|已?(?:拒绝|否决)")],
-  ["proposed", status("proposed|not yet accepted|not accepted yet", "제안|已?(?:提案|提议)|承認待ち|승인 ?대기|미승인|未承認")],
+  [
+    "proposed",
+    status("proposed|not yet accepted|not accepted yet", "제안|已?(?:提案|提议)|承認待ち|승인 ?대기|미승인|未承認"),
+  ],
   ["accepted", status("accepted", "승인|채택|수락|확정|承認|採用|採択|受理|已?(?:接受|采纳|通过)")],
 ];
 const ENDS_ITS_LIFE = new Set(["superseded", "deprecated"]);

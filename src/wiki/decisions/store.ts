@@ -4,8 +4,8 @@ import { connectionOf } from "../../graph/connection.ts";
 import { folderOf, type IndexedFile, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
-import { findPage, mayDescribe, PAGE_NAME, shelfOf, WORKSPACE } from "../pages/find.ts";
 import { pathNamed } from "../paths.ts";
+import { findPage, mayDescribe, PAGE_NAME, shelfOf, WORKSPACE } from "../shelves/find.ts";
 import { parseRecord } from "./record.ts";
 import { keysOf, type Tie, tiesOf } from "./ties.ts";
 

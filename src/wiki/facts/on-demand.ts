@@ -1,6 +1,6 @@
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import type { PageContent } from "../pages/format.ts";
+import type { PageContent } from "../shelves/format.ts";
 import { digestFolders } from "./digest.ts";
 import { loadOutline } from "./outline.ts";
 import { contentWith, factsOf } from "./page.ts";

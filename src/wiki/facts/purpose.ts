@@ -36,9 +36,10 @@ export function purposeOf(reading: Reading, folder: string, files: readonly Inde
     return code.length === 1 || FRONT_FILE.test(name) || name === path.posix.basename(folder);
   };
   const docs = code.filter(stands).map(({ doc }) => statedPurpose(doc));
-  const purpose = [readme && openingOf(asMarkdown(readme.path, sourceLines(reading, readme)), path.posix.basename(folder)), ...docs].find(
-    (text) => text && !BOILERPLATE.test(text),
-  );
+  const purpose = [
+    readme && openingOf(asMarkdown(readme.path, sourceLines(reading, readme)), path.posix.basename(folder)),
+    ...docs,
+  ].find((text) => text && !BOILERPLATE.test(text));
   return purpose && shortened(purpose, PURPOSE_CHARS);
 }
 

@@ -1,6 +1,6 @@
 import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { WORKSPACE } from "../pages/find.ts";
+import { WORKSPACE } from "../shelves/find.ts";
 import { wordingFor } from "../wording.ts";
 import { diagramOf } from "./diagram.ts";
 import { type Facts, sections } from "./page.ts";

@@ -16,8 +16,8 @@ import {
   PAGE_NAME,
   shelfOf,
   WORKSPACE,
-} from "./find.ts";
-import { composePage, parsePage } from "./format.ts";
+} from "../shelves/find.ts";
+import { composePage, parsePage } from "../shelves/format.ts";
 import { linesToHide } from "./hidden.ts";
 
 export interface PageLine {

@@ -58,7 +58,8 @@ export async function casesOf(reading: Reading, page: Page, { findsLines = true 
 
 function whyAbsent({ catalog }: Reading, scope: readonly string[], { path, first, last }: Citation): string {
   const meant = filesCited(catalog, scope, path);
-  const problem = meant.length > 1 ? `may mean ${meant.slice(0, 3).join(" or ")}; write more of its path` : "does not exist";
+  const problem =
+    meant.length > 1 ? `may mean ${meant.slice(0, 3).join(" or ")}; write more of its path` : "does not exist";
   return `${asCode(placeOf(path, first, last))} ${problem}`;
 }
 
@@ -83,9 +84,16 @@ function citedLines(reading: Reading, claim: Claim, entry: Entry | undefined, sc
   // An earlier anchor holds, unless the file that the citation means is there and is a namesake of the anchor's.
   const isNamesake = ({ path }: Span, index: number) => {
     const meant = filesCited(reading.catalog, scope, claim.cited[index]?.path ?? "");
-    return meant.length > 1 || (meant.length === 1 && meant[0] !== path && reading.catalog.file(path) && posix.basename(path) === posix.basename(meant[0] ?? ""));
+    return (
+      meant.length > 1 ||
+      (meant.length === 1 &&
+        meant[0] !== path &&
+        reading.catalog.file(path) &&
+        posix.basename(path) === posix.basename(meant[0] ?? ""))
+    );
   };
-  const isAnchored = claim.cited.length > 0 && entry?.spans.length === claim.cited.length && !entry.spans.some(isNamesake);
+  const isAnchored =
+    claim.cited.length > 0 && entry?.spans.length === claim.cited.length && !entry.spans.some(isNamesake);
   const spans = isAnchored ? entry.spans : undefined;
   const places =
     spans?.map((span) => locate(reading, span) ?? successorOf(reading, span)) ?? claim.cited.map(asWritten);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { countTokens } from "../../base/tokens.ts";
 import type { ChatModel } from "../../models/chat/model.ts";
 import { subjectOf } from "../claims/ledger.ts";
-import { fitted, framed } from "../prompt.ts";
+import { fitted, framed } from "../claims/prompt.ts";
 import type { Run } from "../run.ts";
 import { MAX_CLAIM_CHARS, rulesFor } from "../writing/brief.ts";
 import { objectionTo, tidied } from "../writing/vet.ts";

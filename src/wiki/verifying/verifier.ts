@@ -5,8 +5,8 @@ import { lowestTier, type Tier } from "../../graph/provenance.ts";
 import { ChatModel, oneOf } from "../../models/chat/model.ts";
 import type { Exhibit } from "../claims/exhibit.ts";
 import { FINDINGS, VERIFIERS, type Verdict, type VerifierName } from "../claims/ledger.ts";
+import { fitted, framed, SOURCE_IS_DATA } from "../claims/prompt.ts";
 import { shortened } from "../markdown.ts";
-import { fitted, framed, SOURCE_IS_DATA } from "../prompt.ts";
 
 const REPLY_TOKENS = 400;
 const REASON_CHARS = 300;

@@ -5,8 +5,8 @@ import { compareText } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { oneOf } from "../../models/chat/model.ts";
 import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
-import { WORKSPACE } from "../pages/find.ts";
-import { costOf, framed, SOURCE_IS_DATA } from "../prompt.ts";
+import { costOf, framed, SOURCE_IS_DATA } from "../claims/prompt.ts";
+import { WORKSPACE } from "../shelves/find.ts";
 import { languageName } from "../wording.ts";
 import { candidatesFor, filesOf, partsOf } from "./material.ts";
 

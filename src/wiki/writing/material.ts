@@ -4,8 +4,8 @@ import type { Reading } from "../../graph/reading.ts";
 import type { Citation } from "../claims/parse.ts";
 import { readmeAmong } from "../facts/purpose.ts";
 import { childrenOf, moduleOf } from "../modules.ts";
-import { WORKSPACE } from "../pages/find.ts";
 import { readPage } from "../pages/read.ts";
+import { WORKSPACE } from "../shelves/find.ts";
 
 /** Lines that the writer could be shown. */
 export interface Candidate extends Citation {

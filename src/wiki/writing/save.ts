@@ -8,10 +8,10 @@ import { loadOutline } from "../facts/outline.ts";
 import { contentWith, factsOf, sections } from "../facts/page.ts";
 import { workspaceFacts } from "../facts/workspace.ts";
 import { asText } from "../markdown.ts";
-import { WORKSPACE } from "../pages/find.ts";
-import type { PageContent } from "../pages/format.ts";
-import { OwnPages } from "../pages/own-pages.ts";
 import type { Run } from "../run.ts";
+import { WORKSPACE } from "../shelves/find.ts";
+import type { PageContent } from "../shelves/format.ts";
+import { OwnPages } from "../shelves/own-pages.ts";
 import { wordingFor } from "../wording.ts";
 
 /** A claim on its way into a generated page. */

@@ -4,7 +4,7 @@ import { checkClaim } from "../check/check.ts";
 import { mentionsOf, wordsIn } from "../check/mentions.ts";
 import type { Exhibit } from "../claims/exhibit.ts";
 import { asText } from "../markdown.ts";
-import { WORKSPACE } from "../pages/find.ts";
+import { WORKSPACE } from "../shelves/find.ts";
 import { MAX_CLAIM_CHARS } from "./brief.ts";
 
 const MIN_CHARS = 12;

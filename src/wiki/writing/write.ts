@@ -3,10 +3,10 @@ import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { ChatModel } from "../../models/chat/model.ts";
 import { Ledger } from "../claims/ledger.ts";
-import { WORKSPACE } from "../pages/find.ts";
 import { readPage } from "../pages/read.ts";
 import { eachPage, type Failure, type Run } from "../run.ts";
 import { selectModules } from "../selection.ts";
+import { WORKSPACE } from "../shelves/find.ts";
 import { wordingFor } from "../wording.ts";
 import {
   type Brief,

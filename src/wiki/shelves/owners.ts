@@ -63,7 +63,10 @@ export async function settleOwners(reading: Reading, repos: readonly Repo[]): Pr
 
 async function projectOf({ root, head }: Repo, hashes: readonly string[]): Promise<Project> {
   const address = head ? await git(root, ["config", "--get", "remote.origin.url"]).catch(() => "") : "";
-  const origin = address.trim().replace(/^(\w+:\/\/)?([^/]*@)?|(\.git)?\/?$/g, "").replace(":", "/");
+  const origin = address
+    .trim()
+    .replace(/^(\w+:\/\/)?([^/]*@)?|(\.git)?\/?$/g, "")
+    .replace(":", "/");
   const files = hashes.toSorted().slice(0, SAMPLED_FILES);
   return { root, commit: head ?? undefined, origin: origin ? contentHash(origin.toLowerCase()) : undefined, files };
 }

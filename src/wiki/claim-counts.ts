@@ -1,9 +1,9 @@
-import type { Tier } from "../../graph/provenance.ts";
-import type { Reading } from "../../graph/reading.ts";
-import { moduleTree } from "../modules.ts";
-import { WORKSPACE } from "../pages/find.ts";
-import { readPage } from "../pages/read.ts";
-import type { Claim } from "./standing.ts";
+import type { Tier } from "../graph/provenance.ts";
+import type { Reading } from "../graph/reading.ts";
+import type { Claim } from "./claims/standing.ts";
+import { moduleTree } from "./modules.ts";
+import { readPage } from "./pages/read.ts";
+import { WORKSPACE } from "./shelves/find.ts";
 
 export interface ClaimCounts {
   /** The pages that hold prose. */
