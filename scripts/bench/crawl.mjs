@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { stringify } from "yaml";
+import { dump } from "js-yaml";
 import { loregateCommand, median, printTable, scratchFolder, timeCommand } from "./support/measure.mjs";
 
 const { values } = parseArgs({
@@ -36,7 +36,7 @@ ${times(operations, (n) => `  /** Does job ${n} of ${name}. */\n  M0 job${n}(1: 
       requestBody: { content: { "application/json": { schema: schema() } } },
     });
     const paths = Object.fromEntries(times(operations, (n) => [`/${name}/job${n}`, { post: post(n) }]));
-    return stringify({ openapi: "3.0.3", info: { title: name }, paths });
+    return dump({ openapi: "3.0.3", info: { title: name }, paths });
   },
 };
 
@@ -59,7 +59,7 @@ times(FILES, (index) => writeDefinition(index, OPERATIONS));
 const runs = { first: [], unchanged: [], "after one edit": [], "--version, for scale": [] };
 for (let run = 0; run < Number(values.runs); run++) {
   const home = scratchFolder();
-  writeFileSync(path.join(home, "loregate.yaml"), stringify({ repos }));
+  writeFileSync(path.join(home, "loregate.yaml"), dump({ repos }));
   const crawl = () => timeCommand(loregateCommand(home, "registry", "crawl"));
   writeDefinition(0, OPERATIONS);
   runs.first.push(await crawl());

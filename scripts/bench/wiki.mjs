@@ -7,7 +7,7 @@ import { execFile, execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs, promisify } from "node:util";
-import { parse } from "yaml";
+import { load as loadYaml } from "js-yaml";
 import { agreeable, startModels } from "../../test/support/model-stand-in.mjs";
 import {
   connectStdio,
@@ -95,7 +95,7 @@ function ollamaVerifier() {
 
 async function accuracy() {
   const pages = plant();
-  const configured = options.verifiers ? parse(readFileSync(options.verifiers, "utf8")).verifiers : ollamaVerifier();
+  const configured = options.verifiers ? loadYaml(readFileSync(options.verifiers, "utf8")).verifiers : ollamaVerifier();
   const stages = ["mechanical", ...["local", "haiku", "sonnet"].filter((stage) => configured[stage])];
   const verifiers = {};
   for (const stage of stages) {

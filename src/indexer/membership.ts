@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { type Document, isSeq } from "yaml";
 import { LoregateError } from "../base/errors.ts";
 import { isInside } from "../base/files.ts";
 import { git } from "../base/git.ts";
@@ -22,14 +21,14 @@ export async function addRepositories(home: Home, paths: readonly string[]): Pro
   if (paths.length === 0) return [];
   const roots = [...new Set(paths.flatMap((given) => repositoriesIn(sourceFolder(home, given), home)))];
   const moved = await findMoved(home, roots);
-  await editSettings(home, (document, settings) => {
+  await editSettings(home, (lists, settings) => {
     const before = configuredRepositories(home, settings);
     keepNames(home, before);
     for (const root of roots.filter((candidate) => !before.some((known) => known.root === candidate))) {
       const old = before.find(({ name }) => name === moved.get(root));
       if (old && before.filter(({ entry }) => entry === old.entry).length === 1) {
-        document.setIn(["repos", old.entry], document.createNode({ path: root, name: old.name }, { flow: true }));
-      } else append(document, ["repos"], root);
+        lists.replace(["repos"], old.entry, { path: root, name: old.name });
+      } else lists.append(["repos"], root);
     }
   });
   const after = configuredRepositories(home, loadSettings(home));
@@ -39,15 +38,15 @@ export async function addRepositories(home: Home, paths: readonly string[]): Pro
 
 export async function addWiki(home: Home, given: string): Promise<void> {
   const folder = existingFolder(given);
-  await editSettings(home, (document, { wiki }) => {
+  await editSettings(home, (lists, { wiki }) => {
     const isIncluded = wiki.include.some((written) => realFolder(settingsPath(home, written)) === folder);
-    if (!isIncluded) append(document, ["wiki", "include"], folder);
+    if (!isIncluded) lists.append(["wiki", "include"], folder);
   });
 }
 
 /** Takes a repository out of the settings. Its folder, and the pages that were written about it, stay. */
 export async function removeRepository(home: Home, name: string): Promise<void> {
-  await editSettings(home, (document, settings) => {
+  await editSettings(home, (lists, settings) => {
     const all = configuredRepositories(home, settings);
     const leaving = all.find((repo) => repo.name.toLowerCase() === name.toLowerCase());
     if (!leaving) {
@@ -65,18 +64,10 @@ export async function removeRepository(home: Home, name: string): Promise<void> 
       const folder = realFolder(settingsPath(home, written));
       const isRepository = all.some(({ root }) => root === folder);
       if (isRepository ? folder !== leaving.root : !isInside(folder, leaving.root)) continue;
-      document.deleteIn(["repos", entry]);
-      for (const other of all) if (other.entry === entry && other !== leaving) append(document, ["repos"], other.root);
+      lists.remove(["repos"], entry);
+      for (const other of all) if (other.entry === entry && other !== leaving) lists.append(["repos"], other.root);
     }
   });
-}
-
-function append(document: Document, keys: string[], value: string): void {
-  const [section = ""] = keys;
-  // A key with nothing under it stays, since comments hang on it.
-  if (keys.length > 1 && document.get(section) == null) document.set(section, document.createNode({}));
-  if (isSeq(document.getIn(keys))) document.addIn(keys, value);
-  else document.setIn(keys, document.createNode([value]));
 }
 
 function existingFolder(given: string): string {

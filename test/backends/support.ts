@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { parse } from "yaml";
+import { load as loadYaml } from "js-yaml";
 import { run } from "../support/cli.ts";
 import { writeFiles } from "../support/workspace.ts";
 
 export function changeSettings(home, changes) {
-  const settings = parse(readFileSync(path.join(home, "loregate.yaml"), "utf8"));
+  const settings = loadYaml(readFileSync(path.join(home, "loregate.yaml"), "utf8"));
   writeFiles(home, { "loregate.yaml": JSON.stringify({ ...settings, ...changes }) });
 }
 

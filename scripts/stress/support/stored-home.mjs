@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
+import { load as loadYaml } from "js-yaml";
 import Database from "libsql";
-import { parse } from "yaml";
 import { agreeable, startModels } from "../../../test/support/model-stand-in.mjs";
 import { scratchFolder } from "../../bench/support/measure.mjs";
 import { loregate } from "./command.mjs";
@@ -64,8 +64,8 @@ export class StoredHome {
         [],
       );
       const settings = readFileSync(path.join(this.folder, "loregate.yaml"), "utf8");
-      assert(settings.includes(SETTINGS_COMMENT) && parse(settings).verifiers, "the settings are not whole");
-      this.repos = parse(settings).repos;
+      assert(settings.includes(SETTINGS_COMMENT) && loadYaml(settings).verifiers, "the settings are not whole");
+      this.repos = loadYaml(settings).repos;
       for (const [name, text] of Object.entries(this.#personal)) assert.equal(this.#page(name), text);
     } catch (error) {
       fault(`after ${when}`, error);

@@ -1,12 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { YAMLException } from "js-yaml";
 import * as z from "zod";
 import { asLoregateError, LoregateError } from "../errors.ts";
 import { readText } from "../files.ts";
 import { expandTilde, type Home } from "../home.ts";
+import { isJsonObject } from "../json.ts";
 import { nearest } from "../nearest.ts";
 import { turnMemory } from "../turn.ts";
+import { nodesAlong, type YamlNode, yamlNodes } from "../yaml.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { expandVariables, LATE_KEYS } from "./variables.ts";
 
@@ -17,7 +19,7 @@ export function loadSettings(home: Home): Settings {
   return parseSettings(settingsText(home), home.settingsFile);
 }
 
-/** In YAML a lone CR ends a line too, but the parser would let a comment run on past it. */
+/** In YAML a lone CR ends a line too. */
 export function settingsText({ settingsFile }: Home): string {
   return existsSync(settingsFile) ? readText(settingsFile).replaceAll("\r", "\n") : "";
 }
@@ -28,9 +30,7 @@ export function settingsPath(home: Home, written: string): string {
 }
 
 export function parseSettings(text: string, file: string): Settings {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-  const where = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
+  const where = (offset = 0) => `${file}:${text.slice(0, offset).split("\n").length}`;
   const invalid = (offset: number | undefined, problem: string, hint: string) =>
     new LoregateError("invalid_settings", `${where(offset)}: ${problem}`, hint);
 
@@ -38,29 +38,39 @@ export function parseSettings(text: string, file: string): Settings {
   if (foreignAt >= 0) throw invalid(foreignAt, "the file is not UTF-8 text.", "Save it as UTF-8.");
   const [unseen] = text.matchAll(/^[ -]*(?:\w+:)?[\u00A0\u3000]/gm);
   if (unseen) throw invalid(unseen.index, "a no-break or wide space is no space in YAML.", "Type a plain space there.");
-  const [syntaxError] = document.errors;
-  if (syntaxError) {
-    const hint = syntaxError.code === "BAD_DQ_ESCAPE" ? SINGLE_QUOTES : "Correct the YAML on that line.";
-    throw invalid(syntaxError.pos[0], `${syntaxError.message}.`, hint);
+  let documents: YamlNode[];
+  try {
+    documents = yamlNodes(text);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const hint = /escape|hexadecimal/.test(error.reason) ? SINGLE_QUOTES : "Correct the YAML on that line.";
+    throw invalid(error.mark?.position, `${error.reason}.`, hint);
   }
-  visit(document, {
-    Pair(_, { key, value }) {
-      // `wiki:` with nothing under it means the defaults.
-      if (isScalar(value) && value.value === null) return visit.REMOVE;
-      if (!isScalar(key) || !LATE_KEYS.has(key.value)) return undefined;
-      if (isScalar(value)) value.value = value.source;
-      return visit.SKIP;
-    },
-    Scalar(role, node) {
-      if (role === "key" || typeof node.value !== "string") return;
-      if (/^[a-z]:[^\\/]*\p{Cc}/iu.test(node.value))
-        throw invalid(node.range?.[0], "a backslash between double quotes is an escape.", SINGLE_QUOTES);
-      const expanded = expandVariables(node.value, where(node.range?.[0]));
-      node.value = expanded !== node.value && /^\d+$/.test(expanded) ? Number(expanded) : expanded;
-    },
-  });
+  const [root, second] = documents;
+  if (second) throw invalid(second.start, "a second document begins.", "Remove the line of three hyphens.");
+  const nodeAt = (keys: readonly PropertyKey[]) => nodesAlong(root, keys).at(-1);
+  const offsetOf = (keys: readonly PropertyKey[]) => (nodeAt(keys)?.key ?? nodeAt(keys))?.start;
 
-  const { data, error } = settingsSchema.safeParse(document.toJS() ?? {});
+  const prepared = (value: unknown, keys: readonly PropertyKey[]): unknown => {
+    if (Array.isArray(value)) return value.map((item, index) => prepared(item, [...keys, index]));
+    if (isJsonObject(value)) {
+      // `wiki:` with nothing under it means the defaults.
+      const written = Object.entries(value).filter(([, inner]) => inner !== null);
+      return Object.fromEntries(written.map(([key, inner]) => [key, prepared(inner, [...keys, key])]));
+    }
+    if (LATE_KEYS.has(keys.at(-1))) {
+      // A password of digits keeps its leading zeros.
+      const source = text.slice(nodeAt(keys)?.start, nodeAt(keys)?.end);
+      return typeof value !== "string" && /^[\w.+-]+$/.test(source) ? source : String(value);
+    }
+    if (typeof value !== "string") return value;
+    if (/^[a-z]:[^\\/]*\p{Cc}/iu.test(value))
+      throw invalid(offsetOf(keys), "a backslash between double quotes is an escape.", SINGLE_QUOTES);
+    const expanded = value.includes("${") ? expandVariables(value, where(offsetOf(keys))) : value;
+    return expanded !== value && /^\d+$/.test(expanded) ? Number(expanded) : expanded;
+  };
+
+  const { data, error } = settingsSchema.safeParse(prepared(root?.value ?? {}, []));
   if (data) return data;
   const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
   const keys = issue?.path ?? [];
@@ -68,19 +78,10 @@ export function parseSettings(text: string, file: string): Settings {
     const [key = ""] = issue.keys;
     const valid = keysAt(keys);
     const hint = `Did you mean "${nearest(key, valid)}"? The keys here are: ${valid.join(", ")}.`;
-    throw invalid(offsetOf(document, [...keys, key]), `unknown key "${[...keys, key].join(".")}".`, hint);
+    throw invalid(offsetOf([...keys, key]), `unknown key "${[...keys, key].join(".")}".`, hint);
   }
   const problem = `${keys.join(".") || "the file"}: ${issue?.message.replace(/^Invalid \w+: /, "")}.`;
-  throw invalid(offsetOf(document, keys), problem, "Correct that value, or remove the key to get the default.");
-}
-
-function offsetOf(document: Document, keys: readonly PropertyKey[]): number | undefined {
-  if (keys.length === 0) return undefined;
-  const parent = document.getIn(keys.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === keys.at(-1))?.key
-    : document.getIn(keys, true);
-  return isNode(node) ? node.range?.[0] : offsetOf(document, keys.slice(0, -1));
+  throw invalid(offsetOf(keys), problem, "Correct that value, or remove the key to get the default.");
 }
 
 function keysAt(keys: readonly PropertyKey[]): string[] {
