@@ -21,7 +21,7 @@ async function startLoregate(name, policy) {
     name,
     ...(await serve(home)),
     headers: token ? { authorization: `Bearer ${token}` } : {},
-    expected: "[redacted:email]",
+    expected: "[redacted:email:",
   };
 }
 

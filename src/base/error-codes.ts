@@ -55,7 +55,8 @@ export const ERROR_CODES = {
   upstream_busy: "The upstream has `limits.calls_in_flight` calls under way. Nothing was sent.",
   circuit_open: "The upstream keeps failing and is left alone for `retry_after_seconds`. Nothing was sent.",
   confirmation_required: "A person has to confirm this call by its `id`. The same call then goes through once.",
-  masked_argument: "The arguments of a write hold a `[redacted:…]` marker, which would overwrite the real value.",
+  masked_argument:
+    "The arguments hold a mask that cannot be replaced by its value: a secret's in a write, or one from another server or caller.",
   audit_failed: "The audit log cannot be written, so the write was not made.",
   login_required: "The server needs `registry login`, or a caller who signed in with a JWT.",
   credentials_failed: "The keyring or the authorization server did not give the upstream's credentials.",

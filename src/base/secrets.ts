@@ -7,7 +7,8 @@ export function redacted(kind: string): string {
 /** One way to find a kind of value. Every repetition in a pattern is bounded or anchored, so time is linear in the text. */
 export interface MaskRule {
   readonly kind: string;
-  mask(text: string): string;
+  /** `hide` gives what stands for a value; by default, its kind alone. */
+  mask(text: string, hide?: (kind: string, value: string) => string): string;
 }
 
 interface Found {
@@ -23,13 +24,14 @@ const CONTEXT_CHARS = 48;
 
 /** A rule from a global pattern of two groups: what leads up to the value, and the value. */
 export function maskRule(kind: string, pattern: RegExp, accepts?: (found: Found) => boolean): MaskRule {
-  const replace = (match: string, lead: string, value: string, at: number, text: string) => {
-    const end = at + match.length;
-    const before = text.slice(Math.max(0, at - CONTEXT_CHARS), at);
-    const isMasked = accepts?.({ value, lead, before, after: text.slice(end, end + CONTEXT_CHARS) }) ?? true;
-    return isMasked ? lead + redacted(kind) : match;
-  };
-  return { kind, mask: (text) => text.replace(pattern, replace) };
+  const mask: MaskRule["mask"] = (text, hide = redacted) =>
+    text.replace(pattern, (match: string, lead: string, value: string, at: number) => {
+      const end = at + match.length;
+      const before = text.slice(Math.max(0, at - CONTEXT_CHARS), at);
+      const isMasked = accepts?.({ value, lead, before, after: text.slice(end, end + CONTEXT_CHARS) }) ?? true;
+      return isMasked ? lead + hide(kind, value) : match;
+    });
+  return { kind, mask };
 }
 
 /** Names of values that page through a list. They look like secrets, and a caller needs them back unchanged. */

@@ -4,8 +4,9 @@ import type { Gateway } from "../gateway/gateway.ts";
 import { isSame, pendingOf } from "../gateway/registry/review.ts";
 import { checkServerName, checkSource } from "../gateway/registry/rules.ts";
 import { adapterFor } from "../gateway/upstreams/adapters.ts";
+import { scrubber } from "../gateway/upstreams/credentials.ts";
 import { withDeadline } from "../gateway/upstreams/deadline.ts";
-import { scrubbedError, scrubber } from "../gateway/upstreams/secrets.ts";
+import { scrubbedError } from "../gateway/upstreams/secrets.ts";
 import type { Source } from "../gateway/upstreams/source.ts";
 
 export interface HeartbeatAnswer {

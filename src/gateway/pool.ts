@@ -14,8 +14,9 @@ import {
   type UpstreamEvents,
 } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
+import { scrubber } from "./upstreams/credentials.ts";
 import { type Stop, withDeadline } from "./upstreams/deadline.ts";
-import { scrubbedError, scrubber } from "./upstreams/secrets.ts";
+import { scrubbedError } from "./upstreams/secrets.ts";
 import { resolveSource } from "./upstreams/source.ts";
 
 interface Connection {

@@ -3,8 +3,9 @@ import type { Settings } from "../base/settings/schema.ts";
 import { ownCredentials } from "./guard/credentials.ts";
 import type { Reading } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
+import { scrubber } from "./upstreams/credentials.ts";
 import { withDeadline } from "./upstreams/deadline.ts";
-import { scrubbedError, scrubber } from "./upstreams/secrets.ts";
+import { scrubbedError } from "./upstreams/secrets.ts";
 import { isReadFromDisk, resolveSource, type Source } from "./upstreams/source.ts";
 
 /** What a source describes now. */

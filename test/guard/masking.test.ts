@@ -82,6 +82,9 @@ describe("replies", () => {
     "«card:4111111111111111»\n".repeat(20),
     "See [the feed](https://git.example/ann.atom?token=«secret:AB12cd») or https://maps.example/?api_key=«secret:k8Jd02nLq7Xw».",
     "7,«card:4111111111111111»,12,«phone:415-555-2671»,3",
+    "Order #302-555-1234, SKU AB123456C, <tracking_number>415-555-2671</tracking_number>, tel: «phone:302-555-1234»",
+    "order_id: 302-555-1234\ncaller id: «phone:302-555-1234»\n4006381333023",
+    'Next page: https://api.example/items?token=AB12cd34&api_key=«secret:k8Jd02nLq7Xw» <https://a.example/?token=AB12cd34>; rel="next"',
   ])("text: %s", (marked) => check((text) => masker.text(text), marked));
 
   test.each([
@@ -94,7 +97,23 @@ describe("replies", () => {
     `{"next_url": "https://api.example/items?page_token=${JWT}&access_token=«token:${GITHUB}»"}`,
     '{"password": "${DB_PASSWORD}", "access_token": "$SENTRY_TOKEN", "secret": "«secret:$ecret»"}',
     `{"token": "ETH", "secrets": "write", "secret_scanning": "enabled", "password": "", "blob": "${"QUJD".repeat(64)}/AIza${"B".repeat(35)}"}`,
+    '{"order_id": "302-555-1234", "sku": "AB123456C", "ean": "4222222222222", "invoice": {"number": "078-05-1120"}}',
+    '{"caller_id": "«phone:302-555-1234»", "payment_id": "«card:4111 1111 1111 1111»", "phone": {"number": "«phone:3025551234»"}}',
+    '{"next": "https://a.example/x?token=AB12cd34&access_token=«secret:k8Jd02nLq7Xw»", "feed": "https://a.example/x?token=«secret:AB12cd34»"}',
+    '{"links": [{"rel": "next", "href": "/x?token=AB12cd34"}], "_links": {"next": {"href": "/x?token=AB12cd34"}}, "@odata.nextLink": "/x?token=AB12cd34"}',
   ])("JSON: %s", (marked) => check((text) => masker.text(text), marked));
+
+  test("a number is masked only for its field's name", () => {
+    const kept = { id: 4155552671, mobile: 1520331, token: 50256123, secret: 1 };
+    expect(
+      new Masker({ fields: ["salary"] }).value({ ...kept, phone: 4155552671, password: 1234, salary: [-1.5] }),
+    ).toEqual({
+      ...kept,
+      phone: "[redacted:phone]",
+      password: "[redacted:password]",
+      salary: ["[redacted:field]"],
+    });
+  });
 
   test("a value that is escaped in JSON is found, and masked keys stay apart", () => {
     expect(masker.text('["ann\\u0040example.org"]')).toBe('["[redacted:email]"]');

@@ -171,16 +171,17 @@ describe("confirmation", () => {
 });
 
 describe("masking", () => {
+  const untagged = (text) => text.replace(/:[a-z]{12}\]/g, "]");
   const REPLY =
     '{"id":4111111111111111,"big":12345678901234567890,"password":"hunter2","mail":"ann@example.org","ticket":"T-1234","salary":{"net":"lots"}}';
 
-  test("is on for results and errors, before projection, and a mask cannot be written back", async () => {
+  test("is on for results and errors, before projection, and a mask without a tag cannot be written back", async () => {
     const { call, upstream } = await guarded();
     upstream.reply = ({ tool }) => [tool === "balance" ? 200 : 400, REPLY];
     const masked = REPLY.replace("hunter2", "[redacted:password]").replace("ann@example.org", "[redacted:email]");
-    expect((await call("balance")).text).toBe(masked);
+    expect(untagged((await call("balance")).text)).toBe(masked);
     expect((await call("balance", { _fields: ["password"] })).text).toBe('{"password":"[redacted:password]"}');
-    expect((await call("statement")).message).toContain(masked);
+    expect(untagged((await call("statement")).message)).toContain(masked);
     expect((await call("pay", { to: "to [redacted:email]" })).code).toBe("masked_argument");
     expect(upstream.seen.map(({ tool }) => tool)).not.toContain("pay");
   });
@@ -197,7 +198,7 @@ describe("masking", () => {
         servers: { bank: { redact: { keep: ["email"], patterns: { ticket: "T-\\d+" } } } },
       },
     });
-    expect(JSON.parse((await call("balance")).text)).toMatchObject({
+    expect(JSON.parse(untagged((await call("balance")).text))).toMatchObject({
       password: "[redacted:password]",
       mail: "ann@example.org",
       ticket: "[redacted:ticket]",

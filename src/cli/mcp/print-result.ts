@@ -3,6 +3,7 @@ import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { jsonIn, parseJson } from "../../base/json.ts";
 import { UNMATCHED_NOTE } from "../../gateway/fields.ts";
+import { maskCountsOf } from "../../gateway/guard/masking/masks.ts";
 import { shapeOfText } from "../../gateway/results/shape.ts";
 import { INCOMPLETE_NOTE, type ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { printable } from "../output.ts";
@@ -28,7 +29,12 @@ export async function printResult(out: string | undefined, call: () => Promise<T
   for (const block of result.content) if (block.type === "text" && isNote(block)) console.error(printable(block.text));
   const content = result.content.filter((block) => !isNote(block));
   const json = jsonOf({ ...result, content });
-  if (out === undefined) return console.log(json);
+  const masked = maskCountsOf(result);
+  if (out === undefined) {
+    const kinds = Object.entries(masked ?? {}).map(([kind, count]) => `${count} ${kind}`);
+    if (masked) console.error(printable(`Masked: ${kinds.join(", ")}.`));
+    return console.log(json);
+  }
 
   const [only] = content.length === 1 ? content : [];
   const binary = only && binaryOf(only);
@@ -46,7 +52,7 @@ export async function printResult(out: string | undefined, call: () => Promise<T
     );
   }
   const shape = binary?.type ?? (typeof value === "string" ? shapeOfText(value, undefined) : shapeOfText(json, value));
-  console.log(JSON.stringify({ file: path.resolve(out), bytes: saved.length, shape }));
+  console.log(JSON.stringify({ file: path.resolve(out), bytes: saved.length, shape, masked }));
 }
 
 /** A JSON reply as it came, else the structured content, else a text as a string, else all blocks. */

@@ -12,10 +12,12 @@ import { confirm } from "./confirm.ts";
 import { Confirmations, mayConfirm, noSuchWaitingCall, type WaitingCall } from "./confirmations.ts";
 import { addCredentials } from "./credentials.ts";
 import { limitInFlight } from "./in-flight.ts";
-import { mask, refuseMaskedWrites } from "./mask.ts";
+import { mask, reportMasks } from "./mask.ts";
+import { Tags } from "./masking/tags.ts";
 import { CallMetrics } from "./metrics.ts";
 import { project } from "./project.ts";
 import { limitRate, rateStore } from "./rate-limit.ts";
+import { restoreMasks } from "./restore.ts";
 import { retryReads } from "./retry.ts";
 import type { Store } from "./store.ts";
 import { passTrace } from "./trace.ts";
@@ -29,20 +31,23 @@ export class Guard {
   readonly #context: GuardContext;
   readonly #confirmations: Confirmations;
   readonly #rates: Store;
+  readonly #tags: Tags;
 
   constructor(context: GuardContext, callUpstream: Handler) {
     this.#context = context;
     this.auditLog = new AuditLog(context.home, () => context.settings());
     this.#confirmations = new Confirmations(context.home);
     this.#rates = rateStore(context.home);
+    this.#tags = new Tags(context.home);
     // Outermost first. Masking sits inside projection, to see the name of every field.
     // A confirmation is used up only once nothing else would refuse the call.
     const steps: Middleware[] = [
       limitRate(this.#rates),
+      reportMasks,
+      restoreMasks(this.#tags),
       validate,
-      refuseMaskedWrites,
       project,
-      mask,
+      mask(this.#tags),
       limitInFlight,
       breakCircuit,
       confirm(this.#confirmations),
@@ -89,6 +94,7 @@ export class Guard {
     this.auditLog.close();
     this.#confirmations.close();
     this.#rates.close();
+    this.#tags.close();
   }
 
   #record(caller: string, server: string, action: string, details: JsonObject): void {

@@ -1,9 +1,12 @@
-import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import { asLoregateError } from "../../base/errors.ts";
+import { isJsonObject, parseJson } from "../../base/json.ts";
 import type { ToolResult } from "../upstreams/adapter.ts";
 import type { Call, Handler, Middleware } from "./call.ts";
+import { isJson, replaceStrings } from "./masking/json-strings.ts";
+import type { Hide } from "./masking/masker.ts";
 import { maskersFor } from "./masking/maskers.ts";
-
-const MARKER = /\[redacted:\w+\]/;
+import { countMasks, withMaskCounts } from "./masking/masks.ts";
+import type { Tags } from "./masking/tags.ts";
 
 /** How to mask the two forms in which an upstream's words arrive. */
 export interface Filter {
@@ -11,21 +14,58 @@ export interface Filter {
   value<Value>(value: Value): Value;
 }
 
-export const mask: Middleware = (next) => async (call) => {
-  const { results } = await maskersFor(call.settings.policy, call.server.name);
-  return results ? filtered(results, next, call) : next(call);
+export const mask =
+  (tags: Tags): Middleware =>
+  (next) =>
+  async (call) => {
+    const { results } = await maskersFor(call.settings.policy, call.server.name);
+    if (!results) return next(call);
+    const hide: Hide = (kind, value) => tags.maskOf(scopeOf(call), kind, value);
+    const filter: Filter = { text: (text) => results.text(text, hide), value: (value) => results.value(value, hide) };
+    try {
+      return await filtered(filter, next, call);
+    } finally {
+      tags.save();
+    }
+  };
+
+/** Who may send a mask back, and where to. */
+export function scopeOf({ caller, server }: Call): string {
+  return `${server.name} ${caller.id}`;
+}
+
+/** Says in `_meta` how many masks a result holds. Its content stays as programs expect it. */
+export const reportMasks: Middleware = (next) => async (call) => {
+  const result = await next(call);
+  const { content, structuredContent } = result;
+  // The structured content says the same again, unless the text is only a summary.
+  const counts = countMasks(content.map(wordsOf).join()) ?? countMasks(JSON.stringify(structuredContent ?? null));
+  if (!counts) return result;
+  const isAnswer = call.method !== undefined && isJsonObject(structuredContent);
+  return isAnswer
+    ? { content, structuredContent: withMaskCounts(structuredContent, counts) }
+    : withMaskCounts(result, counts);
 };
 
-/** An agent that reads a record, edits one field and writes it back would overwrite the real values with their masks. */
-export const refuseMaskedWrites: Middleware = (next) => (call) => {
-  const marker = call.tool.access === "write" && MARKER.exec(JSON.stringify(call.arguments));
-  if (!marker) return next(call);
-  throw new LoregateError(
-    "masked_argument",
-    `The arguments hold ${marker[0]}, which is a mask and not the real value. Nothing was sent.`,
-    "Leave that field out, or ask the user for its value.",
-  );
-};
+function wordsOf(block: ToolResult["content"][number]): string {
+  if (block.type === "text") return block.text;
+  return block.type === "image" || block.type === "audio" ? "" : JSON.stringify(block);
+}
+
+/** A filter from a function that knows nothing of JSON. Where it would break some, it gets the strings alone. */
+export function filterOf(change: (text: string) => string): Filter {
+  const text = (given: string) => {
+    const changed = change(given);
+    const breaksJson = changed !== given && given.includes('"') && !isJson(changed) && isJson(given);
+    return breaksJson ? replaceStrings(given, text) : changed;
+  };
+  const value = <Value>(given: Value) => {
+    const json = JSON.stringify(given);
+    const changed = text(json);
+    return changed === json ? given : (parseJson(changed) as Value);
+  };
+  return { text, value };
+}
 
 /** Makes the call, and filters all that comes back: progress, the result or the error. */
 export async function filtered(filter: Filter, next: Handler, call: Call): Promise<ToolResult> {
@@ -42,12 +82,17 @@ export async function filtered(filter: Filter, next: Handler, call: Call): Promi
 }
 
 function filterResult(filter: Filter, { content, ...rest }: ToolResult): ToolResult {
-  const blocks = content.map((block) => {
+  const blocks = content.map((given) => {
+    const block = given._meta ? { ...given, _meta: filter.value(given._meta) } : given;
     if (block.type === "text") return { ...block, text: filter.text(block.text) };
     if (block.type === "image" || block.type === "audio") return block;
     if (block.type === "resource_link") return filter.value(block);
-    const { resource } = block;
-    return "text" in resource ? { ...block, resource: { ...resource, text: filter.text(resource.text) } } : block;
+    if ("text" in block.resource) {
+      const { text, ...about } = block.resource;
+      return { ...block, resource: { ...filter.value(about), text: filter.text(text) } };
+    }
+    const { blob, ...about } = block.resource;
+    return { ...block, resource: { ...filter.value(about), blob } };
   });
   return { content: blocks, ...(Object.keys(rest).length > 0 && filter.value(rest)) };
 }

@@ -5,6 +5,7 @@ import type { ToolSchema } from "../directory.ts";
 import { FIELDS_SCHEMA, parseFields, projectValue, UNMATCHED_NOTE } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
 import type { CallRequest, Viewer } from "../guard/call.ts";
+import { maskCountsOf } from "../guard/masking/masks.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
 import { ResultStore } from "./result-store.ts";
 import { shapeOfText } from "./shape.ts";
@@ -83,6 +84,7 @@ export class LargeResults {
       id,
       uri: RESULT_URI + id,
       total_chars: main.length,
+      masked: maskCountsOf(result),
       shape: shapeOfText(main, value),
       beginning: main.slice(0, end),
       next_offset: end,

@@ -1,11 +1,9 @@
 import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
-import { mapTexts, type Source, variablesOf } from "./source.ts";
+import { mapTexts, type Source } from "./source.ts";
 
 const HIDDEN = redacted("secret");
-/** Shorter values, such as `true` or `info`, are too likely to be ordinary words of a message. */
-const SHORTEST_SECRET = 6;
 const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
 const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
 const SECRET_OPTION = /^-*[\w.-]*(?:token|secret|passw(?:or)?d|key|auth(?:orization)?|header|credentials?)(?:[=:]|$)/i;
@@ -40,27 +38,6 @@ export function shownSource(source: Source): Source {
     maskSecrets,
   );
 }
-
-/** Hides a server's credentials in a message. `headers` are the ones that were sent. */
-export function scrubber(source: Source, headers: Readonly<Record<string, string>> = {}): (text: string) => string {
-  const values = variablesOf(source).map((name) => process.env[name] ?? "");
-  const collect = (value: string) => {
-    values.push(value);
-    return value;
-  };
-  mapSecrets({ ...source, headers: { ...source.headers, ...headers } }, collect);
-  // A variable may hold a whole URL, of which a message quotes only the token.
-  for (const value of [...values]) value.replace(URL_SECRET, (_, _lead, inner) => collect(inner));
-  const forms = values
-    .flatMap((value) => [value.trim(), value.trim().replace(/^[A-Za-z]{1,12} /, "")])
-    .flatMap((value) => [value, percentEncoded(value), percentDecoded(value), JSON.stringify(value).slice(1, -1)])
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
-  return (text) => [...new Set(forms)].reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
-}
-
-const percentEncoded = (value: string) => new URLSearchParams({ v: value }).toString().slice(2);
-const percentDecoded = (value: string) => new URLSearchParams(`v=${value}`).get("v") ?? value;
 
 /** Whatever was thrown, without credentials. Its cause goes too, since debugging output would print it. */
 export function scrubbedError(thrown: unknown, scrub: (text: string) => string): LoregateError {

@@ -74,6 +74,12 @@ export function resolveSource({ headers: _, ...source }: Source, server: string)
   return source.literal ? source : mapTexts(source, (text) => expand(text, server));
 }
 
+/** For a message about a source, which must not fail over a variable that is missing. */
+export function withKnownVariables(source: Source): Source {
+  const known = (match: string, name = "", fallback = "") => (name ? process.env[name] || fallback : match.slice(1));
+  return source.literal ? source : mapTexts(source, (text) => text.replace(VARIABLE, known));
+}
+
 export function expand(text: string, server: string): string {
   return text.replace(VARIABLE, (match, name?: string, fallback?: string) => {
     if (name === undefined) return match.slice(1);

@@ -8,6 +8,7 @@ export interface FieldMeaning {
   verdict?: "keep" | "mask";
   /** Its value may be a paging token, as may a `token` inside it. */
   isPaging?: boolean;
+  /** It names a thing and not a person, so a value that looks like a phone number is none. */
   isIdentifier?: boolean;
 }
 
@@ -55,7 +56,24 @@ const MASKED_FIELDS: readonly [name: RegExp, kind: string, fits: (value: string)
 ];
 
 const PAGING = /^(next|prev|previous|after|before|page|paging|pagination|continuation|page_info|offset)$/;
-const IDENTIFIER = /(^|_)(ids?|uuid|guid|sha|hash|version|timestamp|ts|etag|sku)$/;
+const PAGING_LINK = /(^|_)(next|prev|previous)(_page)?(_?(ur[il]|link|href))?$/;
+const THING =
+  "order|invoice|receipt|tracking|shipment|parcel|part|item|product|article|catalog|model|serial|batch|lot|ticket|case|booking|confirmation|transaction|build|po";
+const IDENTIFIER = new RegExp(
+  String.raw`(^|_)(ids?|uuid|guid|sha|hash|version|timestamp|ts|etag|(sku|ean|gtin|upc|isbn|issn|asin|mpn|imei|barcode)(s|_?\d+)?|ref(erence)?(_number)?|(${THING})(_?(number|no|nr|num|code))?s?)$`,
+);
+/** Ids that are a person's own number. */
+const PERSONAL_ID = /(^|_)(caller|sender|recipient|phone|citizen|government|personal|resident|patient)_ids?$/;
+/** The words that stand right before a value in running text, as in `sku: `, `Order #` or `<ean>`. */
+const LABEL = /([A-Za-z][\w-]{0,30}(?: [A-Za-z]{2,9})?)\.?[\\"' :=#>]{1,6}$/;
+
+const namesThing = (name: string) => IDENTIFIER.test(name) && !PERSONAL_ID.test(name);
+
+/** Whether the text before a value says that it is an identifier. */
+export function labelsIdentifier(before: string): boolean {
+  const [, label] = LABEL.exec(before) ?? [];
+  return label !== undefined && namesThing(snakeCase(label));
+}
 
 export function snakeCase(name: string): string {
   return name
@@ -68,5 +86,5 @@ export function meaningOf(name: string): FieldMeaning {
   if (PAGING_FIELD.test(name)) return { verdict: "keep" };
   const masked = MASKED_FIELDS.find(([pattern]) => pattern.test(name));
   if (masked) return { masks: { kind: masked[1], fits: masked[2] } };
-  return { isPaging: PAGING.test(name), isIdentifier: IDENTIFIER.test(name) };
+  return { isPaging: PAGING.test(name) || PAGING_LINK.test(name), isIdentifier: namesThing(name) };
 }

@@ -2,6 +2,7 @@ import { closingQuote } from "../../../base/json.ts";
 
 const QUOTE = 34;
 const COLON = 58;
+const NUMBER = /[\d.eE+-]+/y;
 
 /** An object or an array that is being read. */
 export interface Place {
@@ -16,14 +17,18 @@ export interface Place {
 
 /**
  * Replaces strings, keys among them, in valid JSON. The text is never parsed and written again,
- * so numbers keep their digits and everything else its place.
+ * so numbers keep their digits and everything else its place, unless `visitNumber` gives a text for one.
  */
-export function replaceStrings(json: string, visit: (text: string, place: Place, isKey: boolean) => string): string {
+export function replaceStrings(
+  json: string,
+  visit: (text: string, place: Place, isKey: boolean) => unknown,
+  visitNumber?: (digits: string, place: Place) => string | undefined,
+): string {
   let place: Place = { parent: undefined, key: "" };
   let replaced = "";
   let done = 0;
   for (let at = 0; at < json.length; at++) {
-    const character = json[at];
+    const character = json.charAt(at);
     if (character === "{" || character === "[") place = { parent: place, key: place.key, verdict: place.verdict };
     else if (character === "}" || character === "]") place = place.parent ?? place;
     else if (character === '"') {
@@ -38,6 +43,15 @@ export function replaceStrings(json: string, visit: (text: string, place: Place,
         done = end + 1;
       }
       at = end;
+    } else if (visitNumber && (character === "-" || (character >= "0" && character <= "9"))) {
+      NUMBER.lastIndex = at;
+      const [digits = character] = NUMBER.exec(json) ?? [];
+      const changed = visitNumber(digits, place);
+      if (changed !== undefined) {
+        replaced += json.slice(done, at) + JSON.stringify(changed);
+        done = at + digits.length;
+      }
+      at += digits.length - 1;
     }
   }
   return done === 0 ? json : replaced + json.slice(done);

@@ -1,8 +1,11 @@
 import { parseJson } from "../../../base/json.ts";
-import { MAY_HOLD_SECRET, type MaskRule, redacted, SECRET_RULES } from "../../../base/secrets.ts";
+import { MAY_HOLD_SECRET, type MaskRule, redacted, SECRET_KINDS, SECRET_RULES } from "../../../base/secrets.ts";
 import { type FieldMeaning, meaningOf, snakeCase } from "./field-names.ts";
 import { isJson, type Place, replaceStrings } from "./json-strings.ts";
-import { bareNumberRules, emailRule, writtenNumberRules } from "./personal.ts";
+import { certainNumberRules, emailRule, likelyNumberRules } from "./personal.ts";
+
+/** Gives what stands for a personal value: a string, or a number of JSON. */
+export type Hide = (kind: string, value: unknown) => string;
 
 export interface MaskingOptions {
   keep?: readonly string[];
@@ -18,7 +21,18 @@ const REMEMBERED_NAMES = 5000;
 const BASE64 = /^[A-Za-z0-9+/]{60}[A-Za-z0-9+/\r\n]*={0,2}$/;
 /** A field in JSON that is quoted in other text, such as an error's message. */
 const QUOTED_FIELD = /"([\w .@-]{1,100})"(\s{0,8}:\s{0,8})"((?:[^"\\\n]|\\.){1,4096})"/g;
-const NAMING_KEYS = new Set(["name", "key", "Name", "Key"]);
+/** In {"name": "DB_PASSWORD", "value": "…"} and {"rel": "next", "href": "…"}, the name is a value too. */
+const NAMING_KEYS = new Set(["name", "key", "Name", "Key", "rel"]);
+/** In {"order": {"number": "…"}}, the outer key says what it is. */
+const VAGUE_KEYS = new Set(["number", "code", "href", "url"]);
+/** Longer text under an identifier's name is no identifier. */
+const LONGEST_IDENTIFIER = 40;
+/** A link to another page is useless without its token. In text, `next` stands before the link or `rel` after it. */
+const LINK_TOKEN = /([?&]token=[^\s&#"'<>\\]+)/;
+const LABELLED_LINK_TOKEN =
+  /([?&]token=(?:(?<=\b(?:next|prev)[\w ]{0,16}\W{1,6}[^\s"']{1,500})|(?=[^\s>]{1,2048}>; ?rel=\W{0,2}(?:next|prev)))[^\s&#"'<>\\]+)/i;
+/** Fewer digits under a name such as `mobile` are a count. */
+const DIGITS_OF_A_MASKED_NUMBER: Record<string, number> = { password: 4, card: 3, national_id: 6, phone: 9 };
 
 /** Masks secrets and personal data in text and in JSON, where the names of fields help. */
 export class Masker {
@@ -27,8 +41,8 @@ export class Masker {
   readonly #own: readonly MaskRule[];
   readonly #secrets: readonly MaskRule[];
   readonly #emails: readonly MaskRule[];
-  readonly #writtenNumbers: readonly MaskRule[];
-  readonly #bareNumbers: readonly MaskRule[];
+  readonly #certainNumbers: readonly MaskRule[];
+  readonly #likelyNumbers: readonly MaskRule[];
   readonly #meanings = new Map<string, FieldMeaning>();
 
   constructor({ keep = [], fields = [], rules = [] }: MaskingOptions = {}) {
@@ -38,61 +52,98 @@ export class Masker {
     this.#own = rules;
     this.#secrets = wanted(SECRET_RULES);
     this.#emails = wanted([emailRule]);
-    this.#writtenNumbers = wanted(writtenNumberRules);
-    this.#bareNumbers = wanted(bareNumberRules);
+    this.#certainNumbers = wanted(certainNumberRules);
+    this.#likelyNumbers = wanted(likelyNumberRules);
   }
 
-  /** Any text. JSON stays JSON, with its numbers as they are. */
-  text(text: string): string {
-    return isJson(text) ? this.json(text) : this.#prose(text, {});
+  /** Any text. JSON stays JSON. */
+  text(text: string, hide: Hide = redacted): string {
+    return isJson(text) ? this.json(text, hide) : this.#prose(text, {}, hide);
   }
 
-  value<Value>(value: Value): Value {
+  value<Value>(value: Value, hide: Hide = redacted): Value {
     const json = JSON.stringify(value);
-    const masked = this.json(json);
+    const masked = this.json(json, hide);
     return masked === json ? value : (parseJson(masked) as Value);
   }
 
   /** Text that is known to be valid JSON. */
-  json(json: string): string {
-    let maskedKeys = 0;
-    return replaceStrings(json, (text, place, isKey) => {
-      if (!isKey) return this.#field(text, place);
+  json(json: string, hide: Hide = redacted): string {
+    const maskedKeys = new Map<Place, Set<string>>();
+    const visit = (text: string, place: Place, isKey: boolean) => {
+      if (!isKey) return this.#field(text, place, hide);
       place.verdict = this.#meaning(text).verdict ?? place.parent?.verdict;
-      const masked = /[@\d]/.test(text) || this.#own.length > 0 ? this.#prose(text, { isIdentifier: true }) : text;
+      if (!/[@\d]/.test(text) && this.#own.length === 0) return text;
+      // A key of digits alone is an id.
+      const masked = this.#prose(text, { isIdentifier: /^\w+$/.test(text) }, hide);
+      if (masked === text) return text;
       // Two keys that became the same would lose one of their values.
-      return masked === text || maskedKeys++ === 0 ? masked : `${masked} ${maskedKeys}`;
+      const taken = maskedKeys.get(place) ?? new Set();
+      const key = taken.has(masked) ? `${masked} ${taken.size + 1}` : masked;
+      maskedKeys.set(place, taken.add(key));
+      return key;
+    };
+    return replaceStrings(json, visit, (digits, place) => this.#number(digits, place, hide));
+  }
+
+  #field(text: string, place: Place, hide: Hide): string {
+    const { key, parent } = place;
+    if (NAMING_KEYS.has(key)) place.note = text;
+    const meaning = this.#meaningAt(place);
+    const isPagingToken = place.verdict === "keep" || (key === "token" && this.#meaning(parent?.key ?? "").isPaging);
+    if (isPagingToken || (meaning.isPaging && /^eyJ[\w.-]+$/.test(text))) return text;
+    if (place.verdict === "mask" || meaning.verdict === "mask") return ownField(key, text, hide);
+    const { masks } = meaning;
+    if (masks?.fits(text)) return this.#keep.has(masks.kind) ? text : maskOf(masks.kind, text, hide);
+    return /^\s*[[{]/.test(text) && isJson(text) ? this.json(text, hide) : this.#prose(text, meaning, hide);
+  }
+
+  /** Only its field's name can show that a number is to be masked. */
+  #number(digits: string, place: Place, hide: Hide): string | undefined {
+    const { masks, verdict = place.verdict } = this.#meaningAt(place);
+    if (verdict === "mask") return ownField(place.key, parseJson(digits), hide);
+    if (!masks || verdict === "keep" || this.#keep.has(masks.kind) || !/^\d+$/.test(digits)) return undefined;
+    const fits = digits.length >= (DIGITS_OF_A_MASKED_NUMBER[masks.kind] ?? Infinity) && masks.fits(digits);
+    return fits ? maskOf(masks.kind, parseJson(digits), hide) : undefined;
+  }
+
+  #prose(text: string, { isIdentifier, isPaging }: FieldMeaning, hide: Hide): string {
+    if (text.length >= 256 && BASE64.test(text.trimEnd())) return text;
+    let masked = apply(this.#own, text, hide);
+    if (text.length < SHORTEST_SECRET) return masked;
+    if (masked.includes('":')) masked = this.#quotedFields(masked, hide);
+    if (MAY_HOLD_SECRET.test(masked)) masked = this.#secretsBeside(isPaging ? LINK_TOKEN : LABELLED_LINK_TOKEN, masked);
+    if (masked.includes("@") || masked.includes("%40")) masked = apply(this.#emails, masked, hide);
+    if (!/\d(?:[ ().-]{0,2}\d){5}/.test(masked)) return masked;
+    masked = apply(this.#certainNumbers, masked, hide);
+    return isIdentifier && text.length <= LONGEST_IDENTIFIER ? masked : apply(this.#likelyNumbers, masked, hide);
+  }
+
+  /** Masks the secrets in all but what the pattern's one group matches. */
+  #secretsBeside(kept: RegExp, text: string): string {
+    if (!text.includes("token=")) return apply(this.#secrets, text, redacted);
+    return text
+      .split(kept)
+      .map((piece, index) => (index % 2 ? piece : apply(this.#secrets, piece, redacted)))
+      .join("");
+  }
+
+  #quotedFields(text: string, hide: Hide): string {
+    return text.replace(QUOTED_FIELD, (field, name: string, colon: string, value: string) => {
+      const { masks, verdict } = this.#meaning(name);
+      if (verdict === "mask") return `"${name}"${colon}"${ownField(name, value, hide)}"`;
+      const isMasked = masks?.fits(value) && !this.#keep.has(masks.kind);
+      return masks && isMasked ? `"${name}"${colon}"${maskOf(masks.kind, value, hide)}"` : field;
     });
   }
 
-  #field(text: string, place: Place): string {
-    const { key, parent } = place;
-    if (NAMING_KEYS.has(key)) place.note = text;
-    // In {"name": "DB_PASSWORD", "value": "…"} the name is a value too.
-    const meaning = this.#meaning(place.note && (key === "value" || key === "Value") ? place.note : key);
-    const isPagingToken = place.verdict === "keep" || (key === "token" && this.#meaning(parent?.key ?? "").isPaging);
-    if (isPagingToken || (meaning.isPaging && /^eyJ[\w.-]+$/.test(text))) return text;
-    if (place.verdict === "mask" || meaning.verdict === "mask") return redacted("field");
-    if (meaning.masks?.fits(text)) return this.#keep.has(meaning.masks.kind) ? text : redacted(meaning.masks.kind);
-    return /^\s*[[{]/.test(text) && isJson(text) ? this.json(text) : this.#prose(text, meaning);
+  #meaningAt({ key, note, parent }: Place): FieldMeaning {
+    if (note && (key === "value" || key === "Value")) return this.#meaning(note);
+    if (note && (key === "href" || key === "url") && this.#meaning(note).isPaging) return { isPaging: true };
+    const own = this.#meaning(key);
+    if (!parent || !VAGUE_KEYS.has(key) || own.verdict) return own;
+    return this.#meaning(`${parent.key}_${key}`);
   }
-
-  #prose(text: string, { isIdentifier }: FieldMeaning): string {
-    if (text.length >= 256 && BASE64.test(text.trimEnd())) return text;
-    let masked = apply(this.#own, text);
-    if (text.length < SHORTEST_SECRET) return masked;
-    if (masked.includes('":')) masked = masked.replace(QUOTED_FIELD, this.#quotedField);
-    if (MAY_HOLD_SECRET.test(masked)) masked = apply(this.#secrets, masked);
-    if (masked.includes("@") || masked.includes("%40")) masked = apply(this.#emails, masked);
-    if (!/\d(?:[ ().-]{0,2}\d){5}/.test(masked)) return masked;
-    return apply(isIdentifier ? [] : this.#bareNumbers, apply(this.#writtenNumbers, masked));
-  }
-
-  readonly #quotedField = (field: string, name: string, colon: string, value: string) => {
-    const { masks, verdict } = this.#meaning(name);
-    const kind = verdict === "mask" ? "field" : masks?.fits(value) && masks.kind;
-    return kind && !this.#keep.has(kind) ? `"${name}"${colon}"${redacted(kind)}"` : field;
-  };
 
   #meaning(name: string): FieldMeaning {
     if (name.length > LONGEST_FIELD_NAME) return {};
@@ -106,8 +157,20 @@ export class Masker {
   }
 }
 
-function apply(rules: readonly MaskRule[], text: string): string {
+/** A secret gets no tag, so nothing can bring it back. */
+function maskOf(kind: string, value: unknown, hide: Hide): string {
+  return isSecret(kind) ? redacted(kind) : hide(kind, value);
+}
+
+/** A field that the user named. */
+function ownField(name: string, value: unknown, hide: Hide): string {
+  return isSecret(meaningOf(snakeCase(name)).masks?.kind) ? redacted("field") : hide("field", value);
+}
+
+const isSecret = (kind: string | undefined) => SECRET_KINDS.some((secret) => secret === kind);
+
+function apply(rules: readonly MaskRule[], text: string, hide: Hide): string {
   let masked = text;
-  for (const rule of rules) masked = rule.mask(masked);
+  for (const rule of rules) masked = rule.mask(masked, isSecret(rule.kind) ? redacted : hide);
   return masked;
 }

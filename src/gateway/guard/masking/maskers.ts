@@ -38,7 +38,16 @@ async function patternRule([kind, pattern]: [string, string]): Promise<MaskRule>
   const { RE2JS } = await import("re2js");
   try {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    return { kind, mask: (text) => (compiled.test(text) ? compiled.matcher(text).replaceAll(redacted(kind)) : text) };
+    const mask: MaskRule["mask"] = (text, hide = redacted) => {
+      if (!compiled.test(text)) return text;
+      let masked = "";
+      let done = 0;
+      for (const found = compiled.matcher(text); found.find(); done = found.end()) {
+        masked += text.slice(done, found.start()) + hide(kind, text.slice(found.start(), found.end()));
+      }
+      return masked + text.slice(done);
+    };
+    return { kind, mask };
   } catch (cause) {
     const message = `The masking pattern "${kind}" is not one that RE2 takes: ${messageOf(cause)}`;
     throw new LoregateError("invalid_settings", message, "Correct it in loregate.yaml. Nothing was sent.", { cause });

@@ -1,4 +1,5 @@
 import { type MaskRule, maskRule } from "../../../base/secrets.ts";
+import { labelsIdentifier } from "./field-names.ts";
 
 /** A number stands alone: it is no part of a word, a UUID, a version, a path or a decimal, and no value in JSON. */
 const ALONE_BEFORE = String.raw`(?<![\w./+-]|": ?)`;
@@ -100,19 +101,32 @@ function isInternationalPhone(text: string): boolean {
   return length >= 9 && length <= 15 && text.split(".").length !== 2;
 }
 
-/** Numbers that are written with nothing between their digits. An id may look like one by chance. */
-export const bareNumberRules: readonly MaskRule[] = [
-  maskRule("card", alone(/[2-6]\d{12,18}/), ({ value }) => isCardNumber(value)),
-  maskRule("national_id", alone(CHINESE_ID), ({ value }) => isChineseId(value)),
-  maskRule("national_id", alone(SPANISH_ID), ({ value }) => isSpanishId(value)),
-];
+/** A barcode has its own check digit, and one in ten passes a card's too. */
+function isBarcode(text: string): boolean {
+  const weighted = digitsOf(text)
+    .toReversed()
+    .reduce((sum, digit, index) => sum + digit * (index % 2 ? 3 : 1), 0);
+  return text.length <= 14 && weighted % 10 === 0;
+}
 
-export const writtenNumberRules: readonly MaskRule[] = [
+function unlessLabelled(kind: string, pattern: RegExp, accepts = (_value: string) => true): MaskRule {
+  return maskRule(kind, pattern, ({ value, before }) => accepts(value) && !labelsIdentifier(before));
+}
+
+/** Forms that nothing else has, whatever its field is called. */
+export const certainNumberRules: readonly MaskRule[] = [
   maskRule("iban", new RegExp(String.raw`()\b(${IBAN_FORMS.join("|")})\b`, "g"), ({ value }) => isIban(value)),
   maskRule("card", alone(/[2-6]\d{3}(?:[ -]\d{4}){3}/, /3\d{3}[ -]\d{6}[ -]\d{4,5}/), ({ value }) =>
     isCardNumber(value),
   ),
-  maskRule("national_id", alone(...NATIONAL_IDS)),
   maskRule("phone", INTERNATIONAL_PHONE, ({ value }) => isInternationalPhone(value)),
-  maskRule("phone", alone(...NATIONAL_PHONES)),
+];
+
+/** Forms that an order's number or a product's code may have by chance. */
+export const likelyNumberRules: readonly MaskRule[] = [
+  unlessLabelled("national_id", alone(...NATIONAL_IDS)),
+  unlessLabelled("phone", alone(...NATIONAL_PHONES)),
+  unlessLabelled("card", alone(/[2-6]\d{12,18}/), (value) => isCardNumber(value) && !isBarcode(value)),
+  unlessLabelled("national_id", alone(CHINESE_ID), isChineseId),
+  unlessLabelled("national_id", alone(SPANISH_ID), isSpanishId),
 ];
