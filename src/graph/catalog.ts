@@ -208,6 +208,13 @@ export class Catalog {
     return new Map(this.db.tuples<[NodeId, string]>("id, name", `symbols WHERE id ${IN_LIST}`, JSON.stringify(ids)));
   }
 
+  /** The first names that start so, in any case: for finding words, and not to be shown. */
+  namesStarting(prefix: string, limit: number): string[] {
+    const query = `SELECT DISTINCT name COLLATE NOCASE FROM symbols
+      WHERE name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE ORDER BY 1 LIMIT ?2`;
+    return this.db.column<string>(query, prefix, limit);
+  }
+
   symbolsStarting(prefix: string, limit: number): GraphNode[] {
     const condition = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE LIMIT ?2";
     return this.symbolsWhere(condition, prefix, limit);

@@ -1,8 +1,5 @@
-import { isUnder } from "../graph/model.ts";
-import { citeFile, citeRepo } from "../graph/provenance.ts";
+import { citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { type Commit, changedTogether, commitsTo, likenessOf, recentCommits } from "../search/history.ts";
-import { conceptsOf } from "../search/query.ts";
 import type { Passage } from "../search/search.ts";
 import { contentOf, type Decision, decisionsFor, type Subjects } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
@@ -12,10 +9,6 @@ import { beginnings, type Form, type Item } from "./plan.ts";
 import { quote } from "./quote.ts";
 
 const MAX_DECISIONS = 12;
-const COMMITS_SHOWN = 6;
-const ALIKE_SHOWN = 4;
-/** As a share of the greatest rarity: about one rare word, or two common ones. */
-const TELLING_LIKENESS = 0.3;
 const OUTDATED = /superseded|deprecated|rejected/;
 
 /** A module's page, from one line up to `depth`. */
@@ -94,56 +87,4 @@ export function passageItem(reading: Reading, { file, first, last }: Omit<Passag
   };
   const call = { tool: "graph_get_symbol", arguments: { target: at } };
   return { kind: file.source === "wiki" ? "wiki" : "docs", title: file.path, value, forms, call };
-}
-
-interface HistoryOptions {
-  /** Files that are not worth naming as partners. */
-  known?: readonly string[];
-  /** What the reader asks about. A large file's last commits are mostly about something else. */
-  topic?: string;
-}
-
-/** The commits to some files or folders, and for files, those that tend to change with them. */
-export async function historyItems(
-  reading: Reading,
-  paths: readonly string[],
-  value: number,
-  { known = paths, topic = "" }: HistoryOptions = {},
-): Promise<Item[]> {
-  const { catalog } = reading;
-  const [first = ""] = paths;
-  const commits = await recentCommits(reading, catalog.repoOf(first));
-  const touching = commitsTo(commits, paths);
-  const partners = changedTogether(touching, known)
-    .filter(
-      ([path, count]) =>
-        count >= Math.max(2, touching.length / 5) && !paths.some((one) => isUnder(one, path)) && catalog.file(path),
-    )
-    .slice(0, 6);
-  const about = paths.length === 1 ? first : `these ${paths.length} files`;
-  const recent = touching.slice(0, COMMITS_SHOWN);
-  const likeness = likenessOf(commits, conceptsOf(topic));
-  const earlier = new Set(touching.slice(COMMITS_SHOWN));
-  const alike = commits
-    .map((commit, index) => ({ commit, score: likeness[index] as number }))
-    .filter(({ commit, score }) => score > TELLING_LIKENESS * Math.log(commits.length) && earlier.has(commit))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, ALIKE_SHOWN);
-  const lineOf = ({ id, date, subject }: Commit) => `${id} ${date} ${subject}`;
-  const sections: [string, string[]][] = [
-    [`Recent commits to ${about}`, recent.map(lineOf)],
-    ["Earlier commits on this subject", alike.map(({ commit }) => lineOf(commit))],
-    [
-      `${known === paths ? "Files" : "Untouched files"} that change with ${about}`,
-      partners.map(([path, count]) => `${path} (${count} of ${touching.length} commits)`),
-    ],
-  ];
-  return sections
-    .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => ({
-      kind: "history",
-      title,
-      value,
-      forms: () => beginnings({ lines, evidence: citeRepo(catalog, first) }, 3),
-    }));
 }

@@ -100,7 +100,7 @@ export class Quoter {
   }
 }
 
-function range(first: number, last: number): number[] {
+export function range(first: number, last: number): number[] {
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
 }
 

@@ -6,8 +6,9 @@ import type { Reading } from "../graph/reading.ts";
 import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { searchPassages } from "../search/search.ts";
 import { isChangelog } from "../search/standing.ts";
-import { decisionItems, historyItems, pageItem, pagesAround, passageItem } from "./background.ts";
+import { decisionItems, pageItem, pagesAround, passageItem } from "./background.ts";
 import { Quoter } from "./code.ts";
+import { historyItems, historyOf } from "./history.ts";
 import { isInTest, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
 import type { Item, Plan } from "./plan.ts";
 
@@ -64,7 +65,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
       ...neighbors,
       ...testsItem(reading, { title: "Tests", value: 0.6, call: ask("in") }, incoming),
       ...(await docsOn(reading, subject)),
-      ...(await historyItems(reading, [path], 0.55, { topic: subject.kind === "symbol" ? subject.node.name : "" })),
+      ...(await historyItems(reading, [path], 0.55, subject.kind === "symbol" ? historyOf(subject.node) : {})),
     ],
     files: pathsOf([...nodes, ...helpers, ...users.map(farEnd), ...used.map(farEnd), ...incoming.map(farEnd)]),
   };

@@ -1,3 +1,8 @@
+// Fits what an intent has gathered into a budget. Each item has a value and a few forms, from its briefest to its
+// fullest. A step either lets an item in, at its briefest, or gives one that is in its next form; each further step of
+// an item is worth less. The most valuable step that still fits is taken, again and again, unless it costs more tokens
+// than it is worth. What a pack adds around its sections is known only once it is assembled, so one that comes out too
+// large is made again with less room.
 import { countTokens } from "../base/tokens.ts";
 import type { Call, Form, Item, Plan } from "./plan.ts";
 
@@ -26,20 +31,20 @@ const FULLER = 0.75;
 /** The shares of the budget that the lists beside the sections may take. */
 const OMITTED_SHARE = 0.08;
 const FILES_SHARE = 0.15;
+const MAX_OMITTED_TOKENS = 300;
 const MAX_FILES = 30;
 const MAX_LINE_CHARS = 400;
 /** Shorter lines are alike by chance. */
 const MIN_REPEAT_CHARS = 40;
 const SMALLEST_SECTION = 40;
 
-/** Takes the most valuable step that fits, again and again: one more item, or a fuller form of one that is in. */
 export function fit(plan: Plan, budget: Budget): Pack {
   const { maxTokens, sizeOf } = budget;
   const files = within(maxTokens * FILES_SHARE, [...new Set(plan.files)].slice(0, MAX_FILES));
   const forms = new Forms();
   let room = maxTokens - sizeOf({ sections: [], files, omitted: [], truncated: true });
   for (let attempt = 0; ; attempt++) {
-    const pack = assemble(plan, choose(plan.items, forms, room), forms, files, budget);
+    const pack = assemble(plan, choose(plan, forms, room), forms, files, budget);
     const excess = sizeOf(pack) - maxTokens;
     if (excess <= 0 || room <= 0) return pack;
     room -= excess + attempt * attempt * 20;
@@ -73,7 +78,7 @@ class Forms {
 }
 
 /** The index of the form that each chosen item gets. */
-function choose(items: readonly Item[], forms: Forms, tokens: number): Map<Item, number> {
+function choose({ items, price = 0 }: Plan, forms: Forms, tokens: number): Map<Item, number> {
   const levels = new Map<Item, number>();
   const cited = new Set<string>();
   const steps = items.map((item) => ({ item, level: 0, value: item.value }));
@@ -85,7 +90,7 @@ function choose(items: readonly Item[], forms: Forms, tokens: number): Map<Item,
     const held = forms.size(item, all[level - 1]);
     const uncited = form?.evidence.filter((entry) => !cited.has(entry)) ?? [];
     const cost = forms.size(item, form, room + held) - held + countTokens(uncited.join('","'));
-    if (!form || cost > room) {
+    if (!form || cost > room || cost * price > step.value) {
       steps.splice(steps.indexOf(step), 1);
       continue;
     }
@@ -109,7 +114,7 @@ function assemble(plan: Plan, levels: Map<Item, number>, forms: Forms, files: st
     forms.isKnownEmpty(item) || (levels.has(item) && !item.isPartial && levels.get(item) === forms.of(item).length - 1);
   const cut = plan.items.filter((item) => !isWhole(item)).sort((a, b) => b.value - a.value);
   const entries = new Map(cut.flatMap(({ title, call }) => (call ? [[JSON.stringify(call), { title, ...call }]] : [])));
-  const omitted = within(budget.maxTokens * OMITTED_SHARE, [...entries.values()]);
+  const omitted = within(Math.min(MAX_OMITTED_TOKENS, budget.maxTokens * OMITTED_SHARE), [...entries.values()]);
   const unnamed = entries.size - omitted.length + cut.filter(({ call }) => !call).length;
   if (unnamed > 0) omitted.push({ title: `${unnamed} more ${unnamed === 1 ? "section" : "sections"}`, ...budget.rest });
   const isClipped = sections.some(({ form }) => form.lines.some((line) => line.length > MAX_LINE_CHARS));
@@ -118,7 +123,7 @@ function assemble(plan: Plan, levels: Map<Item, number>, forms: Forms, files: st
 
 /** Pages repeat each other's sentences. Code is kept apart by its lines when it is gathered. */
 function withoutRepeats({ kind }: Item, form: Form, said: Set<string>): Form {
-  if (kind === "code") return { ...form, lines: form.lines.map(clipped) };
+  if (kind === "code" || kind === "flow") return { ...form, lines: form.lines.map(clipped) };
   const isFresh = form.lines.map((line) => line.length < MIN_REPEAT_CHARS || !said.has(line));
   for (const line of form.lines) said.add(line);
   const lines = form.lines.filter((_, index) => isFresh[index]);

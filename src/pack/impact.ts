@@ -4,9 +4,10 @@ import { repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
-import { decisionItems, historyItems } from "./background.ts";
+import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { spelling } from "./explain.ts";
+import { historyItems } from "./history.ts";
 import { isInTest, pathsOf, testsItem, usersItem } from "./lists.ts";
 import type { Call, Item, Plan } from "./plan.ts";
 

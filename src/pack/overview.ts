@@ -4,7 +4,8 @@ import { allDecisions } from "../wiki/decisions/find.ts";
 import { readmeAmong } from "../wiki/facts/purpose.ts";
 import { childrenOf, listModules } from "../wiki/modules.ts";
 import { WORKSPACE } from "../wiki/shelves/find.ts";
-import { decisionItem, decisionItems, historyItems, pageItem } from "./background.ts";
+import { decisionItem, decisionItems, pageItem } from "./background.ts";
+import { historyItems } from "./history.ts";
 import { listItem } from "./lists.ts";
 import type { Item, Plan } from "./plan.ts";
 

@@ -1,6 +1,8 @@
+import type { Reading } from "../graph/reading.ts";
+import type { Subject } from "../graph/targets/resolve.ts";
 import type { Quote } from "./quote.ts";
 
-export type SectionKind = "wiki" | "graph" | "code" | "docs" | "decision" | "history";
+export type SectionKind = "wiki" | "graph" | "code" | "flow" | "docs" | "decision" | "history";
 
 export interface Call {
   tool: string;
@@ -34,6 +36,22 @@ export interface Plan {
   files: string[];
   /** Where to go on when the pack's own call is too long to be repeated in `omitted`. */
   onward?: Call;
+  /** The value that a token has to buy. Without it, everything is worth having while the budget lasts. */
+  price?: number;
+}
+
+/** A question, a bug report or a request, in the caller's words. */
+export interface Request {
+  text: string;
+  /** What the caller guesses that the code calls these things. */
+  terms: readonly string[];
+  /** Where to look first. */
+  subject?: Subject;
+}
+
+/** From 1 towards 0: whoever raises the ceiling above the default wants more than is usually worth its tokens. */
+export function thrift({ settings }: Reading, maxTokens: number): number {
+  return Math.min(1, settings.pack.default_tokens / maxTokens) ** 2;
 }
 
 const FIRST_LINES = 6;

@@ -41,6 +41,7 @@ export class Corpus {
   readonly #rows: Uint32Array;
   readonly #segments: Segment[] = [];
   #byPath: Map<string, CorpusFile> | undefined;
+  #byId: Map<number, CorpusFile> | undefined;
 
   static of(catalog: Catalog): Corpus {
     const { identity, generation } = catalog;
@@ -72,6 +73,11 @@ export class Corpus {
   file(path: string): CorpusFile | undefined {
     this.#byPath ??= new Map(this.files.map((file) => [file.path, file]));
     return this.#byPath.get(path);
+  }
+
+  fileById(id: number): CorpusFile | undefined {
+    this.#byId ??= new Map(this.files.map((file) => [file.id, file]));
+    return this.#byId.get(id);
   }
 
   fileAt(passage: number): CorpusFile {

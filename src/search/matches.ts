@@ -32,6 +32,8 @@ export class Matches {
   readonly text: Float32Array;
   readonly covered: Float32Array;
   readonly name: Float32Array;
+  /** By passage: the worth of the best concept that it holds. */
+  readonly rarest: Float32Array;
   /** By file: BM25 of its text and of its definitions' names; the worth of the concepts in its name and in its path. */
   readonly fileText: Float32Array;
   readonly fileNames: Float32Array;
@@ -54,7 +56,7 @@ export class Matches {
   constructor(
     catalog: Catalog,
     { scope, sources }: SearchFilter,
-    concepts: readonly Concept[],
+    readonly concepts: readonly Concept[],
     private readonly tuning = REPORT,
   ) {
     this.corpus = Corpus.of(catalog);
@@ -63,6 +65,7 @@ export class Matches {
     this.text = byPassage();
     this.covered = byPassage();
     this.name = byPassage();
+    this.rarest = byPassage();
     this.#counts = byPassage();
     this.#named = byPassage();
     this.fileText = byFile();
@@ -97,6 +100,14 @@ export class Matches {
 
   get totalWorth(): number {
     return [...this.worth.values()].reduce((sum, worth) => sum + worth, 0);
+  }
+
+  /** The total worth if the plain words that were not found had been found once each. */
+  get possibleWorth(): number {
+    const absent = this.concepts.filter(
+      ({ term, weight, isGuessed }) => weight >= 1 && !isGuessed && !this.worth.has(term),
+    );
+    return this.totalWorth + absent.length * rarity(1, this.#passages) ** this.tuning.rarityPower;
   }
 
   /** By file: the BM25 of its best passage. */
@@ -154,6 +165,7 @@ export class Matches {
       addTo(this.text, passage, worth * saturation(count, this.corpus.length(passage) / average, this.tuning.passage));
       addTo(this.covered, passage, worth * Math.min(1, count));
       addTo(this.name, passage, worth * named);
+      this.rarest[passage] = Math.max(this.rarest[passage] as number, worth * Math.min(1, count));
       if (this.#fileCounts[file] === 0) files.push(file);
       addTo(this.#fileCounts, file, count);
       addTo(this.#fileNamed, file, named);

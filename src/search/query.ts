@@ -10,6 +10,8 @@ export interface Concept {
   alternatives: readonly string[];
   /** 1 for a plain word that is said once. */
   weight: number;
+  /** Set on what only the caller's `terms` hold. */
+  isGuessed?: boolean;
 }
 
 export const ALTERNATIVE_SHARE = 0.6;

@@ -2,6 +2,7 @@ import { compareText, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { CorpusFile } from "./corpus.ts";
 import { definingPassages } from "./definitions.ts";
+import { withGuesses } from "./guessed-terms.ts";
 import { IS_PREAMBLE, IS_TEST } from "./layout.ts";
 import { Matches, QUESTION, type SearchFilter } from "./matches.ts";
 import { nameShares, titleShares } from "./names.ts";
@@ -73,14 +74,16 @@ export async function rankPassages(
   query: string,
   filter: SearchFilter,
   limit: number,
+  terms: readonly string[] = [],
 ): Promise<{ ranked: Ranked[]; concepts: Concept[] }> {
-  const concepts = conceptsOf(query).map((concept) =>
+  const written = conceptsOf(query).map((concept) =>
     VAGUE_STEMS.has(concept.term) ? { ...concept, weight: concept.weight * VAGUE_SHARE } : concept,
   );
+  const concepts = withGuesses(reading.catalog, written, terms);
   const matches = new Matches(reading.catalog, filter, concepts, QUESTION);
   const { corpus } = matches;
   const nearest = await nearestPassages(reading, matches, query, filter);
-  const { unknown, isAll } = unknownWords(query, matches.worth);
+  const { unknown, isAll } = unknownWords([query, ...terms].join(" "), matches.worth);
   if (isAll)
     for (const [passage, cosine] of nearest) if (cosine < NEAR_ENOUGH || unknown.length < 2) nearest.delete(passage);
   if (isAll && nearest.size === 0) return { ranked: [], concepts };

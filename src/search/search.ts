@@ -20,6 +20,8 @@ export interface Passage {
 
 export interface SearchOptions extends SearchFilter {
   limit: number;
+  /** Words that the caller guesses the code uses. */
+  terms?: readonly string[];
   /** Passages after this many shrink to the lines that match best. By default none does. */
   whole?: number;
   /** Turns down a passage before it takes up a place. */
@@ -33,7 +35,7 @@ const MIN_COPY_CHARS = 60;
 /** The best passages for a query, with near-copies folded into the best of them. */
 export async function searchPassages(reading: Reading, query: string, options: SearchOptions): Promise<Passage[]> {
   const { limit, whole = limit, accepts, scope, sources } = options;
-  const { ranked, concepts } = await rankPassages(reading, query, { scope, sources }, limit);
+  const { ranked, concepts } = await rankPassages(reading, query, { scope, sources }, limit, options.terms);
   const found: { passage: Passage; lines: Set<string> }[] = [];
   reading.catalog.filesById(ranked.slice(0, limit).map(({ file }) => file.id));
   for (const hit of ranked) {

@@ -4,6 +4,7 @@ import type { Pack, Section } from "../pack/fit.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";
+import { guessedTerms } from "./terms.ts";
 
 const LARGEST_BUDGET = 50_000;
 /** A longer intent or target is a whole report or diff, which the answer does not repeat. */
@@ -12,25 +13,26 @@ const MAX_ECHO_CHARS = 200;
 export const contextPack = defineTool({
   name: "context_pack",
   description:
-    "Call first, at the start of a conversation or task: the code, callers, tests, wiki and decisions that it needs, in one answer.",
+    "Call first, instead of grep and reading files. Ask a question as intent (how, why, trace a flow, add another like X) for the deciding lines across services, or get an overview, explanation, impact, review or bug's location.",
   input: z.object({
-    intent: z.string().trim().min(1).describe("overview, explain, impact, review or task"),
+    intent: z.string().trim().min(1).describe("A question, or overview, explain, impact, review, task"),
     target: z
       .string()
       .optional()
       .describe(
         "A symbol, file or module; for task, the whole bug report or request; for review, <repo>[@<git range>] or a diff",
       ),
+    terms: guessedTerms,
   }),
   isLarge: () => true,
-  async run({ intent, target: given }, context) {
+  async run({ intent, target: given, terms }, context) {
     const [{ gather, intentNamed }, { fit }] = await Promise.all([
       import("../pack/gather.ts"),
       import("../pack/fit.ts"),
     ]);
     const { maxTokens } = context;
     const target = given?.trim() ? given : undefined;
-    const plan = await gather(context, intent, target, maxTokens);
+    const plan = await gather(context, intent, target, maxTokens, terms);
     const named = intentNamed(intent);
     const heading = { intent: named ?? "task", target: echo(target ?? (named ? "" : intent), maxTokens) };
     const empty = { ...heading, sections: [], files: [], omitted: [] };
@@ -41,7 +43,7 @@ export const contextPack = defineTool({
       parts: sections.map(partOf),
       truncated,
     });
-    const again = { tool: "context_pack", arguments: { intent, target, max_tokens: LARGEST_BUDGET } };
+    const again = { tool: "context_pack", arguments: { intent, target, terms, max_tokens: LARGEST_BUDGET } };
     const canRepeat = maxTokens < LARGEST_BUDGET && intent.length + (target?.length ?? 0) <= MAX_ECHO_CHARS;
     const rest = canRepeat ? again : (plan.onward ?? { tool: "graph_impact", arguments: { target } });
     return draftOf(fit(plan, { maxTokens, rest, sizeOf: (pack) => context.sizeOf(draftOf(pack)) }));

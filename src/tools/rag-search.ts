@@ -6,9 +6,11 @@ import { matchPaths } from "../graph/targets/resolve.ts";
 import { suggestionsFor } from "../graph/targets/suggest.ts";
 import { quote } from "../pack/quote.ts";
 import { shelvesOf } from "../wiki/shelves/find.ts";
+import { commitHits } from "./commit-hits.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
 import { codeOfPage } from "./target.ts";
+import { guessedTerms } from "./terms.ts";
 
 const DEFAULT_LIMIT = 8;
 /** The answer is mostly among the first hits. The others only have to show whether they are worth opening. */
@@ -21,15 +23,23 @@ export const ragSearch = defineTool({
   input: z.object({
     query: z.string().trim().min(1),
     scope: z.string().trim().optional().describe("A repository, folder or file"),
-    sources: z.array(z.enum(["code", "docs", "wiki", "decisions"])).optional(),
+    sources: z.array(z.enum(["code", "docs", "wiki", "decisions", "history"])).optional(),
+    terms: guessedTerms,
     limit: z.int().min(1).max(100).optional(),
   }),
-  async run({ query, scope, sources, limit = DEFAULT_LIMIT }, reading) {
+  async run({ query, scope, sources: asked, terms, limit = DEFAULT_LIMIT }, reading) {
+    const sources = asked?.filter((source) => source !== "history");
+    const share = sources?.length ? Math.floor(limit / 2) : limit;
+    const folder = scope && asked?.includes("history") ? resolveScope(reading, scope) : undefined;
+    const commits = asked?.includes("history") ? await commitHits(reading, { query, terms, folder, limit: share }) : [];
+    if (asked?.length && !sources?.length) return { fields: { hits: [] }, parts: commits };
+
     const { searchPassages } = await import("../search/search.ts");
     const passages = await searchPassages(reading, query, {
       scope: scope ? placesInScope(reading, scope, sources) : undefined,
       sources: sources?.length ? sources : undefined,
-      limit,
+      terms,
+      limit: limit - commits.length,
       whole: WHOLE_HITS,
       accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
     });
@@ -42,7 +52,7 @@ export const ragSearch = defineTool({
       const value = { at, source: file.source, symbol: symbol?.qualifiedName, copies: copies || undefined };
       return [{ list: "hits", value, body: { field: "text", lines, tiers }, basis, evidence }];
     });
-    return { fields: { hits: [] }, parts };
+    return { fields: { hits: [] }, parts: [...parts, ...commits] };
   },
 });
 

@@ -1,7 +1,8 @@
 import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { CorpusFile } from "../../search/corpus.ts";
-import { recentCommits } from "../../search/history.ts";
+import { withGuesses } from "../../search/guessed-terms.ts";
+import { recentCommits } from "../../search/history/commits.ts";
 import { Matches } from "../../search/matches.ts";
 import { titleShares } from "../../search/names.ts";
 import { conceptsOf, unknownWords } from "../../search/query.ts";
@@ -71,15 +72,17 @@ const CODE = { sources: ["code"] } as const;
 export async function locate(
   reading: Reading,
   clues: Clues,
+  terms: readonly string[],
   focus?: string,
 ): Promise<Wording & { suspects: Suspect[] }> {
   const { catalog } = reading;
-  const concepts = conceptsOfReport(clues);
+  const concepts = withGuesses(catalog, conceptsOfReport(clues), terms);
   const matches = new Matches(catalog, CODE, concepts);
-  const byTitle = new Matches(catalog, CODE, conceptsOf(clues.title));
+  const byTitle = new Matches(catalog, CODE, withGuesses(catalog, conceptsOf(clues.title), terms));
   const { corpus } = matches;
   const leads = await leadsFrom(reading, matches, clues);
-  if (leads.length === 0 && unknownWords(clues.text, matches.worth).isAll) return { suspects: [], matches, byTitle };
+  if (leads.length === 0 && unknownWords([clues.text, ...terms].join(" "), matches.worth).isAll)
+    return { suspects: [], matches, byTitle };
 
   const roles = { ...roleWeights(""), ...(clues.text.length < 300 && roleWeights(clues.title)) };
   const standing = (file: CorpusFile) =>

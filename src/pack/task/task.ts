@@ -1,20 +1,20 @@
 import { targetOf } from "../../graph/catalog.ts";
-import { Caveats } from "../../graph/caveats.ts";
 import { type GraphNode, type IndexedFile, nodeId, placeOf, repoNameOf } from "../../graph/model.ts";
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { byImportance } from "../../graph/relations.ts";
-import { isChoice, pathOfSubject, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
+import { pathOfSubject } from "../../graph/targets/resolve.ts";
 import { IS_PREAMBLE, IS_TEST } from "../../search/layout.ts";
 import { searchPassages } from "../../search/search.ts";
 import { relative } from "../../search/signals.ts";
 import { topIndexes } from "../../search/top.ts";
 import { decisionsNamed } from "../../wiki/decisions/find.ts";
 import { shelvesOf } from "../../wiki/shelves/find.ts";
-import { decisionItem, decisionItems, historyItems, pagesAround, passageItem } from "../background.ts";
+import { decisionItem, decisionItems, pagesAround, passageItem } from "../background.ts";
 import { Quoter } from "../code.ts";
+import { historyItems, historyOf } from "../history.ts";
 import { isInTest, listItem, testsItem, usersItem } from "../lists.ts";
-import type { Item, Plan } from "../plan.ts";
+import { type Item, type Plan, type Request, thrift } from "../plan.ts";
 import { cluesIn } from "./clues.ts";
 import { locate, type Suspect, type Wording } from "./locate.ts";
 
@@ -28,6 +28,8 @@ interface Spot {
   value: number;
 }
 
+/** The value that a token has to buy. */
+const PRICE = 0.0008;
 const LISTED_FILES = 10;
 /** Enough for the likeliest function to be whole before the background gets in. */
 const TOP_SPOT = 1.6;
@@ -38,16 +40,10 @@ const TOKENS_PER_SPOT = 600;
 const MAX_WHOLE_LINES = 160;
 const CALLABLE = new Set(["function", "method", "constructor"]);
 
-/** From a bug report or a request to the files and functions to change. `focus` is a target, or more text. */
-export async function task(
-  reading: Reading,
-  text: string,
-  focus: string | undefined,
-  maxTokens: number,
-): Promise<Plan> {
-  const subject = focus === undefined ? undefined : subjectOf(reading, focus);
-  const clues = cluesIn(focus === undefined || subject ? text : `${text}\n${focus}`);
-  const { suspects, matches, byTitle } = await locate(reading, clues, subject && pathOfSubject(subject));
+/** From a bug report or a request to the files and functions to change. */
+export async function task(reading: Reading, { text, terms, subject }: Request, maxTokens: number): Promise<Plan> {
+  const clues = cluesIn(text);
+  const { suspects, matches, byTitle } = await locate(reading, clues, terms, subject && pathOfSubject(subject));
   const onward = { tool: "rag_search", arguments: { query: clues.title.slice(0, 120) || "task", limit: 20 } };
   const quoter = new Quoter(reading);
   const asked = subject?.kind === "symbol" ? [subject.node] : [];
@@ -69,6 +65,7 @@ export async function task(
   const nodes = [...asked, ...(functions.length > 0 ? functions : likely).slice(0, 3)];
   const paths = [...new Set([...asked, ...listed].map(({ file }) => file.path))];
   const [likeliest] = paths;
+  const inLikeliest = nodes.find(({ file }) => file.path === likeliest);
   const decisions = decisionItems(reading, { symbols: nodes, paths: paths.slice(0, 1) }, 0.8);
   const written = await writtenOn(reading, clues.title, likeliest, decisions);
   if (!likeliest && written.length === 0) reading.caveats.note("Nothing in the index matches this text.");
@@ -89,12 +86,16 @@ export async function task(
       ...(likeliest
         ? [
             ...pagesAround(reading, likeliest, 0.35),
-            ...(await historyItems(reading, [likeliest], 0.5, { topic: clues.title })),
+            ...(await historyItems(reading, [likeliest], 0.5, {
+              ...(inLikeliest && historyOf(inLikeliest)),
+              topic: clues.title,
+            })),
           ]
         : []),
     ],
     files: paths,
     onward,
+    price: PRICE * thrift(reading, maxTokens),
   };
 }
 
@@ -108,13 +109,6 @@ function withoutStrays(suspects: readonly Suspect[]): Suspect[] {
       score >= RIVAL_SHARE * best.score ||
       leads.some(({ strength }) => strength >= 2 * TELLING),
   );
-}
-
-/** A focus that is no target is simply more text, so its notes are dropped. */
-function subjectOf(reading: Reading, focus: string): Subject | undefined {
-  if (focus.length > 500 || focus.includes("\n")) return undefined;
-  const subject = resolveTarget({ ...reading, caveats: new Caveats() }, focus);
-  return isChoice(subject) ? undefined : subject;
 }
 
 /** A file's passages by their words and by the leads into them. Each is worth less than the one before. */

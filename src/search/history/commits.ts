@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { LoregateError } from "../base/errors.ts";
-import { readText, writeFileAtomically } from "../base/files.ts";
-import { git } from "../base/git.ts";
-import { contentHash } from "../base/hash.ts";
-import { maskProse } from "../base/masking/file.ts";
-import { isUnder, type Repo } from "../graph/model.ts";
-import type { Reading } from "../graph/reading.ts";
-import { DocumentIndex } from "./documents.ts";
-import type { Concept } from "./query.ts";
+import { LoregateError } from "../../base/errors.ts";
+import { readText, writeFileAtomically } from "../../base/files.ts";
+import { git } from "../../base/git.ts";
+import { contentHash } from "../../base/hash.ts";
+import { maskProse } from "../../base/masking/file.ts";
+import { isUnder, type Repo } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { DocumentIndex } from "../documents.ts";
+import type { Concept } from "../query.ts";
 
 export interface Commit {
   id: string;
