@@ -3,18 +3,18 @@ import { randomUUID } from "node:crypto";
 export type JsonObject = Record<string, unknown>;
 
 /** Where a number can begin, followed by as many digits as the first unsafe integer has. */
-const LONG_INTEGER = /(?:^|[[:,\s])-?\d{16}/;
+const LONG_NUMBER = /(?:^|[[:,\s])-?\d[\d.]{15}/;
 const INTEGER = /^-?\d+$/;
 const BACKSLASH = 92;
-/** Inside `JSON.parse` and `JSON.stringify`, a long integer is a string that begins with this. No input can guess it. */
+/** Inside `JSON.parse` and `JSON.stringify`, a long number is a string that begins with this. No input can guess it. */
 const MARK = `${randomUUID()}:`;
-const MARKED = new RegExp(String.raw`"${MARK}(-?\d+)"`, "g");
+const MARKED = new RegExp(String.raw`"${MARK}([\d.eE+-]+)"`, "g");
 
 const nativeStringify = JSON.stringify;
 let marksWritten = 0;
 
 // Node 20 has no working `JSON.rawJSON`, and the MCP SDK's transports call `JSON.stringify` themselves, so that function
-// has to write long integers. For a value that holds none, its result is the built-in one's.
+// has to write long numbers. For a value that holds none, its result is the built-in one's.
 JSON.stringify = ((...args: Parameters<typeof nativeStringify>) => {
   const before = marksWritten;
   const json = nativeStringify(...args);
@@ -22,7 +22,7 @@ JSON.stringify = ((...args: Parameters<typeof nativeStringify>) => {
 }) as typeof nativeStringify;
 
 /**
- * An integer that a JavaScript number would round. `JSON.stringify` writes its digits unchanged.
+ * An integer or a decimal that a JavaScript number would round. `JSON.stringify` writes its digits unchanged.
  * It does not survive `structuredClone` or a spread.
  */
 class ExactNumber {
@@ -48,11 +48,11 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 }
 
-/** `JSON.parse`, with an `ExactNumber` for each integer that it would round. */
+/** `JSON.parse`, with an `ExactNumber` for each number that it would round. */
 export function parseJson(text: string): unknown {
   // First as it is, since a mark could turn what is no JSON into some.
   const rounded: unknown = JSON.parse(text);
-  const marked = markLongIntegers(text);
+  const marked = markLongNumbers(text);
   return marked === text ? rounded : parseMarked(marked);
 }
 
@@ -66,16 +66,16 @@ export function jsonIn(text: string): unknown {
   }
 }
 
-/** JSON that another's parser can read without rounding. `parseMarked` brings the integers back. */
-export function markLongIntegers(json: string): string {
-  if (!LONG_INTEGER.test(json)) return json;
+/** JSON that another's parser can read without rounding. `parseMarked` brings the numbers back. */
+export function markLongNumbers(json: string): string {
+  if (!LONG_NUMBER.test(json)) return json;
   const quoteOrNumber = /"|-?\d[\d.eE+-]*/g;
   let marked = "";
   let done = 0;
   for (let found = quoteOrNumber.exec(json); found; found = quoteOrNumber.exec(json)) {
     const [token] = found;
     if (token === '"') quoteOrNumber.lastIndex = closingQuote(json, found.index) + 1;
-    else if (!Number.isSafeInteger(Number(token)) && INTEGER.test(token)) {
+    else if (wouldBeRounded(token)) {
       marked += `${json.slice(done, found.index)}"${MARK}${token}"`;
       done = quoteOrNumber.lastIndex;
     }
@@ -83,9 +83,16 @@ export function markLongIntegers(json: string): string {
   return marked + json.slice(done);
 }
 
+function wouldBeRounded(written: string): boolean {
+  const value = Number(written);
+  if (INTEGER.test(written)) return !Number.isSafeInteger(value);
+  const digitsOf = (text: string) => /[1-9](\d*[1-9])?/.exec(text.replace(/e.*|\./gi, ""))?.[0];
+  return ![String(value), value.toPrecision(17)].map(digitsOf).includes(digitsOf(written));
+}
+
 export function parseMarked(json: string): unknown {
   return JSON.parse(json, (_key, value: unknown) =>
-    typeof value === "string" && value.startsWith(MARK) ? exactNumber(value.slice(MARK.length)) : value,
+    typeof value === "string" && value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value,
   );
 }
 

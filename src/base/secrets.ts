@@ -131,7 +131,7 @@ function looksLikeBareSecret(found: Found): boolean {
   const { value, lead } = found;
   const isVariable =
     /pass|secret|token|key/i.test(value) || ((value.includes(".") || lead.endsWith(" = ")) && readsAsWords(value));
-  return !(isVariable && /^[A-Za-z_][\w.]*$/.test(value)) && looksLikeSecret(found);
+  return !(isVariable && /^\*?[A-Za-z_][\w.]*$/.test(value)) && looksLikeSecret(found);
 }
 
 export const SECRET_RULES: readonly MaskRule[] = [

@@ -27,3 +27,8 @@ test("wide characters beside a long integer, and digits in strings and decimals,
   expect(() => parseJson("{ 9207199254741003: 1}")).toThrow(SyntaxError);
   expect(() => parseJson("[09207199254741003]")).toThrow(SyntaxError);
 });
+
+test("a decimal keeps the digits that a double would lose", () => {
+  const text = "[12345678901234567.89,0.123456789012345678,0.30000000000000004]";
+  expect([JSON.stringify(parseJson(text)), parseJson(text).map(isExactNumber)]).toEqual([text, [true, true, false]]);
+});

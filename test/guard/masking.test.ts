@@ -30,7 +30,7 @@ describe("source", () => {
     JSON.stringify({ private_key: key.join("\n"), next: "stays" }),
     'if (pem.startsWith("-----BEGIN RSA PRIVATE KEY-----")) return parse(pem, options, fallback, anotherArgument);',
     'token = "refresh_token"; secret = "oauth2_client_secret"; password = "password"; api_key = "${API_KEY}"',
-    "password = get_password(user1)\nlogin(password=password1)\ntoken = sha256Digest\n  token: self.token2\n",
+    "password = get_password(user1)\nlogin(password=password1)\ntoken = sha256Digest\nfeed.Password = *f.Password\n  token: self.token2\n",
     'url = f"postgres://{user}:{password}@host"; api_key = "your-api-key-123"; cls = "sk-loading-spinner-container"',
     `next_page_token = "${JWT}"; commit = "1726be1638095a19edd134c77bde3aa2ece1e5d8"; author = "ann@example.org"`,
   ])("%s", (marked) => check(maskSecrets, marked));
@@ -113,6 +113,15 @@ describe("replies", () => {
       password: "[redacted:password]",
       salary: ["[redacted:field]"],
     });
+  });
+
+  test("a private key is found in base64, as Kubernetes serves it", () => {
+    const encoded = (lines) => Buffer.from(lines.join("\n")).toString("base64");
+    const data = {
+      "tls.key": encoded(fenced(KEY_LINES)),
+      "tls.crt": encoded(["-----BEGIN CERTIFICATE-----", ...KEY_LINES]),
+    };
+    expect(masker.value({ data })).toEqual({ data: { ...data, "tls.key": "[redacted:private_key]" } });
   });
 
   test("a value that is escaped in JSON is found, and masked keys stay apart", () => {

@@ -74,9 +74,10 @@ describe("run as written", () => {
     const home = makeHome();
     const steps = blocksOf("docs/gateway.md", "console").flatMap((block) => block.split(/^\$ /m).slice(1));
     expect(steps.length).toBeGreaterThan(3);
+    const anyTag = (text) => text.replace(/:[a-z]{12}\]/g, ":TAG]");
     for (const step of steps) {
       const [line, ...shown] = step.replace("http://127.0.0.1:8191", url).split("\n");
-      expect(await loregate(home, ...commandsIn(line)[0])).toContain(shown.join("\n").trim());
+      expect(anyTag(await loregate(home, ...commandsIn(line)[0]))).toContain(anyTag(shown.join("\n").trim()));
     }
   });
 });

@@ -44,12 +44,16 @@ function scrubbing(secrets: readonly string[], patternOfWord: (word: string) => 
   return (text) => (words.some((word) => text.includes(word)) ? hideWords(scrub(text)) : scrub(text));
 }
 
-function secretOf([name, value]: NamedValue): string[] {
+export function namesSecret(name: string): boolean {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/\W/g, "_")
     .toLowerCase();
-  if (!SECRET_NAME.test(words) || ABOUT_A_SECRET.test(words) || (/^[./]/.test(value) && existsSync(value))) return [];
+  return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
+}
+
+function secretOf([name, value]: NamedValue): string[] {
+  if (!namesSecret(name) || (/^[./]/.test(value) && existsSync(value))) return [];
   const secret = value.trim().replace(SCHEME, "");
   if (!/^Basic /i.test(value)) return [secret];
   return [

@@ -1,21 +1,24 @@
 import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
+import { namesSecret } from "./credentials.ts";
 import { mapTexts, type Source } from "./source.ts";
 
 const HIDDEN = redacted("secret");
 const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
 const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
-const SECRET_OPTION = /^-*[\w.-]*(?:token|secret|passw(?:or)?d|key|auth(?:orization)?|header|credentials?)(?:[=:]|$)/i;
+/** As in `--key=K`, `KEY=K` or `X-Key: K`. */
+const NAME_BEFORE_VALUE = /^[\w.-]+[=:]/;
+const hidesValue = (name: string) => namesSecret(name) || /headers?$/i.test(name);
 
 /** The source with `hide` applied to each value that may be a credential. */
 function mapSecrets(source: Source, hide: (value: string) => string): Source {
   const { headers, command } = source;
   const hideArgument = (arg: string, index: number) => {
     const before = command?.args[index - 1] ?? "";
-    if (before.startsWith("-") && SECRET_OPTION.exec(before)?.[0] === before && !arg.startsWith("-")) return hide(arg);
-    const option = SECRET_OPTION.exec(arg)?.[0];
-    return option && option !== arg ? option + hide(arg.slice(option.length)) : arg;
+    if (/^-[^=]+$/.test(before) && hidesValue(before) && !arg.startsWith("-")) return hide(arg);
+    const [lead] = NAME_BEFORE_VALUE.exec(arg) ?? [];
+    return lead && lead !== arg && hidesValue(lead.slice(0, -1)) ? lead + hide(arg.slice(lead.length)) : arg;
   };
   const inUrls = mapTexts(source, (text) => text.replace(URL_SECRET, (_, lead, value) => lead + hide(value)));
   return {

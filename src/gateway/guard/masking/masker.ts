@@ -19,6 +19,8 @@ const LONGEST_FIELD_NAME = 100;
 const REMEMBERED_NAMES = 5000;
 /** Encoded bytes, which a chance match would corrupt. Their lines are long, unlike those of a list of keys. */
 const BASE64 = /^[A-Za-z0-9+/]{60}[A-Za-z0-9+/\r\n]*={0,2}$/;
+/** How a PEM file begins in base64. */
+const ENCODED_FENCE = "LS0tLS1CRUdJTi";
 /** A field in JSON that is quoted in other text, such as an error's message. */
 const QUOTED_FIELD = /"([\w .@-]{1,100})"(\s{0,8}:\s{0,8})"((?:[^"\\\n]|\\.){1,4096})"/g;
 /** In {"name": "DB_PASSWORD", "value": "…"} and {"rel": "next", "href": "…"}, the name is a value too. */
@@ -108,6 +110,7 @@ export class Masker {
   }
 
   #prose(text: string, { isIdentifier, isPaging }: FieldMeaning, hide: Hide): string {
+    if (isEncodedKey(text) && !this.#keep.has("private_key")) return redacted("private_key");
     if (text.length >= 256 && BASE64.test(text.trimEnd())) return text;
     let masked = apply(this.#own, text, hide);
     if (text.length < SHORTEST_SECRET) return masked;
@@ -155,6 +158,11 @@ export class Masker {
     }
     return meaning;
   }
+}
+
+function isEncodedKey(text: string): boolean {
+  if (!text.startsWith(ENCODED_FENCE) || !BASE64.test(text)) return false;
+  return Buffer.from(text, "base64").includes("PRIVATE KEY");
 }
 
 /** A secret gets no tag, so nothing can bring it back. */

@@ -8,7 +8,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { createParser } from "eventsource-parser";
-import { markLongIntegers, parseMarked } from "../../../base/json.ts";
+import { markLongNumbers, parseMarked } from "../../../base/json.ts";
 import type { UpstreamError } from "../adapter.ts";
 import { brokeOff, type Link, replyTooLarge, restMsAfter, STREAM_ENDED } from "./link.ts";
 
@@ -24,7 +24,7 @@ const RECONNECTION = {
 export class HttpLink implements Link {
   readonly transport: Transport;
   failure: UpstreamError | undefined;
-  #hasMarkedIntegers = false;
+  #hasMarkedNumbers = false;
   #closing: Promise<void> | undefined;
 
   constructor(
@@ -46,7 +46,7 @@ export class HttpLink implements Link {
   }
 
   exact<Result>(result: Result): Result {
-    return this.#hasMarkedIntegers ? (parseMarked(JSON.stringify(result)) as Result) : result;
+    return this.#hasMarkedNumbers ? (parseMarked(JSON.stringify(result)) as Result) : result;
   }
 
   close(): Promise<void> {
@@ -115,8 +115,8 @@ export class HttpLink implements Link {
 
   /** The SDK parses replies itself. */
   #marked(text: string): string {
-    const marked = /^\s*[[{]/.test(text) ? markLongIntegers(text) : text;
-    this.#hasMarkedIntegers ||= marked !== text;
+    const marked = /^\s*[[{]/.test(text) ? markLongNumbers(text) : text;
+    this.#hasMarkedNumbers ||= marked !== text;
     return marked;
   }
 }
