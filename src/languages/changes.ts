@@ -2,7 +2,16 @@
 import { hash32 } from "../base/hash.ts";
 import { type Code, type CodeSymbol, type Expression, mix, Op, operandRange } from "./code.ts";
 import type { Definition, FileFacts } from "./facts.ts";
-import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "./keys.ts";
+import {
+  Aspect,
+  keyOfSymbol,
+  listingKey,
+  listingOfScope,
+  manifestListing,
+  packageListing,
+  SHAPE,
+  sharedKey,
+} from "./keys.ts";
 import type { Convention } from "./linking/model.ts";
 import { languageFor } from "./registry.ts";
 
@@ -13,6 +22,7 @@ export function listings(path: string, facts: FileFacts, conventions: readonly C
   return [
     ...new Set([
       ...(facts.manifest?.provides.map((name) => packageListing(language, name)) ?? []),
+      ...(facts.manifest ? [manifestListing(path.slice(0, path.lastIndexOf("/")))] : []),
       ...(facts.code?.scopes.flatMap((scope) => listingOfScope(language, path, scope) ?? []) ?? []),
       ...[language, ...conventions].flatMap((lister) => lister.listings?.(path, facts) ?? []),
     ]),
@@ -50,6 +60,7 @@ function fingerprints(
 
   const { code } = facts;
   const hashes = new Hashes(code, facts.definitions);
+  if (code.marks) add(mix(file, Aspect.marks), hash32(code.marks.join()));
   add(mix(file, Aspect.exports), hashes.scopes[code.exports ?? 0] as number);
   code.scopes.forEach((scope, index) => {
     const own = mix(file, scope.id);
@@ -74,6 +85,8 @@ function fingerprints(
   code.symbols.forEach((symbol, index) => {
     const own = mix(file, keyOfSymbol(symbol, facts.definitions));
     add(mix(own, Aspect.header), hashes.header(symbol));
+    for (const [at, part] of symbol.forwards?.entries() ?? [])
+      add(mix(own, Aspect.forwards), at % 3 === 2 ? part : hashes.list([part]));
     add(mix(own, Aspect.value), mix(hashes.symbols[index] as number, hashes.list([symbol.value ?? -1])));
   });
   return answers;

@@ -51,12 +51,15 @@ export type Expression =
   | [Op.module, specifier: string]
   /** A type of the language itself. */
   | [Op.builtin, name: string]
-  /** From a type to a value of it, and back. */
+  /** From a type to a value of it, and back. Resolving ignores `spelled`, which says what a string is made of. */
   | [Op.instance | Op.typeOf, operand: ExpressionId]
+  | [Op.instance, operand: ExpressionId, spelled: ExpressionId]
   /** Type arguments on a type or a function; a subscript on anything else. */
   | [Op.index, owner: ExpressionId, ...args: ExpressionId[]]
   /** "element" of a loop, "await", a position in a tuple such as "0", or a name of the language's own. */
   | [Op.operator, name: string, operand: ExpressionId]
+  /** Resolving ignores `spelled`: the key of an "index", or the joined parts of a "sum", which is its operand. */
+  | [Op.operator, name: "index" | "sum", operand: ExpressionId, spelled: ExpressionId]
   /** A record holds `named` entries; any other entry is spread into it. A template's parts are joined as text. */
   | [Op.union | Op.tuple | Op.record | Op.template, ...items: ExpressionId[]]
   /** A keyword argument or a record's entry. The name of a spread argument is "*". */
@@ -120,6 +123,8 @@ export interface CodeSymbol {
   body?: number;
   /** The call that an anonymous function is passed to, or a value of the type that it is declared to have. */
   context?: ExpressionId;
+  /** Where a function passes parameters on. Three numbers each: a call or subscript, its argument, a mask of positions. */
+  forwards?: number[];
 }
 
 /** An `extension` adds members to a type that is declared elsewhere. `offers` holds what a file offers under a topic. */
@@ -155,6 +160,8 @@ export enum Use {
   extends,
   implements,
   references,
+  /** It makes no edge, and is kept for the linker's observer. */
+  observed,
 }
 
 export interface Code {
@@ -166,8 +173,8 @@ export interface Code {
   exports?: number;
   /** Four numbers each: the Use, its expression, the index of the definition around it or -1, and its line. */
   uses: number[];
-  /** It imports a web framework, or has a call that looks like a route. */
-  mayRoute?: boolean;
+  /** What the reader's observer noted about the whole file. */
+  marks?: string[];
   /** A generator wrote it. */
   isGenerated?: boolean;
 }
@@ -184,9 +191,10 @@ export interface Manifest {
 export function operandRange(expression: Expression): [first: number, end: number] {
   switch (expression[0]) {
     case Op.member:
-    case Op.operator:
     case Op.named:
       return [2, 3];
+    case Op.operator:
+      return [2, expression.length];
     case Op.call:
     case Op.construct:
     case Op.instance:

@@ -13,6 +13,8 @@ export enum Aspect {
   names,
   header,
   value,
+  forwards,
+  marks,
 }
 
 /** Stands for the bases, wildcards or re-exports of the scopes that share a listing. */
@@ -24,6 +26,7 @@ export const sharedKey = (listing: string, name: string): number => mix(listingK
 export const packageListing = (language: Traits, name: string): string => `${familyOf(language)} package ${name}`;
 export const namespaceListing = (language: Traits, key: string): string => `${familyOf(language)} namespace ${key}`;
 export const extensionListing = (language: Traits, name: string): string => `${familyOf(language)} extends ${name}`;
+export const manifestListing = (folder: string): string => `manifests in ${folder}`;
 export const offerListing = (path: string, topic: string): string => `${path.split("/", 1)[0]} offers ${topic}`;
 
 export function namespaceKeyOf(language: Traits, path: string, name: string): string {

@@ -1,4 +1,4 @@
-// What one file says about services. `join/` joins the findings of all files into operations and edges.
+// What one file says about its wiring. `join/` joins the findings of all files into operations and edges.
 
 /** Stands for a part of a path that the code does not spell out. */
 export const HOLE = "{}";
@@ -24,6 +24,8 @@ export interface Route {
   line: number;
   router?: RouterId;
   handler?: Handler;
+  /** What code and templates call it when they link to it. */
+  name?: string;
   /** It also serves every path below its own. */
   isSubtree?: boolean;
   /** It lies under the nearest `GlobalPrefix`. */
@@ -75,8 +77,55 @@ export interface Request {
   url: string;
   from: number;
   line: number;
+  /** The setting that gives the address's start. */
+  baseFrom?: Setting;
   /** Whether nothing but the call's shape says that it is a request. */
   possible?: boolean;
+}
+
+/** An address that is made from a route's name, as by `url_for("login")`. */
+export interface Link {
+  kind: "link";
+  name: string;
+  /** Where routes of several methods share the name. */
+  method?: string;
+  from: number;
+  line: number;
+}
+
+/** A framework calls this definition. */
+export interface Entry {
+  kind: "entry";
+  handler: Handler;
+  /** A few words, such as "@Scheduled". */
+  how: string;
+}
+
+export type Thing = "env" | "config" | "table" | "column" | "topic" | "field";
+export type Relation = "declares" | "reads" | "writes" | "publishes" | "subscribes";
+
+/** An environment variable or a configuration key. */
+export interface Setting {
+  thing: Thing;
+  name: string;
+}
+
+/** This place declares or uses something that is known by its name alone. */
+export interface NamedUse {
+  kind: "named";
+  relation: Relation;
+  thing: Thing;
+  /** "TABLE.NAME" for a column, "Message.name" for a field. It has a HOLE only if it has `nameFrom`. */
+  name: string;
+  /** The setting that gives the name, which is then only its default. */
+  nameFrom?: Setting;
+  from: number;
+  line: number;
+  possible?: boolean;
+  /** The definition that stands for the thing, as a model's field does, or that runs for it, as a subscriber does. */
+  handler?: Handler;
+  /** The default with which a setting is read. */
+  fallback?: string;
 }
 
 /** A method that generated code may have named after an operation. */
@@ -113,4 +162,16 @@ export interface Api {
 }
 
 export type Finding =
-  Route | Mount | FolderMount | SameRouter | OwnPrefix | GlobalPrefix | Request | StubCall | StubHandler | Api;
+  | Route
+  | Mount
+  | FolderMount
+  | SameRouter
+  | OwnPrefix
+  | GlobalPrefix
+  | Request
+  | Link
+  | Entry
+  | NamedUse
+  | StubCall
+  | StubHandler
+  | Api;

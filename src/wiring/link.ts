@@ -1,39 +1,45 @@
-import { Use } from "../languages/code.ts";
-import { FILE_KEY, type Links, type Workspace } from "../languages/facts.ts";
+import { distinct } from "../base/collections.ts";
+import type { FileRole } from "../base/file-roles.ts";
+import type { Links, Workspace } from "../languages/facts.ts";
 import { createLinker } from "../languages/index.ts";
-import { type Call, calleesOf } from "../languages/linking/calls.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import type { Finding } from "./findings.ts";
-import { ServiceFinder } from "./toolkit/finder.ts";
+import { Observer } from "./observer.ts";
 
 export interface WiredLinks extends Links {
   findings: Finding[];
 }
 
 export interface WiredLinker {
-  link(path: string, isTest: boolean): WiredLinks;
+  link(path: string, role: FileRole): WiredLinks;
 }
+
+const SERVES = new Set<Finding["kind"]>(["route", "mount", "folderMount", "same", "prefix", "globalPrefix"]);
 
 /** The linker, with the frameworks as its observer. */
 export function createWiredLinker(workspace: Workspace): WiredLinker {
   const linker = createLinker(workspace, CONVENTIONS);
+  let observer: Observer | undefined;
   return {
-    link(path, isTest) {
+    link(path, role) {
       let findings = (workspace.facts(path)?.findings ?? []) as Finding[];
-      const links = linker.link(path, (resolver) => {
-        const file = resolver.project.file(path);
-        const finder = file && ServiceFinder.for(resolver, file, isTest);
-        if (!finder) return;
-        const { uses, expressions } = file.code;
-        for (let at = 0; at < uses.length; at += 4) {
-          if (uses[at] !== Use.calls) continue;
-          const id = uses[at + 1] as number;
-          const from = file.facts.definitions[uses[at + 2] as number]?.key ?? FILE_KEY;
-          finder.call(id, calleesOf(resolver, file, expressions[id] as Call), from, uses[at + 3] as number);
-        }
-        findings = finder.finish();
+      const links = linker.link(path, (resolver, { edges }) => {
+        const file = role === "vendored" ? undefined : resolver.project.file(path);
+        if (!file) return;
+        observer ??= new Observer(resolver);
+        const report = observer.observe(file);
+        for (const edge of report.edges) edges.push(edge);
+        findings = [...findings, ...distinct(report.findings, (finding) => JSON.stringify(finding))];
       });
-      return { ...links, findings };
+      return { ...links, findings: counting(findings, role) };
     },
   };
+}
+
+function counting(findings: Finding[], role: FileRole): Finding[] {
+  if (role === "vendored") return findings.filter(({ kind }) => kind === "api");
+  if (role !== "test") return findings;
+  // The routes that a test sets up for itself are no operations, and its requests go to them.
+  const servesItself = findings.some(({ kind }) => kind === "route");
+  return findings.filter(({ kind }) => (kind === "request" ? !servesItself : !SERVES.has(kind)));
 }

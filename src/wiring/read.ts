@@ -1,16 +1,32 @@
+import { messageOf } from "../base/errors.ts";
 import { extract } from "../languages/extract.ts";
-import type { FileFacts } from "../languages/facts.ts";
+import { FILE_KEY, type FileFacts } from "../languages/facts.ts";
 import { languageOf } from "../languages/index.ts";
 import { markConventions } from "./conventions.ts";
-import { apiFacts } from "./toolkit/api-facts.ts";
-import { markServices } from "./toolkit/mark.ts";
+import { markFile } from "./mark.ts";
+import { UNITS } from "./rules.ts";
+import { Found, newReport } from "./toolkit/found.ts";
 
-/** All that one file says by itself. Undefined for a file that neither a language nor a framework reads. */
+const TEXT_READERS = UNITS.filter(({ text }) => text);
+
+/** The frameworks that read this file's text. What they find may depend on its whole path. */
+export const textReadersOf = (path: string) => TEXT_READERS.filter(({ appliesTo }) => appliesTo.files?.test(path));
+
+/** All that one file says by itself. Undefined for a file that means nothing to any language or framework. */
 export async function readFacts(path: string, text: string): Promise<FileFacts | undefined> {
   const fileName = path.slice(path.lastIndexOf("/") + 1);
-  if (!languageOf(fileName)) return apiFacts(fileName, text);
-  return extract(fileName, text, (builder) => {
+  const facts = await extract(fileName, text, (builder) => {
     markConventions(builder, fileName, text);
-    markServices(builder, fileName, text);
+    markFile(builder, fileName, text);
   });
+  const report = newReport(path, facts);
+  for (const unit of textReadersOf(path)) {
+    try {
+      await unit.text?.({ path, text, facts }, new Found(report, FILE_KEY, 1));
+    } catch (error) {
+      facts.problem ??= `Could not be read to its end: ${messageOf(error).split("\n")[0]}`;
+    }
+  }
+  if (report.findings.length > 0) facts.findings = report.findings;
+  return languageOf(fileName) || facts.findings || facts.problem || facts.definitions.length > 0 ? facts : undefined;
 }

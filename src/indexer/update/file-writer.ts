@@ -5,6 +5,7 @@ import type { FileFacts } from "../../languages/facts.ts";
 import { languageOf } from "../../languages/index.ts";
 import { SearchWriter } from "../../search/writer.ts";
 import { changedKeys } from "../../wiring/conventions.ts";
+import { textReadersOf } from "../../wiring/read.ts";
 import type { Analysis } from "./analyse.ts";
 import type { FactsStore } from "./facts-store.ts";
 import type { Suspect } from "./scan.ts";
@@ -15,7 +16,7 @@ export interface StoredFile {
 }
 
 export function factsKey(file: string, hash: string): string {
-  return `${hash}/${path.posix.basename(file)}`;
+  return `${hash}/${textReadersOf(file).length > 0 ? file : path.posix.basename(file)}`;
 }
 
 /** Writes files, their symbols and their passages inside an update's transaction, and notes what must be linked. */

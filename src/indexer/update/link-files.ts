@@ -62,8 +62,7 @@ export function linkFiles(
       const target = rowOf(toPath);
       if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
     }
-    const findings = links.findings.filter(({ kind }) => role !== "vendored" || kind === "api");
-    if (findings.length > 0) services.set(path, findings);
+    if (links.findings.length > 0) services.set(path, links.findings);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
       for (const { from, name, line, member } of links.unresolved) {
@@ -83,7 +82,7 @@ export function linkFiles(
 
 function linkOne(db: Database, linker: WiredLinker, { id, role }: FileRow, path: string): WiredLinks {
   try {
-    return linker.link(path, role === "test");
+    return linker.link(path, role);
   } catch (error) {
     if (String(error).startsWith("SqliteError")) throw error;
     db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);

@@ -40,6 +40,9 @@ export abstract class CSharpExpressions extends CSharpStatements {
       }
       case "element_access_expression": {
         const owner = this.operand(node, "expression");
+        const [key, further] = node.field("subscript")?.children ?? [];
+        if (key && !further && !key.text.includes(".."))
+          return b.subscript(owner, this.visit(key.children.at(-1)), node.line);
         return (
           this.visitChildren(node.field("subscript")) ||
           (/\.\./.test(node.field("subscript")?.text ?? "") ? owner : b.operator("index", owner))

@@ -2,7 +2,6 @@
 import { type ExpressionId, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
-import { isText } from "../reading/typed.ts";
 import { nameOf, readType } from "./types.ts";
 
 const SCOPES = new Set(["block", "for_statement", "catch_clause", "using_statement", "fixed_statement", "switch_body"]);
@@ -89,16 +88,13 @@ export abstract class CSharpStatements {
       node,
       declared && node?.type === "implicit_object_creation_expression" ? b.operator("await", declared) : declared,
     );
-    if (!declared) b.returns(value);
+    b.returns(value);
   }
 
   private local(type: SyntaxNode | undefined, declarator: SyntaxNode): void {
     const declared = this.valueOf(type);
     const value = this.visit(declarator.children[1], declared);
-    this.declare(
-      declarator.children[0],
-      !declared || (type?.text === "string" && isText(this.b, value)) ? value : declared,
-    );
+    this.declare(declarator.children[0], declared ? this.b.declaredOrInitial(declared, value) : value);
   }
 
   /** Declares a name, or the parts of a tuple. */

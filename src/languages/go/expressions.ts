@@ -26,7 +26,10 @@ export abstract class ExpressionReader extends TypeReader {
       case "func_literal":
         return this.functionType(node, () => this.statement(node.field("body")));
       case "index_expression":
-        return b.index(this.expression(node.field("operand")), [this.expression(node.field("index"))]);
+        return b.observe(
+          b.index(this.expression(node.field("operand")), [this.expression(node.field("index"))]),
+          node.line,
+        );
       case "type_instantiation_expression": {
         const [owner = UNKNOWN, ...args] = node.children.map((part) => this.type(part));
         return b.index(owner, args);
@@ -96,6 +99,7 @@ export abstract class ExpressionReader extends TypeReader {
     const values = [left, ...operands.reverse()].map((operand) => this.expression(operand));
     const operator = node.tokens[0] ?? "";
     if (operator === "+" && values.some((value) => this.b.at(value)[0] === Op.string)) return this.b.template(values);
+    if (operator === "+") return this.b.sum(values, values.find(Boolean));
     return /^([<>]=?|[=!]=|&&|\|\|)$/.test(operator) ? UNKNOWN : (values.find(Boolean) ?? UNKNOWN);
   }
 

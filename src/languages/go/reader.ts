@@ -95,6 +95,9 @@ class GoReader extends ExpressionReader {
       case "ERROR":
         for (const child of node.children) this.statement(child);
         return;
+      case "return_statement":
+        b.returns(node.children[0]?.children.map((value) => this.expression(value))[0] ?? UNKNOWN);
+        break;
       default:
         this.expression(node);
     }

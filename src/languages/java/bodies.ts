@@ -2,7 +2,7 @@
 import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
-import { arithmetic, foldBinary, isText } from "../reading/typed.ts";
+import { arithmetic, foldBinary } from "../reading/typed.ts";
 import { arrayOf, readType, withTypeArguments } from "./types.ts";
 
 const VARIABLE_OR_TYPE = Meaning.value | Meaning.type;
@@ -154,7 +154,7 @@ export abstract class JavaBodies {
         const value = this.visit(node.children[0]);
         const declared = b.scope.symbol?.code.value;
         if (declared) b.expect(value, declared);
-        else b.returns(value);
+        b.returns(value);
         break;
       }
       case "labeled_statement":
@@ -185,10 +185,7 @@ export abstract class JavaBodies {
     const declared = b.instance(arrayOf(b, readType(b, type), declarator.field("dimensions")));
     const value = this.visit(declarator.field("value"));
     b.expect(value, declared);
-    this.declare(
-      declarator.field("name"),
-      !declared || (isText(b, value) && type?.text === "String") ? value : declared,
-    );
+    this.declare(declarator.field("name"), declared ? b.declaredOrInitial(declared, value) : value);
   }
 
   private expecting(expected: ExpressionId, node: SyntaxNode | undefined): ExpressionId {

@@ -345,7 +345,7 @@ class KotlinReader extends KotlinBodies {
     if (body?.kind === "block") return;
     const declared = this.b.scope.symbol?.code.value;
     if (declared) this.b.expect(value, declared);
-    else this.b.returns(value);
+    this.b.returns(value);
   }
 
   /** What a property holds, given the value after its `=` or `by`. */

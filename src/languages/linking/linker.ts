@@ -90,7 +90,7 @@ class FileLinker {
       if (use === Use.calls) this.call(id, from, line);
       else if (use === Use.imports) this.import(id, from, line);
       else if (use === Use.references) this.reference(id, from, line);
-      else this.inheritance(use, id, file.facts.definitions[uses[at + 2] as number], line);
+      else if (use !== Use.observed) this.inheritance(use, id, file.facts.definitions[uses[at + 2] as number], line);
     }
     for (const scope of file.scopes) if (scope.data.kind === "type" || scope.data.bases) this.overrides(scope);
     for (const { name, line } of file.facts.manifest?.dependencies ?? []) {

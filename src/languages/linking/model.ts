@@ -143,8 +143,10 @@ export interface Project {
   shape(scope: FileScope): Pick<Scope, "wildcards" | "reexports" | "offered" | "target" | "bases">;
   /** The scopes under a listing that bind a name; for SHAPE, that have bases or re-exports; for "", any name. */
   sharing(listing: string, name: string): readonly FileScope[];
-  header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "definition" | "anonymous">;
+  header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "forwards" | "definition" | "anonymous">;
   valueOf(symbol: LinkedSymbol): ExpressionId | undefined;
+  forwardsOf(symbol: LinkedSymbol): readonly number[];
+  marksOf(file: SourceFile): readonly string[];
 }
 
 export interface Resolver {

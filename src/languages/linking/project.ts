@@ -104,6 +104,11 @@ export class TrackedProject implements Project {
     return file.code.isGenerated === true;
   }
 
+  marksOf(file: SourceFile): readonly string[] {
+    this.tracker.lookUp(mix(file.hash, Aspect.marks), file.path);
+    return file.code.marks ?? [];
+  }
+
   manifest(path: string): Manifest | undefined {
     this.tracker.lookUp(mix(hash32(path), Aspect.manifest), path);
     return this.load(path)?.facts.manifest;
@@ -152,7 +157,7 @@ export class TrackedProject implements Project {
     return byName.get(name) ?? [];
   }
 
-  header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "definition" | "anonymous"> {
+  header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "forwards" | "definition" | "anonymous"> {
     this.lookUpIn(symbol.file, symbol.key, Aspect.header);
     return symbol.file.code.symbols[symbol.index] as CodeSymbol;
   }
@@ -160,6 +165,11 @@ export class TrackedProject implements Project {
   valueOf(symbol: LinkedSymbol): ExpressionId | undefined {
     this.lookUpIn(symbol.file, symbol.key, Aspect.value);
     return symbol.file.code.symbols[symbol.index]?.value;
+  }
+
+  forwardsOf(symbol: LinkedSymbol): readonly number[] {
+    this.lookUpIn(symbol.file, symbol.key, Aspect.forwards);
+    return symbol.file.code.symbols[symbol.index]?.forwards ?? [];
   }
 
   private lookUpIn(file: SourceFile, id: number, aspect: number): void {

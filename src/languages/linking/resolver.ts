@@ -310,6 +310,7 @@ export class Evaluator implements Resolver {
       case Op.select:
         return select(this, file, expression);
       case Op.operator:
+        if (expression[1] === "sum") return this.evaluate(file, expression[2]);
         return this.operator(expression[1], this.value(file, expression[2]), file);
       case Op.union:
         return each(expression.slice(1), (id) => this.evaluate(file, id));

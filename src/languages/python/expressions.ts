@@ -123,7 +123,7 @@ export abstract class ExpressionReader extends Cursor {
     const isText = (id: ExpressionId) => builder.at(id)[0] === Op.string || builder.at(id)[0] === Op.template;
     if (!isUniform) return UNKNOWN;
     if (operator === Token.bar) return builder.union(operands);
-    if (operator === Token.plus && operands.some(isText)) return builder.template(operands);
+    if (operator === Token.plus) return operands.some(isText) ? builder.template(operands) : builder.sum(operands);
     return isFormat && isText(first) ? first : UNKNOWN;
   }
 
@@ -180,8 +180,7 @@ export abstract class ExpressionReader extends Cursor {
       case Token.number:
         return this.primitive(this.stringText(this.at++).includes(".") ? "float" : "int");
       case Token.boolean:
-        this.at++;
-        return this.primitive("bool");
+        return this.boolean(this.tokens.text[this.tokens.starts[this.at++] as number] === "T");
       case Token.none:
         this.at++;
         return UNKNOWN;
@@ -201,6 +200,14 @@ export abstract class ExpressionReader extends Cursor {
   private primitive(name: string): ExpressionId {
     const id = this.primitives.get(name) ?? this.builder.literal(name);
     this.primitives.set(name, id);
+    return id;
+  }
+
+  private boolean(isTrue: boolean): ExpressionId {
+    const { builder, primitives } = this;
+    const text = String(isTrue);
+    const id = primitives.get(text) ?? builder.spelled(this.primitive("bool"), builder.string(text), true);
+    primitives.set(text, id);
     return id;
   }
 
@@ -316,7 +323,9 @@ export abstract class ExpressionReader extends Cursor {
       return first;
     });
     this.inType = outer;
-    return isSlice ? owner : applyType(this.builder, owner, name, args, this.line(-1));
+    if (isSlice) return owner;
+    const indexed = applyType(this.builder, owner, name, args, this.line(-1));
+    return outer || this.builder.at(indexed)[0] !== Op.index ? indexed : this.builder.observe(indexed, this.line(-1));
   }
 
   private call(callee: ExpressionId, name: string, line: number): ExpressionId {

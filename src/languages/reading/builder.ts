@@ -48,8 +48,12 @@ export class Builder extends Expressions {
   package?: PackageFacts;
   manifest?: Manifest;
   /** As in `Code`. */
-  mayRoute = false;
+  readonly marks: string[] = [];
   isGenerated = false;
+  /** Whether two values of one type stay apart, as two routers must. */
+  keepsValuesApart = false;
+  /** The long strings to keep. All others are emptied. */
+  readonly wantedStrings = new Set<ExpressionId>();
   /** The scope that importers see, if not the file's. */
   exports?: ScopeDraft;
   scope: ScopeDraft;
@@ -126,13 +130,14 @@ export class Builder extends Expressions {
     code.parameterNames.push(name);
     if (arity) code.optional = (code.optional ?? 0) + 1;
     if (arity === "variadic") code.flags = (code.flags ?? 0) | Flag.variadic;
-    const held = value || this.add([Op.parameter, index, position]);
+    let held = value || this.add([Op.parameter, index, position]);
+    if (this.isString(value)) held = this.spelled(value, this.add([Op.parameter, index, position]));
     if (arity === "variadic") this.declare(name, this.literal("Array", value), true);
     else this.declare(name, held, value !== UNKNOWN);
     return held;
   }
 
-  /** Adds to what the open function returns, for one that declares no type. */
+  /** Adds to what the open function returns. Beside a declared type, it counts only as the text of a string. */
   returns(value: ExpressionId): void {
     if (value) this.scope.symbol?.inferred.push(value);
   }
@@ -326,6 +331,18 @@ export class Builder extends Expressions {
     const op = this.at(expression)[0];
     if (op === Op.name || op === Op.member || op === Op.select || op === Op.symbol || op === Op.provided)
       this.use(Use.references, expression, line);
+    return expression;
+  }
+
+  /** `owner[key]`, where that is never a type with its argument. */
+  subscript(owner: ExpressionId, key: ExpressionId, line: number): ExpressionId {
+    if (!owner || !key) return this.operator("index", owner);
+    return this.observe(this.add([Op.operator, "index", owner, key]), line);
+  }
+
+  /** Offers a subscript to the reader's observer, and gives it back. */
+  observe(expression: ExpressionId, line: number): ExpressionId {
+    this.use(Use.observed, expression, line);
     return expression;
   }
 

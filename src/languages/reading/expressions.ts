@@ -1,6 +1,6 @@
 import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 
-const LONGEST_STRING = 200;
+const MOST_SUMMED = 4;
 const MOST_ITEMS = 64;
 const STRING_TYPE = /^(str|[sS]tring)$/;
 /** The types under which a value keeps what it says: a path, a service's handlers, a client's base address. */
@@ -80,18 +80,39 @@ export class Expressions {
   }
 
   string(text: string): ExpressionId {
-    return this.add([Op.string, text.length > LONGEST_STRING ? "" : text]);
+    return this.add([Op.string, text]);
   }
 
   /** What a variable of a declared type holds. Its initial value stays where services are found by it. */
   declaredOrInitial(declared: ExpressionId, initial: ExpressionId): ExpressionId {
-    const [typed, value] = [this.at(declared), this.at(initial)];
-    const wanted = KEPT_VALUES.get(value[0]);
-    if (!wanted || typed[0] !== Op.instance || value[1] === "") return declared;
+    const value = this.at(initial);
+    const isKept = value[1] !== "" && KEPT_VALUES.get(value[0])?.test(this.typeName(declared));
+    return isKept ? initial : this.spelled(declared, initial);
+  }
+
+  isString(value: ExpressionId): boolean {
+    return STRING_TYPE.test(this.typeName(value));
+  }
+
+  /** A value of a declared type that remembers what it was made of. By default, only a string does. */
+  spelled(declared: ExpressionId, source: ExpressionId, remembers = this.isString(declared)): ExpressionId {
+    if (!source || !remembers) return declared;
+    return this.add([Op.instance, this.at(declared)[1] as ExpressionId, source]);
+  }
+
+  /** `a + b` without a literal, which may join text as well as add numbers. `value` is what it resolves to. */
+  sum(parts: ExpressionId[], value = UNKNOWN): ExpressionId {
+    const mayBeText = (id: ExpressionId) => this.at(id)[0] !== Op.instance || this.isString(id);
+    if (parts.length > MOST_SUMMED || !parts.every((id) => id && mayBeText(id))) return value;
+    return this.add([Op.operator, "sum", value, this.template(parts)]);
+  }
+
+  private typeName(value: ExpressionId): string {
+    const typed = this.at(value);
+    if (typed[0] !== Op.instance) return "";
     const written = this.at(typed[1]);
     const type = written[0] === Op.index ? this.at(written[1]) : written;
-    const isNamed = type[0] === Op.name || type[0] === Op.builtin || type[0] === Op.member;
-    return isNamed && wanted.test(type[1]) ? initial : declared;
+    return type[0] === Op.name || type[0] === Op.builtin || type[0] === Op.member ? type[1] : "";
   }
 
   template(parts: ExpressionId[]): ExpressionId {

@@ -15,6 +15,7 @@ import type { Builder } from "./builder.ts";
 import { findLocal, type Local, type ScopeDraft, type SymbolDraft } from "./drafts.ts";
 
 const DEEPEST = 500;
+const LONGEST_STRING = 200;
 
 export function finish(builder: Builder): FileFacts {
   const defined = builder.symbols.filter((symbol) => symbol.definition);
@@ -46,12 +47,16 @@ class Copier {
 
   code(): Code {
     const { builder } = this;
+    for (const { code, inferred } of builder.symbols) {
+      if (code.value && builder.at(code.value).length === 2 && builder.isString(code.value))
+        code.value = builder.spelled(code.value, builder.union(inferred));
+    }
     const uses = this.uses();
     const symbols = builder.symbols.map((symbol) => this.symbol(symbol));
     const scopes = [...this.scopeIndexes.keys()].map((scope) => this.scope(scope));
     const code: Code = { expressions: this.expressions, symbols, scopes, uses };
     if (builder.exports) code.exports = this.scopeIndexes.get(builder.exports);
-    if (builder.mayRoute) code.mayRoute = true;
+    if (builder.marks.length > 0) code.marks = builder.marks;
     if (builder.isGenerated) code.isGenerated = true;
     return code;
   }
@@ -94,6 +99,7 @@ class Copier {
     if (code.typeParameters) code.typeParameters = this.copyAll(code.typeParameters);
     if (code.signatures) code.signatures = this.copyAll(code.signatures);
     if (code.bases) code.bases = this.copyAll(code.bases);
+    if (code.forwards) code.forwards = code.forwards.map((part, at) => (at % 3 === 2 ? part : this.copy(part, 0)));
     if (code.decorators) code.decorators = this.copyAll(code.decorators);
     return code;
   }
@@ -134,7 +140,10 @@ class Copier {
     if (depth > DEEPEST) return UNKNOWN;
     // A value that is made from itself adds nothing to itself.
     this.copies[id] = UNKNOWN;
-    const copy = this.rewrite(this.builder.at(id), depth + 1);
+    const draft = this.builder.at(id);
+    if (draft[0] === Op.string && draft[1].length > LONGEST_STRING && !this.builder.wantedStrings.has(id))
+      draft[1] = "";
+    const copy = this.rewrite(draft, depth + 1);
     this.copies[id] = copy;
     return copy;
   }
@@ -155,6 +164,7 @@ class Copier {
         return this.shared(expression, this.textId(expression[1]), expression[2] * 8 + expression[3]);
       case Op.operator:
       case Op.named:
+        if (expression.length > 3) return this.unshared(expression, depth);
         expression[2] = this.copy(expression[2], depth);
         return this.shared(expression, this.textId(expression[1]), expression[2]);
       case Op.module:
@@ -163,9 +173,9 @@ class Copier {
         return this.shared(expression, this.textId(expression[1]), 0);
       case Op.instance:
       case Op.typeOf:
+        if (expression.length > 2) return this.unshared(expression, depth);
         expression[1] = this.copy(expression[1], depth);
-        // Two parameters of one type may be different routers.
-        if (expression[1] && this.builder.mayRoute) return this.expressions.push(expression) - 1;
+        if (expression[1] && this.builder.keepsValuesApart) return this.expressions.push(expression) - 1;
         return expression[1] && this.shared(expression, 0, expression[1]);
       case Op.self:
       case Op.super:
@@ -178,13 +188,16 @@ class Copier {
         const copy = [Op.select, ...parts] as Expression;
         return this.shared(copy, this.textId(parts.slice(1).join()), parts[0] as number);
       }
-      default: {
-        const operands = expression as number[];
-        const [first, end] = operandRange(expression);
-        for (let at = first; at < end; at++) operands[at] = this.copy(operands[at] as number, depth);
-        return this.expressions.push(expression) - 1;
-      }
+      default:
+        return this.unshared(expression, depth);
     }
+  }
+
+  private unshared(expression: Expression, depth: number): ExpressionId {
+    const operands = expression as number[];
+    const [first, end] = operandRange(expression);
+    for (let at = first; at < end; at++) operands[at] = this.copy(operands[at] as number, depth);
+    return this.expressions.push(expression) - 1;
   }
 
   private localValue(local: Local, depth: number): ExpressionId {

@@ -137,8 +137,7 @@ export function unreferenced(cx: Context, node: Ast.Expression): ExpressionId {
   const name = keyName(node.property, node.computed);
   if (!node.computed || textOf(node.property)) return builder.member(owner, name as string, VALUE);
   if (name !== undefined && /^\d+$/.test(name)) return builder.operator(name, owner);
-  readExpression(cx, node.property);
-  return builder.operator("index", owner);
+  return builder.subscript(owner, readExpression(cx, node.property), lineOf(cx, node.property));
 }
 
 export function calleeLine(cx: Context, callee: Ast.Expression): number {
@@ -221,7 +220,8 @@ function readBinary(cx: Context, node: Ast.BinaryExpression | Ast.PrivateInExpre
   if (left.type !== "PrivateIdentifier") operands.push(left);
   const parts = operands.reverse().map((operand) => readExpression(cx, operand));
   const isText = (id: ExpressionId) => builder.at(id)[0] === Op.string || builder.at(id)[0] === Op.template;
-  return node.operator === "+" && parts.some(isText) ? builder.template(parts) : UNKNOWN;
+  if (node.operator !== "+") return UNKNOWN;
+  return parts.some(isText) ? builder.template(parts) : builder.sum(parts);
 }
 
 /** Reads code that runs only if a test came out as `holds`. */

@@ -115,7 +115,7 @@ function readParameter(cx: Context, node: Ast.ParamPattern, documented?: Readonl
         : preferring(cx, documented?.get(name), implied),
     arity,
   );
-  if (annotation && name) builder.declare(name, declared, true);
+  if (annotation && name) builder.declare(name, declared && !isRest ? held : declared, true);
   if (!name) readPattern(cx, target, isRest ? declared : held, declareLocal(cx));
   if (node.type === "TSParameterProperty" && target.type === "Identifier") cx.parameterProperty(cx, node, target, held);
 }
@@ -180,7 +180,7 @@ export function readReturn(cx: Context, node: Ast.Expression | null): void {
   if (!value || frame.node?.generator) return;
   if (frame.node?.returnType)
     expectType(cx, value, frame.node.async ? builder.operator("await", frame.result) : frame.result);
-  else builder.returns(frame.node?.async ? container(cx, "Promise", builder.operator("await", value)) : value);
+  builder.returns(frame.node?.async ? container(cx, "Promise", builder.operator("await", value)) : value);
 }
 
 export function readObject(cx: Context, node: Ast.ObjectExpression, isArgument: boolean): ExpressionId {

@@ -1,9 +1,26 @@
-// Joins what all files say about services into operations and edges. It depends on nothing but the findings.
+// Joins what all files say into operations and edges.
+//
+// No one file knows that a request reaches a handler. Here, three files each hold a part:
+//
+//   carts.ts   router.get("/:id", show)     a route "/:id" on the router that `carts.ts` exports
+//   app.ts     app.use("/carts", router)    a mount of that router under "/carts"
+//   page.ts    fetch(`/carts/${id}`)        a request for "/carts/{}"
+//
+// While a file is linked, the frameworks note such findings (`../findings.ts`). The join then takes three steps:
+//
+// 1. `routes.ts` follows the mounts, and gives each route its whole path. That is the operation `GET /carts/{id}`.
+//    The operations of Protobuf, Thrift and OpenAPI files exist already, as definitions.
+// 2. Each handler gets a `handles` edge to its operation.
+// 3. Each client gets an `invokes` edge: a request to the route whose path fits best (`endpoints.ts`), a call of a
+//    generated stub to the operation that it is named after (`stub-methods.ts`), a link to the route of that name.
+//    Where several fit equally well, each edge is only `possible`.
+//
+// The join reads nothing but findings. So it gives the same after any edits as on a clean build.
 
-import { best, distinct, groupBy } from "../../base/collections.ts";
+import { best, distinct, groupBy, nearness } from "../../base/collections.ts";
 import { hash32 } from "../../base/hash.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
-import { ANY_METHOD, ANY_SERVICE, type Api, type Handler } from "../findings.ts";
+import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, type Link } from "../findings.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
@@ -32,7 +49,13 @@ export interface ServiceEdge {
 export function joinFindings(findings: readonly Placed[]): { operations: RouteOperation[]; edges: ServiceEdge[] } {
   const routes = wholeRoutes(findings).map((route) => {
     const name = `${route.method} /${route.segments.join("/")}`;
-    return { ...route, name, key: hash32(`operation ${name}`), repository: repositoryOf(route.file) };
+    return {
+      ...route,
+      routeName: route.name,
+      name,
+      key: hash32(`operation ${name}`),
+      repository: repositoryOf(route.file),
+    };
   });
   const apis = findings.filter((finding) => finding.kind === "api");
   const described = describedEndpoints(apis, routes);
@@ -47,6 +70,11 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     return spellings ? endpoints.twinsOf(spellings) : [target];
   };
 
+  const routesByName = groupBy(
+    routes.filter(({ routeName }) => routeName),
+    ({ repository, routeName }) => `${repository} ${routeName}`,
+  );
+
   const edges: ServiceEdge[] = [];
   const add = (edge: Omit<ServiceEdge, "target">, targets: readonly Target[]) => {
     for (const target of targets) edges.push({ ...edge, target });
@@ -58,6 +86,12 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     if (finding.kind === "stubHandler") {
       const targets = declared.namedBy(finding, finding.file);
       add({ kind: "handles", source: finding.handler, possible: targets.length > 1 }, targets);
+    }
+    if (finding.kind === "link") {
+      const { from: key, line, file: path } = finding;
+      const targets = linked(finding, routesByName);
+      const possible = distinct(targets, ({ segments }) => segments.join("/")).length > 1;
+      add({ kind: "invokes", source: { path, key }, line, possible }, targets);
     }
     if (finding.kind !== "stubCall" && finding.kind !== "request") continue;
     const call = { kind: "invokes", source: { path: finding.file, key: finding.from }, line: finding.line } as const;
@@ -72,6 +106,15 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     }
   }
   return { operations: routes, edges };
+}
+
+/** A name may start with a namespace that its route does not spell, as "blog:post" and "auth.login" do. */
+function linked({ name, method, file }: Placed<Link>, routesByName: ReadonlyMap<string, Endpoint[]>): Endpoint[] {
+  const [, namespace, own = name] = /^(?:.*[:.])?([^:.]*)[:.]([^:.]+)$/.exec(name) ?? [];
+  const named = [name, own].map((one) => routesByName.get(`${repositoryOf(file)} ${one}`)).find(Boolean) ?? [];
+  const asked = named.filter((route) => !method || route.method === method || route.method === ANY_METHOD);
+  const inside = best(asked, (route) => Number(route.file.split(/[/.]/).includes(namespace ?? "")));
+  return best(inside, (route) => nearness(route.file, file));
 }
 
 /** An OpenAPI file is served by its own repository, unless another one has more of its routes, and over half. */

@@ -1,214 +1,224 @@
-// Routes that are made by calls on a router: Express, Hono, Fastify, net/http, chi, gin, axum, ASP.NET and their kin.
-import { type ExpressionId, Flag, Op } from "../../languages/code.ts";
+// Routes that are made by calls on a router. A router is named by the variable, parameter or function that holds it,
+// so that the findings of different files meet.
+import { Flag, Op } from "../../languages/code.ts";
 import { FILE_KEY } from "../../languages/facts.ts";
-import type { LinkedSymbol, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
+import type { LinkedSymbol } from "../../languages/linking/model.ts";
 import { folderOf } from "../../languages/linking/project.ts";
-import { isClass, isFunction, isVariable } from "../../languages/linking/values.ts";
-import { familyOf } from "../../languages/traits.ts";
-import { ANY_METHOD, type Finding, HOLE, type Route, type RouterId } from "../findings.ts";
-import { ROUTER_METHODS } from "./calls.ts";
-import { handlerOf } from "./members.ts";
-import { heldBy, madeBy, makesGroup, passedTo, RouterIds, routerIn, startOfChain } from "./router-ids.ts";
-import { Term } from "./term.ts";
-import { methodNamed, methodOf, methodsOf, textOf } from "./text.ts";
-import { verbsOfView } from "./views.ts";
+import { isFunction, isVariable } from "../../languages/linking/values.ts";
+import { ANY_METHOD, HOLE, type RouterId } from "../findings.ts";
+import { type CodeFile, callsAfter } from "./code-file.ts";
+import type { Found, Target } from "./found.ts";
+import type { Term } from "./term.ts";
+import { methodNamed, methodsOf, textOf } from "./text.ts";
 
-const ROUTER_TYPE =
-  /^(express|hono|fastify|flask|fastapi|koa-router|@koa\/router|@hono|axum)\b|\/(gin|chi|echo|fiber|mux)(\/v\d+)?\.|ServeMux|(^|\.)(Hono|Flask|Blueprint|FastAPI|APIRouter|Router|Mux|Engine|RouterGroup|WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)\b/;
 const ROUTER_NAME = /(app|router?|routes|server|fastify|instance|api|mux|group)$|^(r|v\d+)$/i;
 const CLIENT_TYPE = /axios|superagent|supertest|^(got|ky|request|needle|node:https?|https?)\b|resty|Client/;
-const MAKES_ROUTER = /^(\w*Router|Blueprint|Hono)$/;
+const LONGEST_CHAIN = 500;
 
-export class Routers {
-  readonly ids: RouterIds;
-  private readonly family: string;
-  /** The routes that each call made, for a later `.Methods("GET")`. */
-  private readonly made = new Map<ExpressionId, Route>();
+export const SCRIPT_VERBS = "get|post|put|patch|delete|head|options|all";
+export const GO_VERBS = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any|Get|Post|Put|Patch|Delete|Head|Options|All";
 
-  constructor(
-    private readonly resolver: Resolver,
-    private readonly file: SourceFile,
-    private readonly findings: Finding[],
-  ) {
-    this.ids = new RouterIds(file);
-    this.family = familyOf(file.language);
+/** For `handlers` and `appliesTo.calls`. */
+export const hasPath = ({ label }: { label?: string }): boolean => label === "" || Boolean(label?.includes("/"));
+
+const routerIn = (path: string, key: number): RouterId => `${path}#${key}`;
+export const heldBy = ({ file, key }: LinkedSymbol): RouterId => routerIn(file.path, key);
+export const passedTo = (owner: LinkedSymbol, position: number): RouterId => `${heldBy(owner)}@${position}`;
+/** The number of an expression holds only in the file that is being linked. */
+export const madeBy = ({ file, id, frame }: Term): RouterId => `${file.path}@${frame ? "" : id}`;
+
+const isGroup = (call: Term) =>
+  call.isCall && call.context.routerWords(call.file).some((words) => words.isGroup?.(call));
+
+/** The start of a chain such as `Router().use(a).get(b)`. */
+export function startOfChain(term: Term): Term {
+  const keepsRouter = ({ name, context, file }: Term) =>
+    methodNamed(name) !== undefined || context.routerWords(file).some(({ keeps }) => keeps?.test(name));
+  let start = term;
+  for (let step = 0; step < LONGEST_CHAIN; step++) {
+    const { expression, receiver, argument } = start;
+    if (argument) start = argument;
+    else if (expression[0] === Op.operator) start = start.at(expression[2]);
+    else if (expression[0] === Op.union) start = start.at(expression[1]);
+    else if (start.isCall && receiver && keepsRouter(start) && !isGroup(start)) start = receiver;
+    else break;
   }
+  return start;
+}
 
-  /** Tells whether the call was one on a router. */
-  call(call: Term, from: number, line: number): boolean {
-    const { name } = call;
-    const role = ROUTER_METHODS[this.family]?.get(name);
-    if (name === "Methods") this.narrowMethods(call);
-    if (MAKES_ROUTER.test(name)) this.creation(call, from);
-    const receiver = role && call.receiver;
-    if (!receiver) return false;
-    const router = this.ids.of(receiver);
-    if (role === "settings") this.findings.push({ kind: "globalPrefix", prefix: textOf(call.args[0]) });
-    else if (makesGroup(call) && !call.option("url", "path")) this.group(call, router);
-    else if (role === "mount" || this.mountsLikeRoute(call)) this.mount(call, router);
-    else if (!this.route(call, receiver, router, line)) return false;
-    // A router that a function builds is taken for its result, which a declared type would hide.
-    if (startOfChain(receiver).isCall && from !== FILE_KEY) {
-      const parent = routerIn(this.file.path, from);
-      this.findings.push({ kind: "mount", router, parent, prefix: "", isFallback: true });
-    }
-    return true;
+export function routerOf(term: Term): RouterId {
+  const start = startOfChain(term);
+  const { expression, file } = start;
+  if (expression[0] === Op.parameter) return passedTo(file.symbol(expression[1]), expression[2]);
+  if (expression[0] === Op.instance && !start.frame) {
+    const index = file.code.symbols.findIndex(({ parameters }) => parameters?.includes(start.id));
+    const position = file.code.symbols[index]?.parameters?.indexOf(start.id);
+    if (position !== undefined) return passedTo(file.symbol(index), position);
   }
+  const holder = start.isCall ? start.callee.symbol : start.symbol;
+  if (!holder) return madeBy(start);
+  const holds = start.isCall
+    ? isFunction(holder) && !isGroup(start) && !isConstructor(start, holder)
+    : isVariable(holder);
+  return holds ? heldBy(holder) : madeBy(start);
+}
 
-  /** Ties this file's variables to the routers that they are given. */
-  variables(): void {
-    this.file.code.symbols.forEach(({ value }, index) => {
-      const [symbol, held] = [this.file.symbol(index), new Term(this.resolver, this.file, value ?? 0)];
-      if (isVariable(symbol) && held.id && held.expression[0] !== Op.instance && this.isRouter(held))
-        this.findings.push({ kind: "same", routers: [heldBy(symbol), this.ids.of(held)] });
-    });
-  }
+/** Whether a function is the framework's own way to make a router, when the framework is indexed too. */
+function isConstructor(call: Term, callee: LinkedSymbol): boolean {
+  return call.values.some(
+    (made) =>
+      made.kind === "instance" &&
+      /^(Mux|Engine|Router)$/.test(made.symbol.name) &&
+      folderOf(made.symbol.file.path) === folderOf(callee.file.path),
+  );
+}
 
-  private creation(call: Term, from: number): void {
-    const [router, prefix] = [this.ids.of(call), call.option("prefix", "url_prefix")];
-    if (!prefix) return;
-    this.findings.push({ kind: "prefix", router, prefix: textOf(prefix) });
-    const holder = this.file.facts.definitions.find(({ key }) => key === from)?.kind;
-    if (holder === "variable" || holder === "constant")
-      this.findings.push({ kind: "same", routers: [routerIn(this.file.path, from), router] });
-  }
+export function isRouter(term: Term): boolean {
+  const start = startOfChain(term);
+  const { typeNames, context, file } = start;
+  return isGroup(start) || context.routerWords(file).some(({ types }) => typeNames.some((name) => types.test(name)));
+}
 
-  private isRouter(term: Term): boolean {
-    const start = startOfChain(term);
-    if (start.isCall && makesGroup(start)) return true;
-    return start.typeNames.some((name) => ROUTER_TYPE.test(name));
-  }
+/** The router that a call is made on. One that a function builds is taken for its result, which a declared type would hide. */
+export function receivingRouter(call: Term, found: Found): RouterId {
+  const receiver = call.receiver ?? call;
+  const router = routerOf(receiver);
+  if (startOfChain(receiver).isCall && found.from !== FILE_KEY && !call.frame)
+    found.mount(router, routerIn(call.file.path, found.from), "", { isFallback: true });
+  return router;
+}
 
-  /** A router that is passed to a function of the project gets the routes that it adds. */
-  passing(call: Term, callees: Values): void {
-    const callee = callees.find((value) => value.kind === "symbol")?.symbol;
-    if (!callee || !isFunction(callee)) return;
-    const { receiver, args } = call;
-    for (const [position, argument] of (callee.flags & Flag.extension && receiver
-      ? [receiver, ...args]
-      : args
-    ).entries()) {
-      // Every module that reverses a URL imports Django's routing, so in Python the name has to hint at it too.
-      if (this.family === "python" && !argument.isCall && !ROUTER_NAME.test(argument.name)) continue;
-      if (this.isRouter(argument)) this.addMount(passedTo(callee, position), this.ids.of(argument), "");
-    }
-  }
+export interface RouteParts {
+  path?: Term | string;
+  handler?: Term;
+  /** By default, the one that the call is named after, or else any. */
+  methods?: string[];
+  /** In place of `methods` and `handler`. */
+  served?: [method: string, handler: Target][];
+  name?: string;
+}
 
-  private group(call: Term, parent: RouterId): void {
-    const [first] = call.args;
-    const last = call.args.at(-1)?.symbol;
-    const prefix = first && !(first.symbol && isFunction(first.symbol)) ? textOf(first) : "";
-    this.addMount(madeBy(call), parent, prefix);
-    const takesBody = call.name === "Route" || call.args.length === 1;
-    if (last && isFunction(last) && takesBody) this.addMount(passedTo(last, 0), parent, prefix);
-  }
-
-  /** Hono's `route(prefix, app)`, and a Go router that is another's handler. */
-  private mountsLikeRoute(call: Term): boolean {
-    const { name, args } = call;
-    if (this.family === "typescript") return name === "route" && args.length === 2;
-    const handler = name === "Handle" ? args[1] : undefined;
-    return handler !== undefined && (handler.name === "StripPrefix" || this.isRouter(handler));
-  }
-
-  private mount(call: Term, parent: RouterId): void {
-    const { name, args } = call;
-    const [first, second] = args;
-    if (!first) return;
-    const option = call.option("prefix", "url_prefix");
-    const given = option ? textOf(option) : "";
-    if (name === "register") {
-      const [plugin, folder] = [first.target(), call.option("dir")];
-      if (folder && /autoload/i.test(first.name)) this.autoload(folder, parent, call.option("options"));
-      else if (plugin) this.addMount(passedTo(plugin, 0), parent, given);
-    } else if (name === "include_router" || name === "register_blueprint") {
-      const replaces = name === "register_blueprint" && option !== undefined;
-      this.findings.push({ kind: "mount", router: this.ids.of(first), parent, prefix: given, replaces });
-    } else if (name === "Handle" && second) {
-      const [stripped, inner = second] = second.name === "StripPrefix" ? second.args : [];
-      this.addMount(this.ids.of(inner), parent, stripped ? textOf(stripped) : "");
-    } else {
-      const hasPrefix = second && (name !== "use" || first.items.some((item) => textOf(item).includes("/")));
-      for (const prefix of hasPrefix ? first.items.map(textOf) : [""]) {
-        for (const child of args.slice(hasPrefix ? 1 : 0)) this.addMount(this.ids.of(child), parent, prefix);
-      }
-    }
-  }
-
-  /** Fastify's autoloader mounts the plugins of a folder, each under the name of its own folder. */
-  private autoload(written: Term, parent: RouterId, options: Term | undefined): void {
-    const name = textOf(written.origin().args.at(-1) ?? written).replace(/^(\{\}|\.)?\//, "");
-    const prefix = options?.entries.find(([key]) => key === "prefix")?.[1];
-    const folder = `${folderOf(this.file.path)}/${name}`;
-    this.findings.push({ kind: "folderMount", folder, parent, prefix: prefix ? textOf(prefix) : "" });
-  }
-
-  private addMount(router: RouterId, parent: RouterId, prefix: string): void {
-    this.findings.push({ kind: "mount", router, parent, prefix });
-  }
-
-  private route(call: Term, receiver: Term, router: RouterId, line: number): boolean {
-    const { name } = call;
-    const args = [...call.args];
-    const takesMethodFirst = args.length > 2 && /^(on|Method|MethodFunc|Handle)$/.test(name);
-    const methods = methodsOf(takesMethodFirst ? args.shift() : call.option("method", "methods"));
-    if ((name === "on" || takesMethodFirst) && methods.length === 0) return false;
-    if (name === "MapMethods") methods.push(...methodsOf(args[1]));
-    if (name === "add_resource") args.push(...args.splice(0, 1));
-    const start = startOfChain(receiver);
-    const isOnPath = this.family === "typescript" && start.isCall && start.name === "route";
-    const written = isOnPath ? undefined : name === "route" && args.length === 1 ? call.option("url", "path") : args[0];
-    const given = call.option("handler", "view_func", "endpoint") ?? args.slice(written ? 1 : 0).at(-1);
-    if (!given || (!written && !isOnPath)) return false;
-    const paths = written?.items.map(textOf) ?? [""];
-    const target = given.items.at(-1)?.target();
-    if (methodNamed(name) && !name.startsWith("Map") && !this.isRouteCall(start, paths, target)) return false;
-
-    const named = methodNamed(name);
-    let served: [method: string, handler: LinkedSymbol | undefined][];
-    if (this.family === "rust") served = methodRouter(given);
-    else if (target && isClass(target) && this.family === "python") served = verbsOfView(this.resolver, target);
-    else if (named || methods.length > 0) served = (named ? [named] : methods).map((method) => [method, target]);
-    else served = [[this.family === "python" ? "GET" : ANY_METHOD, target]];
-    for (const pattern of paths.filter((path) => path !== HOLE)) {
-      // Go's patterns may start with a method and a host.
-      const [, verb, path = pattern] = /^([A-Z]+) +[^/]*(\/.*)$/.exec(pattern) ?? [];
-      if (name.startsWith("Handle") && !path.includes("/") && path !== "") continue;
-      for (const [method, handler] of served) {
-        const route: Route = { kind: "route", method: verb ?? method, path, line, router, handler: handlerOf(handler) };
-        if (name.startsWith("Handle") && /.\/$/.test(path)) route.isSubtree = true;
-        this.findings.push(route);
-        this.made.set(call.id, route);
-      }
-    }
-    return true;
-  }
-
-  /** Clients and maps have a `get` too. */
-  private isRouteCall(start: Term, paths: string[], target: LinkedSymbol | undefined): boolean {
-    if (!paths.every((path) => path === "" || path === "*" || path.includes("/") || target)) return false;
-    if (this.isRouter(start)) return true;
-    if (!target || !paths.every((path) => path.startsWith("/"))) return false;
-    return ROUTER_NAME.test(start.name) && !start.typeNames.some((name) => CLIENT_TYPE.test(name));
-  }
-
-  private narrowMethods(call: Term): void {
-    const route = this.made.get(call.receiver?.id ?? 0);
-    const [first, ...others] = call.args.flatMap((argument) => methodOf(argument) ?? []);
-    if (!route || !first) return;
-    Object.assign(route, { method: first, isSubtree: false });
-    for (const method of others) this.findings.push({ ...route, method });
+/** `router.verb(path, …, handler)`, unless the parts say otherwise. */
+export function addRoute(call: Term, found: Found, parts: RouteParts = {}): void {
+  const { path = call.args[0], handler = call.option("handler") ?? call.args.slice(1).at(-1), name } = parts;
+  if (path === undefined || !call.receiver || !(handler || parts.served)) return;
+  const methods = parts.methods?.length ? parts.methods : [methodNamed(call.name) ?? ANY_METHOD];
+  const served = parts.served ?? methods.map((method) => [method, handler?.items.at(-1)?.target()] as const);
+  for (const text of typeof path === "string" ? [path] : path.items.map(textOf)) {
+    if (text === HOLE) continue;
+    const router = receivingRouter(call, found);
+    for (const [method, target] of served) found.route({ method, path: text, router, handler: target, name });
   }
 }
 
-/** The links of axum's `get(list).post(create)`. */
-function methodRouter(chain: Term): [method: string, handler: LinkedSymbol | undefined][] {
-  const served: [string, LinkedSymbol | undefined][] = [];
-  // Actix writes `web::get().to(list)`.
+/** The same for a name such as `get`, which clients and maps have too. */
+export function addVerbRoute(call: Term, found: Found): void {
+  const { args, receiver } = call;
+  if (!receiver || args.length === 0) return;
+  const start = startOfChain(receiver);
+  // `router.route("/pets").get(list)`
+  if (start.name === "route" && isGroup(start)) addRoute(call, found, { path: "", handler: args.at(-1) });
+  else if (args.length > 1 && isRouteCall(start, args)) addRoute(call, found);
+}
+
+function isRouteCall(start: Term, args: Term[]): boolean {
+  const paths = args[0]?.items.map(textOf) ?? [];
+  const target = args.at(-1)?.items.at(-1)?.target();
+  if (!paths.every((path) => path === "" || path === "*" || path.includes("/") || target)) return false;
+  if (isRouter(start)) return true;
+  return Boolean(
+    target && paths.every((path) => path.startsWith("/")) && ROUTER_NAME.test(start.name) && !start.isA(CLIENT_TYPE),
+  );
+}
+
+/** `router.Handle("GET", path, handler)` */
+export function addRouteAfterMethod(call: Term, found: Found): void {
+  const [listed, path, handler] = call.args;
+  const methods = handler ? methodsOf(listed) : [];
+  if (methods.length > 0) addRoute(call, found, { methods, path });
+}
+
+/** Go's `mux.Handle(pattern, handler)`. A pattern may start with a method and a host, and a handler may be a router. */
+export function addPattern(call: Term, found: Found, methods: string[] = []): void {
+  const [pattern, handler, further] = call.args;
+  if (!handler || further || !call.receiver) return;
+  const [, verb, path = textOf(pattern)] = /^([A-Z]+) +[^/]*(\/.*)$/.exec(textOf(pattern)) ?? [];
+  if (!path.includes("/") && path !== "") return;
+  const router = receivingRouter(call, found);
+  if (handler.name === "StripPrefix" || isRouter(handler)) {
+    const [stripped, inner = handler] = handler.name === "StripPrefix" ? handler.args : [];
+    found.mount(routerOf(inner), router, stripped ? textOf(stripped) : "");
+    return;
+  }
+  const isSubtree = methods.length === 0 && /.\/$/.test(path);
+  for (const method of methods.length > 0 ? methods : [verb ?? ANY_METHOD])
+    found.route({ method, path, router, handler: handler.target(), isSubtree });
+}
+
+/** `router.Group("/admin")`, or `router.Route("/admin", func(r) {…})`. */
+export function addGroup(call: Term, found: Found): void {
+  const { args, receiver } = call;
+  if (!receiver) return;
+  const [first, last] = [args[0], call.block?.symbol];
+  const prefix = first && !(first.symbol && isFunction(first.symbol)) ? textOf(first) : "";
+  const parent = receivingRouter(call, found);
+  found.mount(madeBy(call), parent, prefix);
+  const takesBody = call.name === "Route" || args.length === 1;
+  if (last && isFunction(last) && takesBody) found.mount(passedTo(last, 0), parent, prefix);
+}
+
+/** `app.use("/admin", …, router)`, where the prefix may be left out. */
+export function addMount(call: Term, found: Found): void {
+  const [first, second] = call.args;
+  if (!first || !call.receiver) return;
+  const hasPrefix = second && (call.name !== "use" || first.items.some((item) => textOf(item).includes("/")));
+  const parent = receivingRouter(call, found);
+  for (const prefix of hasPrefix ? first.items.map(textOf) : [""]) {
+    for (const child of call.args.slice(hasPrefix ? 1 : 0)) found.mount(routerOf(child), parent, prefix);
+  }
+}
+
+/** `Router({ prefix: "/admin" })` */
+export function addOwnPrefix(call: Term, found: Found): void {
+  const [router, prefix] = [routerOf(call), call.option("prefix", "url_prefix")];
+  if (!prefix || call.frame) return;
+  found.add({ kind: "prefix", router, prefix: textOf(prefix) });
+  const holder = call.file.facts.definitions.find(({ key }) => key === found.from)?.kind;
+  if (holder === "variable" || holder === "constant")
+    found.add({ kind: "same", routers: [routerIn(call.file.path, found.from), router] });
+}
+
+/** The first argument of a later call in the chain, as in `.Name("home")`. */
+export function chainedText(call: Term, name: string): string | undefined {
+  const later = callsAfter(call).find((next) => next.name === name);
+  return later && textOf(later.args[0]);
+}
+
+/** Ties a file's routers to the variables that hold them, and to the functions that they are passed to. */
+export function followRouters(file: CodeFile, found: Found): void {
+  for (const { symbol, value } of file.declarations) {
+    if (isVariable(symbol) && value.id && value.expression[0] !== Op.instance && isRouter(value))
+      found.add({ kind: "same", routers: [heldBy(symbol), routerOf(value)] });
+  }
+  for (const call of file.calls) {
+    const callee = call.callees.find((value) => value.kind === "symbol")?.symbol;
+    if (!callee || !isFunction(callee)) continue;
+    const { receiver, args } = call;
+    const passed = callee.flags & Flag.extension && receiver ? [receiver, ...args] : args;
+    for (const [position, argument] of passed.entries())
+      if (isRouter(argument)) found.mount(passedTo(callee, position), routerOf(argument), "");
+  }
+}
+
+/** Rust's `route(path, get(list).post(create))` and `route(path, web::get().to(list))`. A resource has the path itself. */
+export function addMethodChain(call: Term, found: Found): void {
+  const [path, chain] = call.args.length > 1 ? call.args : ["", call.args[0]];
+  if (typeof chain !== "object") return;
+  const served: [string, Target][] = [];
   const [last] = chain.name === "to" ? chain.args : [];
   for (let link: Term | undefined = chain; link?.isCall; link = link.receiver) {
     const method = link.name === "any" ? ANY_METHOD : methodNamed(link.name);
     if (method) served.push([method, (link.args[0] ?? last)?.target()]);
   }
-  return served;
+  if (served.length > 0) addRoute(call, found, { path, served });
 }

@@ -1,21 +1,56 @@
 // What tells of a stub when its types do not: where a file came from, and how a client was made.
+import { isGenerated } from "../../base/file-roles.ts";
 import { type ExpressionId, Op } from "../../languages/code.ts";
 import type { LinkedSymbol, Resolver, SourceFile } from "../../languages/linking/model.ts";
 import { isFunction } from "../../languages/linking/values.ts";
 import { calledName } from "./calls.ts";
-import { KEEPS_CLIENT, MAY_NAME_CLIENT, servicesOfClient, servicesOfDescription } from "./stub-names.ts";
 import { MOST_STEPS, type Term } from "./term.ts";
 import { textOf } from "./text.ts";
 
 export type Client = [services: string[], origin: string];
 
 export const NAMED_LIKE_A_CLIENT = /(stub|client)$/i;
-const GENERATED_FOLDER = /\/(gen-\w+|gen|generated|genproto|__generated__)\//;
 const HOLDS_ITS_ARGUMENT = /^(Result|Option|Box|Arc|Mutex|Promise|Lazy)$/;
 const MAKES_CLIENT = /^(create(Promise|Callback|Http|WS)?Client|getService)$/;
 
-export function isGenerated({ project }: Resolver, file: SourceFile): boolean {
-  return GENERATED_FOLDER.test(file.path) || project.isGenerated(file);
+/** Calls that give a client, or the same client again. */
+const KEEPS_CLIENT =
+  /^(with[A-Z_]\w*|connect\w*|new|clone|unwrap|expect|map_err|lock|as_mut|as_ref|Value|prototype|default|(send|accept)_compressed|max_\w+_size)$/;
+const CLIENT = /^(?:[Nn]ew(?=[A-Z])|[IT](?=[A-Z][a-z]))?(\w*?)(Client|Stub)(?:Impl|WithResponses|Interface)?$/;
+const CLIENT_STYLE = /(Async|Sync|BlockingV2|Blocking|Future|Coroutine|Promise|Web|JSON|Protobuf)$/;
+const OPENAPI_CLIENT = /^[A-Z]\w*[a-z\d](Api|API|ApiService|APIService)$|WithResponses$/;
+/** A quick test that spares most calls the rest. */
+export const MAY_NAME_CLIENT = /Client|Stub|Api|API|[Gg]rpc/;
+
+/** The service that an outer class such as `CartGrpc` is named after. */
+export const holder = (name = ""): string[] => (/^[A-Z]/.test(name) ? [name.replace(/Grpc(Kt)?$/, "")] : []);
+
+/**
+ * The services that a client of this dotted name may be for: an empty list for one of OpenAPI, and undefined for no
+ * client. `isCertain` says that the type is known to be generated.
+ */
+export function servicesOfClient(dotted: string, isCertain = false): string[] | undefined {
+  const names = dotted.split(".");
+  while (KEEPS_CLIENT.test(names.at(-1) ?? "")) names.pop();
+  const last = names.at(-1) ?? "";
+  if (OPENAPI_CLIENT.test(last)) return [];
+  const [, stem] = CLIENT.exec(last) ?? [];
+  // A loader of .proto files names each client like its service.
+  if (stem === undefined) return /grpc/i.test(dotted) && /^[A-Z]/.test(last) ? [last] : undefined;
+  if (/^[a-z]/.test(stem)) return undefined;
+  const plain = stem.replace(CLIENT_STYLE, "");
+  const services = plain ? [...new Set([stem, plain])] : holder(names.at(-2));
+  return services.length > 0 || isCertain ? services : undefined;
+}
+
+/** The same for the description of a service that a script passes around, such as `GreeterService`. */
+export function servicesOfDescription(name: string): string[] {
+  return [...new Set([name, name.replace(/(Service|Definition|Client)$/, "")])].filter(Boolean);
+}
+
+/** Stubs often lie in a folder `gen`, which elsewhere is too common a name to tell. */
+export function holdsStubs({ project }: Resolver, file: SourceFile): boolean {
+  return file.path.includes("/gen/") || isGenerated(file.path.replace(/^[^/]*\//, "")) || project.isGenerated(file);
 }
 
 /** A name with its dots and the module that it was imported from. */
@@ -68,7 +103,7 @@ function madeClient(term: Term): Client | undefined {
     return [servicesOfDescription(name), spelling(term)];
   if (!MAY_NAME_CLIENT.test(name) && !MAY_NAME_CLIENT.test(term.receiver?.name ?? "")) return undefined;
   const type = (term.isCall ? term.callee : term.at(term.expression[1] as ExpressionId)).symbol;
-  if (type && !isGenerated(term.resolver, type.file)) return undefined;
+  if (type && !holdsStubs(term.resolver, type.file)) return undefined;
   const origin = spelling(term.isCall ? term.callee : term);
   const services = servicesOfClient(origin);
   return services && [services, origin];

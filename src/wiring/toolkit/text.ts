@@ -1,12 +1,12 @@
-// The text of an expression, as far as the code spells it out.
+// The one way to learn a string: through constants in any file, templates, format strings, defaults, functions that
+// build it, and the parameters of a wrapper. What the code does not spell out is a HOLE.
 import { Op } from "../../languages/code.ts";
-import { isFunction } from "../../languages/linking/values.ts";
-import { HOLE, HTTP_METHODS } from "../findings.ts";
-import type { Term } from "./term.ts";
+import { HOLE, HTTP_METHODS, type Setting } from "../findings.ts";
+import { Term } from "./term.ts";
 
 const MOST_PARTS = 96;
 const MOST_CHOICES = 4;
-const LONGEST_TEXT = 1000;
+const LONGEST_TEXT = 50_000;
 const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
 /** Python's `%` leaves its pattern as it is. */
 const UNKNOWN_PARTS = /(\{\}|%(\(\w+\))?(s|d(?![\da-f])))+/g;
@@ -14,48 +14,66 @@ const FORMATS = new Set(["format", "Format", "Sprintf", "formatted"]);
 /** Calls whose result reads like their first argument, or else like their receiver. */
 const KEEP_TEXT = new Set(
   `URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into to_owned rstrip
-   TrimRight TrimEnd TrimSuffix fromUriString fromHttpUrl toUriString build`.split(/\s+/),
+   unwrap expect TrimRight TrimEnd TrimSuffix fromUriString fromHttpUrl toUriString build`.split(/\s+/),
 );
 const JOIN_PATHS = new Set(["urljoin", "JoinPath", "urlJoin"]);
 
-interface Reading {
+export interface Text {
+  text: string;
+  /** The settings that its parts come from, in their order. */
+  settings: Setting[];
+}
+
+interface Progress {
   partsLeft: number;
   /** Which of the values to take wherever there are several, and the most that were seen. */
   choice: number;
   choices: number;
+  settings: Setting[];
 }
+
+const start = (choice: number): Progress => ({ partsLeft: MOST_PARTS, choice, choices: 1, settings: [] });
 
 /** One text for each value that a condition may choose. */
-export function textsOf(term: Term): string[] {
-  const first = { partsLeft: MOST_PARTS, choice: 0, choices: 1 };
-  const texts = [textIn(term, first)];
-  for (let choice = 1; choice < Math.min(first.choices, MOST_CHOICES); choice++)
-    texts.push(textIn(term, { partsLeft: MOST_PARTS, choice, choices: 1 }));
-  return [...new Set(texts)];
+export function learn(term: Term | string | undefined): Text[] {
+  if (typeof term === "string") return [{ text: term, settings: [] }];
+  const texts: Text[] = [];
+  for (let [choice, choices] = [0, 1]; choice < Math.min(choices, MOST_CHOICES); choice++) {
+    const progress = start(choice);
+    const text = textIn(term, progress);
+    if (!texts.some((known) => known.text === text)) texts.push({ text, settings: progress.settings });
+    choices = Math.max(choices, progress.choices);
+  }
+  return texts;
 }
 
-export const textOf = (term: Term | undefined): string =>
-  textIn(term, { partsLeft: MOST_PARTS, choice: 0, choices: 1 });
+export const textOf = (term: Term | string | undefined): string =>
+  typeof term === "string" ? term : textIn(term, start(0));
 
-function textIn(term: Term | undefined, reading: Reading): string {
-  return term ? read(term, reading).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
+function textIn(term: Term | undefined, progress: Progress): string {
+  return term ? read(term, progress).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
 }
 
-function read(term: Term, reading: Reading): string {
-  if (reading.partsLeft-- <= 0) return HOLE;
+function read(term: Term, progress: Progress): string {
+  if (term.expression[0] === Op.string) return term.expression[1];
+  if (progress.partsLeft-- <= 0) return HOLE;
   const { expression } = term;
-  const inner = (part: Term | undefined) => (part ? read(part, reading) : HOLE);
+  const inner = (part: Term | undefined) => (part ? read(part, progress) : HOLE);
   const operands = () => expression.slice(1).map((id) => inner(term.at(id as number)));
-  if (expression[0] === Op.string) return expression[1];
   if (expression[0] === Op.template) return operands().join("");
   if (expression[0] === Op.union) {
     // `process.env.URL ?? "http://localhost"` is best known by its default.
     const known = operands().filter((text) => text !== HOLE);
-    reading.choices = Math.max(reading.choices, known.length);
-    return known[reading.choice] ?? known.at(-1) ?? HOLE;
+    progress.choices = Math.max(progress.choices, known.length);
+    return known[progress.choice] ?? known.at(-1) ?? HOLE;
   }
   if (expression[0] === Op.operator && expression[1] === "widest")
     return term.at(expression[2]).items.map(inner).join("");
+  const setting = term.context.settingReadBy(term);
+  if (setting) {
+    progress.settings.push({ thing: setting.thing, name: setting.name });
+    return setting.fallback ?? HOLE;
+  }
   if (!term.isCall) return inner(term.earlier);
 
   const { name, args, receiver } = term;
@@ -67,19 +85,23 @@ function read(term: Term, reading: Reading): string {
   }
   if (JOIN_PATHS.has(name)) return args.map(inner).join("/");
   if (name === "URL" && args.length === 2) return `${HOLE}/${inner(args[0])}`;
-  if (KEEP_TEXT.has(name)) return inner(/^(rstrip|TrimEnd)$/.test(name) ? receiver : (args[0] ?? receiver));
-  const callee = term.callee.symbol;
-  if (!callee || !isFunction(callee)) return HOLE;
-  // A function that builds an address; one that only adds a base to its argument is read with that argument.
-  const built = inner(term.valueOf(callee));
-  const given = args.length === 1 ? inner(args[0]) : "";
-  return given.startsWith("/") && built.endsWith(HOLE) ? built.slice(0, -HOLE.length) + given : built;
+  if (KEEP_TEXT.has(name)) return inner(/^(rstrip|TrimEnd|expect)$/.test(name) ? receiver : (args[0] ?? receiver));
+  const frame = term.enter();
+  if (!frame) return HOLE;
+  const { file, id } = term.valueOf(frame.callee);
+  const built = inner(new Term(term.context, file, id, frame));
+  // A function that cannot be read most likely adds a base to the path that it is given.
+  const given = built === HOLE && args.length === 1 ? inner(args[0]) : "";
+  return given.startsWith("/") ? HOLE + given : built;
 }
 
 /** The HTTP method in `"post"`, `HttpMethod.Post` or `http.MethodPost`. */
 export function methodOf(term: Term): string | undefined {
   const named = (text: string) => HTTP_METHODS.find((method) => method === text.replace(/^Method/, "").toUpperCase());
-  return named(textOf(term)) ?? (term.isCall ? undefined : named(term.name));
+  if (/^(to)?(upper|lower)(case)?$/i.test(term.name) && term.isCall)
+    return methodOf(term.args[0] ?? term.receiver ?? term.at());
+  const made = term.origin();
+  return named(textOf(term)) ?? [term, made].map((one) => (one.isCall ? undefined : named(one.name))).find(Boolean);
 }
 
 export function methodsOf(list: Term | undefined): string[] {

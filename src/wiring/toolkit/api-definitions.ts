@@ -3,15 +3,23 @@ import { hash32 } from "../../base/hash.ts";
 import { formatOf } from "../../idl/formats.ts";
 import type { OutlinedOperation, OutlinedService } from "../../idl/outline.ts";
 import { type Definition, FILE_KEY, type FileFacts } from "../../languages/facts.ts";
+import type { Found } from "./found.ts";
 
 const NAMES_A_PACKAGE = /^(go_package|java_package|csharp_namespace)$/;
 
-/** Undefined for a file that is no API definition. */
-export async function apiFacts(fileName: string, text: string): Promise<FileFacts | undefined> {
-  const found = formatOf(fileName, text) && (await import("../../idl/read-outline.ts")).outline(fileName, text);
-  if (!found) return undefined;
-  const { format, options, services, operations, problem } = found;
-  if (problem) return { definitions: [], problem: `Line ${problem.line}: ${problem.reason}` };
+/** A framework's `text`. */
+export async function readApi(
+  { path, text, facts }: { path: string; text: string; facts: FileFacts },
+  found: Pick<Found, "add">,
+): Promise<void> {
+  const fileName = path.slice(path.lastIndexOf("/") + 1);
+  const outline = formatOf(fileName, text) && (await import("../../idl/read-outline.ts")).outline(fileName, text);
+  if (!outline) return;
+  const { format, options, services, operations, problem } = outline;
+  if (problem) {
+    facts.problem = `Line ${problem.line}: ${problem.reason}`;
+    return;
+  }
   const placed = ({ line, firstLine, lastLine, doc }: OutlinedOperation | OutlinedService) => ({
     line,
     firstLine,
@@ -40,23 +48,19 @@ export async function apiFacts(fileName: string, text: string): Promise<FileFact
     })),
   ];
   const generated = Object.entries(options).filter(([name]) => format === "thrift" || NAMES_A_PACKAGE.test(name));
-  return {
-    definitions: definitions.sort((first, second) => first.line - second.line),
-    findings: [
-      {
-        kind: "api",
-        format,
-        packages: [found.package, ...generated.map(([, name]) => name.replace(/;.*/, ""))].filter(Boolean),
-        basePath: options.basePath ?? "",
-        host: options.host ?? "",
-        bases: services.flatMap(({ name, extends: base }) => (base ? [[name, base.replace(/.*\./, "")]] : [])),
-        operations: operations.map(({ operation, service, name }) => ({
-          key: hash32(operation),
-          operation,
-          service,
-          name,
-        })),
-      },
-    ],
-  };
+  facts.definitions = definitions.sort((first, second) => first.line - second.line);
+  found.add({
+    kind: "api",
+    format,
+    packages: [outline.package, ...generated.map(([, name]) => name.replace(/;.*/, ""))].filter(Boolean),
+    basePath: options.basePath ?? "",
+    host: options.host ?? "",
+    bases: services.flatMap(({ name, extends: base }) => (base ? [[name, base.replace(/.*\./, "")]] : [])),
+    operations: operations.map(({ operation, service, name }) => ({
+      key: hash32(operation),
+      operation,
+      service,
+      name,
+    })),
+  });
 }

@@ -1,0 +1,29 @@
+// Actix, and Rocket, whose attributes look the same.
+import { defineFramework } from "../framework.ts";
+import { operationsOf } from "../toolkit/annotations.ts";
+import { addMethodChain, hasPath, heldBy, madeBy, passedTo, receivingRouter, routerOf } from "../toolkit/routers.ts";
+import { textOf } from "../toolkit/text.ts";
+
+export const actix = defineFramework({
+  appliesTo: { family: "rust", everywhere: true, imports: ["actix_web"] },
+  routers: { types: /^actix_web\b.*\.(App|Scope|ServiceConfig)\b/, keeps: /^(service|configure|wrap|app_data|guard)$/ },
+  annotations: {
+    "get|post|put|patch|delete"(annotation, handler, found) {
+      for (const { method, path } of operationsOf(annotation, undefined))
+        found.route({ method, path: path.replace(/\?<.*/, ""), handler, router: heldBy(handler.symbol) });
+    },
+  },
+  calls: {
+    route: addMethodChain,
+    "scope|resource": (call, found) =>
+      call.receiver?.name === "web" &&
+      found.add({ kind: "prefix", router: madeBy(call), prefix: textOf(call.args[0]) }),
+    "service|configure"(call, found) {
+      const [inner] = call.args;
+      if (!inner?.symbol && !inner?.isCall) return;
+      const held = inner.symbol && (call.name === "service" ? heldBy(inner.symbol) : passedTo(inner.symbol, 0));
+      found.mount(held ?? routerOf(inner), receivingRouter(call, found), "");
+    },
+  },
+  handlers: { route: hasPath },
+});

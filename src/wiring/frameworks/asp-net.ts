@@ -1,0 +1,45 @@
+// ASP.NET's minimal APIs, and controllers with route attributes.
+import { defineFramework } from "../framework.ts";
+import { inherited, operationsOf, pathsOf } from "../toolkit/annotations.ts";
+import { addGroup, addRoute } from "../toolkit/routers.ts";
+import { methodsOf } from "../toolkit/text.ts";
+
+const MAPS = "Map(Get|Post|Put|Patch|Delete)";
+const VERBS = "Http(Get|Post|Put|Patch|Delete|Head|Options)(Attribute)?";
+const ROUTE = /^Route(Prefix)?(Attribute)?$/;
+
+export const aspNet = defineFramework({
+  appliesTo: { family: "csharp", everywhere: true, calls: { [`${MAPS}|MapMethods|MapGroup`]: () => true } },
+  routers: {
+    types: /(^|\.)(WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)\b/,
+    keeps: /^(Require\w+|Allow\w+|Add\w*Filter|Has\w*Version|With\w*)$/,
+    isGroup: ({ name }) => name === "MapGroup",
+  },
+  calls: {
+    [MAPS]: (call, found) => addRoute(call, found),
+    MapMethods: (call, found) => addRoute(call, found, { methods: methodsOf(call.args[1]) }),
+    MapGroup: addGroup,
+  },
+  handlers: { [`${MAPS}|MapMethods`]: () => true },
+  annotations: {
+    [`${VERBS}|Route(Attribute)?`](annotation, handler, found) {
+      const { owner, symbol } = handler;
+      const isRoute = ROUTE.test(annotation.name);
+      if (symbol.kind !== "method" || owner?.symbol.kind === "interface") return;
+      if (isRoute && handler.annotation(new RegExp(`^${VERBS}$`))) return;
+      const onClass = inherited(owner, ROUTE);
+      for (const own of pathsOf(annotation.args.length > 0 ? annotation : handler.annotation(ROUTE))) {
+        // Without any path, an action has its route by convention.
+        if (!own && !onClass) continue;
+        for (const { method, path } of operationsOf(annotation, /^~?\//.test(own) ? undefined : onClass, [
+          own.replace(/^~/, ""),
+        ])) {
+          const filled = path
+            .replace(/\[controller\]/gi, () => owner?.name.replace(/Controller$/, "").toLowerCase() ?? "")
+            .replace(/\[action\]/gi, () => handler.name.replace(/Async$/, "").toLowerCase());
+          found.route({ method, path: filled, handler });
+        }
+      }
+    },
+  },
+});

@@ -1,0 +1,148 @@
+// Shows a file that is being linked to the frameworks that apply to it.
+import { Op, Use } from "../languages/code.ts";
+import { FILE_KEY } from "../languages/facts.ts";
+import { manifestListing } from "../languages/keys.ts";
+import type { Memo } from "../languages/linking/memo.ts";
+import type { Resolver, SourceFile } from "../languages/linking/model.ts";
+import { folderOf } from "../languages/linking/project.ts";
+import { isClass, isFunction, isVariable } from "../languages/linking/values.ts";
+import { familyOf } from "../languages/traits.ts";
+import type { NamedUse } from "./findings.ts";
+import { appliesEverywhere, hasAny, type Match, rulesOf, UNITS, type Unit } from "./rules.ts";
+import { CodeFile } from "./toolkit/code-file.ts";
+import { Declaration } from "./toolkit/declaration.ts";
+import { Found, newReport, type Report } from "./toolkit/found.ts";
+import { followRouters } from "./toolkit/routers.ts";
+import type { Context, RouterWords, Term } from "./toolkit/term.ts";
+import { textOf } from "./toolkit/text.ts";
+import { Wrappers } from "./wrappers.ts";
+
+const DEEPEST_SETTING = 3;
+
+const rulesIn = (file: SourceFile) => rulesOf(familyOf(file.language));
+
+export class Observer implements Context {
+  private readonly dependencies = new Map<string, Memo<string[]>>();
+  private readonly wrappers: Wrappers;
+  private settingsAsked = 0;
+
+  constructor(readonly resolver: Resolver) {
+    this.wrappers = new Wrappers(
+      resolver,
+      (term) => this.rulesFor(term).some((rule) => !rule.takesAnyName && this.applies(rule.unit, term.file)),
+      (term, found) => this.show(term, found),
+    );
+  }
+
+  observe(file: SourceFile): Report {
+    const code = new CodeFile(this, file);
+    const report = newReport(file.path, file.facts, (term) => code.placeOf(term));
+    const rules = rulesIn(file);
+    const { uses, expressions, symbols } = file.code;
+    const annotations = new Set(symbols.flatMap(({ decorators }) => decorators ?? []));
+    for (let at = 0; at < uses.length; at += 4) {
+      const [use, id = 0] = [uses[at], uses[at + 1]];
+      const op = expressions[id]?.[0];
+      const isShown = use === Use.references ? op === Op.member : use === Use.calls || use === Use.observed;
+      if (!isShown || op === Op.tuple || annotations.has(id)) continue;
+      const term = code.term(id);
+      const found = new Found(report, file.facts.definitions[uses[at + 2] ?? -1]?.key ?? FILE_KEY, uses[at + 3] ?? 1);
+      if (op === Op.string || op === Op.template) this.showString(term, found);
+      else this.show(term, found);
+    }
+    const top = new Found(report, FILE_KEY, 1);
+    for (const declaration of code.declarations) this.showDeclaration(declaration, top);
+    for (const unit of rules.units) if (unit.file && this.applies(unit, file)) unit.file(code, top);
+    const marks = file.code.marks ?? [];
+    const mayRoute = rules.units.some(({ routers, name }) => routers && marks.includes(name));
+    if (mayRoute || report.findings.some(({ kind }) => kind === "route" || kind === "mount")) followRouters(code, top);
+    return report;
+  }
+
+  routerWords(file: SourceFile): RouterWords[] {
+    return rulesIn(file).routers;
+  }
+
+  /** Asks the frameworks' own rules, so that each way to read a setting is written once. */
+  settingReadBy(term: Term): NamedUse | undefined {
+    if (this.settingsAsked === DEEPEST_SETTING) return undefined;
+    const report = newReport(term.file.path, term.file.facts);
+    const found = new Found(report, FILE_KEY, 1);
+    this.settingsAsked++;
+    try {
+      for (const { unit, entry } of this.rulesFor(term))
+        if (!unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+      const field = term.symbol;
+      if (field && isVariable(field)) this.showAnnotations(new Declaration(this, field), () => found);
+    } finally {
+      this.settingsAsked--;
+    }
+    return report.findings
+      .filter((finding) => finding.kind === "named")
+      .find(({ relation, thing }) => relation === "reads" && (thing === "env" || thing === "config"));
+  }
+
+  private rulesFor(term: Term): Match<(term: Term, found: Found) => void>[] {
+    const rules = rulesIn(term.file);
+    if (term.isCall) return rules.calls(term.name);
+    const { owner } = term;
+    return owner ? rules.members(owner.name) : [];
+  }
+
+  /** The frameworks that know the name come first, then the function's own body, then those that go by shape. */
+  private show(term: Term, found: Found): void {
+    const rules = this.rulesFor(term);
+    for (const { unit, entry, takesAnyName } of rules)
+      if (takesAnyName && !term.frame && this.applies(unit, term.file)) entry(term, found);
+    const before = found.count;
+    for (const { unit, entry, takesAnyName } of rules)
+      if (!takesAnyName && !unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+    if (found.count === before && term.isCall) this.wrappers.follow(term, found);
+    for (const { unit, entry } of rules)
+      if (found.count === before && unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+  }
+
+  private showString(term: Term, found: Found): void {
+    const text = textOf(term);
+    for (const unit of rulesIn(term.file).units)
+      if (unit.strings?.matching.test(text) && this.applies(unit, term.file)) unit.strings.rule(term, found);
+  }
+
+  private showDeclaration(declaration: Declaration, top: Found): void {
+    const { symbol } = declaration;
+    this.showAnnotations(declaration, () => top.at(declaration));
+    if (isFunction(symbol) || !isClass(symbol)) return;
+    for (const { unit, entry } of new Set(["", ...declaration.baseNames].flatMap(rulesIn(symbol.file).classes)))
+      if (this.applies(unit, symbol.file)) entry(declaration, top.at(declaration));
+  }
+
+  private showAnnotations(declaration: Declaration, found: () => Found): void {
+    const { file } = declaration.symbol;
+    for (const annotation of declaration.annotations) {
+      for (const { unit, entry } of rulesIn(file).annotations(annotation.name))
+        if (this.applies(unit, file)) entry(annotation, declaration, found());
+    }
+  }
+
+  private applies(unit: Unit, file: SourceFile): boolean {
+    const { files, dependencies } = unit.appliesTo;
+    return (
+      appliesEverywhere(unit) ||
+      files?.test(file.path) ||
+      this.resolver.project.marksOf(file).includes(unit.name) ||
+      (dependencies !== undefined && this.isRequired(unit, folderOf(file.path)))
+    );
+  }
+
+  private isRequired(unit: Unit, folder: string): boolean {
+    const { project } = this.resolver;
+    const required = (at: string): string[] =>
+      project.tracker.remember(this.dependencies, at, [], () => {
+        const own = project.listed(manifestListing(at)).flatMap((path) => project.manifest(path)?.dependencies ?? []);
+        const names = own.map(({ name }) => name);
+        const units = names.length > 0 ? UNITS.filter(({ appliesTo }) => hasAny(names, appliesTo.dependencies)) : [];
+        return [...units.map(({ name }) => name), ...(folderOf(at) ? required(folderOf(at)) : [])];
+      });
+    return required(folder).includes(unit.name);
+  }
+}

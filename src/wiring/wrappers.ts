@@ -1,0 +1,100 @@
+// Follows an argument through the project's own functions, to the calls that frameworks know.
+//
+//   function put(path) { return fetch(BASE + path, { method: "PUT" }); }
+//   put("/lamps/1");
+//
+// `fetch` is shown to the frameworks once more, with `path` standing for "/lamps/1". What they find in addition is
+// reported at the call of `put`.
+import { type ExpressionId, Op } from "../languages/code.ts";
+import type { Memo } from "../languages/linking/memo.ts";
+import type { LinkedSymbol, Resolver } from "../languages/linking/model.ts";
+import type { Finding } from "./findings.ts";
+import { tellingWords } from "./join/acquaintance.ts";
+import { addressOf } from "./join/paths.ts";
+import type { Found } from "./toolkit/found.ts";
+import { type Frame, Term } from "./toolkit/term.ts";
+
+/** How many calls inside wrappers are looked at for one call. */
+const MOST_INNER_CALLS = 48;
+const DEEPEST_LITERAL = 4;
+const FOLLOWED = new Set<Finding["kind"]>(["request", "named", "link", "route"]);
+
+export class Wrappers {
+  private readonly leads = new Map<LinkedSymbol, Map<number, Memo<ExpressionId[]>>>();
+  private callsLeft = 0;
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly hasRule: (term: Term) => boolean,
+    private readonly show: (term: Term, found: Found) => void,
+  ) {}
+
+  follow(call: Term, found: Found): void {
+    const frame = call.parts.some((part) => holdsLiteral(part, DEEPEST_LITERAL)) ? call.enter() : undefined;
+    if (!frame) return;
+    const ids = new Set(
+      [...frame.args].flatMap(([position, argument]) =>
+        holdsLiteral(argument, DEEPEST_LITERAL) ? this.leadsOf(call, frame.callee, position) : [],
+      ),
+    );
+    if (!call.frame) this.callsLeft = MOST_INNER_CALLS;
+    for (const id of ids) {
+      const inner = new Term(call.context, frame.callee.file, id, frame);
+      if (this.callsLeft-- <= 0 || isInside(call.frame, frame.callee)) return;
+      if (call.frame) this.show(inner, found);
+      else this.addNew(inner, found);
+    }
+  }
+
+  private addNew(inner: Term, found: Found): void {
+    const findings = found.trial((trial) => this.show(inner, trial)).filter(({ kind }) => FOLLOWED.has(kind));
+    if (findings.length === 0) return;
+    const own = found.trial((trial) => this.show(new Term(inner.context, inner.file, inner.id), trial));
+    for (const finding of findings) if (!own.some((known) => saysTheSame(known, finding))) found.add(finding);
+  }
+
+  /** The calls and subscripts of a function through which one of its parameters reaches a rule. */
+  private leadsOf(call: Term, callee: LinkedSymbol, position: number): ExpressionId[] {
+    const { project } = this.resolver;
+    const known = this.leads.get(callee) ?? new Map<number, Memo<ExpressionId[]>>();
+    this.leads.set(callee, known);
+    return project.tracker.remember(known, position, [], () => {
+      const forwards = project.forwardsOf(callee);
+      const leads: ExpressionId[] = [];
+      for (let at = 0; at < forwards.length; at += 3) {
+        if (!((forwards[at + 2] as number) & (1 << position))) continue;
+        const inner = new Term(call.context, callee.file, forwards[at] as ExpressionId);
+        if (this.hasRule(inner) || this.passesOn(inner, forwards[at + 1] as ExpressionId)) leads.push(inner.id);
+      }
+      return leads;
+    });
+  }
+
+  private passesOn(call: Term, argument: ExpressionId): boolean {
+    const frame = call.enter();
+    if (!frame) return false;
+    return [...frame.args].some(
+      ([position, { id }]) => id === argument && this.leadsOf(call, frame.callee, position).length > 0,
+    );
+  }
+}
+
+const isInside = (frame: Frame | undefined, callee: LinkedSymbol): boolean =>
+  frame !== undefined && (frame.callee === callee || isInside(frame.call.frame, callee));
+
+function holdsLiteral(term: Term, depth: number): boolean {
+  const made = term.origin();
+  const [op] = made.expression;
+  if (op === Op.string) return !/^(true|false)?$/.test(made.expression[1] as string);
+  return depth > 0 && made.parts.some((part) => holdsLiteral(part, depth - 1));
+}
+
+/** `getUser("7")` is a call of the function that requests `/users/{id}`, and no request of its own. */
+function saysTheSame(known: Finding, finding: Finding): boolean {
+  if (known.kind !== "request" || finding.kind !== "request") return JSON.stringify(known) === JSON.stringify(finding);
+  const [general, particular] = [addressOf(known.url).segments, addressOf(finding.url).segments];
+  return (
+    known.method === finding.method &&
+    (known.url === finding.url || (general.length === particular.length && tellingWords(general).length > 0))
+  );
+}
