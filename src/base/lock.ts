@@ -24,10 +24,13 @@ export class Lock {
     }
   }
 
-  async acquire(onWait?: () => void): Promise<void> {
+  async acquire(onWait?: () => void, signal?: AbortSignal): Promise<void> {
     if (this.tryAcquire()) return;
     onWait?.();
-    while (!this.tryAcquire()) await sleep(RETRY_MS);
+    while (!this.tryAcquire()) {
+      signal?.throwIfAborted();
+      await sleep(RETRY_MS);
+    }
   }
 
   release(): void {
@@ -41,10 +44,11 @@ export async function withLock<Result>(
   name: string,
   work: () => Result | Promise<Result>,
   onWait?: () => void,
+  signal?: AbortSignal,
 ): Promise<Result> {
   const lock = new Lock(home, name);
   try {
-    await lock.acquire(onWait);
+    await lock.acquire(onWait, signal);
     return await work();
   } finally {
     lock.release();

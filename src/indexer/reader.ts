@@ -9,11 +9,14 @@ import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
 import { screenFor } from "../wiki/screen.ts";
+import { reposWithExcludedFiles } from "./update/compare.ts";
 import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./update/index-file.ts";
-import { waitForCatchUp } from "./watch/catch-up.ts";
 import { describeFreshness, isUpdating, waitForEdits } from "./watch/freshness.ts";
+import { Keeper, type Lag } from "./watch/keeper.ts";
 
 const MAX_IDLE_CONNECTIONS = 4;
+
+type Work<Result> = (reading: Reading) => Result | Promise<Result>;
 
 /** Hands out snapshots of the index. A reader never sees half an update and never holds one up. */
 export class IndexReader {
@@ -21,24 +24,44 @@ export class IndexReader {
   /** Which file the idle connections are to: a damaged index is replaced under them. */
   #inode: number | undefined;
   #empty: Database | undefined;
+  readonly #keeper: Keeper;
 
   constructor(
     private readonly home: Home,
     private readonly settings: LiveSettings,
-  ) {}
+  ) {
+    this.#keeper = new Keeper(home);
+  }
 
-  /** Runs `work` on what this caller may see; with no caller, on everything. */
-  async read<Result>(
-    caller: Caller | undefined,
-    work: (reading: Reading) => Result | Promise<Result>,
-  ): Promise<Result> {
+  /** Runs `work` on what this caller may see of the index as it is; with no caller, on everything. */
+  async read<Result>(caller: Caller | undefined, work: Work<Result>): Promise<Result> {
     await waitForEdits(this.home);
+    return this.#read(caller, work, async () => undefined);
+  }
+
+  /** The same for an answer: the index is brought up to date first, or the reading says that it is behind. */
+  async readCurrent<Result>(caller: Caller | undefined, work: Work<Result>): Promise<Result> {
+    const compare = (db: Database) => this.#keeper.compareAndUpdate(this.settings.current, db, []);
+    if (!(await this.#keeper.isVouchedFor())) return this.#read(caller, work, compare);
+    const lag = (await waitForEdits(this.home)) ? undefined : {};
+    const withCaveats = async (reading: Reading) => ({ result: await work(reading), caveats: reading.caveats });
+    const { result, caveats } = await this.#read(caller, withCaveats, async () => lag);
+    // A file that was quoted has changed so recently that its event is still on the way.
+    return caveats.changedFiles.size > 0 && !lag ? this.#read(caller, work, compare) : result;
+  }
+
+  async #read<Result>(
+    caller: Caller | undefined,
+    work: Work<Result>,
+    prepare: (db: Database) => Promise<Lag | undefined>,
+  ): Promise<Result> {
     const db = this.#connect();
     const inode = this.#inode;
     try {
-      if (db && hasTables(db)) await waitForCatchUp(this.home, db);
-      db?.exec("BEGIN");
-      return await work(await this.#reading(db && hasTables(db) ? db : this.#emptyIndex(), caller));
+      if (!db || !hasTables(db)) return await work(await this.#reading(this.#emptyIndex(), caller));
+      const lag = await prepare(db);
+      db.exec("BEGIN");
+      return await work(await this.#reading(db, caller, lag));
     } catch (error) {
       if (!isDamage(error)) throw error;
       if (inode === statSync(indexFile(this.home), { throwIfNoEntry: false })?.ino) markDamaged(this.home);
@@ -53,14 +76,20 @@ export class IndexReader {
   }
 
   async close(): Promise<void> {
+    await this.#keeper.close();
     for (const db of this.#idle.splice(0)) db.close();
   }
 
-  async #reading(db: Database, caller: Caller | undefined): Promise<Reading> {
+  async #reading(db: Database, caller: Caller | undefined, lag?: Lag): Promise<Reading> {
     const settings = this.settings.current;
-    const catalog = new Catalog(db, caller && hiddenFrom(caller, settings));
+    const hidden = caller ? hiddenFrom(caller, settings) : new Set<string>();
+    // What has just been excluded must not be quoted while the update waits.
+    for (const name of lag ? reposWithExcludedFiles(this.home, settings, db) : []) hidden.add(name.toLowerCase());
+    const catalog = new Catalog(db, hidden);
     const plain = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
     const reading = catalog.hidden.size > 0 ? { ...plain, screen: screenFor(plain) } : plain;
+    if (lag?.failure) reading.caveats.degrade(`The index is behind, since its update failed: ${lag.failure}`);
+    else if (lag) reading.caveats.index = "building";
     describeFreshness(reading);
     if (settings.graph.backend === "embedded") return reading;
     const { neo4jOrEmbedded } = await import("../graph/neo4j/failover.ts");

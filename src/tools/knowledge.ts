@@ -28,6 +28,8 @@ export interface CallResult {
 }
 
 export interface KnowledgeOptions {
+  /** Answers from the index as it is, for a caller that keeps it current itself. */
+  asIndexed?: boolean;
   /** The gateway's tools that stand for these operations and that the caller may see. */
   toolsFor?(operations: readonly GraphNode[], caller: Caller, reading: Reading): Promise<OperationTool[]>;
 }
@@ -50,7 +52,7 @@ export class Knowledge {
   async call(name: string, args: unknown, options: CallOptions): Promise<CallResult> {
     let caveats = new Caveats();
     try {
-      const answer = await this.reader.read(options.caller, (reading) => {
+      const answer = await this.reader[this.options.asIndexed ? "read" : "readCurrent"](options.caller, (reading) => {
         caveats = reading.caveats;
         options.signal?.throwIfAborted();
         return this.#answer(name, args, options, reading);

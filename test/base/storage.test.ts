@@ -43,7 +43,7 @@ test("a failed update is announced even on a full disk", () => {
   mkdirSync(home.cacheDir, { recursive: true });
   vi.mocked(writeFileSync).mockImplementationOnce(failWith("ENOSPC"));
   announce(home, { failed: true, warning: "lost" });
-  expect(activities(home)).toEqual([{ failed: true, warning: expect.stringContaining("disk is full") }]);
+  expect(activities(home)).toMatchObject([{ failed: true, warning: expect.stringContaining("disk is full") }]);
 });
 
 test("on Windows a file is replaced once its reader lets go", () => {

@@ -1,34 +1,19 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
-import { EXECUTABLE, loregate } from "../support/cli.ts";
+import { expect, test } from "vitest";
+import { openHome } from "../../src/base/home.ts";
+import { withLock } from "../../src/base/lock.ts";
+import { activities } from "../../src/indexer/update/activity.ts";
+import { call, loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { commitAll, git, makeHome, makeRepo, writeFiles } from "../support/workspace.ts";
+import { server } from "./server.ts";
 
 const def = (name) => `def ${name}():\n    pass\n`;
 
-async function server(home, ...paths) {
-  const args = [EXECUTABLE, "--home", home, "stdio", ...paths];
-  const transport = new StdioClientTransport({ command: process.execPath, args, cwd: home });
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  const ask = async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent;
-  const symbol = (target) => ask("graph_get_symbol", { target });
-  return {
-    ask,
-    pid: transport.pid,
-    placeOf: (target) =>
-      expect.poll(async () => (await symbol(target)).symbols[0]?.at.replace(/-\d+$/, "") ?? "nowhere"),
-    metaOf: (target) => expect.poll(async () => (await symbol(target)).meta),
-  };
-}
-
 test("answers follow saves, new files, renames, deletions, commits, branches and .gitignore", async () => {
   const repo = makeRepo("app", { "a.py": def("first"), ".gitignore": "later/\n", "later/x.py": def("ignored") });
-  const { placeOf, metaOf } = await server(makeHome(), repo);
+  const { placeOf, metaOf } = await server(makeHome(), { add: [repo] });
   await placeOf("first").toBe("app/a.py:1");
 
   writeFiles(repo, { "a.py.tmp": `\n${def("first")}` });
@@ -58,7 +43,7 @@ test("answers follow saves, new files, renames, deletions, commits, branches and
 });
 
 test("a first index says that it is building, so that incomplete never looks like empty", async () => {
-  const { ask } = await server(makeHome(), makeRepo("app", { "a.py": def("first") }));
+  const { ask } = await server(makeHome(), { add: [makeRepo("app", { "a.py": def("first") })] });
   const { symbols, meta } = await ask("graph_get_symbol", { target: "first" });
   expect(symbols.length === 1 || meta.index === "building").toBe(true);
 });
@@ -93,9 +78,9 @@ test("it catches up at start, and follows repositories that come and go, pages, 
 
 test("three servers and a command share a home, and another takes over when the watching one is killed", async () => {
   const [home, repo] = [makeHome(), makeRepo("app", { "a.py": def("first") })];
-  const watching = await server(home, repo);
+  const watching = await server(home, { add: [repo] });
   await watching.placeOf("first").toBe("app/a.py:1");
-  const others = await Promise.all([server(home), server(home, repo)]);
+  const others = await Promise.all([server(home), server(home, { add: [repo] })]);
 
   writeFiles(repo, { "b.py": def("second") });
   await loregate(home, "index", makeRepo("more", { "c.py": def("third") }));
@@ -114,4 +99,72 @@ test("a server's first answer holds what was edited while nothing ran, or says t
   writeFiles(roots.app, { "b.py": def("meanwhile") });
   const { symbols, meta } = await (await server(home)).ask("graph_get_symbol", { target: "meanwhile" });
   expect(symbols.length === 1 || meta.index === "building").toBe(true);
+});
+
+const followersOf = (home) =>
+  expect.poll(() =>
+    activities(openHome(home)).flatMap((one) => (one.following === "in step" && !one.since ? one.pid : [])),
+  );
+
+test.skipIf(process.platform === "win32")(
+  "a suspended server holds up no other, and misses nothing itself",
+  async () => {
+    const { home, roots } = await indexed({ app: { "a.py": def("first"), "x.txt": "", "y.txt": "" } });
+    const suspended = await server(home);
+    await followersOf(home).toEqual([suspended.pid]);
+    const other = await server(home);
+    process.kill(suspended.pid, "SIGSTOP");
+    try {
+      writeFiles(roots.app, { "b.py": def("second") });
+      const { symbols, meta } = await other.ask("graph_get_symbol", { target: "second" });
+      expect(symbols.length === 1 || meta.index === "building").toBe(true);
+      await followersOf(home).toEqual([other.pid]);
+      process.kill(other.pid, "SIGKILL");
+      // More events than Linux queues by default, so that those of the edit after them are dropped.
+      for (let event = 0; event < 17_000; event++)
+        writeFileSync(path.join(roots.app, event % 2 ? "x.txt" : "y.txt"), "");
+      writeFiles(roots.app, { "new/c.py": def("third") });
+    } finally {
+      process.kill(suspended.pid, "SIGCONT");
+    }
+    await suspended.placeOf("third").toBe("app/new/c.py:1");
+    await followersOf(home).toEqual([suspended.pid]);
+    writeFiles(roots.app, { "new/d.py": def("fourth") });
+    await suspended.placeOf("fourth").toBe("app/new/d.py:1");
+  },
+);
+
+test("edits are followed in a folder that git no longer ignores, or in a file that was added by force", async () => {
+  const repo = makeRepo("app", { "a.py": def("first"), ".gitignore": "built/\n" });
+  writeFiles(repo, { ".git/info/exclude": "mine/\n", "mine/x.py": def("mine"), "built/y.py": def("forced") });
+  const home = makeHome();
+  const { placeOf, pid } = await server(home, { add: [repo] });
+  await placeOf("first").toBe("app/a.py:1");
+
+  writeFiles(repo, { ".git/info/exclude": "" });
+  await placeOf("mine").toBe("app/mine/x.py:1");
+  git(repo, "add", "--force", "built/y.py");
+  await placeOf("forced").toBe("app/built/y.py:1");
+  await followersOf(home).toEqual([pid]);
+  writeFiles(repo, { "mine/x.py": def("renamed"), "built/y.py": def("changed") });
+  await placeOf("renamed").toBe("app/mine/x.py:1");
+  await placeOf("changed").toBe("app/built/y.py:1");
+});
+
+test("`call` brings the index up to date, and when it cannot, says so and quotes nothing that is excluded", async () => {
+  const { home, roots } = await indexed({ app: { "a.py": def("first"), "private/p.py": def("hush") } });
+  commitAll(writeFiles(roots.app, { "b.py": "from a import first\nfirst()\n" }));
+  expect(await call(home, "graph_neighbors", { target: "first" })).toMatchObject({
+    edges: expect.arrayContaining([expect.objectContaining({ kind: "calls" })]),
+    meta: { index: "ready" },
+  });
+
+  const settings = { embedder: { provider: "none" }, repos: [roots.app], exclude: ["private/"] };
+  writeFiles(home, { "loregate.yaml": JSON.stringify(settings) });
+  const search = () => call(home, "rag_search", { query: "hush" });
+  const whileLocked = await withLock(openHome(home), "index", search);
+  expect(whileLocked.meta.index).toBe("building");
+  const afterwards = await search();
+  expect(afterwards.meta.index).toBe("ready");
+  expect(JSON.stringify([whileLocked, afterwards])).not.toContain("p.py");
 });

@@ -1,6 +1,8 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { openHome } from "../../src/base/home.ts";
+import { indexFile } from "../../src/indexer/update/index-file.ts";
 import { call, loregate, run } from "../support/cli.ts";
 import { asker, indexed } from "../support/knowledge.ts";
 import { commitAll, git, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
@@ -150,7 +152,7 @@ describe("bad input", () => {
     ["damaged pages", (bytes) => bytes.fill(0xff, 16_384)],
   ])("a cache with %s is reported, and mended by the next run", async (_, damage) => {
     const { home } = await indexed({ app: { "a.py": def("a") } });
-    const file = path.join(home, "cache/v1/index.db");
+    const file = indexFile(openHome(home));
     writeFileSync(file, damage(readFileSync(file)));
     rmSync(`${file}-wal`, { force: true });
     expect((await call(home, "graph_get_symbol", { target: "a" })).meta.index).toBe("degraded");

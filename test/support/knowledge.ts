@@ -9,10 +9,10 @@ import { makeHome, makeRepo, tempFolder } from "./workspace.ts";
 const opened = [];
 afterAll(() => Promise.all(opened.map((knowledge) => knowledge.close())));
 
-/** Calls the eight tools in this process, which is much quicker than a command for each call. */
+/** Calls the eight tools in this process, on the index as it is, which is much quicker than a command for each call. */
 export function asker(folder, caller = LOCAL_CALLER) {
   const home = openHome(folder);
-  const knowledge = new Knowledge(home, new LiveSettings(home));
+  const knowledge = new Knowledge(home, new LiveSettings(home), { asIndexed: true });
   opened.push(knowledge);
   return async (tool, args = {}) => JSON.parse((await knowledge.call(tool, args, { caller })).text);
 }

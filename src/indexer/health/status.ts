@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
-import { contentHash } from "../../base/hash.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import { type FileNote, fileNotes, repoFigures } from "../../graph/figures.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { diskPath, readInside } from "../../graph/source.ts";
 import { type ClaimCounts, countClaims } from "../../wiki/claim-counts.ts";
 import { type Activity, activities } from "../update/activity.ts";
-import { reasonToSkipContent } from "../update/classify.ts";
+import { hasNewContent } from "../update/compare.ts";
 import { configuredRepositories } from "../update/repositories.ts";
-import { type Suspect, scanRoot } from "../update/scan.ts";
+import { scanRoot } from "../update/scan.ts";
 
 export interface RepoStatus {
   name: string;
@@ -61,15 +59,10 @@ export async function repoStatuses(reading: Reading, compare: boolean): Promise<
     let state: RepoStatus["state"] = !existsSync(root) ? "missing" : repo ? "ready" : "not indexed";
     if (compare && repo && state === "ready") {
       const scan = await scanRoot({ home, settings, db: connectionOf(catalog), indexed: catalog.repoFolders }, repo);
-      const changed = scan.suspects.some((suspect) => suspect.skip === undefined && hasNewContent(reading, suspect));
+      const changed = scan.suspects.some((suspect) => suspect.skip === undefined && hasNewContent(catalog, suspect));
       if (changed || scan.removed.length > 0 || scan.head !== repo.head) state = "behind";
     }
     statuses.push({ name, path: root, state, commit: repo?.head ?? null, ...repoFigures(catalog, repo) });
   }
   return statuses;
-}
-
-function hasNewContent({ catalog }: Reading, { path, root }: Suspect): boolean {
-  const bytes = readInside(root.root, diskPath(root, path));
-  return bytes !== undefined && !reasonToSkipContent(path, bytes) && contentHash(bytes) !== catalog.file(path)?.hash;
 }

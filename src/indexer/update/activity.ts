@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../../base/errors.ts";
 import { writeFileAtomically } from "../../base/files.ts";
@@ -16,7 +16,12 @@ export interface Activity {
   warning?: string;
   /** Whether the last update failed. */
   failed?: boolean;
+  /** Set by the process that follows the working tree: "in step" while it knows of every edit. */
+  following?: "in step" | "unsure";
 }
+
+/** A follower renews its announcement every second. After this long it is taken to be suspended. */
+export const SILENCE_MS = 3000;
 
 const DISK_FULL = JSON.stringify({ failed: true, warning: "The index is behind, since the home's disk is full." });
 
@@ -37,16 +42,29 @@ export function announce(home: Home, activity: Activity): void {
   }
 }
 
+export function renewAnnouncement(home: Home, activity: Activity): void {
+  try {
+    utimesSync(path.join(folderOf(home), String(process.pid)), new Date(), new Date());
+  } catch {
+    announce(home, activity);
+  }
+}
+
 /** The announcements of the processes that are alive. */
-export function activities(home: Home): Activity[] {
+export function activities(home: Home): (Activity & { pid: number })[] {
   const folder = folderOf(home);
   return readOr([], () => readdirSync(folder))
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) =>
-      readOr([], (): Activity[] => {
-        if (isAlive(Number(name))) return [JSON.parse(readFileSync(path.join(folder, name), "utf8") || DISK_FULL)];
-        rmSync(path.join(folder, name));
-        return [];
+      readOr([], () => {
+        const file = path.join(folder, name);
+        const pid = Number(name);
+        if (!isAlive(pid)) {
+          rmSync(file);
+          return [];
+        }
+        const activity: Activity = JSON.parse(readFileSync(file, "utf8") || DISK_FULL);
+        return activity.following && Date.now() - statSync(file).mtimeMs > SILENCE_MS ? [] : [{ ...activity, pid }];
       }),
     );
 }

@@ -19,7 +19,7 @@ import { workTreeOf } from "./checkouts.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
 import { publish } from "./publish.ts";
 import { type Changes, type Root, rootsOf } from "./roots.ts";
-import { type Scan, scanRoot } from "./scan.ts";
+import { SCANS_AT_ONCE, type Scan, scanRoot } from "./scan.ts";
 
 export interface UpdateOptions {
   /** Where to look. By default, everywhere. */
@@ -28,6 +28,8 @@ export interface UpdateOptions {
   askedAt?: number;
   rebuild?: boolean;
   progress?: Progress;
+  /** Ends the wait for another process. */
+  signal?: AbortSignal;
 }
 
 export interface UpdateReport {
@@ -40,8 +42,6 @@ export interface UpdateReport {
 
 const ANNOUNCE_EVERY_MS = 200;
 const MAX_NAMED_PATHS = 50;
-/** While git lists one folder, the files of another can be looked at. */
-const SCANS_AT_ONCE = 4;
 
 /** Brings the index, the wiki and the backends up to date. One process does so at a time; the others wait. */
 export function updateIndex(home: Home, options: UpdateOptions = {}): Promise<UpdateReport> {
@@ -55,7 +55,7 @@ export function updateIndex(home: Home, options: UpdateOptions = {}): Promise<Up
     discardIndex(home);
     return new Update(home, options).run();
   };
-  return withLock(home, "index", work, waiting);
+  return withLock(home, "index", work, waiting, options.signal);
 }
 
 class Update {
@@ -86,7 +86,8 @@ class Update {
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
       if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
       // Answers are whole from here on, however long a backend takes to reply.
-      if (this.#announcedAt > 0) this.#announce();
+      if (!this.options.changes) this.#publishedUpTo = this.#since;
+      this.#announce();
       this.#announcedAt = 0;
       for (const step of BACKEND_STEPS) await this.#runStep(step);
 

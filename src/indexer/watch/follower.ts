@@ -4,11 +4,12 @@ import { messageOf } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
-import { announce } from "../update/activity.ts";
+import { type Activity, announce, renewAnnouncement, SILENCE_MS } from "../update/activity.ts";
 import { indexFile, isMarkedDamaged } from "../update/index-file.ts";
 import { type Changes, type Root, rootsOf } from "../update/roots.ts";
+import { answerRollCalls } from "./roll-call.ts";
 import { Updater } from "./updater.ts";
-import { watchRoot } from "./watch-root.ts";
+import { type RootWatch, watchRoot } from "./watch-root.ts";
 
 /** An editor's save is several events. */
 const GATHER_MS = 10;
@@ -16,11 +17,16 @@ const GATHER_MS = 10;
 const RETRY_MS = 3000;
 /** A backend that is down gets the chance to catch up ever less often, but at least this often. */
 const MAX_CATCH_UP_MS = 60_000;
+/** Events this many at once may have overflowed the system's queue, which drops the rest without a word. */
+const FLOOD_EVENTS = 1000;
+/** An overflow may also pass unseen, so everything is looked at once edits have paused this long. */
+const QUIET_MS = 2000;
+/** Those looks take at most this share of the time. */
+const AUDIT_SHARE = 0.05;
 
-interface Watch {
+interface Watch extends Partial<RootWatch> {
   /** Which folder it was set on, and whether that was under git. */
   identity: string;
-  stop?: () => Promise<void>;
   failure?: string;
 }
 
@@ -28,12 +34,21 @@ interface Watch {
 export class Follower {
   readonly #updater: Updater;
   readonly #watches = new Map<string, Watch>();
+  readonly #homeWatchers: FSWatcher[] = [];
   #roots: Root[] = [];
   #rootsFrom: Settings | undefined;
-  #settingsWatcher: FSWatcher | undefined;
   /** What waits for the next update: the paths by root, or everything. */
   #waiting: Map<string, Set<string> | "all"> | "everything" | undefined;
   #running: Promise<void> | undefined;
+  /** From when edits may have been missed until everything has been looked at. */
+  #isUnsure = true;
+  /** When the edits were noticed that no update has finished with. */
+  #editedAt: number | undefined;
+  /** The events since the last update began. */
+  #events = 0;
+  #checkedAt = Date.now();
+  #auditAt = Infinity;
+  #auditMs = 0;
   #retryAt = Infinity;
   #catchUpMs = 0;
   #failure: string | undefined;
@@ -44,48 +59,81 @@ export class Follower {
     private readonly settings: LiveSettings,
   ) {
     this.#updater = new Updater(home);
+    process.on("SIGCONT", this.#startOver);
     try {
-      const onChange = (_: string, name: string | null) => name === path.basename(home.settingsFile) && this.check();
-      this.#settingsWatcher = watch(home.root, onChange).on("error", () => {});
+      const onChange = (_: string, name: string | null) => name === path.basename(home.settingsFile) && this.#check();
+      this.#homeWatchers.push(watch(home.root, onChange).on("error", () => {}));
+      this.#homeWatchers.push(answerRollCalls(home, () => this.isInStep()).on("error", () => {}));
     } catch {
-      // With no watch to spare, the regular check sees the settings change.
+      // With no watch to spare, the regular check sees the settings change, and other processes look for themselves.
     }
+    this.#check();
   }
 
-  /** Notices what no watch reports: new settings, a folder that comes or goes, a lost index. */
-  check(): void {
+  /** Whether every edit so far is either in the index or announced. */
+  isInStep(): boolean {
+    this.#check();
+    return this.#activity().following === "in step";
+  }
+
+  /** To be called every second. */
+  tick(): void {
+    this.#check();
+    renewAnnouncement(this.home, this.#activity());
     if (this.#running) return;
-    const isNew = this.settings.current !== this.#rootsFrom;
-    const hasMoved = this.#roots.some((root) => this.#watches.get(root.name)?.identity !== identityOf(root));
-    const isLost = !this.#failure && (!existsSync(indexFile(this.home)) || isMarkedDamaged(this.home));
-    if (!isNew && !hasMoved && !isLost && Date.now() < this.#retryAt) return;
-    this.#waiting = "everything";
-    this.#start();
-  }
-
-  async idle(): Promise<void> {
-    await this.#running;
+    if (Date.now() >= this.#retryAt) this.#waiting = "everything";
+    if (this.#waiting || Date.now() >= this.#auditAt) this.#start();
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    this.#settingsWatcher?.close();
+    process.off("SIGCONT", this.#startOver);
+    for (const watcher of this.#homeWatchers) watcher.close();
+    announce(this.home, {});
     this.#updater.stop();
     await this.#running;
     await Promise.all([...this.#watches.values()].map((entry) => entry.stop?.()));
-    announce(this.home, {});
+  }
+
+  /** Notices what no watch reports: a pause of this process, new settings, a folder that comes or goes, a lost index. */
+  #check(): void {
+    if (Date.now() - this.#checkedAt > SILENCE_MS) this.#startOver();
+    this.#checkedAt = Date.now();
+    if (this.#isUnsure && this.#running) return;
+    const isNew = this.settings.current !== this.#rootsFrom;
+    const hasMoved = this.#roots.some((root) => !this.#isWatched(root));
+    const isLost = !this.#failure && (!existsSync(indexFile(this.home)) || isMarkedDamaged(this.home));
+    if (isNew || hasMoved || isLost) this.#lookEverywhere();
+  }
+
+  /** Events may have been lost, and with them new folders that need watches. */
+  readonly #startOver = (): void => {
+    for (const entry of this.#watches.values()) entry.identity = "outdated";
+    this.#lookEverywhere();
+  };
+
+  #lookEverywhere(): void {
+    this.#waiting = "everything";
+    this.#isUnsure = true;
+    this.#announce();
+    this.#start();
   }
 
   #changed(root: Root, paths: string[] | "all"): void {
     if (this.#stopped) return;
-    const isNews = !this.#waiting;
+    if (this.#events === 0) {
+      this.#editedAt = Date.now();
+      this.#announce();
+    }
+    this.#events += paths === "all" ? 1 : paths.length;
+    this.#auditAt = Date.now() + Math.max(QUIET_MS, this.#auditMs / AUDIT_SHARE);
+    if (this.#events > FLOOD_EVENTS) this.#startOver();
     this.#waiting ??= new Map();
     if (this.#waiting !== "everything") {
       const known = this.#waiting.get(root.name) ?? new Set<string>();
       if (paths !== "all" && known !== "all") for (const name of paths) known.add(name);
       this.#waiting.set(root.name, paths === "all" ? "all" : known);
     }
-    if (isNews) this.#announce(Date.now());
     this.#start();
   }
 
@@ -94,28 +142,45 @@ export class Follower {
       .catch((error) => this.#fail(messageOf(error)))
       .finally(() => {
         this.#running = undefined;
+        this.#editedAt = undefined;
         this.#announce();
       });
   }
 
   async #work(): Promise<void> {
+    if (!this.#waiting) await this.#audit();
     while (this.#waiting && !this.#stopped) {
       await new Promise((resolve) => setTimeout(resolve, GATHER_MS));
       // Watches are set before the scan, so that no edit falls between the two.
       await this.#setWatches();
       const waiting = this.#waiting;
       this.#waiting = undefined;
+      this.#events = 0;
       if (this.#stopped) return;
       const { failure, isBehind } = await this.#updater.run({ changes: asChanges(waiting), askedAt: Date.now() });
       if (failure) return this.#fail(failure);
+      if (this.#events === 0) this.#editedAt = undefined;
       // After a failure only a look at everything finds what was missed.
       if (waiting !== "everything" && this.#failure) continue;
       this.#failure = undefined;
-      if (waiting === "everything") this.#retryAt = Infinity;
+      if (waiting === "everything") {
+        this.#retryAt = Infinity;
+        this.#isUnsure = this.#waiting === "everything";
+      }
       this.#catchUpMs = isBehind ? Math.min(this.#catchUpMs * 1.5 || RETRY_MS, MAX_CATCH_UP_MS) : 0;
       if (isBehind) this.#retryAt = Math.min(this.#retryAt, Date.now() + this.#catchUpMs);
       if (this.#watchFailure()) this.#retryAt = Math.min(this.#retryAt, Date.now() + RETRY_MS);
     }
+  }
+
+  async #audit(): Promise<void> {
+    const askedAt = Date.now();
+    this.#auditAt = Infinity;
+    const changes = Object.fromEntries(this.#roots.map(({ name }) => [name, "all" as const]));
+    const { changedFiles, failure } = await this.#updater.run({ changes, askedAt });
+    this.#auditMs = Date.now() - askedAt;
+    if (failure) this.#fail(failure);
+    else if (changedFiles > 0 && this.#events === 0) this.#startOver();
   }
 
   #fail(reason: string): void {
@@ -132,7 +197,7 @@ export class Follower {
     }
     for (const [name, entry] of this.#watches) {
       const root = this.#roots.find((candidate) => candidate.name === name);
-      if (root && entry.identity === identityOf(root)) continue;
+      if (root && this.#isWatched(root)) continue;
       this.#watches.delete(name);
       await entry.stop?.();
     }
@@ -149,7 +214,7 @@ export class Follower {
     };
     try {
       const changed = (paths: string[] | "all") => this.#changed(root, paths);
-      entry.stop = await watchRoot(this.home, root, { changed, outdated, failed: outdated });
+      Object.assign(entry, await watchRoot(this.home, root, { changed, outdated }));
     } catch (error) {
       entry.failure = /No space left|ENOSPC|EMFILE|Too many open/i.test(messageOf(error))
         ? "the system has run out of watches (on Linux, raise fs.inotify.max_user_watches and max_user_instances)"
@@ -157,14 +222,27 @@ export class Follower {
     }
   }
 
+  #isWatched(root: Root): boolean {
+    const entry = this.#watches.get(root.name);
+    return entry?.identity === identityOf(root) && !entry.hasNewRules?.();
+  }
+
   #watchFailure(): string | undefined {
     return [...this.#watches.values()].find(({ failure }) => failure)?.failure;
   }
 
-  #announce(since?: number): void {
-    const unwatched = this.#watchFailure() && `Edits show after a few seconds: ${this.#watchFailure()}.`;
-    const warning = this.#failure ? `The index is behind, since its update failed: ${this.#failure}` : unwatched;
-    if (!this.#stopped) announce(this.home, { since, warning, failed: this.#failure ? true : undefined });
+  #announce(): void {
+    if (!this.#stopped) announce(this.home, this.#activity());
+  }
+
+  #activity(): Activity {
+    const unwatched = this.#watchFailure() && `Each call looks for edits itself: ${this.#watchFailure()}.`;
+    return {
+      since: this.#editedAt,
+      warning: this.#failure ? `The index is behind, since its update failed: ${this.#failure}` : unwatched,
+      failed: this.#failure ? true : undefined,
+      following: this.#isUnsure || this.#failure || unwatched ? "unsure" : "in step",
+    };
   }
 }
 

@@ -7,23 +7,24 @@ import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../update/activity.ts";
 import { realFolder } from "../update/repositories.ts";
-import { describeCatchUp } from "./catch-up.ts";
+import { followedHomes } from "./follow.ts";
 
 /** An agent asks right after it edits, so a call waits for an update that is this young. A long one is not waited for. */
-const SHORT_UPDATE_MS = 400;
+const SHORT_UPDATE_MS = 1500;
 
-/** The homes for which this process has asked that the working tree be followed. */
-export const followedHomes = new Set<string>();
-
-export async function waitForEdits(home: Home): Promise<void> {
-  const isYoung = (since = 0) => Date.now() - since < SHORT_UPDATE_MS;
+/** Returns whether every edit that was noticed before the call is in the index. */
+export async function waitForEdits(home: Home): Promise<boolean> {
   const started = Date.now();
-  const isEditUnread = () => {
+  for (;;) {
     const announced = activities(home);
     const published = Math.max(...announced.map(({ publishedUpTo = 0 }) => publishedUpTo));
-    return announced.some(({ since = 0, publishedUpTo }) => !publishedUpTo && since >= published && isYoung(since));
-  };
-  while (isYoung(started) && isEditUnread()) await sleep(5);
+    const unread = announced.flatMap(({ since, publishedUpTo }) =>
+      since && !publishedUpTo && Math.min(since, started) >= published ? since : [],
+    );
+    if (unread.length === 0) return true;
+    if (Date.now() - Math.min(started, ...unread) > SHORT_UPDATE_MS) return false;
+    await sleep(5);
+  }
 }
 
 export function isUpdating(home: Home): boolean {
@@ -32,7 +33,6 @@ export function isUpdating(home: Home): boolean {
 
 /** Tells the answer how the index falls short of the settings and the working tree. */
 export function describeFreshness({ home, settings, catalog, caveats }: Reading): void {
-  describeCatchUp(home, caveats);
   const announced = activities(home);
   for (const { progress, warning, failed } of announced) {
     if (warning) caveats[failed ? "degrade" : "note"](warning);

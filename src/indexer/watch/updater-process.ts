@@ -2,34 +2,33 @@
 import os from "node:os";
 import { asLoregateError } from "../../base/errors.ts";
 import { openHome } from "../../base/home.ts";
-import type { Changes } from "../update/roots.ts";
-import { updateIndex } from "../update/update.ts";
+import { type UpdateOptions, updateIndex } from "../update/update.ts";
 
-export interface UpdateRequest {
-  changes?: Changes;
-  askedAt: number;
+export interface UpdateRequest extends Pick<UpdateOptions, "changes" | "askedAt"> {
+  /** How long to wait for another process's update. */
+  patienceMs?: number;
 }
 
 export interface UpdateReply {
   changedFiles: number;
   isBehind?: boolean;
   failure?: string;
+  gaveUp?: boolean;
 }
 
 const home = openHome(process.argv[2]);
 os.setPriority(Math.max(os.getPriority(), 5));
 
+async function update({ patienceMs, ...options }: UpdateRequest): Promise<UpdateReply> {
+  const signal = patienceMs ? AbortSignal.timeout(patienceMs) : undefined;
+  try {
+    const { repos, isBehind } = await updateIndex(home, { ...options, signal });
+    return { isBehind, changedFiles: repos.reduce((sum, { changed }) => sum + changed, 0) };
+  } catch (thrown) {
+    if (process.env.LOREGATE_DEBUG) console.error(thrown);
+    return { changedFiles: 0, failure: asLoregateError(thrown).message, gaveUp: thrown === signal?.reason };
+  }
+}
+
 process.on("disconnect", () => process.exit()).on("error", () => process.exit());
-process.on("message", async (request: UpdateRequest) => {
-  const reply = await updateIndex(home, request).then(
-    ({ repos, isBehind }): UpdateReply => ({
-      isBehind,
-      changedFiles: repos.reduce((sum, { changed }) => sum + changed, 0),
-    }),
-    (thrown): UpdateReply => {
-      if (process.env.LOREGATE_DEBUG) console.error(thrown);
-      return { changedFiles: 0, failure: asLoregateError(thrown).message };
-    },
-  );
-  process.send?.(reply);
-});
+process.on("message", async (request: UpdateRequest) => process.send?.(await update(request)));

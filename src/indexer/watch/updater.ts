@@ -14,15 +14,24 @@ const NO_WINDOW = { windowsHide: true };
 export class Updater {
   #child: ChildProcess | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly home: Home) {}
 
-  async run(request: UpdateRequest): Promise<UpdateReply> {
+  run(request: UpdateRequest): Promise<UpdateReply> {
+    const reply = this.#turn.then(() => this.#send(request));
+    this.#turn = reply.catch(() => {});
+    return reply;
+  }
+
+  async #send(request: UpdateRequest): Promise<UpdateReply> {
     clearTimeout(this.#idleTimer);
     if (!this.#child?.connected) {
       this.#child = fork(builtFile("updater.js"), [this.home.root], {
         stdio: ["ignore", "ignore", "inherit", "ipc"],
         execArgv: [],
+        // Ctrl-Z suspends a whole group of processes, and this one may hold the index's lock.
+        detached: process.platform !== "win32",
         ...NO_WINDOW,
       });
     }

@@ -35,7 +35,7 @@ export function apiRoutes(app: App, services: Services): void {
   });
   for (const [name, read] of Object.entries(READERS)) {
     app.get(`/api/${name}`, compress(), async (c) =>
-      c.json(await knowledge.reader.read(c.get("caller"), (reading) => read(reading, c.req.query()))),
+      c.json(await knowledge.reader.readCurrent(c.get("caller"), (reading) => read(reading, c.req.query()))),
     );
   }
   app.get("/api/search", async (c) =>

@@ -39,7 +39,7 @@ export async function search(
   const wants = (wanted: string) => !source || source === wanted;
   const tools = wants("tools") ? await gateway.directory.search({ caller }, query, { limit: source ? most : 3 }) : [];
   const passages = source === "tools" ? [] : (answer.hits as Passage[]);
-  return knowledge.reader.read(caller, (reading) => ({
+  return knowledge.reader.readCurrent(caller, (reading) => ({
     modules: wants("wiki") ? modulesLike(reading, query) : [],
     files: wants("code") ? filesLike(reading, query) : [],
     symbols: wants("code") ? symbolsLike(reading, query).map(symbolRow) : [],
