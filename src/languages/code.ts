@@ -217,6 +217,7 @@ export function meaningOfKind(kind: string): Meaning {
     case "method":
     case "constructor":
     case "macro":
+    case "component":
       return Meaning.function;
     case "interface":
     case "trait":

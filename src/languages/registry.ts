@@ -1,4 +1,5 @@
 import { c } from "./c/language.ts";
+import { components } from "./components/language.ts";
 import { cpp } from "./cpp/language.ts";
 import { csharp } from "./csharp/language.ts";
 import { go } from "./go/language.ts";
@@ -27,6 +28,7 @@ const LANGUAGES: Language[] = [
   python,
   typescript,
   javascript,
+  ...components,
 ];
 
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));

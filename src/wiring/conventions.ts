@@ -3,9 +3,11 @@ import * as changes from "../languages/changes.ts";
 import type { AfterReading } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
 import { familyOf } from "../languages/traits.ts";
+import { autoImports } from "./frameworks/auto-imports.ts";
+import { vue } from "./frameworks/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
-export const CONVENTIONS: NamingUnit[] = [];
+export const CONVENTIONS: NamingUnit[] = [vue, autoImports];
 
 export const markConventions: AfterReading = (builder, fileName, text) => {
   const family = familyOf(builder.language);

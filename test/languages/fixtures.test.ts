@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { changedKeys, createLinker } from "../../src/languages/index.ts";
+import { createLinker } from "../../src/languages/index.ts";
+import { CONVENTIONS, changedKeys } from "../../src/wiring/conventions.ts";
 import { fixtures } from "./fixture.ts";
 import { workspaceOf } from "./workspace.ts";
 
 const ALWAYS_CHECKED = ["calls", "possible", "extends", "implements"];
 
 function linkAll(workspace, paths = [...workspace.files.keys()]) {
-  const linker = createLinker(workspace);
+  const linker = createLinker(workspace, CONVENTIONS);
   return Object.fromEntries(paths.map((path) => [path, linker.link(path)]));
 }
 

@@ -1,5 +1,6 @@
-import { extract } from "../../src/languages/extract.ts";
-import { languageOf, listings } from "../../src/languages/index.ts";
+import { languageOf } from "../../src/languages/index.ts";
+import { listings } from "../../src/wiring/conventions.ts";
+import { readFacts } from "../../src/wiring/read.ts";
 
 /** Extracts {"repo/a.py": "text"} into a workspace in memory. Facts pass through JSON, as stored ones do. */
 export async function workspaceOf(texts) {
@@ -8,7 +9,7 @@ export async function workspaceOf(texts) {
   for (const path of Object.keys(texts).sort()) {
     const fileName = path.split("/").at(-1);
     if (!languageOf(fileName)) continue;
-    const facts = JSON.parse(JSON.stringify(await extract(fileName, texts[path])));
+    const facts = JSON.parse(JSON.stringify(await readFacts(path, texts[path])));
     files.set(path, facts);
     for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
   }

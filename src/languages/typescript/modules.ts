@@ -25,6 +25,14 @@ export interface CompilerSettings {
 
 const NODE_MODULES = new Set(builtinModules);
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
+const COMPONENT = /\.(vue|svelte|astro)$/;
+/** Aliases that bundlers and their templates set up, with the folders that they may mean, from the package's. */
+const USUAL_ALIASES: [alias: RegExp, folders: string[]][] = [
+  [/^[@~]\//, ["src", "app", "resources/js", "."]],
+  [/^(@@|~~)\//, ["."]],
+  [/^#(?=shared\/)/, ["."]],
+  [/^\$lib(\/|$)/, ["src/lib"]],
+];
 const ENDING = /(?:\.d)?\.([cm]?)[jt]sx?$/;
 const OUTPUT_FOLDERS = /^(?:(?:dist|build|lib|out|esm?|cjs|mjs|umd|types|typings|commonjs|dist-\w+|_\w+)\/)+/;
 const MOST_CONFIGS = 12;
@@ -38,7 +46,9 @@ export function resolveModule(specifier: string, file: SourceFile, resolver: Res
     const isRelative = /^\.\.?(\/|$)/.test(name);
     const found = isRelative
       ? relative(posix.join(folderOf(file.path), /(^|\/)\.+$/.test(name) ? `${name}/` : name), project)
-      : (throughCompilerSettings(name, file, project) ?? inPackage(name, file, project));
+      : (throughCompilerSettings(name, file, project) ??
+        inPackage(name, file, project) ??
+        throughUsualAlias(name, file, project));
     if (found) return [{ kind: "module", path: found.path, language: found.language }];
     // An alias that only a bundler knows may well mean the project's own code.
     return outside(name, { vague: isRelative || /^([~#$]|@\/)/.test(name) });
@@ -58,7 +68,9 @@ function fileAt(path: string, project: Project): SourceFile | undefined {
   const withEnding = (stem: string, endings = ENDINGS) => first(endings, (ending) => project.file(stem + ending));
   if (path.endsWith("/")) return withEnding(`${path}index`);
   const written = ENDING.exec(path);
-  if (!written) return withEnding(path) ?? withEnding(`${path}/index`);
+  const component = COMPONENT.test(path) ? project.file(path) : undefined;
+  if (component) return component;
+  if (!written) return withEnding(path) ?? withEnding(`${path}/index`) ?? withEnding(path, [".vue", "/index.vue"]);
   const format = written[1];
   const endings = format ? [`.${format}ts`, `.${format}js`, `.d.${format}ts`, ...ENDINGS] : ENDINGS;
   return withEnding(path.slice(0, written.index), endings) ?? withEnding(`${path}/index`);
@@ -108,6 +120,13 @@ function inPackage(specifier: string, from: SourceFile, project: Project): Sourc
   const [name, subpath] = splitPackage(specifier);
   const manifest = project.packageNamed(name, from);
   return manifest ? entryOf(folderOf(manifest), subpath, project) : undefined;
+}
+
+function throughUsualAlias(specifier: string, from: SourceFile, project: Project): SourceFile | undefined {
+  const [alias, folders = []] = USUAL_ALIASES.find(([pattern]) => pattern.test(specifier)) ?? [];
+  const root = alias && foldersAbove(from.path).find((above) => packageAt(above, project));
+  if (!root) return undefined;
+  return first(folders, (folder) => fileAt(posix.join(root, folder, specifier.replace(alias, "")), project));
 }
 
 function entryOf(folder: string, subpath: string, project: Project): SourceFile | undefined {

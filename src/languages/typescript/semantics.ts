@@ -57,6 +57,17 @@ export function operator(name: string, operand: Value, resolver: Resolver): Foun
     : undefined;
 }
 
+function membersOf(owners: Values, name: string, resolver: Resolver): Found {
+  const members = each(owners, (owner) => resolver.ownMember(owner, name, Meaning.any) ?? NOTHING);
+  return members.length > 0 ? members : undefined;
+}
+
+function refTo(objects: Values, name: string, resolver: Resolver): Values {
+  const held = resolver.read(membersOf(objects, name, resolver) ?? NOTHING);
+  const isRef = held.some((value) => value.kind === "outside" && /^(\w*Ref|ref|computed)$/.test(shortName(value)));
+  return isRef ? held : outside("Ref", { isValue: true, args: [held] });
+}
+
 export function missingMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
   switch (owner.kind) {
     case "module": {
@@ -65,9 +76,11 @@ export function missingMember(owner: Value, name: string, meaning: Meaning, reso
       return each(resolver.read(whole), (value) => resolver.ownMember(value, name, meaning) ?? NOTHING);
     }
     case "outside":
+      if (owner.name === "Refs") return refTo(owner.args?.[0] ?? NOTHING, name, resolver);
       if (owner.isValue) return owner.name === "Record" && owner.args?.[1]?.length ? owner.args[1] : undefined;
       return name === WHOLE_EXPORT || name === "default" ? [owner] : undefined;
     case "symbol":
+      if (owner.symbol.kind === "component") return membersOf(resolver.resultOf(owner), name, resolver);
       if (name === "prototype") return resolver.instances([owner]);
       if (name === "call" || name === "apply") return [owner];
       if (name !== "bind" || !isFunction(owner.symbol)) return undefined;

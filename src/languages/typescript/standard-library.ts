@@ -60,6 +60,8 @@ export const LIBRARY: Library = {
   "Promise PromiseLike": { "@await": "0", then: "(0) Promise<R>", "catch finally": "self" },
   WeakRef: { deref: "0" },
   "RefObject MutableRefObject": { current: "=0" },
+  "Ref ShallowRef ComputedRef WritableComputedRef ref shallowRef computed defineModel": { value: "=0" },
+  StoreDefinition: { "()": "0" },
   Function: { bind: "0" },
   string: {
     "@element @index at charAt concat normalize padEnd padStart repeat replace replaceAll slice substring": "string",
@@ -76,5 +78,12 @@ export const LIBRARY: Library = {
     "Promise.resolve": "Promise<A>",
     "String JSON.stringify encodeURIComponent decodeURIComponent": "string",
     "react.useMemo": "R",
+    "ref vue.ref shallowRef vue.shallowRef writable svelte/store.writable": "Ref<A>",
+    "computed vue.computed": "Ref<R>",
+    "toRefs vue.toRefs storeToRefs pinia.storeToRefs": "Refs<A>",
+    "reactive vue.reactive vue.readonly vue.markRaw defineProps withDefaults $state $state.raw $derived": "A",
+    "defineComponent vue.defineComponent defineNuxtComponent vue.extend": "A",
+    "defineStore pinia.defineStore": "StoreDefinition<Either<R,B>>",
+    "$derived.by": "R",
   },
 };
