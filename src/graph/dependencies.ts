@@ -1,11 +1,24 @@
 // Who depends on whom: the one answer that pages, packs and the map share.
+
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
+import { declaredLinks } from "./declared-links.ts";
 import { kindsThat } from "./edge-kinds.ts";
-import { type Edge, type GraphNode, type IndexedFile, inFile, type NodeId, pathRange, type Repo } from "./model.ts";
+import {
+  type Edge,
+  type GraphNode,
+  type IndexedFile,
+  inFile,
+  isUnder,
+  type NodeId,
+  pathRange,
+  type Repo,
+  repoNameOf,
+} from "./model.ts";
+import type { Reading } from "./reading.ts";
 import { type Direction, selectEdges } from "./store.ts";
 import { groupOperations } from "./targets/operations.ts";
 
@@ -66,6 +79,26 @@ export function serviceCalls(catalog: Catalog): ServiceCalls {
   );
   knownCalls.set(catalog, { handlers, calls });
   return { handlers, calls };
+}
+
+/** A repository and those that use it: by a manifest, a resolved name, a call over a network or an entry of `links`. */
+export function reposUsing(reading: Reading, name: string): Set<string> {
+  const { catalog } = reading;
+  if (catalog.repos.length === 1) return new Set([name]);
+  const byCode = connectionOf(catalog).column<string>(
+    `SELECT name FROM repos WHERE id IN
+       (SELECT files.repo_id FROM repo_uses CROSS JOIN files ON files.id = file_id WHERE used = ?)`,
+    name,
+  );
+  const links = [
+    ...declaredLinks(reading).map(({ from, to }) => [from, to]),
+    ...serviceCalls(catalog).calls.map(([user, used]) => [user.path, used.path]),
+  ];
+  return new Set([
+    name,
+    ...byCode,
+    ...links.flatMap(([from = "", to = ""]) => (isUnder(name, to) ? repoNameOf(from) : [])),
+  ]);
 }
 
 /** The files of a repository that changed after a generation, each with the nodes of other files that it uses. */

@@ -7,6 +7,8 @@ interface EdgeTraits {
   affected: "always" | "itself";
   /** A change of the source goes on to the target, and from there to the sources of these kinds. */
   feeds?: readonly EdgeKind[];
+  /** For a kind that feeds: how the target is said to be reached. */
+  passive?: string;
   /** Whether the source's file depends on the target's. Things that are wired by name lie in no place that matters. */
   ties: boolean;
 }
@@ -14,12 +16,18 @@ interface EdgeTraits {
 /** Every kind of edge, the most telling first. All point from the user at the thing. */
 export const EDGE_KINDS: Record<EdgeKind, EdgeTraits> = {
   calls: { shown: true, affected: "always", ties: true },
-  handles: { shown: true, affected: "itself", ties: false, feeds: ["invokes"] },
+  handles: { shown: true, affected: "itself", ties: false, feeds: ["invokes"], passive: "handled" },
   invokes: { shown: true, affected: "always", ties: false },
-  declares: { shown: true, affected: "itself", ties: false, feeds: ["reads", "writes", "publishes", "subscribes"] },
-  writes: { shown: true, affected: "itself", ties: false, feeds: ["reads"] },
+  declares: {
+    shown: true,
+    affected: "itself",
+    ties: false,
+    feeds: ["reads", "writes", "publishes", "subscribes"],
+    passive: "declared",
+  },
+  writes: { shown: true, affected: "itself", ties: false, feeds: ["reads"], passive: "written" },
   reads: { shown: true, affected: "always", ties: false },
-  publishes: { shown: true, affected: "itself", ties: false, feeds: ["subscribes"] },
+  publishes: { shown: true, affected: "itself", ties: false, feeds: ["subscribes"], passive: "published" },
   subscribes: { shown: true, affected: "always", ties: false },
   extends: { shown: true, affected: "always", ties: true },
   implements: { shown: true, affected: "always", ties: true },

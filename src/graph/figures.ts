@@ -1,7 +1,9 @@
 // Counts and lists about many files at once, for pages, ranking and `status`.
+
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { PackageFacts } from "../languages/facts.ts";
+import { unparsedLanguageOf } from "../languages/unparsed.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { type GraphNode, type IndexedFile, inFile, type NodeId, pathRange, type Repo } from "./model.ts";
@@ -101,6 +103,11 @@ export function repoFigures(catalog: Catalog, repo: Repo | undefined) {
     "SELECT language, count(*) AS files FROM files WHERE repo_id = ? AND language NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1",
     id,
   );
+  const unread = db.values<string>("path", "files WHERE repo_id = ? AND language IS NULL ORDER BY path", id);
+  const unparsed = groupBy(
+    unread.flatMap((path) => unparsedLanguageOf({ path, language: null }) ?? []),
+    String,
+  );
   const row = db.get<{ checked_at: number; problem: string | null }>("SELECT * FROM repos WHERE id = ?", id);
   return {
     dirty: repo?.dirty === 1,
@@ -108,6 +115,7 @@ export function repoFigures(catalog: Catalog, repo: Repo | undefined) {
     symbols: count("symbols", "id"),
     edges: count("edges", "source"),
     languages: Object.fromEntries(languages.map(({ language, files }) => [language, files])),
+    unparsed: Object.fromEntries([...unparsed].map(([language, { length }]) => [language, length])),
     checked: row ? new Date(row.checked_at).toISOString() : null,
     problem: row?.problem ?? undefined,
   };

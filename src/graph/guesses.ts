@@ -7,6 +7,7 @@ import { languageNamed } from "../languages/registry.ts";
 import { familyOf } from "../languages/traits.ts";
 import { fileNode } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
+import { reposUsing } from "./dependencies.ts";
 import { type GraphNode, type IndexedFile, type NodeId, nodeId, repoNameOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
@@ -56,7 +57,7 @@ export async function callsThroughBases(reading: Reading, methods: readonly Grap
       // An override's call of its base never comes back to it.
       .filter(({ id }) => id !== call.source.id)
       .slice(0, 1)
-      .map((target) => ({ ...call, target, possible: true })),
+      .map((target) => ({ ...call, target, possible: true, byDispatch: !call.possible })),
   );
 }
 
@@ -72,7 +73,10 @@ export async function callsByName(reading: Reading, targets: readonly GraphNode[
   );
   if (calls.length === MAX_BY_NAME) reading.caveats.note(`Only ${MAX_BY_NAME} matches by name were looked at.`);
   const sources = catalog.nodes(calls.map(({ source }) => source));
-  const reaches = reachTest(reading);
+  const users = new Map(
+    [...new Set(targets.map(({ file }) => repoNameOf(file.path)))].map((repo) => [repo, reposUsing(reading, repo)]),
+  );
+  const reaches = (from: IndexedFile, to: IndexedFile) => users.get(repoNameOf(to.path))?.has(repoNameOf(from.path));
   return calls.flatMap(({ source: id, name, line, member }): Relation[] => {
     const [source, target] = [sources.get(id), callable.get(name)];
     const language = source && languageNamed(source.file.language);
@@ -87,23 +91,6 @@ function isOfFamily(file: IndexedFile, language: Language): boolean {
   return own !== undefined && familyOf(own) === familyOf(language);
 }
 
-/** Whether code in one file can come by values from another: in one repository, or by a dependency or an import. */
-function reachTest({ catalog }: Reading): (from: IndexedFile, to: IndexedFile) => boolean {
-  const usedBy = new Map<string, number[]>();
-  const reposUsed = (key: string, files: string, id: number) => {
-    const query = `SELECT DISTINCT used.repo_id FROM (${files}) AS user
-      CROSS JOIN edges ON edges.source >= user.id << 32 AND edges.source < (user.id + 1) << 32
-      CROSS JOIN files AS used ON used.id = target >> 32`;
-    if (!usedBy.has(key)) usedBy.set(key, connectionOf(catalog).column<number>(query, id));
-    return usedBy.get(key) ?? [];
-  };
-  const manifests = "SELECT id FROM packages CROSS JOIN files ON id = file_id WHERE repo_id = ?";
-  return (from, to) =>
-    from.repoId === to.repoId ||
-    reposUsed(`repo ${from.repoId}`, manifests, from.repoId).includes(to.repoId) ||
-    reposUsed(`file ${from.id}`, "SELECT id FROM files WHERE id = ?", from.id).includes(to.repoId);
-}
-
 /** Lines of scripts, workflows and the like that spell out the path of one of these files. */
 export function pathUsesOf({ catalog }: Reading, files: readonly IndexedFile[]): Relation[] {
   const byName = new Map<string, IndexedFile[]>();
@@ -111,13 +98,13 @@ export function pathUsesOf({ catalog }: Reading, files: readonly IndexedFile[]):
     const name = path.posix.basename(file.path);
     if (!byName.get(name)?.push(file)) byName.set(name, [file]);
   }
-  const mentions = connectionOf(catalog).all<{ file_id: number; line: number; written: string; name: string }>(
-    `SELECT * FROM mentions WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
+  const writtenPaths = connectionOf(catalog).all<{ file_id: number; line: number; written: string; name: string }>(
+    `SELECT * FROM written_paths WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
     JSON.stringify([...byName.keys()]),
   );
-  const sources = catalog.nodes(mentions.map((mention) => nodeId(mention.file_id)));
+  const sources = catalog.nodes(writtenPaths.map((row) => nodeId(row.file_id)));
   const own = new Set(files.map(({ id }) => id));
-  return mentions.flatMap(({ file_id, line, written, name }): Relation[] => {
+  return writtenPaths.flatMap(({ file_id, line, written, name }): Relation[] => {
     const source = sources.get(nodeId(file_id));
     if (!source || own.has(file_id)) return [];
     const file = byName.get(name)?.find((candidate) => canMean(written, source.file, candidate));

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, pathUsesOf } from "./guesses.ts";
@@ -30,11 +31,14 @@ export function changeOf(reading: Reading, subject: Subject): Change {
 }
 
 export interface Impact {
-  /** Everything that the change reaches, each once, nearest first, with the edge that it came by. */
+  /** Everything that the change reaches within the depth, each once, nearest first, with the edge that it came by. */
   reached: Neighbor[];
+  /** The same for what lies further. */
+  further: Neighbor[];
   isComplete: boolean;
 }
 
+/** The search goes on past `maxDepth` to the end of the graph, since a test may lie at any distance. */
 export async function impactOf(reading: Reading, change: Change, maxDepth: number): Promise<Impact> {
   const changedFiles = new Set(change.files.map(({ id }) => id));
   const changedNodes = new Set(change.nodes.map(({ id }) => id));
@@ -43,9 +47,12 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
   // A file that merely imports a changed definition passes nothing on to its own importers.
   const passesOn = ({ byName, kind }: Neighbor) => !byName && (kind !== "imports" || change.files.length > 0);
   const affected = new Map<NodeId, Neighbor>();
+  let reached: Neighbor[] | undefined;
 
   let level = await firstLevel(reading, change);
-  for (let depth = 1; ; depth++) {
+  let isComplete = true;
+  for (let depth = 1; level.length > 0; depth++) {
+    isComplete &&= level.length < MAX_EDGES;
     const onward: Neighbor[] = [];
     for (const step of level.sort((a, b) => doubtOf(a) - doubtOf(b) || byImportance(a, b))) {
       const node = farEnd(step);
@@ -55,28 +62,44 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
       affected.set(node.id, { ...step, depth });
       if (passesOn(step)) onward.push(step);
     }
-    const isComplete = onward.length === 0 || depth === maxDepth;
-    if (isComplete || affected.size >= MAX_AFFECTED) {
-      if (!isComplete)
-        reading.caveats.note(`The search ended at depth ${depth}, with ${affected.size} symbols reached.`);
-      return { reached: [...affected.values()], isComplete: isComplete && level.length < MAX_EDGES };
+    if (depth === maxDepth) reached = [...affected.values()];
+    if (onward.length > 0 && affected.size >= MAX_AFFECTED) {
+      reading.caveats.note(
+        `The search ended at depth ${depth}, with ${affected.size} symbols reached. Tests may lie further.`,
+      );
+      isComplete = false;
+      break;
     }
-    const doubtful = await nextLevel(
-      reading,
-      onward.filter(({ possible }) => possible),
-    );
-    level = [
-      ...(await nextLevel(
-        reading,
-        onward.filter(({ possible }) => !possible),
-      )),
-      ...doubtful.map((step) => ({ ...step, possible: true })),
-    ];
+    level = [];
+    for (const [doubt, steps] of groupBy(onward, doubtOf)) {
+      for (const step of await nextLevel(reading, steps)) {
+        level.push(doubt > doubtOf(step) ? { ...step, possible: true, byDispatch: doubt === BY_DISPATCH } : step);
+      }
+    }
   }
+  const all = [...affected.values()];
+  return { reached: reached ?? all, further: all.filter(({ depth }) => depth > maxDepth), isComplete };
 }
 
-function doubtOf({ possible, byName }: Relation): number {
-  return byName ? 2 : Number(possible);
+const BY_DISPATCH = 1;
+
+function doubtOf({ possible, byName, byDispatch }: Relation): number {
+  if (byName) return 3;
+  return byDispatch ? BY_DISPATCH : 2 * Number(possible);
+}
+
+/** The steps that end in a test. One that comes through an interface is still one to run; one that comes by a guess may be. */
+export function testsReached({ reached, further }: Impact): { certain: Neighbor[]; possible: Neighbor[] } {
+  const steps = [...reached, ...further].filter((step) => farEnd(step).file.role === "test");
+  const certain = steps.filter((step) => doubtOf(step) <= BY_DISPATCH);
+  const files = new Set(certain.map((step) => farEnd(step).file.id));
+  return { certain, possible: steps.filter((step) => !files.has(farEnd(step).file.id)) };
+}
+
+/** How many symbols lie one step past the depth. */
+export function countBeyond({ reached, further }: Impact, maxDepth: number): number {
+  const known = new Set(reached.map((step) => farEnd(step).id));
+  return further.filter((step) => step.depth === maxDepth + 1 && !known.has(farEnd(step).id)).length;
 }
 
 async function firstLevel(reading: Reading, { nodes, files, removed = [], broken = [] }: Change): Promise<Neighbor[]> {

@@ -8,6 +8,8 @@ export interface Relation extends Omit<Edge, "source" | "target"> {
   target: GraphNode;
   /** Set on a possible relation that rests on a name alone. */
   byName?: boolean;
+  /** Set on a possible relation whose only doubt is which override runs. */
+  byDispatch?: boolean;
 }
 
 /** The most edges that one level of a traversal follows. */

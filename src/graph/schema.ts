@@ -29,7 +29,9 @@ export const GRAPH_SCHEMA = `
     source INTEGER NOT NULL, name TEXT NOT NULL, line INTEGER NOT NULL, member INTEGER NOT NULL,
     PRIMARY KEY (source, name, line)
   ) WITHOUT ROWID;
-  CREATE TABLE mentions (
+  CREATE TABLE settled (file_id INTEGER PRIMARY KEY, names TEXT NOT NULL);
+  CREATE TABLE repo_uses (file_id INTEGER NOT NULL, used TEXT NOT NULL, PRIMARY KEY (file_id, used)) WITHOUT ROWID;
+  CREATE TABLE written_paths (
     file_id INTEGER NOT NULL, line INTEGER NOT NULL, written TEXT NOT NULL, name TEXT NOT NULL,
     PRIMARY KEY (file_id, line, written)
   ) WITHOUT ROWID;
@@ -41,5 +43,5 @@ export const GRAPH_INDEXES = `
   CREATE INDEX IF NOT EXISTS operations ON symbols (qualified_name) WHERE kind = 'operation';
   CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind, possible);
   CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
-  CREATE INDEX IF NOT EXISTS mentions_by_name ON mentions (name);
+  CREATE INDEX IF NOT EXISTS written_paths_by_name ON written_paths (name);
 `;

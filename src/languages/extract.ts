@@ -1,6 +1,7 @@
 import type { FileFacts } from "./facts.ts";
 import { Builder } from "./reading/builder.ts";
 import { finish } from "./reading/finish.ts";
+import { localsIn } from "./reading/locals.ts";
 import { languageFor } from "./registry.ts";
 
 /** Sees a file that has been read, and may add to it, before what nothing uses is dropped. */
@@ -22,6 +23,7 @@ export async function extract(fileName: string, text: string, afterReading?: Aft
   }
   afterReading?.(builder, fileName, text);
   const facts = finish(builder);
+  if (facts.code) facts.locals = localsIn(builder.symbols, builder.uses);
   if (language !== named) facts.dialect = language.name;
   return facts;
 }

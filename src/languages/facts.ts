@@ -61,6 +61,8 @@ export interface FileFacts {
   /** The first paragraph of the file's own documentation. */
   doc?: string;
   package?: PackageFacts;
+  /** For each name of a local, the first and last line of each function that declares it. */
+  locals?: [name: string, ...lines: number[]][];
   /** Why a part of the file, or all of it, was not understood. `status` shows it. */
   problem?: string;
   /** What `wiring/` found in the text alone. */
@@ -111,6 +113,8 @@ export interface UnresolvedCall {
 export interface Links {
   edges: LinkedEdge[];
   unresolved: UnresolvedCall[];
+  /** For each name, where it was found to mean what. See linking/settled.ts. */
+  settled?: Map<string, number[]>;
   /** The hash32 of every key that the result depends on, failed lookups included. See `changedKeys`. */
   lookups: number[];
 }

@@ -31,6 +31,9 @@ const LANGUAGES: Language[] = [
   ...components,
 ];
 
+const byName = new Map(
+  LANGUAGES.flatMap((language) => [language, ...(language.dialects ?? [])]).map((one) => [one.name, one]),
+);
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language])));
 
 /** Takes a base name or a path, and the file's dialect if it has been read. */
@@ -45,5 +48,5 @@ export function languageFor(path: string, dialect?: string): Language | undefine
 }
 
 export function languageNamed(name: string | null): Language | undefined {
-  return LANGUAGES.find((language) => language.name === name);
+  return byName.get(name ?? "");
 }

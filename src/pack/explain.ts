@@ -3,13 +3,16 @@ import { mostUsedUnder } from "../graph/figures.ts";
 import { compareText, type GraphNode, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
-import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { siteOf } from "../graph/relations.ts";
+import { type Choice, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
+import { unknownTarget } from "../search/mentions/unknown.ts";
 import { searchPassages } from "../search/search.ts";
 import { isChangelog } from "../search/standing.ts";
 import { decisionItems, pageItem, pagesAround, passageItem } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { historyItems, historyOf } from "./history.ts";
-import { isInTest, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
+import { isInTest, mentionsItem, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
 import type { Item, Plan } from "./plan.ts";
 
 /** One more neighbour is quoted for each so many tokens of the budget. */
@@ -54,12 +57,19 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
   ];
   const ask = (direction: string) => ({ tool: "graph_neighbors", arguments: { target, direction } });
   const guesses = around.filter((step) => step.possible && !isInTest(step));
+  const shown = new Set([...users, ...guesses].map(siteOf));
+  const mentions = mentionsOf(reading, await soughtFor(reading, subject), { shown });
+  notePartlyRead(
+    reading,
+    [...nodes, ...mentions].map(({ file }) => file),
+  );
   return {
     items: [
       ...(isModule ? pageItem(reading, path, 2, "full") : pagesAround(reading, path, 0.7)),
       ...source,
       ...usersItem(reading, quoter, { title: "Used by", value: isModule ? 0.5 : 0.9, call: ask("in") }, users),
       ...usersItem(reading, quoter, { title: "Possibly used by", value: 0.4, call: ask("in") }, guesses),
+      ...mentionsItem(reading, quoter, { title: "Mentions", value: isModule ? 0.3 : 0.7, call: ask("in") }, mentions),
       ...usedItem(reading, quoter, { title: "Uses", value: isModule ? 0.4 : 0.8, call: ask("out") }, used),
       ...decisionItems(reading, subject.kind === "symbol" ? { symbols: nodes } : { paths: [path] }, 0.85),
       ...neighbors,
@@ -108,4 +118,12 @@ async function docsOn(reading: Reading, subject: Subject): Promise<Item[]> {
         .at(-1)
         ?.lines.some((line) => line.includes(name)),
     );
+}
+
+/** The pack of a name that the graph does not have: the lines that spell it, if there are any. */
+export function spelt(reading: Reading, target: string, found: Choice): Plan | Choice {
+  const { mentions } = unknownTarget(reading, target, found);
+  if (mentions.length === 0) return found;
+  const heading = { title: "Mentions", value: 1, call: { tool: "graph_neighbors", arguments: { target } } };
+  return { items: mentionsItem(reading, new Quoter(reading), heading, mentions), files: pathsOf(mentions) };
 }

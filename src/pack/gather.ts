@@ -3,7 +3,7 @@ import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { type Choice, isChoice, resolveTarget, type Subject } from "../graph/targets/resolve.ts";
 import { moduleTree } from "../wiki/modules.ts";
-import { explain } from "./explain.ts";
+import { explain, spelt } from "./explain.ts";
 import { impact } from "./impact.ts";
 import { moduleOverview, workspaceOverview } from "./overview.ts";
 import type { Plan } from "./plan.ts";
@@ -50,7 +50,7 @@ export async function gather(
   // A page that matches no repository is a module too.
   const isModule = moduleTree(reading).ids.has(target.trim());
   const subject = isModule ? ({ kind: "module", id: target.trim() } as const) : resolveTarget(reading, target);
-  if (isChoice(subject)) return subject;
+  if (isChoice(subject)) return spelt(reading, target, subject);
   if (intent === "impact") return impact(reading, subject, maxTokens);
   return intent === "overview" && subject.kind === "module"
     ? moduleOverview(reading, subject.id)

@@ -1,14 +1,16 @@
 import { fileNode } from "../graph/catalog.ts";
-import { changeOf, impactOf } from "../graph/impact.ts";
+import { changeOf, countBeyond, type Impact, impactOf, testsReached } from "../graph/impact.ts";
 import { repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
+import { siteOf } from "../graph/relations.ts";
 import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { spelling } from "./explain.ts";
 import { historyItems } from "./history.ts";
-import { isInTest, pathsOf, testsItem, usersItem } from "./lists.ts";
+import { isInTest, mentionsItem, pathsOf, testsItem, usersItem } from "./lists.ts";
 import type { Call, Item, Plan } from "./plan.ts";
 
 export const IMPACT_DEPTH = 3;
@@ -18,17 +20,20 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   const quoter = new Quoter(reading);
   const path = pathOfSubject(subject);
   const change = changeOf(reading, subject);
-  const { reached } = await impactOf(reading, change, IMPACT_DEPTH);
+  const impact = await impactOf(reading, change, IMPACT_DEPTH);
+  const { reached } = impact;
   const nodes = subject.kind === "symbol" ? subject.copies : subject.kind === "file" ? [fileNode(subject.file)] : [];
   const source = nodes.flatMap((node) => quoter.symbol(node, subject.kind === "symbol" ? 0.8 : 0.45));
   const call = { tool: "graph_impact", arguments: { target: spelling(subject) } };
   const certain = reached.filter(({ possible }) => !possible);
   const direct = certain.filter(({ depth }) => depth === 1).map(farEnd);
-  if (reached.length === 0) reading.caveats.note("Nothing in the index depends on this.");
+  const sought = [await soughtFor(reading, subject)];
+  const dependents = dependentItems(reading, quoter, { impact, sought, call, title: "Dependents", maxTokens });
+  if (dependents.length === 0) reading.caveats.note("No indexed line depends on this or spells its name.");
   return {
     items: [
       ...source,
-      ...dependentItems(reading, quoter, { reached, call, title: "Dependents", maxTokens }),
+      ...dependents,
       ...decisionItems(
         reading,
         { paths: subject.kind === "symbol" ? [] : [path], symbols: [...change.nodes, ...direct] },
@@ -41,7 +46,9 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
 }
 
 interface Dependents {
-  reached: readonly Neighbor[];
+  impact: Impact;
+  /** The names whose other lines are listed as mentions. */
+  sought: readonly Sought[];
   /** What lists them all. */
   call: Call;
   title: string;
@@ -52,8 +59,9 @@ interface Dependents {
 export function dependentItems(
   reading: Reading,
   quoter: Quoter,
-  { reached, call, title, maxTokens }: Dependents,
+  { impact, sought, call, title, maxTokens }: Dependents,
 ): Item[] {
+  const { reached } = impact;
   const code = reached.filter((step) => !isInTest(step));
   const certain = code.filter(({ possible }) => !possible);
   const repoOf = (step: Neighbor) => repoNameOf(farEnd(step).file.path);
@@ -85,14 +93,21 @@ export function dependentItems(
     ];
   });
   const guesses = code.filter(({ possible, depth }) => possible && depth === 1);
+  const mentions = mentionsOfAll(reading, sought, { shown: new Set([...certain, ...guesses].map(siteOf)) });
+  notePartlyRead(
+    reading,
+    [...certain.map(farEnd), ...mentions].map(({ file }) => file),
+  );
+  const beyond = countBeyond(impact, IMPACT_DEPTH);
+  if (beyond > 0)
+    reading.caveats.note(`${beyond} more symbols lie at depth ${IMPACT_DEPTH + 1}. The tests are of all depths.`);
+  const tests = testsReached(impact);
   return [
     ...lists,
-    ...usersItem(reading, quoter, { title: "Possible dependents, not resolved", value: 0.65, call }, guesses),
-    ...testsItem(
-      reading,
-      { title: "Tests to run", value: 0.9, call },
-      reached.filter(({ byName }) => !byName),
-    ),
+    ...usersItem(reading, quoter, { title: "Possible dependents, not resolved", value: 0.9, call }, guesses),
+    ...mentionsItem(reading, quoter, { title: "Mentions", value: 0.95, call }, mentions),
+    ...testsItem(reading, { title: "Tests to run", value: 0.9, call }, tests.certain),
+    ...testsItem(reading, { title: "Tests that may reach it", value: 0.5, call }, tests.possible),
     ...sites,
   ];
 }

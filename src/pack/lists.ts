@@ -1,14 +1,17 @@
+import { chunks } from "../base/collections.ts";
 import { compareText, type GraphNode, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
+import type { Mention } from "../search/mentions/mentions.ts";
 import type { Quoter } from "./code.ts";
 import { beginnings, type Call, type Item } from "./plan.ts";
 
 const MAX_ROWS = 400;
 /** Only so many rows of a list quote their line, since each may be another file to read. */
 const QUOTED_ROWS = 25;
+const LINES_PER_ROW = 40;
 
 export interface Heading {
   title: string;
@@ -28,8 +31,12 @@ export function listItem<Entry>(
     const rows = entries.slice(0, MAX_ROWS).map(rowOf);
     return beginnings({ lines: rows.map(({ text }) => text), evidence: [] }).map((form) => {
       const shown = rows.slice(0, form.lines.length - Number(form.lines.length < rows.length));
+      const more = shown.length < entries.length ? [`… ${entries.length - shown.length} more lines`] : [];
       const repos = new Set(shown.map(({ path }) => repoNameOf(path)));
-      return { ...form, evidence: [...repos].flatMap((repo) => citeRepo(catalog, repo)) };
+      return {
+        lines: [...shown.map(({ text }) => text), ...more],
+        evidence: [...repos].flatMap((repo) => citeRepo(catalog, repo)),
+      };
     });
   };
   return [
@@ -46,6 +53,20 @@ export function usersItem(reading: Reading, quoter: Quoter, heading: Heading, us
     const relation = `${shownKind(reading, step)} ${step.target.qualifiedName}`;
     const owner = kind === "file" ? "" : ` ${step.source.qualifiedName}`;
     return { path: file.path, text: `${siteOf(step)}${owner}${line ? `: ${line}` : ` ${relation}`}` };
+  });
+}
+
+/** The lines that spell a name, a row for each file. The first files of code have their lines quoted. */
+export function mentionsItem(reading: Reading, quoter: Quoter, heading: Heading, mentions: readonly Mention[]): Item[] {
+  let quoted = 0;
+  const rows = mentions.flatMap(({ file, lines }) => {
+    const isQuoted = file.source === "code" && file.role !== "test" && quoted + lines.length <= QUOTED_ROWS;
+    if (isQuoted) quoted += lines.length;
+    return chunks(lines, isQuoted ? 1 : LINES_PER_ROW).map((row) => ({ file, lines: row, isQuoted }));
+  });
+  return listItem(reading, heading, rows, ({ file, lines, isQuoted }) => {
+    const text = isQuoted ? quoter.lineOnce(file, lines[0] ?? 1) : undefined;
+    return { path: file.path, text: `${file.path}:${lines.join(",")}${text ? `: ${text}` : ""}` };
   });
 }
 

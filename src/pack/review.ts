@@ -5,6 +5,7 @@ import { impactOf } from "../graph/impact.ts";
 import { farEnd } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
+import { soughtForRemoved } from "../search/mentions/mentions.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { historyItems } from "./history.ts";
@@ -25,7 +26,7 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
   if (!first) return { items: [], files: [] };
   const isText = diff.trim().includes("\n");
   const call = { tool: "graph_impact", arguments: isText ? { target: first.path } : { diff } };
-  const { reached } = await impactOf(reading, change, IMPACT_DEPTH);
+  const impact = await impactOf(reading, change, IMPACT_DEPTH);
   const isLarge = changed.reduce((sum, { symbols }) => sum + symbols.length, 0) > maxTokens / TOKENS_PER_SYMBOL;
   const quoted = changed.flatMap((file) => changedCode(quoter, file, isLarge)).slice(0, MAX_QUOTED);
   const summary = listItem(reading, { title: "Changed files", value: 2.5, call }, changed, (file) => ({
@@ -49,7 +50,8 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
       ...quoted,
       ...(isText ? [] : changed.slice(0, MAX_QUOTED).flatMap((file) => removedLines(reading, file))),
       ...dependentItems(reading, quoter, {
-        reached,
+        impact,
+        sought: soughtForRemoved(change),
         call,
         title: "Callers that the diff leaves untouched",
         maxTokens: maxTokens / 2,
@@ -59,7 +61,7 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
     ],
     files: [
       ...changed.flatMap(({ file }) => file?.path ?? []),
-      ...pathsOf(reached.filter(({ possible }) => !possible).map(farEnd)),
+      ...pathsOf(impact.reached.filter(({ possible }) => !possible).map(farEnd)),
     ],
     onward: call,
   };

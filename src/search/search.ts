@@ -42,9 +42,10 @@ export async function searchPassages(reading: Reading, query: string, options: S
     const file = reading.catalog.fileById(hit.file.id);
     if (!file) continue;
     const passage: Passage = { file, first: hit.first, last: hit.last, copies: 0 };
+    if (accepts && !accepts(passage)) continue;
     const text = sourceRange(reading, file, hit.first, hit.last);
     const lines = new Set(text.map((line) => line.trim()).filter(Boolean));
-    if (lines.size === 0 || (accepts && !accepts(passage))) continue;
+    if (lines.size === 0) continue;
     const original = found.find((other) => areCopies(lines, other.lines));
     if (original) {
       original.passage.copies++;

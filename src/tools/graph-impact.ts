@@ -1,19 +1,28 @@
 import * as z from "zod";
 import { LoregateError } from "../base/errors.ts";
-import { type Change, changeOf, impactOf } from "../graph/impact.ts";
-import { folderOf, type GraphNode, repoNameOf } from "../graph/model.ts";
+import { EDGE_KINDS } from "../graph/edge-kinds.ts";
+import { type Change, changeOf, countBeyond, impactOf, testsReached } from "../graph/impact.ts";
+import { folderOf, type GraphNode, type IndexedFile, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
 import { isChoice } from "../graph/targets/resolve.ts";
+import {
+  mentionsOfAll,
+  notePartlyRead,
+  type Sought,
+  soughtFor,
+  soughtForRemoved,
+} from "../search/mentions/mentions.ts";
 import { decisionsFor } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
-import { choiceDraft } from "./choice.ts";
+import { unknownDraft } from "./choice.ts";
 import { defineTool, type ToolContext } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";
+import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
 import { resolveInGraph } from "./target.ts";
 
-const EMPTY = { repos: [], modules: [], affected: [], possible: [], tests: [], decisions: [] };
+const EMPTY = { repos: [], modules: [], affected: [], possible: [], mentions: [], tests: [], decisions: [] };
 const DEFAULT_DEPTH = 3;
 
 /** How many items each list gets in a turn, so that even the first page of a vast answer shows some of each. */
@@ -24,35 +33,47 @@ const TURN: Record<string, number> = {
   decisions: 5,
   tools: 5,
   modules: 3,
+  mentions: 4,
   possible: 1,
 };
 
 export const graphImpact = defineTool({
   name: "graph_impact",
   description:
-    "Call before changing code: what breaks if a target or a diff changes, across repositories and services, nearest first, with the tests to run and the decisions concerned.",
+    "Call before changing code: what breaks if a target or a diff changes, across repositories and services, nearest first, with the tests to run, the decisions concerned, and the `mentions` of its name (for a diff, of the names that it removes). `beyond` counts what lies one step past `depth` (3).",
   input: z.object({
     target: z.string().trim().min(1).optional(),
     diff: z.string().min(1).optional().describe("<repo> for uncommitted work, <repo>@<git range>, or a unified diff"),
     depth: z.int().min(1).optional(),
+    ...NARROWING,
   }),
-  async run({ target, diff, depth = DEFAULT_DEPTH }, context) {
+  async run({ target, diff, depth = DEFAULT_DEPTH, ...asked }, context) {
+    const narrowing = new Narrowing(context, asked);
     if (diff !== undefined && target === undefined) {
       const { readDiff } = await import("../graph/diff/read-diff.ts");
-      return impactDraft(context, await readDiff(context, diff), depth);
+      const change = await readDiff(context, diff);
+      return impactDraft(context, change, soughtForRemoved(change), depth, narrowing);
     }
     if (target === undefined || diff !== undefined) {
       const hint = 'Send {"target": "Invoice.refund"} or {"diff": "<repository>"}.';
       throw new LoregateError("invalid_arguments", "graph_impact takes either `target` or `diff`.", hint);
     }
     const subject = resolveInGraph(context, target);
-    return isChoice(subject) ? choiceDraft(subject, EMPTY) : impactDraft(context, changeOf(context, subject), depth);
+    if (isChoice(subject)) return unknownDraft(context, target, subject, narrowing, EMPTY);
+    return impactDraft(context, changeOf(context, subject), [await soughtFor(context, subject)], depth, narrowing);
   },
 });
 
-async function impactDraft(context: ToolContext, change: Change, depth: number): Promise<Draft> {
+async function impactDraft(
+  context: ToolContext,
+  change: Change,
+  sought: readonly Sought[],
+  depth: number,
+  narrowing: Narrowing,
+): Promise<Draft> {
   const { catalog } = context;
-  const { reached, isComplete } = await impactOf(context, change, depth);
+  const impact = await impactOf(context, change, depth);
+  const reached = impact.reached.filter((step) => narrowing.keeps(farEnd(step).file));
   const [certain, possible] = [reached.filter((step) => !step.possible), reached.filter((step) => step.possible)];
   const nodes = [...change.nodes, ...certain.map(farEnd)];
   const files = [
@@ -61,15 +82,26 @@ async function impactDraft(context: ToolContext, change: Change, depth: number):
   const named = (list: string, values: readonly string[]): Part[] =>
     [...new Set(values)].map((value) => ({ list, value, evidence: citeRepo(catalog, value) }));
 
-  // A test that reaches the change only through an interface is still one to run.
-  const dispatched = possible.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
-  const tests = [...files, ...dispatched].filter(({ role }) => role === "test").map(({ path }) => path);
+  const testsAmong = (found: readonly IndexedFile[]) =>
+    found.filter((file) => file.role === "test" && narrowing.admits(file)).map(({ path }) => path);
+  const reachedTests = testsReached(impact);
+  const tests = new Set(testsAmong([...files, ...reachedTests.certain.map((step) => farEnd(step).file)]));
+  const doubtful = testsAmong(reachedTests.possible.map((step) => farEnd(step).file)).filter(
+    (path) => !tests.has(path),
+  );
+  const found = mentionsOfAll(context, sought, { shown: new Set(impact.reached.map(siteOf)), scope: narrowing.scope });
+  const mentions = narrowing.mentionParts(found);
+  notePartlyRead(
+    context,
+    [...files, ...found.map(({ file }) => file)].filter((file) => narrowing.admits(file)),
+  );
   const paths = [...files, ...(change.removed ?? []).map(({ file }) => file)].map(({ path }) => path);
   const folders = new Set(paths.map(folderOf));
   const lists = [
     named("repos", [...folders].map(repoNameOf)),
     certain.map((step) => stepPart(context, "affected", step)),
-    named("tests", tests),
+    mentions,
+    named("tests", [...tests]),
     decisionParts(context, change, certain),
     await toolParts(context, nodes),
     named("modules", [
@@ -77,16 +109,25 @@ async function impactDraft(context: ToolContext, change: Change, depth: number):
       ...pagesAbout(context, paths),
     ]),
     possible.map((step) => stepPart(context, "possible", step)),
+    named("possible_tests", doubtful),
   ];
-  const counts = reached.length > 50 ? countsOf(certain, possible, new Set(tests).size) : undefined;
-  return { fields: { ...EMPTY, counts }, parts: inTurns(lists), truncated: !isComplete };
+  const isLong = reached.length + mentions.length + tests.size > 50;
+  const counts = isLong ? { ...countsOf(certain, possible, tests.size), mentions: linesIn(mentions) } : undefined;
+  const beyond =
+    countBeyond({ ...impact, further: impact.further.filter((step) => narrowing.admits(farEnd(step).file)) }, depth) ||
+    undefined;
+  return {
+    fields: { ...EMPTY, beyond, counts, left_out: narrowing.leftOut },
+    parts: inTurns(lists),
+    truncated: !impact.isComplete,
+  };
 }
 
 function stepPart(context: ToolContext, list: string, step: Neighbor): Part {
   const node = farEnd(step);
   const via =
     step.direction === "out"
-      ? `handled by ${step.source.qualifiedName}`
+      ? `${EDGE_KINDS[step.kind].passive} by ${step.source.qualifiedName}`
       : `${shownKind(context, step)} ${step.target.qualifiedName}`;
   const value = { symbol: node.qualifiedName, at: siteOf(step), depth: step.depth, via };
   return { list, value, evidence: citeRepo(context.catalog, step.source.file.path) };

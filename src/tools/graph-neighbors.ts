@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { distinct } from "../base/collections.ts";
 import { targetOf } from "../graph/catalog.ts";
 import { chainBetween } from "../graph/chain.ts";
 import { SHOWN_KINDS, type ShownKind } from "../graph/edge-kinds.ts";
@@ -9,27 +10,37 @@ import type { Reading } from "../graph/reading.ts";
 import { MAX_EDGES, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
 import { isChoice, type Subject } from "../graph/targets/resolve.ts";
-import { choiceDraft } from "./choice.ts";
+import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
+import { choiceDraft, unknownDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
 import { resolveInGraph } from "./target.ts";
 
 const EMPTY = { edges: [], possible: [] };
+/** An answer with more items may be cut, so it says how long its lists are. */
+const FEW_ITEMS = 80;
 
 export const graphNeighbors = defineTool({
   name: "graph_neighbors",
   description:
-    "Find who calls or uses a target (in), or what it uses (out), across repositories. `edges` are resolved as by a compiler; `possible` are guesses. With `to`: the shortest chain to that target.",
+    "Use instead of grep to find every use of a name (in), or what a target uses (out), across repositories. `edges` are resolved, `possible` are guesses, and `mentions` are all other lines that spell the name and are not proved to mean something else. With `to`: the shortest chain to that target.",
   input: z.object({
     target: z.string().trim().min(1),
     direction: z.enum(["in", "out", "both"]).optional(),
     kinds: z.array(z.enum(SHOWN_KINDS)).min(1).optional(),
     depth: z.int().min(1).optional(),
     to: z.string().trim().min(1).optional(),
+    ...NARROWING,
   }),
-  async run({ target, direction, kinds, depth, to }, reading) {
+  async run({ target, direction, kinds, depth, to, ...asked }, reading) {
+    const narrowing = new Narrowing(reading, asked);
+    const wantsMentions = direction !== "out" && to === undefined;
+    const empty = { ...EMPTY, mentions: wantsMentions ? [] : undefined };
     const subject = resolveInGraph(reading, target);
-    if (isChoice(subject)) return choiceDraft(subject, EMPTY);
+    if (isChoice(subject)) {
+      return wantsMentions ? unknownDraft(reading, target, subject, narrowing, empty) : choiceDraft(subject, empty);
+    }
     if (to !== undefined) {
       const goal = resolveInGraph(reading, to);
       if (isChoice(goal)) return choiceDraft(goal, EMPTY);
@@ -40,11 +51,34 @@ export const graphNeighbors = defineTool({
     for (const way of direction === "both" ? (["in", "out"] as const) : [direction ?? "in"]) {
       for (const one of await neighborsOf(reading, subject, { direction: way, kinds, depth })) found.push(one);
     }
-    const parts = found
+    const entries = found
       .sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth)
-      .map((neighbor) => partOf(reading, neighbor, (depth ?? 1) > 1));
-    const distinct = [...new Map(parts.map((part) => [JSON.stringify(part.value), part] as const).reverse()).values()];
-    return { fields: EMPTY, parts: distinct.reverse(), truncated: found.length >= MAX_EDGES };
+      .map((neighbor) => ({ file: farEnd(neighbor).file, part: partOf(reading, neighbor, (depth ?? 1) > 1) }));
+    const kept = distinct(entries, ({ part }) => JSON.stringify(part.value)).filter(({ file }) =>
+      narrowing.keeps(file),
+    );
+    const sought = await soughtFor(reading, subject);
+    const query = { shown: new Set(found.map(siteOf)), scope: narrowing.scope };
+    const mentions = wantsMentions ? mentionsOf(reading, sought, query) : [];
+    const touched = [...(sought.nodes ?? []), ...kept, ...mentions].map(({ file }) => file);
+    notePartlyRead(
+      reading,
+      touched.filter((file) => narrowing.admits(file)),
+    );
+
+    const [edges = [], possible = []] = ["edges", "possible"].map((list) =>
+      kept.flatMap(({ part }) => (part.list === list ? part : [])),
+    );
+    const mentioned = narrowing.mentionParts(mentions);
+    const isLong = kept.length + mentioned.length > FEW_ITEMS;
+    const counts = isLong
+      ? { edges: edges.length, possible: possible.length, mentions: linesIn(mentioned) }
+      : undefined;
+    return {
+      fields: { ...empty, counts, left_out: narrowing.leftOut },
+      parts: [...edges, ...possible, ...mentioned],
+      truncated: found.length >= MAX_EDGES,
+    };
   },
 });
 

@@ -1,33 +1,37 @@
 import * as z from "zod";
-import { LoregateError } from "../base/errors.ts";
-import { placeOf } from "../graph/model.ts";
+import { partsOf } from "../base/words.ts";
+import { type IndexedFile, placeOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
-import { matchPaths } from "../graph/targets/resolve.ts";
-import { suggestionsFor } from "../graph/targets/suggest.ts";
 import { quote } from "../pack/quote.ts";
+import { mentionsOf } from "../search/mentions/mentions.ts";
+import type { Passage } from "../search/search.ts";
 import { shelvesOf } from "../wiki/shelves/find.ts";
 import { commitHits } from "./commit-hits.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { linesIn, NARROWING, Narrowing, resolveScope } from "./narrowing.ts";
 import { codeOfPage } from "./target.ts";
 import { guessedTerms } from "./terms.ts";
 
 const DEFAULT_LIMIT = 8;
 /** The answer is mostly among the first hits. The others only have to show whether they are worth opening. */
 const WHOLE_HITS = 3;
+const QUOTED = /^(["'`])(.*\S.*)\1$/;
+/** Also `Invoice.refund`, `app.cache-size`, `$store`, `admin?` and `refund()`. */
+const IDENTIFIER = /^([$@]?[\p{sc=Latin}\d_$]+(?:(?:[./:-]|::|->)[\p{sc=Latin}\d_$]+)*[?!]?)(?:\(\))?$/u;
 
 export const ragSearch = defineTool({
   name: "rag_search",
   description:
-    "Use instead of grep to find where something is done or explained: ranked passages of code, docs, wiki and decisions, for an identifier, an error message or a question in any language.",
+    'Use instead of grep: ranked passages of code, docs, wiki and decisions for a question in any language or an error message. For an identifier or a "quoted phrase" it is complete: `total` lines hold it as a whole word, each in a hit or in `mentions`.',
   input: z.object({
     query: z.string().trim().min(1),
-    scope: z.string().trim().optional().describe("A repository, folder or file"),
+    ...NARROWING,
     sources: z.array(z.enum(["code", "docs", "wiki", "decisions", "history"])).optional(),
     terms: guessedTerms,
     limit: z.int().min(1).max(100).optional(),
   }),
-  async run({ query, scope, sources: asked, terms, limit = DEFAULT_LIMIT }, reading) {
+  async run({ query, scope, tests, sources: asked, terms, limit = DEFAULT_LIMIT }, reading) {
     const sources = asked?.filter((source) => source !== "history");
     const share = sources?.length ? Math.floor(limit / 2) : limit;
     const folder = scope && asked?.includes("history") ? resolveScope(reading, scope) : undefined;
@@ -35,15 +39,35 @@ export const ragSearch = defineTool({
     if (asked?.length && !sources?.length) return { fields: { hits: [] }, parts: commits };
 
     const { searchPassages } = await import("../search/search.ts");
-    const passages = await searchPassages(reading, query, {
+    const narrowing = new Narrowing(reading, { tests });
+    const filter = {
       scope: scope ? placesInScope(reading, scope, sources) : undefined,
       sources: sources?.length ? sources : undefined,
+    };
+    const phrase = QUOTED.exec(query)?.[2];
+    const literal = phrase ?? IDENTIFIER.exec(query)?.[1];
+    // Pages of facts repeat the code's names, so they count only when asked for.
+    const isCounted = ({ path, source }: Pick<IndexedFile, "path" | "source">) =>
+      filter.sources?.includes(source) ?? (source !== "wiki" || reading.catalog.repoOf(path)?.kind === "repository");
+    const spelt = literal
+      ? mentionsOf(reading, { spellings: [literal] }, { scope: filter.scope, accepts: isCounted })
+      : [];
+    const linesByFile = new Map(spelt.map(({ file, lines }) => [file.id, lines]));
+    const linesOf = ({ file, first, last }: Passage) =>
+      linesByFile.get(file.id)?.filter((line) => first <= line && line <= last) ?? [];
+    // A passage with only the parts of a name, or the words of a phrase, is not what was asked for.
+    const isExact = spelt.length > 0 && (phrase !== undefined || partsOf(query).length > 1);
+    const passages = await searchPassages(reading, phrase ?? query, {
+      ...filter,
       terms,
       limit: limit - commits.length,
-      whole: WHOLE_HITS,
-      accepts: ({ file, first, last }) => quote(reading, file, first, last) !== undefined,
+      whole: isExact ? 1 : WHOLE_HITS,
+      accepts: (passage) =>
+        narrowing.admits(passage.file) &&
+        (!isExact || linesOf(passage).length > 0) &&
+        quote(reading, passage.file, passage.first, passage.last) !== undefined,
     });
-    if (passages.length === 0 && reading.catalog.roots.length > 0) {
+    if (passages.length + spelt.length === 0 && reading.catalog.roots.length > 0) {
       reading.caveats.note(`No word of the query occurs in ${scope ? "this scope" : "what was searched"}.`);
     }
     const parts = passages.flatMap(({ file, first, last, symbol, copies }): Part[] => {
@@ -52,7 +76,15 @@ export const ragSearch = defineTool({
       const value = { at, source: file.source, symbol: symbol?.qualifiedName, copies: copies || undefined };
       return [{ list: "hits", value, body: { field: "text", lines, tiers }, basis, evidence }];
     });
-    return { fields: { hits: [] }, parts: [...parts, ...commits] };
+    if (!literal) return { fields: { hits: [] }, parts: [...parts, ...commits] };
+    const shown = new Set(
+      passages.flatMap((passage) => linesOf(passage).map((line) => placeOf(passage.file.path, line))),
+    );
+    const mentions = narrowing.mentionParts(
+      spelt.map(({ file, lines }) => ({ file, lines: lines.filter((line) => !shown.has(placeOf(file.path, line))) })),
+    );
+    const fields = { total: shown.size + linesIn(mentions), hits: [], mentions: [], left_out: narrowing.leftOut };
+    return { fields, parts: [...parts, ...commits, ...mentions] };
   },
 });
 
@@ -63,18 +95,4 @@ function placesInScope(reading: Reading, scope: string, sources: readonly string
   if (code) return [...code, ...pagesOf(scope)];
   const place = resolveScope(reading, scope);
   return sources.includes("wiki") || sources.includes("decisions") ? [place, ...pagesOf(place)] : [place];
-}
-
-function resolveScope(reading: Reading, scope: string): string {
-  const paths = matchPaths(reading, scope).map((match) => (typeof match === "string" ? match : match.path));
-  if (paths.length === 1) return paths[0] as string;
-  const shown = scope.slice(0, 80);
-  const choices = paths.length > 0 ? paths : suggestionsFor(reading, scope).filter((target) => !/[#:]/.test(target));
-  throw new LoregateError(
-    "unknown_scope",
-    paths.length > 0
-      ? `The scope "${shown}" has several meanings.`
-      : `"${shown}" is no indexed module, folder or file.`,
-    choices.length > 0 ? `Did you mean ${choices.slice(0, 5).join(" or ")}?` : "wiki_list_modules lists the modules.",
-  );
 }

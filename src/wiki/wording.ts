@@ -18,6 +18,7 @@ const ENGLISH = {
   defines: "Defines",
   holds: "Holds",
   files: "Source files",
+  unparsed: "not parsed",
   more: "more",
 };
 
@@ -46,6 +47,7 @@ const TRANSLATIONS: readonly [RegExp, string, Wording][] = [
       defines: "정의:",
       holds: "포함:",
       files: "소스 파일",
+      unparsed: "구문 분석 안 됨",
       more: "개 더",
     },
   ],
@@ -71,6 +73,7 @@ const TRANSLATIONS: readonly [RegExp, string, Wording][] = [
       defines: "定義:",
       holds: "内容:",
       files: "ソースファイル",
+      unparsed: "未解析",
       more: "件省略",
     },
   ],
@@ -96,6 +99,7 @@ const TRANSLATIONS: readonly [RegExp, string, Wording][] = [
       defines: "定义:",
       holds: "包含:",
       files: "源文件",
+      unparsed: "未解析",
       more: "项未列出",
     },
   ],

@@ -40,6 +40,7 @@ function render(report: IndexStatus & { home: string }, most: number): string {
     repos.some(({ state }) => state === "behind") &&
       "Files have changed since. `loregate index` or a running server catches up.",
     ...repos.map(({ name, problem }) => problem && `${name}: ${problem}`),
+    unparsedLines(report),
     claimsLine(report),
     ...byReason(report.skipped).map(([reason, files]) => fileList(`Skipped, ${reason}`, files, most)),
     fileList(
@@ -51,6 +52,16 @@ function render(report: IndexStatus & { home: string }, most: number): string {
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function unparsedLines({ repos }: IndexStatus): string {
+  const lines = repos.flatMap(({ name, unparsed }) => {
+    const counts = Object.entries(unparsed).map(([language, files]) => `${files} ${language}`);
+    return counts.length > 0 ? `${name}: ${counts.join(", ")}` : [];
+  });
+  return lines.length > 0
+    ? ["Source files that are not parsed, so their uses show only as mentions:", ...lines].join("\n  ")
+    : "";
 }
 
 function claimsLine({ claims: { pages, tiers, lapsed, contradicted } }: IndexStatus): string {

@@ -29,6 +29,7 @@ export interface Choice {
   targets: string[];
 }
 
+export const NO_SUCH = "There is no such symbol, file, module or operation";
 const MAX_CANDIDATES = 100;
 
 export function isChoice(resolution: Subject | Choice): resolution is Choice {
@@ -47,7 +48,7 @@ export function resolveTarget(reading: Reading, target: string): Subject | Choic
   if (only && meanings.length === 1) return only;
   const shown = written.length > 80 ? `${written.slice(0, 80)}…` : written;
   if (!only) {
-    reading.caveats.note(`There is no such symbol, file, module or operation: "${shown}".`);
+    reading.caveats.note(`${NO_SUCH}: "${shown}".`);
     return { kind: "suggestions", targets: suggestionsFor(reading, written) };
   }
   reading.caveats.note(`"${shown}" has ${meanings.length} meanings. Send one of the candidates as the target.`);

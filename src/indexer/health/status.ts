@@ -20,6 +20,8 @@ export interface RepoStatus {
   edges: number;
   /** How many files each language has. */
   languages: Record<string, number>;
+  /** The same for source in languages that are searched, but not parsed. */
+  unparsed: Record<string, number>;
   /** When it was last compared with its folder. */
   checked: string | null;
   problem?: string;

@@ -6,7 +6,7 @@ import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
 import { readFacts } from "../../wiring/read.ts";
 import { classify, countLines } from "./classify.ts";
 import { readThroughConflicts } from "./conflicts.ts";
-import { findMentions, type Mention } from "./mentions.ts";
+import { type WrittenPath, writtenPathsIn } from "./written-paths.ts";
 
 export interface AnalysisJob {
   path: string;
@@ -22,13 +22,14 @@ export interface Analysis {
   lines: number;
   /** FileFacts as JSON, which crosses threads faster than objects and is stored as it is. */
   facts?: string;
-  mentions: Mention[];
+  writtenPaths: WrittenPath[];
   prepared: PreparedFile;
 }
 
 /** All that can be learnt from one file alone. It is masked first, so no secret reaches the index. */
 export async function analyse({ path: file, rootKind, bytes, knownFacts }: AnalysisJob): Promise<Analysis> {
-  const text = maskFile(file, toText(bytes).replaceAll("\0", " "));
+  const plain = toText(bytes).replaceAll("\0", " ");
+  const text = maskFile(file, plain);
   const kinds = classify(file.slice(file.indexOf("/") + 1), rootKind, text);
   const facts: FileFacts | undefined = knownFacts
     ? JSON.parse(knownFacts)
@@ -37,7 +38,13 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
     ...kinds,
     lines: countLines(text),
     facts: knownFacts ?? JSON.stringify(facts),
-    mentions: kinds.role === "vendored" ? [] : findMentions(file, text),
-    prepared: prepareFile({ path: file, text, ...kinds, definitions: facts?.definitions ?? [] }),
+    writtenPaths: kinds.role === "vendored" ? [] : writtenPathsIn(file, text),
+    prepared: prepareFile({
+      path: file,
+      text,
+      isMasked: text !== plain,
+      ...kinds,
+      definitions: facts?.definitions ?? [],
+    }),
   };
 }

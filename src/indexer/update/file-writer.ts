@@ -71,8 +71,8 @@ export class FileWriter {
     );
     this.#search.add(id, analysis.prepared);
     this.db.insertRows(
-      "INSERT OR IGNORE INTO mentions",
-      analysis.mentions.map(({ line, written }) => [id, line, written, path.posix.basename(written)]),
+      "INSERT OR IGNORE INTO written_paths",
+      analysis.writtenPaths.map(({ line, written }) => [id, line, written, path.posix.basename(written)]),
     );
     this.changed.push(file);
     const after = analysis.facts ? this.facts.add(id, file, factsKey(file, hash), analysis.facts) : undefined;
@@ -121,7 +121,7 @@ export class FileWriter {
     this.#search.remove(stored.id);
     clearLinks(this.db, stored.id);
     this.db.run("DELETE FROM symbols WHERE id >= ? AND id < ?", ...nodeRange(stored.id));
-    this.db.run("DELETE FROM mentions WHERE file_id = ?", stored.id);
+    this.db.run("DELETE FROM written_paths WHERE file_id = ?", stored.id);
     this.db.run("DELETE FROM packages WHERE file_id = ?", stored.id);
     this.db.run("DELETE FROM files WHERE id = ?", stored.id);
     return before;
@@ -136,6 +136,8 @@ export class FileWriter {
 export function clearLinks(db: Database, fileId: number): void {
   db.run("DELETE FROM edges WHERE source >= ? AND source < ?", ...nodeRange(fileId));
   db.run("DELETE FROM unresolved WHERE source >= ? AND source < ?", ...nodeRange(fileId));
+  db.run("DELETE FROM settled WHERE file_id = ?", fileId);
+  db.run("DELETE FROM repo_uses WHERE file_id = ?", fileId);
 }
 
 function nodeRange(fileId: number): [number, number] {

@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Database, SqlValue } from "../../base/sqlite.ts";
-import { type FileRole, nodeId } from "../../graph/model.ts";
+import { type FileRole, nodeId, repoNameOf } from "../../graph/model.ts";
 import type { Finding } from "../../wiring/findings.ts";
 import { createWiredLinker, type WiredLinker, type WiredLinks } from "../../wiring/link.ts";
 import type { FactsStore } from "./facts-store.ts";
@@ -62,6 +62,10 @@ export function linkFiles(
       const target = rowOf(toPath);
       if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
     }
+    const used = new Set([...new Set(links.edges.map(({ toPath }) => toPath))].map(repoNameOf));
+    for (const repo of used) if (repo !== repoNameOf(path)) db.run("INSERT INTO repo_uses VALUES (?, ?)", id, repo);
+    if (links.settled?.size)
+      db.run("INSERT INTO settled VALUES (?, ?)", id, JSON.stringify(Object.fromEntries(links.settled)));
     if (links.findings.length > 0) services.set(path, links.findings);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {

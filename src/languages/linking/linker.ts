@@ -39,6 +39,7 @@ import type { Convention, FileScope, LinkedSymbol, Project, Resolver, SourceFile
 import { sameParameters } from "./overloads.ts";
 import { Evaluator } from "./resolver.ts";
 import { constructorsFor } from "./selection.ts";
+import { localsOf, type Settled, settle } from "./settled.ts";
 import { isClass, isFunction, isVariable, withoutArity } from "./values.ts";
 
 /** Runs once a file's own links are made, and may add to them. What it asks the resolver counts among the lookups. */
@@ -56,7 +57,7 @@ export function linkerOver(project: Project, conventions: readonly Convention[])
       const links: Links = { edges: [], unresolved: [], lookups: [] };
       links.lookups = project.tracker.record(path, () => {
         const file = project.file(path);
-        if (file) new FileLinker(resolver, file, links.edges, links.unresolved).run();
+        if (file) links.settled = new FileLinker(resolver, file, links.edges, links.unresolved).run();
         observer?.(resolver, links);
       });
       return links;
@@ -73,15 +74,18 @@ function definitionsIn(values: Values): LinkedSymbol[] {
 class FileLinker {
   /** What each definition already points to. */
   private readonly reached = new Map<number, Set<LinkedSymbol>>();
+  readonly settled: Settled;
 
   constructor(
-    private readonly resolver: Resolver,
-    private readonly file: SourceFile,
+    readonly resolver: Resolver,
+    readonly file: SourceFile,
     private readonly edges: LinkedEdge[],
     private readonly unresolved: UnresolvedCall[],
-  ) {}
+  ) {
+    this.settled = localsOf(file);
+  }
 
-  run(): void {
+  run(): Settled {
     const { file, resolver } = this;
     const { uses } = file.code;
     for (let at = 0; at < uses.length; at += 4) {
@@ -99,6 +103,7 @@ class FileLinker {
         this.edges.push({ kind: "depends_on", from: FILE_KEY, line, toPath, toKey: FILE_KEY });
     }
     for (const edge of file.language.moreEdges?.(file, resolver) ?? []) this.edges.push(edge);
+    return this.settled;
   }
 
   private add(kind: EdgeKind, from: number, line: number, target: LinkedSymbol, possible = false): void {
@@ -111,6 +116,7 @@ class FileLinker {
     const { file, resolver } = this;
     const call = file.code.expressions[id] as Call;
     const callees = calleesOf(resolver, file, call);
+    settle(this, call[1], line, callees);
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
@@ -153,6 +159,12 @@ class FileLinker {
   private import(id: ExpressionId, from: number, line: number): void {
     const { file, resolver } = this;
     const values = resolver.evaluate(file, id);
+    settle(
+      this,
+      id,
+      line,
+      values.filter(({ kind }) => kind === "symbol"),
+    );
     for (const target of definitionsIn(values)) this.add("imports", from, line, target);
     const expression = file.code.expressions[id] as Expression;
     // When the name is no definition, the module that it was asked of is still imported.
@@ -177,7 +189,9 @@ class FileLinker {
   }
 
   private reference(id: ExpressionId, from: number, line: number): void {
-    const targets = definitionsIn(this.resolver.evaluate(this.file, id));
+    const values = this.resolver.evaluate(this.file, id);
+    settle(this, id, line, values);
+    const targets = definitionsIn(values);
     if (targets.length === 0) return;
     const reached = this.reached.get(from) ?? new Set();
     this.reached.set(from, reached);
@@ -189,7 +203,9 @@ class FileLinker {
   }
 
   private inheritance(use: Use, id: ExpressionId, heir: Definition | undefined, line: number): void {
-    const targets = definitionsIn(this.resolver.value(this.file, id));
+    const values = this.resolver.value(this.file, id);
+    settle(this, id, line, values);
+    const targets = definitionsIn(values);
     for (const target of targets) {
       const implementsIt = use === Use.implements || (target.kind === "interface" && heir?.kind !== "interface");
       this.add(implementsIt ? "implements" : "extends", heir?.key ?? FILE_KEY, line, target, targets.length > 1);

@@ -245,6 +245,9 @@ export class Builder extends Expressions {
     this.bind(name, value, Meaning.value, scope);
     const local = scope.locals?.get(name);
     if (local && typed) local.declared = value;
+    if (!local || !scope.symbol) return;
+    scope.symbol.locals ??= new Set();
+    scope.symbol.locals.add(name);
   }
 
   /** Gives a visible local a new value; false if there is none of that name. */

@@ -16,6 +16,8 @@ export interface SymbolDraft {
   /** The part of `Builder.uses` that lies inside it. */
   firstUse: number;
   endOfUses: number;
+  /** The names of its parameters and local variables. */
+  locals?: Set<string>;
 }
 
 /** A stretch of code that may or may not run. Branches with the same `choice` exclude each other. */

@@ -64,18 +64,12 @@ class Copier {
   private uses(): number[] {
     const { uses: drafts, symbols } = this.builder;
     const uses: number[] = [];
-    const referenced = new Set<number>();
     for (let at = 0; at < drafts.length; at += 4) {
       const use = drafts[at] as Use;
       const id = this.copy(drafts[at + 1] as ExpressionId, 0);
       const symbol = drafts[at + 2] as number;
       const from = symbol < 0 ? -1 : (symbols[symbol]?.code.definition as number);
-      if (!id) continue;
-      if (use === Use.references) {
-        const pair = id * (symbols.length + 1) + from;
-        if (referenced.has(pair) || !this.mayNameDefinition(id)) continue;
-        referenced.add(pair);
-      }
+      if (!id || (use === Use.references && !this.mayNameDefinition(id))) continue;
       uses.push(use, id, from, drafts[at + 3] as number);
     }
     return uses;

@@ -4,10 +4,13 @@ import { fileDependencies } from "../../graph/dependencies.ts";
 import { figuresOf } from "../../graph/figures.ts";
 import { compareText, folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import { plainText, shortened } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { purposeOf, statedPurpose } from "./purpose.ts";
 
+/** Follows the name of a language that is not parsed. */
+export const UNPARSED = "?";
 const MAX_EXPORTS = 8;
 export const MAX_TESTS = 5;
 const MAIN_FILES = { min: 4, max: 12, names: 3 };
@@ -80,6 +83,8 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
     };
     for (const { id, path, language, role } of inFolder) {
       const found = figures.get(id);
+      const unparsed = unparsedLanguageOf({ path, language });
+      if (unparsed) digest.languages[unparsed + UNPARSED] = (digest.languages[unparsed + UNPARSED] ?? 0) + 1;
       if (!found) continue;
       if (language && role !== "data" && !found.package)
         digest.languages[language] = (digest.languages[language] ?? 0) + 1;
@@ -103,7 +108,7 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
     digest.operations.sort();
     digest.uses = Object.fromEntries(Object.entries(digest.uses).sort(([a], [b]) => compareText(a, b)));
     digest.purpose = purposeOf(reading, folder, inFolder);
-    return digest.purpose || inFolder.some(({ id }) => figures.has(id)) ? digest : [];
+    return digest.purpose || inFolder.some((file) => figures.has(file.id) || unparsedLanguageOf(file)) ? digest : [];
   });
 }
 

@@ -6,7 +6,7 @@ import { totalsOf } from "../rows.ts";
 import type { PageContent } from "../shelves/format.ts";
 import { type Wording, wordingFor } from "../wording.ts";
 import { diagramOf } from "./diagram.ts";
-import { type Digest, MAX_TESTS, type MainFile, mostUsed } from "./digest.ts";
+import { type Digest, MAX_TESTS, type MainFile, mostUsed, UNPARSED } from "./digest.ts";
 import type { Outline } from "./outline.ts";
 
 const MAX_LISTED = 10;
@@ -149,7 +149,9 @@ function summaryOf(outline: Outline, id: string, words: Wording, names: number):
 
 function sizeOf(digests: readonly Digest[], words: Wording): string {
   const largest = totalsOf(digests.flatMap(({ languages }) => Object.entries(languages)));
-  return largest.length > 0 ? `${words.files}: ${largest.map(([name, files]) => `${files} ${name}`).join(", ")}.` : "";
+  return largest.length > 0
+    ? `${words.files}: ${largest.map(([name, files]) => `${files} ${name.replace(UNPARSED, ` (${words.unparsed})`)}`).join(", ")}.`
+    : "";
 }
 
 /** By the number of files, which few edits change. */

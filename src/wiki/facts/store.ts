@@ -2,11 +2,13 @@ import { IN_LIST } from "../../base/sqlite.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import { type IndexedFile, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import { type Digest, digestFolders } from "./digest.ts";
 import { linksOf } from "./outline.ts";
 
 /** Tests, examples and other people's code are no part of a module's page; manifests and API descriptions are. */
 function isOwn({ role, language, path }: IndexedFile): boolean {
+  if (unparsedLanguageOf({ path, language })) return role === "own";
   return (role === "own" || role === "data") && (language !== null || /\/readme(\.[^./]+)?$/i.test(path));
 }
 

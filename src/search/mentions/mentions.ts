@@ -1,0 +1,159 @@
+// Mentions are the safety net under the graph. Every line that spells a thing's name is either in the answer already,
+// or provably means something else, or is listed as a mention. So what no reader or framework understands costs the
+// caller a look, and never a wrong conclusion.
+
+import { groupBy } from "../../base/collections.ts";
+import { fileNode } from "../../graph/catalog.ts";
+import { reposUsing, withAncestors } from "../../graph/dependencies.ts";
+import { type FileNote, fileNotes } from "../../graph/figures.ts";
+import { overrideLine } from "../../graph/guesses.ts";
+import type { Change } from "../../graph/impact.ts";
+import { compareText, type GraphNode, type IndexedFile, isUnder, placeOf, repoNameOf } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
+import { problemsOf } from "../../graph/settled.ts";
+import { pathOfSubject, type Subject } from "../../graph/targets/resolve.ts";
+import { languageFor } from "../../languages/registry.ts";
+import { candidatesFor, grep } from "./grep.ts";
+import { isCode, namesakeFilter } from "./namesakes.ts";
+import { fileSpellings, spellingsOf } from "./spellings.ts";
+
+export interface Mention {
+  file: IndexedFile;
+  lines: number[];
+}
+
+export interface Sought {
+  spellings: readonly string[];
+  /** The definitions that are meant. With any, the uses of other definitions and of locals are left out. */
+  nodes?: readonly GraphNode[];
+  /** The repository that defines it. Without one, all are searched. */
+  repo?: string;
+  /** The file or folder that it is: what lies inside is no use of it. */
+  inside?: string;
+}
+
+export interface MentionQuery {
+  /** The places, as "path:line", that the answer has already. */
+  shown?: ReadonlySet<string>;
+  /** Folders and files, in place of the repositories that may use it. */
+  scope?: readonly string[];
+  accepts?(file: { path: string; source: IndexedFile["source"] }): boolean;
+}
+
+const MAX_NAMED_FILES = 3;
+const MAX_HEIR_DEPTH = 5;
+
+export async function soughtFor(reading: Reading, subject: Subject): Promise<Sought> {
+  const { catalog } = reading;
+  const path = pathOfSubject(subject);
+  if (subject.kind === "symbol") {
+    const { node, copies } = subject;
+    const repo = isCode(node) ? repoNameOf(path) : undefined;
+    return { spellings: copies.flatMap(spellingsOf), nodes: [...copies, ...(await kinOf(reading, node))], repo };
+  }
+  const spellings = subject.kind === "file" ? fileSpellings(path) : [path.slice(path.lastIndexOf("/") + 1)];
+  const named = spellings.flatMap((word) => catalog.symbolsNamed(word)).filter(({ file }) => isUnder(path, file.path));
+  const files = subject.kind === "file" ? [subject.file] : catalog.topmostFiles(path, 1);
+  return { spellings, nodes: [...files.map(fileNode), ...named], repo: repoNameOf(path), inside: path };
+}
+
+/** The definitions that stand or fall with a member: those that it overrides, and a field's twins in base and heirs. */
+async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
+  const { catalog, graph } = reading;
+  if (node.kind !== "method" && node.kind !== "field") return [];
+  const overridden = (await overrideLine(reading, [node], "out")).get(node.id) ?? [];
+  const family = new Set(withAncestors(catalog, [catalog.node(node.parent) ?? node]).map(({ id }) => id));
+  let level = node.kind === "field" && catalog.node(node.parent)?.kind !== "file" ? [node.parent] : [];
+  for (let depth = 0; level.length > 0 && depth < MAX_HEIR_DEPTH; depth++) {
+    const heirs = lookUp(reading, await graph.edges(level, "in", ["extends", "implements"], MAX_EDGES));
+    level = heirs.map(({ source }) => source.id).filter((id) => !family.has(id) && family.add(id));
+  }
+  const isTwin = (other: GraphNode) => family.has(other.parent) && (other.kind === "field" || node.kind === "field");
+  return [...overridden, ...catalog.symbolsNamed(node.name).filter(isTwin)];
+}
+
+/** Code, templates and configuration first, then tests, then documents. */
+export function mentionsOf(reading: Reading, sought: Sought, query: MentionQuery = {}): Mention[] {
+  const { catalog, caveats } = reading;
+  const { nodes = [], repo, inside } = sought;
+  const { shown, scope, accepts = ({ path }) => catalog.repoOf(path)?.kind === "repository" } = query;
+  const spellings = [...new Set(sought.spellings)].filter(Boolean);
+  const repos = repo && !scope ? reposUsing(reading, repo) : undefined;
+  const isInScope = (path: string) =>
+    !(inside && isUnder(inside, path)) && (scope?.some((place) => isUnder(place, path)) ?? true);
+  const isSearched = (path: string) => isInScope(path) && (repos?.has(repoNameOf(path)) ?? true);
+
+  const candidates = candidatesFor(catalog, spellings).filter((file) => catalog.isVisible(file.path) && accepts(file));
+  const files = catalog.filesById(candidates.filter(({ path }) => isSearched(path)).map(({ id }) => id));
+  const withoutNamesakes = nodes.length > 0 ? namesakeFilter(reading, nodes, files) : undefined;
+  const [definition] = nodes;
+  const isDefinition = (file: IndexedFile, line: number) =>
+    definition?.file.id === file.id && definition.firstLine <= line && line <= definition.line;
+  const mentions: Mention[] = [];
+  for (const spelt of grep(reading, spellings, files)) {
+    const { file } = spelt;
+    const spelling = new Set((withoutNamesakes?.(spelt) ?? spelt.occurrences).map(({ line }) => line));
+    const lines = [...spelling].filter((line) => !shown?.has(placeOf(file.path, line)) && !isDefinition(file, line));
+    if (lines.length > 0) mentions.push({ file, lines });
+  }
+
+  const others = [
+    ...new Set(
+      candidates.filter(({ path }) => isInScope(path) && !isSearched(path)).map(({ path }) => repoNameOf(path)),
+    ),
+  ];
+  if (others.length > 0)
+    caveats.note(`Not searched, as not known to use ${repo}: ${few(others.sort())}. Pass one as \`scope\`.`);
+  noteSkipped(reading, isSearched);
+  const isAway = ({ file }: Mention) => Number(repoNameOf(file.path) !== (repo ?? reading.project));
+  return mentions.sort(
+    (a, b) => rankOf(a.file) - rankOf(b.file) || isAway(a) - isAway(b) || compareText(a.file.path, b.file.path),
+  );
+}
+
+/** Of several things, with each file once. */
+export function mentionsOfAll(reading: Reading, sought: readonly Sought[], query: MentionQuery): Mention[] {
+  const byFile = groupBy(
+    sought.flatMap((one) => mentionsOf(reading, one, query)),
+    ({ file }) => file.id,
+  );
+  return [...byFile.values()]
+    .map((found) => ({
+      file: (found[0] as Mention).file,
+      lines: [...new Set(found.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
+    }))
+    .sort((a, b) => rankOf(a.file) - rankOf(b.file));
+}
+
+export function soughtForRemoved({ removed = [] }: Change): Sought[] {
+  return removed.map((node) => ({
+    spellings: spellingsOf(node),
+    nodes: [node],
+    repo: isCode(node) ? repoNameOf(node.file.path) : undefined,
+  }));
+}
+
+function rankOf({ source, role }: IndexedFile): number {
+  if (source !== "code") return 3;
+  return role === "test" ? 2 : Number(role === "generated" || role === "vendored");
+}
+
+/** Source that is too large or too odd for the index may use the name all the same. */
+function noteSkipped({ catalog, caveats }: Reading, isSearched: (path: string) => boolean): void {
+  const isSource = ({ path, reason }: FileNote) =>
+    /^(larger|cannot|could)|UTF/.test(reason) && languageFor(path) !== undefined;
+  const skipped = fileNotes(catalog, "skipped").filter((note) => isSearched(note.path) && isSource(note));
+  if (skipped.length > 0) caveats.note(`Not indexed, so not searched: ${few(skipped.map(({ path }) => path))}.`);
+}
+
+/** An answer that touches a file which was read in part says which. */
+export function notePartlyRead({ catalog, caveats }: Reading, files: readonly IndexedFile[]): void {
+  const paths = [...problemsOf(catalog, files).keys()].sort();
+  if (paths.length > 0) caveats.note(`Read only in part, so uses there may be mere mentions: ${few(paths)}.`);
+}
+
+function few(names: readonly string[]): string {
+  const more = names.length - MAX_NAMED_FILES;
+  return names.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

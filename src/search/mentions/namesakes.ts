@@ -1,0 +1,93 @@
+// Which occurrences of a word provably mean something other than the thing that is sought.
+import { groupBy } from "../../base/collections.ts";
+import { fileNode } from "../../graph/catalog.ts";
+import type { GraphNode, IndexedFile } from "../../graph/model.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { linesUsing, type SettledUses, settledUses, tagOf } from "../../graph/settled.ts";
+import { kindsAt } from "../../languages/lexical.ts";
+import { holderTag } from "../../languages/linking/settled.ts";
+import { languageNamed } from "../../languages/registry.ts";
+import type { Occurrence, Spelt } from "./grep.ts";
+
+/** What may stand before a local: no dot, arrow, sigil or colon that makes the word a member, symbol or tag. */
+const NOT_BARE = /(?:(?<!\.\.)\.\s*|->\s*|[:@#</\\-])$/;
+const WIRED_KINDS: ReadonlySet<string> = new Set(["operation", "env", "config", "table", "column", "topic"]);
+const NOTHING_SETTLED: SettledUses = { tags: new Map(), locals: [] };
+
+/** Whether code defines it, so that every use of it that the linker resolved says so. */
+export function isCode({ kind, file }: GraphNode): boolean {
+  return !WIRED_KINDS.has(kind) && languageNamed(file.language) !== undefined;
+}
+
+/**
+ * Gives the function that drops a file's occurrences of other things. `ours` are the definitions whose uses stay.
+ * A column or a message's field has twins in code, so for such a thing only its own kind and the locals are others.
+ */
+export function namesakeFilter(
+  { catalog }: Reading,
+  ours: readonly GraphNode[],
+  files: readonly IndexedFile[],
+): (spelt: Spelt) => Occurrence[] {
+  const inCode = ours.length > 0 && ours.every(isCode);
+  const ids = new Set(ours.map(({ id }) => id));
+  const isOther = (node: GraphNode) =>
+    !ids.has(node.id) && (inCode || (!isCode(node) && ours.some(({ kind }) => kind === node.kind)));
+  const holders = ours.flatMap(({ file, qualifiedName }) => `${file.path}/${qualifiedName}`.split(/[./]/));
+  const tags = new Set([...ours.map(tagOf), ...holders.map(holderTag)]);
+  const byWord = new Map<string, ReturnType<typeof lookUp>>();
+  const lookUp = (word: string) => {
+    const others = catalog.symbolsNamed(word).filter(isOther);
+    const otherFiles = inCode
+      ? catalog.filesWithStem([word]).filter(({ id }) => !ours.some(({ file }) => file.id === id))
+      : [];
+    const byEdges = [...others.filter((node) => !isCode(node)), ...otherFiles.map(fileNode)];
+    return {
+      settled: settledUses(catalog, word, files),
+      defined: groupBy(others, ({ file }) => file.id),
+      used: linesUsing(
+        catalog,
+        byEdges.map(({ id }) => id),
+      ),
+    };
+  };
+
+  return ({ file, text, occurrences, isCurrent }) => {
+    if (!isCurrent) return occurrences;
+    let kinds: Map<number, string> | undefined;
+    const kindOf = ({ offset }: Occurrence) => {
+      const offsets = () => occurrences.map((one) => one.offset);
+      kinds ??= new Map(kindsAt(text, offsets()).map((kind, index) => [occurrences[index]?.offset ?? 0, kind]));
+      return kinds.get(offset);
+    };
+    const left = [...groupBy(occurrences, ({ spelling }) => spelling)].flatMap(([word, ofWord]) => {
+      const known = byWord.get(word) ?? lookUp(word);
+      byWord.set(word, known);
+      const { tags: settled, locals } = known.settled.get(file.id) ?? NOTHING_SETTLED;
+      const defined = known.defined.get(file.id) ?? [];
+      const used = new Set(known.used.get(file.id));
+      return [...groupBy(ofWord, ({ line }) => line)].flatMap(([line, onLine]) => {
+        const meanings = settled.get(line) ?? [];
+        if (meanings.some((tag) => tags.has(tag))) return onLine;
+        const isItsComment = defined.some((node) => node.firstLine <= line && line < node.line);
+        const hasLocal = locals.some(([first, last]) => first <= line && line <= last);
+        const open = onLine.filter(
+          (one) =>
+            !(isItsComment && kindOf(one) === "comment") && !(hasLocal && isBare(text, one) && kindOf(one) === "code"),
+        );
+        const resolved = Math.max(inCode ? meanings.length : 0, Number(used.has(line)));
+        return open.length > resolved + defined.filter((node) => node.line === line).length ? open : [];
+      });
+    });
+    return left.sort((a, b) => a.offset - b.offset);
+  };
+}
+
+/** Whether it stands as a variable does. In `{ title }`, `title: x` and `f(title=x)` it also names a field. */
+function isBare(text: string, { offset, spelling }: Occurrence): boolean {
+  const before = text.slice(Math.max(0, offset - 400), offset);
+  if (NOT_BARE.test(before.slice(-40))) return false;
+  if (!/[{(,]\s*$/.test(before)) return true;
+  const after = text.slice(offset + spelling.length, offset + spelling.length + 40);
+  if (/^\s*(:(?![:=])|=(?![=>]))/.test(after)) return false;
+  return !(/^\s*[,}]/.test(after) && /\{[^()[\]{};]*$/.test(before));
+}
