@@ -1,17 +1,26 @@
 // The units that settle what names mean: which file is rendered, which component a tag is, what is imported unasked.
+import { messageOf } from "../base/errors.ts";
 import * as changes from "../languages/changes.ts";
 import type { AfterReading } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
 import { familyOf } from "../languages/traits.ts";
-import { autoImports } from "./frameworks/auto-imports.ts";
-import { vue } from "./frameworks/vue.ts";
+import { autoImports } from "./frameworks/naming/auto-imports.ts";
+import { vue } from "./frameworks/naming/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
-export const CONVENTIONS: NamingUnit[] = [vue, autoImports];
+export const CONVENTIONS: NamingUnit[] = [
+  // One line for each unit.
+  vue,
+  autoImports,
+];
 
 export const markConventions: AfterReading = (builder, fileName, text) => {
   const family = familyOf(builder.language);
-  for (const { marks } of CONVENTIONS) marks?.[family]?.(builder, fileName, text);
+  try {
+    for (const { marks } of CONVENTIONS) marks?.[family]?.(builder, fileName, text);
+  } catch (error) {
+    builder.problem ??= `Could not be read to its end: ${messageOf(error).split("\n")[0]}`;
+  }
 };
 
 export const listings = (path: string, facts: FileFacts): string[] => changes.listings(path, facts, CONVENTIONS);

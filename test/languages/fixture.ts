@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 
-const ROOT = path.join(import.meta.dirname, "../../src/languages");
+const ROOT = path.join(import.meta.dirname, "../../src");
 const MARK =
   /\/\*(def|calls|possible|unresolved|imports|extends|implements|overrides|references|depends_on):([^*\s]+)\*\//g;
 
-/** Every src/languages/<language>/fixtures/*.txt. docs/languages.md describes the format. */
+/** Those of the languages, and of the units that give names. docs/languages.md describes the format. */
 export const fixtures = readdirSync(ROOT, { recursive: true })
   .map((file) => file.replaceAll(path.sep, "/"))
-  .filter((file) => /\/fixtures\/.*\.txt$/.test(file))
+  .filter((file) => /^(languages\/.*|wiring\/frameworks\/naming)\/fixtures\/.*\.txt$/.test(file))
   .sort()
   .map((name) => ({ name, ...parseFixture(readFileSync(path.join(ROOT, name), "utf8")) }));
 

@@ -1,11 +1,11 @@
 // Vue and Pinia: what `this` holds, and what an application registers for all of its components.
-import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../../languages/code.ts";
-import { camelCase, pascalCase } from "../../languages/components/names.ts";
-import { offered } from "../../languages/linking/conventions.ts";
-import type { Builder } from "../../languages/reading/builder.ts";
-import { argumentsOf, callsOf, entriesOf, itemsOf, nameOf, stringOf, symbolOf } from "../toolkit/drafts.ts";
-import type { NamingUnit } from "../toolkit/naming.ts";
-import { OptionObject } from "../toolkit/option-objects.ts";
+import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../../../languages/code.ts";
+import { camelCase, pascalCase } from "../../../languages/components/names.ts";
+import { offered } from "../../../languages/linking/conventions.ts";
+import type { Builder } from "../../../languages/reading/builder.ts";
+import { argumentsOf, callsOf, entriesOf, itemsOf, nameOf, stringOf, symbolOf } from "../../toolkit/drafts.ts";
+import type { NamingUnit } from "../../toolkit/naming.ts";
+import { OptionObject } from "../../toolkit/option-objects.ts";
 
 const GLOBAL = "vue global";
 const APPLICATION = "vue application";

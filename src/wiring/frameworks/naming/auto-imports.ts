@@ -1,13 +1,13 @@
 // Nuxt, and the bundler plugins that copy it, import components and composables by the folders that they lie in.
-import { Meaning } from "../../languages/code.ts";
-import { pascalCase } from "../../languages/components/names.ts";
-import { offerListing } from "../../languages/keys.ts";
-import { closest } from "../../languages/linking/conventions.ts";
-import type { Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
-import { folderOf, repositoryOf } from "../../languages/linking/project.ts";
-import { each, NOTHING } from "../../languages/linking/values.ts";
-import { familyOf } from "../../languages/traits.ts";
-import type { NamingUnit } from "../toolkit/naming.ts";
+import { Meaning } from "../../../languages/code.ts";
+import { pascalCase } from "../../../languages/components/names.ts";
+import { offerListing } from "../../../languages/keys.ts";
+import { closest } from "../../../languages/linking/conventions.ts";
+import type { Resolver, SourceFile, Values } from "../../../languages/linking/model.ts";
+import { folderOf, repositoryOf } from "../../../languages/linking/project.ts";
+import { each, NOTHING } from "../../../languages/linking/values.ts";
+import { familyOf } from "../../../languages/traits.ts";
+import type { NamingUnit } from "../../toolkit/naming.ts";
 
 const AUTO_IMPORTS = "auto-imports";
 const CONFIGURATION = /^(nuxt|vite|vue|webpack|quasar)\.config\.[cm]?[jt]s$/;
