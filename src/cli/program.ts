@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   connect: () => import("./commands/connect.ts"),
   // The wiki
   wiki: () => import("./commands/wiki.ts"),
+  note: () => import("./commands/note.ts"),
   // The gateway
   registry: () => import("./commands/registry.ts"),
   mcp: () => import("./commands/mcp.ts"),

@@ -1,6 +1,6 @@
 import { TIERS } from "../graph/provenance.ts";
 import type { Failure } from "../wiki/run.ts";
-import type { VerifyReport } from "../wiki/verifying/verify.ts";
+import type { VerifyReport } from "../wiki/verifying/report.ts";
 import type { PageReport, WriteReport } from "../wiki/writing/write.ts";
 import { table } from "./output.ts";
 
@@ -39,7 +39,7 @@ export function renderWritten({ writer, pages }: WriteReport, isDryRun = false):
   ].join("\n");
 }
 
-export function renderVerified({ pages, claims, problems, corrections, notes }: VerifyReport): string {
+export function renderVerified({ pages, noted, claims, problems, corrections, notes }: VerifyReport): string {
   const total = TIERS.reduce((sum, tier) => sum + claims[tier], 0);
   return [
     ...corrections.map(({ module, text, reason, replacement }) =>
@@ -56,7 +56,7 @@ export function renderVerified({ pages, claims, problems, corrections, notes }: 
       ].join("\n"),
     ),
     ...notes,
-    `${counted(total, "claim")} on ${counted(pages, "page")}: ${TIERS.toReversed()
+    `${counted(total, "claim")} on ${counted(pages, "page")}${noted > 0 ? ` and in ${counted(noted, "note")}` : ""}: ${TIERS.toReversed()
       .map((tier) => `${claims[tier]} ${tier}`)
       .join(", ")}.`,
   ].join("\n");

@@ -10,6 +10,7 @@ import { idsIn } from "../web/wiki/tree-shape.ts";
 import { allDecisions, contentOf } from "../wiki/decisions/find.ts";
 import { describeModule } from "../wiki/modules.ts";
 import { readPage } from "../wiki/pages/read.ts";
+import { withNotes } from "../wiki/pages/with-notes.ts";
 import { WORKSPACE } from "../wiki/shelves/find.ts";
 
 /** `folder` is where it lies in the site: empty, or ending in a slash. */
@@ -48,7 +49,7 @@ export async function contentsOf(reading: Reading): Promise<Contents> {
   for (const id of [WORKSPACE, ...idsIn(tree)]) {
     const page = readPage(reading, id);
     if (!page || (id === WORKSPACE && page.lines.length === 0)) continue;
-    const markdown = page.lines.map(({ text }) => text).join("\n");
+    const markdown = withNotes(reading, page).lines.map(({ text }) => text).join("\n");
     // A note belongs to the page that raised it.
     const view = await pageView({ ...reading, caveats: new Caveats() }, page);
     const place =

@@ -2,7 +2,7 @@ import type { Reading } from "../graph/reading.ts";
 import type { Subject } from "../graph/targets/resolve.ts";
 import type { Quote } from "./quote.ts";
 
-export type SectionKind = "wiki" | "graph" | "code" | "flow" | "docs" | "decision" | "history";
+export type SectionKind = "wiki" | "graph" | "code" | "flow" | "docs" | "decision" | "history" | "note";
 
 export interface Call {
   tool: string;

@@ -26,9 +26,10 @@ export const contextPack = defineTool({
   }),
   isLarge: () => true,
   async run({ intent, target: given, terms }, context) {
-    const [{ gather, intentNamed }, { fit }] = await Promise.all([
+    const [{ gather, intentNamed }, { fit }, { withNotes }] = await Promise.all([
       import("../pack/gather.ts"),
       import("../pack/fit.ts"),
+      import("../pack/notes.ts"),
     ]);
     const { maxTokens } = context;
     const target = given?.trim() ? given : undefined;
@@ -46,7 +47,8 @@ export const contextPack = defineTool({
     const again = { tool: "context_pack", arguments: { intent, target, terms, max_tokens: LARGEST_BUDGET } };
     const canRepeat = maxTokens < LARGEST_BUDGET && intent.length + (target?.length ?? 0) <= MAX_ECHO_CHARS;
     const rest = canRepeat ? again : (plan.onward ?? { tool: "graph_impact", arguments: { target } });
-    return draftOf(fit(plan, { maxTokens, rest, sizeOf: (pack) => context.sizeOf(draftOf(pack)) }));
+    const budget = { maxTokens, rest, sizeOf: (pack: Pack) => context.sizeOf(draftOf(pack)) };
+    return draftOf(withNotes(context, plan, (noted) => fit(noted, budget)));
   },
 });
 

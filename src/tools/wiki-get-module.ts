@@ -3,6 +3,7 @@ import { resolveModule } from "../wiki/module-target.ts";
 import { noteAge } from "../wiki/pages/age.ts";
 import { excerptOf } from "../wiki/pages/excerpt.ts";
 import { readPage } from "../wiki/pages/read.ts";
+import { withNotes } from "../wiki/pages/with-notes.ts";
 import { defineTool } from "./define.ts";
 
 /** So many names leave room for the page in the smallest budget; the others follow it. */
@@ -23,7 +24,9 @@ export const wikiGetModule = defineTool({
     const empty = { module_id, depth, content: "", adr_refs: [] };
     if (!page) return { fields: "moduleId" in target ? empty : { ...empty, ...target }, parts: [] };
 
-    const { lines, tiers, basis, evidence, truncated } = excerptOf(context, page, depth);
+    const noted = withNotes(context, page);
+    if (noted !== page && depth === "summary") context.caveats.note("There are notes on this code, on the full page.");
+    const { lines, tiers, basis, evidence, truncated } = excerptOf(context, noted, depth);
     await noteAge(context, page);
     const text = { value: {}, body: { field: "content", lines, tiers }, basis, evidence };
     const records = page.adrRefs.map((value) => ({ list: "adr_refs", value, basis: [] }));

@@ -140,7 +140,7 @@ const kind = isNew ? "password" : "text";
   "Db.java": 'source.setPassword("«Tr0ub4dor»");\nprops.put("password", "«hunter2»");\nform.get("password", "");\n',
   "db.go": 'const dsn = "shop:«fennel»@tcp(db:3306)/shop"\nvar apiKey string = "«k8Jd02nLq7Xw»"\n',
   "lang/de.json": '{"password": "Passwort", "token": "Zugangsschlüssel"}',
-  "README.md": "The password: see below.\n\n```yaml\npassword: «saffron»\n```\n",
+  "README.md": "The password: see below, or run `DB_PASSWORD=«cress» make`.\n\n```yaml\npassword: «saffron»\n```\n",
   ".env.example": "PORT=3000\nDB_PASSWORD=«changeme»\nAPI_KEY=\nSMTP_PASSWORD=<your password>\n",
 };
 

@@ -6,9 +6,10 @@ import { isTest } from "../file-roles.ts";
  * - `config`: any value of a secret's name is one, with or without quotes.
  * - `settings`: configuration that is written as code, so the same holds of quoted values.
  * - `code`: a quoted value of a secret's name is one, unless it reads as a name or a stand-in.
- * - `prose`: only what looks made up by a machine, since `Password: Passwort` is a label. Tests are read so too.
+ * - `prose`: only what looks made up by a machine, since `Password: Passwort` is a label.
+ * - `test`: the same, since a test types weak passwords to see what happens.
  */
-export type FileKind = "env" | "config" | "settings" | "code" | "prose";
+export type FileKind = "env" | "config" | "settings" | "code" | "prose" | "test";
 
 const ENV =
   /(^|\/)(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.(local|prod\w*|dev\w*|stag\w+))?|\.envrc|\.dev\.vars(\.[^/]+)?)$/i;
@@ -20,7 +21,7 @@ const DOCUMENT = /\.(mdx?|markdown|rst|adoc|asciidoc|org|tex|html?|pot?|resx|xli
 const CONFIG =
   /\.(json[c5l]?|ya?ml|toml|ini|cfg|cnf|conf|config|properties|xml|plist|[a-z]{2}proj|pubxml|tfstate|tfvars|xcconfig|sh|bash|zsh|bat|cmd|mk|service|dockerfile|http|txt)(\.(example|sample|template|dist|backup|bak|orig|j2|tpl|tmpl|erb|in))?$|(^|\/)(\.?[\w-]+|(Docker|Container)file\.[^/]+|[^/]*\benv\b[^/]*\.(example|sample|template|dist))$/i;
 const SETTINGS =
-  /(^|\/)(settings|config|conf|environments)\/([^/]+\/)?[^/]+$|(^|[/._-])(settings|config|conf|secrets?|credentials|environment)\d*([._-][^/]*)?\.\w+$|\.(tf|hcl|gradle|ps1|bicep|nix)$|(^|\/)(Jenkins|Vagrant|Rake|Fast)file$/i;
+  /(^|\/)((config|conf|environments)\/([^/]+\/)?[^/]+|settings\/[^/]+\.py)$|(^|[/._-])(settings|config|conf|secrets?|credentials|environment)\d*([._-][^/]*)?\.\w+$|\.(tf|hcl|gradle|ps1|bicep|nix)$|(^|\/)(Jenkins|Vagrant|Rake|Fast)file$/i;
 
 /** A file of variables for one machine. Its names may be shown, and never its values. */
 export function isEnvFile(path: string): boolean {
@@ -32,6 +33,6 @@ export function kindOf(path: string): FileKind {
   if (isEnvFile(path)) return "env";
   if (DOCUMENT.test(path) || TRANSLATION.test(path)) return "prose";
   if (CONFIG.test(path) && !/(Jenkins|Vagrant|Rake|Fast)file$/.test(path)) return "config";
-  if (isTest(path.slice(path.indexOf("/") + 1))) return "prose";
+  if (isTest(path.slice(path.indexOf("/") + 1))) return "test";
   return SETTINGS.test(path) ? "settings" : "code";
 }

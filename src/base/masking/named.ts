@@ -136,6 +136,9 @@ function valuesOf(place: Place, start: number, end: number): Value[] {
       place.hasLineValues && text[assigned - 1] === "=" && /^- ["']$/.test(text.slice(start - 3, start));
     const entry = isQuotedEntry && quotedAt(text, start - 1);
     if (entry) return [{ start: assigned, end: entry.end, kind }];
+    // A document quotes a variable as a shell sets it.
+    const isSetting = kind === "prose" && assigned === end + 1 && /^[A-Z][A-Z\d_]+=$/.test(text.slice(start, assigned));
+    if (isSetting) return valueAt({ ...place, kind: "config" }, assigned, false);
     const isInString = text[assigned - 1] === "=" && /["']/.test(text.charAt(start - 1)) && text[end] === "=";
     const values = valueAt(place, assigned, place.hasLineValues && !isInString && after(STARTS_LINE) !== undefined);
     // In code, an unquoted value is text only where it is glued on, as in a command: `NAME=x`.

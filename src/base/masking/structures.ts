@@ -47,7 +47,7 @@ const DECODED_BYTES = 4096;
 
 /** Base64 of a text that holds a secret. Outside configuration, only of a key. */
 export function encodedSecrets({ text, kind }: Place, holdsSecret: (decoded: string) => boolean): Span[] {
-  if ((kind === "code" || kind === "prose") && !text.includes(ENCODED_KEY_HEADER)) return [];
+  if (kind !== "config" && kind !== "settings" && !text.includes(ENCODED_KEY_HEADER)) return [];
   return [...text.matchAll(ENCODED)].flatMap(({ 0: encoded, index }) => {
     const decoded = Buffer.from(encoded.slice(0, DECODED_BYTES), "base64").toString("latin1");
     if (/[^\t-\r -~]/.test(decoded) || !(decoded.includes("PRIVATE KEY") || holdsSecret(decoded))) return [];

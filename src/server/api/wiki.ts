@@ -8,6 +8,7 @@ import { resolveModule } from "../../wiki/module-target.ts";
 import { childrenOf, codeOf, listModules, moduleTree } from "../../wiki/modules.ts";
 import { noteAge } from "../../wiki/pages/age.ts";
 import { type Page, readPage, readPageFile } from "../../wiki/pages/read.ts";
+import { withNotes } from "../../wiki/pages/with-notes.ts";
 import { totalsOf } from "../../wiki/rows.ts";
 import { WORKSPACE } from "../../wiki/shelves/find.ts";
 import { wordingFor } from "../../wiki/wording.ts";
@@ -67,7 +68,7 @@ export async function pageView(reading: Reading, page: Page): Promise<PageView> 
   const code = codeOf(reading.catalog, moduleId, page.sources);
   await noteAge(reading, page);
   if (page.problem) reading.caveats.note(`The front matter was not read: ${page.problem}.`);
-  const doc = documentOf(markedText(page, claims), linkFinder(reading, page.path, code[0] ?? moduleId));
+  const doc = documentOf(markedText(withNotes(reading, page), claims), linkFinder(reading, page.path, code[0] ?? moduleId));
   const decisions = decisionsFor(reading, { paths: [moduleId, ...code] }).map(decisionRow);
   return {
     id: moduleId,

@@ -4,6 +4,7 @@ import { connectionOf } from "../../graph/connection.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, pathRange } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
+import { namesHidden } from "../hidden-names.ts";
 import { selfAndAncestors } from "../rows.ts";
 import { findPage, mayDescribe, shelfOf } from "../shelves/find.ts";
 import { parseDocument } from "../shelves/front-matter.ts";
@@ -108,10 +109,12 @@ export function codeUnder({ catalog }: Reading, { path: record }: Decision): { p
     .filter((tie) => catalog.isVisible(tie.path));
 }
 
-/** False for a record in a wiki that is about a hidden repository. Use it for search hits too. */
+/** False for a record in a wiki that is about a hidden repository, or names one. Use it for search hits too. */
 export function isRecordVisible(reading: Reading, record: string): boolean {
   const place = reading.catalog.hidden.size > 0 ? shelfOf(reading, record) : undefined;
   if (!place) return reading.catalog.isVisible(record);
+  const file = reading.catalog.file(record);
+  if (file && namesHidden(sourceLines(reading, file).join("\n"), reading.catalog.hidden)) return false;
   const { records } = findPage(reading, place.moduleId);
   return mayDescribe(reading, place.shelf, place.moduleId) && records.includes(path.posix.basename(record));
 }

@@ -1,8 +1,9 @@
 import { type IndexedFile, placeOf } from "../../graph/model.ts";
-import { type Basis, type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
+import { type Basis, citeFile, type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { withoutCitations } from "../claims/parse.ts";
 import { blocksOf, plainText, shortened, textOf, unescaped } from "../markdown.ts";
+import { allNotes, isNoteFile, standingOf, targetsOf } from "../notes/notes.ts";
 import { type Page, type PageLine, readPageFile } from "./read.ts";
 
 const SUMMARY_CHARS = 1200;
@@ -43,6 +44,7 @@ export function excerptOf(reading: Reading, page: Page, depth: "summary" | "full
 
 /** Lines `first` to `last` of a file whose source is "wiki". Undefined when the caller is not to get them. */
 export function excerptOfFile(reading: Reading, file: IndexedFile, first: number, last: number): Excerpt | undefined {
+  if (isNoteFile(file.path)) return excerptOfNote(reading, file);
   const page = readPageFile(reading, file);
   const lines = page?.lines.filter(({ number }) => number >= first && number <= last) ?? [];
   const [start, end] = [page?.lines[0]?.number ?? 0, page?.lines.at(-1)?.number ?? 0];
@@ -50,6 +52,16 @@ export function excerptOfFile(reading: Reading, file: IndexedFile, first: number
   const lacksLines = lines.length < Math.min(last, end) - Math.max(first, start) + 1;
   const mayLackEnd = last > end && reading.catalog.hidden.size > 0;
   return page && lines.length > 0 && !lacksLines && !mayLackEnd ? excerpt(reading, page, lines) : undefined;
+}
+
+/** All of a note, whichever of its lines was found, with what it is about. */
+function excerptOfNote(reading: Reading, file: IndexedFile): Excerpt | undefined {
+  const note = allNotes(reading).find((other) => other.file.id === file.id);
+  if (!note) return undefined;
+  const { tier, doubt = "" } = standingOf(reading, note);
+  const lines = [...note.text.split("\n"), `A note on ${targetsOf(note).join(", ")}. ${doubt}`.trim()];
+  const evidence = [citeFile(reading.catalog, file)];
+  return { lines, tiers: lines.map(() => tier), tier, basis: ["prose"], evidence, truncated: false };
 }
 
 /** The page's first paragraph, as one short line. */

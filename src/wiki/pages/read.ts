@@ -1,5 +1,5 @@
 import path from "node:path";
-import { maskSecrets } from "../../base/secrets.ts";
+import { maskProse } from "../../base/masking/file.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import { citeRepo, type Evidence, lowestTier, type Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -7,6 +7,7 @@ import { withPlaces } from "../claims/parse.ts";
 import { type Claim, claimsOf } from "../claims/standing.ts";
 import { factsOfFolder } from "../facts/on-demand.ts";
 import { OWN_WIKI } from "../locations.ts";
+import { allNotes, isNoteFile } from "../notes/notes.ts";
 import {
   type FoundPage,
   findPage,
@@ -73,6 +74,7 @@ export function readPage(reading: Reading, moduleId: string): Page | undefined {
 
 /** A file whose source is "wiki". Undefined when it is hidden from the caller, or another page is served in its place. */
 export function readPageFile(reading: Reading, file: IndexedFile): Page | undefined {
+  if (isNoteFile(file.path) && !allNotes(reading).some((note) => note.file.id === file.id)) return undefined;
   const place = shelfOf(reading, file.path);
   if (!place || !mayDescribe(reading, place.shelf, place.moduleId)) return undefined;
   const { page, records } = findPage(reading, place.moduleId);
@@ -84,11 +86,10 @@ export function readPageFile(reading: Reading, file: IndexedFile): Page | undefi
 }
 
 function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: string[]): Page {
-  const texts = page.body === "" ? [] : maskSecrets(page.body).split("\n");
+  const texts = page.body === "" ? [] : maskProse(page.body).split("\n");
   const factsAt = page.isOwn ? page.factsAt : undefined;
   const factsLine = factsAt === undefined ? texts.length : page.body.slice(0, factsAt).split("\n").length - 1;
-  const isOurs = page.fields.generator?.[0] === "loregate";
-  const hide = isOurs ? linesToHide(texts, factsLine, reading.catalog.hidden) : new Set<number>();
+  const hide = linesToHide(texts, factsLine, reading.catalog.hidden);
   const generated = page.isOwn ? page.generated : undefined;
   const author = generated ? (generated.written ? "model" : "facts") : "other";
   const prose = texts.slice(0, factsLine).map((text, index) => (hide.has(index) ? "" : text));
@@ -133,5 +134,5 @@ function evidenceOf({ catalog }: Reading, moduleId: string, page: FoundPage, isG
   const commit = page.fields.commit_sha?.[0]?.replace(/^([\da-f]{7})[\da-f]{33,}$/i, "$1") ?? "worktree";
   const sources = page.fields.source?.length ? page.fields.source : [page.path];
   const dirty = isGenerated && commit !== "worktree" && catalog.hasDirtyFiles(moduleId) ? "+dirty" : "";
-  return page.body === "" ? [] : sources.map((source) => maskSecrets(`${source}@${commit}${dirty}`));
+  return page.body === "" ? [] : sources.map((source) => maskProse(`${source}@${commit}${dirty}`));
 }

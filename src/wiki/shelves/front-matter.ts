@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { parse } from "yaml";
+import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import { messageOf } from "../../base/errors.ts";
 import { isJsonObject } from "../../base/json.ts";
 
@@ -12,8 +12,6 @@ export interface Document {
   /** Why the front matter was not read. */
   problem?: string;
 }
-
-const SIMPLE_FIELD = /^(\w+): (?:"([^"\\]*)"|([\w./-]+))$/;
 
 export function parseDocument(saved: string): Document {
   // Unlike in source, a lone CR ends a line in Markdown.
@@ -32,7 +30,7 @@ export function parseDocument(saved: string): Document {
   if (!/^(ya?ml)?$/i.test(language)) return { fields: {}, body, offset, problem: `it is ${language}, not YAML` };
   try {
     const data =
-      readSimpleFields(yaml) ?? parse(yaml, { schema: "failsafe", prettyErrors: false, logLevel: "error" }) ?? {};
+      load(yaml, { schema: FAILSAFE_SCHEMA }) ?? {};
     if (!isJsonObject(data)) return asItIs;
     const texts = (value: unknown) => [value].flat().filter((item) => typeof item === "string" && item !== "");
     const entries = Object.entries(data).map(([key, value]) => [key.toLowerCase(), texts(value)]);
@@ -42,18 +40,13 @@ export function parseDocument(saved: string): Document {
   }
 }
 
-/** What loregate writes is read without loading a parser. */
-function readSimpleFields(yaml: string): object | undefined {
-  const matches = yaml.split("\n").flatMap((line) => (line ? [SIMPLE_FIELD.exec(line)] : []));
-  if (matches.includes(null)) return undefined;
-  return Object.fromEntries(matches.map((match) => [match?.[1], match?.[2] ?? match?.[3]]));
-}
-
-export function frontMatter(fields: Record<string, string | undefined>): string {
+export function frontMatter(fields: Record<string, string | readonly string[] | undefined>): string {
   const isPlain = (value: string) =>
     /^[a-z][\w./-]*$/i.test(value) && !/^([a-f\d]+|true|false|null|yes|no|on|off|y|n)$/i.test(value);
-  const lines = Object.entries(fields).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key}: ${isPlain(value) ? value : JSON.stringify(value)}\n`,
-  );
+  const scalar = (value: string) => (isPlain(value) ? value : JSON.stringify(value));
+  const lines = Object.entries(fields).flatMap(([key, value]) => {
+    if (typeof value === "string") return `${key}: ${scalar(value)}\n`;
+    return value ? [`${key}:\n`, ...value.map((item) => `  - ${scalar(item)}\n`)] : [];
+  });
   return `---\n${lines.join("")}---\n`;
 }

@@ -1,43 +1,22 @@
 import { placeOf } from "../../graph/model.ts";
-import type { Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { ChatModel, isUnavailable } from "../../models/chat/model.ts";
 import { tally } from "../claim-counts.ts";
 import { Ledger } from "../claims/ledger.ts";
 import type { Claim } from "../claims/standing.ts";
 import { codeOf } from "../modules.ts";
+import { standingOf as standingOfNote } from "../notes/notes.ts";
 import { type Page, readPage } from "../pages/read.ts";
-import { eachPage, type Failure, failureOf, type Run } from "../run.ts";
+import { eachPage, failureOf, type Run } from "../run.ts";
 import { selectModules } from "../selection.ts";
 import { WORKSPACE } from "../shelves/find.ts";
 import { saveClaims } from "../writing/save.ts";
 import { attemptOf } from "../writing/write.ts";
 import { type Case, casesOf } from "./cases.ts";
+import { caseOfNote, notesIn, problemsOfNote } from "./notes.ts";
 import { Panel } from "./panel.ts";
+import type { Problem, VerifyReport } from "./report.ts";
 import { rewritten } from "./rewrite.ts";
-
-export interface Problem {
-  module: string;
-  /** The claim's place in its page. */
-  at: string;
-  /** "failed" is by the mechanical check. */
-  state: "lapsed" | "failed" | "contradicted";
-  text: string;
-  reason?: string;
-  /** The lines that contradict it, or that have changed. */
-  lines: string[];
-}
-
-export interface VerifyReport {
-  pages: number;
-  claims: Record<Tier, number>;
-  problems: Problem[];
-  /** The false claims that were taken out of generated pages, and what replaced them. */
-  corrections: { module: string; text: string; reason: string; replacement?: string }[];
-  verdicts: number;
-  notes: string[];
-  failures: Failure[];
-}
 
 /** Checks every claim of the pages that hold prose, has the verifiers judge them, and corrects generated pages. */
 export async function verifyWiki(run: Run, modules: readonly string[] = []): Promise<VerifyReport> {
@@ -46,9 +25,11 @@ export async function verifyWiki(run: Run, modules: readonly string[] = []): Pro
   const pages = await run.read((reading) => prosePages(reading, modules));
   const ids = pages.checkable.map(({ moduleId }) => moduleId);
   const failures = await eachPage(run, "verifying", ids, (id) => verification.verify(id));
+  const noted = await run.read((reading) => notesIn(reading, selectModules(reading, modules)).map((note) => caseOfNote(reading, note)));
+  if (noted.length > 0) failures.push(...(await eachPage(run, "verifying notes", ["notes"], (id) => verification.judgeAll(id, noted))));
   for (const [error, pages] of missed) failures.push(failureOf([...pages], error));
   const standing = await run.read((reading) =>
-    standingOf(prosePages(reading, modules).checkable, (page) => page.claimsIn()),
+    standingOf(reading, modules, prosePages(reading, modules).checkable, (page) => page.claimsIn()),
   );
   return { ...standing, corrections, verdicts: panel.calls, notes: [...pages.notes, ...panel.notes], failures };
 }
@@ -67,7 +48,7 @@ export async function checkWiki(reading: Reading, modules: readonly string[] = [
     checked.set(page, claims);
   }
   return {
-    ...standingOf(pages, (page) => checked.get(page) ?? []),
+    ...standingOf(reading, modules, pages, (page) => checked.get(page) ?? []),
     corrections: [],
     verdicts: 0,
     notes,
@@ -103,7 +84,7 @@ function isAboutUnindexedCode({ catalog, home }: Reading, { moduleId, sources }:
   return !hadLines && codeOf(catalog, moduleId, sources).length === 0;
 }
 
-function standingOf(pages: readonly Page[], claimsOf: (page: Page) => Claim[]) {
+function standingOf(reading: Reading, modules: readonly string[], pages: readonly Page[], claimsOf: (page: Page) => Claim[]) {
   const problems = pages.flatMap((page) =>
     claimsOf(page).flatMap(({ state, text, reason, firstLine, citations }): Problem[] => {
       if (state !== "lapsed" && state !== "failed" && state !== "contradicted") return [];
@@ -111,7 +92,13 @@ function standingOf(pages: readonly Page[], claimsOf: (page: Page) => Claim[]) {
       return [{ module: page.moduleId, at: placeOf(page.path, firstLine), state, text, reason, lines }];
     }),
   );
-  return { pages: pages.length, claims: tally(pages.flatMap(claimsOf)).tiers, problems };
+  const claims = tally(pages.flatMap(claimsOf)).tiers;
+  const notes = notesIn(reading, selectModules(reading, modules));
+  for (const note of notes) {
+    claims[standingOfNote(reading, note).tier]++;
+    problems.push(...problemsOfNote(reading, note));
+  }
+  return { pages: pages.length, noted: notes.length, claims, problems };
 }
 
 class Verification {
@@ -155,6 +142,11 @@ class Verification {
     if (kept.length === 0) ledger.noteFruitless(moduleId, attemptOf(page.writer ?? "", page.inputs ?? ""));
     const claims = kept.map(({ text, section, anchor: { key, subject, ...anchor } }) => ({ ...anchor, text, section }));
     if (await saveClaims(this.run, moduleId, claims)) this.corrections.push(...corrections);
+  }
+
+  /** For claims that are on no page, and so are never corrected. */
+  async judgeAll(name: string, cases: readonly Case[]): Promise<void> {
+    await this.#judge(name, cases);
   }
 
   #objectionTo(item: Case): string | undefined {
