@@ -49,7 +49,9 @@ export async function contentsOf(reading: Reading): Promise<Contents> {
   for (const id of [WORKSPACE, ...idsIn(tree)]) {
     const page = readPage(reading, id);
     if (!page || (id === WORKSPACE && page.lines.length === 0)) continue;
-    const markdown = withNotes(reading, page).lines.map(({ text }) => text).join("\n");
+    const markdown = withNotes(reading, page)
+      .lines.map(({ text }) => text)
+      .join("\n");
     // A note belongs to the page that raised it.
     const view = await pageView({ ...reading, caveats: new Caveats() }, page);
     const place =

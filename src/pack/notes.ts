@@ -29,7 +29,12 @@ export function withNotes(reading: Reading, plan: Plan, fit: (plan: Plan) => Pac
   const shown = pack.sections.map(({ item, form }): Shown => {
     const [, path = form.at, first = 1, last = Infinity] = /^(.+):(\d+)(?:-(\d+))?$/.exec(form.at ?? "") ?? [];
     const isOneLine = /:\d+$/.test(form.at ?? "");
-    return { path, first: Number(first), last: Number(isOneLine ? first : last), text: [item.title, ...(hasCode && item.kind === "wiki" ? [] : form.lines)].join("\n") };
+    return {
+      path,
+      first: Number(first),
+      last: Number(isOneLine ? first : last),
+      text: [item.title, ...(hasCode && item.kind === "wiki" ? [] : form.lines)].join("\n"),
+    };
   });
   // Search finds a note as it finds a page.
   const isQuoted = ({ file, about }: Note) =>
@@ -59,7 +64,12 @@ function names({ catalog }: Reading, text: string, { symbol, path, target }: Whe
   if (!holdsWord(text, symbol.name)) return false;
   const isOnlyOne = catalog.symbolsNamed(symbol.name).length === 1;
   const file = path.slice(path.lastIndexOf("/") + 1);
-  return isOnlyOne || text.split("\n").some((line) => holdsWord(line, symbol.qualifiedName) && (line.includes(path) || line.includes(`\`${file}`)));
+  return (
+    isOnlyOne ||
+    text
+      .split("\n")
+      .some((line) => holdsWord(line, symbol.qualifiedName) && (line.includes(path) || line.includes(`\`${file}`)))
+  );
 }
 
 function holdsWord(text: string, word: string): boolean {

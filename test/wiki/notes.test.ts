@@ -21,7 +21,8 @@ const SHOP = {
   "oven.py": "def bake():\n    return 180\n",
 };
 const TEXT = "Refunds must stay idempotent: the provider retries";
-const add = async (home, text, ...rest) => JSON.parse(await loregate(home, "note", "add", text, "--json", "--about", ...rest));
+const add = async (home, text, ...rest) =>
+  JSON.parse(await loregate(home, "note", "add", text, "--json", "--about", ...rest));
 const list = async (home, ...target) => JSON.parse(await loregate(home, "note", "list", ...target, "--json")).notes;
 
 describe("a note", () => {
@@ -35,7 +36,12 @@ describe("a note", () => {
   });
 
   test("is in each pack that quotes or names its target, once, and in no other", async () => {
-    for (const [intent, target] of [["explain", "refund"], ["explain", "complain"], ["impact", "refund"], ["task", "the provider retries"]]) {
+    for (const [intent, target] of [
+      ["explain", "refund"],
+      ["explain", "complain"],
+      ["impact", "refund"],
+      ["task", "the provider retries"],
+    ]) {
       const pack = await ask("context_pack", { intent, target });
       expect(pack.sections[0]).toMatchObject({ kind: "note", content: TEXT, verification_tier: "none" });
       expect(JSON.stringify(pack.sections).split("idempotent")).toHaveLength(2);
@@ -54,8 +60,13 @@ describe("a note", () => {
   });
 
   test("follows its function to another file", async () => {
-    writeFiles(roots.shop, { "billing.py": "def invoice():\n    return 1\n", "money/back.py": `# Moved.\n\n\n${REFUND}` });
-    expect(await list(home, "refund")).toEqual([{ id, text: TEXT, about: ["shop/money/back.py#refund"], state: "current" }]);
+    writeFiles(roots.shop, {
+      "billing.py": "def invoice():\n    return 1\n",
+      "money/back.py": `# Moved.\n\n\n${REFUND}`,
+    });
+    expect(await list(home, "refund")).toEqual([
+      { id, text: TEXT, about: ["shop/money/back.py#refund"], state: "current" },
+    ]);
     expect(await notesIn("explain", "refund")).toMatchObject([{ content: TEXT }]);
     expect(await readIndex(openHome(home), (reading) => currentNotes(reading, "shop"))).toMatchObject([{ id }]);
   });
@@ -66,9 +77,14 @@ describe("a note", () => {
       return (await list(home))[0].state;
     };
     expect(await change("40")).toBe("lapsed");
-    expect(await notesIn("explain", "refund")).toMatchObject([{ content: expect.stringContaining("\nLapsed: its lines") }]);
+    expect(await notesIn("explain", "refund")).toMatchObject([
+      { content: expect.stringContaining("\nLapsed: its lines") },
+    ]);
     expect(await readIndex(openHome(home), (reading) => currentNotes(reading, "shop"))).toEqual([]);
-    expect(await run(home, ["wiki", "verify", "--check"])).toMatchObject({ status: 1, stdout: expect.stringContaining(TEXT) });
+    expect(await run(home, ["wiki", "verify", "--check"])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining(TEXT),
+    });
 
     expect(await verifyWiki(runOn(home))).toMatchObject({ problems: [], claims: { local: 1 } });
     expect(await notesIn("explain", "refund")).toMatchObject([{ content: TEXT, verification_tier: "local" }]);
@@ -97,7 +113,9 @@ test("a shared note is Markdown without secrets, and reaches a colleague whose c
   const { home, roots } = await indexed({ shop: SHOP });
   await add(home, "Try it with DB_PASSWORD=tulip\n---\nOnly at night", "oven.py:1-2", "billing.py", "--shared");
   const folder = path.join(roots.shop, "wiki-output/private/shop/_notes");
-  expect(readFileSync(path.join(folder, readdirSync(folder)[0]), "utf8")).toContain("DB_PASSWORD=[redacted:password]\n---\n");
+  expect(readFileSync(path.join(folder, readdirSync(folder)[0]), "utf8")).toContain(
+    "DB_PASSWORD=[redacted:password]\n---\n",
+  );
   writeFiles(folder, { "typed.md": "---\r\nabout: invoice\r\n---\r\nNumbers have no gaps.\r\n" });
   commitAll(roots.shop);
 
@@ -115,7 +133,10 @@ test("a shared note is Markdown without secrets, and reaches a colleague whose c
 
 test("notes, pages and records that tell of a hidden repository are hidden with it", async () => {
   const payroll = { "pay.py": "def salary():\n    return 1\n" };
-  const { home, ask } = await indexed({ shop: SHOP, payroll }, { policy: { repos: { payroll: { allow: ["local"] } } } });
+  const { home, ask } = await indexed(
+    { shop: SHOP, payroll },
+    { policy: { repos: { payroll: { allow: ["local"] } } } },
+  );
   const { file } = await add(home, "Bonus day doubles this", "refund", "salary");
   await add(home, "The bonus is secret", "salary");
   writeFiles(home, {

@@ -30,12 +30,21 @@ export default function note(command: Command): void {
       await updateIndex(home, {});
       const saved = await read(home, (reading) => addNote(reading, text, options.about, { isShared: options.shared }));
       await updateIndex(home, { changes: { [OWN_WIKI]: "all", [saved.root]: "all" } });
-      const [added] = await read(home, (reading) => viewsOf(reading, allNotes(reading).filter(({ id }) => id === saved.id)));
+      const [added] = await read(home, (reading) =>
+        viewsOf(
+          reading,
+          allNotes(reading).filter(({ id }) => id === saved.id),
+        ),
+      );
       if (!added) {
         const hint = "Check that git and `exclude` do not leave it out, and that it names no hidden repository.";
         throw new LoregateError("invalid_arguments", `${saved.file} was written, but is not served.`, hint);
       }
-      printReport({ ...added, file: saved.file }, options, () => `Noted ${saved.id} on ${added.about.join(", ")}, in ${saved.file}`);
+      printReport(
+        { ...added, file: saved.file },
+        options,
+        () => `Noted ${saved.id} on ${added.about.join(", ")}, in ${saved.file}`,
+      );
     });
 
   command
@@ -46,9 +55,17 @@ export default function note(command: Command): void {
     .action(async (target: string | undefined, options: { json?: boolean }) => {
       const home = homeOf(command);
       await updateIndex(home, {});
-      const notes = await read(home, (reading) => viewsOf(reading, target ? notesOn(reading, target) : allNotes(reading)));
-      const entries = notes.map(({ id, state, about, text }) => `${id}  ${state}  ${about.join(", ")}\n${text.replace(/^/gm, "  ")}`);
-      printReport({ notes }, options, () => entries.join("\n") || 'No notes. Add one: loregate note add "…" --about TARGET');
+      const notes = await read(home, (reading) =>
+        viewsOf(reading, target ? notesOn(reading, target) : allNotes(reading)),
+      );
+      const entries = notes.map(
+        ({ id, state, about, text }) => `${id}  ${state}  ${about.join(", ")}\n${text.replace(/^/gm, "  ")}`,
+      );
+      printReport(
+        { notes },
+        options,
+        () => entries.join("\n") || 'No notes. Add one: loregate note add "…" --about TARGET',
+      );
     });
 
   command
@@ -65,7 +82,12 @@ export default function note(command: Command): void {
 }
 
 function viewsOf(reading: Reading, notes: readonly Note[]) {
-  return notes.map((one) => ({ id: one.id, text: one.text, about: targetsOf(one), state: standingOf(reading, one).state }));
+  return notes.map((one) => ({
+    id: one.id,
+    text: one.text,
+    about: targetsOf(one),
+    state: standingOf(reading, one).state,
+  }));
 }
 
 /** Agents run this command, so it sees what they see on stdio. */

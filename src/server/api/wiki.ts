@@ -68,7 +68,10 @@ export async function pageView(reading: Reading, page: Page): Promise<PageView> 
   const code = codeOf(reading.catalog, moduleId, page.sources);
   await noteAge(reading, page);
   if (page.problem) reading.caveats.note(`The front matter was not read: ${page.problem}.`);
-  const doc = documentOf(markedText(withNotes(reading, page), claims), linkFinder(reading, page.path, code[0] ?? moduleId));
+  const doc = documentOf(
+    markedText(withNotes(reading, page), claims),
+    linkFinder(reading, page.path, code[0] ?? moduleId),
+  );
   const decisions = decisionsFor(reading, { paths: [moduleId, ...code] }).map(decisionRow);
   return {
     id: moduleId,

@@ -40,7 +40,8 @@ export function anchorOf(reading: Reading, subject: Subject): NoteAnchor {
     const { first, last, hash, opening, copies, symbol = "" } = spanAt(reading, file, lines.first, lines.last);
     return { about: placeOf(file.path, first, last), seen: `lines ${hash} ${opening} ${copies} ${symbol}`.trim() };
   }
-  if (subject.kind === "file") return { about: file.path, seen: `file ${printOf(sourceLines(reading, file))} ${file.lines}` };
+  if (subject.kind === "file")
+    return { about: file.path, seen: `file ${printOf(sourceLines(reading, file))} ${file.lines}` };
   const { node } = subject;
   const prints = `${symbolPrint(reading, node)} ${namelessPrint(reading, node)}`;
   const namesakes = namesakesOf(reading.catalog, file.path, node.qualifiedName).length;
@@ -69,7 +70,10 @@ function findFile(reading: Reading, path: string, [print, lineCount]: string[]):
   const isSame = (file: IndexedFile) => printOf(sourceLines(reading, file)) === print;
   const moved = () => {
     const all = catalog.filesUnder(catalog.repoOf(path)?.name ?? path);
-    return all.filter(({ lines }) => lines === Number(lineCount)).slice(0, MAX_CANDIDATES).find(isSame);
+    return all
+      .filter(({ lines }) => lines === Number(lineCount))
+      .slice(0, MAX_CANDIDATES)
+      .find(isSame);
   };
   const file = catalog.file(path) ?? moved();
   if (!file) return gone(path, path);
@@ -81,9 +85,16 @@ function findLines(reading: Reading, about: string, [hash = "", opening, copies,
   const numbers = { first: Number(first), last: Number(last), opening: Number(opening), copies: Number(copies) };
   const span: Span = { path, hash, symbol: name.join(" ") || undefined, ...numbers };
   const found = locate(reading, span);
-  if (found) return { target: placeOf(found.path, found.first, found.last), path: found.path, lines: found, isUnchanged: () => true };
+  if (found)
+    return {
+      target: placeOf(found.path, found.first, found.last),
+      path: found.path,
+      lines: found,
+      isUnchanged: () => true,
+    };
   const namesakes = namesakesOf(reading.catalog, path, span.symbol ?? "");
-  const around = namesakes.find(({ file }) => file.path === path) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  const around =
+    namesakes.find(({ file }) => file.path === path) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
   return around ? atSymbol(around, () => false) : gone(about, path);
 }
 

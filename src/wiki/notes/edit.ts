@@ -27,12 +27,20 @@ export interface SavedNote {
 }
 
 /** Saying the same of the same code again makes no second note: it ties the first to the lines as they are now. */
-export function addNote(reading: Reading, written: string, targets: readonly string[], { isShared = false } = {}): SavedNote {
+export function addNote(
+  reading: Reading,
+  written: string,
+  targets: readonly string[],
+  { isShared = false } = {},
+): SavedNote {
   const { catalog, home, settings } = reading;
   const text = maskProse(written.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "")).trim();
   if (text === "") throw invalid("The note has no text.", "Give what you learnt as the first argument, in quotes.");
   if (text.length > MAX_NOTE_CHARS)
-    throw invalid(`A note holds at most ${MAX_NOTE_CHARS} characters.`, "Shorten it, or write a page or a decision record.");
+    throw invalid(
+      `A note holds at most ${MAX_NOTE_CHARS} characters.`,
+      "Shorten it, or write a page or a decision record.",
+    );
   if (targets.length > MAX_TARGETS)
     throw invalid(`A note has at most ${MAX_TARGETS} targets.`, "Name the file or the folder that holds them.");
 
@@ -51,10 +59,15 @@ export function addNote(reading: Reading, written: string, targets: readonly str
     isInRepo && earlier && isUnder(repo.name, earlier.file.path)
       ? diskPath(repo, earlier.file.path)
       : path.join(wiki, "private", repo.name, NOTES_FOLDER, `${id}.md`);
-  const fields = { about: places, seen: anchors.map(({ seen = "" }) => seen), date: new Date().toISOString().slice(0, 10) };
+  const fields = {
+    about: places,
+    seen: anchors.map(({ seen = "" }) => seen),
+    date: new Date().toISOString().slice(0, 10),
+  };
   writeFileAtomically(file, `${frontMatter(fields)}\n${text}\n`);
   // Two copies would drift apart.
-  if (isInRepo) rmSync(path.join(ownWikiFolder(home, settings), "private", repo.name, NOTES_FOLDER, `${id}.md`), { force: true });
+  if (isInRepo)
+    rmSync(path.join(ownWikiFolder(home, settings), "private", repo.name, NOTES_FOLDER, `${id}.md`), { force: true });
   return { id, file, root: isInRepo ? repo.name : OWN_WIKI };
 }
 
@@ -68,9 +81,14 @@ export function removeNote(reading: Reading, id: string): string[] {
       .map((file) => ({ shelf, file, onDisk: path.join(shelf.folder, file.slice(shelf.prefix.length)) })),
   );
   if (copies.length === 0)
-    throw new LoregateError("not_found", `There is no note "${id.slice(0, 80)}".`, "`loregate note list` shows the ids.");
+    throw new LoregateError(
+      "not_found",
+      `There is no note "${id.slice(0, 80)}".`,
+      "`loregate note list` shows the ids.",
+    );
   const included = copies.find(({ shelf }) => !shelf.isOwn && !shelf.repo);
-  if (included) throw invalid(`The note ${id} is in an included wiki, which is only read.`, `Delete ${included.onDisk} yourself.`);
+  if (included)
+    throw invalid(`The note ${id} is in an included wiki, which is only read.`, `Delete ${included.onDisk} yourself.`);
   for (const { onDisk } of copies) rmSync(onDisk, { force: true });
   return copies.map(({ file }) => repoNameOf(file));
 }
@@ -84,7 +102,14 @@ export function notesOn(reading: Reading, target: string): Note[] {
   const lines = subject.kind === "symbol" ? { first: subject.node.firstLine, last: subject.node.lastLine } : undefined;
   const path = pathOfSubject(subject);
   const overlaps = ({ about }: Note) =>
-    about.some((place) => place.path === path && lines && place.lines && place.lines.first <= lines.last && lines.first <= place.lines.last);
+    about.some(
+      (place) =>
+        place.path === path &&
+        lines &&
+        place.lines &&
+        place.lines.first <= lines.last &&
+        lines.first <= place.lines.last,
+    );
   return [...new Set([...notesUnder(reading, path).filter((note) => !lines || overlaps(note)), ...orphans])];
 }
 

@@ -50,10 +50,14 @@ export function allNotes(reading: Reading): Note[] {
   // The files that a note is about are not quoted, so the answer need not say that the index is behind on them.
   const quiet = { ...reading, screen: undefined, caveats: new Caveats() };
   const found = shelvesOf(reading).flatMap((shelf) =>
-    catalog.filesAt(catalog.pathsStarting(shelf.prefix).filter(isNoteFile)).flatMap((file) => readNote(quiet, shelf, file) ?? []),
+    catalog
+      .filesAt(catalog.pathsStarting(shelf.prefix).filter(isNoteFile))
+      .flatMap((file) => readNote(quiet, shelf, file) ?? []),
   );
   // A note that was shared is in the home's wiki and in the repository's.
-  const notes = [...new Map(found.toReversed().map((note) => [note.id, note])).values()].sort((a, b) => compareText(a.id, b.id));
+  const notes = [...new Map(found.toReversed().map((note) => [note.id, note])).values()].sort((a, b) =>
+    compareText(a.id, b.id),
+  );
   notesByCatalog.set(catalog, notes);
   return notes;
 }
@@ -114,7 +118,10 @@ function readNote(reading: Reading, shelf: Shelf, file: IndexedFile): Note | und
   // A colleague's clone may go by another name.
   const repo = shelf.repo ?? keptUnder;
   const renamed = (about: string) => (repoNameOf(about) === keptUnder ? repo + about.slice(keptUnder.length) : about);
-  const anchors = (fields.about ?? [repo]).map((about, index) => ({ about: renamed(about), seen: fields.seen?.[index] }));
+  const anchors = (fields.about ?? [repo]).map((about, index) => ({
+    about: renamed(about),
+    seen: fields.seen?.[index],
+  }));
   const text = body.trim();
   const isHidden = anchors.some(({ about }) => !catalog.isVisible(about)) || namesHidden(text, catalog.hidden);
   if (text === "" || isHidden || catalog.repoOf(repo)?.kind !== "repository") return undefined;

@@ -13,7 +13,8 @@ export function withNotes(reading: Reading, page: Page): Page {
   if (notes.length === 0) return page;
   const words = wordingFor(reading.settings.wiki.language);
   const depth = ({ about }: Note) => Math.min(...about.map(({ path }) => path.split("/").length));
-  const inside = (target: string) => (isUnder(page.moduleId, target) && target.slice(page.moduleId.length + 1)) || target;
+  const inside = (target: string) =>
+    (isUnder(page.moduleId, target) && target.slice(page.moduleId.length + 1)) || target;
   const items = notes
     .sort((a, b) => depth(a) - depth(b))
     .slice(0, MAX_NOTES)

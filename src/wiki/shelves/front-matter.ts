@@ -29,8 +29,7 @@ export function parseDocument(saved: string): Document {
   const offset = text.slice(0, text.length - body.length).split("\n").length - 1;
   if (!/^(ya?ml)?$/i.test(language)) return { fields: {}, body, offset, problem: `it is ${language}, not YAML` };
   try {
-    const data =
-      load(yaml, { schema: FAILSAFE_SCHEMA }) ?? {};
+    const data = load(yaml, { schema: FAILSAFE_SCHEMA }) ?? {};
     if (!isJsonObject(data)) return asItIs;
     const texts = (value: unknown) => [value].flat().filter((item) => typeof item === "string" && item !== "");
     const entries = Object.entries(data).map(([key, value]) => [key.toLowerCase(), texts(value)]);

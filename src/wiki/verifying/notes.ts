@@ -25,7 +25,12 @@ export function problemsOfNote(reading: Reading, note: Note): Problem[] {
   const { problem, subject } = caseOfNote(reading, note).anchor;
   const { state, doubt } = standingOf(reading, note);
   const verdict = decidingVerdict(Ledger.ifPresent(reading.home)?.verdicts(subject) ?? []);
-  const where = { module: repoNameOf(note.about[0]?.path ?? ""), at: note.file.path, text: note.text, lines: targetsOf(note) };
+  const where = {
+    module: repoNameOf(note.about[0]?.path ?? ""),
+    at: note.file.path,
+    text: note.text,
+    lines: targetsOf(note),
+  };
   if (verdict?.finding === "contradicted") return [{ ...where, state: "contradicted", reason: verdict.reason }];
   if (state === "lapsed") return [{ ...where, state, reason: `${doubt} If it still holds, add it again.` }];
   return problem ? [{ ...where, state: "failed", reason: problem }] : [];

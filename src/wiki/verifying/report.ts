@@ -25,4 +25,3 @@ export interface VerifyReport {
   notes: string[];
   failures: Failure[];
 }
-

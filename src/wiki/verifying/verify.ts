@@ -25,8 +25,11 @@ export async function verifyWiki(run: Run, modules: readonly string[] = []): Pro
   const pages = await run.read((reading) => prosePages(reading, modules));
   const ids = pages.checkable.map(({ moduleId }) => moduleId);
   const failures = await eachPage(run, "verifying", ids, (id) => verification.verify(id));
-  const noted = await run.read((reading) => notesIn(reading, selectModules(reading, modules)).map((note) => caseOfNote(reading, note)));
-  if (noted.length > 0) failures.push(...(await eachPage(run, "verifying notes", ["notes"], (id) => verification.judgeAll(id, noted))));
+  const noted = await run.read((reading) =>
+    notesIn(reading, selectModules(reading, modules)).map((note) => caseOfNote(reading, note)),
+  );
+  if (noted.length > 0)
+    failures.push(...(await eachPage(run, "verifying notes", ["notes"], (id) => verification.judgeAll(id, noted))));
   for (const [error, pages] of missed) failures.push(failureOf([...pages], error));
   const standing = await run.read((reading) =>
     standingOf(reading, modules, prosePages(reading, modules).checkable, (page) => page.claimsIn()),
@@ -84,7 +87,12 @@ function isAboutUnindexedCode({ catalog, home }: Reading, { moduleId, sources }:
   return !hadLines && codeOf(catalog, moduleId, sources).length === 0;
 }
 
-function standingOf(reading: Reading, modules: readonly string[], pages: readonly Page[], claimsOf: (page: Page) => Claim[]) {
+function standingOf(
+  reading: Reading,
+  modules: readonly string[],
+  pages: readonly Page[],
+  claimsOf: (page: Page) => Claim[],
+) {
   const problems = pages.flatMap((page) =>
     claimsOf(page).flatMap(({ state, text, reason, firstLine, citations }): Problem[] => {
       if (state !== "lapsed" && state !== "failed" && state !== "contradicted") return [];
