@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { Database, SqlValue } from "../base/sqlite.ts";
 import { IN_LIST } from "../base/sqlite.ts";
-import type { DefinitionKind } from "../languages/facts.ts";
+import type { Thing } from "../wiring/findings.ts";
+import { shortNameOf } from "../wiring/thing-names.ts";
 import { connect } from "./connection.ts";
 import {
   fileIdOf,
@@ -9,6 +10,7 @@ import {
   type IndexedFile,
   inFile,
   isFileNode,
+  NO_PARENT,
   type NodeId,
   nodeId,
   pathRange,
@@ -20,9 +22,9 @@ const FILES =
   "SELECT id, repo_id AS repoId, path, hash, lines, language, source, role, dirty, doc, generation FROM files";
 const SYMBOLS = `SELECT id, parent, name, qualified_name AS qualifiedName, kind, line, first_line AS firstLine,
   last_line AS lastLine, signature, doc, exported FROM symbols`;
+const STARTING = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE";
 
 interface SymbolRow extends Omit<GraphNode, "doc" | "exported" | "file"> {
-  kind: DefinitionKind;
   doc: string | null;
   exported: number;
 }
@@ -168,7 +170,7 @@ export class Catalog {
   /** A file's definitions in the order of its text, outer before inner. */
   symbolsIn(file: IndexedFile): GraphNode[] {
     const range = [nodeId(file.id), nodeId(file.id + 1)];
-    return this.symbolsWhere("id > ? AND id < ? ORDER BY first_line, last_line DESC, line, name", ...range);
+    return this.symbolsWhere("id > ? AND id < ? AND parent ORDER BY first_line, last_line DESC, line, name", ...range);
   }
 
   /** A file's definitions that nothing but a namespace holds, in the order of its text. */
@@ -200,7 +202,18 @@ export class Catalog {
 
   /** The definitions of exactly this short name. */
   symbolsNamed(name: string): GraphNode[] {
-    return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1", name);
+    return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1 AND parent", name);
+  }
+
+  /** Each file's node of the things that have this key (`thingKey`). */
+  things(key: string): GraphNode[] {
+    return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1 AND NOT parent", key);
+  }
+
+  /** The same for all keys that start and end so. */
+  thingsStarting(prefix: string, ending = ""): GraphNode[] {
+    const condition = `${STARTING} AND NOT parent AND substr(name, length(name) - length(?2) + 1) = ?2`;
+    return this.symbolsWhere(condition, prefix, ending);
   }
 
   /** The names of these definitions: much cheaper than their nodes. */
@@ -210,19 +223,18 @@ export class Catalog {
 
   /** The first names that start so, in any case: for finding words, and not to be shown. */
   namesStarting(prefix: string, limit: number): string[] {
-    const query = `SELECT DISTINCT name COLLATE NOCASE FROM symbols
-      WHERE name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE ORDER BY 1 LIMIT ?2`;
+    const query = `SELECT DISTINCT name COLLATE NOCASE FROM symbols WHERE ${STARTING} AND parent ORDER BY 1 LIMIT ?2`;
     return this.db.column<string>(query, prefix, limit);
   }
 
   symbolsStarting(prefix: string, limit: number): GraphNode[] {
-    const condition = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE LIMIT ?2";
+    const condition = `${STARTING} AND parent LIMIT ?2`;
     return this.symbolsWhere(condition, prefix, limit);
   }
 
   /** The definition of that id, and then those whose names lie on these lines of its file. */
   symbolsOn(file: { id: number }, first: number, last: number, owner: NodeId): GraphNode[] {
-    const condition = `${inFile("id", "?1")} AND (id = ?2 OR line BETWEEN ?3 AND ?4) ORDER BY id != ?2, line, name`;
+    const condition = `${inFile("id", "?1")} AND parent AND (id = ?2 OR line BETWEEN ?3 AND ?4) ORDER BY id != ?2, line, name`;
     return this.symbolsWhere(condition, file.id, owner, first, last);
   }
 
@@ -235,7 +247,7 @@ export class Catalog {
   /** The definition whose name is on that line, or else the innermost one around it. */
   symbolAt(file: IndexedFile, line: number): GraphNode | undefined {
     return this.symbolsWhere(
-      `id > ?1 AND id < ?2 AND first_line <= ?3 AND last_line >= ?3
+      `id > ?1 AND id < ?2 AND parent AND first_line <= ?3 AND last_line >= ?3
        ORDER BY line = ?3 DESC, kind = 'operation',
          line = ?3 AND parent IN (SELECT id FROM symbols WHERE id > ?1 AND id < ?2 AND line = ?3),
          last_line - first_line, name LIMIT 1`,
@@ -250,6 +262,7 @@ export class Catalog {
     this.filesById(rows.map(({ id }) => fileIdOf(id)));
     return rows.flatMap((row) => {
       const file = this.#files.get(fileIdOf(row.id));
+      if (row.parent === NO_PARENT) row.name = shortNameOf(row.kind as Thing, row.qualifiedName);
       return file ? { ...row, file, doc: row.doc || undefined, exported: row.exported === 1 } : [];
     });
   }
@@ -283,5 +296,8 @@ export function fileNode(file: IndexedFile): GraphNode {
 
 /** A target that names exactly this node. */
 export function targetOf(node: GraphNode): string {
+  if (node.parent === NO_PARENT) {
+    return `${repoNameOf(node.file.path)}#${node.kind === "field" ? "field:" : ""}${node.qualifiedName}`;
+  }
   return node.kind === "file" ? node.file.path : `${node.file.path}:${node.line}`;
 }

@@ -35,11 +35,16 @@ export const EDGE_KINDS: Record<EdgeKind, EdgeTraits> = {
   imports: { shown: true, affected: "always", ties: true },
   depends_on: { shown: true, affected: "always", ties: true },
   overrides: { shown: false, affected: "itself", ties: false },
+  // These two run from a thing to the definition that stands for it, or runs for it. things/uses.ts turns them round.
+  mapped_to: { shown: false, affected: "itself", ties: false },
+  delivered_to: { shown: false, affected: "itself", ties: false },
 };
 
-export type ShownKind = Exclude<EdgeKind, "overrides">;
+export type ShownKind = Exclude<EdgeKind, "overrides" | "mapped_to" | "delivered_to">;
 
-export const ALL_KINDS = Object.keys(EDGE_KINDS) as EdgeKind[];
+export const STORED_KINDS = Object.keys(EDGE_KINDS) as EdgeKind[];
+/** Those that a traversal follows. */
+export const ALL_KINDS: EdgeKind[] = STORED_KINDS.filter((kind) => kind !== "mapped_to" && kind !== "delivered_to");
 
 export function kindsThat(holds: (traits: EdgeTraits) => unknown): EdgeKind[] {
   return ALL_KINDS.filter((kind) => holds(EDGE_KINDS[kind]));

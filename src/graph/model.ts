@@ -1,5 +1,6 @@
 import type { FileRole } from "../base/file-roles.ts";
 import type { Definition, DefinitionKind, EdgeKind } from "../languages/facts.ts";
+import type { Thing } from "../wiring/findings.ts";
 
 export interface Repo {
   id: number;
@@ -64,8 +65,15 @@ export function isFileNode(id: NodeId): boolean {
 export interface GraphNode extends Omit<Definition, "key" | "parent" | "kind"> {
   id: NodeId;
   parent: NodeId;
-  kind: DefinitionKind | "file";
+  kind: DefinitionKind | Thing | "file";
   file: IndexedFile;
+}
+
+/** The parent of a thing: a variable, table, topic or the like, which is known by its name and lies in no one file. */
+export const NO_PARENT = 0;
+
+export function isThing({ parent }: GraphNode): boolean {
+  return parent === NO_PARENT;
 }
 
 export interface Edge {

@@ -6,12 +6,13 @@ import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
 import { ALL_KINDS, SHOWN_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, overrideLine, pathUsesOf } from "./guesses.ts";
-import type { GraphNode } from "./model.ts";
+import { type GraphNode, isThing } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./relations.ts";
 import type { Direction } from "./store.ts";
 import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
+import { indirectUses } from "./things/uses.ts";
 
 export interface Neighbor extends Relation {
   direction: Direction;
@@ -75,12 +76,15 @@ export async function stepFrom(
   const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
   const classes = direction === "in" && kinds.includes("calls") ? await classesBuiltBy(reading, nodes) : [];
   const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
-  return lookUp(reading, [...edges, ...constructions]);
+  const direct = lookUp(reading, [...edges, ...constructions]);
+  const things = direction === "in" ? nodes.filter(isThing) : [];
+  const indirect = things.length > 0 ? await indirectUses(reading, things, direct) : [];
+  return [...direct, ...indirect.filter(({ kind }) => kinds.includes(kind))];
 }
 
 async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Direction, kinds: EdgeKind[]) {
   const relations = await stepFrom(reading, nodes, direction, kinds);
-  if (!kinds.includes("calls")) return relations;
+  if (!kinds.includes("calls") || nodes.some(isThing)) return relations;
   if (direction === "in") {
     await noteHandled(reading, nodes);
     return [...relations, ...(await callsThroughBases(reading, nodes)), ...(await callsByName(reading, nodes))];

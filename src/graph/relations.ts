@@ -1,6 +1,7 @@
 import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
-import { compareText, type Edge, type GraphNode, placeOf } from "./model.ts";
+import { compareText, type Edge, type GraphNode, isThing, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
+import { copiesOfThing } from "./things/copies.ts";
 
 /** An edge with both of its ends looked up. */
 export interface Relation extends Omit<Edge, "source" | "target"> {
@@ -17,19 +18,20 @@ export const MAX_EDGES = 20_000;
 
 const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
 
-/** Edges with an end that the caller may not see are left out. */
+/** Edges with an end that the caller may not see are left out. All copies of a thing become one. */
 export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Relation[] {
   if (edges.length >= MAX_EDGES) caveats.note(`Only ${MAX_EDGES} edges of a level were followed; narrow the target.`);
   const nodes = catalog.nodes(edges.flatMap(({ source, target }) => [source, target]));
+  const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
   return edges.flatMap((edge) => {
     const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
-    return source && target ? { ...edge, source, target } : [];
+    return source && target ? { ...edge, source: standing(source), target: standing(target) } : [];
   });
 }
 
 /** A method that overrides another `extends` it, and one that fills in an interface's `implements` it. */
 export function shownKind({ catalog }: Reading, { kind, target }: Relation): ShownKind {
-  if (kind !== "overrides") return kind;
+  if (kind !== "overrides") return kind as ShownKind;
   const owner = catalog.node(target.parent)?.kind;
   return owner === "interface" || owner === "trait" ? "implements" : "extends";
 }

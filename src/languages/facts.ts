@@ -83,6 +83,8 @@ export type EdgeKind =
   | "handles"
   | "invokes"
   | "overrides"
+  | "mapped_to"
+  | "delivered_to"
   | "declares"
   | "reads"
   | "writes"

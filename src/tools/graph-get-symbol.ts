@@ -1,8 +1,11 @@
 import * as z from "zod";
-import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
+import { distinct } from "../base/collections.ts";
+import { type GraphNode, type IndexedFile, isThing, placeOf } from "../graph/model.ts";
+import { stepFrom } from "../graph/neighbors.ts";
 import { basisOf, citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { numberedLines } from "../graph/source.ts";
+import { byImportance, siteOf } from "../graph/relations.ts";
+import { numberedLines, sourceRange } from "../graph/source.ts";
 import { isChoice, type Lines, type Subject } from "../graph/targets/resolve.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
@@ -11,6 +14,7 @@ import { resolveInGraph } from "./target.ts";
 
 /** How many lines to show on each side of a line that is in no definition. */
 const CONTEXT_LINES = 10;
+const MAX_STATEMENT_LINES = 80;
 const MAX_OUTLINE_FILES = 300;
 const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
 
@@ -19,9 +23,12 @@ export const graphGetSymbol = defineTool({
   description:
     "Read code without opening files: a symbol's line-numbered source, the outline of a file or module, or a range of lines (path:10-40).",
   input: z.object({ target: z.string().trim().min(1) }),
-  run({ target }, reading) {
+  async run({ target }, reading) {
     const subject = resolveInGraph(reading, target);
     if (isChoice(subject)) return choiceDraft(subject, { symbols: [] });
+    if (subject.kind === "symbol" && isThing(subject.node)) {
+      return { fields: { symbols: [] }, parts: await declarationsOf(reading, subject.node) };
+    }
     if (subject.kind !== "module") return { fields: { symbols: [] }, parts: partsOf(reading, subject) };
     return { fields: { symbols: [] }, ...moduleOutline(reading, subject.id) };
   },
@@ -42,6 +49,34 @@ function partsOf(reading: Reading, subject: Subject & { kind: "symbol" | "file" 
   if (lines) return [excerpt(reading, file, { first: lines.first - CONTEXT_LINES, last: lines.last + CONTEXT_LINES })];
   const outline = outlineOf(reading, file).map((node) => entry(reading, node, false));
   return outline.length > 0 ? outline : [excerpt(reading, file, { first: 1, last: file.lines })];
+}
+
+/** The lines that create, set or map a thing. */
+async function declarationsOf(reading: Reading, thing: GraphNode): Promise<Part[]> {
+  const { qualifiedName: symbol, kind } = thing;
+  const declarations = (await stepFrom(reading, [thing], "in", ["declares"])).filter(({ possible }) => !possible);
+  if (declarations.length === 0)
+    reading.caveats.note(`Nothing indexed declares ${symbol}. graph_neighbors lists its uses.`);
+  return distinct(declarations.sort(byImportance), siteOf).map(({ source: { file }, line }) => {
+    const last =
+      kind === "table" ? endOfStatement(sourceRange(reading, file, line, line + MAX_STATEMENT_LINES)) + line : line;
+    return {
+      list: "symbols",
+      value: { symbol, kind, at: placeOf(file.path, line, last) },
+      body: { field: "source", lines: numberedLines(reading, file, line, last) },
+      evidence: [citeFile(reading.catalog, file)],
+    };
+  });
+}
+
+/** The offset of the line on which the first line's round brackets close. */
+function endOfStatement(lines: readonly string[]): number {
+  let open = 0;
+  const end = lines.findIndex((line) => {
+    open += line.split("(").length - line.split(")").length;
+    return open <= 0;
+  });
+  return Math.max(0, end);
 }
 
 function outlineOf({ catalog }: Reading, file: IndexedFile): GraphNode[] {

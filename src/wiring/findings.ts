@@ -5,6 +5,8 @@ export const HOLE = "{}";
 export const ANY_METHOD = "ANY";
 /** Makes a match by the method's name alone, which is never certain. */
 export const ANY_SERVICE = "*";
+/** The medium of events that never leave their process. */
+export const IN_PROCESS = "process";
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 /** A definition in any file. */
@@ -126,6 +128,8 @@ export interface NamedUse {
   handler?: Handler;
   /** The default with which a setting is read. */
   fallback?: string;
+  /** What carries a topic, such as "kafka". Two repositories share a topic only over the same one. */
+  medium?: string;
 }
 
 /** A method that generated code may have named after an operation. */

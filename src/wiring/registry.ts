@@ -19,6 +19,8 @@ export * from "./frameworks/grpc.ts";
 export * from "./frameworks/hono.ts";
 export * from "./frameworks/http-clients.ts";
 export * from "./frameworks/jax-rs.ts";
+export * from "./frameworks/jpa.ts";
+export * from "./frameworks/kafkajs.ts";
 export * from "./frameworks/koa.ts";
 export * from "./frameworks/nest.ts";
 export * from "./frameworks/net-http.ts";

@@ -1,5 +1,5 @@
 import type { Catalog } from "../catalog.ts";
-import { ALL_KINDS } from "../edge-kinds.ts";
+import { STORED_KINDS } from "../edge-kinds.ts";
 import { fileIdOf, KEYS_PER_FILE, type NodeId } from "../model.ts";
 
 export const CONSTRAINTS = {
@@ -8,7 +8,7 @@ export const CONSTRAINTS = {
 };
 export const INDEXES = { loregate_name: "FOR (node:Loregate) ON (node.name)" };
 
-export const OWN_TYPES = [...ALL_KINDS.map((kind) => kind.toUpperCase()), "DEFINED_IN", "PART_OF"].join("|");
+export const OWN_TYPES = [...STORED_KINDS.map((kind) => kind.toUpperCase()), "DEFINED_IN", "PART_OF"].join("|");
 
 /** All nodes of a file share this beginning, so one index finds both a node and a file's nodes. */
 export function filePrefix(home: string, fileId: number): string {

@@ -1,12 +1,12 @@
 import type { Database } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../base/sqlite.ts";
-import type { DefinitionKind, EdgeKind } from "../../languages/facts.ts";
-import { fileIdOf, type NodeId, nodeId, repoNameOf } from "../model.ts";
+import type { EdgeKind } from "../../languages/facts.ts";
+import { fileIdOf, type GraphNode, type NodeId, nodeId, repoNameOf } from "../model.ts";
 import type { Statement } from "./connection.ts";
 import { filePrefix, nodeKey, OWN_TYPES, repositoryKey } from "./layout.ts";
 
 /** Cypher takes no labels or types as parameters, so they come from our own closed lists of kinds. */
-const LABELS: Record<DefinitionKind | "file", string> = {
+const LABELS: Record<GraphNode["kind"], string> = {
   file: "File",
   function: "Symbol:Function",
   method: "Symbol:Method",
@@ -24,6 +24,11 @@ const LABELS: Record<DefinitionKind | "file", string> = {
   field: "Symbol:Field",
   component: "Symbol:Component",
   operation: "Operation",
+  env: "EnvironmentVariable",
+  config: "Setting",
+  table: "Table",
+  column: "Column",
+  topic: "Topic",
 };
 const ALL_LABELS = [...new Set(Object.values(LABELS).flatMap((labels) => labels.split(":")))];
 
@@ -87,7 +92,7 @@ export class Statements {
       files,
     );
     const members = this.#rows<[NodeId, NodeId]>(
-      `SELECT json_array(symbols.id, symbols.parent) AS row FROM json_each(?) AS file
+      `SELECT json_array(symbols.id, max(symbols.parent, file.value << 32)) AS row FROM json_each(?) AS file
        CROSS JOIN symbols ON symbols.id > file.value << 32 AND symbols.id < (file.value + 1) << 32`,
       files,
     );

@@ -2,7 +2,8 @@ import { groupBy } from "../../base/collections.ts";
 import { HTTP_OPERATION, identityOf } from "../../wiring/operation-names.ts";
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
-import { compareText, type GraphNode, repoNameOf } from "../model.ts";
+import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
+import { copiesOfThing } from "../things/copies.ts";
 
 /** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
 export function operationTarget({ qualifiedName, file }: GraphNode): string {
@@ -42,8 +43,9 @@ export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
 }
 
-/** Every node that stands for the same operation as this one, itself included. */
+/** Every node that stands for the same operation or thing as this one, itself included. */
 export function copiesOf(catalog: Catalog, node: GraphNode): GraphNode[] {
+  if (isThing(node)) return copiesOfThing(catalog, node);
   if (node.kind !== "operation") return [node];
   const groups = groupOperations(operationsNamed(catalog, node.qualifiedName));
   return groups.find((group) => group.some(({ id }) => id === node.id)) ?? [node];

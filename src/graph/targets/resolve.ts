@@ -1,11 +1,12 @@
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, targetOf } from "../catalog.ts";
-import { type GraphNode, type IndexedFile, isUnder, repoNameOf } from "../model.ts";
+import { type GraphNode, type IndexedFile, isThing, isUnder, repoNameOf } from "../model.ts";
 import type { Reading, Screen } from "../reading.ts";
 import { copiesOf, groupOperations, operationsNamed, operationTarget } from "./operations.ts";
 import { exactPath, type PathMatch, pathsEndingIn } from "./paths.ts";
 import { suggestionsFor } from "./suggest.ts";
 import { byLikelihood, symbolsCalled, withoutBorrowed } from "./symbols.ts";
+import { isThingTarget, thingsNamed } from "./things.ts";
 
 export interface Lines {
   first: number;
@@ -66,12 +67,14 @@ function meaningsOf(reading: Reading, written: string): Subject[] {
   const { catalog } = reading;
   const readings = [
     () => (exactPath(catalog, written) ? matchPaths(reading, written).map(pathSubject) : []),
+    () => symbolSubjects(reading, isThingTarget(written) ? thingsNamed(reading, written) : []),
     () => asPlace(reading, written),
     () => asSymbolInPath(reading, written),
     () => symbolSubjects(reading, operationsNamed(catalog, written)),
-    () => symbolSubjects(reading, symbolsCalled(catalog, written.replace("#", "."))),
+    () => symbolSubjects(reading, orMessageField(reading, written, symbolsCalled(catalog, written.replace("#", ".")))),
     () => matchPaths(reading, written).map(pathSubject),
     () => (written.includes("/") ? [] : matchPaths(reading, written.replace(/\.|::/g, "/")).map(pathSubject)),
+    () => symbolSubjects(reading, thingsNamed(reading, written)),
   ];
   for (const read of readings) {
     const found = read();
@@ -124,8 +127,17 @@ function definitionAround({ catalog }: Reading, file: IndexedFile, { first, last
   return node?.kind === "file" ? atStart : node;
 }
 
+/** A message's field comes before the code that was generated from it. */
+function orMessageField(reading: Reading, written: string, symbols: GraphNode[]): GraphNode[] {
+  const isOwn = symbols.some(({ file }) => file.role === "own");
+  const fields = written.includes(".") ? thingsNamed(reading, `field:${written}`) : [];
+  return fields.length > 0 && (!isOwn || fields.some(({ qualifiedName }) => qualifiedName === written))
+    ? fields
+    : symbols;
+}
+
 function asSymbolInPath(reading: Reading, written: string): Subject[] {
-  const [, where, name] = /^(.+)(?:#|(?<=\.\w+)::?)(?!\d+$)([^#:].*)$/.exec(written) ?? [];
+  const [, where, name] = /^([^#]+)#(.+)$/.exec(written) ?? /^(.+(?<=\.\w+))::?(?!\d+$)([^:].*)$/.exec(written) ?? [];
   if (!where || !name) return [];
   const places = matchPaths(reading, where).map((match) => (typeof match === "string" ? match : match.path));
   const inside = [...operationsNamed(reading.catalog, name), ...symbolsCalled(reading.catalog, name)].filter((node) =>
@@ -134,7 +146,7 @@ function asSymbolInPath(reading: Reading, written: string): Subject[] {
   const exact = inside.filter(({ qualifiedName }) => qualifiedName === name);
   // Nothing could tell apart a getter and a setter on one line.
   const found = distinct(exact.length > 0 ? exact : inside, (node) => `${targetOf(node)} ${node.qualifiedName}`);
-  return symbolSubjects(reading, found);
+  return symbolSubjects(reading, found.length > 0 && !isThingTarget(name) ? found : thingsNamed(reading, name, places));
 }
 
 function symbolSubjects(reading: Reading, found: readonly GraphNode[]): Subject[] {
@@ -159,6 +171,7 @@ function spellOut({ catalog }: Reading, subjects: readonly Subject[]): string[] 
     if (subject.kind === "file") return path;
     const { node } = subject;
     if (node.kind === "operation") return operationTarget(node);
+    if (isThing(node)) return targetOf(node);
     const isTied = names.indexOf(node.qualifiedName) !== names.lastIndexOf(node.qualifiedName);
     // A place means another definition when one line holds several.
     return isTied && catalog.symbolAt(node.file, node.line)?.id === node.id

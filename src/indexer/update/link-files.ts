@@ -7,6 +7,7 @@ import { createWiredLinker, type WiredLinker, type WiredLinks } from "../../wiri
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
 import { linkServices } from "./link-services.ts";
+import { thingRows } from "./thing-rows.ts";
 
 const ROWS_PER_FLUSH = 4096;
 const LINK_FAILURE = "could not be linked";
@@ -50,6 +51,7 @@ export function linkFiles(
     const { id, role } = rowOf(path) as FileRow;
     if (!writer.written.has(path)) {
       clearLinks(db, id);
+      db.run("DELETE FROM symbols WHERE id > ? AND id < ? AND NOT parent", nodeId(id), nodeId(id + 1));
       db.run(
         "UPDATE files SET generation = ?, problem = ? WHERE id = ?",
         generation,
@@ -66,7 +68,14 @@ export function linkFiles(
     for (const repo of used) if (repo !== repoNameOf(path)) db.run("INSERT INTO repo_uses VALUES (?, ?)", id, repo);
     if (links.settled?.size)
       db.run("INSERT INTO settled VALUES (?, ?)", id, JSON.stringify(Object.fromEntries(links.settled)));
-    if (links.findings.length > 0) services.set(path, links.findings);
+    const named = links.findings.filter((finding) => finding.kind === "named");
+    if (named.length > 0) {
+      const things = thingRows({ id, path, idOf: (other) => rowOf(other)?.id }, named);
+      db.insertRows("INSERT OR IGNORE INTO symbols", things.symbols);
+      for (const edge of things.edges) edges.push(edge);
+    }
+    const joined = links.findings.filter(({ kind }) => kind !== "named");
+    if (joined.length > 0) services.set(path, joined);
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
       for (const { from, name, line, member } of links.unresolved) {

@@ -1,7 +1,7 @@
 // Which occurrences of a word provably mean something other than the thing that is sought.
 import { groupBy } from "../../base/collections.ts";
 import { fileNode } from "../../graph/catalog.ts";
-import type { GraphNode, IndexedFile } from "../../graph/model.ts";
+import { type GraphNode, type IndexedFile, isThing } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { linesUsing, type SettledUses, settledUses, tagOf } from "../../graph/settled.ts";
 import { kindsAt } from "../../languages/lexical.ts";
@@ -11,12 +11,11 @@ import type { Occurrence, Spelt } from "./grep.ts";
 
 /** What may stand before a local: no dot, arrow, sigil or colon that makes the word a member, symbol or tag. */
 const NOT_BARE = /(?:(?<!\.\.)\.\s*|->\s*|[:@#</\\-])$/;
-const WIRED_KINDS: ReadonlySet<string> = new Set(["operation", "env", "config", "table", "column", "topic"]);
 const NOTHING_SETTLED: SettledUses = { tags: new Map(), locals: [] };
 
 /** Whether code defines it, so that every use of it that the linker resolved says so. */
-export function isCode({ kind, file }: GraphNode): boolean {
-  return !WIRED_KINDS.has(kind) && languageNamed(file.language) !== undefined;
+export function isCode(node: GraphNode): boolean {
+  return node.kind !== "operation" && !isThing(node) && languageNamed(node.file.language) !== undefined;
 }
 
 /**

@@ -27,6 +27,7 @@ interface Details {
   handler?: Target;
   fallback?: Name;
   possible?: boolean;
+  medium?: string;
 }
 
 /** All that was found in one file. */
@@ -94,12 +95,12 @@ export class Found {
     this.named("subscribes", thing, name, details);
   }
 
-  named(relation: Relation, thing: Thing, written: Name, { handler, fallback, possible }: Details = {}): void {
+  named(relation: Relation, thing: Thing, written: Name, { handler, fallback, possible, medium }: Details = {}): void {
     const { from, line } = this;
     for (const { text: name, settings } of (written instanceof Term ? written.items : [written]).flatMap(learn)) {
       const [nameFrom] = settings;
       if (!name || (name.includes(HOLE) && !nameFrom)) continue;
-      const use: NamedUse = { kind: "named", relation, thing, name, nameFrom, from, line, possible };
+      const use: NamedUse = { kind: "named", relation, thing, name, nameFrom, from, line, possible, medium };
       this.add({
         ...use,
         handler: handlerOf(handler),

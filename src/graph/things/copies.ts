@@ -1,0 +1,109 @@
+// Which nodes are the same thing. Within a repository, all of one key are. Between repositories a name is no proof:
+// most have a table `users` and read `PORT`.
+import { groupBy } from "../../base/collections.ts";
+import { IN_LIST } from "../../base/sqlite.ts";
+import type { EdgeKind } from "../../languages/facts.ts";
+import { IN_PROCESS, type Thing } from "../../wiring/findings.ts";
+import { thingKey } from "../../wiring/thing-names.ts";
+import type { Catalog } from "../catalog.ts";
+import { connectionOf } from "../connection.ts";
+import { compareText, type GraphNode, type NodeId, repoNameOf } from "../model.ts";
+
+/** What one repository does with a thing. */
+interface Party {
+  repo: string;
+  copies: GraphNode[];
+  does: Set<EdgeKind>;
+}
+
+const known = new WeakMap<Catalog, Map<string, GraphNode[][]>>();
+
+export function keyOfThing({ kind, qualifiedName }: GraphNode): string {
+  return thingKey(kind as Thing, kind === "field" ? qualifiedName : qualifiedName.slice(kind.length + 1));
+}
+
+/** The things of one key, each as its copies. The first copy of each stands for it: a declaration, if it has one. */
+export function thingsKeyed(catalog: Catalog, key: string): GraphNode[][] {
+  const byKey = known.get(catalog) ?? new Map<string, GraphNode[][]>();
+  const things = byKey.get(key) ?? grouped(catalog, catalog.things(key).sort(byStanding));
+  known.set(catalog, byKey.set(key, things));
+  return things;
+}
+
+export function copiesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
+  return thingsKeyed(catalog, keyOfThing(node)).find((copies) => copies.some(({ id }) => id === node.id)) ?? [node];
+}
+
+/** The copies in other repositories that may or may not be the same thing. */
+export function namesakesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
+  return thingsKeyed(catalog, keyOfThing(node)).flatMap((copies) =>
+    copies.some(({ id }) => id === node.id) ? [] : copies,
+  );
+}
+
+function byStanding(a: GraphNode, b: GraphNode): number {
+  const isAside = ({ file }: GraphNode) => Number(file.role !== "own" && file.role !== "data");
+  return isAside(a) - isAside(b) || Number(b.exported) - Number(a.exported) || compareText(a.file.path, b.file.path);
+}
+
+function grouped(catalog: Catalog, copies: GraphNode[]): GraphNode[][] {
+  const byRepo = groupBy(copies, ({ file }) => repoNameOf(file.path));
+  if (byRepo.size < 2) return [...byRepo.values()];
+  const uses = groupBy(
+    connectionOf(catalog).tuples<[NodeId, EdgeKind]>(
+      "target, kind",
+      `edges WHERE target ${IN_LIST} AND NOT possible`,
+      JSON.stringify(copies.filter(({ file }) => file.role !== "test").map(({ id }) => id)),
+    ),
+    ([id]) => id,
+  );
+  const parties = [...byRepo].map(([repo, own]): Party => {
+    return { repo, copies: own, does: new Set(own.flatMap(({ id }) => uses.get(id) ?? []).map(([, kind]) => kind)) };
+  });
+  const groups = new Map(parties.map((party) => [party, [party]]));
+  for (const party of parties) {
+    for (const other of suppliersOf(catalog, party, parties)) {
+      const merged = [...new Set([...(groups.get(party) ?? []), ...(groups.get(other) ?? [])])];
+      for (const member of merged) groups.set(member, merged);
+    }
+  }
+  return [...new Set(groups.values())].map((group) => group.flatMap((party) => party.copies).sort(byStanding));
+}
+
+/** The other repositories that this one shares the thing with: those that have the side of it which this one lacks. */
+function suppliersOf(catalog: Catalog, party: Party, parties: readonly Party[]): Party[] {
+  const { does, copies } = party;
+  const others = parties.filter((other) => other !== party);
+  const declaring = does.has("declares") ? [] : others.filter((other) => other.does.has("declares"));
+  const sole = declaring.length === 1 ? declaring : [];
+  switch (copies[0]?.kind) {
+    // A message is written to be shared, and its definition is copied about.
+    case "field":
+      return others;
+    case "topic": {
+      const media = new Set(copies.map(({ signature }) => signature).filter((medium) => medium !== IN_PROCESS));
+      const lacked = (["publishes", "subscribes"] as const).filter((side) => !does.has(side));
+      return others.filter(
+        (other) =>
+          lacked.some((side) => other.does.has(side)) && other.copies.some(({ signature }) => media.has(signature)),
+      );
+    }
+    case "table":
+    case "column":
+      return sole.filter((owner) => fitsSchema(catalog, party, owner));
+    // What one repository sets and never reads is meant for another.
+    default:
+      return others.filter((other) => does.has("reads") && other.does.has("declares") && !other.does.has("reads"));
+  }
+}
+
+/** Whether most of the columns that a repository names in a table are ones that the table's owner has too. */
+function fitsSchema(catalog: Catalog, user: Party, owner: Party): boolean {
+  const [table] = keyOfThing(user.copies[0] as GraphNode)
+    .replace(/^\w+:/, "")
+    .split(".");
+  const columns = groupBy(catalog.thingsStarting(`column:${table}.`), ({ file }) => repoNameOf(file.path));
+  const [used, owned] = [user, owner].map(({ repo }) => new Set(columns.get(repo)?.map(keyOfThing)));
+  const telling = [...(used ?? [])].filter((key) => !key.endsWith(".id"));
+  return 2 * telling.filter((key) => owned?.has(key)).length > telling.length;
+}

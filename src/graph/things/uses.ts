@@ -1,0 +1,96 @@
+// The uses of a thing that no edge to it records: those of the definitions that stand for it, as a model's field does
+// for a column, and those in repositories that may mean another thing by the same name.
+import { partsOf } from "../../base/words.ts";
+import type { EdgeKind } from "../../languages/facts.ts";
+import type { GraphNode } from "../model.ts";
+import type { Reading } from "../reading.ts";
+import { lookUp, MAX_EDGES, type Relation } from "../relations.ts";
+import { sourceRange } from "../source.ts";
+import { copiesOfThing, namesakesOfThing } from "./copies.ts";
+
+const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
+const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
+const ACCESSOR = /^(get|set|is|has|with)$/;
+
+/** `direct` are the edges to these things, which say more than a use of a stand-in on the same line. */
+export async function indirectUses(
+  reading: Reading,
+  things: readonly GraphNode[],
+  direct: readonly Relation[],
+): Promise<Relation[]> {
+  const { catalog, graph } = reading;
+  const ids = things.flatMap((thing) => copiesOfThing(catalog, thing)).map(({ id }) => id);
+  const bound = lookUp(reading, await graph.edges(ids, "out", ["mapped_to", "delivered_to"], MAX_EDGES));
+  const bindings = bound.map(({ kind, source, target, possible }): Relation => {
+    return {
+      kind: kind === "mapped_to" ? "declares" : "subscribes",
+      source: target,
+      target: source,
+      line: target.line,
+      possible,
+    };
+  });
+  const places = new Set(direct.map(placeKey));
+  const sources = new Set(direct.map(({ source, target, kind }) => `${source.id} ${target.id} ${kind}`));
+  const used = await usesOfStandIns(
+    reading,
+    bindings.filter(({ kind }) => kind === "declares"),
+  );
+  return [
+    ...bindings.filter(({ source, target, kind }) => !sources.has(`${source.id} ${target.id} ${kind}`)),
+    ...used.filter((relation) => !places.has(placeKey(relation))),
+    ...(await usesOfNamesakes(reading, things)),
+  ];
+}
+
+function placeKey({ source, target, line }: Relation): string {
+  return `${source.file.id} ${line} ${target.id}`;
+}
+
+async function usesOfStandIns(reading: Reading, mappings: readonly Relation[]): Promise<Relation[]> {
+  const standIns = new Map<number, Relation[]>();
+  for (const mapping of mappings) {
+    for (const { id } of withAccessors(reading, mapping.source))
+      standIns.set(id, [...(standIns.get(id) ?? []), mapping]);
+  }
+  if (standIns.size === 0) return [];
+  const uses = lookUp(reading, await reading.graph.edges([...standIns.keys()], "in", OF_DEFINITIONS, MAX_EDGES));
+  return uses.flatMap((use) =>
+    (standIns.has(use.source.id) ? [] : (standIns.get(use.target.id) ?? [])).map(({ target, possible }) => ({
+      ...use,
+      target,
+      // To name a model or an event's class is not yet to read or send anything.
+      kind: target.kind === "table" || target.kind === "topic" ? "references" : accessOf(reading, use),
+      possible: use.possible || possible,
+    })),
+  );
+}
+
+/** A field, with the methods beside it that are named after it: `firstName`, `getFirstName`, `set_first_name`. */
+function withAccessors({ catalog }: Reading, node: GraphNode): GraphNode[] {
+  if (node.kind !== "field") return [node];
+  const wanted = partsOf(node.name).join("");
+  const accessors = catalog.symbolsIn(node.file).filter(({ parent, kind, name }) => {
+    const [verb = "", ...rest] = partsOf(name);
+    return (
+      parent === node.parent && kind === "method" && (ACCESSOR.test(verb) ? rest : [verb, ...rest]).join("") === wanted
+    );
+  });
+  return [node, ...accessors];
+}
+
+/** An edge does not say whether a field is read or set, but its line does. */
+function accessOf(reading: Reading, { source, target, line }: Relation): EdgeKind {
+  if (target.kind === "method") return /^(set|with)/i.test(target.name) ? "writes" : "reads";
+  const [text = ""] = sourceRange(reading, source.file, line, line);
+  const assigned = text.matchAll(/(\w+)["']?\s*(?:[-+*|]?=(?![=~])|:(?![:=]))/g);
+  return [...assigned].some(([, name]) => name === target.name.replace(/^\W+/, "")) ? "writes" : "reads";
+}
+
+async function usesOfNamesakes(reading: Reading, things: readonly GraphNode[]): Promise<Relation[]> {
+  const { catalog, graph } = reading;
+  const namesakes = things.flatMap((thing) => namesakesOfThing(catalog, thing)).map(({ id }) => id);
+  if (namesakes.length === 0) return [];
+  const uses = lookUp(reading, await graph.edges(namesakes, "in", OF_THINGS, MAX_EDGES));
+  return uses.map((use) => ({ ...use, possible: true, byName: true }));
+}

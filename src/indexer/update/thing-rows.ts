@@ -1,0 +1,44 @@
+// Each file has a node of its own for every thing that it names, so an edit rewrites that file's rows and no others.
+// graph/things/ finds the copies again by their key.
+import { groupBy } from "../../base/collections.ts";
+import { hash32 } from "../../base/hash.ts";
+import type { SqlValue } from "../../base/sqlite.ts";
+import { NO_PARENT, nodeId } from "../../graph/model.ts";
+import { HOLE, type NamedUse } from "../../wiring/findings.ts";
+import { thingKey, thingTarget } from "../../wiring/thing-names.ts";
+
+interface LinkedFile {
+  id: number;
+  path: string;
+  idOf(path: string): number | undefined;
+}
+
+export function thingRows(file: LinkedFile, uses: readonly NamedUse[]): { symbols: SqlValue[][]; edges: SqlValue[][] } {
+  const symbols: SqlValue[][] = [];
+  const edges: SqlValue[][] = [];
+  const known = uses.filter(({ name }) => !name.includes(HOLE)).sort((a, b) => a.line - b.line);
+  for (const [key, own] of groupBy(known, ({ thing, name }) => thingKey(thing, name))) {
+    const id = nodeId(file.id, hash32(key));
+    const declaration = own.find(({ relation, possible }) => relation === "declares" && !possible);
+    const { thing, name, line } = declaration ?? (own[0] as NamedUse);
+    const medium = own.find((use) => use.medium)?.medium ?? "";
+    const isDeclared = Number(declaration !== undefined);
+    symbols.push([id, NO_PARENT, key, thingTarget(thing, name), thing, line, line, line, medium, null, isDeclared]);
+    for (const { relation, from, line, possible, handler } of own) {
+      const holder = handler && file.idOf(handler.path);
+      const other = handler && holder !== undefined ? nodeId(holder, handler.key) : undefined;
+      const isOwn = other !== undefined && handler?.path === file.path;
+      const isStandIn = relation === "subscribes" || relation === "declares";
+      edges.push([isOwn && isStandIn ? other : nodeId(file.id, from), id, relation, line, Number(possible === true)]);
+      if (other === undefined || (isOwn && relation === "subscribes")) continue;
+      edges.push([
+        id,
+        other,
+        relation === "subscribes" ? "delivered_to" : "mapped_to",
+        line,
+        Number(possible === true),
+      ]);
+    }
+  }
+  return { symbols, edges };
+}
