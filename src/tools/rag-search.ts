@@ -5,6 +5,7 @@ import type { Reading } from "../graph/reading.ts";
 import { quote } from "../pack/quote.ts";
 import { mentionsOf } from "../search/mentions/mentions.ts";
 import type { Passage } from "../search/search.ts";
+import { notesUnder } from "../wiki/notes/notes.ts";
 import { shelvesOf } from "../wiki/shelves/find.ts";
 import { commitHits } from "./commit-hits.ts";
 import { defineTool } from "./define.ts";
@@ -94,5 +95,6 @@ function placesInScope(reading: Reading, scope: string, sources: readonly string
   const code = codeOfPage(reading, scope);
   if (code) return [...code, ...pagesOf(scope)];
   const place = resolveScope(reading, scope);
-  return sources.includes("wiki") || sources.includes("decisions") ? [place, ...pagesOf(place)] : [place];
+  const notes = notesUnder(reading, place).map(({ file }) => file.path);
+  return [place, ...notes, ...(sources.includes("wiki") || sources.includes("decisions") ? pagesOf(place) : [])];
 }

@@ -51,7 +51,7 @@ describe("a note", () => {
   });
 
   test("is found by search, and is on its module's page", async () => {
-    for (const scope of [undefined]) {
+    for (const scope of [undefined, "shop"]) {
       const { hits } = await ask("rag_search", { query: "idempotent", scope });
       expect(hits).toMatchObject([{ text: `${TEXT}\nA note on shop/billing.py#refund.` }]);
     }
