@@ -1,38 +1,41 @@
-// Fails when an import in src/ runs up the layers, crosses a forbidden line, or closes a circle.
+// Fails when an import in src/ runs up the layers, crosses a forbidden line, or closes a circle among the files and
+// sub-folders of any folder. Imports of types count too. The layers are the rows of the table in docs/architecture.md.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseSync } from "oxc-parser";
 
-const LAYERS =
-  "cli export server web api crawler tools pack gateway indexer wiki search graph wiring languages idl models base".split(
-    " ",
-  );
+const LAYERS = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(?!src)(\w+)\/` /gm)].map(
+  ([, name]) => name,
+);
 const FORBIDDEN = {
   server: ["web"],
   gateway: ["indexer", "wiki", "graph", "languages"],
   tools: ["gateway"],
   pack: ["gateway"],
+  check: ["gateway"],
+  wiring: ["models"],
   languages: ["models"],
   idl: ["models"],
 };
 const root = process.argv[2] ?? "src";
 
-/** The project's own files that a file imports. Imports of types vanish at run time, so they close no circle. */
+/** The project's own files that a file imports. */
 function importsOf(file) {
   const source = readFileSync(path.join(root, file), "utf8");
   const { staticImports, staticExports, dynamicImports } = parseSync(file, source).module;
   return [
-    ...staticImports.map(({ moduleRequest, entries }) => ({
-      name: moduleRequest.value,
-      typeOnly: entries.length > 0 && entries.every((entry) => entry.isType),
-    })),
-    ...staticExports
-      .flatMap(({ entries }) => entries.filter((entry) => entry.moduleRequest))
-      .map((entry) => ({ name: entry.moduleRequest.value, typeOnly: entry.isType })),
-    ...dynamicImports.map(({ moduleRequest: { start, end } }) => ({ name: source.slice(start + 1, end - 1) })),
+    ...[...staticImports, ...staticExports.flatMap(({ entries }) => entries)].map((one) => one.moduleRequest?.value),
+    ...dynamicImports.map(({ moduleRequest: { start, end } }) => source.slice(start + 1, end - 1)),
   ]
-    .filter(({ name }) => name.startsWith("."))
-    .map(({ name, typeOnly }) => ({ target: path.posix.join(path.posix.dirname(file), name), typeOnly }));
+    .filter((name) => name?.startsWith("."))
+    .map((name) => path.posix.join(path.posix.dirname(file), name));
+}
+
+/** The two entries of one folder that hold these files: "graph/targets" and "graph/model.ts", say. */
+function siblingsOf(file, target) {
+  const [from, to] = [file.split("/"), target.split("/")];
+  const depth = from.findIndex((step, index) => step !== to[index]) + 1;
+  return [from.slice(0, depth).join("/"), to.slice(0, depth).join("/")];
 }
 
 const imports = new Map(
@@ -43,11 +46,14 @@ const imports = new Map(
 );
 const layerOf = (file) => file.split("/")[0];
 const faults = [];
+const uses = new Map();
 
 for (const [file, targets] of imports) {
   const from = layerOf(file);
   if (!LAYERS.includes(from)) faults.push(`${file} is in no layer`);
-  for (const { target } of targets.filter(({ target }) => imports.has(target))) {
+  for (const target of targets.filter((target) => imports.has(target))) {
+    const [user, used] = siblingsOf(file, target);
+    uses.set(user, (uses.get(user) ?? new Set()).add(used));
     const to = layerOf(target);
     if (LAYERS.indexOf(to) < LAYERS.indexOf(from)) faults.push(`${file} imports ${target} from a higher layer`);
     else if (FORBIDDEN[from]?.includes(to)) faults.push(`${file} imports ${target}: ${from}/ must not know ${to}/`);
@@ -60,10 +66,10 @@ const finished = new Set();
 function findCircles(file, trail) {
   if (trail.includes(file)) faults.push(`circle: ${[...trail.slice(trail.indexOf(file)), file].join(" -> ")}`);
   if (trail.includes(file) || finished.has(file)) return;
-  for (const { target, typeOnly } of imports.get(file) ?? []) if (!typeOnly) findCircles(target, [...trail, file]);
+  for (const target of uses.get(file) ?? []) findCircles(target, [...trail, file]);
   finished.add(file);
 }
-for (const file of imports.keys()) findCircles(file, []);
+for (const file of uses.keys()) findCircles(file, []);
 
 console.log(faults.join("\n") || `The imports of ${imports.size} files follow the layers.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

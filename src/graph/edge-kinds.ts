@@ -35,7 +35,7 @@ export const EDGE_KINDS: Record<EdgeKind, EdgeTraits> = {
   imports: { shown: true, affected: "always", ties: true },
   depends_on: { shown: true, affected: "always", ties: true },
   overrides: { shown: false, affected: "itself", ties: false },
-  // These two run from a thing to the definition that stands for it, or runs for it. things/uses.ts turns them round.
+  // These two run from a thing to the definition that stands for it, or runs for it. thing-uses.ts turns them round.
   mapped_to: { shown: false, affected: "itself", ties: false },
   delivered_to: { shown: false, affected: "itself", ties: false },
 };

@@ -12,7 +12,7 @@ import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./rel
 import type { Direction } from "./store.ts";
 import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
-import { indirectUses } from "./things/uses.ts";
+import { indirectUses } from "./thing-uses.ts";
 
 export interface Neighbor extends Relation {
   direction: Direction;

@@ -1,7 +1,7 @@
 import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { compareText, type Edge, type GraphNode, isThing, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
-import { copiesOfThing } from "./things/copies.ts";
+import { copiesOfThing } from "./thing-copies.ts";
 
 /** An edge with both of its ends looked up. */
 export interface Relation extends Omit<Edge, "source" | "target"> {

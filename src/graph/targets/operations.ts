@@ -3,7 +3,7 @@ import { HTTP_OPERATION, identityOf } from "../../wiring/operation-names.ts";
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
-import { copiesOfThing } from "../things/copies.ts";
+import { copiesOfThing } from "../thing-copies.ts";
 
 /** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
 export function operationTarget({ qualifiedName, file }: GraphNode): string {

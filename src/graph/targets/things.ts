@@ -3,7 +3,7 @@ import type { Thing } from "../../wiring/findings.ts";
 import { THINGS, thingKey } from "../../wiring/thing-names.ts";
 import { compareText, type GraphNode, isUnder } from "../model.ts";
 import type { Reading } from "../reading.ts";
-import { keyOfThing, thingsKeyed } from "../things/copies.ts";
+import { keyOfThing, thingsKeyed } from "../thing-copies.ts";
 
 const PREFIXED = new RegExp(`^(${THINGS.join("|")}):(.+)$`);
 /** These are written with their owner, which a bare name leaves out. */

@@ -1,5 +1,5 @@
 // Each file has a node of its own for every thing that it names, so an edit rewrites that file's rows and no others.
-// graph/things/ finds the copies again by their key.
+// graph/thing-copies.ts finds the copies again by their key.
 import { groupBy } from "../../base/collections.ts";
 import { hash32 } from "../../base/hash.ts";
 import type { SqlValue } from "../../base/sqlite.ts";

@@ -1,13 +1,13 @@
 // Which nodes are the same thing. Within a repository, all of one key are. Between repositories a name is no proof:
 // most have a table `users` and read `PORT`.
-import { groupBy } from "../../base/collections.ts";
-import { IN_LIST } from "../../base/sqlite.ts";
-import type { EdgeKind } from "../../languages/facts.ts";
-import { IN_PROCESS, type Thing } from "../../wiring/findings.ts";
-import { thingKey } from "../../wiring/thing-names.ts";
-import type { Catalog } from "../catalog.ts";
-import { connectionOf } from "../connection.ts";
-import { compareText, type GraphNode, type NodeId, repoNameOf } from "../model.ts";
+import { groupBy } from "../base/collections.ts";
+import { IN_LIST } from "../base/sqlite.ts";
+import type { EdgeKind } from "../languages/facts.ts";
+import { IN_PROCESS, type Thing } from "../wiring/findings.ts";
+import { thingKey } from "../wiring/thing-names.ts";
+import type { Catalog } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
+import { compareText, type GraphNode, type NodeId, repoNameOf } from "./model.ts";
 
 /** What one repository does with a thing. */
 interface Party {

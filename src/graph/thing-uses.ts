@@ -1,12 +1,12 @@
 // The uses of a thing that no edge to it records: those of the definitions that stand for it, as a model's field does
 // for a column, and those in repositories that may mean another thing by the same name.
-import { partsOf } from "../../base/words.ts";
-import type { EdgeKind } from "../../languages/facts.ts";
-import type { GraphNode } from "../model.ts";
-import type { Reading } from "../reading.ts";
-import { lookUp, MAX_EDGES, type Relation } from "../relations.ts";
-import { sourceRange } from "../source.ts";
-import { copiesOfThing, namesakesOfThing } from "./copies.ts";
+import { partsOf } from "../base/words.ts";
+import type { EdgeKind } from "../languages/facts.ts";
+import type { GraphNode } from "./model.ts";
+import type { Reading } from "./reading.ts";
+import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
+import { sourceRange } from "./source.ts";
+import { copiesOfThing, namesakesOfThing } from "./thing-copies.ts";
 
 const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
 const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
