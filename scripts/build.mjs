@@ -18,9 +18,12 @@ async function bundleProgram() {
     alias: {
       "@modelcontextprotocol/server/_shims": "./scripts/sdk-shims.mjs",
       "@modelcontextprotocol/client/_shims": "./scripts/sdk-shims.mjs",
+      "raw-body": "./scripts/sdk-shims.mjs",
     },
-    // Every command needs commander, so it belongs in the cache.
-    external: Object.keys(dependencies).filter((name) => name !== "commander"),
+    external: Object.keys(dependencies),
+    outfile: "dist/program.js",
+    sourcemap: "external",
+    sourcesContent: false,
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "packageUrl" },
     banner: { js: '(function (require, module, packageUrl) { "use strict";' },
@@ -33,8 +36,17 @@ async function bundleProgram() {
   });
   // One wide character, in a regular expression, would double the memory that the text takes.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync("dist/program.js", outputFiles[0].text.replace(/[\x80-\uffff]/g, escaped));
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\x80-\uffff]/g, escaped));
+  refuseInstalled(Object.keys(metafile.inputs));
   return Object.keys(metafile.inputs);
+}
+
+/** Users would get such a package twice. */
+function refuseInstalled(bundledFiles) {
+  const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+  const folders = new Set(bundledFiles.map((file) => /node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(file)?.[0]));
+  const twice = [...folders].filter((folder) => folder in packages && !packages[folder].dev);
+  if (twice.length > 0) throw new Error(`Both bundled and installed: ${twice.join(", ")}`);
 }
 
 async function bundleLaunchers() {
