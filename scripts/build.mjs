@@ -44,7 +44,9 @@ async function bundleProgram() {
 /** Users would get such a package twice. */
 function refuseInstalled(bundledFiles) {
   const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
-  const folders = new Set(bundledFiles.map((file) => /node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(file)?.[0]));
+  const folders = new Set(
+    bundledFiles.map((file) => /node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/.exec(file)?.[0]),
+  );
   const twice = [...folders].filter((folder) => folder in packages && !packages[folder].dev);
   if (twice.length > 0) throw new Error(`Both bundled and installed: ${twice.join(", ")}`);
 }

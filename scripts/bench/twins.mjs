@@ -42,7 +42,10 @@ async function cpuUs(calls, ...ways) {
   return samples.map((all) => Math.round(median(all)));
 }
 
-const outcomeOf = (work) => Promise.resolve().then(work).then(String, (error) => `error: ${(error.message || error.name).slice(0, 50)}`);
+const outcomeOf = (work) =>
+  Promise.resolve()
+    .then(work)
+    .then(String, (error) => `error: ${(error.message || error.name).slice(0, 50)}`);
 
 async function compareMcpClients() {
   const [own, sdk] = [await bundled(source("mcp/process-client.ts")), await bundled(source("mcp/sdk-client.ts"))];
@@ -83,19 +86,31 @@ async function compareThriftProtocols() {
     };
     const ids = Array.from({ length: 100 }, (_, index) => 9007199254740993n + BigInt(index));
     const edges = [2n ** 63n - 1n, -(2n ** 63n), 2n ** 53n + 1n, -(2n ** 53n) - 1n, 2n ** 31n, -(2n ** 32n), -1n];
-    const exact = (way) => outcomeOf(() => `${way(edges).filter((value, at) => value === edges[at]).length} of ${edges.length}`);
-    rows.push(["Thrift", `${name}: 100 i64 written and read, µs`, ...(await cpuUs(320, () => ours(ids), () => theirs(ids)))]);
+    const exact = (way) =>
+      outcomeOf(() => `${way(edges).filter((value, at) => value === edges[at]).length} of ${edges.length}`);
+    rows.push([
+      "Thrift",
+      `${name}: 100 i64 written and read, µs`,
+      ...(await cpuUs(
+        320,
+        () => ours(ids),
+        () => theirs(ids),
+      )),
+    ]);
     rows.push(["Thrift", `${name}: extreme i64 that stay exact`, await exact(ours), await exact(theirs)]);
-    const cutDouble = Buffer.alloc(3);
-    const cutText = Buffer.from(name === "binary" ? [0, 0, 0, 9, 65] : [9, 65]);
-    for (const [what, bytes, ourRead, theirRead] of [["double", cutDouble, "double", "readDouble"], ["string", cutText, "bytes", "readString"]]) {
-      rows.push([
-        "Thrift",
-        `${name}: a ${what} that is cut`,
-        await outcomeOf(() => protocol.reader(new ByteReader(bytes))[ourRead]()),
-        await outcomeOf(() => new Theirs(new TFramedTransport(bytes))[theirRead]()),
-      ]);
-    }
+    const output = new ByteWriter();
+    for (const value of [true, false, true]) protocol.writer(output).bool(value);
+    const [ourReader, theirReader] = [
+      protocol.reader(new ByteReader(output.finish())),
+      new Theirs(new TFramedTransport(output.finish())),
+    ];
+    const three = (read) => outcomeOf(() => [read(), read(), read()]);
+    rows.push([
+      "Thrift",
+      `${name}: the list true,false,true`,
+      await three(() => ourReader.bool()),
+      await three(() => theirReader.readBool()),
+    ]);
   }
 }
 
@@ -122,7 +137,15 @@ async function compareGrpcChannels() {
   const theirs = (method) => client.makeServerStreamRequest(method, same, same, request).toArray();
   const cut = (way) => outcomeOf(async () => `OK with ${(await way("/a/cut")).length} message`);
   rows.push(["gRPC", "bundled, KB", own.kb, (await bundled("@grpc/grpc-js")).kb]);
-  rows.push(["gRPC", "CPU for a call, server included, µs", ...(await cpuUs(800, () => ours("/a/b"), () => theirs("/a/b")))]);
+  rows.push([
+    "gRPC",
+    "CPU for a call, server included, µs",
+    ...(await cpuUs(
+      800,
+      () => ours("/a/b"),
+      () => theirs("/a/b"),
+    )),
+  ]);
   rows.push(["gRPC", "the second of two messages is cut", await cut(ours), await cut(theirs)]);
 }
 

@@ -7,8 +7,13 @@ export function traceToSource(script: string): void {
   const inSource = (place: string, line: string, column: string) => {
     map ??= new SourceMap(JSON.parse(readFileSync(`${script}.map`, "utf8")));
     const origin = map.findOrigin(Number(line), Number(column));
-    return "fileName" in origin ? `${origin.fileName.replace("../", "")}:${origin.lineNumber}:${origin.columnNumber}` : place;
+    return "fileName" in origin
+      ? `${origin.fileName.replace("../", "")}:${origin.lineNumber}:${origin.columnNumber}`
+      : place;
   };
   Error.prepareStackTrace = (error, frames) =>
-    [error, ...frames].join("\n    at ").replaceAll(script, "program.js").replace(/program\.js:(\d+):(\d+)/g, inSource);
+    [error, ...frames]
+      .join("\n    at ")
+      .replaceAll(script, "program.js")
+      .replace(/program\.js:(\d+):(\d+)/g, inSource);
 }

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readTool, scripted, textOf } from "../gateway/harness.ts";
-import { loregate } from "../support/cli.ts";
-import { httpClient, post, serve } from "../support/serving.ts";
+import { loregate, run } from "../support/cli.ts";
+import { httpClient, post, serve, stdioClient } from "../support/serving.ts";
 import { makeHome } from "../support/workspace.ts";
 
 const upstream = scripted({ tools: ["hang", "progress", "returns"].map((name) => readTool(name)) });
@@ -55,4 +57,28 @@ test("progress comes before the answer, under the client's own token", async () 
 test("a call whose arguments are no object is refused as a protocol error", async () => {
   const answer = await post(`${url}/up/mcp`, { method: "tools/call", params: { name: "returns", arguments: [] } });
   expect(answer.json().error.code).toBe(-32602);
+});
+
+test("a list as structured content is finished alike by the fast path and the SDK, in both generations", async () => {
+  const home = makeHome();
+  const stateless = fileURLToPath(new URL("../gateway/fixtures/stateless-server.mjs", import.meta.url));
+  await loregate(home, "registry", "add", "up", "--", process.execPath, stateless);
+  await loregate(home, "registry", "enable", "up", "--all");
+  const served = await serve(home);
+  for (const [sdk, structuredContent] of [
+    ["1.x", { result: [1, 2] }],
+    ["2.x", [1, 2]],
+  ]) {
+    const clients = [httpClient(`${served.url}/up/mcp`, { sdk }), stdioClient(home, ["--server", "up"], { sdk })];
+    for (const client of await Promise.all(clients)) {
+      const result = await client.callTool({ name: "list", arguments: {} });
+      expect(result).toMatchObject({ content: [{ type: "text", text: "[1,2]" }], structuredContent });
+    }
+  }
+});
+
+test("with LOREGATE_DEBUG, a stack trace names the source's own line", async () => {
+  const { stderr } = await run(makeHome(), ["mcp", "call", "nowhere", "tool"], { env: { LOREGATE_DEBUG: "1" } });
+  const [, file, line] = /\((src\/\S+\.ts):(\d+):\d+\)/.exec(stderr);
+  expect(readFileSync(file, "utf8").split("\n")[line - 1]).toContain("There is no enabled server");
 });

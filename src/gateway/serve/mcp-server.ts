@@ -3,7 +3,7 @@ import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { LargeResults } from "../results/large-results.ts";
 import { omniCalls, omniServer, type SchemaOf } from "./omni.ts";
-import type { CallTool } from "./requests.ts";
+import { type CallTool, finished } from "./requests.ts";
 import { virtualCalls, virtualServer } from "./virtual-server.ts";
 
 const largeResults = new WeakMap<Gateway, LargeResults>();
@@ -20,7 +20,7 @@ export function mcpServer(gateway: Gateway, name: string, viewer: Viewer, schema
   const server = name === "omni" ? omniServer(results, viewer) : virtualServer(gateway, results, name, viewer);
   const callTool = toolCalls(gateway, name, viewer, schemaOf);
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) =>
-    server.projectCallToolResult(await callTool(params, mcpReq), undefined),
+    finished(await callTool(params, mcpReq), server.getNegotiatedProtocolVersion()),
   );
   return server;
 }

@@ -1,8 +1,9 @@
 import { asLoregateError } from "../../base/errors.ts";
-import type { JsonObject } from "../../base/json.ts";
+import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import type { CallRequest } from "../guard/call.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
 
+export const STATELESS_VERSION = "2026-07-28";
 const TRACE_KEYS = ["traceparent", "tracestate", "baggage"];
 
 export type ToolCall = { name: string; arguments?: JsonObject; _meta?: JsonObject };
@@ -43,4 +44,14 @@ export function passedThrough(asker: Asker): Pick<CallRequest, "signal" | "onPro
 /** A tool error rather than a protocol error, so that the model sees the cause and the next step. */
 export function errorResult(thrown: unknown): ToolResult {
   return { ...textResult(JSON.stringify({ error: asLoregateError(thrown) })), isError: true };
+}
+
+/** A result as it goes out in a version of the protocol, whether the SDK's server answers the call or the fast path. */
+export function finished(result: ToolResult, protocolVersion = ""): ToolResult {
+  const { content, structuredContent: value } = result;
+  if (value === undefined || isJsonObject(value)) return result;
+  // Not every client reads structured content that is no object, and before 2026 none may be sent any.
+  const asText = content.some(({ type }) => type === "text") ? [] : textResult(JSON.stringify(value)).content;
+  const structuredContent = protocolVersion >= STATELESS_VERSION ? value : { result: value };
+  return { ...result, content: [...content, ...asText], structuredContent };
 }

@@ -2,6 +2,7 @@ import type { Transport } from "@modelcontextprotocol/server";
 import { type Caller, subjectTokens } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
+import { finished } from "../../gateway/serve/requests.ts";
 import { tooManyConnections } from "../http/open-responses.ts";
 import { answerCallsDirectly } from "./direct-calls.ts";
 import { type Access, type Endpoint, openConnection } from "./endpoint.ts";
@@ -32,7 +33,7 @@ export class Sessions<Kind extends Connection> {
     const callTool = endpoint.direct?.callsOf(access);
     if (!callTool) return;
     answerCallsDirectly(transport, async (call, asker) =>
-      server.projectCallToolResult(await callTool(call, asker), undefined),
+      finished(await callTool(call, asker), server.getNegotiatedProtocolVersion()),
     );
   }
 

@@ -12,7 +12,7 @@ import { LoregateError } from "../../base/errors.ts";
 import { VERSION } from "../../base/installation.ts";
 import { isJsonObject } from "../../base/json.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
-import type { ToolCall } from "../../gateway/serve/requests.ts";
+import { finished, STATELESS_VERSION, type ToolCall } from "../../gateway/serve/requests.ts";
 import type { RequestContext } from "../http/context.ts";
 import { answerCallsDirectly, isPlainCall } from "./direct-calls.ts";
 import type { Access, Endpoint } from "./endpoint.ts";
@@ -21,7 +21,6 @@ import { SessionTransport } from "./session-transport.ts";
 import { Sessions } from "./sessions.ts";
 
 const LARGEST_BATCH = 100;
-const STATELESS_VERSION = "2026-07-28";
 
 /** Streamable HTTP: the stateless protocol of 2026 through the SDK's handler, and the 2025 ones in sessions. */
 export class StreamableHttp {
@@ -140,7 +139,7 @@ function statelessCalls(
 ): SessionTransport {
   const transport = new SessionTransport();
   answerCallsDirectly(transport, async (call, asker) => {
-    const result = await callsOf(access)(call, asker);
+    const result = finished(await callsOf(access)(call, asker), STATELESS_VERSION);
     const _meta = { "io.modelcontextprotocol/serverInfo": { name, version: VERSION }, ...result._meta };
     return Object.assign(result, { resultType: "complete", _meta });
   });
