@@ -1,4 +1,5 @@
 import type { Workspace } from "./facts.ts";
+import { extendedBy } from "./linking/conventions.ts";
 import { type Linker, linkerOver } from "./linking/linker.ts";
 import type { Convention } from "./linking/model.ts";
 import { TrackedProject } from "./linking/project.ts";
@@ -7,7 +8,7 @@ import { languageFor } from "./registry.ts";
 export { changedKeys, listings } from "./changes.ts";
 
 export function createLinker(workspace: Workspace, conventions: readonly Convention[] = []): Linker {
-  return linkerOver(new TrackedProject(workspace, languageFor), conventions);
+  return linkerOver(new TrackedProject(workspace, extendedBy(conventions, languageFor)), conventions);
 }
 
 /** The language of a source file or a manifest. */

@@ -5,7 +5,7 @@
  * "*" is every type. Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
  *
  * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
- * a number (that type argument of the receiver), `self`, `A` (the first argument; `B` the second), `E` (an element
+ * a number (that type argument of the receiver), `last` (its last one), `self`, `A` (the first argument; `B` the second), `E` (an element
  * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `G` (the
  * call's own first type argument), `R` (what the
  * callback returns; `S` an element of that), `[a,b]` (a tuple), `?` (unknown), `Either<a,b>` or `Name<a,b>`.

@@ -4,10 +4,39 @@
 //   app.component("Icon", Icon)     builder.offer("global component", "Icon", value)
 //   <Icon />                        builder.provided("global component", "Icon")
 import { offerListing } from "../keys.ts";
-import type { Resolver, SourceFile, Values } from "./model.ts";
+import { familyOf, type Library } from "../traits.ts";
+import type { Convention, Resolver, Semantics, SourceFile, Values } from "./model.ts";
 import { boundIn } from "./names.ts";
 import { foldersAbove } from "./project.ts";
 import { each, NOTHING } from "./values.ts";
+
+type LanguageFinder = (path: string, dialect?: string) => Semantics | undefined;
+
+/** Finds each language with what the conventions add to it. */
+export function extendedBy(conventions: readonly Convention[], languageFor: LanguageFinder): LanguageFinder {
+  const extended = new Map<Semantics, Semantics>();
+  return (path, dialect) => {
+    const language = languageFor(path, dialect);
+    if (language && !extended.has(language)) extended.set(language, extend(language, conventions));
+    return language && extended.get(language);
+  };
+}
+
+function extend(language: Semantics, conventions: readonly Convention[]): Semantics {
+  const parts = [language, ...conventions.flatMap(({ adds }) => adds?.[familyOf(language)] ?? [])];
+  if (parts.length === 1) return language;
+  const library: Library = {};
+  for (const [types, rules] of parts.flatMap((part) => Object.entries(part.library ?? {})))
+    library[types] = { ...library[types], ...rules };
+  const missingMember: Semantics["missingMember"] = (owner, name, meaning, resolver) => {
+    for (const part of parts) {
+      const found = part.missingMember?.(owner, name, meaning, resolver);
+      if (found) return found;
+    }
+    return undefined;
+  };
+  return { ...language, library, missingMember };
+}
 
 export function provided(resolver: Resolver, topic: string, name: string, file: SourceFile): Values {
   for (const { provides } of resolver.conventions) {

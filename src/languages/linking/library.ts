@@ -77,6 +77,7 @@ export function fill(
   if (!pattern || pattern.name === "?") return NOTHING;
   const { name } = pattern;
   if (name === "self") return receiver ? [receiver] : NOTHING;
+  if (name === "last") return receiver?.args?.at(-1) ?? NOTHING;
   if (/^\d$/.test(name)) return receiver?.args?.[Number(name)] ?? NOTHING;
   if (name.length === 1 && name !== "[") return letter?.(name) ?? NOTHING;
   const args = pattern.args.map((argument) => fill(argument, receiver, letter));

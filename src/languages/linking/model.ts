@@ -191,7 +191,13 @@ export interface Semantics extends Traits {
   /** A member that a module or namespace does not bind, such as a submodule. `place` is its path or key. */
   submodule?(place: string, name: string, resolver: Resolver): Values | undefined;
   /** What a name means that no scope binds. */
-  unboundName?(name: string, file: SourceFile, resolver: Resolver): Values | undefined;
+  unboundName?(
+    name: string,
+    file: SourceFile,
+    resolver: Resolver,
+    scope: FileScope,
+    meaning: Meaning,
+  ): Values | undefined;
   /** Those of the things that a callee names which the language's own rules let this call reach. */
   reachableCallees?(callees: Values, args: Arguments, resolver: Resolver): Values;
   /** A member that the compiler adds, asked for when the type declares none of that name. */
@@ -212,6 +218,8 @@ export type Provider = (name: string, file: SourceFile, resolver: Resolver) => F
 
 /** Like a language's hooks, these learn of other files through the resolver alone. */
 export interface Convention {
+  /** By family: what a framework's base classes and collections add. The language's own are asked first. */
+  adds?: Record<string, Pick<Semantics, "library" | "missingMember">>;
   /** By topic, what `builder.provided` means. The first answer counts, and without one, what files offer. */
   provides?: Record<string, Provider>;
   /** What a name means that no scope binds. */

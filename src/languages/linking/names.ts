@@ -33,7 +33,10 @@ export function lookUpName(
     if (found) return found;
   }
   const root = file.language.dottedNamespaces && existingNamespace(resolver, name, file);
-  const unbound = root || file.language.unboundName?.(name, file, resolver) || boundByConvention(resolver, name, file);
+  const unbound =
+    root ||
+    file.language.unboundName?.(name, file, resolver, start, meaning) ||
+    boundByConvention(resolver, name, file);
   return (
     (unbound && choose && !root ? choose(unbound) : unbound) ||
     outside(name, { vague: !file.language.builtins?.has(name) })

@@ -14,7 +14,16 @@ export const php: Language = {
   orderedLocals: true,
   dottedNamespaces: "flat",
   constructorName: "__construct",
-  library: { Array: { "@element @index": "0" } },
+  library: {
+    "*": { "@element @index": "last" },
+    "": {
+      array_map: "(F) Array<R>",
+      "array_filter array_values array_reverse array_unique array_slice iterator_to_array": "(E) Array<E>",
+      "array_pop array_shift array_first array_last array_find current reset end": "(E) E",
+      "usort uasort array_walk array_any array_all": "(E,E)",
+      array_merge: "Array<Either<E,F>>",
+    },
+  },
   // A specifier is a namespace, or "/" and a path from the file's folder.
   resolveModule(specifier, file, resolver) {
     if (!specifier.startsWith("/")) return existingNamespace(resolver, specifier, file) ?? outside(specifier);

@@ -3,9 +3,6 @@ import { type ExpressionId, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 
-const PRIMITIVE =
-  /^(array|bool(ean)?|callable|false|float|int(eger)?|iterable|mixed|null|object|resource|string|true|void)$/;
-
 export const isName = (node: SyntaxNode): boolean => /^(qualified_|relative_)?name$|^relative_scope$/.test(node.type);
 
 export class Names {
@@ -54,20 +51,6 @@ export class Names {
     if (!type) return UNKNOWN;
     if (isName(type)) return b.instance(b.reference(this.resolve(type.text, Meaning.type), type.line));
     return b.union(type.children.map((part) => this.valueOf(part)));
-  }
-
-  /** A value of the type that a doc comment gives after `@tag`, for `variable` if that is set. */
-  documented(node: SyntaxNode, tag: string, variable = ""): ExpressionId {
-    const { b } = this;
-    const tags = [...(node.doc ?? "").matchAll(/@(\w+) +(\S+) *(\$\w+)?/g)];
-    const type = tags.find(([, name, , subject]) => name === tag && (!variable || subject === variable))?.[2] ?? "";
-    const values = type.split("|").map((part) => {
-      const [, item, name] = part.match(/^(?:list|array)<([\w\\]+)>$|^\??([$\w\\]+)(?:\[\]|<[^>]*>)?$/) ?? [];
-      const written = item ?? name;
-      const value = written && !PRIMITIVE.test(written) ? b.instance(this.resolve(written, Meaning.type)) : UNKNOWN;
-      return value && (item || part.endsWith("[]")) ? b.literal("Array", value) : value;
-    });
-    return b.union(values);
   }
 
   private whole(parts: string[], meaning: Meaning): ExpressionId {

@@ -46,8 +46,12 @@ export class SyntaxNode {
     return this.source.lineAt(this.comment?.start ?? this.start);
   }
 
+  get commentText(): string | undefined {
+    return this.comment && this.source.text.slice(this.comment.start, this.comment.end);
+  }
+
   get doc(): string | undefined {
-    return this.comment && uncomment(this.source.text.slice(this.comment.start, this.comment.end));
+    return this.comment && uncomment(this.commentText ?? "");
   }
 
   field(role: string): SyntaxNode | undefined {

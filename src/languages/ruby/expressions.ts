@@ -1,150 +1,229 @@
-import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
-import type { Builder } from "../reading/builder.ts";
-import { findLocal, type ScopeDraft } from "../reading/drafts.ts";
+// Reads expressions. In Ruby a statement is one too, and gives the value of its last part.
+import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
+import type { SymbolDraft } from "../reading/drafts.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
-import type { Side } from "./members.ts";
+import { foldBinary, isText } from "../reading/typed.ts";
+import { BINDS, readArgument, readBlock, readCall, readPattern, readVariable } from "./calls.ts";
+import { type Context, firstLineOf, isConstant, literalText, selfOf } from "./context.ts";
 
-/** Where code stands. */
-export interface Context {
-  /** The scope of the class or module around it, and that one's whole name. */
-  scope: ScopeDraft;
-  name: string;
-  type: ExpressionId;
-  superclass: ExpressionId;
-  /** What `self` is: an instance, or the class itself. */
-  side: Side;
-  /** What a `def` here is bound under. */
-  defines: Side[];
-  /** In a block, `def` adds to whichever class runs it. */
-  inBlock: boolean;
-  method?: string;
+export function readExpression(cx: Context, node: SyntaxNode | undefined): ExpressionId {
+  const { b } = cx;
+  if (!node) return UNKNOWN;
+  const text = literalText(node);
+  if (text !== undefined) return b.string(text);
+  switch (node.type) {
+    case "self":
+      return selfOf(cx);
+    case "identifier":
+      return readVariable(cx, node);
+    case "super":
+      return readCall(cx, node, node);
+    case "call":
+      return readCall(cx, node, node.field("method"));
+    case "constant":
+    case "scope_resolution":
+      return b.reference(readConstant(cx, node), node.lastLine);
+    case "instance_variable":
+      return b.reference(b.member(selfOf(cx), node.text, Meaning.value), node.line);
+    case "assignment":
+    case "operator_assignment":
+      return cx.declaration(cx, node) ?? readAssignment(cx, node);
+    case "string":
+    case "chained_string":
+      return b.template(readEach(cx, node.children));
+    case "string_content":
+    case "escape_sequence":
+      return b.string(node.text);
+    case "array":
+    case "string_array":
+    case "symbol_array":
+    case "right_assignment_list":
+      // An empty one is only a start, and would make its variable's other values doubtful.
+      return node.children.length > 0 ? b.tuple(readEach(cx, node.children)) : UNKNOWN;
+    case "splat_argument":
+      return b.operator("element", readExpression(cx, node.children[0]));
+    case "hash":
+      return node.children.length > 0 ? b.record(node.children.map((entry) => readArgument(cx, entry))) : UNKNOWN;
+    case "element_reference": {
+      const [owner = UNKNOWN, ...keys] = readEach(cx, node.children);
+      if (node.children[1]?.type === "range") return owner;
+      const isOwn = isConstant(node.children[0]) || node.children[0]?.type === "self";
+      const called = isOwn ? b.call(b.member(owner, "[]", Meaning.function), keys, node.line) : UNKNOWN;
+      return called || b.observe(b.index(owner, keys), node.line);
+    }
+    case "binary":
+      return foldBinary(
+        node,
+        (operand) => readExpression(cx, operand),
+        (link, left) => readBinary(cx, link, left),
+      );
+    case "lambda":
+    case "block":
+    case "do_block":
+      return readBlock(cx, node);
+    case "yield": {
+      const yielded = readEach(cx, node.children[0]?.children ?? []);
+      if (cx.place.method) cx.place.method.yielded ??= yielded;
+      return UNKNOWN;
+    }
+    case "return": {
+      const values = readEach(cx, node.children[0]?.children ?? []);
+      // In a block too, it leaves the method.
+      b.scope.named?.inferred.push(values.length > 1 ? b.tuple(values) : (values[0] ?? UNKNOWN));
+      b.exitBranch();
+      return UNKNOWN;
+    }
+    case "if":
+    case "elsif":
+    case "unless":
+    case "conditional":
+    case "if_modifier":
+    case "unless_modifier":
+      return readChoice(cx, node);
+    case "case":
+    case "case_match":
+      return readCase(cx, node);
+    case "for": {
+      const element = b.operator("element", readExpression(cx, node.field("value")?.children[0]));
+      assign(cx, node.field("pattern"), element);
+      return readExpression(cx, node.field("body"));
+    }
+    case "rescue":
+      return inBranch(cx, node.parent, () => {
+        const caught = readEach(cx, node.field("exceptions")?.children ?? []).map((type) => b.instance(type));
+        assign(cx, node.field("variable")?.children[0], b.union(caught));
+        return readExpression(cx, node.field("body"));
+      });
+    case "do":
+      return inBranch(cx, node, () => readSequence(cx, node));
+    case "body_statement":
+    case "block_body":
+    case "parenthesized_statements":
+    case "begin":
+    case "then":
+    case "else":
+    case "interpolation":
+      return readSequence(cx, node);
+    default: {
+      const declared = cx.declaration(cx, node);
+      if (declared !== undefined) return declared;
+      if (BINDS.test(node.type)) return readPattern(cx, node);
+      for (const child of node.children) (child.role === "pattern" ? readPattern : readExpression)(cx, child);
+      return UNKNOWN;
+    }
+  }
 }
 
-const MAY_NOT_RUN = /^(then|else|elsif|when|in_clause|rescue|do)$|_modifier$/;
-const BINDS =
-  /parameters?$|_pattern$|^(left_assignment_list|destructured_left_assignment|rest_assignment|exception_variable)$/;
+export function readEach(cx: Context, nodes: SyntaxNode[]): ExpressionId[] {
+  return nodes.map((node) => readExpression(cx, node));
+}
 
-export abstract class ExpressionReader {
-  protected abstract context: Context;
+export function readConstant(cx: Context, node: SyntaxNode | undefined, meaning = Meaning.any): ExpressionId {
+  const { b } = cx;
+  if (node?.type === "constant") return b.name(node.text, meaning);
+  if (node?.type !== "scope_resolution") return readExpression(cx, node);
+  const scope = node.field("scope");
+  const owner = scope ? readConstant(cx, scope, meaning) : b.module("namespace ");
+  return b.member(scope ? b.reference(owner, scope.lastLine) : owner, node.field("name")?.text ?? "");
+}
 
-  constructor(protected readonly b: Builder) {}
+function readSequence(cx: Context, { children }: SyntaxNode): ExpressionId {
+  const values = readEach(cx, children);
+  return values[children.findLastIndex(({ type }) => !/^(rescue|ensure|heredoc_body)$/.test(type))] ?? UNKNOWN;
+}
 
-  /** Gives undefined for a node that defines nothing. */
-  protected abstract declaration(node: SyntaxNode): ExpressionId | undefined;
-  /** Reads a call without a receiver that shapes a class or loads a file. */
-  protected abstract directive(name: string, node: SyntaxNode): boolean;
-  protected abstract field(name: SyntaxNode, value: ExpressionId): void;
+function inBranch({ b }: Context, choice: object | undefined, read: () => ExpressionId): ExpressionId {
+  b.openBranch(choice);
+  const value = read();
+  b.closeBranch();
+  return value;
+}
 
-  protected self(): ExpressionId {
-    const { type, side, name } = this.context;
-    return side === "#" && name ? this.b.instance(type) : type;
+function readBinary(cx: Context, node: SyntaxNode, left: ExpressionId): ExpressionId {
+  const { b } = cx;
+  const [operator = ""] = node.tokens;
+  const readRight = () => readExpression(cx, node.field("right"));
+  if (operator === "||" || operator === "or") return b.union([left, inBranch(cx, node, readRight)]);
+  if (operator === "&&" || operator === "and") {
+    return inBranch(cx, node, () => {
+      narrow(cx, node.field("left"));
+      return readRight();
+    });
   }
+  const right = readRight();
+  if (operator === "+" && (isText(b, left) || isText(b, right))) return b.template([left, right]);
+  return /^[-+|&]$/.test(operator) ? b.operator(operator, left) : UNKNOWN;
+}
 
-  protected expression(node: SyntaxNode | undefined): ExpressionId {
-    const { b } = this;
-    if (!node) return UNKNOWN;
-    switch (node.type) {
-      case "self":
-        return this.self();
-      case "identifier":
-        return this.local(node.text, Meaning.value) ? b.name(node.text, Meaning.value) : this.call(node, node);
-      case "super":
-        return this.call(node, node);
-      case "call":
-        return this.call(node, node.field("method"));
-      case "constant":
-      case "scope_resolution":
-        return b.reference(this.constant(node), node.lastLine);
-      case "instance_variable":
-        return b.reference(b.member(this.self(), node.text, Meaning.value), node.line);
-      case "assignment":
-      case "operator_assignment":
-        return this.declaration(node) ?? this.assign(node.field("left"), this.expression(node.field("right")));
-      case "block":
-      case "do_block":
-      case "lambda": {
-        const outer = this.context;
-        this.context = { ...outer, inBlock: true };
-        b.open(b.anonymous("function", node.line));
-        this.each(node.children);
-        b.close();
-        this.context = outer;
-        return UNKNOWN;
-      }
-      case "body_statement":
-      case "parenthesized_statements":
-        return this.each(node.children).at(-1) ?? UNKNOWN;
-      default: {
-        const declared = this.declaration(node);
-        if (declared !== undefined) return declared;
-        if (BINDS.test(node.type)) return this.pattern(node);
-        const isBranch = MAY_NOT_RUN.test(node.type);
-        if (isBranch) b.openBranch(node.parent);
-        for (const child of node.children) child.role === "pattern" ? this.pattern(child) : this.expression(child);
-        if (isBranch) b.closeBranch();
-        return UNKNOWN;
-      }
-    }
-  }
+/** Says what `value.is_a?(Type)` has shown, until the branch closes. */
+function narrow(cx: Context, test: SyntaxNode | undefined): void {
+  if (test?.type === "binary" && test.tokens[0] === "&&") for (const part of test.children) narrow(cx, part);
+  if (!/^(is_a|kind_of|instance_of)\?$/.test(test?.field("method")?.text ?? "")) return;
+  narrowTo(cx, test?.field("receiver"), test?.field("arguments")?.children ?? []);
+}
 
-  protected each(nodes: SyntaxNode[]): ExpressionId[] {
-    return nodes.map((node) => this.expression(node));
-  }
+function narrowTo(cx: Context, subject: SyntaxNode | undefined, types: (SyntaxNode | undefined)[]): void {
+  if (subject?.type !== "identifier" || types.length === 0 || !types.every(isConstant)) return;
+  cx.b.narrow(subject.text, cx.b.union(types.map((type) => cx.b.instance(readConstant(cx, type)))));
+}
 
-  protected constant(node: SyntaxNode | undefined): ExpressionId {
-    const { b } = this;
-    if (node?.type === "constant") return b.name(node.text);
-    if (node?.type !== "scope_resolution") return this.expression(node);
-    const scope = node.field("scope");
-    return b.member(scope ? this.constant(scope) : b.module("namespace "), node.field("name")?.text ?? "");
-  }
+function readChoice(cx: Context, node: SyntaxNode): ExpressionId {
+  const test = node.field("condition");
+  readExpression(cx, test);
+  const first = inBranch(cx, node, () => {
+    if (!node.type.startsWith("unless")) narrow(cx, test);
+    return readExpression(cx, node.field("consequence") ?? node.field("body"));
+  });
+  return cx.b.union([first, inBranch(cx, node, () => readExpression(cx, node.field("alternative")))]);
+}
 
-  private local(name: string, meaning: Meaning): boolean {
-    return findLocal(this.b.scope, name, meaning) !== undefined;
-  }
+function readCase(cx: Context, node: SyntaxNode): ExpressionId {
+  const subject = node.field("value");
+  readExpression(cx, subject);
+  const readArm = (arm: SyntaxNode) => {
+    if (arm.type === "else") return readSequence(cx, arm);
+    const patterns = arm.fields("pattern").map((pattern) => (arm.type === "when" ? pattern.children[0] : pattern));
+    for (const pattern of patterns) pattern && (arm.type === "when" ? readExpression : readPattern)(cx, pattern);
+    narrowTo(cx, subject, patterns);
+    readExpression(cx, arm.field("guard"));
+    return readExpression(cx, arm.field("body"));
+  };
+  return cx.b.union(node.childrenOf("when", "in_clause", "else").map((arm) => inBranch(cx, node, () => readArm(arm))));
+}
 
-  /** Declares the variables of a parameter list or a pattern. */
-  private pattern(node: SyntaxNode): ExpressionId {
-    const isVariable = node.type === "identifier" && node.parent?.parent?.type !== "when";
-    if (isVariable || (node.type === "hash_key_symbol" && !node.parent?.field("value")))
-      this.b.declare(node.text, UNKNOWN);
-    else if (!BINDS.test(node.type)) this.expression(node);
-    else {
-      const isDefault = (child: SyntaxNode) => child.role === "value" && node.type.endsWith("parameter");
-      for (const child of node.children) isDefault(child) ? this.expression(child) : this.pattern(child);
-    }
-    return UNKNOWN;
-  }
+function readAssignment(cx: Context, node: SyntaxNode): ExpressionId {
+  const target = node.field("left");
+  const value = readExpression(cx, node.field("right"));
+  if (node.type === "assignment") return assign(cx, target, value);
+  // `a ||= b` and `a += b` read `a` first. An instance variable keeps all its values anyway.
+  const isFirstUse = target?.type === "identifier" && !cx.b.assign(target.text, cx.b.name(target.text, Meaning.value));
+  const earlier = isFirstUse || target?.type === "instance_variable" ? UNKNOWN : readExpression(cx, target);
+  const result = node.tokens[0] === "||=" ? cx.b.union([earlier, value]) : earlier;
+  return target?.type === "element_reference" ? result : assign(cx, target, result);
+}
 
-  private assign(target: SyntaxNode | undefined, value: ExpressionId): ExpressionId {
-    const { b } = this;
-    if (target?.type === "identifier") b.assign(target.text, value) || b.declare(target.text, value);
-    else if (target?.type === "instance_variable") this.field(target, value);
-    else if (target?.type === "call") this.call(target, target.field("method"), "=");
-    else this.expression(target);
-    return value;
-  }
+function assign(cx: Context, target: SyntaxNode | undefined, value: ExpressionId): ExpressionId {
+  const { b } = cx;
+  if (target?.type === "identifier") b.assign(target.text, value) || b.declare(target.text, value);
+  else if (target?.type === "instance_variable") fieldNamed(cx, target)?.inferred.push(value);
+  else if (target?.type === "call") readCall(cx, target, target.field("method"), value);
+  else if (target?.type === "left_assignment_list") {
+    for (const [at, part] of target.children.entries()) assign(cx, part, b.operator(String(at), value));
+  } else readExpression(cx, target);
+  return value;
+}
 
-  private call(node: SyntaxNode, method: SyntaxNode | undefined, suffix = ""): ExpressionId {
-    const { b, context } = this;
-    const receiver = node.field("receiver");
-    const name = (method?.text ?? "call") + suffix;
-    if (!receiver && this.directive(name, node)) return UNKNOWN;
-    const owner = receiver ? this.expression(receiver) : this.self();
-    const isClass =
-      receiver && receiver.type !== "self"
-        ? /^(constant|scope_resolution)$/.test(receiver.type)
-        : context.side === "." && !context.inBlock;
-    let callee = b.member(owner, name, Meaning.function);
-    if (method?.type === "super") {
-      callee = context.method
-        ? b.member(context.side === "#" ? b.super(context.scope) : context.superclass, context.method, Meaning.function)
-        : UNKNOWN;
-    } else if (!receiver && this.local(name, Meaning.function)) callee = b.name(name, Meaning.function);
-    const line = method?.line ?? node.line;
-    const result = name === "new" && isClass ? b.call(owner, [], line, Op.construct) : b.call(callee, [], line);
-    this.expression(node.field("arguments"));
-    this.expression(node.field("block"));
-    return /^(freeze|dup|clone|tap)$/.test(name) ? owner : result;
-  }
+/** An instance variable is defined where it is first assigned. */
+function fieldNamed(cx: Context, name: SyntaxNode): SymbolDraft | undefined {
+  const { b, place } = cx;
+  const { scope } = place;
+  if (!place.name || !place.type) return undefined;
+  const bindAs = (place.self === "." ? "." : "#") + name.text;
+  scope.variables ??= new Map();
+  const known = scope.variables.get(bindAs);
+  if (known) b.reference(known.expression, name.line);
+  const signature = firstLineOf(name.parent ?? name);
+  const symbol = known ?? b.define({ name: name.text, kind: "field", line: name.line, signature, bindAs, scope });
+  scope.variables.set(bindAs, symbol);
+  return symbol;
 }

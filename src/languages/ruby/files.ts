@@ -27,7 +27,7 @@ export function resolveModule(specifier: string, file: SourceFile, { project }: 
 }
 
 /** A constant that this repository lacks is another's, if that one is a gem of its name. */
-export function constantOfGem(name: string, _: SourceFile, resolver: Resolver): Found {
+export function constantOfGem(name: string, resolver: Resolver): Found {
   const { project } = resolver;
   const isMainFile = (path: string) =>
     folderOf(path).endsWith("/lib") &&

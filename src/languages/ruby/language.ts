@@ -1,18 +1,28 @@
+import { Meaning } from "../code.ts";
 import type { Language } from "../language.ts";
 import { constantOfGem, fileListing, resolveModule } from "./files.ts";
-import { findMember, namespaceKey, overrides } from "./members.ts";
+import { builtins, library } from "./library.ts";
+import { constantOfAncestor, findMember, namespaceKey, overrides } from "./members.ts";
+import { passedValues } from "./parameters.ts";
 
 export const ruby: Language = {
   name: "ruby",
   bareMethodCalls: true,
   extensions: [".rb", ".rake", ".ru", ".gemspec"],
-  reader: async () => (await import("./reader.ts")).readRuby,
+  manifests: /^(Gemfile|Rakefile)$/,
+  reader: async (fileName) =>
+    fileName === "Gemfile" ? (await import("./manifest.ts")).readGemfile : (await import("./reader.ts")).readRuby,
   orderedLocals: true,
   constructorName: "initialize",
   namespaceKey,
   resolveModule,
   listings: (path) => [fileListing(path)],
-  unboundName: constantOfGem,
+  unboundName: (name, _, resolver, scope, meaning) =>
+    (meaning === Meaning.any ? constantOfAncestor(name, scope, resolver) : undefined) ?? constantOfGem(name, resolver),
+  untypedParameter: passedValues,
+  stringType: "String",
+  library,
+  builtins,
   missingMember: findMember,
   moreEdges: overrides,
 };

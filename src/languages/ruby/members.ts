@@ -2,10 +2,11 @@
 import { Meaning } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
 import { namespaceListing } from "../keys.ts";
+import { typeParametersOf } from "../linking/generics.ts";
 import type { FileScope, Found, Namespace, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { boundIn, inNamespace } from "../linking/names.ts";
 import { repositoryOf } from "../linking/project.ts";
-import { each, isClass, NOTHING } from "../linking/values.ts";
+import { each, isClass, NOTHING, outside } from "../linking/values.ts";
 
 /** What a method's name is bound under, for instances and for the class itself. */
 export type Side = "#" | ".";
@@ -72,18 +73,69 @@ function inherited(place: Place, name: string, resolver: Resolver): Found {
   return firstIn(all.slice(all.findIndex(([namespace]) => namespace === place[0]) + 1), name, resolver);
 }
 
+/** An included module also gives class methods: those of its `ClassMethods`, and those that its hook defines. */
+function givenToClass(namespace: Namespace, resolver: Resolver): Place[] {
+  return ancestors([namespace, "#"], resolver).flatMap(([module]): Place[] => [
+    ...ancestors([{ ...module, key: `${module.key}.ClassMethods` }, "#"], resolver),
+    [module, "."],
+  ]);
+}
+
+function inheritedConstant(namespace: Namespace, name: string, resolver: Resolver): Found {
+  for (const [holder] of ancestors([namespace, "#"], resolver)) {
+    const constant = inNamespace(resolver, holder, name, new Set());
+    if (constant) return constant;
+  }
+  return undefined;
+}
+
+/** A constant that no module around it has. */
+export function constantOfAncestor(name: string, scope: FileScope, resolver: Resolver): Found {
+  return scope.data.name ? inheritedConstant(namespaceOfScope(scope), name, resolver) : undefined;
+}
+
+const nameOf = ({ key }: Namespace): string => key.slice(key.indexOf(" ") + 1);
+
 export function findMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
   const namespace = namespaceOf(owner, resolver);
   if (!namespace) return undefined;
   if (meaning === Meaning.any) {
-    for (const [holder] of ancestors([namespace, "#"], resolver)) {
-      const constant = inNamespace(resolver, holder, name, new Set());
-      if (constant) return constant;
-    }
-    return undefined;
+    // The project may only have reopened a library's module.
+    const whole = [nameOf(namespace), name].filter(Boolean).join(".");
+    return inheritedConstant(namespace, name, resolver) ?? outside(whole, { vague: true });
   }
-  if (owner.kind === "super") return inherited([namespace, "#"], name, resolver);
-  return firstIn(ancestors([namespace, owner.kind === "instance" ? "#" : "."], resolver), name, resolver);
+  const side = owner.kind === "instance" || owner.kind === "super" ? "#" : ".";
+  const found = resolver.remember(
+    resolver.memos,
+    `${namespace.viewer.path} ${namespace.key} ${owner.kind} ${name}`,
+    () => {
+      if (owner.kind === "super") return inherited([namespace, side], name, resolver) ?? NOTHING;
+      const own = firstIn(ancestors([namespace, side], resolver), name, resolver);
+      return own ?? (side === "." ? firstIn(givenToClass(namespace, resolver), name, resolver) : undefined) ?? NOTHING;
+    },
+  );
+  return found.length > 0 ? found.map((member) => calledOn(owner, member, resolver)) : undefined;
+}
+
+/** A method's type parameter, if it has one, stands for the class that it is called on. */
+function calledOn(owner: Value, member: Value, resolver: Resolver): Value {
+  if (member.kind !== "symbol" || owner.kind !== "symbol") return member;
+  const [parameter] = typeParametersOf(resolver, member.symbol);
+  return parameter ? { ...member, bindings: new Map([[parameter, resolver.resultOf(owner)]]) } : member;
+}
+
+/** The whole names, such as "ActiveRecord.Base", of a class's superclasses and modules, those of libraries too. */
+export function ancestorNames(value: Value, resolver: Resolver): string[] {
+  const namespace = namespaceOf(value, resolver);
+  if (!namespace) return [];
+  const named = resolver.remember(resolver.memos, `${namespace.key} ancestors`, () =>
+    ancestors([namespace, "#"], resolver).flatMap(([holder]) => [
+      ...outside(nameOf(holder)),
+      ...bound(holder, "superclass", resolver),
+      ...bound(holder, "include", resolver),
+    ]),
+  );
+  return named.flatMap((ancestor) => (ancestor.kind === "outside" ? [ancestor.name] : []));
 }
 
 export function overrides(file: SourceFile, resolver: Resolver): LinkedEdge[] {
