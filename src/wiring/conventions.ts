@@ -5,6 +5,13 @@ import type { AfterReading } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
 import { familyOf } from "../languages/traits.ts";
 import { autoImports } from "./frameworks/naming/auto-imports.ts";
+import { laravelAliases } from "./frameworks/naming/laravel-aliases.ts";
+import { laravelModels } from "./frameworks/naming/laravel-models.ts";
+import { phpContainers } from "./frameworks/naming/php-containers.ts";
+import { railsJobs } from "./frameworks/naming/rails-jobs.ts";
+import { railsMacros } from "./frameworks/naming/rails-macros.ts";
+import { railsModels } from "./frameworks/naming/rails-models.ts";
+import { rspec } from "./frameworks/naming/rspec.ts";
 import { vue } from "./frameworks/naming/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
@@ -12,6 +19,13 @@ export const CONVENTIONS: NamingUnit[] = [
   // One line for each unit.
   vue,
   autoImports,
+  phpContainers,
+  laravelAliases,
+  laravelModels,
+  rspec,
+  railsJobs,
+  railsMacros,
+  railsModels,
 ];
 
 export const markConventions: AfterReading = (builder, fileName, text) => {

@@ -21,6 +21,8 @@ const CLIENT =
   /client|http|json$|axios|request|fetch|agent|session|^rest|rest(y|_|Template)|api|service|mvc|^(ky|got|reqwest|\$|cy|instance)\b|supertest/i;
 const COLLECTION =
   /^(Map|WeakMap|Set|dict|\w*HashMap|Dictionary|Headers|URLSearchParams)\b|\.(Map|\w*HashMap)$|redis|cache/i;
+/** There `get "/pets"` declares a route. */
+const ROUTE_TABLE = /\/config\/routes(\/.+)?\.rb$/;
 const ADDRESS = /^[^\s<>]*\/[^\s<>]*$/;
 
 export const httpClients = defineFramework({
@@ -35,6 +37,7 @@ function addRequests(call: Term, found: Found): void {
   const { name, args, receiver } = call;
   // A decorator, as a compiler writes it.
   if (/^[A-Z][a-z]+$/.test(name) && familyOf(call.file.language) === "typescript") return;
+  if (ROUTE_TABLE.test(call.file.path) || receiver?.name === "Route") return;
   const verb = verbOf(name);
   const leading = args.slice(0, verb ? 1 : 3);
   const addresses = addressesIn(call, leading, verb !== undefined);
