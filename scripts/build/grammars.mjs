@@ -5,6 +5,7 @@ const GRAMMARS = {
   c: "tree-sitter-c/tree-sitter-c.wasm",
   cpp: "tree-sitter-cpp/tree-sitter-cpp.wasm",
   csharp: "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm",
+  dart: "@repomix/tree-sitter-wasms/out/tree-sitter-dart.wasm",
   go: "tree-sitter-go/tree-sitter-go.wasm",
   java: "tree-sitter-java/tree-sitter-java.wasm",
   php: "tree-sitter-php/tree-sitter-php.wasm",

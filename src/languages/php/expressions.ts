@@ -177,8 +177,13 @@ function readCall(cx: Context, callee: ExpressionId, node: SyntaxNode, line: num
 
 /** `compact("a", "b")` is a record of those variables. */
 function localsNamedIn({ b }: Context, call: ExpressionId): ExpressionId {
-  const given = b.at(call).slice(2).map((id) => b.at(id as ExpressionId));
-  return b.record(given.flatMap(([op, name]) => (op === Op.string ? b.named(name, b.name(`$${name}`, Meaning.value)) : [])));
+  const given = b
+    .at(call)
+    .slice(2)
+    .map((id) => b.at(id as ExpressionId));
+  return b.record(
+    given.flatMap(([op, name]) => (op === Op.string ? b.named(name, b.name(`$${name}`, Meaning.value)) : [])),
+  );
 }
 
 /** A list is a tuple. In a record, an entry whose key is no literal is a tuple of its key and its value. */
