@@ -9,6 +9,8 @@ const STATE_FORMAT = 1;
 /** The layout and meaning of cache/. Raise it whenever an old cache would give other answers than a new one. */
 const CACHE_FORMAT = 2;
 
+export const DEFAULT_HOME = "~/.loregate";
+
 /** The one folder that holds all of loregate's data. Plain data, so that it can be sent to a worker. */
 export interface Home {
   readonly root: string;
@@ -25,7 +27,7 @@ export function expandTilde(file: string): string {
   return file.replace(/^~(?=$|[\\/])/, () => os.homedir());
 }
 
-export function openHome(folder = process.env.LOREGATE_HOME || "~/.loregate"): Home {
+export function openHome(folder = process.env.LOREGATE_HOME || DEFAULT_HOME): Home {
   const root = makePrivateFolder(path.resolve(expandTilde(folder)));
   const stateDir = path.join(root, "state");
   const formatFile = path.join(stateDir, "format");

@@ -18,11 +18,13 @@ const load = createRequire(import.meta.url);
 export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
+  readonly #waitMs: number;
 
   constructor(file: string, { waitMs = 10_000 } = {}) {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     const Driver: typeof Libsql = load("libsql");
     this.#connection = new Driver(file);
+    this.#waitMs = waitMs;
     this.exec(`PRAGMA busy_timeout = ${waitMs}`);
   }
 
@@ -87,6 +89,19 @@ export class Database {
       return result;
     } finally {
       this.rollBack();
+    }
+  }
+
+  /** Begins a write transaction, unless another connection has one. It does not wait. */
+  tryToBegin(): boolean {
+    try {
+      this.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
+      return true;
+    } catch (error) {
+      if (/locked|busy/.test(String(error))) return false;
+      throw error;
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${this.#waitMs}`);
     }
   }
 

@@ -14,6 +14,7 @@ import {
   type Repository,
   realFolder,
   repositoriesIn,
+  worktreesAmong,
 } from "./update/repositories.ts";
 
 /** Adds each repository, or all that a folder holds, to the settings. If one path is wrong, none is added. */
@@ -24,7 +25,10 @@ export async function addRepositories(home: Home, paths: readonly string[]): Pro
   await editSettings(home, (lists, settings) => {
     const before = configuredRepositories(home, settings);
     keepNames(home, before);
-    for (const root of roots.filter((candidate) => !before.some((known) => known.root === candidate))) {
+    const known = before.map(({ root }) => root);
+    const added = roots.filter((root) => !known.includes(root));
+    const worktrees = worktreesAmong([...known, ...added], (root) => known.includes(root));
+    for (const root of added.filter((candidate) => !worktrees.includes(candidate))) {
       const old = before.find(({ name }) => name === moved.get(root));
       if (old && before.filter(({ entry }) => entry === old.entry).length === 1) {
         lists.replace(["repos"], old.entry, { path: root, name: old.name });

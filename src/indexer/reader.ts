@@ -11,14 +11,27 @@ import { EmbeddedGraph } from "../graph/store.ts";
 import { screenFor } from "../wiki/screen.ts";
 import { reposWithExcludedFiles } from "./update/compare.ts";
 import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./update/index-file.ts";
+import { sweepOverlays } from "./update/overlay-files.ts";
+import { workingFolder } from "./update/repositories.ts";
 import { describeFreshness, isUpdating, waitForEdits } from "./watch/freshness.ts";
 import { Keeper, type Lag } from "./watch/keeper.ts";
+import { beginOverlay, OVERLAY_PATIENCE_MS } from "./worktrees/overlay.ts";
+import { type Worktree, worktreeAt } from "./worktrees/worktree.ts";
 
 const MAX_IDLE_CONNECTIONS = 4;
 
 type Work<Result> = (reading: Reading) => Result | Promise<Result>;
 
-/** Hands out snapshots of the index. A reader never sees half an update and never holds one up. */
+/** How the open transaction shows the index. */
+interface Snapshot {
+  lag?: Lag;
+  /** The repositories that are left out until the lag is over. */
+  withheld?: readonly string[];
+  /** Whose overlay is in place. */
+  worktree?: Worktree;
+}
+
+/** Hands out snapshots of the index. A reader never sees half an update. */
 export class IndexReader {
   #idle: Database[] = [];
   /** Which file the idle connections are to: a damaged index is replaced under them. */
@@ -36,32 +49,55 @@ export class IndexReader {
   /** Runs `work` on what this caller may see of the index as it is; with no caller, on everything. */
   async read<Result>(caller: Caller | undefined, work: Work<Result>): Promise<Result> {
     await waitForEdits(this.home);
-    return this.#read(caller, work, async () => undefined);
+    return this.#read(caller, work, async (db) => begin(db));
   }
 
-  /** The same for an answer: the index is brought up to date first, or the reading says that it is behind. */
-  async readCurrent<Result>(caller: Caller | undefined, work: Work<Result>): Promise<Result> {
-    const compare = (db: Database) => this.#keeper.compareAndUpdate(this.settings.current, db, []);
-    if (!(await this.#keeper.isVouchedFor())) return this.#read(caller, work, compare);
-    const lag = (await waitForEdits(this.home)) ? undefined : {};
+  /**
+   * The same for an answer: the index is brought up to date first, or the reading says that it is behind.
+   * If `folder` lies in a linked worktree, that takes its repository's place.
+   */
+  async readCurrent<Result>(caller: Caller | undefined, work: Work<Result>, folder = workingFolder()): Promise<Result> {
+    sweepOverlays(this.home);
+    const isVouchedFor = await this.#keeper.isVouchedFor();
     const withCaveats = async (reading: Reading) => ({ result: await work(reading), caveats: reading.caveats });
-    const { result, caveats } = await this.#read(caller, withCaveats, async () => lag);
+    const { result, caveats } = await this.#read(caller, withCaveats, (db) =>
+      this.#beginCurrent(db, folder, isVouchedFor),
+    );
+    if (caveats.changedFiles.size === 0 || caveats.index !== "ready") return result;
     // A file that was quoted has changed so recently that its event is still on the way.
-    return caveats.changedFiles.size > 0 && !lag ? this.#read(caller, work, compare) : result;
+    return this.#read(caller, work, (db) => this.#beginCurrent(db, folder, false));
+  }
+
+  async #beginCurrent(db: Database, folder: string, isVouchedFor: boolean): Promise<Snapshot> {
+    const settings = this.settings.current;
+    const worktree = worktreeAt(folder, db);
+    const names = worktree?.roots.map(({ name }) => name) ?? [];
+    let lag: Lag | undefined;
+    if (!isVouchedFor) lag = await this.#keeper.compareAndUpdate(settings, db, names);
+    else if (!(await waitForEdits(this.home))) lag = {};
+    // What has just been excluded must not be quoted while the update waits.
+    const withheld = lag ? reposWithExcludedFiles(this.home, settings, db) : [];
+    if (!worktree) return begin(db, { lag, withheld });
+
+    const isReady = await beginOverlay({ home: this.home, settings, db }, worktree, async (tree) => {
+      const trouble = await this.#keeper.update({ worktree: tree }, OVERLAY_PATIENCE_MS);
+      lag = trouble ?? lag;
+      return !trouble;
+    });
+    // Another tree's code would be worse than none.
+    return isReady ? { lag, withheld, worktree } : begin(db, { lag: lag ?? {}, withheld: [...withheld, ...names] });
   }
 
   async #read<Result>(
     caller: Caller | undefined,
     work: Work<Result>,
-    prepare: (db: Database) => Promise<Lag | undefined>,
+    beginOn: (db: Database) => Promise<Snapshot>,
   ): Promise<Result> {
     const db = this.#connect();
     const inode = this.#inode;
     try {
       if (!db || !hasTables(db)) return await work(await this.#reading(this.#emptyIndex(), caller));
-      const lag = await prepare(db);
-      db.exec("BEGIN");
-      return await work(await this.#reading(db, caller, lag));
+      return await work(await this.#reading(db, caller, await beginOn(db)));
     } catch (error) {
       if (!isDamage(error)) throw error;
       if (inode === statSync(indexFile(this.home), { throwIfNoEntry: false })?.ino) markDamaged(this.home);
@@ -80,18 +116,18 @@ export class IndexReader {
     for (const db of this.#idle.splice(0)) db.close();
   }
 
-  async #reading(db: Database, caller: Caller | undefined, lag?: Lag): Promise<Reading> {
+  async #reading(db: Database, caller: Caller | undefined, snapshot: Snapshot = {}): Promise<Reading> {
+    const { lag, withheld = [], worktree } = snapshot;
     const settings = this.settings.current;
     const hidden = caller ? hiddenFrom(caller, settings) : new Set<string>();
-    // What has just been excluded must not be quoted while the update waits.
-    for (const name of lag ? reposWithExcludedFiles(this.home, settings, db) : []) hidden.add(name.toLowerCase());
+    for (const name of withheld) hidden.add(name.toLowerCase());
     const catalog = new Catalog(db, hidden);
     const plain = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
     const reading = catalog.hidden.size > 0 ? { ...plain, screen: screenFor(plain) } : plain;
     if (lag?.failure) reading.caveats.degrade(`The index is behind, since its update failed: ${lag.failure}`);
     else if (lag) reading.caveats.index = "building";
-    describeFreshness(reading);
-    if (settings.graph.backend === "embedded") return reading;
+    describeFreshness(reading, worktree);
+    if (settings.graph.backend === "embedded" || worktree) return reading;
     const { neo4jOrEmbedded } = await import("../graph/neo4j/failover.ts");
     const wasUpdating = isUpdating(this.home);
     const overlapsUpdate = () => wasUpdating || isUpdating(this.home);
@@ -113,6 +149,11 @@ export class IndexReader {
     }
     return this.#empty;
   }
+}
+
+function begin(db: Database, snapshot: Snapshot = {}): Snapshot {
+  db.exec("BEGIN");
+  return snapshot;
 }
 
 function hiddenFrom(caller: Caller, { policy }: Settings): Set<string> {

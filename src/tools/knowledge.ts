@@ -11,7 +11,7 @@ import { clipToBudget, cutToBudget, wholeAnswer } from "./budget.ts";
 import { Cursors } from "./cursor.ts";
 import { defaultBudget, type OperationTool } from "./define.ts";
 import { type Answer, withMeta } from "./meta.ts";
-import { currentProject } from "./project.ts";
+import { currentProject, placeOfCall } from "./project.ts";
 
 export interface CallOptions {
   caller: Caller;
@@ -52,11 +52,16 @@ export class Knowledge {
   async call(name: string, args: unknown, options: CallOptions): Promise<CallResult> {
     let caveats = new Caveats();
     try {
-      const answer = await this.reader[this.options.asIndexed ? "read" : "readCurrent"](options.caller, (reading) => {
+      const folder = placeOfCall(args);
+      const work = (reading: Reading) => {
         caveats = reading.caveats;
         options.signal?.throwIfAborted();
-        return this.#answer(name, args, options, reading);
-      });
+        const project = options.local ? currentProject(reading, folder) : undefined;
+        return this.#answer(name, args, options, { ...reading, project });
+      };
+      const answer = await (this.options.asIndexed
+        ? this.reader.read(options.caller, work)
+        : this.reader.readCurrent(options.caller, work, folder));
       return { answer, text: JSON.stringify(answer), isError: false };
     } catch (thrown) {
       if (process.env.LOREGATE_DEBUG) console.error(thrown);
@@ -73,10 +78,9 @@ export class Knowledge {
   async #answer(name: string, args: unknown, { caller, local }: CallOptions, reading: Reading): Promise<Answer> {
     const { tool, input, cursor, ...call } = parseCall(name, args, reading.settings.limits);
     const maxTokens = call.maxTokens ?? defaultBudget(tool, input, reading.settings);
-    const circumstances = { caveats: reading.caveats, rootsFrom: local ? reading.catalog : undefined };
+    const circumstances = { caveats: reading.caveats, rootsFrom: local ? reading : undefined };
     const draft = await tool.run(input, {
       ...reading,
-      project: local ? currentProject(reading) : undefined,
       maxTokens,
       sizeOf: (candidate) => wholeAnswer(candidate, circumstances).meta.tokens_estimate,
       toolsFor: async (operations) => (await this.options.toolsFor?.(operations, caller, reading)) ?? [],

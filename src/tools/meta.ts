@@ -1,8 +1,9 @@
 import { countTokens } from "../base/tokens.ts";
-import type { Catalog } from "../graph/catalog.ts";
 import type { Caveats } from "../graph/caveats.ts";
 import { isUnder } from "../graph/model.ts";
 import { type Basis, type Evidence, lowestTier, type Tier } from "../graph/provenance.ts";
+import type { Reading } from "../graph/reading.ts";
+import { OWN_WIKI, ownWikiFolder } from "../wiki/locations.ts";
 import type { Part } from "./draft.ts";
 
 export interface Meta {
@@ -23,7 +24,7 @@ export type Answer = Record<string, unknown> & { meta: Meta };
 export interface Circumstances {
   caveats: Caveats;
   /** Given when the caller is on this machine, and so can use the repositories' folders. */
-  rootsFrom?: Catalog;
+  rootsFrom?: Reading;
 }
 
 const BASES: readonly Basis[] = ["source", "decision", "prose"];
@@ -38,7 +39,7 @@ export function withMeta(
   const evidence = [...new Set(parts.flatMap((part) => part.evidence ?? []).map((entry) => asOnDisk(entry, caveats)))];
   const bases = new Set(parts.flatMap((part): readonly Basis[] => part.basis ?? ["source"]));
   const tier = lowestTier(parts.map(tierOf)) ?? "none";
-  const cited = evidence.flatMap((entry) => rootsFrom?.repoOf(entry.slice(0, entry.lastIndexOf("@"))) ?? []);
+  const roots = rootsFrom ? rootsOf(rootsFrom, evidence) : [];
   const notes = [...caveats.notes];
   if (notes.length > MAX_NOTES + 1) notes.splice(MAX_NOTES, Infinity, `And ${notes.length - MAX_NOTES} more notes.`);
   return measured({
@@ -51,10 +52,19 @@ export function withMeta(
       claude_verified: tier === "haiku" || tier === "sonnet",
       basis: BASES.filter((basis) => bases.has(basis)),
       index: caveats.index,
-      ...(cited.length > 0 && { roots: Object.fromEntries(cited.map(({ name, root }) => [name, root])) }),
+      ...(roots.length > 0 && { roots: Object.fromEntries(roots) }),
       ...(notes.length > 0 && { notes }),
     },
   });
+}
+
+function rootsOf(
+  { catalog, home, settings }: Reading,
+  evidence: readonly Evidence[],
+): [name: string, folder: string][] {
+  const cited = evidence.flatMap((entry) => catalog.repoOf(entry.slice(0, entry.lastIndexOf("@"))) ?? []);
+  // A worktree reads a copy of the wiki, where an edit would be lost.
+  return cited.map(({ name, root }) => [name, name === OWN_WIKI ? ownWikiFolder(home, settings) : root]);
 }
 
 /** Sets `tokens_estimate`, which counts itself: a number takes a second token from 1,000 on. */

@@ -1,19 +1,42 @@
+import path from "node:path";
 import { isInside } from "../base/files.ts";
+import { DEFAULT_HOME, expandTilde } from "../base/home.ts";
+import { shellWord } from "../base/shell-word.ts";
 import type { Reading } from "../graph/reading.ts";
-import { workTreeOf } from "../indexer/update/checkouts.ts";
-import { realFolder } from "../indexer/update/repositories.ts";
+import { checkoutOf } from "../indexer/update/checkouts.ts";
+import { realFolder, workingFolder } from "../indexer/update/repositories.ts";
+import { NO_REPOSITORY } from "../indexer/watch/freshness.ts";
 
-/** The name of the repository that this process was started in. If that one is not indexed, the answer says so. */
-export function currentProject({ catalog, caveats }: Reading): string | undefined {
-  const folder = realFolder(process.env.CLAUDE_PROJECT_DIR || process.cwd());
-  const workTree = workTreeOf(folder);
-  // A worktree inside an indexed repository's folder is another project.
+const PLACE_ARGUMENTS = ["target", "to", "scope", "module_id", "parent"];
+
+/** Where a call is made: in the checkout that it names by an absolute path, or else in the working folder. */
+export function placeOfCall(args: unknown): string {
+  const given = new Map(Object.entries(args ?? {}));
+  const named = PLACE_ARGUMENTS.map((key) => String(given.get(key)).trim()).find((text) => path.isAbsolute(text));
+  // A line or a symbol may follow the file's name, and a route looks like a path too.
+  const folder = named && [named, path.dirname(named)].map(realFolder).find(checkoutOf);
+  return folder || workingFolder();
+}
+
+/** The name of the repository that a call is made in. If that one is not indexed, the answer says what to run. */
+export function currentProject({ catalog, caveats, home }: Reading, folder: string): string | undefined {
   const [project] = catalog.repos
-    .filter(({ root }) => isInside(root, folder) && (workTree === undefined || isInside(workTree, root)))
+    .filter(({ root }) => isInside(root, folder))
     .sort((a, b) => b.root.length - a.root.length);
-  const isUnknown = workTree !== undefined && !catalog.repos.some(({ root }) => isInside(workTree, root));
-  if (isUnknown && caveats.index === "ready" && catalog.repos.length > 0) {
-    caveats.note(`The working folder ${workTree} is not indexed.`);
+  const checkout = checkoutOf(folder);
+  if (!checkout) return project?.name;
+  const { top, commonFolder, isLinked } = checkout;
+  // A repository inside an indexed one is a part of it only if git does not ignore it.
+  const inner = project && path.relative(project.root, top).replaceAll(path.sep, "/");
+  if (project && (isInside(top, project.root) || catalog.hasFolder(`${project.name}/${inner}`))) return project.name;
+
+  const main = isLinked && path.basename(commonFolder) === ".git" ? path.dirname(commonFolder) : top;
+  const isKnown = catalog.repoFolders.some((root) => isInside(top, root) || isInside(main, root));
+  if (!isKnown && caveats.index !== "building") {
+    const elsewhere = home.root === realFolder(expandTilde(DEFAULT_HOME)) ? [] : ["--home", home.root];
+    const command = ["loregate", "index", main, ...elsewhere].map(shellWord).join(" ");
+    caveats.notes.delete(NO_REPOSITORY);
+    caveats.note(`The working folder ${top} is not indexed. Run \`${command}\`.`);
   }
-  return project?.name;
+  return undefined;
 }

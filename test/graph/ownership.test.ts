@@ -9,7 +9,7 @@ const sources = readdirSync(root, { recursive: true, encoding: "utf8" })
   .filter((file) => /\.tsx?$/.test(file) && !file.includes("/fixtures/"))
   .map((file) => ({ file, text: readFileSync(path.join(root, file), "utf8") }));
 
-const OWNERS = /^(graph|indexer\/(update|watch))\//;
+const OWNERS = /^(graph|indexer\/(update|watch|worktrees))\//;
 const holding = (pattern: RegExp, except: RegExp) =>
   sources.filter(({ file, text }) => !except.test(file) && pattern.test(text)).map(({ file }) => file);
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { toText } from "../../base/files.ts";
 import { maskFile, parseMasked } from "../../base/masking/file.ts";
 import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
@@ -20,6 +21,8 @@ export interface Analysis {
   source: FileSource;
   role: FileRole;
   lines: number;
+  /** The id that git gives this content, by which a worktree knows it without reading it. */
+  blob: string;
   /** FileFacts as JSON, which crosses threads faster than objects and is stored as it is. */
   facts?: string;
   writtenPaths: WrittenPath[];
@@ -37,6 +40,7 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
   return {
     ...kinds,
     lines: countLines(text),
+    blob: createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"),
     facts: knownFacts ?? JSON.stringify(facts),
     writtenPaths: kinds.role === "vendored" ? [] : writtenPathsIn(file, text),
     prepared: prepareFile({

@@ -27,6 +27,8 @@ export class FileWriter {
   readonly changedKeys = new Set<number>();
   /** The paths whose content was added, changed or removed. */
   readonly changed: string[] = [];
+  /** The paths that have begun or ceased to be skipped. */
+  readonly skipChanged = new Set<string>();
   readonly #search: SearchWriter;
 
   constructor(
@@ -50,6 +52,8 @@ export class FileWriter {
   skip({ path: file, stamp }: Suspect, reason: string): void {
     this.remove(file);
     this.db.run("INSERT INTO skipped_files VALUES (?, ?, ?)", file, stamp, reason);
+    // One that was skipped before as well is no news.
+    if (!this.skipChanged.delete(file)) this.skipChanged.add(file);
   }
 
   remove(file: string): void {
@@ -64,9 +68,9 @@ export class FileWriter {
     const before = this.isFirst ? undefined : this.#clear(file, stored);
     const { name: stem, base } = path.posix.parse(file);
     const { lastId: id } = this.db.run(
-      `INSERT INTO files (id, repo_id, path, stem, hash, stamp, lines, language, source, role, generation)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[stored?.id ?? null, repoId, file, stem, hash, stamp, analysis.lines, languageOf(base) ?? null],
+      `INSERT INTO files (id, repo_id, path, stem, hash, blob, stamp, lines, language, source, role, generation)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[stored?.id ?? null, repoId, file, stem, hash, analysis.blob, stamp, analysis.lines, languageOf(base) ?? null],
       ...[analysis.source, analysis.role, this.generation],
     );
     this.#search.add(id, analysis.prepared);
@@ -115,7 +119,7 @@ export class FileWriter {
 
   /** Deletes all that the index holds of a file, and returns the facts that it had. */
   #clear(file: string, stored: StoredFile | undefined): FileFacts | undefined {
-    this.db.run("DELETE FROM skipped_files WHERE path = ?", file);
+    if (this.db.run("DELETE FROM skipped_files WHERE path = ?", file).changes > 0) this.skipChanged.add(file);
     if (!stored) return undefined;
     const before = this.facts.remove(stored.id, file);
     this.#search.remove(stored.id);

@@ -15,27 +15,9 @@ export interface Publication {
 
 /** Brings the index in line with the scans, in one transaction. Returns the paths whose content changed. */
 export async function publish(db: Database, publication: Publication, progress: Progress): Promise<string[]> {
-  const { scans, dropped, rebuild } = publication;
   db.exec("BEGIN IMMEDIATE");
   try {
-    const isFirst = rebuild || !hasTables(db);
-    if (isFirst) resetTables(db);
-    const generation = (db.column<number>("SELECT generation FROM state")[0] ?? 0) + 1;
-    const repoIds = new Map(scans.map((scan) => [scan.root.name, saveRoot(db, scan)]));
-
-    const hasWork = dropped.length > 0 || scans.some((scan) => scan.suspects.length + scan.removed.length > 0);
-    const { changed, linked } = hasWork
-      ? await writeFiles(db, publication, { generation, isFirst, repoIds }, progress)
-      : { changed: [], linked: [] };
-    db.run(`DELETE FROM repos WHERE name ${IN_LIST}`, JSON.stringify(dropped));
-
-    const touched = new Set([...changed, ...linked].map(repoNameOf));
-    for (const scan of scans) if (saveCommit(db, scan)) touched.add(scan.root.name);
-    if (touched.size > 0 || dropped.length > 0) {
-      db.run(`UPDATE repos SET generation = ? WHERE name ${IN_LIST}`, generation, JSON.stringify([...touched]));
-      db.run("UPDATE state SET generation = ?", generation);
-    }
-    if (isFirst) db.exec(GRAPH_INDEXES);
+    const changed = await writeScans(db, publication, progress);
     db.exec("COMMIT");
     return changed;
   } finally {
@@ -43,12 +25,36 @@ export async function publish(db: Database, publication: Publication, progress: 
   }
 }
 
+/** The same, inside the caller's transaction. */
+export async function writeScans(db: Database, publication: Publication, progress: Progress): Promise<string[]> {
+  const { scans, dropped, rebuild } = publication;
+  const isFirst = rebuild || !hasTables(db);
+  if (isFirst) resetTables(db);
+  const generation = (db.column<number>("SELECT generation FROM state")[0] ?? 0) + 1;
+  const repoIds = new Map(scans.map((scan) => [scan.root.name, saveRoot(db, scan)]));
+
+  const hasWork = dropped.length > 0 || scans.some((scan) => scan.suspects.length + scan.removed.length > 0);
+  const { changed, affected } = hasWork
+    ? await writeFiles(db, publication, { generation, isFirst, repoIds }, progress)
+    : { changed: [], affected: [] };
+  db.run(`DELETE FROM repos WHERE name ${IN_LIST}`, JSON.stringify(dropped));
+
+  const touched = new Set([...changed, ...affected].map(repoNameOf));
+  for (const scan of scans) if (saveCommit(db, scan)) touched.add(scan.root.name);
+  if (touched.size > 0 || dropped.length > 0) {
+    db.run(`UPDATE repos SET generation = ? WHERE name ${IN_LIST}`, generation, JSON.stringify([...touched]));
+    db.run("UPDATE state SET generation = ?", generation);
+  }
+  if (isFirst) db.exec(GRAPH_INDEXES);
+  return changed;
+}
+
 async function writeFiles(
   db: Database,
   { scans, dropped }: Publication,
   { generation, isFirst, repoIds }: { generation: number; isFirst: boolean; repoIds: ReadonlyMap<string, number> },
   progress: Progress,
-): Promise<{ changed: string[]; linked: string[] }> {
+): Promise<{ changed: string[]; affected: string[] }> {
   // Loaded here, since an index that is up to date needs none of them.
   const [{ FactsStore }, { FileWriter }, { readFiles }, { linkFiles }] = await Promise.all([
     import("./facts-store.ts"),
@@ -71,7 +77,7 @@ async function writeFiles(
   writer.finish();
   const linked = linkFiles(db, { writer, facts, generation }, progress);
   facts.dropOldFacts();
-  return { changed: writer.changed, linked };
+  return { changed: writer.changed, affected: [...linked, ...writer.skipChanged] };
 }
 
 function saveRoot(db: Database, { root: { name, root, kind }, problem }: Scan): number {

@@ -4,6 +4,7 @@ import { isInside, readText, writeFileAtomically } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
+import { checkoutOf } from "./checkouts.ts";
 
 export interface Repository {
   name: string;
@@ -30,6 +31,9 @@ export function configuredRepositories(home: Home, settings: Settings): Reposito
     }
   });
 
+  const hasOwnName = (root: string) => given.has(root) || found.get(root)?.wanted !== undefined;
+  for (const root of worktreesAmong([...found.keys()], hasOwnName)) found.delete(root);
+
   // Names from the settings are served first, then those given earlier, then new ones.
   const priority = ([root, { wanted }]: [string, { wanted?: string }]) => (wanted ? 0 : given.has(root) ? 1 : 2);
   const taken = new Set<string>();
@@ -40,6 +44,22 @@ export function configuredRepositories(home: Home, settings: Settings): Reposito
       return { name, root, entry };
     })
     .sort((a, b) => a.entry - b.entry);
+}
+
+/** The folders in a linked worktree of another of them, which need no index of their own. `stays` overrules that. */
+export function worktreesAmong(roots: readonly string[], stays: (root: string) => boolean): string[] {
+  const checkouts = roots.flatMap((root) => {
+    const checkout = checkoutOf(root);
+    return checkout ? { ...checkout, root, part: path.join("/", path.relative(checkout.top, root)) } : [];
+  });
+  const kept = checkouts.filter(({ root, isLinked }) => !isLinked || stays(root));
+  const worktrees: string[] = [];
+  for (const one of checkouts.filter((checkout) => !kept.includes(checkout))) {
+    const others = kept.filter(({ commonFolder, top }) => commonFolder === one.commonFolder && top !== one.top);
+    if (others.some(({ part }) => isInside(part, one.part))) worktrees.push(one.root);
+    else kept.push(one);
+  }
+  return worktrees;
 }
 
 /** Records the names, so that none changes when another repository comes or goes. */
@@ -64,6 +84,11 @@ export function repositoriesIn(folder: string, home: Home): string[] {
 
 export function realFolder(folder: string): string {
   return existsSync(folder) ? realpathSync.native(folder) : folder;
+}
+
+/** The user's project, as far as a process can tell. */
+export function workingFolder(): string {
+  return realFolder(process.env.CLAUDE_PROJECT_DIR || process.cwd());
 }
 
 function isGitRoot(folder: string): boolean {

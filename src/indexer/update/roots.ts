@@ -4,7 +4,10 @@ import type { Repo } from "../../graph/model.ts";
 import { wikiRoots } from "../../wiki/locations.ts";
 import { configuredRepositories, keepNames, realFolder } from "./repositories.ts";
 
-export type Root = Pick<Repo, "name" | "root" | "kind">;
+export interface Root extends Pick<Repo, "name" | "root" | "kind"> {
+  /** For a folder in a linked worktree: the indexed folder whose place it takes. */
+  standsFor?: string;
+}
 
 /** By the name of a repository or wiki: the paths in it that changed, or "all". */
 export type Changes = Record<string, readonly string[] | "all">;

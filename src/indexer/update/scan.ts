@@ -47,20 +47,21 @@ export interface ScanContext {
 export async function scanRoot(
   { home, settings, db, indexed }: ScanContext,
   root: Root,
-  only?: readonly string[],
+  { only, listing: given }: { only?: readonly string[]; listing?: Listing } = {},
 ): Promise<Scan> {
-  const listing = root.kind === "wiki" ? listWiki(root.root) : listFiles(root.root, { only, indexed });
+  const listing = given ?? (root.kind === "wiki" ? listWiki(root.root) : listFiles(root.root, { only, indexed }));
   const stamps = db ? knownStamps(db, root, only) : new Map<string, string>();
-  const { files, optional, dirty, head, problem } = await listing;
+  const knownBlobs = new Map(db && root.standsFor ? blobsOf(db, root) : []);
+  const { files, blobs, optional, dirty, head, problem } = await listing;
   const isExcluded = root.kind === "wiki" ? () => false : exclusions(home, settings, root);
 
   const suspects: Suspect[] = [];
-  const compare = (name: string, stamp: string, found: Pick<Suspect, "bytes" | "skip">, isRacy = false) => {
+  const compare = (name: string, stamp: string, found: Pick<Suspect, "bytes" | "skip">, mayChange = false) => {
     const file = `${root.name}/${name}`;
     const known = stamps.get(file);
     stamps.delete(file);
     if (known !== stamp)
-      suspects.push({ ...found, path: file, root, stamp: isRacy ? "" : stamp, isRecheck: known === "" });
+      suspects.push({ ...found, path: file, root, stamp: mayChange ? "" : stamp, isRecheck: known === "" });
   };
   const absent = new Map<string, string>();
   for (const name of files.filter((candidate) => !isExcluded(candidate))) {
@@ -72,13 +73,27 @@ export async function scanRoot(
     }
     const byName = reasonToSkipName(name);
     const skip = byName ?? reasonToSkipEntry(stats, settings);
-    const isRacy = !skip && Math.abs(Date.now() - stats.ctimeMs) < RACY_MS;
+    const file = `${root.name}/${name}`;
+    // A worktree's times are all new. The size tells where git has converted the content on the way out.
+    const isSameBlob = blobs.has(name) && blobs.get(name) === knownBlobs.get(file);
+    if (isSameBlob && !skip && stamps.get(file)?.startsWith(`${stats.size} `)) {
+      stamps.delete(file);
+      continue;
+    }
     // No edit of a file that its name rules out is news.
-    compare(name, byName ?? stampOf(stats) + (skip ?? ""), { bytes: stats.size, skip }, isRacy);
+    compare(name, byName ?? stampOf(stats) + (skip ?? ""), { bytes: stats.size, skip }, !skip && isRacy(stats));
   }
   for (const [name, skip] of absent) compare(name, skip, { bytes: 0, skip });
   for (const name of dirty) if (isInside(home.root, path.join(root.root, name))) dirty.delete(name);
   return { root, only, dirty, head, problem, suspects, removed: [...stamps.keys()] };
+}
+
+export function isRacy({ ctimeMs }: Stats): boolean {
+  return Math.abs(Date.now() - ctimeMs) < RACY_MS;
+}
+
+function blobsOf(db: Database, { name }: Root): [path: string, blob: string][] {
+  return db.tuples("path, blob", "files WHERE path > ? AND path < ?", ...pathRange(name));
 }
 
 export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
@@ -117,14 +132,11 @@ function knownStamps(db: Database, root: Root, only: readonly string[] | undefin
 }
 
 /** A pattern may be written from the repository's top, or with the repository's name in front. */
-export function exclusions(
-  home: Home,
-  settings: Settings,
-  root: Pick<Root, "name" | "root">,
-): (name: string) => boolean {
+export function exclusions(home: Home, settings: Settings, root: Omit<Root, "kind">): (name: string) => boolean {
+  const top = root.standsFor ?? root.root;
   const ours = [home.root, settingsPath(home, settings.wiki.dir)]
-    .filter((folder) => isInside(root.root, folder))
-    .map((folder) => `${path.relative(root.root, folder).replaceAll(path.sep, "/")}/`);
+    .filter((folder) => isInside(top, folder))
+    .map((folder) => `${path.relative(top, folder).replaceAll(path.sep, "/")}/`);
   const rules = ignoreRules(settings.exclude.map((pattern) => pattern.replace(/^\.\//, "/")));
   const named = ignoreRules(
     settings.exclude.filter((pattern) => pattern.replace(/^!/, "").startsWith(`${root.name}/`)),

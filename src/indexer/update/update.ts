@@ -17,6 +17,7 @@ import { type Activity, announce } from "./activity.ts";
 import { BACKEND_STEPS, type Step } from "./after-publish.ts";
 import { workTreeOf } from "./checkouts.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
+import { discardOverlays, sweepOverlays } from "./overlay-files.ts";
 import { publish } from "./publish.ts";
 import { type Changes, type Root, rootsOf } from "./roots.ts";
 import { SCANS_AT_ONCE, type Scan, scanRoot } from "./scan.ts";
@@ -116,12 +117,16 @@ class Update {
         this.#caveats.note(`The folder of ${root.name}, ${root.root}, is missing. See \`loregate doctor\`.`);
       if (!paths || isUnplugged) return [];
       const scan = (only?: readonly string[]) =>
-        scanRoot({ home: this.home, settings: this.#settings, db, indexed: roots.map((one) => one.root) }, root, only);
+        scanRoot({ home: this.home, settings: this.#settings, db, indexed: roots.map((one) => one.root) }, root, {
+          only,
+        });
       const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
       return [part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan()];
     });
     const scans = scanned.flat();
     const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
+    if (dropped.length > 0 || !db) discardOverlays(this.home);
+    else sweepOverlays(this.home);
     const files = scans.reduce((sum, { suspects, removed }) => sum + suspects.length + removed.length, 0);
     // A second look at the pages just written must not make every server's first answers say "building".
     const hasNews = scans.some(({ suspects, removed }) => removed.length > 0 || suspects.some((one) => !one.isRecheck));

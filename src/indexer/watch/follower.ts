@@ -6,6 +6,7 @@ import type { LiveSettings } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { type Activity, announce, renewAnnouncement, SILENCE_MS } from "../update/activity.ts";
 import { indexFile, isMarkedDamaged } from "../update/index-file.ts";
+import { sweepOverlays } from "../update/overlay-files.ts";
 import { type Changes, type Root, rootsOf } from "../update/roots.ts";
 import { answerRollCalls } from "./roll-call.ts";
 import { Updater } from "./updater.ts";
@@ -80,6 +81,7 @@ export class Follower {
   tick(): void {
     this.#check();
     renewAnnouncement(this.home, this.#activity());
+    sweepOverlays(this.home);
     if (this.#running) return;
     if (Date.now() >= this.#retryAt) this.#waiting = "everything";
     if (this.#waiting || Date.now() >= this.#auditAt) this.#start();

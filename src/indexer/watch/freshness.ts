@@ -7,10 +7,12 @@ import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../update/activity.ts";
 import { realFolder } from "../update/repositories.ts";
+import { type Worktree, worktreeAt } from "../worktrees/worktree.ts";
 import { followedHomes } from "./follow.ts";
 
 /** An agent asks right after it edits, so a call waits for an update that is this young. A long one is not waited for. */
 const SHORT_UPDATE_MS = 1500;
+export const NO_REPOSITORY = "No repository has been added. Run `loregate index PATH`.";
 
 /** Returns whether every edit that was noticed before the call is in the index. */
 export async function waitForEdits(home: Home): Promise<boolean> {
@@ -32,7 +34,7 @@ export function isUpdating(home: Home): boolean {
 }
 
 /** Tells the answer how the index falls short of the settings and the working tree. */
-export function describeFreshness({ home, settings, catalog, caveats }: Reading): void {
+export function describeFreshness({ home, settings, catalog, caveats }: Reading, worktree?: Worktree): void {
   const announced = activities(home);
   for (const { progress, warning, failed } of announced) {
     if (warning) caveats[failed ? "degrade" : "note"](warning);
@@ -47,10 +49,11 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading)
       caveats.note(`git cannot read ${name}, so files may be missing. See \`loregate status\`.`);
   }
 
-  const roots = catalog.repoFolders;
+  const roots = [...catalog.repoFolders, ...(worktree?.roots.flatMap(({ standsFor }) => standsFor ?? []) ?? [])];
   const unread = settings.repos
     .map((entry) => settingsPath(home, entry.path))
-    .filter((folder) => !roots.includes(folder) && !roots.some((root) => isInside(realFolder(folder), root)));
+    .filter((folder) => !roots.includes(folder) && !roots.some((root) => isInside(realFolder(folder), root)))
+    .filter((folder) => !worktreeAt(realFolder(folder), connectionOf(catalog)));
   const [missing] = unread.filter((folder) => !existsSync(folder));
   const isComing = followedHomes.has(home.root) && !announced.some(({ failed }) => failed);
   if (missing !== undefined) {
@@ -62,6 +65,6 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading)
   }
   if (caveats.index === "building") caveats.note("The index is being updated, so this answer may be incomplete.");
   else if (settings.repos.length + settings.wiki.include.length === 0) {
-    caveats.note("No repository has been added. Run `loregate index PATH`.");
+    caveats.note(NO_REPOSITORY);
   }
 }

@@ -4,11 +4,12 @@ import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { activities } from "../update/activity.ts";
 import { isBehind } from "../update/compare.ts";
+import { SharedLooks } from "../update/shared-looks.ts";
 import { followedHomes } from "./follow.ts";
 import { waitForEdits } from "./freshness.ts";
 import { callRoll } from "./roll-call.ts";
 import type { Updater } from "./updater.ts";
-import type { UpdateRequest } from "./updater-process.ts";
+import type { UpdateReply, UpdateRequest } from "./updater-process.ts";
 
 /** The index is behind: an update is under way, or has failed for this reason. */
 export interface Lag {
@@ -23,6 +24,8 @@ const PATIENCE_MS = 2500;
  * it. Without one, the files are compared with the index, and an update is run if they differ.
  */
 export class Keeper {
+  readonly #comparisons = new SharedLooks<boolean>();
+  readonly #updates = new SharedLooks<UpdateReply>();
   #updater: Promise<Updater> | undefined;
 
   constructor(private readonly home: Home) {}
@@ -39,15 +42,16 @@ export class Keeper {
   async compareAndUpdate(settings: Settings, db: Database, except: readonly string[]): Promise<Lag | undefined> {
     await waitForEdits(this.home);
     if (activities(this.home).some(({ progress }) => progress)) return {};
-    if (!(await isBehind(this.home, settings, db, except))) return undefined;
-    return this.update({}, PATIENCE_MS);
+    const compare = () => isBehind(this.home, settings, db, except);
+    return (await this.#comparisons.take(except.join("/"), compare)) ? this.update({}, PATIENCE_MS) : undefined;
   }
 
   /** A server's update goes on after the wait. A command's would end with it, so a command waits to the end. */
   async update(request: UpdateRequest, patienceMs: number): Promise<Lag | undefined> {
     this.#updater ??= import("./updater.ts").then(({ Updater }) => new Updater(this.home));
-    const done = (await this.#updater)
-      .run({ ...request, patienceMs })
+    const updater = await this.#updater;
+    const done = this.#updates
+      .take(request.worktree?.fingerprint ?? "", () => updater.run({ ...request, patienceMs }))
       .then(({ failure, gaveUp }) => (gaveUp ? {} : failure ? { failure } : undefined));
     return followedHomes.has(this.home.root) ? Promise.race([done, sleep(patienceMs, {}, { ref: false })]) : done;
   }

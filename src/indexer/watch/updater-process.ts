@@ -3,8 +3,12 @@ import os from "node:os";
 import { asLoregateError } from "../../base/errors.ts";
 import { openHome } from "../../base/home.ts";
 import { type UpdateOptions, updateIndex } from "../update/update.ts";
+import { deriveOverlay } from "../worktrees/derive.ts";
+import type { Survey } from "../worktrees/worktree.ts";
 
 export interface UpdateRequest extends Pick<UpdateOptions, "changes" | "askedAt"> {
+  /** Asks for its overlay, instead of an update. */
+  worktree?: Survey;
   /** How long to wait for another process's update. */
   patienceMs?: number;
 }
@@ -19,9 +23,10 @@ export interface UpdateReply {
 const home = openHome(process.argv[2]);
 os.setPriority(Math.max(os.getPriority(), 5));
 
-async function update({ patienceMs, ...options }: UpdateRequest): Promise<UpdateReply> {
+async function update({ patienceMs, worktree, ...options }: UpdateRequest): Promise<UpdateReply> {
   const signal = patienceMs ? AbortSignal.timeout(patienceMs) : undefined;
   try {
+    if (worktree) return { changedFiles: await deriveOverlay(home, worktree, signal) };
     const { repos, isBehind } = await updateIndex(home, { ...options, signal });
     return { isBehind, changedFiles: repos.reduce((sum, { changed }) => sum + changed, 0) };
   } catch (thrown) {

@@ -14,22 +14,16 @@ const NO_WINDOW = { windowsHide: true };
 export class Updater {
   #child: ChildProcess | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly home: Home) {}
 
-  run(request: UpdateRequest): Promise<UpdateReply> {
-    const reply = this.#turn.then(() => this.#send(request));
-    this.#turn = reply.catch(() => {});
-    return reply;
-  }
-
-  async #send(request: UpdateRequest): Promise<UpdateReply> {
+  async run(request: UpdateRequest): Promise<UpdateReply> {
     clearTimeout(this.#idleTimer);
     if (!this.#child?.connected) {
       this.#child = fork(builtFile("updater.js"), [this.home.root], {
         stdio: ["ignore", "ignore", "inherit", "ipc"],
         execArgv: [],
+        serialization: "advanced",
         // Ctrl-Z suspends a whole group of processes, and this one may hold the index's lock.
         detached: process.platform !== "win32",
         ...NO_WINDOW,
@@ -43,7 +37,7 @@ export class Updater {
       child.on("exit", (code, signal) => fail(signal ?? `exit ${code}`));
       child.send(request);
     });
-    if (request.changes && reply.changedFiles <= SMALL_UPDATE_FILES) {
+    if ((request.changes || request.worktree) && reply.changedFiles <= SMALL_UPDATE_FILES) {
       this.#idleTimer = setTimeout(() => this.stop(), STAY_MS).unref();
     } else this.stop();
     return reply;

@@ -40,7 +40,7 @@ const subjectIndexes = new WeakMap<readonly Commit[], DocumentIndex<"subject">>(
  */
 export async function recentCommits({ home }: Reading, repo: Repo | undefined): Promise<Commit[]> {
   if (!repo?.head) return [];
-  const file = path.join(home.cacheDir, "history", `${contentHash(`${repo.name}\n${repo.root}`)}.json`);
+  const file = path.join(home.cacheDir, "history", `${contentHash(repo.name)}.json`);
   let log = logs.get(file) ?? storedLog(file);
   if (log?.head !== repo.head) {
     try {

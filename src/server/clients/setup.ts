@@ -3,6 +3,7 @@ import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import { builtFile } from "../../base/installation.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { shellWord } from "../../base/shell-word.ts";
 import { CLIENTS, type ClientName, type Launch, type Remote } from "./clients.ts";
 
 export interface SetupOptions {
@@ -66,9 +67,4 @@ function claudeCommand(name: string, target: Launch | Remote): string {
       ? ["--transport", "http", name, target.url, "--header", `Authorization: ${target.headers.Authorization}`]
       : [name, "--", target.command, ...target.args];
   return ["claude", "mcp", "add", "--scope", "user", ...rest].map(shellWord).join(" ");
-}
-
-function shellWord(word: string): string {
-  if (/^[\w@+=:,./-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { cpSync, existsSync, rmSync } from "node:fs";
+import path from "node:path";
+import type { Home } from "../../base/home.ts";
+import { withLock } from "../../base/lock.ts";
+import { noProgress } from "../../base/progress.ts";
+import { loadSettings } from "../../base/settings/load.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { Catalog } from "../../graph/catalog.ts";
+import { Caveats } from "../../graph/caveats.ts";
+import type { Reading } from "../../graph/reading.ts";
+import { diskPath } from "../../graph/source.ts";
+import { EmbeddedGraph } from "../../graph/store.ts";
+import { readVectorState } from "../../search/vectors/state.ts";
+import { OWN_WIKI } from "../../wiki/locations.ts";
+import { updateWiki } from "../../wiki/update.ts";
+import { embedPassages } from "../update/after-publish.ts";
+import { openForWriting } from "../update/index-file.ts";
+import { OverlayFiles } from "../update/overlay-files.ts";
+import { writeScans } from "../update/publish.ts";
+import type { Root } from "../update/roots.ts";
+import { type Scan, scanRoot } from "../update/scan.ts";
+import { recordRowChanges } from "./row-changes.ts";
+import { type Survey, versionOfIndex } from "./worktree.ts";
+
+/** Updates the index as if the repository had moved to the worktree, saves what that changed, and takes it back. */
+export function deriveOverlay(home: Home, tree: Survey, signal?: AbortSignal): Promise<number> {
+  const work = async () => {
+    const db = openForWriting(home);
+    try {
+      db.exec("PRAGMA cache_spill = OFF; BEGIN IMMEDIATE");
+      return await derive(home, db, tree);
+    } finally {
+      db.rollBack();
+      db.close();
+    }
+  };
+  return withLock(home, "index", work, undefined, signal);
+}
+
+/** Returns how many files it read or dropped. */
+async function derive(home: Home, db: Database, { top, roots, listings, fingerprint }: Survey): Promise<number> {
+  const files = new OverlayFiles(home, top);
+  const base = versionOfIndex(db);
+  const earlier = files.load();
+  if (earlier?.base === base && earlier.fingerprint === fingerprint) return 0;
+  files.withdraw();
+  const changes = recordRowChanges(db);
+  if (earlier?.base === base) db.exec(earlier.sql);
+  else copyPages(new Catalog(db), files.wikiFolder);
+
+  const settings = loadSettings(home);
+  const context = { home, settings, db, indexed: [] };
+  const write = (scans: Scan[]) => writeScans(db, { scans, dropped: [], rebuild: false }, noProgress);
+  const reading = (): Reading => ({
+    home,
+    settings: { ...settings, wiki: { ...settings.wiki, dir: files.wikiFolder } },
+    catalog: new Catalog(db),
+    graph: new EmbeddedGraph(db),
+    caveats: new Caveats(),
+  });
+  const scans = await Promise.all(roots.map((root, at) => scanRoot(context, root, { listing: listings[at] })));
+  const changed = await write(scans);
+  await updateWiki(reading(), noProgress);
+  const wiki: Root = { name: OWN_WIKI, kind: "wiki", root: files.wikiFolder };
+  const count = changed.length + (await write([await scanRoot(context, wiki)])).length;
+  // Neo4j and Qdrant hold the repository itself, and vectors that it lacks as well are not this tree's to make.
+  const vectors = readVectorState(db);
+  if (count > 0 && vectors?.store === "embedded" && vectors.segment > 0 && settings.vectors.backend === "embedded") {
+    await embedPassages(reading(), noProgress);
+  }
+
+  // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
+  db.run("UPDATE state SET identity = ?", randomUUID());
+  files.save({ base, fingerprint, sql: changes() });
+  return count;
+}
+
+function copyPages(catalog: Catalog, folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  const wiki = catalog.repoOf(OWN_WIKI);
+  if (!wiki) return;
+  for (const page of catalog.filesUnder(OWN_WIKI)) {
+    const from = diskPath(wiki, page.path);
+    if (existsSync(from)) cpSync(from, path.join(folder, page.path.slice(OWN_WIKI.length)));
+  }
+}

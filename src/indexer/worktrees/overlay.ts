@@ -1,0 +1,53 @@
+// A linked worktree is answered from the repository's index, with an overlay on top.
+//
+// The overlay is the list of rows in which an index of the worktree would differ. derive.ts gets it from an ordinary
+// update, in a transaction that is rolled back. A call puts those rows in, asks its questions, and rolls back too. So
+// queries and writers know nothing of worktrees, nobody else ever sees the rows, and the disk holds only the difference.
+//
+// The price: SQLite has one writer, so calls in worktrees take turns with each other and with updates; and an overlay
+// fits one version of the index, so it is derived anew after the repository itself, or any other, has changed.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Home } from "../../base/home.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { Catalog } from "../../graph/catalog.ts";
+import { OverlayFiles } from "../update/overlay-files.ts";
+import { SharedLooks } from "../update/shared-looks.ts";
+import { type Survey, survey, versionOfIndex, type Worktree } from "./worktree.ts";
+
+/** No answer is to be had without the overlay, so a call waits far longer than for an update. */
+export const OVERLAY_PATIENCE_MS = 20_000;
+
+const surveys = new SharedLooks<Survey>();
+
+/**
+ * Begins a transaction in which the index is that of the worktree as it is now. `derive` returns whether it succeeded.
+ * False, with no transaction, when it did not or the wait was too long.
+ */
+export async function beginOverlay(
+  { home, settings, db }: { home: Home; settings: Settings; db: Database },
+  worktree: Worktree,
+  derive: (tree: Survey) => Promise<boolean>,
+): Promise<boolean> {
+  const until = Date.now() + OVERLAY_PATIENCE_MS;
+  const tree = await surveys.take(home.root + worktree.top, () =>
+    survey(worktree, settings, new Catalog(db).repoFolders),
+  );
+  const files = new OverlayFiles(home, tree.top);
+  // Changed pages stay in memory, and never reach the log.
+  db.exec("PRAGMA cache_spill = OFF");
+  while (Date.now() < until) {
+    if (!db.tryToBegin()) {
+      await sleep(3);
+      continue;
+    }
+    const overlay = files.load();
+    if (overlay?.fingerprint === tree.fingerprint && overlay.base === versionOfIndex(db)) {
+      db.exec(overlay.sql);
+      return true;
+    }
+    db.rollBack();
+    if (!(await derive(tree))) break;
+  }
+  return false;
+}
