@@ -1,13 +1,27 @@
 import path from "node:path";
+import { LOCAL_CALLER } from "../base/caller.ts";
 import { isInside } from "../base/files.ts";
-import { DEFAULT_HOME, expandTilde } from "../base/home.ts";
+import { DEFAULT_HOME, expandTilde, type Home } from "../base/home.ts";
+import { LiveSettings } from "../base/settings/load.ts";
 import { shellWord } from "../base/shell-word.ts";
 import type { Reading } from "../graph/reading.ts";
+import { IndexReader } from "../indexer/reader.ts";
 import { checkoutOf } from "../indexer/update/checkouts.ts";
 import { realFolder, workingFolder } from "../indexer/update/repositories.ts";
 import { NO_REPOSITORY } from "../indexer/watch/freshness.ts";
 
 const PLACE_ARGUMENTS = ["target", "to", "scope", "module_id", "parent"];
+
+/** One look for a command that agents run: it sees what they see on stdio in that folder, a worktree too. */
+export async function readAsAgent<Result>(
+  home: Home,
+  work: (reading: Reading) => Result | Promise<Result>,
+  folder = workingFolder(),
+): Promise<Result> {
+  const reader = new IndexReader(home, new LiveSettings(home));
+  const inProject = (reading: Reading) => work({ ...reading, project: currentProject(reading, folder) });
+  return reader.readCurrent(LOCAL_CALLER, inProject, folder).finally(() => reader.close());
+}
 
 /** Where a call is made: in the checkout that it names by an absolute path, or else in the working folder. */
 export function placeOfCall(args: unknown): string {

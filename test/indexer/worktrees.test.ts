@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -107,6 +107,16 @@ test("five worktrees see their own edits at once and never each other's, and lea
   rmSync(trees[0], { recursive: true });
   await expect.poll(() => callersBy(inMain)).toEqual([["original"], { shop: roots.shop }, "ready"]);
   expect(filesOfHome()).toEqual(before);
+});
+
+test("a note on code that only a worktree has is kept in the home, and can be removed from there", async () => {
+  const { home, roots } = await indexed({ shop: { "pay.py": def("pay") } });
+  const cwd = writeFiles(addWorktree(roots.shop), { "refund.py": def("refund") });
+  const { stdout } = await run(home, ["note", "add", "Stays idempotent", "--about", "refund", "--json"], { cwd });
+  const { id, file, state } = JSON.parse(stdout);
+  expect([state, file]).toEqual(["current", expect.stringContaining(path.join(home, "wiki-output"))]);
+  await run(home, ["note", "remove", id], { cwd });
+  expect(existsSync(file)).toBe(false);
 });
 
 test("indexing a worktree, or a folder that holds one, adds no repository", async () => {

@@ -1,13 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
-import { LOCAL_CALLER } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
-import type { Home } from "../../base/home.ts";
-import { LiveSettings } from "../../base/settings/load.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { IndexReader } from "../../indexer/reader.ts";
 import { updateIndex } from "../../indexer/update/update.ts";
-import { currentProject } from "../../tools/project.ts";
+import { readAsAgent } from "../../tools/project.ts";
 import { OWN_WIKI } from "../../wiki/locations.ts";
 import { addNote, notesOn, removeNote } from "../../wiki/notes/edit.ts";
 import { allNotes, type Note, standingOf, targetsOf } from "../../wiki/notes/notes.ts";
@@ -28,9 +24,11 @@ export default function note(command: Command): void {
       const home = homeOf(command);
       const text = written === "-" ? await readAll(process.stdin) : written;
       await updateIndex(home, {});
-      const saved = await read(home, (reading) => addNote(reading, text, options.about, { isShared: options.shared }));
+      const saved = await readAsAgent(home, (reading) =>
+        addNote(reading, text, options.about, { isShared: options.shared }),
+      );
       await updateIndex(home, { changes: { [OWN_WIKI]: "all", [saved.root]: "all" } });
-      const [added] = await read(home, (reading) =>
+      const [added] = await readAsAgent(home, (reading) =>
         viewsOf(
           reading,
           allNotes(reading).filter(({ id }) => id === saved.id),
@@ -55,7 +53,7 @@ export default function note(command: Command): void {
     .action(async (target: string | undefined, options: { json?: boolean }) => {
       const home = homeOf(command);
       await updateIndex(home, {});
-      const notes = await read(home, (reading) =>
+      const notes = await readAsAgent(home, (reading) =>
         viewsOf(reading, target ? notesOn(reading, target) : allNotes(reading)),
       );
       const entries = notes.map(
@@ -75,7 +73,7 @@ export default function note(command: Command): void {
     .action(async (id: string) => {
       const home = homeOf(command);
       await updateIndex(home, {});
-      const roots = await read(home, (reading) => removeNote(reading, id));
+      const roots = await readAsAgent(home, (reading) => removeNote(reading, id));
       await updateIndex(home, { changes: Object.fromEntries(roots.map((root) => [root, "all"])) });
       console.log(`Removed the note ${id}.`);
     });
@@ -88,14 +86,4 @@ function viewsOf(reading: Reading, notes: readonly Note[]) {
     about: targetsOf(one),
     state: standingOf(reading, one).state,
   }));
-}
-
-/** Agents run this command, so it sees what they see on stdio. */
-async function read<Result>(home: Home, work: (reading: Reading) => Result): Promise<Result> {
-  const reader = new IndexReader(home, new LiveSettings(home));
-  try {
-    return await reader.read(LOCAL_CALLER, (reading) => work({ ...reading, project: currentProject(reading) }));
-  } finally {
-    await reader.close();
-  }
 }

@@ -74,11 +74,17 @@ export function addNote(
 /** Deletes a note's file, in every wiki that has it but those that are only included. Gives those wikis. */
 export function removeNote(reading: Reading, id: string): string[] {
   const { catalog } = reading;
+  // A worktree reads a copy of the home's wiki.
+  const ownFolder = path.join(ownWikiFolder(reading.home, reading.settings), "private");
   const copies = shelvesOf(reading).flatMap((shelf) =>
     catalog
       .pathsStarting(shelf.prefix)
       .filter((file) => isNoteFile(file) && path.posix.parse(file).name === id && catalog.isVisible(file))
-      .map((file) => ({ shelf, file, onDisk: path.join(shelf.folder, file.slice(shelf.prefix.length)) })),
+      .map((file) => ({
+        shelf,
+        file,
+        onDisk: path.join(shelf.isOwn ? ownFolder : shelf.folder, file.slice(shelf.prefix.length)),
+      })),
   );
   if (copies.length === 0)
     throw new LoregateError(
