@@ -28,6 +28,8 @@ export interface Route {
   handler?: Handler;
   /** What code and templates call it when they link to it. */
   name?: string;
+  /** It is no HTTP route, and is named `<method>.<segment>.<segment>`, as `Query.user` is. Links reach it by that. */
+  isProcedure?: boolean;
   /** It also serves every path below its own. */
   isSubtree?: boolean;
   /** It lies under the nearest `GlobalPrefix`. */

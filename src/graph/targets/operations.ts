@@ -1,20 +1,19 @@
 import { groupBy } from "../../base/collections.ts";
-import { HTTP_OPERATION, identityOf } from "../../wiring/operation-names.ts";
+import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wiring/operation-names.ts";
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
-/** An RPC is one operation wherever its definition is copied; a route is one only within its repository. */
 export function operationTarget({ qualifiedName, file }: GraphNode): string {
-  return HTTP_OPERATION.test(qualifiedName) ? `${repoNameOf(file.path)}#${qualifiedName}` : qualifiedName;
+  return isPerRepository(qualifiedName) ? `${repoNameOf(file.path)}#${qualifiedName}` : qualifiedName;
 }
 
 /** Groups the nodes that stand for the same operation. */
 export function groupOperations(nodes: readonly GraphNode[]): GraphNode[][] {
   const groups = new Map<string, GraphNode[]>();
   for (const node of nodes) {
-    const repo = HTTP_OPERATION.test(node.qualifiedName) ? repoNameOf(node.file.path) : "";
+    const repo = isPerRepository(node.qualifiedName) ? repoNameOf(node.file.path) : "";
     const key = `${repo}#${identityOf(node.qualifiedName)}`;
     groups.set(key, [...(groups.get(key) ?? []), node]);
   }
@@ -33,7 +32,7 @@ function namesByIdentity(catalog: Catalog): Map<string, string[]> {
 /** The nodes of the operations of this name. An RPC's package may be left out. */
 export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
   const [, method] = HTTP_OPERATION.exec(name) ?? [];
-  if (!method && !/^[\w.]+(\/|::)\w+$/.test(name)) return [];
+  if (!method && !PROCEDURE.test(name) && !/^[\w.]+(\/|::)\w+$/.test(name)) return [];
   const wanted = identityOf(name);
   const names = namesByIdentity(catalog);
   const near = () =>

@@ -20,7 +20,9 @@ const BASE =
 const REGISTERS = /^(?:Register(\w+?)(?:Server|Handler|HandlerServer)|add_(\w+)Servicer_to_server)$/;
 
 const baseNaming: Naming = (name, outer, dotted) => {
-  if (name === "AsyncService") return holder(outer);
+  if (/^(Async|Callback)?Service$/.test(name)) return holder(outer);
+  // PHP's generators.
+  if (/\w(Interface|Stub)$/.test(name) && dotted.includes(".")) return [name.replace(/(Interface|Stub)$/, "")];
   if (outer.endsWith("_server")) return [name];
   const [, stem, ending = ""] = BASE.exec(name) ?? [];
   // Many a hand-written class ends like this.

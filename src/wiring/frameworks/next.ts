@@ -2,6 +2,7 @@
 import { ANY_METHOD, HTTP_METHODS } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { declarationOf } from "../toolkit/declaration.ts";
+import { addressOfPlace } from "../toolkit/file-routes.ts";
 
 const ROUTE_HANDLERS = /^.+?\/app((?:\/[^/]+)*)\/route\.[jt]sx?$/;
 const API_ROUTES = /^.+?\/pages(\/api(?:\/[^/]+?)+?)\.[jt]sx?$/;
@@ -12,8 +13,7 @@ export const next = defineFramework({
     const byMethod = ROUTE_HANDLERS.exec(file.path)?.[1];
     const place = byMethod ?? API_ROUTES.exec(file.path)?.[1]?.replace(/\/index$/, "");
     if (place === undefined) return;
-    // Groups in round brackets and slots are no part of the address.
-    const path = place.replace(/\/(\([^/]*\)|@[^/]*)/g, "").replace(/\[+(\.\.\.)?(\w+)\]+/g, "{$2$1}");
+    const path = addressOfPlace(place);
     for (const name of byMethod === undefined ? ["default"] : HTTP_METHODS) {
       const exported = file.exported(name);
       const handler = declarationOf(exported);

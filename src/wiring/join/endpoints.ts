@@ -91,7 +91,10 @@ export class Endpoints {
         return match ? [{ endpoint, ...match }] : [];
       })
       // A path without a word says too little to cross to another repository.
-      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file));
+      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file))
+      // A mount such as `/v1/` fits every vendor's API.
+      .filter(({ endpoint }) => !isOpenEnded(endpoint) || !isForeign(address, endpoint))
+      .filter(({ endpoint }) => !isOpenEnded(endpoint) || tellingWords(endpoint.segments).length > 0 || endpoint.repository === repositoryOf(request.file) || isNamedBy(address.host, endpoint));
     this.matches.set(request, fitting);
 
     const [resource] = tellingWords(address.segments);
@@ -134,7 +137,6 @@ export class Endpoints {
       identityOf(endpoint),
     );
     const [first] = rivals;
-    const isForeign = first && !PRIVATE_HOST.test(address.host) && !isNamedBy(address.host, first.endpoint);
     // Many services have a page at their root.
     const isVague =
       first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
@@ -142,7 +144,7 @@ export class Endpoints {
       reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
       possible: Boolean(
         request.possible ||
-          isForeign ||
+          (first && isForeign(address, first.endpoint)) ||
           isVague ||
           rivals.length > 1 ||
           first?.fit === Fit.longerRequest ||
@@ -178,6 +180,8 @@ const plain = (name: string) =>
     .toLowerCase()
     .replaceAll(/[-_]?(service|svc|server|api)$|[-_]/g, "")
     .replace(/s$/, "");
+
+const isForeign = ({ host }: Address, endpoint: Endpoint) => !PRIVATE_HOST.test(host) && !isNamedBy(host, endpoint);
 
 /** Whether a host is the endpoint's own, or is named like its repository or, inside a cluster, one of its folders. */
 function isNamedBy(host: string, endpoint: Endpoint): boolean {

@@ -21,6 +21,7 @@ import { best, distinct, groupBy, nearness } from "../../base/collections.ts";
 import { hash32 } from "../../base/hash.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
 import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, type Link } from "../findings.ts";
+import { identityOf as nameIdentity, PROCEDURE } from "../operation-names.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
@@ -48,7 +49,8 @@ export interface ServiceEdge {
 
 export function joinFindings(findings: readonly Placed[]): { operations: RouteOperation[]; edges: ServiceEdge[] } {
   const routes = wholeRoutes(findings).map((route) => {
-    const name = `${route.method} /${route.segments.join("/")}`;
+    const { method, segments, isProcedure } = route;
+    const name = isProcedure ? [method, ...segments].join(".") : `${method} /${segments.join("/")}`;
     return {
       ...route,
       routeName: route.name,
@@ -58,9 +60,14 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     };
   });
   const apis = findings.filter((finding) => finding.kind === "api");
-  const described = describedEndpoints(apis, routes);
+  const addressed = routes.filter(({ isProcedure }) => !isProcedure);
+  const procedures = groupBy(
+    routes.filter(({ isProcedure }) => isProcedure),
+    ({ name }) => nameIdentity(name),
+  );
+  const described = describedEndpoints(apis, addressed);
   const endpoints = new Endpoints(
-    [...distinct(routes, ({ file, key }) => `${file}#${key}`), ...described],
+    [...distinct(addressed, ({ file, key }) => `${file}#${key}`), ...described],
     findings.filter((finding) => finding.kind === "request"),
   );
   const declared = new DeclaredOperations(apis);
@@ -89,8 +96,10 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     }
     if (finding.kind === "link") {
       const { from: key, line, file: path } = finding;
-      const targets = linked(finding, routesByName);
-      const possible = distinct(targets, ({ segments }) => segments.join("/")).length > 1;
+      const targets = PROCEDURE.test(finding.name)
+        ? distinct(best(procedures.get(nameIdentity(finding.name)) ?? [], (one) => Number(one.repository === repositoryOf(path))), (one) => one.repository)
+        : linked(finding, routesByName);
+      const possible = distinct(targets, ({ repository, segments }) => [repository, ...segments].join("/")).length > 1;
       add({ kind: "invokes", source: { path, key }, line, possible }, targets);
     }
     if (finding.kind !== "stubCall" && finding.kind !== "request") continue;

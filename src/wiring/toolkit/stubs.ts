@@ -63,7 +63,9 @@ export function addHandlers(
   found: Found,
 ): void {
   if (where.frame || holdsStubs(where.resolver, where.file)) return;
-  for (const [method, { symbol }] of methods) {
+  for (const [bound, { symbol }] of methods) {
+    // Ruby binds a method with a mark in front.
+    const method = bound.replace(/^\W/, "");
     const handler = handlerOf(symbol);
     if (handler && !holdsStubs(where.resolver, symbol.file))
       found.add({ kind: "stubHandler", services, method, origin: withImports(origin, where.file), handler });
