@@ -97,9 +97,9 @@ export class Observer implements Context {
     const before = found.count;
     for (const { unit, entry, takesAnyName } of rules)
       if (!takesAnyName && !unit.isFallback && this.applies(unit, term.file)) entry(term, found);
-    if (found.count === before && term.isCall) this.wrappers.follow(term, found);
+    if (term.isCall && !found.hasClaimed(before)) this.wrappers.follow(term, found);
     for (const { unit, entry } of rules)
-      if (found.count === before && unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+      if (unit.isFallback && !found.hasClaimed(before) && this.applies(unit, term.file)) entry(term, found);
   }
 
   private showString(term: Term, found: Found): void {

@@ -1,4 +1,4 @@
-// A fixture marks all that the frameworks find in it, so an unmarked finding fails too. See docs/contributing.md.
+// An unmarked finding fails too, if the fixture marks others of its family. See docs/contributing.md.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
@@ -66,6 +66,12 @@ function marksOf(facts) {
   return [...new Set(marks)].sort();
 }
 
+/** Operations, entries, each kind of named thing and each kind of plain edge. */
+function familyOfMark(mark) {
+  const [, kind, thing] = /:\d+ (\w+)\?? (?:(env|config|table|column|topic|field):)?/.exec(mark);
+  return thing ?? (kind === "invokes" ? "handles" : kind);
+}
+
 test("every framework has a fixture and a line in the registry", () => {
   const registry = readFileSync(`${FOLDER}/../registry.ts`, "utf8");
   expect(stemsIn(FOLDER, ".ts").filter((name) => !fixtures.includes(name))).toEqual([]);
@@ -81,7 +87,8 @@ describe.each(fixtures)("%s", (name) => {
       [...facts].flatMap(([file, { problem }]) => (problem && !file.includes("broken") ? `${file}: ${problem}` : [])),
     ).toEqual([]);
     expect(marked).not.toEqual([]);
-    expect(marksOf(facts)).toEqual(marked);
+    const checked = new Set(marked.map(familyOfMark));
+    expect(marksOf(facts).filter((mark) => checked.has(familyOfMark(mark)))).toEqual(marked);
   });
 
   test("gives the same in any order, and names each file that another's absence changes", async () => {

@@ -5,13 +5,21 @@ import { annotatedEntry, calledAs, passedAs } from "../toolkit/entries.ts";
 
 export const dotnetEntries = defineFramework({
   appliesTo: { family: "csharp" },
-  annotations: { "Function|FunctionName|JSInvokable|RelayCommand|McpServerTool|KernelFunction|ModuleInitializer": annotatedEntry },
+  annotations: {
+    "Function|FunctionName|JSInvokable|RelayCommand|McpServerTool|KernelFunction|ModuleInitializer": annotatedEntry,
+  },
   classes: {
     IHostedService: calledAs("hosted service", "(Start|Stop)Async"),
-    "I(Request|Notification|Command|Query|\\w*Event)Handler|IPipelineBehavior": calledAs("message handler", "Handle(Async)?"),
+    "I(Request|Notification|Command|Query|\\w*Event)Handler|IPipelineBehavior": calledAs(
+      "message handler",
+      "Handle(Async)?",
+    ),
     IConsumer: calledAs("message handler", "Consume"),
     "IJob|IInvocable": calledAs("scheduled job", "Execute|Invoke"),
-    "I(Async)?(Action|Result|Exception|Authorization|Resource|Endpoint)Filter|IMiddleware|IExceptionHandler": calledAs("middleware", "On\\w+|InvokeAsync|TryHandleAsync"),
+    "I(Async)?(Action|Result|Exception|Authorization|Resource|Endpoint)Filter|IMiddleware|IExceptionHandler": calledAs(
+      "middleware",
+      "On\\w+|InvokeAsync|TryHandleAsync",
+    ),
     PageModel: calledAs("Razor page handler", "On(Get|Post|Put|Delete)\\w*"),
     Hub: calledAs("SignalR hub", "[A-Z]\\w*"),
     IEntityTypeConfiguration: calledAs("Entity Framework", "Configure"),

@@ -24,7 +24,8 @@ export const graphqlResolvers = defineFramework({
       const isResolver = !ROOT_TYPES.test(annotation.name) || handler.owner?.annotation(/^Resolver$/);
       if (isResolver) addResolver(rootIn(annotation.name) ?? "", nameIn(annotation, handler.name), handler, found);
     },
-    "ResolveField|FieldResolver|SchemaMapping|BatchMapping|DgsData": (_, handler, found) => found.entry(handler, "GraphQL resolver"),
+    "ResolveField|FieldResolver|SchemaMapping|BatchMapping|DgsData": (_, handler, found) =>
+      found.entry(handler, "GraphQL resolver"),
     // Strawberry's `@strawberry.field` in a class `Query`, and Ariadne's `@query.field("name")`.
     "field|mutation|subscription"(annotation, handler, found) {
       const root = rootIn(annotation.name) ?? rootIn(annotation.receiver?.name) ?? rootIn(handler.owner?.name);
@@ -44,7 +45,8 @@ export const graphqlResolvers = defineFramework({
       if (declaration.symbol.body !== undefined) addMethods(declaration, found);
       else addMap(declaration.value, found.at(declaration));
     }
-    for (const call of file.calls) if (/Server$|Schema$|Yoga$/.test(call.name)) addMap(call.option("resolvers"), found.at(call));
+    for (const call of file.calls)
+      if (/Server$|Schema$|Yoga$/.test(call.name)) addMap(call.option("resolvers"), found.at(call));
     addMap(file.exported("default"), found);
   },
 });
@@ -56,8 +58,12 @@ function addMethods(type: Declaration, found: Found): void {
   if (!root || !["python", "go", "csharp", "ruby"].includes(language)) return;
   for (const [name, method] of type.methods) {
     const isOwn = method.symbol.file === type.symbol.file || language === "go";
-    const field = language === "python" ? /^resolve_(\w+)/.exec(name)?.[1] : method.name.replace(/^Get(?=[A-Z])|Async$/g, language === "go" ? "$&" : "");
-    if (field && isOwn && method.symbol.kind === "method" && !ROOT_TYPES.test(name)) addResolver(root, field, method, found.at(type).at(method));
+    const field =
+      language === "python"
+        ? /^resolve_(\w+)/.exec(name)?.[1]
+        : method.name.replace(/^Get(?=[A-Z])|Async$/g, language === "go" ? "$&" : "");
+    if (field && isOwn && method.symbol.kind === "method" && !ROOT_TYPES.test(name))
+      addResolver(root, field, method, found.at(type).at(method));
   }
 }
 

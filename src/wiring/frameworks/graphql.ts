@@ -3,7 +3,8 @@ import { defineFramework } from "../framework.ts";
 import { scanDocument } from "../toolkit/graphql.ts";
 import { textOf } from "../toolkit/text.ts";
 
-const DOCUMENT = /^(\s|\{\}|#.*\n)*(query|mutation|subscription)\b\s*\w*\s*(\([^()]*\)\s*)?\{\s*\w|\btype (Query|Mutation|Subscription)\s*\{/;
+const DOCUMENT =
+  /^(\s|\{\}|#.*\n)*(query|mutation|subscription)\b\s*\w*\s*(\([^()]*\)\s*)?\{\s*\w|\btype (Query|Mutation|Subscription)\s*\{/;
 
 export const graphql = defineFramework({
   appliesTo: { files: /\.(graphqls?|gql)$/, everywhere: true },

@@ -9,8 +9,12 @@ import type { Term } from "../toolkit/term.ts";
 import { learn } from "../toolkit/text.ts";
 
 const PAGE = /^.+?\/app((?:\/[^/]+)*)\/page\.[jt]sx?$|^.+?\/pages((?!\/api\/|\/_)\/.+?)\.[jt]sx?$/;
-const SPECIAL_FILE = /\/app\/(?:.*\/)?(layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|opengraph-image)\.\w+$|\/pages\/(_app|_document|_error)\.\w+$|\/(middleware|proxy|instrumentation)\.[jt]s$/;
-const CALLED = "getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams generateViewport middleware proxy register".split(" ");
+const SPECIAL_FILE =
+  /\/app\/(?:.*\/)?(layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|opengraph-image)\.\w+$|\/pages\/(_app|_document|_error)\.\w+$|\/(middleware|proxy|instrumentation)\.[jt]s$/;
+const CALLED =
+  "getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams generateViewport middleware proxy register".split(
+    " ",
+  );
 
 export const nextPages = defineFramework({
   appliesTo: { family: "typescript", dependencies: ["next"] },
@@ -20,13 +24,17 @@ export const nextPages = defineFramework({
     if (!isPage && !special) return;
     const handler = declarationOf(file.exported("default"));
     if (special) found.entry(handler, `Next.js ${special}`);
-    else if (handler) found.at(handler).route({ method: "GET", path: addressOfPlace(inApp ?? inPages?.replace(/\/index$/, "") ?? ""), handler });
+    else if (handler)
+      found
+        .at(handler)
+        .route({ method: "GET", path: addressOfPlace(inApp ?? inPages?.replace(/\/index$/, "") ?? ""), handler });
     for (const name of CALLED) found.entry(file.exported(name), `Next.js ${name}`);
   },
   calls: {
     Link: (call, found) => addVisit(call.option("href"), found),
     "redirect|permanentRedirect": (call, found) => addVisit(call.args[0], found),
-    "push|replace|prefetch": (call, found) => /router$/i.test(call.receiver?.name ?? "") && addVisit(call.args[0], found),
+    "push|replace|prefetch": (call, found) =>
+      /router$/i.test(call.receiver?.name ?? "") && addVisit(call.args[0], found),
   },
   strings: {
     matching: /^use server$/,
@@ -34,7 +42,10 @@ export const nextPages = defineFramework({
       for (const declaration of new CodeFile(context, file).declarations) {
         const { key, kind, index } = declaration.symbol;
         const { exported, parent } = file.facts.definitions[file.code.symbols[index]?.definition ?? -1] ?? {};
-        const isAction = found.from === FILE_KEY ? exported && parent === FILE_KEY && (kind === "function" || kind === "constant") : key === found.from;
+        const isAction =
+          found.from === FILE_KEY
+            ? exported && parent === FILE_KEY && (kind === "function" || kind === "constant")
+            : key === found.from;
         if (isAction) found.entry(declaration, "server action");
       }
     },

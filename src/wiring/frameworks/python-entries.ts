@@ -7,22 +7,31 @@ const JOBS = "task|shared_task|periodic_task|actor|job|scheduled_job|flow|dag|as
 const COMMANDS = "command|group|callback|tool|resource|prompt|hookimpl";
 const HOOKS =
   "(before|after|teardown)_(app_|first_)?(request|appcontext|serving)|(app_)?errorhandler|exception_handler|(app_)?context_processor|on_event|middleware|websocket|user_loader|request_loader|(app_)?template_(filter|global|test)|filter|simple_tag|inclusion_tag";
-const LISTENERS = "receiver|connect|listens_for|listener|event|on|subscribe|subscriber|register|action|display|message|message_handler";
-const VALIDATORS = "(field_|model_|root_)?validator|validates(_schema)?|(field|model)_serializer|computed_field|(pre|post)_(load|dump)";
+const LISTENERS =
+  "receiver|connect|listens_for|listener|event|on|subscribe|subscriber|register|action|display|message|message_handler";
+const VALIDATORS =
+  "(field_|model_|root_)?validator|validates(_schema)?|(field|model)_serializer|computed_field|(pre|post)_(load|dump)";
 
 export const pythonEntries = defineFramework({
   appliesTo: { family: "python" },
   annotations: {
     // What the project's own decorator does, its edges tell.
     [[JOBS, COMMANDS, HOOKS, LISTENERS, VALIDATORS].join("|")]: (annotation, on, found) =>
-      (annotation.receiver || !(annotation.isCall ? annotation.callee : annotation).symbol) && annotatedEntry(annotation, on, found),
+      (annotation.receiver || !(annotation.isCall ? annotation.callee : annotation).symbol) &&
+      annotatedEntry(annotation, on, found),
   },
   classes: {
     "BaseCommand|AppCommand|LabelCommand": calledAs("management command", "handle\\w*|add_arguments"),
     AppConfig: calledAs("Django's start", "ready"),
     "MiddlewareMixin|BaseHTTPMiddleware": calledAs("middleware", "process_\\w+|dispatch|__call__"),
-    "\\w*(View|ViewSet|ViewMixin)": calledAs("hook of a view", "get_(queryset|object|context_data|serializer\\w*|permissions|success_url|form\\w*|initial)|form_(in)?valid|perform_\\w+|dispatch|test_func"),
-    "(Model)?Form|(Model)?Serializer": calledAs("hook of a form or serializer", "(clean|validate)(_\\w+)?|get_\\w+|create|update|to_(representation|internal_value)"),
+    "\\w*(View|ViewSet|ViewMixin)": calledAs(
+      "hook of a view",
+      "get_(queryset|object|context_data|serializer\\w*|permissions|success_url|form\\w*|initial)|form_(in)?valid|perform_\\w+|dispatch|test_func",
+    ),
+    "(Model)?Form|(Model)?Serializer": calledAs(
+      "hook of a form or serializer",
+      "(clean|validate)(_\\w+)?|get_\\w+|create|update|to_(representation|internal_value)",
+    ),
     BasePermission: calledAs("permission check", "has_(object_)?permission"),
     "Thread|Process|Task": calledAs("runs when started", "run"),
     "(Async)?(Json)?WebsocketConsumer": calledAs("WebSocket consumer", "connect|disconnect|receive(_json)?"),

@@ -1,12 +1,13 @@
 // tRPC's procedures, each an operation such as `trpc.post.list`.
-import { defineFramework } from "../framework.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Found } from "../toolkit/found.ts";
 import { heldBy, madeBy, routerOf } from "../toolkit/routers.ts";
 import type { Term } from "../toolkit/term.ts";
 
 const PROCEDURES = "query|mutation|subscription";
 const ROUTERS = "router|createTRPCRouter|createRouter";
-const USES = "use(Suspense)?(Infinite)?Query|useMutation|useSubscription|(infiniteQuery|query|mutation|subscription)Options|query|mutate|subscribe|fetch|prefetch|invalidate|[gs]etData";
+const USES =
+  "use(Suspense)?(Infinite)?Query|useMutation|useSubscription|(infiniteQuery|query|mutation|subscription)Options|query|mutate|subscribe|fetch|prefetch|invalidate|[gs]etData";
 const CLIENT = /^(trpc\w*|api|client|caller|utils|use(Utils|Context|TRPC)|create\w*(TRPC\w*|Caller))$/i;
 
 export const trpc = defineFramework({
@@ -20,7 +21,7 @@ export const trpc = defineFramework({
     },
     [USES]: (call, found) => addUse(call.receiver, found),
     // On the server, a procedure is called as it is.
-    "[a-z]\\w*"(call, found) {
+    [ANY_NAME](call, found) {
       if (call.receiver?.receiver && call.callees.every(({ kind }) => kind === "outside")) addUse(call.callee, found);
     },
   },

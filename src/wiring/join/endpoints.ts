@@ -94,7 +94,13 @@ export class Endpoints {
       .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file))
       // A mount such as `/v1/` fits every vendor's API.
       .filter(({ endpoint }) => !isOpenEnded(endpoint) || !isForeign(address, endpoint))
-      .filter(({ endpoint }) => !isOpenEnded(endpoint) || tellingWords(endpoint.segments).length > 0 || endpoint.repository === repositoryOf(request.file) || isNamedBy(address.host, endpoint));
+      .filter(
+        ({ endpoint }) =>
+          !isOpenEnded(endpoint) ||
+          tellingWords(endpoint.segments).length > 0 ||
+          endpoint.repository === repositoryOf(request.file) ||
+          isNamedBy(address.host, endpoint),
+      );
     this.matches.set(request, fitting);
 
     const [resource] = tellingWords(address.segments);

@@ -97,7 +97,12 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
     if (finding.kind === "link") {
       const { from: key, line, file: path } = finding;
       const targets = PROCEDURE.test(finding.name)
-        ? distinct(best(procedures.get(nameIdentity(finding.name)) ?? [], (one) => Number(one.repository === repositoryOf(path))), (one) => one.repository)
+        ? distinct(
+            best(procedures.get(nameIdentity(finding.name)) ?? [], (one) =>
+              Number(one.repository === repositoryOf(path)),
+            ),
+            (one) => one.repository,
+          )
         : linked(finding, routesByName);
       const possible = distinct(targets, ({ repository, segments }) => [repository, ...segments].join("/")).length > 1;
       add({ kind: "invokes", source: { path, key }, line, possible }, targets);

@@ -2,6 +2,7 @@
 import { isClass, isFunction } from "../../languages/linking/values.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Found } from "./found.ts";
+import { isRouter } from "./routers.ts";
 import type { Term } from "./term.ts";
 
 /** For `annotations`. */
@@ -24,10 +25,13 @@ export function calledAs(role: string, methods?: string) {
 /** For `calls`: the framework calls the functions and makes the classes that the call is given, or these options. */
 export function passedAs(role: string, ...options: string[]) {
   return (call: Term, found: Found): void => {
-    const given = options.length > 0 ? call.options.filter(([name]) => options.includes(name)).map(([, value]) => value) : [...call.args, ...call.typeArguments];
+    const given =
+      options.length > 0
+        ? call.options.filter(([name]) => options.includes(name)).map(([, value]) => value)
+        : [...call.args, ...call.typeArguments];
     for (const term of given.flatMap(({ items }) => items)) {
       const target = term.target();
-      if (target && (isFunction(target) || isClass(target))) found.entry(term, role);
+      if (target && (isFunction(target) || isClass(target)) && !isRouter(term)) found.entry(term, role);
     }
   };
 }

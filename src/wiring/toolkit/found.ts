@@ -144,6 +144,12 @@ export class Found {
     this.report.findings.push(finding);
   }
 
+  /** Whether anything that says what a call is has been reported since `count` was read. */
+  hasClaimed(count: number): boolean {
+    const { findings } = this.report;
+    return findings.length > count && findings.slice(count).some(({ kind }) => kind !== "entry");
+  }
+
   get count(): number {
     return this.report.findings.length;
   }

@@ -6,7 +6,9 @@ export const ROOT_TYPES = /^(query|mutation|subscription)$/i;
 
 /** `root` in any case; `field` also as Python, Ruby, Go or C# spell it. */
 export function addResolver(root: string, field: string, handler: Target, found: Pick<Found, "route">): void {
-  const path = field.replace(/(?<=[a-z\d])_([a-z\d])/g, (_, letter: string) => letter.toUpperCase()).replace(/^[A-Z]/, (first) => first.toLowerCase());
+  const path = field
+    .replace(/(?<=[a-z\d])_([a-z\d])/g, (_, letter: string) => letter.toUpperCase())
+    .replace(/^[A-Z]/, (first) => first.toLowerCase());
   found.route({ method: rootName(root), path, handler, isProcedure: true });
 }
 
