@@ -41,7 +41,7 @@ const WORK = {
   "changing the registry": [
     () => (stored.servers.includes("passing") ? ["registry", "remove", "passing"] : stored.addApi("passing")),
     () => ["registry", "edit", "notes", "get0", "--description", stored.newText()],
-    () => ["registry", "rollback", "notes", "2"],
+    () => ["registry", "rollback", "notes", "2", "--yes"],
     () => stored.describe("notes") && ["registry", "crawl", "notes", "--files"],
     async () => {
       stored.describe("notes");
@@ -86,7 +86,7 @@ for (let kills = 0; kills < options.kills; ) {
 await loregate(home, "wiki", "write");
 const { claims, problems } = await report(home, "wiki", "verify", "shop/part0", "shop/part1");
 if (claims.none + problems.length > 0 || claims.local === 0) fault("the wiki", JSON.stringify({ claims, problems }));
-for (const version of [2, 1]) await loregate(home, "registry", "rollback", "notes", String(version));
+for (const version of [2, 1]) await loregate(home, "registry", "rollback", "notes", String(version), "--yes");
 const litter = readdirSync(home, { recursive: true }).filter((name) => /^(?!cache).*\.tmp$/.test(name));
 
 const clean = saveSettings(path.join(scratch, "clean"), { repos: [project.root] });

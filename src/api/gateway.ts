@@ -6,6 +6,7 @@ import type { RegistryChange } from "../gateway/registry/state.ts";
 import type { Review, ServerSummary, ServerView, ToolView } from "../gateway/registry/views.ts";
 import type { Use } from "./knowledge.ts";
 
+export type { Effect } from "../gateway/registry/effects.ts";
 export type { PendingChange } from "../gateway/registry/views.ts";
 export type { ToolResult } from "../gateway/upstreams/adapter.ts";
 export type { Source } from "../gateway/upstreams/source.ts";

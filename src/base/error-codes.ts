@@ -47,6 +47,8 @@ export const ERROR_CODES = {
   tool_denied: "The policy, or a read-only connection, does not let this caller call the tool.",
   tool_changed: "A native server changed the tool after it was approved. It is withheld until the change is approved.",
   stale_review: "The pending changes are no longer the ones that were reviewed.",
+  widens_access:
+    "A rollback would enable a tool, or restore an owner, an address or a credential. `--yes` agrees to it.",
   command_line_only: "A command to run is registered, approved and restored from the command line only.",
   invalid_definition: "An API description cannot be read. The message gives the file and the line.",
 

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { LoregateError } from "./errors.ts";
+import { readText } from "./files.ts";
 import { type Home, newerHome } from "./home.ts";
 import { Database, isCorruption, type SqlValue, useWriteAheadLog } from "./sqlite.ts";
 
@@ -25,9 +27,7 @@ class StateDatabase extends Database {
     try {
       return work();
     } catch (cause) {
-      if (!isCorruption(cause)) throw cause;
-      const hint = "Restore it from a backup, or move it away to go on without what it held.";
-      throw new LoregateError("storage_failed", `${this.file} is damaged.`, hint, { cause });
+      throw isCorruption(cause) ? damaged(this.file, cause) : cause;
     }
   }
 }
@@ -52,4 +52,18 @@ export function openState(home: Home, name: string, migrations: readonly string[
     });
   }
   return db;
+}
+
+/** A JSON file of state/. Undefined where there is none. */
+export function readStateFile<Content>(file: string): Content | undefined {
+  try {
+    return existsSync(file) ? JSON.parse(readText(file)) : undefined;
+  } catch (cause) {
+    throw cause instanceof SyntaxError ? damaged(file, cause) : cause;
+  }
+}
+
+function damaged(file: string, cause: unknown): LoregateError {
+  const hint = "Restore it from a backup, or move it away to go on without what it held.";
+  return new LoregateError("storage_failed", `${file} is damaged.`, hint, { cause });
 }

@@ -3,7 +3,9 @@ import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { Directory } from "./directory.ts";
+import { bindSettings } from "./guard/bind-policy.ts";
 import type { CallRequest, GuardContext } from "./guard/call.ts";
+import { setLoginAside } from "./guard/credentials/login-file.ts";
 import { Guard } from "./guard/guard.ts";
 import { stopping, UpstreamPool } from "./pool.ts";
 import { readSource } from "./read-source.ts";
@@ -35,6 +37,7 @@ export class Gateway {
   readonly #changed = new Set<string | undefined>();
   readonly #watcher: NodeJS.Timeout;
   #policy: Settings["policy"];
+  #rules: { settings: Settings; stamps: object; rules: ReturnType<typeof bindSettings> } | undefined;
   #draining: Promise<void> | undefined;
 
   constructor(
@@ -45,13 +48,15 @@ export class Gateway {
     this.#catalog = new Catalog(this.#store, (server) => this.#changed.add(server));
     this.registry = new Registry(this.#store, {
       read: (server, source) => readSource(home, settings.current, server, source),
+      hasCredentials: (server) => Object.hasOwn(settings.current.credentials, server),
+      onReused: (server, removal) => setLoginAside(home, server, removal),
       onChange: (change) => this.guard.recordChange(change),
       onWritten: () => this.#catalog.sync(true),
     });
     this.#pool = new UpstreamPool(this.registry, (server) => this.#changed.add(server));
     const context: GuardContext = {
       home,
-      settings: () => settings.current,
+      settings: () => this.rules().bound,
       served: (server) => this.#catalog.served(server),
       serverNames: (viewer) => this.directory.servers(viewer).map(({ name }) => name),
     };
@@ -59,6 +64,17 @@ export class Gateway {
     this.guard = new Guard(context, (call) => this.#pool.call(call));
     this.#policy = settings.current.policy;
     this.#watcher = setInterval(() => this.#announceChanges(), WATCH_EVERY_MS).unref();
+  }
+
+  /** The settings with the policy matched to the registry's names, and the keys that match none. */
+  rules(): ReturnType<typeof bindSettings> {
+    const settings = this.settings.current;
+    const stamps = this.#catalog.stamps();
+    if (this.#rules?.settings !== settings || this.#rules.stamps !== stamps) {
+      const toolsOf = (server: string) => this.registry.find(server)?.state.tools ?? [];
+      this.#rules = { settings, stamps, rules: bindSettings(settings, { servers: [...stamps.keys()], toolsOf }) };
+    }
+    return this.#rules.rules;
   }
 
   /** Whether there is an MCP server of this name to connect to: Omni, or one that is enabled. */

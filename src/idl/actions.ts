@@ -24,20 +24,26 @@ function wordsIn(name: string): string[] {
   return partsOf(joined);
 }
 
-/** Whether an operation that is sent as a read is named as an action, by its path or by its id and summary. */
-export function isAction(path: string, id = "", summary = ""): boolean {
+function lastWordsOf(path: string): string[] {
   const lastSegment = path
     .replace(/\{[^{}]*\}|\.(json|xml|php|aspx?|cgi|do|jsp|html?)(?=$|\?)/g, "")
     .split("/")
     .findLast((segment) => /[a-z]/i.test(segment));
   // Each of `chat.deleteScheduled`, `jobs:cancel` and `index?action=purge` ends in a name of its own.
   const names = (lastSegment ?? "").split(/[.:?#&=]/).map(wordsIn);
-  const ofPath = names.findLast((words) => words.length > 0) ?? [];
+  return names.findLast((words) => words.length > 0) ?? [];
+}
+
+export const endsInAction = (path: string) => ACTIONS.has(lastWordsOf(path).at(-1) ?? "");
+
+/** Whether an operation that is sent as a read is named as an action, by its path or by its id and summary. */
+export function isAction(path: string, id = "", summary = ""): boolean {
+  const ofPath = lastWordsOf(path);
   const ofId = wordsIn(id.split(/[./]/).at(-1) ?? "");
   const summaryVerb = /^\w+/.exec(summary.toLowerCase())?.[0];
   const saysThatItReads = [ofPath[0], ofId[0], ofId.at(-1), summaryVerb].some((word = "") => READING.test(word));
 
-  if (ACTIONS.has(ofId[0] ?? "") || ACTIONS.has(ofPath.at(-1) ?? "")) return true;
+  if (ACTIONS.has(ofId[0] ?? "") || endsInAction(path)) return true;
   if (saysThatItReads) return false;
   const isOneResource = /\/\{[^{}]*\}\/?$/.test(path);
   return (

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { type Caller, isAmong } from "../base/caller.ts";
 import type { Home } from "../base/home.ts";
+import { restrictedRepositories } from "../base/restricted-repositories.ts";
 import { LiveSettings } from "../base/settings/load.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { Database } from "../base/sqlite.ts";
@@ -119,7 +120,7 @@ export class IndexReader {
   async #reading(db: Database, caller: Caller | undefined, snapshot: Snapshot = {}): Promise<Reading> {
     const { lag, withheld = [], worktree } = snapshot;
     const settings = this.settings.current;
-    const hidden = caller ? hiddenFrom(caller, settings) : new Set<string>();
+    const hidden = caller ? hiddenFrom(caller, this.home, settings) : new Set<string>();
     for (const name of withheld) hidden.add(name.toLowerCase());
     const catalog = new Catalog(db, hidden);
     const plain = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
@@ -156,9 +157,9 @@ function begin(db: Database, snapshot: Snapshot = {}): Snapshot {
   return snapshot;
 }
 
-function hiddenFrom(caller: Caller, { policy }: Settings): Set<string> {
-  const hidden = Object.entries(policy.repos).filter(([, { allow }]) => !isAmong(caller, allow));
-  return new Set(hidden.map(([name]) => name.toLowerCase()));
+function hiddenFrom(caller: Caller, home: Home, settings: Settings): Set<string> {
+  const hidden = restrictedRepositories(home, settings).filter(({ allow }) => !isAmong(caller, allow));
+  return new Set(hidden.map(({ name }) => name));
 }
 
 /** One look at the whole index, for a command. */

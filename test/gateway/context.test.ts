@@ -149,7 +149,7 @@ describe("a large result", () => {
     expect(await outcome(invoke(await connect("omni", agent("other")), "results", "read", { id }))).toBe("not_found");
     registry.disable("up", ["big"], by);
     expect(await outcome(read({ id }))).toBe("not_found");
-    registry.rollback("up", undefined, by);
+    registry.rollback("up", undefined, by, { yes: true });
     expect(await outcome(read({ id }))).toBe("read");
     const folder = path.join(
       home,

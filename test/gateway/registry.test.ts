@@ -113,11 +113,21 @@ describe("review", () => {
     expect(listed()).toEqual({});
     registry.rollback("pets", undefined, by);
     expect(listed()).toEqual({ list: "New." });
-    registry.rollback("pets", 2, by);
+    registry.rollback("pets", 2, by, { yes: true });
     expect(listed()).toEqual(second);
     const actions = registry.history("pets").map(({ action }) => action);
     expect(actions.reverse()).toEqual(["add", "enable", "approve", "disable", "remove", "rollback", "rollback"]);
     expect(() => registry.rollback("pets", 99, by)).toThrow("no version 99");
+  });
+
+  test("a GET that was pinned as a read, and ends in an action, is a write until its owner says otherwise", async () => {
+    const { registry, gateway } = openGateway();
+    await registry.add("chat", API, { by, reading: reading([{ name: "revoke", operation: "GET /auth.revoke" }]) });
+    await registry.enable("chat", "all", by);
+    const offered = () => gateway.directory.tools({ ...local, readOnly: true }).length;
+    expect(offered()).toBe(0);
+    registry.editTool("chat", "revoke", { access: "read" }, by);
+    expect(offered()).toBe(1);
   });
 
   test("a command is registered and restored from the command line only", async () => {

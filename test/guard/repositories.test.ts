@@ -1,7 +1,9 @@
+import { cpSync, renameSync, rmSync } from "node:fs";
+import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { loregate } from "../support/cli.ts";
 import { httpClient, makeToken, serve } from "../support/serving.ts";
-import { makeHome, makeRepo } from "../support/workspace.ts";
+import { makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 
 const manifest = (name, ...needs) =>
   JSON.stringify({ name, main: "index.ts", dependencies: Object.fromEntries(needs.map((need) => [need, "1"])) });
@@ -64,4 +66,26 @@ test.each([
   const answerFor = async (repo) =>
     (await ask("agent", tool, argsFor(repo))).replaceAll(repo, "").replace(/"tokens_estimate":\d+/, "");
   expect(await answerFor("payroll")).toBe(await answerFor("paywall"));
+});
+
+test("a repository stays hidden under a misspelt rule, and when its folder is renamed or copied away", async () => {
+  const code = tempFolder();
+  const at = (name) => path.join(code, name);
+  renameSync(makeRepo("payroll", { "a.ts": "export const salary = 1;\n" }), at("payroll"));
+  renameSync(makeRepo("shop", { "a.ts": "export const cart = 1;\n" }), at("shop"));
+  const settings = (name) => ({ repos: [code], policy: { repos: { [name]: { allow: ["human"] } } } });
+  const seenIn = async (home) => {
+    await loregate(home, "index");
+    return (await loregate(home, "call", "rag_search", '{"query": "salary cart"}')).match(/const \w+/g);
+  };
+  expect(await seenIn(makeHome(settings("payrol")))).toEqual(["const cart"]);
+  const home = makeHome(settings("Payroll"));
+  expect(await seenIn(home)).toEqual(["const cart"]);
+  renameSync(at("payroll"), at("wages"));
+  expect(await seenIn(home)).toEqual(["const cart"]);
+  cpSync(at("wages"), at("hr"), { recursive: true });
+  rmSync(at("wages"), { recursive: true });
+  expect(await seenIn(home)).toEqual(["const cart"]);
+  writeFiles(home, { "loregate.yaml": JSON.stringify({ repos: [code], embedder: { provider: "none" } }) });
+  expect(await seenIn(home)).toContain("const salary");
 });

@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import { ANONYMOUS_CALLER, CALLER_KINDS, type Caller, LOCAL_CALLER } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
-import { type Explanation, explain, idleRules } from "../../gateway/guard/explain.ts";
+import { nearest } from "../../base/nearest.ts";
+import type { Settings } from "../../base/settings/schema.ts";
+import { type Explanation, explain } from "../../gateway/guard/explain.ts";
 import { configuredRepositories } from "../../indexer/update/repositories.ts";
 import { Tokens } from "../../server/identity/tokens.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
@@ -19,8 +21,9 @@ export default function policy(command: Command): void {
     .argument("<tool>", "one of its tools")
     .option(...JSON_FLAG)
     .action((caller: string, server: string, tool: string, options: { json?: boolean }) =>
-      withGateway(command, ({ home, registry, settings }) => {
-        printReport(explain(registry, settings.current, callerNamed(home, caller), server, tool), options, render);
+      withGateway(command, (gateway) => {
+        const { home, registry } = gateway;
+        printReport(explain(registry, gateway.rules().bound, callerNamed(home, caller), server, tool), options, render);
       }),
     );
 
@@ -29,9 +32,8 @@ export default function policy(command: Command): void {
     .description("fail if the policy is invalid, or has a rule for a server, tool or repository that does not exist")
     .option(...JSON_FLAG)
     .action((options: { json?: boolean }) =>
-      withGateway(command, ({ home, registry, settings }) => {
-        const repositories = configuredRepositories(home, settings.current).map(({ name }) => name);
-        const problems = idleRules(registry, settings.current, repositories);
+      withGateway(command, (gateway) => {
+        const problems = [...gateway.rules().idle, ...idleRepositoryRules(gateway.home, gateway.settings.current)];
         printReport(
           { problems },
           options,
@@ -40,6 +42,16 @@ export default function policy(command: Command): void {
         if (problems.length > 0) process.exitCode = 1;
       }),
     );
+}
+
+function idleRepositoryRules(home: Home, settings: Settings): string[] {
+  const names = configuredRepositories(home, settings).map(({ name }) => name);
+  return Object.keys(settings.policy.repos)
+    .filter((written) => !names.some((name) => name.toLowerCase() === written.toLowerCase()))
+    .map((written) => {
+      const guess = nearest(written, names);
+      return `policy.repos.${written} names no repository.${guess ? ` The nearest is "${guess}".` : ""}`;
+    });
 }
 
 function callerNamed(home: Home, name: string): Caller {

@@ -20,6 +20,7 @@ const OWNER_FLAG = ["--owner <who>", "who answers for it, such as a person's tok
 interface Options {
   owner?: string;
   project?: string;
+  keepCredentials?: boolean;
   json?: boolean;
 }
 
@@ -36,12 +37,17 @@ export function addCommands(registry: Command): void {
     .argument("<name>", "its name in routes and calls")
     .argument("[command...]", "after --: the command that starts an MCP server");
   withSourceFlags(add)
+    .option("--keep-credentials", "hand it the OAuth credentials of a removed server of the same name")
     .option(...OWNER_FLAG)
     .option(...JSON_FLAG)
     .action((name: string, words: string[], options: SourceFlags & Options, command: Command) => {
       const source = sourceOf(options, words);
       return withGateway(command, async ({ registry }) => {
-        await registry.add(name, source, { by: COMMAND_LINE, owner: options.owner });
+        await registry.add(name, source, {
+          by: COMMAND_LINE,
+          owner: options.owner,
+          keepCredentials: options.keepCredentials,
+        });
         const skipped = registry.record(name).findings.reading?.skipped ?? [];
         printReport({ ...registry.views.summary(name), skipped }, options, ({ tools }) =>
           [

@@ -34,7 +34,7 @@ interface Grant {
 export function exposeCommands(registry: Command): void {
   registry
     .command("enable")
-    .description("serve a server and the chosen tools, exactly as they are shown now")
+    .description("serve the chosen tools exactly as they are shown now; with none, the server as it was")
     .argument("<name>", "the server")
     .argument("[tool...]", "tools, by name or by operation")
     .addOption(new Option("--reads", "every tool that only reads").conflicts("all"))
@@ -149,10 +149,10 @@ function serverEditOf(flags: EditFlags): ServerEdit {
   };
 }
 
-function grantsOf({ directory, settings }: Gateway, server: string): Grant[] {
-  const { policy } = settings.current;
+function grantsOf(gateway: Gateway, server: string): Grant[] {
+  const { policy } = gateway.rules().bound;
   const grants = new Map<string, Grant>();
-  for (const tool of directory.served(server)?.tools.values() ?? []) {
+  for (const tool of gateway.directory.served(server)?.tools.values() ?? []) {
     const callers = whoMayCall(policy, server, tool);
     const key = [tool.access, ...callers].join(" ");
     const grant = grants.get(key) ?? { access: tool.access, callers, tools: [] };

@@ -8,7 +8,7 @@ import { withGateway } from "../with-gateway.ts";
 
 const MOST_EDITS = 2000;
 
-type Options = { json?: boolean; id?: string };
+type Options = { json?: boolean; id?: string; all?: boolean; dryRun?: boolean; yes?: boolean };
 
 const DONE: Record<RegistryChange["action"], string> = {
   add: "added",
@@ -29,11 +29,13 @@ const HEADINGS: Record<PendingChange["kind"], string> = {
   description: "a new description is proposed",
 };
 
+function renderChange({ server, version, action, summary }: RegistryChange): string {
+  return `${server}, version ${version}: ${DONE[action]} ${summary}.`;
+}
+
 export function printChange(change: RegistryChange | undefined, options: Options, otherwise = ""): void {
   printReport({ change: change ?? null }, options, () =>
-    change
-      ? `${change.server}, version ${change.version}: ${DONE[change.action]} ${change.summary}.`
-      : `Nothing changed. ${otherwise}`,
+    change ? renderChange(change) : `Nothing changed. ${otherwise}`,
   );
 }
 
@@ -68,27 +70,47 @@ export function reviewCommands(registry: Command): void {
       );
   }
 
-  about("history", "list a server's versions, newest first").action(
-    (name: string, options: Options, command: Command) =>
+  about("history", "list a server's versions, newest first")
+    .option("--all", "also those of earlier servers of this name")
+    .action((name: string, options: Options, command: Command) =>
       withGateway(command, ({ registry }) =>
-        printReport({ versions: registry.history(name) }, options, ({ versions }) =>
-          table([
-            ["VERSION", "TIME", "BY", "CHANGE"],
-            ...versions.map(({ version, time, by, action, summary }) => [
-              version,
-              time,
-              by,
-              `${DONE[action]} ${summary}`,
+        printReport(
+          { versions: registry.history(name, { withEarlierServers: options.all }) },
+          options,
+          ({ versions }) =>
+            table([
+              ["VERSION", "TIME", "BY", "CHANGE"],
+              ...versions.map(({ version, time, by, action, summary }) => [
+                version,
+                time,
+                by,
+                `${DONE[action]} ${summary}`,
+              ]),
             ]),
-          ]),
         ),
       ),
-  );
+    );
 
   about("rollback", "restore a version, as a new one")
     .argument("[version]", "a number from `history` (default: the last that differs)", versionNumber)
+    .option("--dry-run", "only print what would change")
+    .option("--yes", "also if it enables a tool, or restores an owner, an address or a credential")
     .action((name: string, version: number | undefined, options: Options, command: Command) =>
-      withGateway(command, ({ registry }) => printChange(registry.rollback(name, version, COMMAND_LINE), options)),
+      withGateway(command, ({ registry }) => {
+        const { change, ...plan } = registry.batch(() => {
+          const { version: restores, effects, needsConsent } = registry.planRollback(name, version, COMMAND_LINE);
+          const change = options.dryRun ? null : registry.rollback(name, restores, COMMAND_LINE, options);
+          return { change, restores, effects, needs_yes: needsConsent };
+        });
+        printReport({ change, ...plan }, options, () =>
+          [
+            change ? renderChange(change) : `Nothing was changed. Restoring version ${plan.restores} of ${name}:`,
+            ...plan.effects.map(({ text, widens }) => `  ${text}${widens ? " (widens access)" : ""}`),
+            ...(plan.effects.length === 0 ? ["  changes nothing that is served"] : []),
+            ...(plan.needs_yes && !change ? ["It needs --yes."] : []),
+          ].join("\n"),
+        );
+      }),
     );
 }
 

@@ -48,6 +48,8 @@ export interface AuditFilter {
   until?: Date;
   /** Only these servers. An empty list gives nothing. */
   servers?: readonly string[];
+  /** Only these servers, each from a time on, in milliseconds. */
+  serversSince?: Readonly<Record<string, number>>;
   caller?: string;
   tool?: string;
   /** An outcome, or `failed` for all but `ok`. */
@@ -107,6 +109,10 @@ export class AuditLog {
       ["time >= ?", Math.max(filter.since?.getTime() ?? 0, this.#keptSince())],
       ["time <= ?", filter.until?.getTime()],
       ["server IN (SELECT value FROM json_each(?))", filter.servers && JSON.stringify(filter.servers)],
+      [
+        "time >= (SELECT value FROM json_each(?) WHERE key = server)",
+        filter.serversSince && JSON.stringify(filter.serversSince),
+      ],
       ["caller = ?", filter.caller],
       ["tool = ?", filter.tool],
       ["kind = ?", filter.kind],

@@ -10,6 +10,11 @@ export function authorize(context: GuardContext, next: Handler) {
     const { server, tool } = findTool(context, request);
     if (!mayCall(settings.policy, request, server.name, tool)) {
       const subject = `${server.name}/${tool.name}`;
+      const { key, doubt } = accessRule(settings.policy, server.name, tool);
+      if (doubt) {
+        const hint = "The gateway's operator has to correct or remove that rule in loregate.yaml.";
+        throw new LoregateError("tool_denied", `${subject} is refused: ${doubt}`, hint);
+      }
       throw request.readOnly && tool.access === "write"
         ? new LoregateError(
             "tool_denied",
@@ -19,7 +24,7 @@ export function authorize(context: GuardContext, next: Handler) {
         : new LoregateError(
             "tool_denied",
             `The policy does not let ${request.caller.id} call ${subject}.`,
-            `Ask the gateway's operator. The rule is ${accessRule(settings.policy, server.name, tool).key} in loregate.yaml.`,
+            `Ask the gateway's operator. The rule is ${key} in loregate.yaml.`,
           );
     }
     // V8 is several times slower to add keys to a spread copy than to spread into a literal that has them.

@@ -86,6 +86,11 @@ export class Confirmations {
     });
   }
 
+  /** Drops a server's calls, waiting or confirmed. */
+  forget(server: string): void {
+    this.#store.db.run("DELETE FROM confirmations WHERE server = ?", server);
+  }
+
   close(): void {
     this.#store.close();
   }

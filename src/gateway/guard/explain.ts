@@ -40,7 +40,7 @@ export function explain(
     const hint = `${guess ? `The nearest is "${guess}". ` : ""}\`loregate registry show ${server}\` lists them.`;
     throw new LoregateError("unknown_tool", `${server} has no tool "${name}".`, hint);
   }
-  const { key, value: allows } = accessRule(policy, server, tool);
+  const { key, value: allows, doubt } = accessRule(policy, server, tool);
   const rate = rateRule(policy, server, name);
   const enabled = view.enabled && tool.enabled && !tool.withheld;
   const isNamed = isAmong(caller, allows);
@@ -57,33 +57,8 @@ export function explain(
     enabled,
     rule: key,
     allows,
-    reason: enabled ? byRule : `The tool is ${state}, so nobody can call it. Otherwise: ${byRule}`,
+    reason: enabled ? (doubt ?? byRule) : `The tool is ${state}, so nobody can call it. Otherwise: ${doubt ?? byRule}`,
     confirm: needsConfirmation(policy, server, name) || asksForUser(tool),
     rate: rate ? { limit: rate.value, rule: rate.key } : null,
   };
-}
-
-/** Rules that name nothing. They are valid, and protect nothing: a misspelt tool keeps its server's rule. */
-export function idleRules(
-  registry: Registry,
-  { policy, credentials }: Settings,
-  repositories: readonly string[],
-): string[] {
-  const tools = new Map(registry.records().map(({ name, state }) => [name, state.tools.map((tool) => tool.name)]));
-  const unknown = (section: string, what: string, written: object, known: readonly string[]) =>
-    Object.keys(written)
-      .filter((name) => !known.includes(name))
-      .map((name) => {
-        const guess = nearest(name, known);
-        return `${section}.${name} names no ${what}.${guess ? ` The nearest is "${guess}".` : ""}`;
-      });
-  const servers = [...tools.keys()];
-  return [
-    ...unknown("policy.servers", "registered server", policy.servers, servers),
-    ...Object.entries(policy.servers).flatMap(([server, rule]) =>
-      tools.has(server) ? unknown(`policy.servers.${server}.tools`, "tool", rule.tools, tools.get(server) ?? []) : [],
-    ),
-    ...unknown("policy.repos", "repository", policy.repos, repositories),
-    ...unknown("credentials", "registered server", credentials, servers),
-  ];
 }

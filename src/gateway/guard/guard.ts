@@ -68,6 +68,8 @@ export class Guard {
   /** Runs inside the change's transaction, so throwing undoes the change. */
   recordChange({ by, server, action, version, summary }: RegistryChange): void {
     this.#record(by, server, action, { version, summary: maskSecrets(summary) });
+    // The next server of that name is another, with another owner.
+    if (action === "remove") this.#confirmations.forget(server);
   }
 
   /** The calls that wait, and that this caller may decide. */

@@ -1,6 +1,7 @@
 import { isAmong } from "../../base/caller.ts";
 import type { Policy } from "../../base/settings/policy.ts";
 import type { ServedTool } from "../registry/served.ts";
+import { type BoundPolicy, isSameName } from "./bind-policy.ts";
 import type { Viewer } from "./call.ts";
 
 type Subject = Pick<ServedTool, "name" | "access">;
@@ -9,6 +10,8 @@ type Subject = Pick<ServedTool, "name" | "access">;
 export interface Rule<Value> {
   key: string;
   value: Value;
+  /** Set where the rule is one that names nothing. */
+  doubt?: string;
 }
 
 /** A tool may be named `constructor`. */
@@ -17,7 +20,15 @@ export function own<Value>(record: Record<string, Value> | undefined, key: strin
 }
 
 /** The one rule that decides who may call a tool: the narrowest that speaks of it, unless writes are blocked. */
-export function accessRule(policy: Policy, server: string, { name, access }: Subject): Rule<readonly string[]> {
+export function accessRule(policy: BoundPolicy, server: string, { name, access }: Subject): Rule<readonly string[]> {
+  const idle = policy.doubts?.find(
+    (doubt) => doubt.server === server && doubt.accesses.includes(access) && isSameName(doubt.tool ?? name, name),
+  );
+  if (idle) {
+    const subject = idle.tool === undefined ? server : `${server}/${name}`;
+    const doubt = `${idle.key} names nothing that is registered, and may be meant to protect ${subject}.`;
+    return { key: idle.key, value: [], doubt };
+  }
   const rules = own(policy.servers, server);
   if (access === "write" && rules?.block_writes) return { key: `policy.servers.${server}.block_writes`, value: [] };
   const allow = own(rules?.tools, name)?.allow;

@@ -4,7 +4,7 @@ import { withheldTools } from "./review.ts";
 import type { ServedServer, ServedTool } from "./served.ts";
 import type { ServerRecord } from "./state.ts";
 import type { RegistryStore } from "./store.ts";
-import { editedDefinition, sourceInForce } from "./views.ts";
+import { accessInForce, editedDefinition, sourceInForce } from "./views.ts";
 
 /** What the data plane serves: the enabled part of the registry, read on demand and kept until it changes. */
 export class Catalog {
@@ -24,6 +24,12 @@ export class Catalog {
   served(name: string): ServedServer | undefined {
     this.sync();
     return this.#load(name);
+  }
+
+  /** Of every registered server. The same map for as long as nothing changes. */
+  stamps(): ReadonlyMap<string, string> {
+    this.sync();
+    return this.#stamps;
   }
 
   /** The same list for as long as nothing changes. */
@@ -72,7 +78,7 @@ export class Catalog {
       (changed.has(entry.name) ? withheld : tools).set(entry.name, {
         name: entry.name,
         operation: entry.operation,
-        access: entry.edits?.access ?? summaries.get(entry.hash)?.access ?? "write",
+        access: accessInForce(entry, summaries.get(entry.hash)?.access),
         description: entry.edits?.description ?? summaries.get(entry.hash)?.description ?? "",
         pin: entry.hash,
         definition: () => {

@@ -16,13 +16,18 @@ import {
   takeReading,
   takeSource,
 } from "./review.ts";
+import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
 import { checkActor, checkServerName, checkSource, noSuchServer, toolsNamed } from "./rules.ts";
 import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { hashOf, type RegistryStore } from "./store.ts";
-import { RegistryViews } from "./views.ts";
+import { accessInForce, RegistryViews } from "./views.ts";
 
 export interface RegistryHooks {
   read(server: string, source: Source): Promise<Reading>;
+  /** Whether the settings hold credentials under this name. */
+  hasCredentials(server: string): boolean;
+  /** Another server takes the name of the one that this version removed. */
+  onReused(server: string, removal: number): void;
   /** Inside the change's transaction. */
   onChange(change: RegistryChange): void;
   /** After any write, a new version or not. */
@@ -35,6 +40,8 @@ export interface AddOptions {
   origin?: string;
   /** False for what a crawled file names: its command or address is then not used until a person enables the server. */
   trusted?: boolean;
+  /** The credentials of a removed server of this name are meant for this one. */
+  keepCredentials?: boolean;
   /** In place of reading the source. `null` registers the server without tools. */
   reading?: Reading | null;
 }
@@ -97,8 +104,8 @@ export class Registry {
 
   /** Reads the source, and registers it and its tools disabled. If it cannot be read, nothing is registered. */
   async add(name: string, source: Source, options: AddOptions): Promise<RegistryChange> {
-    const { by, trusted = true } = options;
-    this.#checkNew(name, newState(source, options), by);
+    const { trusted = true } = options;
+    this.#checkNew(name, newState(source, options), options);
     const mayRead = options.reading === undefined && (trusted || isReadFromDisk(source));
     return this.addRead(name, source, mayRead ? await this.hooks.read(name, source) : options.reading, options);
   }
@@ -107,14 +114,9 @@ export class Registry {
   addRead(name: string, source: Source, reading: Reading | null | undefined, options: AddOptions): RegistryChange {
     return this.batch(() => {
       const record: ServerRecord = { name, version: 0, state: newState(source, options), findings: {} };
-      this.#checkNew(name, record.state, options.by);
+      this.#checkNew(name, record.state, options);
       if (reading) this.#takeReading(record, reading);
-      return this.#saveVersion(
-        record,
-        options.by,
-        "add",
-        `${source.kind}, ${count(record.state.tools.length, "tool")}`,
-      );
+      return this.#saveNew(record, options, `${source.kind}, ${count(record.state.tools.length, "tool")}`);
     });
   }
 
@@ -171,6 +173,9 @@ export class Registry {
     return this.#change(name, by, "enable", (record) => {
       if (!isSame(record.state.source, state.source)) throw staleReview(name);
       if (reading) this.#takeReading(record, reading);
+      // A disabled server keeps its choice of tools, which must not come back along with a choice of others.
+      const isNewChoice = !record.state.enabled && choice.length > 0;
+      if (isNewChoice) for (const tool of record.state.tools) tool.enabled = false;
       const tools = this.#chosen(record, choice).filter((tool) => !tool.enabled);
       for (const tool of tools) Object.assign(tool, { enabled: true, approved: true });
       Object.assign(record.state, { enabled: true, approved: true, trusted: true });
@@ -229,43 +234,68 @@ export class Registry {
     });
   }
 
-  /** Restores a version as a new one: by default the last that differs from the one in force. */
-  rollback(name: string, version: number | undefined, by: Actor): RegistryChange {
+  /** What `rollback` would do. */
+  planRollback(name: string, version: number | undefined, by: Actor): RollbackPlan {
+    return planRollback(this.store, name, this.history(name), version, by);
+  }
+
+  /** Restores a version as a new one. One that widens access is refused without `yes`. */
+  rollback(name: string, version: number | undefined, by: Actor, { yes = false } = {}): RegistryChange {
     return this.batch(() => {
+      const plan = this.planRollback(name, version, by);
+      if (plan.needsConsent && !yes) throw widensAccess(name, plan);
+      const { state } = plan;
       const current = this.find(name);
-      const differs = (earlier: RegistryChange) => {
-        const state = this.store.stateAt(name, earlier.version);
-        return state !== undefined && !isSame(state, current?.state);
-      };
-      const history = this.history(name);
-      const wanted = version ?? history.find(differs)?.version;
-      const state = wanted === undefined ? undefined : this.store.stateAt(name, wanted);
-      if (!state) {
-        const message = `${name} has no ${version === undefined ? "earlier version" : `version ${version}`} to restore.`;
-        throw new LoregateError("not_found", message, `\`loregate registry history ${name}\` lists its versions.`);
-      }
-      checkActor(name, current?.state, state, by);
       const isSameSource = current && isSame(describer(current.state.source), describer(state.source));
       const record = { name, version: 0, state, findings: isSameSource ? current.findings : {} };
-      return this.#saveVersion(record, by, "rollback", `to version ${wanted}`);
+      if (!plan.isOfEarlierServer) return this.#saveVersion(record, by, "rollback", `to version ${plan.version}`);
+      this.#checkNew(name, state, { by });
+      return this.#saveNew(record, { by }, `again, as it was in version ${plan.version}`);
     });
   }
 
-  /** Newest first; also of a server that was removed. */
-  history(name: string): RegistryChange[] {
+  /** Newest first; also of a server that was removed. Earlier servers of the same name are others, and left out. */
+  history(name: string, { withEarlierServers = false } = {}): RegistryChange[] {
     const history = this.store.history(name);
     if (history.length === 0) throw noSuchServer(name, this.store.stamps().keys());
-    return history;
+    return withEarlierServers ? history : history.slice(0, history.findIndex(({ action }) => action === "add") + 1);
   }
 
-  #checkNew(name: string, state: ServerState, by: Actor): void {
+  /** In milliseconds. */
+  addedAt(name: string): number {
+    return Date.parse(this.history(name).at(-1)?.time ?? "");
+  }
+
+  /** The removed server that last had this name, unless the new one is the same upstream with the same owner. */
+  #otherHolder(name: string, { source, owner }: ServerState): { removal: number } | undefined {
+    const removal = this.store.lastVersion(name);
+    const old = this.store.stateAt(name, removal - 1);
+    const place = ({ kind, definition, address, command }: Source) => [kind, definition, address, command];
+    return old && !(old.owner === owner && isSame(place(old.source), place(source))) ? { removal } : undefined;
+  }
+
+  #saveNew(record: ServerRecord, { by, keepCredentials }: AddOptions, summary: string): RegistryChange {
+    const holder = keepCredentials ? undefined : this.#otherHolder(record.name, record.state);
+    if (holder) this.hooks.onReused(record.name, holder.removal);
+    return this.#saveVersion(record, by, "add", summary);
+  }
+
+  #checkNew(name: string, state: ServerState, { by, keepCredentials }: AddOptions): void {
     checkServerName(name);
     checkSource(state.source);
     checkActor(name, undefined, state, by);
-    if (!this.find(name)) return;
-    const hint =
-      "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";
-    throw new LoregateError("already_exists", `A server is already registered as "${name}".`, hint);
+    if (this.find(name)) {
+      const hint =
+        "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";
+      throw new LoregateError("already_exists", `A server is already registered as "${name}".`, hint);
+    }
+    if (!keepCredentials && this.hooks.hasCredentials(name) && this.#otherHolder(name, state)) {
+      throw new LoregateError(
+        "already_exists",
+        `"${name}" was another server's name, and credentials.${name} in loregate.yaml would go to this one.`,
+        "Choose another name, or remove that entry. If it is meant for this server, add it with --keep-credentials.",
+      );
+    }
   }
 
   #chosen(record: ServerRecord, choice: ToolChoice): ToolEntry[] {
@@ -273,7 +303,7 @@ export class Registry {
     if (choice === "all") return tools;
     if (choice !== "reads") return toolsNamed(record, choice);
     const summaries = this.store.summaries(tools.map(({ hash }) => hash));
-    return tools.filter(({ edits, hash }) => (edits?.access ?? summaries.get(hash)?.access) === "read");
+    return tools.filter((tool) => accessInForce(tool, summaries.get(tool.hash)?.access) === "read");
   }
 
   #takeReading(record: ServerRecord, reading: Reading): string {

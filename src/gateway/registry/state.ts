@@ -8,6 +8,7 @@ export interface Actor {
   id: string;
   /** Only there may a command to run be registered, approved or restored. */
   commandLine?: boolean;
+  admin?: boolean;
 }
 
 export const COMMAND_LINE: Actor = { id: "local", commandLine: true };

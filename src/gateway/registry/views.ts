@@ -1,3 +1,4 @@
+import { endsInAction } from "../../idl/actions.ts";
 import type { Access, Annotations, Operation, SkippedOperation } from "../../idl/operation.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import type { Feature } from "../upstreams/adapter.ts";
@@ -72,9 +73,16 @@ export function sourceInForce({ source, described }: ServerState): Source {
   return { ...source, address: source.literal ? described.address : described.address.replace(/\$(?=\{)/g, "$$$$") };
 }
 
+/** A pin may be older than the rule that knows its path as an action. Only its owner's word keeps such a tool a read. */
+export function accessInForce({ edits, operation }: ToolEntry, pinned: Access = "write"): Access {
+  return (
+    edits?.access ?? (pinned === "read" && operation.startsWith("GET /") && endsInAction(operation) ? "write" : pinned)
+  );
+}
+
 /** A definition with its owner's edits. */
-export function editedDefinition(definition: Operation, { edits }: ToolEntry): Operation {
-  return { ...definition, ...edits };
+export function editedDefinition(definition: Operation, entry: ToolEntry): Operation {
+  return { ...definition, ...entry.edits, access: accessInForce(entry, definition.access) };
 }
 
 export class RegistryViews {

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import { isInside, readText, writeFileAtomically } from "../../base/files.ts";
+import { isInside, writeFileAtomically } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { checkoutOf } from "./checkouts.ts";
+import { readStateFile } from "../../base/state.ts";
 
 export interface Repository {
   name: string;
@@ -122,5 +123,5 @@ function namesFile(home: Home): string {
 }
 
 function givenNames(home: Home): Map<string, string> {
-  return new Map(existsSync(namesFile(home)) ? Object.entries<string>(JSON.parse(readText(namesFile(home)))) : []);
+  return new Map(Object.entries(readStateFile<Record<string, string>>(namesFile(home)) ?? {}));
 }

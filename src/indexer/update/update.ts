@@ -5,6 +5,7 @@ import type { Home } from "../../base/home.ts";
 import { inTurns } from "../../base/in-turns.ts";
 import { withLock } from "../../base/lock.ts";
 import { noProgress, type Progress } from "../../base/progress.ts";
+import { recordSightings } from "../../base/restricted-repositories.ts";
 import { loadSettings } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
@@ -78,6 +79,11 @@ class Update {
   async run(): Promise<UpdateReport> {
     try {
       const roots = rootsOf(this.home, this.#settings);
+      await recordSightings(
+        this.home,
+        this.#settings,
+        roots.filter(({ kind }) => kind === "repository"),
+      );
       const changedPaths = await this.#publish(roots, this.options.changes, this.options.rebuild);
       if (this.options.changes && this.options.askedAt) {
         this.#publishedUpTo = this.options.askedAt;

@@ -45,7 +45,12 @@ export function auditRoutes(app: App, services: Services): void {
       throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
     }
     const since = hours === undefined ? undefined : new Date(Date.now() - hours * 3_600_000);
-    const found = guard.auditLog.newest({ ...filter, since, servers: server ? [server] : owned }, PAGE_SIZE + 1);
+    // What was logged before a server was added is about another of that name.
+    const serversSince = owned && Object.fromEntries(owned.map((name) => [name, registry.addedAt(name)]));
+    const found = guard.auditLog.newest(
+      { ...filter, since, servers: server ? [server] : undefined, serversSince },
+      PAGE_SIZE + 1,
+    );
     const entries = found.slice(0, PAGE_SIZE).map(withArgumentText);
     return c.json<AuditPage>({ entries, older: found.length > PAGE_SIZE ? entries.at(-1)?.id : undefined });
   });

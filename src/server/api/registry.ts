@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { manages } from "../../base/caller.ts";
+import type { Effect } from "../../api/gateway.ts";
+import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Actor } from "../../gateway/registry/state.ts";
 import type { App, Services } from "../http/context.ts";
@@ -24,18 +25,26 @@ export function registryRoutes(app: App, services: Services): void {
     );
   });
 
+  app.get("/api/registry/:server/versions/:version", (c) => {
+    const { server, version } = c.req.param();
+    const { effects } = registry.planRollback(server, Number(version), managerOf(server, c.get("caller")));
+    return c.json<Effect[]>(effects);
+  });
+
+  function managerOf(server: string, caller: Caller): Actor {
+    if (manages(caller, registry.find(server)?.state.owner)) return { id: caller.id, admin: caller.admin };
+    throw refusal(caller, `change ${server}`, "an admin, or the human who owns the server");
+  }
+
   function change<Shape extends z.ZodType>(
     action: string,
     shape: Shape,
     make: (server: string, body: z.infer<Shape>, by: Actor) => unknown,
   ): void {
     app.post(`/api/registry/:server/${action}`, async (c) => {
-      const [caller, server = ""] = [c.get("caller"), c.req.param("server")];
+      const server = c.req.param("server") ?? "";
       const body = await bodyOf(c, services, shape);
-      if (!manages(caller, registry.find(server)?.state.owner)) {
-        throw refusal(caller, `change ${server}`, "an admin, or the human who owns the server");
-      }
-      return c.json({ change: (await make(server, body, { id: caller.id })) ?? null });
+      return c.json({ change: (await make(server, body, managerOf(server, c.get("caller")))) ?? null });
     });
   }
 
@@ -61,9 +70,9 @@ export function registryRoutes(app: App, services: Services): void {
   });
   change("approve", review, (server, body, by) => registry.approve(server, { ...body, by }));
   change("reject", review, (server, body, by) => registry.reject(server, { ...body, by }));
-  change("rollback", z.strictObject({ version, seen: version }), (server, body, by) => {
+  change("rollback", z.strictObject({ version, seen: version, yes: z.boolean().optional() }), (server, body, by) => {
     checkVersion(server, body.seen);
-    return registry.rollback(server, body.version, by);
+    return registry.rollback(server, body.version, by, body);
   });
   change("refresh", z.strictObject({}), (server, _, by) => registry.refresh(server, by));
 }

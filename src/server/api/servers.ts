@@ -89,7 +89,7 @@ export async function toolDetail(
       .map((relation): Neighbor => ({ ...relation, direction: "in", depth: 1 }))
       .map((neighbor) => useOf(reading, neighbor));
 
-  const { policy } = reading.settings;
+  const { policy } = gateway.rules().bound;
   return {
     server,
     tool,

@@ -15,6 +15,7 @@ const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   wrong_method: 405,
   already_exists: 409,
   stale_review: 409,
+  widens_access: 409,
   wrong_media_type: 415,
   tool_denied: 403,
   command_line_only: 403,

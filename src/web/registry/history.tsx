@@ -1,6 +1,7 @@
 import { Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { RegistryChange, ServerRow } from "../../api/gateway.ts";
+import type { Effect, RegistryChange, ServerRow } from "../../api/gateway.ts";
+import { request } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
 import { Rows } from "../ui/filter.tsx";
 import { Problem } from "../ui/states.tsx";
@@ -20,12 +21,17 @@ const DONE: Record<RegistryChange["action"], string> = {
 };
 
 export function History({ server, history }: { server: ServerRow; history: readonly RegistryChange[] }) {
-  const [asked, setAsked] = useState<number>();
+  const [preview, setPreview] = useState<{ version: number; seen: number; effects: Effect[] }>();
+  const asked = preview?.version;
   const action = useAction();
   async function restore(version: number): Promise<void> {
-    if (asked !== version) return setAsked(version);
-    await action.run(() => change(server.name, "rollback", { version, seen: server.version }));
-    setAsked(undefined);
+    const seen = server.version;
+    setPreview(undefined);
+    await action.run(async () =>
+      preview?.version === version
+        ? change(server.name, "rollback", { version, seen: preview.seen, yes: true })
+        : setPreview({ version, seen, effects: await request(`registry/${server.name}/versions/${version}`) }),
+    );
   }
   return (
     <div class="stack">
@@ -41,6 +47,16 @@ export function History({ server, history }: { server: ServerRow; history: reado
               <p class="muted small">
                 by {by}, <Time iso={time} />
               </p>
+              {asked === version && (
+                <div role="status" class="small">
+                  {preview?.effects.length === 0 && <p>Restoring it changes nothing that is served.</p>}
+                  {preview?.effects.map(({ text, widens }) => (
+                    <p key={text}>
+                      Restoring it {text}. {widens && <strong>This widens access.</strong>}
+                    </p>
+                  ))}
+                </div>
+              )}
             </div>
             {version === server.version && <span class="badge good">in force</span>}
             {version !== server.version && done !== "remove" && (
@@ -50,7 +66,6 @@ export function History({ server, history }: { server: ServerRow; history: reado
                 aria-label={`${asked === version ? "Really restore" : "Restore"} version ${version}`}
                 disabled={action.busy}
                 onClick={() => restore(version)}
-                onBlur={() => setAsked(undefined)}
               >
                 <Undo2 /> {asked === version ? "Really restore" : "Restore"}
               </button>

@@ -20,7 +20,7 @@ export function ToolList({ server, tools }: { server: ServerRow; tools: readonly
         enabled,
       ),
     );
-  const reads = shown.filter(({ enabled, access }) => !enabled && access === "read");
+  const reads = shown.filter(({ enabled, access }) => !(server.enabled && enabled) && access === "read");
   const enabled = shown.filter((tool) => tool.enabled);
   return (
     <div class="stack">
@@ -37,6 +37,11 @@ export function ToolList({ server, tools }: { server: ServerRow; tools: readonly
           </button>
         )}
       </div>
+      {server.managed && !server.enabled && enabled.length > 0 && (
+        <p class="muted small">
+          Enabling the server brings back the tools that are on. Enabling a tool serves it alone.
+        </p>
+      )}
       <Problem error={action.error} />
       <Rows items={shown}>
         {(tool) => (

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections.ts";
+import { restrictedRepositories } from "../../base/restricted-repositories.ts";
 import { compareText, folderOf, type GraphNode, type IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { Citation } from "../claims/parse.ts";
@@ -32,7 +33,7 @@ export function filesOf(reading: Reading, moduleId: string): IndexedFile[] {
 
 /** The modules that a page sums up. A repository that the policy restricts stays out of the workspace's page. */
 export function partsOf(reading: Reading, moduleId: string): string[] {
-  const restricted = new Set(Object.keys(reading.settings.policy.repos).map((name) => name.toLowerCase()));
+  const restricted = new Set(restrictedRepositories(reading.home, reading.settings).map(({ name }) => name));
   const isOpen = (id: string) => reading.catalog.repoOf(id) && !restricted.has(id.toLowerCase());
   return childrenOf(reading, moduleId).filter((id) => moduleId !== WORKSPACE || isOpen(id));
 }

@@ -1,11 +1,12 @@
-import { existsSync, rmSync } from "node:fs";
-import path from "node:path";
+import { rmSync } from "node:fs";
 import { refreshTokenGrant } from "openid-client";
 import { LoregateError } from "../../../base/errors.ts";
-import { readText, writeFileAtomically } from "../../../base/files.ts";
+import { writeFileAtomically } from "../../../base/files.ts";
 import type { Home } from "../../../base/home.ts";
 import { withLock } from "../../../base/lock.ts";
 import type { CredentialSettings } from "../../../base/settings/credentials.ts";
+import { readStateFile } from "../../../base/state.ts";
+import { loginFile } from "./login-file.ts";
 import { type Grant, grantOf, oauthClient, oauthErrorOf } from "./oauth-client.ts";
 
 interface Login extends Grant {
@@ -13,15 +14,17 @@ interface Login extends Grant {
   givenBy: string;
 }
 
-const fileOf = (home: Home, server: string) => path.join(home.stateDir, "logins", `${server}.json`);
 const giverOf = ({ issuer, token_url, client_id }: CredentialSettings) => `${client_id} at ${token_url ?? issuer}`;
 
 export function saveLogin(home: Home, server: string, settings: CredentialSettings, grant: Grant): void {
-  writeFileAtomically(fileOf(home, server), JSON.stringify({ ...grant, givenBy: giverOf(settings) } satisfies Login));
+  writeFileAtomically(
+    loginFile(home, server),
+    JSON.stringify({ ...grant, givenBy: giverOf(settings) } satisfies Login),
+  );
 }
 
 export function forgetLogin(home: Home, server: string): void {
-  rmSync(fileOf(home, server), { force: true });
+  rmSync(loginFile(home, server), { force: true });
 }
 
 /** The token of `registry login`, refreshed if it is old or is the one that the upstream `refused`. */
@@ -32,8 +35,7 @@ export async function loginToken(
   refused?: string,
 ): Promise<string> {
   const read = (): Login => {
-    const file = fileOf(home, server);
-    const login: Login | undefined = existsSync(file) ? JSON.parse(readText(file)) : undefined;
+    const login = readStateFile<Login>(loginFile(home, server));
     if (login?.givenBy !== giverOf(settings)) throw loginRequired(server, `Nobody has signed in to ${server}.`);
     return login;
   };
