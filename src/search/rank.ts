@@ -8,19 +8,18 @@ import { Matches, QUESTION, type SearchFilter } from "./matches.ts";
 import { nameShares, titleShares } from "./names.ts";
 import { passagesQuoting } from "./phrase.ts";
 import { type Concept, conceptsOf, unknownWords } from "./query.ts";
-import { relative, type Signals, scoreOf, spread } from "./signals.ts";
+import { relative, type Scored, type Signals, scaled, scored, spread } from "./signals.ts";
 import { currency, isSuperseded, roleWeights } from "./standing.ts";
 import { type Concentration, concentration, usedBy } from "./support.ts";
 import { topIndexes } from "./top.ts";
 import { nearestPassages } from "./vectors/nearest.ts";
 import { VAGUE_STEMS } from "./vocabulary.ts";
 
-export interface Ranked {
+export interface Ranked extends Scored {
   file: CorpusFile;
   passage: number;
   first: number;
   last: number;
-  score: number;
 }
 
 /** A passage, with all that is known of the query. */
@@ -89,12 +88,13 @@ export async function rankPassages(
   if (isAll && nearest.size === 0) return { ranked: [], concepts };
 
   const roles = roleWeights(query);
-  const standing = (file: CorpusFile) =>
-    roles[file.role] *
-    currency(file) *
-    (isSuperseded(corpus, file, query) ? FACTORS.superseded : 1) *
-    (file.source === "wiki" ? FACTORS.wikiPage : 1) *
-    (repoNameOf(file.path) === reading.project ? 1 : FACTORS.otherProject);
+  const standing = (file: CorpusFile) => ({
+    role: roles[file.role],
+    outdated: currency(file),
+    superseded: isSuperseded(corpus, file, query) ? FACTORS.superseded : 1,
+    wikiPage: file.source === "wiki" ? FACTORS.wikiPage : 1,
+    otherProject: repoNameOf(file.path) === reading.project ? 1 : FACTORS.otherProject,
+  });
   const of: Evidence = {
     matches,
     totalWorth: matches.totalWorth || 1,
@@ -108,7 +108,7 @@ export async function rankPassages(
     nameShares: new Map(),
     spans: new Map(),
   };
-  const shortlist = shortlisted(of, standing, limit);
+  const shortlist = shortlisted(of, (file) => Object.values(standing(file)).reduce((a, b) => a * b), limit);
   of.spans = new Map([...shortlist.keys()].map((file) => [file, concentration(file, of.text)]));
   of.nameShares = nameShares(reading.catalog, matches, [...shortlist.values()].flat());
   of.used = usedBy(reading.catalog, matches, shortlist, of.text);
@@ -116,14 +116,14 @@ export async function rankPassages(
   const byRank = (a: Ranked, b: Ranked) =>
     b.score - a.score || compareText(a.file.path, b.file.path) || a.first - b.first;
   const ranked = [...shortlist].flatMap(([file, passages]) => {
-    const weight = standing(file);
-    const scored = passages.map((passage): Ranked => {
+    const ofFile = standing(file);
+    const hits = passages.map((passage): Ranked => {
       const preamble = corpus.has(passage, IS_PREAMBLE) ? FACTORS.preamble : 1;
-      const test = corpus.has(passage, IS_TEST) && file.role !== "test" ? roles.test : 1;
-      const score = scoreOf({ file, passage, of }, SIGNALS) * weight * preamble * test;
-      return { file, passage, first: corpus.firstLine(passage), last: corpus.lastLine(passage), score };
+      const inlineTest = corpus.has(passage, IS_TEST) && file.role !== "test" ? roles.test : 1;
+      const { score, explain } = scaled(scored({ file, passage, of }, SIGNALS), { preamble, inlineTest, ...ofFile });
+      return { file, passage, first: corpus.firstLine(passage), last: corpus.lastLine(passage), score, explain };
     });
-    return scored.sort(byRank).map((hit, better) => ({ ...hit, score: hit.score * FACTORS.sameFile ** better }));
+    return hits.sort(byRank).map((hit, better) => scaled(hit, { sameFile: FACTORS.sameFile ** better }));
   });
   return { ranked: ranked.sort(byRank), concepts };
 }

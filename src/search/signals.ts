@@ -1,3 +1,5 @@
+// The core of every ranking, of code and of tools: a table of named signals, whose weighed measures are summed.
+
 /** Every measure lies in [0, 1], so weights can be compared by eye. */
 export interface Signal<Candidate> {
   weight: number;
@@ -6,13 +8,54 @@ export interface Signal<Candidate> {
 
 export type Signals<Candidate> = Record<string, Signal<Candidate>>;
 
-export function scoreOf<Candidate>(candidate: Candidate, signals: Signals<Candidate>): number {
+/** What one signal or factor added to a score, or took from it. */
+export interface Points {
+  name: string;
+  points: number;
+}
+
+/** A score that can say how it came about: the points sum to it. They are worked out only when asked for. */
+export interface Scored {
+  score: number;
+  explain(): Points[];
+}
+
+/** Fills `explanation`, if one is given, with the terms of the sum. */
+export function scoreOf<Candidate>(candidate: Candidate, signals: Signals<Candidate>, explanation?: Points[]): number {
   let total = 0;
   for (const name in signals) {
     const { weight, measure } = signals[name] as Signal<Candidate>;
-    if (weight !== 0) total += weight * measure(candidate);
+    const points = weight === 0 ? 0 : weight * measure(candidate);
+    explanation?.push({ name, points });
+    total += points;
   }
   return total;
+}
+
+export function scored<Candidate>(candidate: Candidate, signals: Signals<Candidate>): Scored {
+  const explain = (explanation: Points[] = []) => {
+    scoreOf(candidate, signals, explanation);
+    return explanation;
+  };
+  return { score: scoreOf(candidate, signals), explain };
+}
+
+/** Multiplies a score by each factor in turn. In the explanation, a factor has the points that it cost or gained. */
+export function scaled<Hit extends Scored>(hit: Hit, factors: Record<string, number>): Hit {
+  const apply = (explanation?: Points[]) => {
+    let { score } = hit;
+    for (const name in factors) {
+      const next = score * (factors[name] as number);
+      explanation?.push({ name, points: next - score });
+      score = next;
+    }
+    return score;
+  };
+  const explain = (explanation = hit.explain()) => {
+    apply(explanation);
+    return explanation;
+  };
+  return { ...hit, score: apply(), explain };
 }
 
 /** Reads scores as shares of the highest. */

@@ -1,6 +1,5 @@
 import type { Card } from "./card.ts";
-import type { Candidate } from "./corpus.ts";
-import type { Field } from "./rank.ts";
+import type { Field, RankedTool } from "./rank.ts";
 import type { Request } from "./request.ts";
 
 const LEADERS = 5;
@@ -11,19 +10,19 @@ const OWN = new Set(["me", "my", "current", "self"]);
  * A tool that takes an identifier is of no use until another has supplied it, and a request never asks for that other.
  * So the tools that find what the best ones need follow them.
  */
-export function withLookups(ranked: readonly Candidate[], request: Request, { allows }: Field): Candidate[] {
+export function withLookups(ranked: readonly RankedTool[], request: Request, { allows }: Field): RankedTool[] {
   const scores = new Map(ranked.map(({ card, score }) => [card, score]));
   const best = ranked.slice(0, LEADERS);
-  const lookups = new Map<Card, Candidate>();
+  const lookups = new Map<Card, RankedTool>();
   const mentioned = new Set(request.whole.concepts.flatMap(({ terms }) => [...terms.keys()]));
-  const add = (index: Candidate["index"], fits: (card: Card) => boolean) => {
+  const add = (index: RankedTool["index"], fits: (card: Card) => boolean) => {
     const worth = (card: Card) => (scores.get(card) ?? 0) - 0.2 * card.steps.length;
     const [card] = index.cards
       .filter((each) => each.action === "read" && fits(each) && allows(index, each))
       .sort((a, b) => worth(b) - worth(a));
-    if (card) lookups.set(card, { index, card, score: 0 });
+    if (card) lookups.set(card, { index, card, score: 0, explain: () => [] });
   };
-  const searchFor = (index: Candidate["index"], noun: string) =>
+  const searchFor = (index: RankedTool["index"], noun: string) =>
     add(
       index,
       (card) =>

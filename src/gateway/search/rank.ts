@@ -1,3 +1,4 @@
+import { type Scored, type Signals, scaled, scored } from "../../search/signals.ts";
 import type { Card } from "./card.ts";
 import type { Candidate, Corpus } from "./corpus.ts";
 import type { Clause, Request } from "./request.ts";
@@ -22,25 +23,32 @@ interface Evidence {
   meaning: number;
 }
 
-type Signal = keyof typeof WEIGHTS.signal;
-
-const MEASURES: Record<Signal, (evidence: Evidence) => number> = {
-  words: ({ words }) => words,
-  meaning: ({ meaning }) => meaning,
+const SIGNALS: Signals<Evidence> = {
+  words: { weight: 1, measure: ({ words }) => words },
+  meaning: { weight: 0.15, measure: ({ meaning }) => meaning },
   // "Delete a user" fits "delete the user" better than "Delete a user's key" does.
-  titleCovered: ({ covered }) => covered,
-  sameAction: ({ card, clause }) => Number(clause.action !== undefined && card.action === clause.action),
-  readsOrWritesAsAsked: ({ card, clause }) => Number((card.action === "read") === (clause.action === "read")),
-  takesTheNumberedThing: ({ card, clause }) => Number(card.needs.some((noun) => clause.numbered.has(noun))),
-  general: ({ card }) => 1 / Math.max(1, card.steps.length),
-  actsOnWhatIsNamed: ({ target }) => target,
-  onMainResource: ({ card }) => card.prominence,
-  central: ({ card }) => card.centrality,
-  nothingElse: ({ unspoken }) => 1 / (1 + unspoken),
-  deprecated: ({ card }) => Number(card.isDeprecated),
+  titleCovered: { weight: 0.3, measure: ({ covered }) => covered },
+  sameAction: {
+    weight: 0.15,
+    measure: ({ card, clause }) => Number(clause.action !== undefined && card.action === clause.action),
+  },
+  readsOrWritesAsAsked: {
+    weight: 0.25,
+    measure: ({ card, clause }) => Number((card.action === "read") === (clause.action === "read")),
+  },
+  takesTheNumberedThing: {
+    weight: 0.4,
+    measure: ({ card, clause }) => Number(card.needs.some((noun) => clause.numbered.has(noun))),
+  },
+  general: { weight: 0.1, measure: ({ card }) => 1 / Math.max(1, card.steps.length) },
+  actsOnWhatIsNamed: { weight: 0.08, measure: ({ target }) => target },
+  onMainResource: { weight: 0.1, measure: ({ card }) => card.prominence },
+  central: { weight: 0.1, measure: ({ card }) => card.centrality },
+  nothingElse: { weight: 0.12, measure: ({ unspoken }) => 1 / (1 + unspoken) },
+  deprecated: { weight: -0.2, measure: ({ card }) => Number(card.isDeprecated) },
 };
 
-const SIGNALS = Object.keys(MEASURES) as Signal[];
+export type RankedTool = Candidate & Scored;
 
 export interface Field {
   indexes: readonly ToolIndex[];
@@ -50,16 +58,15 @@ export interface Field {
 }
 
 /** Best first. In a request for several things, the best tools for each of them come early. */
-export function rank({ whole, clauses }: Request, corpus: Corpus, field: Field): Candidate[] {
-  const ranked = new Map<Card, Candidate>();
+export function rank({ whole, clauses }: Request, corpus: Corpus, field: Field): RankedTool[] {
+  const ranked = new Map<Card, RankedTool>();
   for (const clause of [whole, ...clauses]) {
     const candidates = rankClause(withDerivedWords(clause, corpus), corpus, field);
     const best = Math.max(...candidates.map(({ score }) => score), Number.MIN_VALUE);
-    const share = clause === whole ? 1 : WEIGHTS.clause;
+    const factors = { shareOfBest: 1 / best, oneClause: clause === whole ? 1 : WEIGHTS.clause };
     for (const candidate of candidates) {
-      const score = (share * candidate.score) / best;
-      if (score > (ranked.get(candidate.card)?.score ?? Number.NEGATIVE_INFINITY))
-        ranked.set(candidate.card, { ...candidate, score });
+      const hit = scaled(candidate, factors);
+      if (hit.score > (ranked.get(hit.card)?.score ?? Number.NEGATIVE_INFINITY)) ranked.set(hit.card, hit);
     }
   }
   return varied([...ranked.values()].sort((a, b) => b.score - a.score));
@@ -75,10 +82,10 @@ function withDerivedWords(clause: Clause, corpus: Corpus): Clause {
 }
 
 /** Large APIs offer one thing in many scopes. The variants of a tool must leave room for other readings of the request. */
-function varied(ranked: Candidate[]): Candidate[] {
+function varied(ranked: RankedTool[]): RankedTool[] {
   const rest = ranked.slice(0, 50).map((candidate) => ({ candidate, repeats: 0 }));
   const worth = ({ candidate, repeats }: (typeof rest)[number]) => candidate.score - WEIGHTS.repeat * repeats;
-  const chosen: Candidate[] = [];
+  const chosen: RankedTool[] = [];
   for (let next = rest.shift(); next; next = rest.sort((a, b) => worth(b) - worth(a)).shift()) {
     chosen.push(next.candidate);
     const { subject } = next.candidate.card;
@@ -92,7 +99,7 @@ function varied(ranked: Candidate[]): Candidate[] {
   return chosen.concat(ranked.slice(50));
 }
 
-function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): Candidate[] {
+function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): RankedTool[] {
   const matches = corpus.match(clause).filter(({ index, card }) => allows(index, card));
   matches.sort((a, b) => b.score - a.score).splice(CANDIDATES);
   const best = matches[0]?.score ?? 1;
@@ -120,10 +127,6 @@ function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): Ca
       covered,
       meaning: near.get(card)?.score ?? 0,
     };
-    return {
-      index,
-      card,
-      score: SIGNALS.reduce((sum, signal) => sum + WEIGHTS.signal[signal] * MEASURES[signal](evidence), 0),
-    };
+    return { index, card, ...scored(evidence, SIGNALS) };
   });
 }

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { LoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
+import type { Scored } from "../../search/signals.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
 import { withAcronymsSpelled } from "./acronyms.ts";
 import type { Card } from "./card.ts";
@@ -22,6 +23,8 @@ export interface Scope {
 export interface ToolHit {
   server: ServedServer;
   tool: ServedTool;
+  /** None for a tool that the query names. */
+  ranking?: Scored;
 }
 
 /** Finds tools by what they do. Each server is indexed in memory when it is first searched, and again once it changes. */
@@ -48,7 +51,7 @@ export class ToolSearch {
     const found = withLookups(rank(request, this.#corpusOf(scope.servers, indexes), field), request, field);
     const hits = [
       ...namedBy(query.trim(), scope),
-      ...found.map(({ index, card }) => ({ server: index.server, tool: card.tool })),
+      ...found.map((ranking) => ({ server: ranking.index.server, tool: ranking.card.tool, ranking })),
     ];
 
     const taken = new Map<ServedServer, Set<ServedTool>>();

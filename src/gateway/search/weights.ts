@@ -1,4 +1,4 @@
-/** Every number that ranking depends on. */
+/** The numbers that ranking depends on, beside the signals of rank.ts. */
 export const WEIGHTS = {
   /** What a word counts for, by the part of the tool that holds it. */
   field: { title: 3, name: 1.5, path: 1.5, body: 0.7, arguments: 1.5, choices: 1.5, argumentText: 1, server: 0.3 },
@@ -20,21 +20,6 @@ export const WEIGHTS = {
   rarityPower: 0.8,
   /** A word of another tool on the same path, beside one of its own. */
   family: 0.4,
-  /** Each signal's measure lies in [0, 1], so these compare by eye. */
-  signal: {
-    words: 1,
-    meaning: 0.15,
-    titleCovered: 0.3,
-    sameAction: 0.15,
-    readsOrWritesAsAsked: 0.25,
-    takesTheNumberedThing: 0.4,
-    general: 0.1,
-    actsOnWhatIsNamed: 0.08,
-    onMainResource: 0.1,
-    central: 0.1,
-    nothingElse: 0.12,
-    deprecated: -0.2,
-  },
   /** The best tool for one clause of a request, beside the best for all of it. */
   clause: 0.9,
   /** What a tool loses for each earlier one with the same title. */
