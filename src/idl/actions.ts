@@ -11,10 +11,11 @@ const ACTIONS = setOf(`activate add approve assign cancel clear create deactivat
 /** These are things too, as in "get the lock", so they count only where nothing says that the operation reads. */
 const ACTIONS_OR_THINGS = setOf(`abort accept apply archive ban block close confirm connect decline deploy disapprove
   drop edit exchange exec execute follow grant import insert install invite join leave lock login merge modify move mute
-  pay publish refresh refund register reload renew restore resume retry rollback run save set signin start stop submit
-  subscribe sync transfer trigger update upgrade upload write`);
-const READING =
-  /^(check|count|describe|download|fetch|find|get|list|lookup|query|read|retrieve|return|search|show|view)(e?s)?$/;
+  open pay publish push refresh refund register reload renew restore resume retry rollback run save set share signin start
+  stop submit subscribe sync transfer trigger update upgrade upload write`);
+const READINGS = setOf(
+  "check count describe download fetch find get list lookup query read retrieve return search show view",
+);
 
 function wordsIn(name: string): string[] {
   const joined = name.replace(
@@ -40,10 +41,12 @@ export const endsInAction = (path: string) => ACTIONS.has(lastWordsOf(path).at(-
 export function isAction(path: string, id = "", summary = ""): boolean {
   const ofPath = lastWordsOf(path);
   const ofId = wordsIn(id.split(/[./]/).at(-1) ?? "");
-  const summaryVerb = /^\w+/.exec(summary.toLowerCase())?.[0];
-  const saysThatItReads = [ofPath[0], ofId[0], ofId.at(-1), summaryVerb].some((word = "") => READING.test(word));
+  // "Opens a view" begins with a verb, as the article shows. "Open issues" does not.
+  const [, opening = "", article] = /^(\w+?)(?:(?<=[cs]h)es|s)?\b( (?:an?|the) )?/.exec(summary.toLowerCase()) ?? [];
+  const saysThatItActs = article !== undefined && [ACTIONS, ACTIONS_OR_THINGS].some((verbs) => verbs.has(opening));
+  const saysThatItReads = [ofPath[0], ofId[0], ofId.at(-1), opening].some((word = "") => READINGS.has(word));
 
-  if (ACTIONS.has(ofId[0] ?? "") || endsInAction(path)) return true;
+  if (ACTIONS.has(ofId[0] ?? "") || endsInAction(path) || saysThatItActs) return true;
   if (saysThatItReads) return false;
   const isOneResource = /\/\{[^{}]*\}\/?$/.test(path);
   return (

@@ -20,6 +20,8 @@ test.each([
   ["/v1/userSignOut"],
   ["/machines/{id}/start"],
   ["/conversations.archive"],
+  ["/views.publish", "views_publish"],
+  ["/steps.completed", undefined, "Updates the step."],
   ["/things/{id}", "things_delete"],
   ["/things/{id}", "deleteThing"],
 ])("GET %s (%s) writes", async (...named) => expect(await accessOf(...named)).toBe("write"));
@@ -31,6 +33,7 @@ test.each([
   ["/merge_requests"],
   ["/transfer/{id}"],
   ["/settings"],
+  ["/imports/{id}", undefined, "Import status"],
   ["/pulls/{n}/merge", "pulls/check-if-merged"],
   ["/migrations/{id}/archive", undefined, "Download a migration's archive"],
   ["/add-ons", "listAddOns"],

@@ -4,8 +4,8 @@ import { isInside, writeFileAtomically } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
-import { checkoutOf } from "./checkouts.ts";
 import { readStateFile } from "../../base/state.ts";
+import { checkoutOf } from "./checkouts.ts";
 
 export interface Repository {
   name: string;
