@@ -36,6 +36,14 @@ describe("a tagged mask", () => {
     expect(JSON.stringify([...gateway.guard.auditLog.all({})])).not.toContain("@example.org");
   });
 
+  test("is not replaced for another address under the same name", async () => {
+    const { call, upstream, home } = await guarded();
+    upstream.reply = () => [200, PEOPLE];
+    const { ann } = JSON.parse((await call("balance")).text);
+    await loregate(home, "registry", "edit", "bank", "--base-url", `${upstream.url}/elsewhere`);
+    expect((await call("balance", { note: ann })).code).toBe("masked_argument");
+  });
+
   test("of a number comes back as that number, and a reply that repeats it does not give it away", async () => {
     const { call, upstream } = await guarded();
     upstream.reply = ({ body }) =>

@@ -1,5 +1,7 @@
 import { asLoregateError } from "../../base/errors.ts";
 import { isJsonObject, parseJson } from "../../base/json.ts";
+import { contentHash } from "../../base/hash.ts";
+import type { ServedServer } from "../registry/served.ts";
 import type { ToolResult } from "../upstreams/adapter.ts";
 import type { Call, Handler, Middleware } from "./call.ts";
 import { isJson, replaceStrings } from "./masking/json-strings.ts";
@@ -29,9 +31,14 @@ export const mask =
     }
   };
 
-/** Who may send a mask back, and where to. */
+const destinations = new WeakMap<ServedServer, string>();
+
+/** Who may send a mask back, and where to. A name that now leads elsewhere gets none of the old values. */
 export function scopeOf({ caller, server }: Call): string {
-  return `${server.name} ${caller.id}`;
+  const { address, command } = server.source;
+  const destination = destinations.get(server) ?? contentHash(JSON.stringify([server.name, address, command?.program, command?.args]));
+  destinations.set(server, destination);
+  return `${destination} ${caller.id}`;
 }
 
 /** Says in `_meta` how many masks a result holds. Its content stays as programs expect it. */
