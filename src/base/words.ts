@@ -21,3 +21,7 @@ export function partsOf(word: string): string[] {
   if (word.length > MAX_SPLIT_CHARS) return [word.toLowerCase()];
   return (word.match(ASCII_WORD.test(word) ? ASCII_PART : PART) ?? []).map((part) => part.toLowerCase());
 }
+
+export function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])(?=[A-Z])|[ .:@-]/g, "_").toLowerCase();
+}

@@ -1,9 +1,8 @@
 import { LoregateError } from "../base/errors.ts";
-import { isJsonObject } from "../base/json.ts";
-import { mapValues } from "../base/json-values.ts";
 import type { Limits } from "../base/settings/limits.ts";
 import type { Call } from "./guard/call.ts";
 import { toolChanged } from "./guard/find-tool.ts";
+import { filterOf, filterResult } from "./guard/mask.ts";
 import type { Registry } from "./registry/registry.ts";
 import type { ServedServer } from "./registry/served.ts";
 import {
@@ -56,7 +55,7 @@ export class UpstreamPool {
         this.#stops,
       );
       this.registry.health.report(server.name, "ok");
-      return result.isError ? scrubResult(result, scrubber(server.source, headers)) : result;
+      return result.isError ? filterResult(filterOf(scrubber(server.source, headers)), result) : result;
     } catch (thrown) {
       const error = scrubbedError(thrown, scrubber(server.source, headers));
       if (error.code === "upstream_unavailable" || error.code === "upstream_timeout") {
@@ -173,18 +172,4 @@ async function send(upstream: Upstream, call: Call, signal: AbortSignal): Promis
   if (!upstream.request)
     throw new LoregateError("not_found", `${call.server.name} has only tools.`, "Call one of them.");
   return { content: [], structuredContent: await upstream.request(method, call.arguments, context) };
-}
-
-function scrubResult(result: ToolResult, scrub: (text: string) => string): ToolResult {
-  const inValue = (value: unknown): unknown => {
-    if (typeof value === "string") return scrub(value);
-    if (Array.isArray(value)) return value.map(inValue);
-    return isJsonObject(value) ? mapValues(value, inValue) : value;
-  };
-  const { content, structuredContent } = result;
-  return {
-    ...result,
-    content: content.map((block) => (block.type === "text" ? { ...block, text: scrub(block.text) } : block)),
-    ...(structuredContent !== undefined && { structuredContent: inValue(structuredContent) }),
-  };
 }

@@ -1,6 +1,6 @@
 import { asLoregateError } from "../../base/errors.ts";
-import { isJsonObject, parseJson } from "../../base/json.ts";
 import { contentHash } from "../../base/hash.ts";
+import { isJsonObject, parseJson } from "../../base/json.ts";
 import type { ServedServer } from "../registry/served.ts";
 import type { ToolResult } from "../upstreams/adapter.ts";
 import type { Call, Handler, Middleware } from "./call.ts";
@@ -36,7 +36,8 @@ const destinations = new WeakMap<ServedServer, string>();
 /** Who may send a mask back, and where to. A name that now leads elsewhere gets none of the old values. */
 export function scopeOf({ caller, server }: Call): string {
   const { address, command } = server.source;
-  const destination = destinations.get(server) ?? contentHash(JSON.stringify([server.name, address, command?.program, command?.args]));
+  const destination =
+    destinations.get(server) ?? contentHash(JSON.stringify([server.name, address, command?.program, command?.args]));
   destinations.set(server, destination);
   return `${destination} ${caller.id}`;
 }
@@ -88,7 +89,7 @@ export async function filtered(filter: Filter, next: Handler, call: Call): Promi
   }
 }
 
-function filterResult(filter: Filter, { content, ...rest }: ToolResult): ToolResult {
+export function filterResult(filter: Filter, { content, ...rest }: ToolResult): ToolResult {
   const blocks = content.map((given) => {
     const block = given._meta ? { ...given, _meta: filter.value(given._meta) } : given;
     if (block.type === "text") return { ...block, text: filter.text(block.text) };

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { isJsonObject, jsonIn } from "../../base/json.ts";
 import { scrubberOf } from "../../base/scrub.ts";
 import { redacted } from "../../base/secrets.ts";
+import { snakeCase } from "../../base/words.ts";
 import { type Source, variablesOf, withKnownVariables } from "./source.ts";
 
 type Scrub = (text: string) => string;
@@ -45,10 +46,7 @@ function scrubbing(secrets: readonly string[], patternOfWord: (word: string) => 
 }
 
 export function namesSecret(name: string): boolean {
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .replace(/\W/g, "_")
-    .toLowerCase();
+  const words = snakeCase(name);
   return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
 }
 

@@ -4,15 +4,15 @@ import { maskSecrets, redacted } from "../../base/secrets.ts";
 import { namesSecret } from "./credentials.ts";
 import { mapTexts, type Source } from "./source.ts";
 
-const HIDDEN = redacted("secret");
 const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
 const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
 /** As in `--key=K`, `KEY=K` or `X-Key: K`. */
 const NAME_BEFORE_VALUE = /^[\w.-]+[=:]/;
+const hide = (value: string) => (ONLY_A_VARIABLE.test(value) ? value : redacted("secret"));
 const hidesValue = (name: string) => namesSecret(name) || /headers?$/i.test(name);
 
-/** The source with `hide` applied to each value that may be a credential. */
-function mapSecrets(source: Source, hide: (value: string) => string): Source {
+/** A source as listings show it: variables keep their names, and values that were typed in are hidden. */
+export function shownSource(source: Source): Source {
   const { headers, command } = source;
   const hideArgument = (arg: string, index: number) => {
     const before = command?.args[index - 1] ?? "";
@@ -21,7 +21,7 @@ function mapSecrets(source: Source, hide: (value: string) => string): Source {
     return lead && lead !== arg && hidesValue(lead.slice(0, -1)) ? lead + hide(arg.slice(lead.length)) : arg;
   };
   const inUrls = mapTexts(source, (text) => text.replace(URL_SECRET, (_, lead, value) => lead + hide(value)));
-  return {
+  const hidden = {
     ...inUrls,
     ...(headers && { headers: mapValues(headers, (value) => hide(value)) }),
     ...(inUrls.command && {
@@ -32,14 +32,7 @@ function mapSecrets(source: Source, hide: (value: string) => string): Source {
       },
     }),
   };
-}
-
-/** A source as listings show it: variables keep their names, and values that were typed in are hidden. */
-export function shownSource(source: Source): Source {
-  return mapTexts(
-    mapSecrets(source, (value) => (ONLY_A_VARIABLE.test(value) ? value : HIDDEN)),
-    maskSecrets,
-  );
+  return mapTexts(hidden, maskSecrets);
 }
 
 /** Whatever was thrown, without credentials. Its cause goes too, since debugging output would print it. */

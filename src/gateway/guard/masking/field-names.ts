@@ -1,4 +1,5 @@
 import { PAGING_FIELD } from "../../../base/secrets.ts";
+import { snakeCase } from "../../../base/words.ts";
 
 /** What a field's name says of its value. */
 export interface FieldMeaning {
@@ -73,13 +74,6 @@ const namesThing = (name: string) => IDENTIFIER.test(name) && !PERSONAL_ID.test(
 export function labelsIdentifier(before: string): boolean {
   const [, label] = LABEL.exec(before) ?? [];
   return label !== undefined && namesThing(snakeCase(label));
-}
-
-export function snakeCase(name: string): string {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .replace(/[ .:@-]/g, "_")
-    .toLowerCase();
 }
 
 export function meaningOf(name: string): FieldMeaning {

@@ -1,6 +1,7 @@
 import { parseJson } from "../../../base/json.ts";
 import { MAY_HOLD_SECRET, type MaskRule, redacted, SECRET_KINDS, SECRET_RULES } from "../../../base/secrets.ts";
-import { type FieldMeaning, meaningOf, snakeCase } from "./field-names.ts";
+import { snakeCase } from "../../../base/words.ts";
+import { type FieldMeaning, meaningOf } from "./field-names.ts";
 import { isJson, type Place, replaceStrings } from "./json-strings.ts";
 import { certainNumberRules, emailRule, likelyNumberRules } from "./personal.ts";
 

@@ -20,8 +20,8 @@ export interface Link {
   readonly failure: UpstreamError | undefined;
   /** Its process is gone, though its last output may not have been read yet. */
   readonly hasExited?: boolean;
-  /** A result with its long integers as the server wrote them. */
-  exact<Result>(result: Result): Result;
+  /** Where the SDK parses the replies: a result with its long numbers as the server wrote them. */
+  exact?<Result>(result: Result): Result;
   close(): Promise<void>;
 }
 

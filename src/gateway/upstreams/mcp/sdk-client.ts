@@ -80,9 +80,8 @@ export class SdkClient implements Client {
   ): Promise<Result> {
     try {
       // The signal carries the real time limit.
-      return this.link.exact(
-        await send({ signal, onprogress: onProgress, timeout: (limits.reply_seconds + 1) * 1000 }),
-      );
+      const result = await send({ signal, onprogress: onProgress, timeout: (limits.reply_seconds + 1) * 1000 });
+      return this.link.exact?.(result) ?? result;
     } catch (error) {
       signal.throwIfAborted();
       const failure = asFailure(error, this.link);

@@ -72,10 +72,6 @@ export class StdioLink implements Link, Transport {
     this.#unsent += `${JSON.stringify(message)}\n`;
   }
 
-  exact<Result>(result: Result): Result {
-    return result;
-  }
-
   close(): Promise<void> {
     if (!this.#closing) {
       this.#flush();
