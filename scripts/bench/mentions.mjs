@@ -55,7 +55,7 @@ async function measure(repo) {
       id,
     );
   const linesUsing = ({ id }) =>
-    all("SELECT path, line FROM edges JOIN files ON files.id = source >> 32 WHERE target = ? AND NOT possible", id);
+    all("SELECT path, line FROM edges JOIN files ON files.id = edges.source >> 32 WHERE target = ? AND NOT possible", id);
   const placeOf = ({ path: file, line }) => `${file}:${line}`;
 
   const sums = { names: 0, once: 0, files: 0, lacked: 0, others: 0, othersListed: 0, grepped: 0, listed: 0 };
