@@ -7,7 +7,6 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import Database from "libsql";
 import { get_encoding } from "tiktoken";
-import { median } from "../eval/arithmetic.mjs";
 import { callTool, incoming, indexed, MAX_TOKENS } from "../eval/ask.mjs";
 import { connect } from "../eval/driver.mjs";
 import { seeded } from "./support/seeded.mjs";
@@ -46,7 +45,7 @@ async function measure(repo) {
   const indexedPaths = new Set(all("SELECT path FROM files").map((row) => row.path));
   const definitions = all(
     `SELECT symbols.id, name, qualified_name AS qualified, path, line FROM symbols JOIN files ON files.id = symbols.id >> 32
-     WHERE role = 'own' AND language NOT NULL AND kind != 'operation' ORDER BY path, line, name`,
+     WHERE role = 'own' AND language NOT NULL AND kind != 'operation' AND parent ORDER BY path, line, name`,
   ).filter(({ name }) => /^\w+$/.test(name) && name !== "default");
   const namesakes = ({ id, name }) =>
     all(
@@ -55,7 +54,10 @@ async function measure(repo) {
       id,
     );
   const linesUsing = ({ id }) =>
-    all("SELECT path, line FROM edges JOIN files ON files.id = edges.source >> 32 WHERE target = ? AND NOT possible", id);
+    all(
+      "SELECT path, line FROM edges JOIN files ON files.id = edges.source >> 32 WHERE target = ? AND NOT possible",
+      id,
+    );
   const placeOf = ({ path: file, line }) => `${file}:${line}`;
 
   const sums = { names: 0, once: 0, files: 0, lacked: 0, others: 0, othersListed: 0, grepped: 0, listed: 0 };
@@ -115,7 +117,7 @@ async function measure(repo) {
     "files ruled out": `${sums.lacked} of ${sums.files}`,
     "others' lines listed": percent(sums.othersListed, sums.others),
     "grep's lines listed, shared names": percent(sums.listed, sums.grepped),
-    "tokens to grep's": `${median(ratios)?.toFixed(2)} (${ratios.length})`,
+    "tokens to grep's": `${ratios.sort((a, b) => a - b)[ratios.length >> 1]?.toFixed(2)} (${ratios.length})`,
   };
 }
 

@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   // Knowledge
   index: () => import("./commands/index.ts"),
   call: () => import("./commands/call.ts"),
+  check: () => import("./commands/check.ts"),
   status: () => import("./commands/status.ts"),
   doctor: () => import("./commands/doctor.ts"),
   repo: () => import("./commands/repo.ts"),

@@ -118,6 +118,11 @@ export function edgesFrom(catalog: Catalog, files: readonly IndexedFile[]): Edge
   return selectEdges(connectionOf(catalog), from, JSON.stringify(files.map(({ id }) => id)));
 }
 
+/** The same for the edges that end at these nodes. */
+export function edgesInto(catalog: Catalog, nodes: readonly GraphNode[]): Edge[] {
+  return selectEdges(connectionOf(catalog), `edges WHERE target ${IN_LIST}`, JSON.stringify(nodes.map(({ id }) => id)));
+}
+
 /** For each of these nodes, the ids of the other files that it uses. */
 export function filesUsedBy(catalog: Catalog, nodes: readonly NodeId[]): [user: NodeId, file: number][] {
   const pairs = `(SELECT DISTINCT source, target >> 32 AS file FROM edges WHERE source ${IN_LIST} AND file != source >> 32)`;

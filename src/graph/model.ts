@@ -76,6 +76,16 @@ export function isThing({ parent }: GraphNode): boolean {
   return parent === NO_PARENT;
 }
 
+/** The node that a definition would have in that file. */
+export function standIn(file: IndexedFile, definition: Definition): GraphNode {
+  return { ...definition, id: nodeId(file.id, definition.key), parent: nodeId(file.id, definition.parent), file };
+}
+
+/** The key that a node's definition has in its file's facts. */
+export function keyOf({ id }: GraphNode): number {
+  return id % KEYS_PER_FILE;
+}
+
 export interface Edge {
   source: NodeId;
   target: NodeId;

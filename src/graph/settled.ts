@@ -1,10 +1,11 @@
 // What the index knows about the places where a word is spelt.
+
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import { definitionTag, TAGS } from "../languages/linking/settled.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
-import { type GraphNode, type IndexedFile, KEYS_PER_FILE, type NodeId } from "./model.ts";
+import { type GraphNode, type IndexedFile, keyOf, type NodeId } from "./model.ts";
 
 /** Of one word in one file. */
 export interface SettledUses {
@@ -14,8 +15,8 @@ export interface SettledUses {
   locals: [first: number, last: number][];
 }
 
-export function tagOf({ file, id }: GraphNode): number {
-  return definitionTag(file.path, id % KEYS_PER_FILE);
+export function tagOf(node: GraphNode): number {
+  return definitionTag(node.file.path, keyOf(node));
 }
 
 /** By file id. */

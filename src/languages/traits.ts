@@ -24,6 +24,8 @@ export interface Traits {
   bareMethodCalls?: boolean;
   /** Whether a type implements an interface without naming it. */
   implicitInterfaces?: boolean;
+  /** Whether a call may leave out any of its arguments. */
+  looseArguments?: boolean;
   /** Whether functions of one name are separate definitions, told apart by their arguments. */
   overloads?: boolean;
   /** Whether a call may give the result of any signature that its arguments leave open, and not only the first's. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { readCheckedDiff } from "../check/check.ts";
 import { fileNode } from "../graph/catalog.ts";
-import { type ChangedFile, readDiff } from "../graph/diff/read-diff.ts";
+import type { ChangedFile } from "../graph/diff/read-diff.ts";
 import { impactOf } from "../graph/impact.ts";
 import { farEnd } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
-import { soughtForRemoved } from "../search/mentions/mentions.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { historyItems } from "./history.ts";
@@ -20,7 +20,7 @@ const ROLE_VALUES = { own: 0.95, test: 0.5, example: 0.4, data: 0.4, generated: 
 
 export async function review(reading: Reading, diff: string, maxTokens: number): Promise<Plan> {
   const quoter = new Quoter(reading);
-  const change = await readDiff(reading, diff);
+  const change = await readCheckedDiff(reading, diff);
   const changed = change.changed.toSorted((a, b) => worthOf(b) - worthOf(a));
   const [first] = changed;
   if (!first) return { items: [], files: [] };
@@ -33,10 +33,16 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
     path: file.path,
     text: summaryOf(file),
   }));
+  const problems = listItem(
+    reading,
+    { title: "Problems that the change leaves", value: 4, call },
+    await change.problems(),
+    ({ at, cause, message }) => ({ path: at, text: `${at}: ${message} (${cause})` }),
+  );
   const removed = listItem(
     reading,
     { title: "Removed definitions", value: 1.2, call },
-    change.removed ?? [],
+    change.removed?.filter(({ kind }) => kind !== "file") ?? [],
     ({ name, file }) => ({
       path: file.path,
       text: `${name} from ${file.path}`,
@@ -45,13 +51,14 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
   const own = changed.filter(({ file }) => file?.role === "own" && file.source === "code").map(({ path }) => path);
   return {
     items: [
+      ...problems,
       ...summary,
       ...removed,
       ...quoted,
       ...(isText ? [] : changed.slice(0, MAX_QUOTED).flatMap((file) => removedLines(reading, file))),
       ...dependentItems(reading, quoter, {
         impact,
-        sought: soughtForRemoved(change),
+        sought: change.sought(),
         call,
         title: "Callers that the diff leaves untouched",
         maxTokens: maxTokens / 2,

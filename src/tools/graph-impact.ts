@@ -7,13 +7,7 @@ import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
 import { isChoice } from "../graph/targets/resolve.ts";
-import {
-  mentionsOfAll,
-  notePartlyRead,
-  type Sought,
-  soughtFor,
-  soughtForRemoved,
-} from "../search/mentions/mentions.ts";
+import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
 import { decisionsFor } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
 import { unknownDraft } from "./choice.ts";
@@ -50,9 +44,9 @@ export const graphImpact = defineTool({
   async run({ target, diff, depth = DEFAULT_DEPTH, ...asked }, context) {
     const narrowing = new Narrowing(context, asked);
     if (diff !== undefined && target === undefined) {
-      const { readDiff } = await import("../graph/diff/read-diff.ts");
-      const change = await readDiff(context, diff);
-      return impactDraft(context, change, soughtForRemoved(change), depth, narrowing);
+      const { readCheckedDiff } = await import("../check/check.ts");
+      const change = await readCheckedDiff(context, diff);
+      return impactDraft(context, change, change.sought(), depth, narrowing);
     }
     if (target === undefined || diff !== undefined) {
       const hint = 'Send {"target": "Invoice.refund"} or {"diff": "<repository>"}.';

@@ -128,6 +128,8 @@ export interface NamedUse {
   possible?: boolean;
   /** The definition that stands for the thing, as a model's field does, or that runs for it, as a subscriber does. */
   handler?: Handler;
+  /** With `declares`: a migration drops it here, or renames it to something else. */
+  drops?: boolean;
   /** The default with which a setting is read. */
   fallback?: string;
   /** What carries a topic, such as "kafka". Two repositories share a topic only over the same one. */

@@ -1,11 +1,8 @@
-import path from "node:path";
-import { languageOf } from "../../languages/index.ts";
 import { fileNode } from "../catalog.ts";
 import type { Change } from "../impact.ts";
 import type { GraphNode, IndexedFile } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { sourceLines } from "../source.ts";
-import { brokenImports } from "./broken-imports.ts";
 import { type Patch, patchesOf } from "./patches.ts";
 
 export interface ChangedFile extends Patch {
@@ -23,22 +20,14 @@ export interface Diff extends Change {
 
 type Hunk = Patch["hunks"][number];
 
-const DEFINES =
-  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|public|private|protected|static|abstract)\s+)*(?:(?:def|function\*?|func(?: \([^)]*\))?|fn|fun|class)\s+(\w+)|const (\w+) = (?:async )?\(|(?:[\w<>[\],.?]+ )?(\w+)\([^;]*\{$)/;
-const NOT_A_NAME = /^(if|for|while|switch|catch|function|return)$/;
-
 /** What a diff changes, whether or not it has been applied to the working tree. */
 export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
-  const result: Required<Diff> = { changed: [], nodes: [], files: [], removed: [], broken: [] };
-  const deleted: GraphNode[] = [];
+  const result: Diff = { changed: [], nodes: [], files: [] };
   const patches = await patchesOf(reading, diff);
   if (patches.length === 0) reading.caveats.note("The diff changes no indexed file.");
   for (const patch of patches) {
     const file = reading.catalog.file(patch.path);
     const symbols = file ? reading.catalog.symbolsIn(file) : [];
-    const standIn = standInFor(reading, patch, file);
-    if (standIn) result.removed.push(...removedDefinitions(patch, standIn, symbols));
-    if (standIn && !file && patch.hunks.some(({ newLines }) => newLines === 0)) deleted.push(standIn);
     const lines = file ? patch.hunks.flatMap((hunk) => changedLines(reading, file, hunk)) : [];
     const holders = lines.map((line) => symbols.findLast((node) => node.firstLine <= line && line <= node.lastLine));
     const held = patch.hunks.length > 0 ? [...new Set(holders)].flatMap((node) => node ?? []) : symbols;
@@ -48,7 +37,6 @@ export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
     if (symbols.length === 0) result.files.push(file);
     else if (holders.some((node, index) => !node && Number.isInteger(lines[index]))) result.nodes.push(fileNode(file));
   }
-  result.broken = brokenImports(reading, deleted);
   return result;
 }
 
@@ -102,22 +90,4 @@ function locate(text: readonly string[], lines: readonly string[], expected: num
 function isSameLine(inFile: string | undefined, inDiff: string): boolean {
   const [beforeMask = "", ...masked] = inFile?.split("[redacted:") ?? [];
   return masked.length > 0 ? inDiff.startsWith(beforeMask) : inFile?.trimEnd() === inDiff.trimEnd();
-}
-
-/** The node of a source file, also of one that is gone. */
-function standInFor(reading: Reading, patch: Patch, file: IndexedFile | undefined): GraphNode | undefined {
-  const language = languageOf(path.posix.basename(patch.path));
-  const repoId = reading.catalog.repoOf(patch.path)?.id;
-  if (!language || repoId === undefined) return undefined;
-  const blank = { id: 0, hash: "", lines: 0, source: "code", role: "own", dirty: 1, doc: null, generation: 0 } as const;
-  return fileNode(file ?? { ...blank, path: patch.path, repoId, language });
-}
-
-/** Stand-ins for the definitions that the diff takes away, whose callers now match by name alone. */
-function removedDefinitions(patch: Patch, node: GraphNode, symbols: GraphNode[]): GraphNode[] {
-  const names = patch.hunks
-    .flatMap(({ lines }) => lines.filter((line) => line.startsWith("-") && line.length < 300))
-    .flatMap((line) => DEFINES.exec(line.slice(1))?.slice(1).find(Boolean) ?? [])
-    .filter((name) => !NOT_A_NAME.test(name) && !symbols.some((node) => node.name === name));
-  return [...new Set(names)].map((name): GraphNode => ({ ...node, name, qualifiedName: name, kind: "function" }));
 }

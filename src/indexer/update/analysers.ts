@@ -39,17 +39,21 @@ export class Analysers {
       for (const job of jobs) outcomes.push(await analyse(job).catch(asFailure));
       return outcomes;
     }
-    return thread.run(jobs).catch(async () => {
-      const alone = new Thread();
-      for (const job of jobs) outcomes.push(...(await alone.run([job]).catch((error) => [asFailure(error)])));
-      await alone.close();
-      return outcomes;
-    });
+    return thread.run(jobs).catch(() => analyseApart(jobs));
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#threads.map((thread) => thread.close()));
   }
+}
+
+/** One by one, in a thread that ends with them, so that no parser stays in this process. */
+export async function analyseApart(jobs: readonly AnalysisJob[]): Promise<Outcome[]> {
+  const alone = new Thread();
+  const outcomes: Outcome[] = [];
+  for (const job of jobs) outcomes.push(...(await alone.run([job]).catch((error) => [asFailure(error)])));
+  await alone.close();
+  return outcomes;
 }
 
 function asFailure(error: unknown): Outcome {

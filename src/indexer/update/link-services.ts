@@ -33,13 +33,7 @@ export function linkServices(
     "INSERT INTO service_files",
     [...found].map(([path, findings]) => [path, JSON.stringify(findings)]),
   );
-  const findings = db
-    .all<{ path: string; findings: string; role: Placed["role"] }>(
-      "SELECT path, findings, role FROM service_files LEFT JOIN files USING (path) ORDER BY path",
-    )
-    .flatMap(({ path, findings, role }) =>
-      (JSON.parse(findings) as Finding[]).map((one) => ({ ...one, file: path, role })),
-    );
+  const findings = storedFindings(db);
   // A handler's file is listed too, since the edge has to follow when the handler moves.
   const holders = new Set(findings.flatMap((one) => ("handler" in one && one.handler?.path) || []));
   db.insertRows(
@@ -49,6 +43,16 @@ export function linkServices(
   const fileIds = JSON.stringify([...new Set(replaceRows(db, rowsOf(db, findings)).map(([node]) => fileIdOf(node)))]);
   db.run(`UPDATE files SET generation = ? WHERE id ${IN_LIST}`, generation, fileIds);
   return db.column<string>(`SELECT path FROM files WHERE id ${IN_LIST}`, fileIds);
+}
+
+export function storedFindings(db: Database): Placed[] {
+  return db
+    .all<{ path: string; findings: string; role: Placed["role"] }>(
+      "SELECT path, findings, role FROM service_files LEFT JOIN files USING (path) ORDER BY path",
+    )
+    .flatMap(({ path, findings, role }) =>
+      (JSON.parse(findings) as Finding[]).map((one) => ({ ...one, file: path, role })),
+    );
 }
 
 function rowsOf(db: Database, findings: readonly Placed[]): Rows {

@@ -29,6 +29,7 @@ export const typescript: Language = {
 export const javascript: Language = {
   ...typescript,
   name: "javascript",
+  looseArguments: true,
   family: typescript.name,
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
   manifests: MANIFESTS,

@@ -7,7 +7,6 @@ import { fileNode } from "../../graph/catalog.ts";
 import { reposUsing, withAncestors } from "../../graph/dependencies.ts";
 import { type FileNote, fileNotes } from "../../graph/figures.ts";
 import { overrideLine } from "../../graph/guesses.ts";
-import type { Change } from "../../graph/impact.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, placeOf, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
@@ -31,6 +30,10 @@ export interface Sought {
   repo?: string;
   /** The file or folder that it is: what lies inside is no use of it. */
   inside?: string;
+  /** Set when a change removes it, so that the lines which its definition had may hold anything now. */
+  isGone?: boolean;
+  /** The places, as "path:line", that such a change takes away once it is applied. */
+  leaving?: ReadonlySet<string>;
 }
 
 export interface MentionQuery {
@@ -87,9 +90,10 @@ export function mentionsOf(reading: Reading, sought: Sought, query: MentionQuery
   const candidates = candidatesFor(catalog, spellings).filter((file) => catalog.isVisible(file.path) && accepts(file));
   const files = catalog.filesById(candidates.filter(({ path }) => isSearched(path)).map(({ id }) => id));
   const withoutNamesakes = nodes.length > 0 ? namesakeFilter(reading, nodes, files) : undefined;
-  const [definition] = nodes;
+  const [definition] = sought.isGone ? [] : nodes;
   const isDefinition = (file: IndexedFile, line: number) =>
-    definition?.file.id === file.id && definition.firstLine <= line && line <= definition.line;
+    sought.leaving?.has(placeOf(file.path, line)) ||
+    (definition?.file.id === file.id && definition.firstLine <= line && line <= definition.line);
   const mentions: Mention[] = [];
   for (const spelt of grep(reading, spellings, files)) {
     const { file } = spelt;
@@ -124,14 +128,6 @@ export function mentionsOfAll(reading: Reading, sought: readonly Sought[], query
       lines: [...new Set(found.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
     }))
     .sort((a, b) => rankOf(a.file) - rankOf(b.file));
-}
-
-export function soughtForRemoved({ removed = [] }: Change): Sought[] {
-  return removed.map((node) => ({
-    spellings: spellingsOf(node),
-    nodes: [node],
-    repo: isCode(node) ? repoNameOf(node.file.path) : undefined,
-  }));
 }
 
 function rankOf({ source, role }: IndexedFile): number {

@@ -1,8 +1,11 @@
 // The words by which others may name a thing.
+
 import path from "node:path";
 import { partsOf } from "../../base/words.ts";
-import type { GraphNode } from "../../graph/model.ts";
+import { type GraphNode, isThing } from "../../graph/model.ts";
+import type { Thing } from "../../wiring/findings.ts";
 import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
+import { shortNameOf } from "../../wiring/thing-names.ts";
 import { fileTitle } from "../prepare.ts";
 
 const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
@@ -36,7 +39,8 @@ export function fileSpellings(filePath: string): string[] {
 }
 
 export function spellingsOf(node: GraphNode): string[] {
-  const { name, kind, qualifiedName } = node;
+  const { kind, qualifiedName } = node;
+  const name = isThing(node) ? shortNameOf(kind as Thing, qualifiedName) : node.name;
   if (kind === "file" || name === "default") return fileSpellings(node.file.path);
   if (kind === "constructor") return [name, ...qualifiedName.split(".").slice(-2, -1)];
   if (HAS_ACCESSORS.has(kind)) return fieldSpellings(name.replace(/^[$@]+/, ""));

@@ -1,0 +1,159 @@
+// Measures `loregate check` on real history, up to the commits of the sets.
+//   node scripts/bench/check.mjs --repos DIR [--only NAME,…] [--merged 34] [--withheld 12] [--skip 0] [--misses]
+// Merged commits are taken to be whole, so every alarm counts as false. For the other figure, commits are chosen by their
+// text alone: one file loses a definition or changes its number of parameters, and another file's uses change with it.
+// That other file is then put back as it was.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { command, freshHome, SETUP_TIMEOUT_MS } from "../eval/ask.mjs";
+import { emptyCheckout, git, moveTo } from "../eval/checkouts.mjs";
+import { run } from "../eval/driver.mjs";
+
+const text = (fallback) => ({ type: "string", default: fallback });
+const { values } = parseArgs({
+  options: {
+    repos: text(),
+    only: text(),
+    merged: text("34"),
+    withheld: text("12"),
+    skip: text("0"),
+    misses: { type: "boolean" },
+  },
+});
+const reposOf = (set) =>
+  JSON.parse(fs.readFileSync(new URL(`../eval/sets/${set}.json`, import.meta.url), "utf8")).repos;
+const LIBRARIES = ["flask", "gson"];
+const repos = [...reposOf("wiring"), ...reposOf("search").filter(({ name }) => LIBRARIES.includes(name))];
+const bench = { repos: values.repos, folder: fs.mkdtempSync(path.join(os.tmpdir(), "loregate-check-")) };
+bench.config = path.join(bench.folder, "loregate.yaml");
+fs.writeFileSync(bench.config, "embedder: { provider: none }\n");
+
+const SOURCE = /\.(py|[cm]?[jt]sx?|vue|go|java|kt|cs|rb|erb|php|rs)$/;
+const SEARCHED_COMMITS = 1500;
+const MAX_FILES = 40;
+const DEFINES = [
+  /^\s*(?:(?:export|default|async|pub|public|private|protected|static|abstract|final)\s+)*(?:def(?: self\.)?|function|func(?: \([^)]*\))?|fn|fun|class|interface) ?(\w+[?!]?)(?:\((.*?)\))?/,
+  /^export const (\w+) = (?:async )?(?:\((.*?)\))?/,
+  /^\s*(?:public|private|protected) [\w<>[\], .?]+ (\w+)\((.*)\)[\w ,]*\{$/,
+];
+
+/** The names that these lines define, each with its number of required parameters where the line shows it. */
+function definedIn(lines) {
+  const found = lines.flatMap(
+    (line) =>
+      DEFINES.map((form) => form.exec(line))
+        .find(Boolean)
+        ?.slice(1)
+        .join("\0") ?? [],
+  );
+  return new Map(
+    found.map((entry) => {
+      const [name, parameters] = entry.split("\0");
+      const required = parameters
+        .replace(/<.*?>|\[.*?\]|\{.*?\}/g, "")
+        .split(",")
+        .filter((one) => one.trim() && !/[=?*]|\.\.\./.test(one));
+      return [name, parameters ? required.length : undefined];
+    }),
+  );
+}
+
+/** A file of this commit that follows a change of a definition in another. */
+function dependentIn(folder, commit) {
+  const parts = git(folder, "diff", "--no-renames", "--unified=0", `${commit}^`, commit)
+    .split(/^diff --git a\//m)
+    .slice(1);
+  const files = parts
+    .map((part) => {
+      const side = (sign) =>
+        part
+          .split("\n")
+          .filter((line) => line[0] === sign && line[1] !== sign)
+          .map((line) => line.slice(1));
+      return {
+        name: part.split(" ", 1)[0],
+        removed: side("-"),
+        added: side("+"),
+        isEdited: !/^(new|deleted) file/m.test(part),
+      };
+    })
+    .filter(({ name }) => SOURCE.test(name));
+  if (files.length > MAX_FILES) return undefined;
+  const addedAnywhere = definedIn(files.flatMap(({ added }) => added));
+  for (const definer of files) {
+    const now = definedIn(definer.added);
+    for (const [name, count] of definedIn(definer.removed)) {
+      const isGone = !addedAnywhere.has(name);
+      const isReshaped = count !== undefined && now.get(name) > count;
+      if (name.length < 4 || !(isGone || isReshaped)) continue;
+      const use = new RegExp(
+        `^(?!\\s*(#|//|/?\\*))[^"']*(?<![\\w$])${name.replace("?", "\\?")}${isGone ? "(?![\\w:])" : "\\("}`,
+      );
+      const uses = (lines) => lines.some((line) => use.test(line));
+      const user = files.find(
+        (file) =>
+          file !== definer &&
+          file.isEdited &&
+          uses(file.removed) &&
+          uses(file.added) !== isGone &&
+          !definedIn(file.removed).has(name),
+      );
+      if (user) return { commit, withheld: user.name, name };
+    }
+  }
+}
+
+async function measure(repo) {
+  const folder = emptyCheckout(bench, repo.name, repo);
+  const history = (...args) =>
+    git(folder, "rev-list", "--first-parent", "--min-parents=1", `--skip=${values.skip}`, repo.commit, ...args).split(
+      "\n",
+    );
+  const withSource = [
+    "--",
+    ..."py js ts tsx vue go java kt cs rb erb php rs proto sql".split(" ").map((end) => `*.${end}`),
+  ];
+  const cases = history("-n", values.merged, ...withSource)
+    .filter(Boolean)
+    .map((commit) => ({ commit }));
+  const withheld = [];
+  for (const commit of history("-n", String(SEARCHED_COMMITS), ...withSource)) {
+    if (withheld.length >= Number(values.withheld)) break;
+    withheld.push(...[dependentIn(folder, commit) ?? []].flat());
+  }
+
+  const product = { ...freshHome(bench, repo.name), timeoutMs: SETUP_TIMEOUT_MS };
+  const row = { repository: repo.name, merged: cases.length, alarms: 0, withheld: withheld.length, named: 0 };
+  moveTo(bench, folder, (cases[0] ?? withheld[0] ?? repo).commit);
+  await command(product, "index", folder);
+  for (const { commit, withheld: file, name } of [...cases, ...withheld]) {
+    moveTo(bench, folder, commit);
+    if (file) git(folder, "checkout", `${commit}^`, "--", file);
+    const { stdout, stderr } = await run(["check", `${repo.name}@${commit}^`, "--json"], product);
+    if (!stdout) throw new Error(`${repo.name} ${commit}: ${stderr}`);
+    const { problems } = JSON.parse(stdout);
+    const isNamed = problems.some(({ at }) => at.startsWith(`${repo.name}/${file}:`));
+    if (file) row.named += Number(isNamed);
+    else row.alarms += Number(problems.length > 0);
+    if (!values.misses) continue;
+    if (file && !isNamed) console.log(`missed ${repo.name} ${commit.slice(0, 10)} ${name} in ${file}`);
+    for (const { at, message, cause } of file ? [] : problems.slice(0, 3))
+      console.log(`alarm ${commit.slice(0, 10)} ${at}: ${message} (${cause})`);
+  }
+  return row;
+}
+
+try {
+  const rows = [];
+  for (const repo of repos.filter(({ name }) => values.only?.split(",").includes(name) ?? true))
+    rows.push(await measure(repo));
+  const total = (key) => [key, rows.reduce((sum, row) => sum + row[key], 0)];
+  console.table([
+    ...rows,
+    { repository: "all", ...Object.fromEntries(["merged", "alarms", "withheld", "named"].map(total)) },
+  ]);
+} finally {
+  fs.rmSync(bench.folder, { recursive: true, force: true });
+}

@@ -1,0 +1,165 @@
+// Uses of definitions and files that are gone.
+
+import { groupBy } from "../base/collections.ts";
+import { type IndexedFile, keyOf, placeOf } from "../graph/model.ts";
+import { tagOf } from "../graph/settled.ts";
+import { FILE_KEY, type LinkedEdge } from "../languages/facts.ts";
+import { kindsAt } from "../languages/lexical.ts";
+import { definitionTag, TAGS } from "../languages/linking/settled.ts";
+import { occurrencesIn } from "../search/mentions/grep.ts";
+import { mentionsOf } from "../search/mentions/mentions.ts";
+import { isDistinctive, isMaintained, type Problem } from "./problem.ts";
+import { type Removal, soughtFor } from "./removed.ts";
+import { changedLinesOf, lineAfter } from "./versions.ts";
+import { type Comparison, survivorsOf } from "./worlds.ts";
+
+export interface LostUse extends Problem {
+  removal: Removal;
+  file: IndexedFile;
+  line: number;
+}
+
+const IMPORTS = /^\s*(from|import|use|using|#include)\b|\bfrom\s+["']|\brequire\b|^\s*(\w+ )?"[\w./-]+"$/;
+
+export function lostUses(comparison: Comparison, removals: readonly Removal[]): LostUse[] {
+  const { reading } = comparison;
+  const keys = new Set(removals.map(({ node }) => `${node.file.path}#${node.qualifiedName}`));
+  // Whoever uses the members of a class that is gone is told of the class.
+  const outermost = removals.filter(
+    ({ node, owner }) => !owner || !keys.has(`${node.file.path}#${owner.qualifiedName}`),
+  );
+  return outermost.flatMap((removal) => {
+    const { node, versions } = removal;
+    if (node.kind === "operation" || isSupplied(comparison, removal)) return [];
+    const files = mentionsOf(reading, { ...soughtFor(removal), isGone: true }).filter(({ file }) => isMaintained(file));
+    const cause = placeOf(versions.path, lineAfter(versions, node.line));
+    const message = `${node.kind === "file" ? node.file.path : `\`${node.qualifiedName}\``} ${fateOf(comparison, removal)}, but is still used here.`;
+    return files.flatMap(({ file, lines }) => {
+      if (reading.caveats.changedFiles.has(file.path) || comparison.after.lines(file.path).length === 0) return [];
+      const lost = [...resolvedBefore(comparison, removal, file.path), ...namedAlone(comparison, removal, file, lines)];
+      return [...new Set(lost)].map((line) => ({ at: placeOf(file.path, line), cause, message, removal, file, line }));
+    });
+  });
+}
+
+function fateOf({ changed }: Comparison, { node, versions, owner }: Removal): string {
+  const added = (path: string) => {
+    const { before, after } = changed.get(path) ?? {};
+    const known = new Set(before?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+    return after?.facts?.definitions.filter(({ qualifiedName }) => !known.has(qualifiedName)) ?? [];
+  };
+  const isItself = (path: string) =>
+    node.kind === "file"
+      ? !changed.get(path)?.before && path.endsWith(`/${node.name}`)
+      : added(path).some(({ qualifiedName }) => qualifiedName === node.qualifiedName);
+  const home = [...changed.keys()].find(isItself);
+  if (home) return `has moved to ${home}`;
+  const line = lineAfter(versions, node.line);
+  const heir = added(versions.path).find(
+    (one) => one.line === line && one.kind === node.kind && one.parent === (owner?.key ?? FILE_KEY),
+  );
+  return heir ? `has given way to \`${heir.name}\`` : "was removed";
+}
+
+/** Whether the name may live on in a form that no reader knows: a macro's argument, a library's base class, a generator. */
+function isSupplied({ changed }: Comparison, { node, versions, owner }: Removal): boolean {
+  const { before, after } = versions;
+  if (node.kind === "file" || !after) return false;
+  const body = before?.lines.slice(node.firstLine - 1, node.lastLine).join("\n") ?? "";
+  if (owner && /@Override\b|\boverride\b|\bsuper\b|\bparent::/.test(body)) return true;
+  const text = after.lines.join("\n");
+  const added = changedLinesOf(versions, "after");
+  const found = occurrencesIn(text, [node.name]).filter(({ line }) => added.has(line));
+  const kinds = kindsAt(
+    text,
+    found.map(({ offset }) => offset),
+  );
+  const isUse = (offset: number) => /[.>]$/.test(text.slice(offset - 1, offset));
+  if (
+    found.some(
+      ({ offset, line }, at) => kinds[at] !== "comment" && !isUse(offset) && !IMPORTS.test(after.lines[line - 1] ?? ""),
+    )
+  )
+    return true;
+  const isAccessor =
+    /^(get|set|is)[A-Z]/.test(node.name) && [...added].some((line) => /^\s*@/.test(after.lines[line - 1] ?? ""));
+  // An attribute that another class now sets may be the same one at run time.
+  const isSetElsewhere = () =>
+    [...changed.values()].some((other) =>
+      other.after?.facts?.definitions.some(
+        ({ name, line, kind }) => kind === "field" && name === node.name && changedLinesOf(other, "after").has(line),
+      ),
+    );
+  return isAccessor || (node.kind === "field" && isSetElsewhere());
+}
+
+/** The lines that resolved to it before the change, are still there, and resolve to nothing of that name now. */
+function resolvedBefore(comparison: Comparison, removal: Removal, path: string): number[] {
+  const { before, after, changed } = comparison;
+  const { node } = removal;
+  if (!before.facts(path)) return [];
+  const old = before.links(path);
+  const isToIt = ({ toPath, toKey, possible, kind }: LinkedEdge) =>
+    toPath === node.file.path &&
+    !possible &&
+    kind !== "overrides" &&
+    (node.kind === "file" ? toKey === FILE_KEY || kind === "imports" : toKey === keyOf(node));
+  const edges = old.edges.filter(isToIt);
+  if (edges.length === 0) return [];
+  // Only a function's first reference to something is an edge.
+  const repeats = old.settled?.get(node.name)?.filter((entry) => entry > 0 && entry % TAGS === tagOf(node)) ?? [];
+  const lines = new Set([...edges.map(({ line }) => line), ...repeats.map((entry) => Math.floor(entry / TAGS))]);
+
+  const now = after.links(path);
+  const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
+    toKey === FILE_KEY || after.definition(toPath, toKey)?.name === node.name;
+  const heirs = now.edges.filter((edge) =>
+    node.kind === "file" ? edges.some(({ kind }) => kind === edge.kind) : edge.toKey !== FILE_KEY && isNamesake(edge),
+  );
+  const heirTags = new Set(heirs.map(({ toPath, toKey }) => definitionTag(toPath, toKey)));
+  const resolved = new Set([
+    ...heirs.map(({ line }) => line),
+    ...(now.settled?.get(node.name) ?? []).flatMap((entry) =>
+      heirTags.has(entry % TAGS) ? Math.floor(entry / TAGS) : [],
+    ),
+  ]);
+  const versions = changed.get(path);
+  const added = versions ? [...changedLinesOf(versions, "after")].map((line) => after.lines(path)[line - 1] ?? "") : [];
+  // The file may have turned to a library for it, or made it a local.
+  const spells = (text: string) => occurrencesIn(text, [node.name]).length > 0;
+  const isOfLibrary = now.settled?.has(node.name) && added.some((text) => IMPORTS.test(text));
+  if (isOfLibrary || added.some(spells)) return [];
+  const isSpelt = (line: number) =>
+    node.kind === "file" || node.name === "default" || spells(after.lines(path)[line - 1] ?? "");
+  return [...lines]
+    .flatMap((line) => survivorsOf(comparison, path, line))
+    .filter((line) => !resolved.has(line) && isSpelt(line));
+}
+
+/** Templates, callbacks and untyped code: lines that spell a telling name which nothing defines any more. */
+function namedAlone(
+  { reading, after, changed }: Comparison,
+  { node }: Removal,
+  file: IndexedFile,
+  lines: readonly number[],
+): number[] {
+  if (node.kind === "file" || node.kind === "field" || node.kind === "variable" || !isDistinctive(node.name)) return [];
+  if (file.role === "data" || node.file.role === "test" || node.file.role === "generated") return [];
+  const isDefined =
+    reading.catalog.symbolsNamed(node.name).some((other) => !changed.has(other.file.path)) ||
+    [...changed.keys()].some((path) => after.facts(path)?.definitions.some(({ name }) => name === node.name));
+  if (isDefined) return [];
+  const text = after.lines(file.path).join("\n");
+  const open = new Set(changed.get(file.path)?.isApplied === false ? undefined : lines);
+  const found = occurrencesIn(text, [node.name]).filter(({ line }) => open.size === 0 || open.has(line));
+  const kinds = kindsAt(
+    text,
+    found.map(({ offset }) => offset),
+  );
+  const isTemplate = !after.facts(file.path)?.code;
+  const byLine = groupBy(
+    found.filter((_, at) => kinds[at] === "code" || (isTemplate && kinds[at] === "string")),
+    ({ line }) => line,
+  );
+  return [...byLine.keys()];
+}

@@ -1,0 +1,69 @@
+// Requests and calls whose route, RPC or handler is gone.
+import { groupBy } from "../base/collections.ts";
+import { placeOf } from "../graph/model.ts";
+import { findingsIn } from "../indexer/stored-facts.ts";
+import { joinFindings, type ServiceEdge } from "../wiring/join/join.ts";
+import type { Placed } from "../wiring/join/routes.ts";
+import { isMaintained, type Problem } from "./problem.ts";
+import { lineAfter } from "./versions.ts";
+import { type Comparison, survivorsOf, type World } from "./worlds.ts";
+
+const CALLING = /^(request|link|stubCall|named|entry)$/;
+
+export function lostOperations(comparison: Comparison): Problem[] {
+  const { reading, changed, before, after } = comparison;
+  const ownFindings = (world: World) =>
+    [...changed.values()].flatMap(({ path, file }) =>
+      world.facts(path)
+        ? world.links(path).findings.map((one): Placed => ({ ...one, file: path, role: file?.role ?? "own" }))
+        : [],
+    );
+  const [old, now] = [ownFindings(before), ownFindings(after)];
+  const served = (findings: Placed[]) =>
+    findings.filter(({ kind }) => !CALLING.test(kind)).map((one) => JSON.stringify({ ...one, line: 0 }));
+  const kept = new Set(served(now));
+  const mountsAnew =
+    now.filter(({ kind }) => /mount|prefix/i.test(kind)).length >
+    old.filter(({ kind }) => /mount|prefix/i.test(kind)).length;
+  if (served(old).every((one) => kept.has(one)) && !mountsAnew) return [];
+
+  const others = findingsIn(reading.catalog).filter(({ file }) => !changed.has(file));
+  const [was, is] = [joinFindings([...others, ...old]), joinFindings([...others, ...now])];
+  const idOf = ({ file, key }: ServiceEdge["target"]) => `${file}#${key}`;
+  const ofKind = (edges: ServiceEdge[], wanted: string) => edges.filter(({ kind }) => kind === wanted);
+  const handlersBefore = groupBy(ofKind(was.edges, "handles"), ({ target }) => idOf(target));
+  const handled = new Set(ofKind(is.edges, "handles").map(({ target }) => idOf(target)));
+  const reached = groupBy(ofKind(is.edges, "invokes"), ({ source, line }) => placeOf(source.path, line ?? 0));
+  const routes = new Map(was.operations.map((route) => [idOf(route), route]));
+
+  return ofKind(was.edges, "invokes").flatMap(({ source, target, line = 0, possible }) => {
+    const file = reading.catalog.file(source.path);
+    const route = routes.get(idOf(target));
+    const definition = before.definition(target.file, target.key);
+    if (possible || !file || !isMaintained(file) || !reading.catalog.isVisible(target.file)) return [];
+    const name = route?.name ?? definition?.qualifiedName;
+    const [handler] = handlersBefore.get(idOf(target)) ?? [];
+    const lostHandler =
+      !route && handler && !handled.has(idOf(target)) && after.definition(target.file, target.key)
+        ? handler.source
+        : undefined;
+    const changedPlace = lostHandler
+      ? { path: lostHandler.path, line: before.definition(lostHandler.path, lostHandler.key)?.line }
+      : { path: target.file, line: route?.line ?? definition?.line };
+    // A route also changes with the file that mounts it.
+    const mount = old.find((one) => !CALLING.test(one.kind) && !kept.has(JSON.stringify({ ...one, line: 0 })));
+    const versions = changed.get(changedPlace.path);
+    const cause = versions
+      ? placeOf(versions.path, lineAfter(versions, changedPlace.line ?? 1))
+      : placeOf(mount?.file ?? target.file, 1);
+    const message = `\`${name}\` ${lostHandler ? "has lost its handler" : "is no longer served"}, but is still called here.`;
+    return survivorsOf(comparison, source.path, line)
+      .map((now) => placeOf(source.path, now))
+      .filter(
+        (at) =>
+          !reached.has(at) ||
+          (lostHandler && versions && !reached.get(at)?.some((edge) => handled.has(idOf(edge.target)))),
+      )
+      .map((at) => ({ at, cause, message }));
+  });
+}

@@ -1,0 +1,23 @@
+import { partsOf } from "../base/words.ts";
+import type { IndexedFile } from "../graph/model.ts";
+
+export interface Problem {
+  /** The place to mend, as "<repository>/<path>:<line>". */
+  at: string;
+  /** The changed place. */
+  cause: string;
+  message: string;
+}
+
+/** Old migrations and logs of changes go on naming what once was. */
+export const OF_THE_PAST = /(^|\/)\w*migrat\w*(\/|\.\w+$)|\/(alembic|changelogs?|changesets?)\/|\/V\d[\d._]*__[^/]+$/i;
+
+/** Whether a use in this file is one that somebody would mend. */
+export function isMaintained({ source, role, path }: IndexedFile): boolean {
+  return source === "code" && role !== "generated" && role !== "vendored" && !OF_THE_PAST.test(path);
+}
+
+/** A name of several words is seldom spelt by chance. */
+export function isDistinctive(name: string): boolean {
+  return partsOf(name).length > 1 && name.length >= 6;
+}

@@ -1,0 +1,89 @@
+// The names that a change takes away, and the lines that still spell them.
+import { distinct } from "../base/collections.ts";
+import { roleOf } from "../base/file-roles.ts";
+import { fileNode } from "../graph/catalog.ts";
+import { type GraphNode, type IndexedFile, repoNameOf, standIn } from "../graph/model.ts";
+import { type Definition, FILE_KEY } from "../languages/facts.ts";
+import { languageOf } from "../languages/index.ts";
+import { kindsAt } from "../languages/lexical.ts";
+import { occurrencesIn } from "../search/mentions/grep.ts";
+import type { Sought } from "../search/mentions/mentions.ts";
+import { isCode } from "../search/mentions/namesakes.ts";
+import { spellingsOf } from "../search/mentions/spellings.ts";
+import { isDistinctive } from "./problem.ts";
+import { changedLinesOf, type Versions } from "./versions.ts";
+import type { Comparison } from "./worlds.ts";
+
+export interface Removal {
+  /** The definition or the file as it was. */
+  node: GraphNode;
+  versions: Versions;
+  /** The class or the like that held it. */
+  owner?: Definition;
+}
+
+const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "constructor"]);
+const MAX_WORDS = 30;
+
+/** Deleted files, and the definitions that their file no longer has. */
+export function removalsIn({ reading: { catalog }, changed }: Comparison): Removal[] {
+  return [...changed.values()].flatMap((versions): Removal[] => {
+    const { path, before, after } = versions;
+    const file = versions.file ?? absentFile(path, catalog.repoOf(path)?.id ?? 0);
+    // What a parser stumbled over is not gone.
+    if (!before || (after?.facts?.problem && !before.facts?.problem)) return [];
+    const kept = new Set(after?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+    const definitions = new Map(before.facts?.definitions.map((definition) => [definition.key, definition]));
+    const isLocal = ({ parent }: Definition): boolean => {
+      const owner = parent === FILE_KEY ? undefined : definitions.get(parent);
+      return owner !== undefined && (CALLABLE.has(owner.kind) || isLocal(owner));
+    };
+    const gone = [...definitions.values()].filter(
+      (one) => !kept.has(one.qualifiedName) && !["constructor", "namespace"].includes(one.kind) && !isLocal(one),
+    );
+    return [
+      ...(after ? [] : [{ node: fileNode(file), versions }]),
+      ...gone.map((one) => ({ node: standIn(file, one), versions, owner: definitions.get(one.parent) })),
+    ];
+  });
+}
+
+function absentFile(path: string, repoId: number): IndexedFile {
+  const blank = { id: 0, hash: "", lines: 0, source: "code", dirty: 1, doc: null, generation: 0 } as const;
+  return {
+    ...blank,
+    path,
+    repoId,
+    language: languageOf(path) ?? null,
+    role: roleOf(path.slice(path.indexOf("/") + 1)),
+  };
+}
+
+export function soughtFor({ node }: Removal): Sought {
+  return { spellings: spellingsOf(node), nodes: [node], repo: isCode(node) ? repoNameOf(node.file.path) : undefined };
+}
+
+/** Keys, columns and the like: the words of strings and of files without a parser that their file no longer has. */
+export function wordsRemoved({ reading, changed }: Comparison): string[] {
+  const words = [...changed.values()].flatMap((versions) => {
+    const { before, after, file } = versions;
+    if (!before || !after || file?.source !== "code" || file.role === "generated" || file.role === "test") return [];
+    const removed = [...changedLinesOf(versions, "before")].map((line) => before.lines[line - 1]).join("\n");
+    const found = [...removed.matchAll(/[A-Za-z_]\w*(?:-\w+)*/g)].filter(([word]) => isDistinctive(word));
+    const kinds = kindsAt(
+      removed,
+      found.map(({ index }) => index),
+    );
+    const text = after.lines.join("\n");
+    const telling = found.filter((_, at) => (before.facts?.code ? kinds[at] === "string" : kinds[at] !== "comment"));
+    return distinct(
+      telling.map(([word]) => word),
+      String,
+    ).filter((word) => occurrencesIn(text, [word]).length === 0);
+  });
+  const unknown = distinct(words, String).filter((word) => reading.catalog.symbolsNamed(word).length === 0);
+  if (unknown.length > MAX_WORDS) {
+    reading.caveats.note(`Of ${unknown.length} keys and strings that the diff removes, ${MAX_WORDS} were sought.`);
+  }
+  return unknown.slice(0, MAX_WORDS);
+}

@@ -1,0 +1,197 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { run } from "../support/cli.ts";
+import { indexed } from "../support/knowledge.ts";
+import { commitAll, git, writeFiles } from "../support/workspace.ts";
+
+/**
+ * Each case has its own folder of `lib`, so one change and one check serve them all. `edits` are [from, to] pairs, a new
+ * text, or null; `broken` are the places to mend.
+ */
+const CASES = {
+  "a renamed function, in its own file, another one and a template": {
+    files: {
+      "ren/tax.py": "def gross_price(n):\n    return n\n\ndef twice(n):\n    return 2 * gross_price(n)\n",
+      "ren/cart.py": "from ren.tax import gross_price\n\ndef total():\n    return gross_price(1)\n# gross_price\n",
+      "ren/page.unknown": "{{ gross_price(3) }}\n",
+      "ren/NOTES.md": "gross_price\n",
+    },
+    edits: { "ren/tax.py": ["def gross_price", "def net_price"] },
+    broken: ["ren/cart.py:1", "ren/cart.py:4", "ren/page.unknown:1", "ren/tax.py:5"],
+  },
+  "a removed method, and not its namesake": {
+    files: {
+      "meth/a.ts": "export class A {\n  run() {}\n}\nexport class B {\n  run() {}\n}\n",
+      "meth/b.ts": 'import { A, B } from "./a";\nnew A().run();\nnew B().run();\nexport const f = (x) => x.run();\n',
+    },
+    edits: { "meth/a.ts": ["A {\n  run() {}\n", "A {\n"] },
+    broken: ["meth/b.ts:2"],
+  },
+  "a moved function whose importer was forgotten": {
+    files: {
+      "move/a.ts": "export function moved() {}\nexport const stays = 1;\n",
+      "move/mended.ts": 'import { moved } from "./a";\nmoved();\n',
+      "move/stale.ts": 'import { moved } from "./a";\nmoved();\n',
+    },
+    edits: {
+      "move/a.ts": ["export function moved() {}\n", ""],
+      "move/b.ts": "export function moved() {}\n",
+      "move/mended.ts": ["./a", "./b"],
+    },
+    broken: ["move/stale.ts:1", "move/stale.ts:2"],
+  },
+  "a deleted file": {
+    files: { "del/setup.js": "globalThis.x = 1;\n", "del/main.js": 'import "./setup.js";\n' },
+    edits: { "del/setup.js": null },
+    broken: ["del/main.js:1"],
+  },
+  "calls that no longer fit": {
+    files: {
+      "args/pay.py": "def pay(a, b=1):\n    pass\n\nclass Till:\n    def __init__(self):\n        pass\n",
+      "args/use.py": "from args.pay import pay, Till\npay(1)\npay(1, b=2)\npay(1, 2)\npay(*[1])\nTill()\n",
+    },
+    edits: {
+      "args/pay.py": "def pay(a, c, d=1):\n    pass\n\nclass Till:\n    def __init__(self, n):\n        pass\n",
+    },
+    broken: ["args/use.py:2", "args/use.py:3", "args/use.py:6"],
+  },
+  "in JavaScript, a new parameter that the body tests is optional": {
+    files: {
+      "js/a.js": "export function f(a) {\n}\nexport function g(a) {\n}\n",
+      "js/b.js": 'import { f, g } from "./a.js";\nf(1);\ng(1);\n',
+    },
+    edits: { "js/a.js": "export function f(a, b) {\n  if (b) b();\n}\nexport function g(a, b) {\n  b();\n}\n" },
+    broken: ["js/b.js:3"],
+  },
+  "implementations that lack a new method": {
+    files: {
+      "impl/Shape.java": "interface Shape {\n  int area();\n}\n",
+      "impl/Box.java": "class Box implements Shape {\n  public int area() { return 1; }\n}\n",
+      "impl/Disc.java":
+        "class Disc implements Shape {\n  public int area() { return 1; }\n  public int sides() { return 0; }\n}\n",
+      "impl/Part.java": "abstract class Part implements Shape {\n}\n",
+      "impl/store.go": "package impl\n\ntype Store interface {\n\tLoad() int\n}\n",
+      "impl/disk.go": "package impl\n\ntype Disk struct{}\n\nfunc (Disk) Load() int { return 1 }\n",
+    },
+    edits: {
+      "impl/Shape.java": ["}", "  int sides();\n  default int none() { return 0; }\n}"],
+      "impl/store.go": ["Load() int\n", "Load() int\n\tSave()\n"],
+    },
+    broken: ["impl/Box.java:1", "impl/disk.go:3"],
+  },
+  "a route that is gone": {
+    files: {
+      "http/server.js":
+        'import express from "express";\nconst app = express();\napp.get("/api/jars/:id", () => {});\napp.get("/api/lids", () => {});\n',
+      "http/page.js": 'fetch("/api/jars/1");\nfetch("/api/lids");\n',
+    },
+    edits: { "http/server.js": ["/api/jars", "/api/pots"] },
+    broken: ["http/page.js:1"],
+  },
+  "an RPC that is gone": {
+    files: {
+      "rpc/bell.proto":
+        'syntax = "proto3";\npackage bell;\nmessage M {}\nservice Bell {\n  rpc Ring(M) returns (M);\n}\n',
+      "rpc/client.py": "import bell_pb2_grpc\ndef go(channel):\n    bell_pb2_grpc.BellStub(channel).Ring(None)\n",
+    },
+    edits: { "rpc/bell.proto": ["Ring", "Chime"] },
+    broken: ["rpc/client.py:3"],
+  },
+  "a topic that nothing publishes any more": {
+    files: {
+      "bus/out.js":
+        'import { Kafka } from "kafkajs";\nnew Kafka({}).producer().send({ topic: "orders", messages: [] });\n',
+      "bus/in.js": 'import { Kafka } from "kafkajs";\nnew Kafka({}).consumer({}).subscribe({ topic: "orders" });\n',
+    },
+    edits: { "bus/out.js": ["orders", "sales"] },
+    broken: ["bus/in.js:2"],
+  },
+  "a rename that is whole, and a function that gives way to a library's": {
+    files: {
+      "fine/a.py": "def old_name():\n    pass\n\ndef dedent(text):\n    pass\n",
+      "fine/b.py": "from fine.a import old_name, dedent\nold_name()\ndedent('')\n",
+    },
+    edits: {
+      "fine/a.py": "def new_name():\n    pass\n",
+      "fine/b.py": "from fine.a import new_name\nfrom textwrap import dedent\nnew_name()\ndedent('')\n",
+    },
+    broken: [],
+  },
+};
+
+describe("check", () => {
+  const cases = Object.values(CASES);
+  const files = Object.assign({}, ...cases.map((one) => one.files));
+  const edits = Object.fromEntries(
+    cases
+      .flatMap((one) => Object.entries(one.edits))
+      .map(([name, edit]) => [name, Array.isArray(edit) ? files[name].replace(...edit) : edit]),
+  );
+  let home;
+  let roots;
+  let ask;
+  let clean;
+  let outcome;
+  let problems;
+  beforeAll(async () => {
+    ({ home, roots, ask } = await indexed({
+      lib: {
+        ...files,
+        "package.json": '{"name": "lib", "main": "far.ts"}',
+        "far.ts": "export function far() {}\n",
+        "keys.yml": "shelf_code: 1\n",
+      },
+      app: {
+        "package.json": '{"dependencies": {"lib": "1"}}',
+        "main.ts": 'import { far } from "lib";\n',
+        "q.txt": "shelf_code\n",
+      },
+    }));
+    clean = await run(home, ["check"], { cwd: roots.lib });
+    writeFiles(roots.lib, { ...edits, "far.ts": "export function near() {}\n", "keys.yml": "rack_code: 1\n" });
+    outcome = await run(home, ["check", "--json"], { cwd: roots.lib });
+    ({ problems } = JSON.parse(outcome.stdout));
+  });
+
+  test("is silent when nothing is broken, and exits with 1 otherwise", () => {
+    expect(clean).toEqual({ status: 0, stdout: "", stderr: "" });
+    expect(outcome.status).toBe(1);
+  });
+
+  test.each(Object.entries(CASES))("%s", (_, { files: own, broken }) => {
+    const folder = `lib/${Object.keys(own)[0].split("/")[0]}/`;
+    expect(problems.map(({ at }) => at).filter((at) => at.startsWith(folder))).toEqual(broken.map((at) => `lib/${at}`));
+  });
+
+  test("names the place to mend in another repository, and the changed place", () => {
+    expect(problems).toContainEqual({
+      at: "app/main.ts:1",
+      cause: "lib/far.ts:1",
+      message: "`far` has given way to `near`, but is still used here.",
+    });
+  });
+
+  test("the review pack leads with it, and a diff lists the mentions of all that it removes", async () => {
+    const { sections } = await ask("context_pack", { intent: "review", target: "lib" });
+    expect(sections[0].content).toContain("app/main.ts:1");
+    const { mentions } = await ask("graph_impact", { diff: "lib", max_tokens: 20_000 });
+    expect(mentions).toContainEqual({ path: "lib/ren/NOTES.md", lines: [1] });
+    expect(mentions).toContainEqual({ path: "app/q.txt", lines: [1] });
+  });
+
+  test("gives the same for a range on an index that never saw the old code, and for a diff that is not applied", async () => {
+    commitAll(roots.lib);
+    await run(home, ["index", "--rebuild"]);
+    expect(JSON.parse((await run(home, ["check", "lib@HEAD~1...HEAD", "--json"])).stdout).problems).toEqual(problems);
+    const input = `${git(roots.lib, "diff", "HEAD~1", "--", "ren", "meth", "args")}\n`;
+    git(roots.lib, "reset", "--hard", "HEAD~1");
+    const unapplied = JSON.parse((await run(home, ["check", "-", "--json"], { input })).stdout).problems;
+    expect(unapplied).toEqual(problems.filter(({ at }) => /^lib\/(ren|meth|args)\//.test(at)));
+  });
+
+  test("outside a repository it says what to give", async () => {
+    expect(await run(home, ["check"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("loregate check app"),
+    });
+  });
+});
