@@ -20,8 +20,13 @@ export async function readRepository(root: string) {
     if (!facts) continue;
     files.set(path, facts);
     texts.set(path, text);
-    for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
+    const defined = new Set(facts.definitions.map(({ name }) => `defining ${name}`));
+    for (const key of [...listings(path, facts), ...defined]) listed.set(key, [...(listed.get(key) ?? []), path]);
   }
-  const workspace: Workspace = { facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] };
+  const workspace: Workspace = {
+    facts: (path) => files.get(path),
+    listed: (key) => listed.get(key) ?? [],
+    defining: (name) => listed.get(`defining ${name}`) ?? [],
+  };
   return { files, texts, workspace };
 }

@@ -40,7 +40,8 @@ for (const path of files.keys()) {
   const links = linker.link(path, false);
   for (const { name } of wanted.test(path) ? links.unresolved : [])
     unresolved.set(name, (unresolved.get(name) ?? 0) + 1);
-  for (const edge of links.edges) {
+  const distinct = new Map(links.edges.map((edge) => [`${edge.line} ${edge.kind} ${edge.toPath} ${edge.toKey}`, edge]));
+  for (const edge of distinct.values()) {
     const isLeftOut = (options.across && edge.toPath === path) || (options.kind && edge.kind !== options.kind);
     if (!isLeftOut && (wanted.test(path) || wanted.test(edge.toPath))) edges.push({ ...edge, path });
   }

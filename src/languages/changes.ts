@@ -8,6 +8,7 @@ import {
   listingKey,
   listingOfScope,
   manifestListing,
+  memberKey,
   packageListing,
   SHAPE,
   sharedKey,
@@ -71,6 +72,8 @@ function fingerprints(
       const answer = mix(hashes.list([scope.values[at] as number]), Number(hidden.has(name)));
       add(mix(own, hash32(name)), answer);
       add(mix(own, Aspect.names), hash32(name));
+      if (scope.kind === "type" || scope.kind === "extension")
+        add(memberKey(path, name.replace("$", "")), mix(mix(file, frame), answer));
       if (!listing || hidden.has(name)) return;
       add(sharedKey(listing, name), mix(frame, answer));
       add(sharedKey(listing, ""), mix(frame, hash32(name)));

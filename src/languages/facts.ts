@@ -127,4 +127,6 @@ export interface Workspace {
   facts(path: string): FileFacts | undefined;
   /** The sorted paths of the files whose `listings` hold this key, in all repositories. */
   listed(key: string): readonly string[];
+  /** The sorted paths of the files that have a definition of this name, in all repositories. */
+  defining?(name: string): readonly string[];
 }

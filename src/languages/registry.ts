@@ -11,6 +11,7 @@ import { python } from "./python/language.ts";
 import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
 import { swift } from "./swift/language.ts";
+import { templates } from "./templates/language.ts";
 import { javascript, typescript } from "./typescript/language.ts";
 
 const LANGUAGES: Language[] = [
@@ -29,6 +30,7 @@ const LANGUAGES: Language[] = [
   typescript,
   javascript,
   ...components,
+  ...templates,
 ];
 
 const byName = new Map(

@@ -4,14 +4,23 @@ import * as changes from "../languages/changes.ts";
 import type { AfterReading } from "../languages/extract.ts";
 import type { FileFacts } from "../languages/facts.ts";
 import { familyOf } from "../languages/traits.ts";
+import { angular } from "./frameworks/naming/angular.ts";
 import { autoImports } from "./frameworks/naming/auto-imports.ts";
+import { bladeViews } from "./frameworks/naming/blade-views.ts";
+import { goTemplates } from "./frameworks/naming/go-templates.ts";
+import { handlebars } from "./frameworks/naming/handlebars.ts";
 import { laravelAliases } from "./frameworks/naming/laravel-aliases.ts";
 import { laravelModels } from "./frameworks/naming/laravel-models.ts";
 import { phpContainers } from "./frameworks/naming/php-containers.ts";
+import { pythonTemplates } from "./frameworks/naming/python-templates.ts";
 import { railsJobs } from "./frameworks/naming/rails-jobs.ts";
 import { railsMacros } from "./frameworks/naming/rails-macros.ts";
 import { railsModels } from "./frameworks/naming/rails-models.ts";
+import { railsViews } from "./frameworks/naming/rails-views.ts";
 import { rspec } from "./frameworks/naming/rspec.ts";
+import { templates } from "./frameworks/naming/templates.ts";
+import { thymeleaf } from "./frameworks/naming/thymeleaf.ts";
+import { twig } from "./frameworks/naming/twig.ts";
 import { vue } from "./frameworks/naming/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
@@ -26,6 +35,15 @@ export const CONVENTIONS: NamingUnit[] = [
   railsJobs,
   railsMacros,
   railsModels,
+  templates,
+  angular,
+  bladeViews,
+  goTemplates,
+  handlebars,
+  pythonTemplates,
+  railsViews,
+  thymeleaf,
+  twig,
 ];
 
 export const markConventions: AfterReading = (builder, fileName, text) => {

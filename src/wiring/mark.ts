@@ -70,6 +70,8 @@ const nameOf = (expression: Expression): string =>
 
 /** Most subscripts are of lists. One stays if its key is a literal, or if a rule names its owner. */
 function isWantedSubscript(builder: Builder, rules: Rules, id: ExpressionId): boolean {
+  // An attribute in a template.
+  if (builder.at(id)[0] === Op.member) return true;
   const [owner, key] = builder
     .at(id)
     .slice(-2)

@@ -61,6 +61,7 @@ describe.each(fixtures)("$name", ({ texts, marks }) => {
       const others = [...whole.files.keys()].filter((other) => other !== path);
       const rest = {
         facts: (other) => (other === path ? undefined : whole.facts(other)),
+        defining: (name) => whole.defining(name).filter((other) => other !== path),
         listed: (key) => whole.listed(key).filter((other) => other !== path),
       };
       const without = linkAll(rest, others);

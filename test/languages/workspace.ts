@@ -13,5 +13,7 @@ export async function workspaceOf(texts) {
     files.set(path, facts);
     for (const key of listings(path, facts)) listed.set(key, [...(listed.get(key) ?? []), path]);
   }
-  return { files, facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] };
+  const defining = (name) =>
+    [...files.keys()].filter((path) => files.get(path).definitions.some((one) => one.name === name));
+  return { files, defining, facts: (path) => files.get(path), listed: (key) => listed.get(key) ?? [] };
 }

@@ -42,6 +42,15 @@ export class FactsStore implements Workspace {
     return paths;
   }
 
+  defining(name: string): readonly string[] {
+    const query =
+      "SELECT DISTINCT path FROM symbols JOIN files ON files.id = symbols.id >> 32 WHERE name = ?1 COLLATE NOCASE AND name = ?1";
+    const key = `defining ${name}`;
+    const paths = this.#listed.get(key) ?? this.db.column<string>(query, name).sort();
+    this.#listed.set(key, paths);
+    return paths;
+  }
+
   stored(key: string): string | undefined {
     return this.db.column<string>("SELECT json FROM facts WHERE key = ?", key)[0];
   }

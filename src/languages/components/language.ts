@@ -14,8 +14,8 @@ const component: Language = {
   ...typescript,
   family: typescript.name,
   builtins: new Set([...BUILTINS, ...GIVEN.split(/\s+/)]),
-  operator(name, operand, resolver) {
-    if (name !== UNWRAPPED) return typescript.operator?.(name, operand, resolver);
+  operator(name, operand, resolver, file) {
+    if (name !== UNWRAPPED) return typescript.operator?.(name, operand, resolver, file);
     const isHolder = operand.kind === "outside" && operand.isValue && HOLDER.test(shortName(operand));
     return isHolder ? (operand.args?.[0] ?? NOTHING) : [operand];
   },

@@ -116,8 +116,10 @@ export abstract class ExpressionReader extends TypeReader {
       if (element.type !== "keyed_element") return read(element);
       const key = element.field("key")?.children[0];
       if (key?.type !== "identifier" || body?.parent?.field("type")?.type === "map_type") {
-        read(element.field("key"));
-        return read(element.field("value"));
+        const subscript = b.add([Op.index, owner, read(element.field("key"))]);
+        const value = read(element.field("value"));
+        b.store(subscript, value);
+        return value;
       }
       b.reference(b.member(owner, key.text), key.line);
       return b.named(key.text, read(element.field("value")));

@@ -70,6 +70,7 @@ class GoReader extends ExpressionReader {
         this.variables(node);
         return;
       case "short_var_declaration":
+      case "assignment_statement":
       case "receive_statement":
       case "range_clause":
         this.assignment(node);
@@ -220,7 +221,7 @@ class GoReader extends ExpressionReader {
     let values = this.values(sources, node.type === "range_clause" ? 1 : targets.length);
     if (node.type === "range_clause") values = ["key", "element"].map((part) => b.operator(part, values[0] ?? UNKNOWN));
     for (const [at, target] of targets.entries()) {
-      if (!node.tokens.includes(":=")) this.expression(target);
+      if (!node.tokens.includes(":=")) b.store(this.expression(target), values[at] ?? UNKNOWN);
       // A variable of the same block keeps its type.
       else if (!b.scope.locals?.has(target.text)) b.declare(target.text, values[at] ?? UNKNOWN, true);
     }

@@ -143,6 +143,8 @@ export interface Project {
   shape(scope: FileScope): Pick<Scope, "wildcards" | "reexports" | "offered" | "target" | "bases">;
   /** The scopes under a listing that bind a name; for SHAPE, that have bases or re-exports; for "", any name. */
   sharing(listing: string, name: string): readonly FileScope[];
+  /** The bodies and extensions of types that declare a member of this name, in the repository of a file. */
+  typesDeclaring(name: string, near: SourceFile): FileScope[];
   header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "forwards" | "definition" | "anonymous">;
   valueOf(symbol: LinkedSymbol): ExpressionId | undefined;
   forwardsOf(symbol: LinkedSymbol): readonly number[];
@@ -203,7 +205,7 @@ export interface Semantics extends Traits {
   /** A member that the compiler adds, asked for when the type declares none of that name. */
   missingMember?(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Values | undefined;
   /** An operator that the language defines itself, asked before any other rule. */
-  operator?(name: string, operand: Value, resolver: Resolver): Values | undefined;
+  operator?(name: string, operand: Value, resolver: Resolver, file: SourceFile): Values | undefined;
   /** More keys under which `project.listed` finds this file. */
   listings?(path: string, facts: FileFacts): string[];
   /** An outside type that stands for something else, as `Optional[T]` does for `T`. */

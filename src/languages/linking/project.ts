@@ -12,7 +12,16 @@ import {
   type Scope,
 } from "../code.ts";
 import type { FileFacts, Workspace } from "../facts.ts";
-import { Aspect, keyOfSymbol, listingKey, listingOfScope, packageListing, SHAPE, sharedKey } from "../keys.ts";
+import {
+  Aspect,
+  keyOfSymbol,
+  listingKey,
+  listingOfScope,
+  memberKey,
+  packageListing,
+  SHAPE,
+  sharedKey,
+} from "../keys.ts";
 import { type Memo, Tracker } from "./memo.ts";
 import type { FileScope, LinkedSymbol, Project, Semantics, SourceFile, Values } from "./model.ts";
 
@@ -155,6 +164,17 @@ export class TrackedProject implements Project {
       this.sharedScopes.set(listing, byName);
     }
     return byName.get(name) ?? [];
+  }
+
+  typesDeclaring(name: string, near: SourceFile): FileScope[] {
+    this.tracker.lookUp(memberKey(near.path, name));
+    return (this.workspace.defining?.(name) ?? [])
+      .filter((path) => repositoryOf(path) === repositoryOf(near.path))
+      .flatMap((path) => this.load(path)?.scopes ?? [])
+      .filter(
+        ({ data: { kind }, bindings }) =>
+          (kind === "type" || kind === "extension") && (bindings.has(name) || bindings.has(`$${name}`)),
+      );
   }
 
   header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "forwards" | "definition" | "anonymous"> {

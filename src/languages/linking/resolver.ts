@@ -220,7 +220,7 @@ export class Evaluator implements Resolver {
 
   operator(name: string, operands: Values, file?: SourceFile): Values {
     return each(operands, (operand): Values => {
-      const defined = file?.language.operator?.(name, operand, this);
+      const defined = file?.language.operator?.(name, operand, this, file);
       if (defined) return defined;
       const position = Number(name);
       if (operand.kind === "tuple") {

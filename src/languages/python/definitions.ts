@@ -117,7 +117,7 @@ export abstract class DefinitionReader extends ExpressionReader {
       if (length === 3 && this.kind(1) === Token.dot && this.receiverName && this.word() === this.receiverName) {
         this.body.fields.push({ definition: this.variable(this.word(2), this.body.scope), value, isDeclared });
       }
-      this.builder.reference(this.postfix(end), this.line(-1));
+      this.builder.store(this.builder.reference(this.postfix(end), this.line(-1)), value);
     }
   }
 

@@ -43,6 +43,7 @@ export class Builder extends Expressions {
   readonly scopes: ScopeDraft[] = [];
   /** As in `Code.uses`, with the index of a symbol in place of a definition's. */
   readonly uses: number[] = [];
+  readonly stores: { owner: ExpressionId; key: string; value: ExpressionId; from: SymbolDraft | undefined }[] = [];
   doc?: string;
   problem?: string;
   package?: PackageFacts;
@@ -341,6 +342,14 @@ export class Builder extends Expressions {
   subscript(owner: ExpressionId, key: ExpressionId, line: number): ExpressionId {
     if (!owner || !key) return this.operator("index", owner);
     return this.observe(this.add([Op.operator, "index", owner, key]), line);
+  }
+
+  /** Notes `owner["key"] = value`, given the subscript, for the reader's observer. */
+  store(subscript: ExpressionId, value: ExpressionId): void {
+    const [op, owner, written] = this.at(subscript);
+    const key = op === Op.index && written ? this.at(written) : undefined;
+    if (key?.[0] === Op.string)
+      this.stores.push({ owner: owner as ExpressionId, key: key[1], value, from: this.scope.named });
   }
 
   /** Offers a subscript to the reader's observer, and gives it back. */

@@ -57,11 +57,12 @@ export const LIBRARY: Library = {
   },
   Record: { "@index": "1" },
   // biome-ignore lint/suspicious/noThenProperty: a table of names, which is never awaited
-  "Promise PromiseLike": { "@await": "0", then: "(0) Promise<R>", "catch finally": "self" },
+  "Promise PromiseLike": { "@await @latest": "0", then: "(0) Promise<R>", "catch finally": "self" },
   WeakRef: { deref: "0" },
   "RefObject MutableRefObject": { current: "=0" },
   "Ref ShallowRef ComputedRef WritableComputedRef ref shallowRef computed defineModel": { value: "=0" },
-  StoreDefinition: { "()": "0" },
+  "StoreDefinition Signal WritableSignal InputSignal signal input": { "()": "0" },
+  "Observable Subject BehaviorSubject ReplaySubject": { "@latest": "0" },
   Function: { bind: "0" },
   string: {
     "@element @index at charAt concat normalize padEnd padStart repeat replace replaceAll slice substring": "string",
