@@ -21,11 +21,13 @@ import {
 const FILES =
   "SELECT id, repo_id AS repoId, path, hash, lines, language, source, role, dirty, doc, generation FROM files";
 const SYMBOLS = `SELECT id, parent, name, qualified_name AS qualifiedName, kind, line, first_line AS firstLine,
-  last_line AS lastLine, signature, doc, exported FROM symbols`;
+  last_line AS lastLine, signature, doc, exported,
+  (SELECT group_concat(DISTINCT how) FROM entries WHERE symbol = symbols.id) AS entry FROM symbols`;
 const STARTING = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE";
 
-interface SymbolRow extends Omit<GraphNode, "doc" | "exported" | "file"> {
+interface SymbolRow extends Omit<GraphNode, "doc" | "entry" | "exported" | "file"> {
   doc: string | null;
+  entry: string | null;
   exported: number;
 }
 
@@ -263,7 +265,7 @@ export class Catalog {
     return rows.flatMap((row) => {
       const file = this.#files.get(fileIdOf(row.id));
       if (row.parent === NO_PARENT) row.name = shortNameOf(row.kind as Thing, row.qualifiedName);
-      return file ? { ...row, file, doc: row.doc || undefined, exported: row.exported === 1 } : [];
+      return file ? { ...row, file, doc: row.doc || undefined, entry: row.entry?.replaceAll(",", ", "), exported: row.exported === 1 } : [];
     });
   }
 

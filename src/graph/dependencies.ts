@@ -19,6 +19,7 @@ import {
   repoNameOf,
 } from "./model.ts";
 import type { Reading } from "./reading.ts";
+import { serviceOf, serviceTies } from "./services.ts";
 import { type Direction, selectEdges } from "./store.ts";
 import { groupOperations } from "./targets/operations.ts";
 
@@ -48,7 +49,8 @@ export function fileDependencies(catalog: Catalog, files: readonly IndexedFile[]
 export interface ServiceCalls {
   /** The files that handle each operation. The copies of a definition count as one operation. */
   handlers: IndexedFile[][];
-  /** From the file that calls an operation to the file that handles it, wherever the definition lies. */
+  /** From the file that calls an operation to the file that handles it, wherever the definition lies; and between
+   * services of which one has the other's address. */
   calls: Dependency[];
 }
 
@@ -57,7 +59,7 @@ const knownCalls = new WeakMap<Catalog, ServiceCalls>();
 export function serviceCalls(catalog: Catalog): ServiceCalls {
   const known = knownCalls.get(catalog);
   if (known) return known;
-  const operations = groupOperations(catalog.operations());
+  const operations = groupOperations(catalog, catalog.operations());
   const filesBy = (kind: EdgeKind) => {
     const rows = connectionOf(catalog).tuples<[NodeId, number]>(
       "target, source >> 32",
@@ -74,9 +76,18 @@ export function serviceCalls(catalog: Catalog): ServiceCalls {
     );
   };
   const handlers = filesBy("handles");
-  const calls = filesBy("invokes").flatMap((clients, operation) =>
-    clients.flatMap((client) => (handlers[operation] ?? []).map((handler): Dependency => [client, handler])),
-  );
+  const isOneService = (files: IndexedFile[]) => new Set(files.map(({ path }) => serviceOf(catalog, path))).size === 1;
+  const called = filesBy("invokes").flatMap((clients, operation) => {
+    // A call of what several services implement, such as a health check, does not say which it goes to.
+    const servers = isOneService(handlers[operation] ?? []) ? (handlers[operation] ?? []) : [];
+    return clients.flatMap((client) => servers.map((server): Dependency => [client, server]));
+  });
+  const inside = (service: string) => catalog.topmostFiles(service, 1)[0];
+  const tied = serviceTies(catalog).flatMap(([path, from, to]): Dependency[] => {
+    const [user, used] = [serviceOf(catalog, path) === from ? catalog.file(path) : inside(from), inside(to)];
+    return user && used && user.role !== "example" ? [[user, used]] : [];
+  });
+  const calls = [...called, ...tied];
   knownCalls.set(catalog, { handlers, calls });
   return { handlers, calls };
 }

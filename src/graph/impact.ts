@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections.ts";
+import { fileNode } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, pathUsesOf } from "./guesses.ts";
@@ -26,6 +27,11 @@ const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
 const ONWARD_FEEDS = FEEDING_KINDS.filter((kind) => kind !== "declares");
 
 export function changeOf(reading: Reading, subject: Subject): Change {
+  if (subject.kind === "file" && subject.lines) {
+    const { file, lines } = subject;
+    const inside = reading.catalog.symbolsIn(file).filter(({ firstLine, lastLine }) => firstLine <= lines.last && lastLine >= lines.first);
+    return { nodes: [fileNode(file), ...inside], files: [] };
+  }
   if (subject.kind !== "symbol") return { nodes: [], files: filesOfSubject(reading, subject) };
   return { nodes: subject.copies.flatMap((node) => reading.catalog.withMembers(node)), files: [] };
 }

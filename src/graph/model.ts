@@ -67,6 +67,8 @@ export interface GraphNode extends Omit<Definition, "key" | "parent" | "kind"> {
   parent: NodeId;
   kind: DefinitionKind | Thing | "file";
   file: IndexedFile;
+  /** How a framework calls it, such as "@Scheduled". */
+  entry?: string;
 }
 
 /** The parent of a thing: a variable, table, topic or the like, which is known by its name and lies in no one file. */

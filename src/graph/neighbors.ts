@@ -123,7 +123,7 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
 /** A handler without callers must not look unused. */
 async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promise<void> {
   const handled = await stepFrom(reading, nodes, "out", ["handles"]);
-  const names = [...new Set(handled.map(({ target }) => operationTarget(target)))].sort().slice(0, 4);
+  const names = [...new Set(handled.map(({ target }) => operationTarget(reading.catalog, target)))].sort().slice(0, 4);
   if (names.length > 0)
     reading.caveats.note(`It handles ${names.join(", ")}. Ask for that to see other services' calls.`);
 }

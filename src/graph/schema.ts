@@ -30,6 +30,14 @@ export const GRAPH_SCHEMA = `
     PRIMARY KEY (source, name, line)
   ) WITHOUT ROWID;
   CREATE TABLE settled (file_id INTEGER PRIMARY KEY, names TEXT NOT NULL);
+  CREATE TABLE entries (
+    symbol INTEGER NOT NULL, how TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (symbol, how, file_id)
+  ) WITHOUT ROWID;
+  CREATE INDEX entries_by_file ON entries (file_id);
+  CREATE TABLE deployables (folder TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE service_ties (
+    path TEXT NOT NULL, caller TEXT NOT NULL, callee TEXT NOT NULL, PRIMARY KEY (path, caller, callee)
+  ) WITHOUT ROWID;
   CREATE TABLE repo_uses (file_id INTEGER NOT NULL, used TEXT NOT NULL, PRIMARY KEY (file_id, used)) WITHOUT ROWID;
   CREATE TABLE written_paths (
     file_id INTEGER NOT NULL, line INTEGER NOT NULL, written TEXT NOT NULL, name TEXT NOT NULL,

@@ -12,7 +12,7 @@ import { isChangelog } from "../search/standing.ts";
 import { decisionItems, pageItem, pagesAround, passageItem } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { historyItems, historyOf } from "./history.ts";
-import { isInTest, mentionsItem, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
+import { isInTest, mentionsItem, noteEntry, pathsOf, testsItem, usedItem, usersItem } from "./lists.ts";
 import type { Item, Plan } from "./plan.ts";
 
 /** One more neighbour is quoted for each so many tokens of the budget. */
@@ -38,6 +38,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
   const isModule = subject.kind === "module";
   const source = nodes.flatMap((node, index) => quoter.symbol(node, isModule ? 0.8 * 0.93 ** index : 2 / (index + 1)));
 
+  noteEntry(reading, subject);
   const around = await neighborsOf(reading, subject, { direction: "in" });
   const incoming = around.filter(({ possible }) => !possible);
   const outgoing = (await neighborsOf(reading, subject, { direction: "out" })).filter(({ possible }) => !possible);

@@ -10,7 +10,7 @@ import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { spelling } from "./explain.ts";
 import { historyItems } from "./history.ts";
-import { isInTest, mentionsItem, pathsOf, testsItem, usersItem } from "./lists.ts";
+import { isInTest, mentionsItem, noteEntry, pathsOf, testsItem, usersItem } from "./lists.ts";
 import type { Call, Item, Plan } from "./plan.ts";
 
 export const IMPACT_DEPTH = 3;
@@ -20,6 +20,7 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   const quoter = new Quoter(reading);
   const path = pathOfSubject(subject);
   const change = changeOf(reading, subject);
+  noteEntry(reading, subject);
   const impact = await impactOf(reading, change, IMPACT_DEPTH);
   const { reached } = impact;
   const nodes = subject.kind === "symbol" ? subject.copies : subject.kind === "file" ? [fileNode(subject.file)] : [];

@@ -1,3 +1,4 @@
+import { entryOf, type Subject } from "../graph/targets/resolve.ts";
 import { chunks } from "../base/collections.ts";
 import { compareText, type GraphNode, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
@@ -44,14 +45,20 @@ export function listItem<Entry>(
   ];
 }
 
+/** What a framework calls must not look unused. */
+export function noteEntry({ caveats }: Reading, subject: Subject): void {
+  const entry = entryOf(subject);
+  if (entry) caveats.note(`A framework calls it (entry: ${entry}).`);
+}
+
 /** Who uses something: where, in what, and the line itself. */
 export function usersItem(reading: Reading, quoter: Quoter, heading: Heading, users: readonly Neighbor[]): Item[] {
   return listItem(reading, heading, users, (step, index) => {
-    const { file, kind } = farEnd(step);
+    const { file, kind, entry } = farEnd(step);
     const isQuoted = index < QUOTED_ROWS && step.depth === 1;
     const line = isQuoted ? quoter.lineOnce(step.source.file, step.line) : undefined;
     const relation = `${shownKind(reading, step)} ${step.target.qualifiedName}`;
-    const owner = kind === "file" ? "" : ` ${step.source.qualifiedName}`;
+    const owner = kind === "file" ? "" : ` ${step.source.qualifiedName}${entry ? ` (${entry})` : ""}`;
     return { path: file.path, text: `${siteOf(step)}${owner}${line ? `: ${line}` : ` ${relation}`}` };
   });
 }

@@ -6,7 +6,7 @@ import { folderOf, type GraphNode, type IndexedFile, repoNameOf } from "../graph
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
-import { isChoice } from "../graph/targets/resolve.ts";
+import { entryOf, isChoice } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
 import { decisionsFor } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
@@ -54,7 +54,8 @@ export const graphImpact = defineTool({
     }
     const subject = resolveInGraph(context, target);
     if (isChoice(subject)) return unknownDraft(context, target, subject, narrowing, EMPTY);
-    return impactDraft(context, changeOf(context, subject), [await soughtFor(context, subject)], depth, narrowing);
+    const draft = await impactDraft(context, changeOf(context, subject), [await soughtFor(context, subject)], depth, narrowing);
+    return { ...draft, fields: { entry: entryOf(subject), ...draft.fields } };
   },
 });
 
@@ -123,7 +124,7 @@ function stepPart(context: ToolContext, list: string, step: Neighbor): Part {
     step.direction === "out"
       ? `${EDGE_KINDS[step.kind].passive} by ${step.source.qualifiedName}`
       : `${shownKind(context, step)} ${step.target.qualifiedName}`;
-  const value = { symbol: node.qualifiedName, at: siteOf(step), depth: step.depth, via };
+  const value = { symbol: node.qualifiedName, at: siteOf(step), depth: step.depth, via, entry: node.entry };
   return { list, value, evidence: citeRepo(context.catalog, step.source.file.path) };
 }
 

@@ -9,7 +9,7 @@ import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { MAX_EDGES, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
-import { isChoice, type Subject } from "../graph/targets/resolve.ts";
+import { entryOf, isChoice, type Subject } from "../graph/targets/resolve.ts";
 import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
 import { choiceDraft, unknownDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
@@ -75,7 +75,7 @@ export const graphNeighbors = defineTool({
       ? { edges: edges.length, possible: possible.length, mentions: linesIn(mentioned) }
       : undefined;
     return {
-      fields: { ...empty, counts, left_out: narrowing.leftOut },
+      fields: { entry: wantsMentions ? entryOf(subject) : undefined, ...empty, counts, left_out: narrowing.leftOut },
       parts: [...edges, ...possible, ...mentioned],
       truncated: found.length >= MAX_EDGES,
     };
@@ -107,6 +107,7 @@ function partOf(reading: Reading, neighbor: Neighbor, withDepth: boolean): Part 
       kind: shownKind(reading, neighbor),
       symbol: other.qualifiedName,
       at: siteOf(neighbor),
+      entry: neighbor.direction === "in" ? other.entry : undefined,
       defined: neighbor.direction === "out" ? defined : undefined,
       depth: withDepth ? neighbor.depth : undefined,
     },

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { citeRepo } from "../graph/provenance.ts";
+import { systemOf } from "../graph/system.ts";
 import { resolveModule } from "../wiki/module-target.ts";
 import { listModules } from "../wiki/modules.ts";
 import { defineTool } from "./define.ts";
@@ -7,7 +8,7 @@ import { defineTool } from "./define.ts";
 export const wikiListModules = defineTool({
   name: "wiki_list_modules",
   description:
-    "Call first to learn the workspace: lists the repositories, or the modules inside one, each with its purpose and dependencies.",
+    "Call first to learn the workspace: lists the repositories, or the modules inside one, each with its purpose and dependencies, and which services call which.",
   input: z.object({
     parent: z.string().optional().describe("A module id, such as shop or shop/src"),
   }),
@@ -27,6 +28,12 @@ export const wikiListModules = defineTool({
         };
       },
     );
-    return { fields: { modules: [] }, parts };
+    const isWhole = target.moduleId === undefined || !target.moduleId.includes("/");
+    const services = (isWhole ? systemOf(context.catalog, target.moduleId) : []).map(({ id, ...links }) => ({
+      list: "services",
+      value: { module_id: id, ...links },
+      evidence: citeRepo(context.catalog, id),
+    }));
+    return { fields: { modules: [] }, parts: [...parts, ...services] };
   },
 });

@@ -21,6 +21,8 @@ import { rspec } from "./frameworks/naming/rspec.ts";
 import { templates } from "./frameworks/naming/templates.ts";
 import { thymeleaf } from "./frameworks/naming/thymeleaf.ts";
 import { twig } from "./frameworks/naming/twig.ts";
+import { springData } from "./frameworks/naming/spring-data.ts";
+import { stores } from "./frameworks/naming/stores.ts";
 import { vue } from "./frameworks/naming/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
@@ -28,6 +30,8 @@ export const CONVENTIONS: NamingUnit[] = [
   // One line for each unit.
   vue,
   autoImports,
+  springData,
+  stores,
   phpContainers,
   laravelAliases,
   laravelModels,

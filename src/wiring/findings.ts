@@ -136,6 +136,50 @@ export interface NamedUse {
   medium?: string;
 }
 
+/** A folder that is built and run on its own. */
+export interface Deployable {
+  kind: "deployable";
+  folder: string;
+  /** The host that others reach it under. */
+  name?: string;
+  /** It does not count inside another. */
+  isWeak?: boolean;
+}
+
+/** A name in a deployment that stands for another, or for an image. */
+export interface HostName {
+  kind: "host";
+  name: string;
+  means: string;
+  isImage?: boolean;
+}
+
+/** A host, or the variable or key that holds one. */
+export interface Destination {
+  host?: string;
+  setting?: string;
+}
+
+/** A service knows another's address. */
+export interface Address {
+  kind: "address";
+  to: Destination;
+  /** The name of the service that knows it, if not the one that holds the file; "" for none. */
+  owner?: string;
+  /** The setting that it is the value of. */
+  heldBy?: string;
+}
+
+/** Requests under a prefix are passed on. */
+export interface ProxyRule {
+  kind: "proxy";
+  to: Destination;
+  owner?: string;
+  prefix: string;
+  /** What takes the place of the prefix, if anything does. */
+  replacement?: string;
+}
+
 /** A method that generated code may have named after an operation. */
 export interface StubMethod {
   /** The names that its service may have, or ANY_SERVICE. None for an OpenAPI operation, which has only its id. */
@@ -179,7 +223,14 @@ export type Finding =
   | Request
   | Link
   | Entry
+  | Deployable
+  | HostName
+  | Address
+  | ProxyRule
   | NamedUse
   | StubCall
   | StubHandler
   | Api;
+
+/** The findings of clients. They change nothing about what is served, or about other repositories' clients. */
+export const ASKS = new Set<Finding["kind"]>(["request", "stubCall", "link"]);

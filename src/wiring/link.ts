@@ -5,6 +5,7 @@ import { createLinker } from "../languages/index.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import type { Finding } from "./findings.ts";
 import { Observer } from "./observer.ts";
+import { ADDRESS_SETTING, destinationOf } from "./toolkit/hosts.ts";
 
 export interface WiredLinks extends Links {
   findings: Finding[];
@@ -14,7 +15,7 @@ export interface WiredLinker {
   link(path: string, role: FileRole): WiredLinks;
 }
 
-const SERVES = new Set<Finding["kind"]>(["route", "mount", "folderMount", "same", "prefix", "globalPrefix"]);
+const SERVES = new Set<Finding["kind"]>(["route", "mount", "folderMount", "same", "prefix", "globalPrefix", "deployable", "host", "address", "proxy"]);
 
 /** The linker, with the frameworks as its observer. */
 export function createWiredLinker(workspace: Workspace): WiredLinker {
@@ -31,9 +32,19 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
         for (const edge of report.edges) edges.push(edge);
         findings = [...findings, ...distinct(report.findings, (finding) => JSON.stringify(finding))];
       });
-      return { ...links, findings: counting(findings, role) };
+      return { ...links, findings: counting([...findings, ...addressesRead(findings)], role) };
     },
   };
+}
+
+/** Whoever reads `CART_ADDR` knows the address of the service behind it. */
+function addressesRead(findings: readonly Finding[]): Finding[] {
+  const reads = findings.filter((finding) => finding.kind === "named");
+  return reads.flatMap(({ relation, thing, name, fallback }): Finding[] => {
+    if (relation !== "reads" || (thing !== "env" && thing !== "config") || !ADDRESS_SETTING.test(name)) return [];
+    const to = destinationOf(fallback);
+    return [{ kind: "address", to: { setting: name } }, ...(to ? [{ kind: "address" as const, to, heldBy: name }] : [])];
+  });
 }
 
 function counting(findings: Finding[], role: FileRole): Finding[] {

@@ -41,7 +41,7 @@ function linkAll(facts, files = [...facts.keys()]) {
 function marksOf(facts) {
   const links = Object.entries(linkAll(facts));
   const findings = links.flatMap(([file, { findings }]) => findings.map((one) => ({ ...one, file, role: role(file) })));
-  const { operations, edges } = joinFindings(findings);
+  const { operations, edges, ties } = joinFindings(findings);
   const definition = (file, key) => facts.get(file).definitions.find((one) => one.key === key);
   const nameOf = (file, key) =>
     definition(file, key)?.qualifiedName ??
@@ -58,6 +58,7 @@ function marksOf(facts) {
     const source = found.nameFrom ? ` from ${found.nameFrom.thing}:${found.nameFrom.name}` : "";
     add(file, line, found.relation, found.possible, `${found.thing}:${found.name}${source}`);
   }
+  for (const { file, from, to } of ties) add(`${file.split("/")[0]}/links`, 1, "reaches", false, `${from} ${to}`);
   const plain = createLinker(workspaceOf(facts), CONVENTIONS);
   for (const [file, { edges }] of links) {
     for (const { kind, line, possible, toPath, toKey } of edges.slice(plain.link(file).edges.length))

@@ -3,21 +3,26 @@ import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wi
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
+import { serviceOf } from "../services.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
-export function operationTarget({ qualifiedName, file }: GraphNode): string {
-  return isPerRepository(qualifiedName) ? `${repoNameOf(file.path)}#${qualifiedName}` : qualifiedName;
+export function operationTarget(catalog: Catalog, { qualifiedName, file }: GraphNode): string {
+  return isPerRepository(qualifiedName) ? `${serviceOf(catalog, file.path)}#${qualifiedName}` : qualifiedName;
 }
 
-/** Groups the nodes that stand for the same operation. */
-export function groupOperations(nodes: readonly GraphNode[]): GraphNode[][] {
-  const groups = new Map<string, GraphNode[]>();
-  for (const node of nodes) {
-    const repo = isPerRepository(node.qualifiedName) ? repoNameOf(node.file.path) : "";
-    const key = `${repo}#${identityOf(node.qualifiedName)}`;
-    groups.set(key, [...(groups.get(key) ?? []), node]);
-  }
-  return [...groups.values()];
+/**
+ * Groups the nodes that stand for the same operation. A route that several services have is each one's own, and a
+ * description that lies outside them goes with the route only where one service has it.
+ */
+export function groupOperations(catalog: Catalog, nodes: readonly GraphNode[]): GraphNode[][] {
+  const placeOf = ({ qualifiedName, file }: GraphNode) => (isPerRepository(qualifiedName) ? serviceOf(catalog, file.path) : "");
+  const namesakes = groupBy(nodes, (node) => `${repoNameOf(placeOf(node))}#${identityOf(node.qualifiedName)}`);
+  return [...namesakes.values()].flatMap((all) => {
+    const byService = groupBy(all, placeOf);
+    const hasRoutesOutside = all.some((node) => !placeOf(node).includes("/") && node.file.language !== null);
+    const services = [...byService.keys()].filter((place) => place.includes("/")).length + Number(hasRoutesOutside);
+    return services > 1 ? [...byService.values()] : [all];
+  });
 }
 
 const knownNames = new WeakMap<Catalog, Map<string, string[]>>();
@@ -46,6 +51,6 @@ export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
 export function copiesOf(catalog: Catalog, node: GraphNode): GraphNode[] {
   if (isThing(node)) return copiesOfThing(catalog, node);
   if (node.kind !== "operation") return [node];
-  const groups = groupOperations(operationsNamed(catalog, node.qualifiedName));
+  const groups = groupOperations(catalog, operationsNamed(catalog, node.qualifiedName));
   return groups.find((group) => group.some(({ id }) => id === node.id)) ?? [node];
 }

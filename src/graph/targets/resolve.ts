@@ -152,7 +152,7 @@ function asSymbolInPath(reading: Reading, written: string): Subject[] {
 function symbolSubjects(reading: Reading, found: readonly GraphNode[]): Subject[] {
   const nodes = withoutBorrowed(found, ({ file }) => file.role);
   const ranked = nodes.length > 1 ? byLikelihood(reading, nodes) : nodes;
-  const operations = groupOperations(ranked.filter(({ kind }) => kind === "operation")).flatMap(([node]) => node ?? []);
+  const operations = groupOperations(reading.catalog, ranked.filter(({ kind }) => kind === "operation")).flatMap(([node]) => node ?? []);
   return [...operations, ...ranked.filter(({ kind }) => kind !== "operation")].map((node) => ({
     kind: "symbol",
     node,
@@ -170,7 +170,7 @@ function spellOut({ catalog }: Reading, subjects: readonly Subject[]): string[] 
     if (lines) return `${path}:${lines.first}${lines.last > lines.first ? `-${lines.last}` : ""}`;
     if (subject.kind === "file") return path;
     const { node } = subject;
-    if (node.kind === "operation") return operationTarget(node);
+    if (node.kind === "operation") return operationTarget(catalog, node);
     if (isThing(node)) return targetOf(node);
     const isTied = names.indexOf(node.qualifiedName) !== names.lastIndexOf(node.qualifiedName);
     // A place means another definition when one line holds several.
@@ -178,6 +178,11 @@ function spellOut({ catalog }: Reading, subjects: readonly Subject[]): string[] 
       ? targetOf(node)
       : `${path}#${node.qualifiedName}`;
   });
+}
+
+/** How a framework calls the subject, if one does. */
+export function entryOf(subject: Subject): string | undefined {
+  return subject.kind === "symbol" ? subject.node.entry : undefined;
 }
 
 export function pathOfSubject(subject: Subject): string {

@@ -75,7 +75,7 @@ function operationsLike({ catalog }: Reading, typed: string): string[] {
   const wanted = typed.slice(-MAX_TYPED_CHARS).replace(/^\S+#/, "");
   const near = catalog
     .operations()
-    .map((node) => ({ target: operationTarget(node), slips: distance(wanted, node.qualifiedName) }))
+    .map((node) => ({ target: operationTarget(catalog, node), slips: distance(wanted, node.qualifiedName) }))
     .filter(({ slips }) => slips <= wanted.length / 2)
     .sort((a, b) => a.slips - b.slips || compareText(a.target, b.target));
   return [...new Set(near.map(({ target }) => target))].slice(0, MAX_SUGGESTIONS);

@@ -15,8 +15,10 @@ const INDEXER_SCHEMA = `
   CREATE TABLE linked_files (file_id INTEGER PRIMARY KEY, facts_key TEXT NOT NULL, lookups BLOB);
   CREATE INDEX linked_files_by_facts ON linked_files (facts_key);
   CREATE TABLE listings (key TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (key, path)) WITHOUT ROWID;
-  CREATE TABLE service_files (path TEXT PRIMARY KEY, findings TEXT NOT NULL);
-  CREATE TABLE service_rows (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE service_files (
+    path TEXT PRIMARY KEY, role TEXT NOT NULL, serves TEXT NOT NULL, asks TEXT NOT NULL, places TEXT NOT NULL,
+    joined TEXT NOT NULL
+  );
 `;
 
 /** Every layer's tables. One database holds them, so that one transaction publishes an update. */

@@ -2,11 +2,10 @@ import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Database, SqlValue } from "../../base/sqlite.ts";
 import { type FileRole, nodeId, repoNameOf } from "../../graph/model.ts";
-import type { Finding } from "../../wiring/findings.ts";
 import { createWiredLinker, type WiredLinker, type WiredLinks } from "../../wiring/link.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
-import { linkServices } from "./link-services.ts";
+import { type LinkedFindings, linkServices } from "./link-services.ts";
 import { thingRows } from "./thing-rows.ts";
 
 const ROWS_PER_FLUSH = 4096;
@@ -40,7 +39,7 @@ export function linkFiles(
     db.insertRows("INSERT OR IGNORE INTO unresolved", unresolved.splice(0));
   };
 
-  const services = new Map<string, Finding[]>();
+  const services = new Map<string, LinkedFindings>();
   let linker = createWiredLinker(facts);
   for (const [index, path] of paths.entries()) {
     progress("linking", index, paths.length);
@@ -74,8 +73,12 @@ export function linkFiles(
       db.insertRows("INSERT OR IGNORE INTO symbols", things.symbols);
       for (const edge of things.edges) edges.push(edge);
     }
-    const joined = links.findings.filter(({ kind }) => kind !== "named");
-    if (joined.length > 0) services.set(path, joined);
+    for (const { handler, how } of links.findings.filter((finding) => finding.kind === "entry")) {
+      const holder = rowOf(handler.path);
+      if (holder) db.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", nodeId(holder.id, handler.key), how, id);
+    }
+    const findings = links.findings.filter(({ kind }) => kind !== "named" && kind !== "entry");
+    if (findings.length > 0) services.set(path, { role, findings });
     // A name alone, in code that the project did not write, says too little to be shown.
     if (role !== "vendored" && role !== "generated") {
       for (const { from, name, line, member } of links.unresolved) {

@@ -1,106 +1,139 @@
-// Keeps the operations and edges that no single file settles. They are made anew from all findings, and compared.
-
-import type { Database, SqlValue } from "../../base/sqlite.ts";
-import { IN_LIST } from "../../base/sqlite.ts";
-import { fileIdOf, nodeId } from "../../graph/model.ts";
-import type { Finding, Handler } from "../../wiring/findings.ts";
-import { joinFindings } from "../../wiring/join/join.ts";
+// Keeps the operations and edges that no single file settles.
+//
+// The join sees findings without their places: each has its number in its file in place of a line. So an edit that only
+// moves code needs no join, and rewrites that file's rows from the stored result. A changed request joins its own
+// repository's requests again. Only a change in what is served joins everything, and then only rows that differ are written.
+import { groupBy } from "../../base/collections.ts";
+import { type Database, IN_LIST } from "../../base/sqlite.ts";
+import { nodeId, repoNameOf } from "../../graph/model.ts";
+import { ASKS, type Finding } from "../../wiring/findings.ts";
+import { type Joined, joinFindings } from "../../wiring/join/join.ts";
 import type { Placed } from "../../wiring/join/routes.ts";
 
-type Row = [node: number, ...rest: SqlValue[]];
+const NONE = "[]";
+const NOTHING_JOINED = JSON.stringify({ operations: [], edges: [], ties: [] });
 
-interface Rows {
-  symbols: Row[];
-  edges: Row[];
+/** A row of `service_files`. The last four are JSON. */
+interface ServiceFile {
+  path: string;
+  role: string;
+  serves: string;
+  asks: string;
+  places: string;
+  joined: string;
 }
 
-interface Span {
-  line: number;
-  first: number;
-  last: number;
+type Place = [from: number, line: number];
+/** The share of the join whose rows lie in one file. */
+type Share = Pick<Joined, "operations" | "edges" | "ties">;
+
+export interface LinkedFindings {
+  role: string;
+  findings: Finding[];
 }
 
-/** `found` has the findings of those `touched` files that have any. Returns the paths whose part of the graph changed. */
-export function linkServices(
-  db: Database,
-  touched: readonly string[],
-  found: ReadonlyMap<string, Finding[]>,
-  generation: number,
-): string[] {
-  const { changes } = db.run(`DELETE FROM service_files WHERE path ${IN_LIST}`, JSON.stringify(touched));
-  if (changes === 0 && found.size === 0) return [];
-  db.insertRows(
-    "INSERT INTO service_files",
-    [...found].map(([path, findings]) => [path, JSON.stringify(findings)]),
-  );
-  const findings = storedFindings(db);
-  // A handler's file is listed too, since the edge has to follow when the handler moves.
-  const holders = new Set(findings.flatMap((one) => ("handler" in one && one.handler?.path) || []));
-  db.insertRows(
-    "INSERT OR IGNORE INTO service_files",
-    [...holders].map((path) => [path, "[]"]),
-  );
-  const fileIds = JSON.stringify([...new Set(replaceRows(db, rowsOf(db, findings)).map(([node]) => fileIdOf(node)))]);
-  db.run(`UPDATE files SET generation = ? WHERE id ${IN_LIST}`, generation, fileIds);
-  return db.column<string>(`SELECT path FROM files WHERE id ${IN_LIST}`, fileIds);
+/** `found` has the findings of those `touched` files that have any. Returns the other paths whose part of the graph changed. */
+export function linkServices(db: Database, touched: readonly string[], found: ReadonlyMap<string, LinkedFindings>, generation: number): string[] {
+  const stored = db.all<ServiceFile>(`SELECT * FROM service_files WHERE path ${IN_LIST}`, JSON.stringify(touched));
+  const before = new Map(stored.map((file) => [file.path, file]));
+  const stale = new Map<string, string>();
+  const asking = new Set<string>();
+  let isServedAnew = false;
+  for (const path of new Set([...before.keys(), ...found.keys()])) {
+    const [old, now] = [before.get(path) ?? serviceFile(path), serviceFile(path, found.get(path))];
+    if (old.serves !== now.serves || (old.role !== now.role && now.serves !== NONE)) isServedAnew = true;
+    if (old.asks !== now.asks || (old.role !== now.role && now.asks !== NONE)) asking.add(repoNameOf(path));
+    db.run("REPLACE INTO service_files VALUES (?, ?, ?, ?, ?, ?)", path, now.role, now.serves, now.asks, now.places, old.joined);
+    stale.set(path, old.joined);
+  }
+  const changed = isServedAnew || asking.size > 0 ? join(db, isServedAnew ? undefined : asking) : [];
+  for (const [path, joined] of [...stale, ...changed]) writeRows(db, path, JSON.parse(joined));
+  if (stale.size > 0) db.run("DELETE FROM service_files WHERE serves = ?1 AND asks = ?1 AND joined = ?2", NONE, NOTHING_JOINED);
+  const paths = changed.map(([path]) => path);
+  db.run(`UPDATE files SET generation = ? WHERE path ${IN_LIST}`, generation, JSON.stringify(paths));
+  return paths;
 }
 
+/** All findings, at their places. */
 export function storedFindings(db: Database): Placed[] {
-  return db
-    .all<{ path: string; findings: string; role: Placed["role"] }>(
-      "SELECT path, findings, role FROM service_files LEFT JOIN files USING (path) ORDER BY path",
-    )
-    .flatMap(({ path, findings, role }) =>
-      (JSON.parse(findings) as Finding[]).map((one) => ({ ...one, file: path, role })),
+  return db.all<ServiceFile>("SELECT * FROM service_files ORDER BY path").flatMap((file) => {
+    const places: Record<"serves" | "asks", Place[]> = JSON.parse(file.places);
+    return (["serves", "asks"] as const).flatMap((list) =>
+      (JSON.parse(file[list]) as Finding[]).map((one, number) => {
+        const [from = 0, line = 0] = places[list][number] ?? [];
+        return { ...one, from, line, file: file.path, role: file.role };
+      }),
     );
-}
-
-function rowsOf(db: Database, findings: readonly Placed[]): Rows {
-  const files = db.all<{ path: string; id: number }>("SELECT path, id FROM service_files JOIN files USING (path)");
-  const fileIds = new Map(files.map(({ path, id }) => [path, id]));
-  const idOf = (path: string, key = 0) => nodeId(fileIds.get(path) ?? 0, key);
-  const joined = joinFindings(findings);
-  const handlerIds = joined.edges.flatMap(({ kind, source }) =>
-    kind === "handles" ? idOf(source.path, source.key) : [],
-  );
-  const spans = db.all<Span & { id: number }>(
-    `SELECT id, line, first_line AS first, last_line AS last FROM symbols WHERE id ${IN_LIST}`,
-    JSON.stringify(handlerIds),
-  );
-  const spanById = new Map(spans.map((span) => [span.id, span]));
-  const spanOf = (handler: Handler | undefined) => handler && spanById.get(idOf(handler.path, handler.key));
-
-  const symbols = joined.operations.map(({ file, key, name, line, handler }): Row => {
-    const span = handler?.path === file ? spanOf(handler) : undefined;
-    const { first, last } = span && span.first <= line && line <= span.last ? span : { first: line, last: line };
-    return [idOf(file, key), idOf(file), name, name, "operation", line, first, last, name, null, 1];
   });
-  const edges = joined.edges.flatMap(({ kind, source, target, line = spanOf(source)?.line, possible }): Row[] =>
-    line ? [[idOf(source.path, source.key), idOf(target.file, target.key), kind, line, Number(possible)]] : [],
-  );
-  return { symbols, edges: edges.sort((a, b) => Number(a[4]) - Number(b[4])) };
 }
 
-/** Returns the rows that came or went. */
-function replaceRows(db: Database, after: Rows): Row[] {
-  const [stored = '{"symbols":[],"edges":[]}'] = db.column<string>("SELECT json FROM service_rows");
-  const before: Rows = JSON.parse(stored);
-  const without = (rows: Row[], others: Row[]) => {
-    const known = new Set(others.map(String));
-    return rows.filter((row) => !known.has(String(row)));
+function serviceFile(path: string, { role, findings }: LinkedFindings = { role: "", findings: [] }): ServiceFile {
+  const [serves, asks] = [findings.filter(({ kind }) => !ASKS.has(kind)), findings.filter(({ kind }) => ASKS.has(kind))];
+  const numbered = (list: Finding[]) => JSON.stringify(list.map((one, line) => ({ ...one, from: undefined, line })));
+  const placesOf = (list: Finding[]) => list.map((one): Place => ["from" in one ? one.from : 0, "line" in one ? one.line : 0]);
+  const places = JSON.stringify({ serves: placesOf(serves), asks: placesOf(asks) });
+  return { path, role, serves: numbered(serves), asks: numbered(asks), places, joined: NOTHING_JOINED };
+}
+
+/** Stores each file's new share, of all repositories or of these. Returns the paths whose share changed, with the old one. */
+function join(db: Database, repositories: ReadonlySet<string> | undefined): [path: string, joined: string][] {
+  const isWanted = (path: string) => repositories?.has(repoNameOf(path)) ?? true;
+  const files = db.all<Omit<ServiceFile, "places">>("SELECT path, role, serves, asks, joined FROM service_files ORDER BY path");
+  const findings = files.flatMap(({ path, role, serves, asks }) =>
+    [serves, isWanted(path) ? asks : NONE].flatMap((list) => (JSON.parse(list) as Finding[]).map((one): Placed => ({ ...one, file: path, role }))),
+  );
+  const joined = joinFindings(findings);
+  if (!repositories) {
+    db.run("DELETE FROM deployables");
+    db.insertRows("INSERT INTO deployables", joined.services.map((folder) => [folder]));
+  }
+  const operations = groupBy(joined.operations, ({ file }) => file);
+  const edges = groupBy(joined.edges, ({ source }) => source.path);
+  const ties = groupBy(joined.ties, ({ file }) => file);
+  const old = new Map(files.map(({ path, joined }) => [path, joined]));
+  // A handler's file gets a row too, since its edge has to follow when the handler moves.
+  return [...new Set([...old.keys(), ...edges.keys()])].filter(isWanted).flatMap((path): [string, string][] => {
+    const share: Share = { operations: operations.get(path) ?? [], edges: edges.get(path) ?? [], ties: ties.get(path) ?? [] };
+    const [json, before = NOTHING_JOINED] = [JSON.stringify(share), old.get(path)];
+    if (json === before) return [];
+    db.run(
+      "INSERT INTO service_files VALUES (?1, '', ?2, ?2, '{}', ?3) ON CONFLICT DO UPDATE SET joined = ?3",
+      ...[path, NONE, json],
+    );
+    return [[path, before]];
+  });
+}
+
+/** Replaces the rows that `old` gave a file by those of its stored share. */
+function writeRows(db: Database, path: string, old: Share): void {
+  const idOf = (file: string, key = 0) => {
+    const [id] = db.column<number>("SELECT id FROM files WHERE path = ?", file);
+    return id === undefined ? undefined : nodeId(id, key);
   };
-  const [goneSymbols, goneEdges] = [without(before.symbols, after.symbols), without(before.edges, after.edges)];
-  for (const [id] of goneSymbols) db.run("DELETE FROM symbols WHERE id = ? AND kind = 'operation'", id);
-  for (const row of goneEdges)
-    db.run("DELETE FROM edges WHERE source = ? AND target = ? AND kind = ? AND line = ?", ...row.slice(0, 4));
-  // Also the rows that stay, since linking a file again has cleared its share of them.
-  db.insertRows("INSERT OR IGNORE INTO symbols", after.symbols);
-  db.insertRows("INSERT OR IGNORE INTO edges", after.edges);
-  db.run("REPLACE INTO service_rows VALUES (1, ?)", JSON.stringify(after));
-  return [
-    ...goneSymbols,
-    ...goneEdges,
-    ...without(after.symbols, before.symbols),
-    ...without(after.edges, before.edges),
-  ];
+  db.run("DELETE FROM service_ties WHERE path = ?", path);
+  const own = idOf(path);
+  const row = db.get<ServiceFile>("SELECT places, joined FROM service_files WHERE path = ?", path);
+  if (own === undefined || !row) return;
+  const { operations, edges, ties }: Share = JSON.parse(row.joined);
+  const places: Record<"serves" | "asks", Place[]> = JSON.parse(row.places);
+  const spanOf = (key: number) =>
+    db.get<{ line: number; first: number; last: number }>("SELECT line, first_line AS first, last_line AS last FROM symbols WHERE id = ?", own + key);
+
+  for (const { key } of old.operations) db.run("DELETE FROM symbols WHERE id = ? AND kind = 'operation'", own + key);
+  db.run("DELETE FROM edges WHERE source >= ?1 AND source < ?1 + ?2 AND kind IN ('handles', 'invokes')", own, nodeId(1));
+  const symbols = operations.map(({ key, name, line: number, handler }) => {
+    const [, line = 1] = places.serves[number] ?? [];
+    const span = handler?.path === path ? spanOf(handler.key) : undefined;
+    const { first, last } = span && span.first <= line && line <= span.last ? span : { first: line, last: line };
+    return [own + key, own, name, name, "operation", line, first, last, name, null, 1];
+  });
+  // Of an edge that is found twice on a line, the certain one stays.
+  const rows = edges.toSorted((a, b) => Number(a.possible) - Number(b.possible)).flatMap(({ kind, source, target, line: number, possible }) => {
+    const [from, line] = number === undefined ? [source.key, spanOf(source.key)?.line] : (places.asks[number] ?? [0]);
+    const to = idOf(target.file, target.key);
+    return line && to ? [[own + from, to, kind, line, Number(possible)]] : [];
+  });
+  db.insertRows("INSERT OR IGNORE INTO symbols", symbols);
+  db.insertRows("INSERT OR IGNORE INTO edges", rows);
+  db.insertRows("INSERT OR IGNORE INTO service_ties", ties.map(({ from, to }) => [path, from, to]));
 }

@@ -1,5 +1,5 @@
 // Reads Python's expressions straight into the builder. Operators need no precedence, since none is evaluated.
-import { type ExpressionId, Op, UNKNOWN } from "../code.ts";
+import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import { Cursor } from "./cursor.ts";
 import { Token, Tokens } from "./tokens.ts";
 import { applyType, classesIn, isTypeForm } from "./typing.ts";
@@ -337,6 +337,8 @@ export abstract class ExpressionReader extends Cursor {
       if (name === "cast" && this.at === open + 1) return this.type();
       if (this.kind(1) !== Token.equals) return this.expression();
       const keyword = this.word();
+      // A keyword of a class's constructor sets the field of that name.
+      if (/^([A-Z]|cls$)/.test(name)) builder.reference(builder.member(builder.instance(callee), keyword, Meaning.value), this.line());
       this.at += 2;
       return builder.named(keyword, name === "TypeVar" ? this.type() : this.expression());
     });

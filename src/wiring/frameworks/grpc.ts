@@ -1,11 +1,12 @@
-import { Op } from "../../languages/code.ts";
+import { Op, Use } from "../../languages/code.ts";
 import { defineFramework } from "../framework.ts";
 import { readApi } from "../toolkit/api-definitions.ts";
 import type { CodeFile } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
-import { holder } from "../toolkit/stub-origins.ts";
+import { holder, spelling } from "../toolkit/stub-origins.ts";
 import {
   addDescribed,
+  addHandlers,
   addHeirs,
   addImplementation,
   addRegistration,
@@ -43,9 +44,22 @@ export const grpc = defineFramework({
   handlers: { "addService|addProtoService": "entries" },
   file(file, found) {
     addHeirs(file, found, baseNaming);
+    if (file.source.language.name === "ruby") addSubclasses(file, found);
     if (file.source.language.name === "go") addConstructed(file, found);
   },
 });
+
+/** Ruby keeps no bases with a class, since any file may reopen it. */
+function addSubclasses(file: CodeFile, found: Found): void {
+  for (const base of file.used(Use.extends)) {
+    const services = base.name === "Service" ? holder(base.receiver?.name) : [];
+    if (services.length === 0) continue;
+    const [heir] = file.placeOf(base) ?? [];
+    const own = new Set(file.source.facts.definitions.filter(({ parent }) => parent === heir).map(({ key }) => key));
+    const methods = file.declarations.filter(({ symbol }) => own.has(symbol.key));
+    addHandlers(services, spelling(base), methods.map((method) => [method.name, method]), base, found);
+  }
+}
 
 /** Go's `func New() pb.CartServer { return &server{} }`, where nothing else says what `server` implements. */
 function addConstructed(file: CodeFile, found: Found): void {

@@ -8,6 +8,7 @@ import { Acquaintance, tellingWords } from "./acquaintance.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
 import type { Placed } from "./routes.ts";
+import type { Services } from "./services.ts";
 
 /** A route in code, or an operation of an OpenAPI file under its base path. */
 export interface Endpoint {
@@ -16,6 +17,8 @@ export interface Endpoint {
   key: number;
   /** The repository that serves it. */
   repository: string;
+  /** The folder of its deployable, or its repository. Undefined for an OpenAPI file, which may lie anywhere. */
+  service?: string;
   /** As the graph has it. */
   name: string;
   isDescribed?: boolean;
@@ -51,10 +54,13 @@ export class Endpoints {
   private readonly byPath: Map<string, Endpoint[]>;
   private readonly spellings: Map<string, Endpoint[]>;
   private readonly matches = new Map<Request, Match[]>();
+  /** The requests whose service is known: those that fit one of its routes, and those that do not. */
+  private readonly aimed = new Set<Request>();
+  private readonly astray = new Set<Request>();
   /** By the repository that makes the requests. */
   private readonly acquaintances = new Map<string, Acquaintance>();
 
-  constructor(endpoints: readonly Endpoint[], requests: readonly Placed<Request>[]) {
+  constructor(endpoints: readonly Endpoint[], requests: readonly Placed<Request>[], private readonly services: Services) {
     const described = endpoints.filter(({ isDescribed }) => isDescribed);
     const describedPaths = new Set(described.map(pathIdentity));
     const shared = described.length > 0 ? endpoints.filter((one) => describedPaths.has(pathIdentity(one))) : [];
@@ -73,18 +79,18 @@ export class Endpoints {
       .flatMap((one) =>
         (this.byPath.get(pathIdentity(one)) ?? []).filter(
           (other) =>
-            other.method === one.method ||
-            (other.isDescribed !== one.isDescribed && [one.method, other.method].includes(ANY_METHOD)),
+            (one.isDescribed || other.isDescribed || one.service === other.service) &&
+            (other.method === one.method ||
+              (other.isDescribed !== one.isDescribed && [one.method, other.method].includes(ANY_METHOD))),
         ),
       );
     if (twins.length === 0) return [...endpoints];
     return distinct([...endpoints, ...twins], ({ file, name }) => `${repositoryOf(file)} ${nameIdentity(name)}`);
   }
 
-  private learn(request: Placed<Request>): void {
-    const address = addressOf(request.url);
+  private fitting(request: Placed<Request>, address: Address): Match[] {
     const openEnded = address.segments.flatMap((segment) => this.openEnded.get(segment.toLowerCase()) ?? []);
-    const fitting = [...this.closed.endingLike(address), ...openEnded]
+    return [...this.closed.endingLike(address), ...openEnded]
       .filter(({ method }) => method === ANY_METHOD || method === (request.method ?? method))
       .flatMap((endpoint) => {
         const match = matchOf(address, endpoint);
@@ -101,6 +107,22 @@ export class Endpoints {
           endpoint.repository === repositoryOf(request.file) ||
           isNamedBy(address.host, endpoint),
       );
+  }
+
+  private learn(request: Placed<Request>): void {
+    const address = addressOf(request.url);
+    const destinations = this.services.destinationsOf(request);
+    for (const { service, url, isNamed } of destinations) {
+      const isThere = ({ endpoint, fit }: Match) =>
+        (endpoint.service ?? this.services.of(endpoint.file)) === service && fit >= (isNamed ? Fit.unknownPrefix : Fit.whole);
+      const there = this.fitting(request, { ...addressOf(url), host: "" }).filter(isThere);
+      if (there.length === 0) continue;
+      this.matches.set(request, there);
+      this.aimed.add(request);
+      return;
+    }
+    if (destinations[0]?.isNamed && destinations[0].service.includes("/")) this.astray.add(request);
+    const fitting = this.fitting(request, address);
     this.matches.set(request, fitting);
 
     const [resource] = tellingWords(address.segments);
@@ -126,12 +148,17 @@ export class Endpoints {
     return plausible.filter((match) => isClose(match) && !isOwn(match) && match.words === found[0]?.words);
   }
 
+  private serviceBehind(described: Endpoint): string | undefined {
+    return this.byPath.get(pathIdentity(described))?.find(({ service }) => service)?.service;
+  }
+
   /** `request` is one of those given at the start. */
   reachedBy(request: Placed<Request>): { reached: Endpoint[]; possible: boolean } {
     const fitting = this.matches.get(request) ?? [];
     if (fitting.length === 0) return { reached: [], possible: false };
     const address = addressOf(request.url);
-    const mayBeChance = (endpoint: Endpoint) => isCoincidence(request, address, endpoint, this.acquaintanceOf(request));
+    const isAimed = this.aimed.has(request);
+    const mayBeChance = (endpoint: Endpoint) => !isAimed && isCoincidence(request, address, endpoint, this.acquaintanceOf(request));
 
     let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
     found = best(found, ({ endpoint, fit }) => Number(fit !== Fit.longerRequest && !mayBeChance(endpoint)));
@@ -140,22 +167,16 @@ export class Endpoints {
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
     const rivals = distinct([...found, ...this.closerRivals(request, found, plausible)], ({ endpoint }) =>
-      identityOf(endpoint),
+      `${endpoint.service ?? this.serviceBehind(endpoint)} ${identityOf(endpoint)}`,
     );
     const [first] = rivals;
     // Many services have a page at their root.
-    const isVague =
-      first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
+    const isVague = first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
+    const isDoubtful =
+      first && (isVague || this.astray.has(request) || isForeign(address, first.endpoint) || first.fit === Fit.longerRequest || mayBeChance(first.endpoint));
     return {
       reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
-      possible: Boolean(
-        request.possible ||
-          (first && isForeign(address, first.endpoint)) ||
-          isVague ||
-          rivals.length > 1 ||
-          first?.fit === Fit.longerRequest ||
-          (first && mayBeChance(first.endpoint)),
-      ),
+      possible: Boolean(request.possible || rivals.length > 1 || (isDoubtful && !isAimed)),
     };
   }
 }

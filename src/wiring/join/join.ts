@@ -6,12 +6,13 @@
 //   app.ts     app.use("/carts", router)    a mount of that router under "/carts"
 //   page.ts    fetch(`/carts/${id}`)        a request for "/carts/{}"
 //
-// While a file is linked, the frameworks note such findings (`../findings.ts`). The join then takes three steps:
+// While a file is linked, the frameworks note such findings (`../findings.ts`). The join then takes four steps:
 //
-// 1. `routes.ts` follows the mounts, and gives each route its whole path. That is the operation `GET /carts/{id}`.
+// 1. `services.ts` finds the deployables, and the names that lead to each.
+// 2. `routes.ts` follows the mounts, and gives each route its whole path. That is the operation `GET /carts/{id}`.
 //    The operations of Protobuf, Thrift and OpenAPI files exist already, as definitions.
-// 2. Each handler gets a `handles` edge to its operation.
-// 3. Each client gets an `invokes` edge: a request to the route whose path fits best (`endpoints.ts`), a call of a
+// 3. Each handler gets a `handles` edge to its operation.
+// 4. Each client gets an `invokes` edge: a request to the route whose path fits best (`endpoints.ts`), a call of a
 //    generated stub to the operation that it is named after (`stub-methods.ts`), a link to the route of that name.
 //    Where several fit equally well, each edge is only `possible`.
 //
@@ -25,6 +26,7 @@ import { identityOf as nameIdentity, PROCEDURE } from "../operation-names.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
+import { Services } from "./services.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
 /** An operation that only code declares. */
@@ -47,7 +49,17 @@ export interface ServiceEdge {
   possible: boolean;
 }
 
-export function joinFindings(findings: readonly Placed[]): { operations: RouteOperation[]; edges: ServiceEdge[] } {
+export interface Joined {
+  operations: RouteOperation[];
+  edges: ServiceEdge[];
+  /** The folders of the deployables below a repository's top. */
+  services: string[];
+  /** `file` says that one service knows the address of another. */
+  ties: { file: string; from: string; to: string }[];
+}
+
+export function joinFindings(findings: readonly Placed[]): Joined {
+  const services = new Services(findings);
   const routes = wholeRoutes(findings).map((route) => {
     const { method, segments, isProcedure } = route;
     const name = isProcedure ? [method, ...segments].join(".") : `${method} /${segments.join("/")}`;
@@ -56,7 +68,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
       routeName: route.name,
       name,
       key: hash32(`operation ${name}`),
-      repository: repositoryOf(route.file),
+      repository: repositoryOf(route.file), service: services.of(route.file),
     };
   });
   const apis = findings.filter((finding) => finding.kind === "api");
@@ -69,6 +81,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
   const endpoints = new Endpoints(
     [...distinct(addressed, ({ file, key }) => `${file}#${key}`), ...described],
     findings.filter((finding) => finding.kind === "request"),
+    services,
   );
   const declared = new DeclaredOperations(apis);
   const describedByPlace = groupBy(described, ({ file, key }) => `${file}#${key}`);
@@ -84,7 +97,7 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
 
   const edges: ServiceEdge[] = [];
   const add = (edge: Omit<ServiceEdge, "target">, targets: readonly Target[]) => {
-    for (const target of targets) edges.push({ ...edge, target });
+    for (const { file, key } of targets) edges.push({ ...edge, target: { file, key } });
   };
   for (const route of routes) {
     if (route.handler) add({ kind: "handles", source: route.handler, possible: false }, endpoints.twinsOf([route]));
@@ -119,7 +132,12 @@ export function joinFindings(findings: readonly Placed[]): { operations: RouteOp
       add({ ...call, possible }, endpoints.twinsOf(reached).filter(isAsked));
     }
   }
-  return { operations: routes, edges };
+  const ties = findings.flatMap((finding) => {
+    const [from, to] = ((finding.kind === "address" || finding.kind === "proxy") && services.tiedBy(finding)) || [];
+    return from && to ? { file: finding.file, from, to } : [];
+  });
+  const operations = routes.map(({ file, key, name, line, handler }) => ({ file, key, name, line, handler }));
+  return { operations, edges, services: [...services.folders], ties };
 }
 
 /** A name may start with a namespace that its route does not spell, as "blog:post" and "auth.login" do. */
@@ -128,7 +146,9 @@ function linked({ name, method, file }: Placed<Link>, routesByName: ReadonlyMap<
   const named = [name, own].map((one) => routesByName.get(`${repositoryOf(file)} ${one}`)).find(Boolean) ?? [];
   const asked = named.filter((route) => !method || route.method === method || route.method === ANY_METHOD);
   const inside = best(asked, (route) => Number(route.file.split(/[/.]/).includes(namespace ?? "")));
-  return best(inside, (route) => nearness(route.file, file));
+  // Rails gives one name to all methods of a path.
+  const shown = best(inside, (route) => Number(route.method === (method ?? "GET")));
+  return best(shown, (route) => nearness(route.file, file));
 }
 
 /** An OpenAPI file is served by its own repository, unless another one has more of its routes, and over half. */

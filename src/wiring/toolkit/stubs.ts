@@ -63,9 +63,7 @@ export function addHandlers(
   found: Found,
 ): void {
   if (where.frame || holdsStubs(where.resolver, where.file)) return;
-  for (const [bound, { symbol }] of methods) {
-    // Ruby binds a method with a mark in front.
-    const method = bound.replace(/^\W/, "");
+  for (const [method, { symbol }] of methods) {
     const handler = handlerOf(symbol);
     if (handler && !holdsStubs(where.resolver, symbol.file))
       found.add({ kind: "stubHandler", services, method, origin: withImports(origin, where.file), handler });

@@ -1,0 +1,26 @@
+// The deployables of each repository. What lies in none belongs to the repository itself.
+import { foldersAbove } from "../languages/linking/project.ts";
+import type { Catalog } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
+import { repoNameOf } from "./model.ts";
+
+const known = new WeakMap<Catalog, Set<string>>();
+
+export function deployablesOf(catalog: Catalog): Set<string> {
+  const all = () => connectionOf(catalog).column<string>("SELECT folder FROM deployables ORDER BY folder");
+  const folders = known.get(catalog) ?? new Set(all().filter((folder) => catalog.isVisible(folder)));
+  known.set(catalog, folders);
+  return folders;
+}
+
+export function serviceOf(catalog: Catalog, path: string): string {
+  const folders = deployablesOf(catalog);
+  return foldersAbove(path).find((folder) => folders.has(folder)) ?? repoNameOf(path);
+}
+
+/** The services that hold another's address or pass requests on to it, each with the file that says so. */
+export function serviceTies(catalog: Catalog): [path: string, from: string, to: string][] {
+  return connectionOf(catalog)
+    .tuples<[string, string, string]>("path, caller, callee", "service_ties")
+    .filter((ends) => ends.every((end) => catalog.isVisible(end)));
+}

@@ -1,0 +1,63 @@
+// Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
+import { groupBy } from "../base/collections.ts";
+import type { EdgeKind } from "../languages/facts.ts";
+import { IN_PROCESS } from "../wiring/findings.ts";
+import type { Catalog } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
+import { fileDependencies, serviceCalls } from "./dependencies.ts";
+import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
+import { deployablesOf, serviceOf } from "./services.ts";
+import { copiesOfThing } from "./thing-copies.ts";
+
+export interface ServiceLinks {
+  id: string;
+  calls: string[];
+  notifies: string[];
+  stores: string[];
+}
+
+/** Empty where there is only one. */
+export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
+  const parts = repo ? [repo, ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))] : catalog.repos.map(({ name }) => name);
+  if (parts.length < 2) return [];
+  const partOf = ({ path }: IndexedFile) => (repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path));
+  /** Code that lies in no service runs in those that use it. */
+  const runnersOf = (file: IndexedFile) => {
+    const users = partOf(file) === repo ? fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own") : [];
+    const runners = users.map(([user]) => partOf(user)).filter((part) => part !== repo);
+    return runners.length > 0 ? runners : [partOf(file)];
+  };
+  const lists = new Map(parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]));
+  const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
+    for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
+  };
+
+  for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partOf(server));
+  for (const { file, qualifiedName } of thingsWith(catalog, "table", ["writes", "declares"])) add("stores", file, qualifiedName.replace(/^table:/, ""));
+  const isShared = ({ signature }: GraphNode) => signature !== IN_PROCESS;
+  const subscribers = groupBy(thingsWith(catalog, "topic", ["subscribes"]).filter(isShared), ({ name }) => name);
+  for (const topic of thingsWith(catalog, "topic", ["publishes"]).filter(isShared)) {
+    const copies = new Set(copiesOfThing(catalog, topic).map(({ id }) => id));
+    for (const { id, file } of subscribers.get(topic.name) ?? [])
+      if (copies.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
+  }
+
+  const sorted = (names: Set<string>) => [...names].sort(compareText);
+  const all = [...lists].map(([id, { calls, notifies, stores }]) => ({ id, calls: sorted(calls), notifies: sorted(notifies), stores: sorted(stores) }));
+  const isLinked = ({ id, calls, notifies }: ServiceLinks) =>
+    calls.length + notifies.length > 0 || all.some((other) => other.calls.includes(id) || other.notifies.includes(id));
+  const services = all.filter((part) => (repo && part.id !== repo) || isLinked(part));
+  return services.length > 1 ? services : [];
+}
+
+/** The nodes of one kind of thing that the project's own files certainly have such an edge to. */
+function thingsWith(catalog: Catalog, thing: string, kinds: EdgeKind[]): GraphNode[] {
+  const ids = connectionOf(catalog).values<NodeId>(
+    "id",
+    `symbols WHERE name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE AND NOT parent AND EXISTS
+       (SELECT 1 FROM edges WHERE target = symbols.id AND NOT possible AND edges.kind IN (SELECT value FROM json_each(?2)))`,
+    `${thing}:`,
+    JSON.stringify(kinds),
+  );
+  return [...catalog.nodes(ids).values()].filter(({ file }) => file.role === "own");
+}

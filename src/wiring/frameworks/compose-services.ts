@@ -1,0 +1,38 @@
+// The services of a compose file: the folders that they are built from, their names, and the addresses they are given.
+import path from "node:path";
+import { objectOf } from "../../base/json-values.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
+import { defineFramework } from "../framework.ts";
+import { addSetting, mappingsIn, serviceFolderOf, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import { imageName } from "../toolkit/hosts.ts";
+
+export const composeServices = defineFramework({
+  appliesTo: { files: /\/(docker-)?(compose|stack)([.-][^/]*)?\.ya?ml$/ },
+  async text(file, found) {
+    const [{ services } = {}] = await mappingsIn(file.text);
+    for (const [name, service] of Object.entries(objectOf(services))) {
+      const folder = builtFrom(objectOf(service).build, file.path);
+      const [image] = textsAt(service, "image");
+      if (folder) found.add({ kind: "deployable", folder, name });
+      else if (image && !objectOf(service).build) found.add({ kind: "host", name, means: imageName(image), isImage: true });
+      const networks = Object.values(objectOf(objectOf(service).networks));
+      for (const other of [...textsAt(service, "container_name"), ...textsAt(service, "hostname"), ...textsAt(networks, "aliases")])
+        if (other !== name) found.add({ kind: "host", name: other, means: name });
+      for (const entry of valuesAt(service, "environment")) {
+        const pairs = typeof entry === "string" ? [entry.split(/=(.*)/s)] : Object.entries(objectOf(entry));
+        for (const [variable = "", value] of pairs) addSetting(variable, value, name, found);
+      }
+    }
+  },
+});
+
+/** Where the context is the whole repository, the place of the Dockerfile tells more. */
+function builtFrom(build: unknown, file: string): string | undefined {
+  const [context = "."] = typeof build === "string" ? [build] : textsAt(build, "context");
+  const [dockerfile = "Dockerfile"] = textsAt(build, "dockerfile");
+  if (!build || /[$:]/.test(context + dockerfile)) return undefined;
+  const root = path.posix.join(path.posix.dirname(file), context).replace(/\/$/, "");
+  const near = serviceFolderOf(path.posix.join(root, dockerfile));
+  const folder = near.startsWith(`${root}/`) && !/\/(docker|deploy\w*)\//.test(near.slice(root.length)) ? near : root;
+  return repositoryOf(folder) === repositoryOf(file) ? folder : undefined;
+}

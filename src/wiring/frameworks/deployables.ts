@@ -1,0 +1,32 @@
+// The folders that are deployed: those with a Dockerfile or a platform's file, and packages that start a server.
+import { manifestListing } from "../../languages/keys.ts";
+import { foldersAbove } from "../../languages/linking/project.ts";
+import { defineFramework } from "../framework.ts";
+import { serviceFolderOf } from "../toolkit/deployment.ts";
+import type { Found } from "../toolkit/found.ts";
+import type { Term } from "../toolkit/term.ts";
+import { textOf } from "../toolkit/text.ts";
+
+function addPackageOf({ file, resolver }: Term, found: Found): void {
+  const folder = foldersAbove(file.path).find((above) => resolver.project.listed(manifestListing(above)).length > 0);
+  if (folder) found.add({ kind: "deployable", folder, isWeak: true });
+}
+
+const madeBy = (type: RegExp) => (call: Term, found: Found) => (call.receiver ?? call.callee).isA(type) && addPackageOf(call, found);
+
+export const deployables = defineFramework({
+  appliesTo: { files: /^(?!.*\/\.(devcontainer|github|ci)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/, everywhere: true },
+  text: ({ path }, found) => found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true }),
+  annotations: { SpringBootApplication: (annotation, _, found) => addPackageOf(annotation, found) },
+  calls: {
+    listen: madeBy(/^(express|fastify|koa|@nestjs|(node:)?https?)\b/),
+    "ListenAndServe(TLS)?|Serve": madeBy(/^net\/http|grpc/),
+    "Create(Slim|Application|Default)?Builder": madeBy(/(WebApplication|Host)$/),
+    "FastAPI|Flask|get_[aw]sgi_application": madeBy(/^(fastapi|flask|django)\b/),
+    // Aspire.
+    AddProject(call, found) {
+      const [project] = call.typeArguments;
+      if (project) found.add({ kind: "host", name: textOf(call.args[0]), means: project.name });
+    },
+  },
+});

@@ -1,0 +1,22 @@
+import { defineFramework } from "../framework.ts";
+import { serviceFolderOf } from "../toolkit/deployment.ts";
+import { destinationOf } from "../toolkit/hosts.ts";
+
+/** A block's text up to the next block, which is where its own directives stand. */
+const LOCATION = /\blocation\s+(?:[=^~*]+\s*)?\^?(\/[\w/.-]*)[^{]*\{((?:(?!\blocation\s)[\s\S])*)/g;
+
+export const nginx = defineFramework({
+  appliesTo: { files: /\.conf(\.(template|tmpl))?$/ },
+  text({ path, text }, found) {
+    const plain = text.replace(/#.*/g, "");
+    const upstreams = new Map([...plain.matchAll(/\bupstream\s+(\S+)\s*\{[^}]*?\bserver\s+([^\s;]+)/g)].map(([, name, server]) => [name, server]));
+    for (const [, prefix = "/", body = ""] of plain.matchAll(LOCATION)) {
+      const [, authority, rest] = /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(body) ?? [];
+      const to = destinationOf(upstreams.get(authority) ?? authority);
+      if (!to) continue;
+      const rewritten = /\brewrite\s+\S+\s+(\/[^\s;$]*)\$\d/.exec(body)?.[1];
+      found.add({ kind: "proxy", to, prefix, replacement: rewritten ?? rest });
+      found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true });
+    }
+  },
+});

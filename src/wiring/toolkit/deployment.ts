@@ -1,0 +1,45 @@
+// What the readers of deployment files share.
+import path from "node:path";
+import { objectOf } from "../../base/json-values.ts";
+import type { Found } from "./found.ts";
+import { destinationIn } from "./hosts.ts";
+
+/** Such a setting says who may call a service, and not whom it calls. */
+const INCOMING = /cors|origin|redirect|callback|public|allowed|external/i;
+/** Folders that hold a part of a service, and are not named after it. */
+const PART = /\/(src|docker|\.docker|deploy|deployment|build|conf|config|conf\.d|etc|templates)$/;
+
+export type TextFound = Omit<Found, "edge">;
+
+/** The documents that are mappings. None of a file that is no YAML, as a Helm template is not. */
+export async function mappingsIn(text: string): Promise<Record<string, unknown>[]> {
+  const { readYaml } = await import("../../base/yaml.ts");
+  try {
+    return readYaml(text, { json: true }).map(objectOf);
+  } catch {
+    return [];
+  }
+}
+
+/** What stands under a path of keys. Lists on the way are gone through. */
+export function valuesAt(value: unknown, ...keys: string[]): unknown[] {
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, ...keys));
+  const [key, ...rest] = keys;
+  if (key === undefined) return value === undefined || value === null ? [] : [value];
+  return valuesAt(objectOf(value)[key], ...rest);
+}
+
+export const textsAt = (value: unknown, ...keys: string[]): string[] => valuesAt(value, ...keys).filter((one) => typeof one === "string");
+
+/** The folder of the service that a Dockerfile or a proxy's configuration belongs to. */
+export function serviceFolderOf(file: string): string {
+  let folder = path.posix.dirname(file);
+  while (PART.test(folder)) folder = path.posix.dirname(folder);
+  return folder;
+}
+
+/** `owner` is the name of the service that is given the setting, if it is not the file's own. */
+export function addSetting(name: string, value: unknown, owner: string | undefined, found: TextFound): void {
+  const to = INCOMING.test(name.replace(/^\w+_PUBLIC_/, "")) ? undefined : destinationIn(name, value);
+  if (to) found.add({ kind: "address", to, owner, heldBy: name });
+}
