@@ -265,7 +265,15 @@ export class Catalog {
     return rows.flatMap((row) => {
       const file = this.#files.get(fileIdOf(row.id));
       if (row.parent === NO_PARENT) row.name = shortNameOf(row.kind as Thing, row.qualifiedName);
-      return file ? { ...row, file, doc: row.doc || undefined, entry: row.entry?.replaceAll(",", ", "), exported: row.exported === 1 } : [];
+      return file
+        ? {
+            ...row,
+            file,
+            doc: row.doc || undefined,
+            entry: row.entry?.replaceAll(",", ", "),
+            exported: row.exported === 1,
+          }
+        : [];
     });
   }
 

@@ -29,7 +29,9 @@ const ONWARD_FEEDS = FEEDING_KINDS.filter((kind) => kind !== "declares");
 export function changeOf(reading: Reading, subject: Subject): Change {
   if (subject.kind === "file" && subject.lines) {
     const { file, lines } = subject;
-    const inside = reading.catalog.symbolsIn(file).filter(({ firstLine, lastLine }) => firstLine <= lines.last && lastLine >= lines.first);
+    const inside = reading.catalog
+      .symbolsIn(file)
+      .filter(({ firstLine, lastLine }) => firstLine <= lines.last && lastLine >= lines.first);
     return { nodes: [fileNode(file), ...inside], files: [] };
   }
   if (subject.kind !== "symbol") return { nodes: [], files: filesOfSubject(reading, subject) };

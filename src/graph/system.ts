@@ -18,22 +18,29 @@ export interface ServiceLinks {
 
 /** Empty where there is only one. */
 export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
-  const parts = repo ? [repo, ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))] : catalog.repos.map(({ name }) => name);
+  const parts = repo
+    ? [repo, ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))]
+    : catalog.repos.map(({ name }) => name);
   if (parts.length < 2) return [];
-  const partOf = ({ path }: IndexedFile) => (repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path));
+  const partOf = ({ path }: IndexedFile) =>
+    repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path);
   /** Code that lies in no service runs in those that use it. */
   const runnersOf = (file: IndexedFile) => {
-    const users = partOf(file) === repo ? fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own") : [];
+    const users =
+      partOf(file) === repo ? fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own") : [];
     const runners = users.map(([user]) => partOf(user)).filter((part) => part !== repo);
     return runners.length > 0 ? runners : [partOf(file)];
   };
-  const lists = new Map(parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]));
+  const lists = new Map(
+    parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
+  );
   const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
     for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
   };
 
   for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partOf(server));
-  for (const { file, qualifiedName } of thingsWith(catalog, "table", ["writes", "declares"])) add("stores", file, qualifiedName.replace(/^table:/, ""));
+  for (const { file, qualifiedName } of thingsWith(catalog, "table", ["writes", "declares"]))
+    add("stores", file, qualifiedName.replace(/^table:/, ""));
   const isShared = ({ signature }: GraphNode) => signature !== IN_PROCESS;
   const subscribers = groupBy(thingsWith(catalog, "topic", ["subscribes"]).filter(isShared), ({ name }) => name);
   for (const topic of thingsWith(catalog, "topic", ["publishes"]).filter(isShared)) {
@@ -43,7 +50,12 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);
-  const all = [...lists].map(([id, { calls, notifies, stores }]) => ({ id, calls: sorted(calls), notifies: sorted(notifies), stores: sorted(stores) }));
+  const all = [...lists].map(([id, { calls, notifies, stores }]) => ({
+    id,
+    calls: sorted(calls),
+    notifies: sorted(notifies),
+    stores: sorted(stores),
+  }));
   const isLinked = ({ id, calls, notifies }: ServiceLinks) =>
     calls.length + notifies.length > 0 || all.some((other) => other.calls.includes(id) || other.notifies.includes(id));
   const services = all.filter((part) => (repo && part.id !== repo) || isLinked(part));

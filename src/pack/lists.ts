@@ -1,10 +1,10 @@
-import { entryOf, type Subject } from "../graph/targets/resolve.ts";
 import { chunks } from "../base/collections.ts";
 import { compareText, type GraphNode, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
+import { entryOf, type Subject } from "../graph/targets/resolve.ts";
 import type { Mention } from "../search/mentions/mentions.ts";
 import type { Quoter } from "./code.ts";
 import { beginnings, type Call, type Item } from "./plan.ts";

@@ -107,7 +107,11 @@ function entry({ catalog }: Reading, node: GraphNode, wholeDoc: boolean): Part {
   const { qualifiedName: symbol, kind, signature, file } = node;
   const doc = wholeDoc ? node.doc : node.doc?.split(/(?<=[.。])\s/, 1)[0];
   const at = placeOf(file.path, node.line, node.lastLine);
-  return { list: "symbols", value: { symbol, kind, at, signature, doc, entry: wholeDoc ? node.entry : undefined }, evidence: [citeFile(catalog, file)] };
+  return {
+    list: "symbols",
+    value: { symbol, kind, at, signature, doc, entry: wholeDoc ? node.entry : undefined },
+    evidence: [citeFile(catalog, file)],
+  };
 }
 
 function excerpt(reading: Reading, file: IndexedFile, lines: Lines, around?: GraphNode): Part {

@@ -54,7 +54,13 @@ export const graphImpact = defineTool({
     }
     const subject = resolveInGraph(context, target);
     if (isChoice(subject)) return unknownDraft(context, target, subject, narrowing, EMPTY);
-    const draft = await impactDraft(context, changeOf(context, subject), [await soughtFor(context, subject)], depth, narrowing);
+    const draft = await impactDraft(
+      context,
+      changeOf(context, subject),
+      [await soughtFor(context, subject)],
+      depth,
+      narrowing,
+    );
     return { ...draft, fields: { entry: entryOf(subject), ...draft.fields } };
   },
 });

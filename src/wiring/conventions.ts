@@ -18,11 +18,11 @@ import { railsMacros } from "./frameworks/naming/rails-macros.ts";
 import { railsModels } from "./frameworks/naming/rails-models.ts";
 import { railsViews } from "./frameworks/naming/rails-views.ts";
 import { rspec } from "./frameworks/naming/rspec.ts";
+import { springData } from "./frameworks/naming/spring-data.ts";
+import { stores } from "./frameworks/naming/stores.ts";
 import { templates } from "./frameworks/naming/templates.ts";
 import { thymeleaf } from "./frameworks/naming/thymeleaf.ts";
 import { twig } from "./frameworks/naming/twig.ts";
-import { springData } from "./frameworks/naming/spring-data.ts";
-import { stores } from "./frameworks/naming/stores.ts";
 import { vue } from "./frameworks/naming/vue.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 

@@ -1,6 +1,6 @@
 import { distinct } from "../base/collections.ts";
 import type { FileRole } from "../base/file-roles.ts";
-import type { Links, Workspace } from "../languages/facts.ts";
+import type { LinkedEdge, Links, Workspace } from "../languages/facts.ts";
 import { createLinker } from "../languages/index.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import type { Finding } from "./findings.ts";
@@ -15,7 +15,18 @@ export interface WiredLinker {
   link(path: string, role: FileRole): WiredLinks;
 }
 
-const SERVES = new Set<Finding["kind"]>(["route", "mount", "folderMount", "same", "prefix", "globalPrefix", "deployable", "host", "address", "proxy"]);
+const SERVES = new Set<Finding["kind"]>([
+  "route",
+  "mount",
+  "folderMount",
+  "same",
+  "prefix",
+  "globalPrefix",
+  "deployable",
+  "host",
+  "address",
+  "proxy",
+]);
 
 /** The linker, with the frameworks as its observer. */
 export function createWiredLinker(workspace: Workspace): WiredLinker {
@@ -32,9 +43,30 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
         for (const edge of report.edges) edges.push(edge);
         findings = [...findings, ...distinct(report.findings, (finding) => JSON.stringify(finding))];
       });
-      return { ...links, findings: counting([...findings, ...addressesRead(findings)], role) };
+      return {
+        ...links,
+        edges: withoutRegistrations(links.edges, findings, path, workspace),
+        findings: counting([...findings, ...addressesRead(findings)], role),
+      };
     },
   };
+}
+
+/** A change inside a route's nameless handler affects that route, and not the code around it. */
+function withoutRegistrations(
+  edges: LinkedEdge[],
+  findings: Finding[],
+  path: string,
+  workspace: Workspace,
+): LinkedEdge[] {
+  const handlers = new Set(
+    findings.flatMap((one) => (one.kind === "route" && one.handler?.path === path ? one.handler.key : [])),
+  );
+  if (handlers.size === 0) return edges;
+  const inline = new Set(
+    workspace.facts(path)?.definitions.flatMap(({ key, name }) => (handlers.has(key) && name.includes(" ") ? key : [])),
+  );
+  return edges.filter(({ kind, toPath, toKey }) => kind !== "references" || toPath !== path || !inline.has(toKey));
 }
 
 /** Whoever reads `CART_ADDR` knows the address of the service behind it. */
@@ -43,7 +75,10 @@ function addressesRead(findings: readonly Finding[]): Finding[] {
   return reads.flatMap(({ relation, thing, name, fallback }): Finding[] => {
     if (relation !== "reads" || (thing !== "env" && thing !== "config") || !ADDRESS_SETTING.test(name)) return [];
     const to = destinationOf(fallback);
-    return [{ kind: "address", to: { setting: name } }, ...(to ? [{ kind: "address" as const, to, heldBy: name }] : [])];
+    return [
+      { kind: "address", to: { setting: name } },
+      ...(to ? [{ kind: "address" as const, to, heldBy: name }] : []),
+    ];
   });
 }
 

@@ -61,7 +61,8 @@ function marksOf(facts) {
   for (const { file, from, to } of ties) add(`${file.split("/")[0]}/links`, 1, "reaches", false, `${from} ${to}`);
   const plain = createLinker(workspaceOf(facts), CONVENTIONS);
   for (const [file, { edges }] of links) {
-    for (const { kind, line, possible, toPath, toKey } of edges.slice(plain.link(file).edges.length))
+    const own = new Set(plain.link(file).edges.map((edge) => JSON.stringify(edge)));
+    for (const { kind, line, possible, toPath, toKey } of edges.filter((edge) => !own.has(JSON.stringify(edge))))
       add(file, line, kind, possible, nameOf(toPath, toKey));
   }
   return [...new Set(marks)].sort();

@@ -3,11 +3,14 @@ import { indexedInProcess } from "./support.ts";
 
 const server = (body = "") => `const app = require("express")();\napp.get("/health", () => {});\n${body}`;
 const FILES = {
-  "shop/compose.yaml": "services:\n  front: { build: ./web }\n  basket: { build: ./cart }\n  mail: { build: ./mailer }\n",
+  "shop/compose.yaml":
+    "services:\n  front: { build: ./web }\n  basket: { build: ./cart }\n  mail: { build: ./mailer }\n",
   "shop/web/app.js": server('function probe() { fetch("http://basket:80/health"); }\n'),
-  "shop/cart/app.js": server('import { Kafka } from "kafkajs";\nnew Kafka().producer().send({ topic: "orders" });\n'),
+  "shop/cart/app.js": server(
+    'import { Kafka } from "kafkajs";\nnew Kafka().producer().send({ topic: "orders", messages });\n',
+  ),
   "shop/mailer/app.js": 'import { Kafka } from "kafkajs";\nnew Kafka().consumer().subscribe({ topic: "orders" });\n',
-  "shop/cart/Line.java": '@Entity @Table(name = "lines") class Line { @Id Long id; }\n',
+  "shop/cart/Line.java": 'import jakarta.persistence.*;\n@Entity @Table(name = "lines") class Line { @Id Long id; }\n',
   "till/pay.py": 'import requests\nrequests.get("http://shop/carts/open/all")\n',
   "shop/cart/routes.js": 'const app = require("express")();\napp.get("/carts/open/all", () => {});\n',
   "dock/Crates.java": "interface Crates extends JpaRepository<Crate, Integer> {}\nclass Crate { void weigh() {} }\n",
@@ -17,8 +20,10 @@ const FILES = {
   @Scheduled(fixedRate = 1000)
   void sweep() { unload(); }
 }\n`,
-  "dock/guest.py": "class Guest(BaseModel):\n    is_vip: bool = False\n\ndef make():\n    return Guest(\n        is_vip=True)\n",
-  "dock/bell.js": 'const app = require("express")();\n(async () => {\n  app.get("/ping", () => {});\n  ring();\n})();\n',
+  "dock/guest.py":
+    "class Guest(BaseModel):\n    is_vip: bool = False\n\ndef make():\n    return Guest(\n        is_vip=True)\n",
+  "dock/bell.js":
+    'const app = require("express")();\n(async () => {\n  app.get("/ping", () => {});\n  ring();\n})();\n',
 };
 let ask;
 beforeAll(async () => {
@@ -38,7 +43,10 @@ test("a repository's services say whom they call, who hears them, and what they 
 
 test("without a parent, the same stands between repositories", async () => {
   const { services, modules } = await ask("wiki_list_modules", {});
-  expect(services.map(({ module_id, calls }) => [module_id, calls])).toEqual([["shop", []], ["till", ["shop"]]]);
+  expect(services.map(({ module_id, calls }) => [module_id, calls])).toEqual([
+    ["shop", []],
+    ["till", ["shop"]],
+  ]);
   expect(modules.find(({ module_id }) => module_id === "till").depends_on).toEqual(["shop"]);
 });
 

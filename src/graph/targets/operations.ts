@@ -15,7 +15,8 @@ export function operationTarget(catalog: Catalog, { qualifiedName, file }: Graph
  * description that lies outside them goes with the route only where one service has it.
  */
 export function groupOperations(catalog: Catalog, nodes: readonly GraphNode[]): GraphNode[][] {
-  const placeOf = ({ qualifiedName, file }: GraphNode) => (isPerRepository(qualifiedName) ? serviceOf(catalog, file.path) : "");
+  const placeOf = ({ qualifiedName, file }: GraphNode) =>
+    isPerRepository(qualifiedName) ? serviceOf(catalog, file.path) : "";
   const namesakes = groupBy(nodes, (node) => `${repoNameOf(placeOf(node))}#${identityOf(node.qualifiedName)}`);
   return [...namesakes.values()].flatMap((all) => {
     const byService = groupBy(all, placeOf);

@@ -152,7 +152,10 @@ function asSymbolInPath(reading: Reading, written: string): Subject[] {
 function symbolSubjects(reading: Reading, found: readonly GraphNode[]): Subject[] {
   const nodes = withoutBorrowed(found, ({ file }) => file.role);
   const ranked = nodes.length > 1 ? byLikelihood(reading, nodes) : nodes;
-  const operations = groupOperations(reading.catalog, ranked.filter(({ kind }) => kind === "operation")).flatMap(([node]) => node ?? []);
+  const operations = groupOperations(
+    reading.catalog,
+    ranked.filter(({ kind }) => kind === "operation"),
+  ).flatMap(([node]) => node ?? []);
   return [...operations, ...ranked.filter(({ kind }) => kind !== "operation")].map((node) => ({
     kind: "symbol",
     node,

@@ -33,7 +33,12 @@ export interface LinkedFindings {
 }
 
 /** `found` has the findings of those `touched` files that have any. Returns the other paths whose part of the graph changed. */
-export function linkServices(db: Database, touched: readonly string[], found: ReadonlyMap<string, LinkedFindings>, generation: number): string[] {
+export function linkServices(
+  db: Database,
+  touched: readonly string[],
+  found: ReadonlyMap<string, LinkedFindings>,
+  generation: number,
+): string[] {
   const stored = db.all<ServiceFile>(`SELECT * FROM service_files WHERE path ${IN_LIST}`, JSON.stringify(touched));
   const before = new Map(stored.map((file) => [file.path, file]));
   const stale = new Map<string, string>();
@@ -43,12 +48,21 @@ export function linkServices(db: Database, touched: readonly string[], found: Re
     const [old, now] = [before.get(path) ?? serviceFile(path), serviceFile(path, found.get(path))];
     if (old.serves !== now.serves || (old.role !== now.role && now.serves !== NONE)) isServedAnew = true;
     if (old.asks !== now.asks || (old.role !== now.role && now.asks !== NONE)) asking.add(repoNameOf(path));
-    db.run("REPLACE INTO service_files VALUES (?, ?, ?, ?, ?, ?)", path, now.role, now.serves, now.asks, now.places, old.joined);
+    db.run(
+      "REPLACE INTO service_files VALUES (?, ?, ?, ?, ?, ?)",
+      path,
+      now.role,
+      now.serves,
+      now.asks,
+      now.places,
+      old.joined,
+    );
     stale.set(path, old.joined);
   }
   const changed = isServedAnew || asking.size > 0 ? join(db, isServedAnew ? undefined : asking) : [];
   for (const [path, joined] of [...stale, ...changed]) writeRows(db, path, JSON.parse(joined));
-  if (stale.size > 0) db.run("DELETE FROM service_files WHERE serves = ?1 AND asks = ?1 AND joined = ?2", NONE, NOTHING_JOINED);
+  if (stale.size > 0)
+    db.run("DELETE FROM service_files WHERE serves = ?1 AND asks = ?1 AND joined = ?2", NONE, NOTHING_JOINED);
   const paths = changed.map(([path]) => path);
   db.run(`UPDATE files SET generation = ? WHERE path ${IN_LIST}`, generation, JSON.stringify(paths));
   return paths;
@@ -68,9 +82,13 @@ export function storedFindings(db: Database): Placed[] {
 }
 
 function serviceFile(path: string, { role, findings }: LinkedFindings = { role: "", findings: [] }): ServiceFile {
-  const [serves, asks] = [findings.filter(({ kind }) => !ASKS.has(kind)), findings.filter(({ kind }) => ASKS.has(kind))];
+  const [serves, asks] = [
+    findings.filter(({ kind }) => !ASKS.has(kind)),
+    findings.filter(({ kind }) => ASKS.has(kind)),
+  ];
   const numbered = (list: Finding[]) => JSON.stringify(list.map((one, line) => ({ ...one, from: undefined, line })));
-  const placesOf = (list: Finding[]) => list.map((one): Place => ["from" in one ? one.from : 0, "line" in one ? one.line : 0]);
+  const placesOf = (list: Finding[]) =>
+    list.map((one): Place => ["from" in one ? one.from : 0, "line" in one ? one.line : 0]);
   const places = JSON.stringify({ serves: placesOf(serves), asks: placesOf(asks) });
   return { path, role, serves: numbered(serves), asks: numbered(asks), places, joined: NOTHING_JOINED };
 }
@@ -78,14 +96,21 @@ function serviceFile(path: string, { role, findings }: LinkedFindings = { role: 
 /** Stores each file's new share, of all repositories or of these. Returns the paths whose share changed, with the old one. */
 function join(db: Database, repositories: ReadonlySet<string> | undefined): [path: string, joined: string][] {
   const isWanted = (path: string) => repositories?.has(repoNameOf(path)) ?? true;
-  const files = db.all<Omit<ServiceFile, "places">>("SELECT path, role, serves, asks, joined FROM service_files ORDER BY path");
+  const files = db.all<Omit<ServiceFile, "places">>(
+    "SELECT path, role, serves, asks, joined FROM service_files ORDER BY path",
+  );
   const findings = files.flatMap(({ path, role, serves, asks }) =>
-    [serves, isWanted(path) ? asks : NONE].flatMap((list) => (JSON.parse(list) as Finding[]).map((one): Placed => ({ ...one, file: path, role }))),
+    [serves, isWanted(path) ? asks : NONE].flatMap((list) =>
+      (JSON.parse(list) as Finding[]).map((one): Placed => ({ ...one, file: path, role })),
+    ),
   );
   const joined = joinFindings(findings);
   if (!repositories) {
     db.run("DELETE FROM deployables");
-    db.insertRows("INSERT INTO deployables", joined.services.map((folder) => [folder]));
+    db.insertRows(
+      "INSERT INTO deployables",
+      joined.services.map((folder) => [folder]),
+    );
   }
   const operations = groupBy(joined.operations, ({ file }) => file);
   const edges = groupBy(joined.edges, ({ source }) => source.path);
@@ -93,7 +118,11 @@ function join(db: Database, repositories: ReadonlySet<string> | undefined): [pat
   const old = new Map(files.map(({ path, joined }) => [path, joined]));
   // A handler's file gets a row too, since its edge has to follow when the handler moves.
   return [...new Set([...old.keys(), ...edges.keys()])].filter(isWanted).flatMap((path): [string, string][] => {
-    const share: Share = { operations: operations.get(path) ?? [], edges: edges.get(path) ?? [], ties: ties.get(path) ?? [] };
+    const share: Share = {
+      operations: operations.get(path) ?? [],
+      edges: edges.get(path) ?? [],
+      ties: ties.get(path) ?? [],
+    };
     const [json, before = NOTHING_JOINED] = [JSON.stringify(share), old.get(path)];
     if (json === before) return [];
     db.run(
@@ -117,10 +146,17 @@ function writeRows(db: Database, path: string, old: Share): void {
   const { operations, edges, ties }: Share = JSON.parse(row.joined);
   const places: Record<"serves" | "asks", Place[]> = JSON.parse(row.places);
   const spanOf = (key: number) =>
-    db.get<{ line: number; first: number; last: number }>("SELECT line, first_line AS first, last_line AS last FROM symbols WHERE id = ?", own + key);
+    db.get<{ line: number; first: number; last: number }>(
+      "SELECT line, first_line AS first, last_line AS last FROM symbols WHERE id = ?",
+      own + key,
+    );
 
   for (const { key } of old.operations) db.run("DELETE FROM symbols WHERE id = ? AND kind = 'operation'", own + key);
-  db.run("DELETE FROM edges WHERE source >= ?1 AND source < ?1 + ?2 AND kind IN ('handles', 'invokes')", own, nodeId(1));
+  db.run(
+    "DELETE FROM edges WHERE source >= ?1 AND source < ?1 + ?2 AND kind IN ('handles', 'invokes')",
+    own,
+    nodeId(1),
+  );
   const symbols = operations.map(({ key, name, line: number, handler }) => {
     const [, line = 1] = places.serves[number] ?? [];
     const span = handler?.path === path ? spanOf(handler.key) : undefined;
@@ -128,12 +164,17 @@ function writeRows(db: Database, path: string, old: Share): void {
     return [own + key, own, name, name, "operation", line, first, last, name, null, 1];
   });
   // Of an edge that is found twice on a line, the certain one stays.
-  const rows = edges.toSorted((a, b) => Number(a.possible) - Number(b.possible)).flatMap(({ kind, source, target, line: number, possible }) => {
-    const [from, line] = number === undefined ? [source.key, spanOf(source.key)?.line] : (places.asks[number] ?? [0]);
-    const to = idOf(target.file, target.key);
-    return line && to ? [[own + from, to, kind, line, Number(possible)]] : [];
-  });
+  const rows = edges
+    .toSorted((a, b) => Number(a.possible) - Number(b.possible))
+    .flatMap(({ kind, source, target, line: number, possible }) => {
+      const [from, line] = number === undefined ? [source.key, spanOf(source.key)?.line] : (places.asks[number] ?? [0]);
+      const to = idOf(target.file, target.key);
+      return line && to ? [[own + from, to, kind, line, Number(possible)]] : [];
+    });
   db.insertRows("INSERT OR IGNORE INTO symbols", symbols);
   db.insertRows("INSERT OR IGNORE INTO edges", rows);
-  db.insertRows("INSERT OR IGNORE INTO service_ties", ties.map(({ from, to }) => [path, from, to]));
+  db.insertRows(
+    "INSERT OR IGNORE INTO service_ties",
+    ties.map(({ from, to }) => [path, from, to]),
+  );
 }

@@ -338,7 +338,8 @@ export abstract class ExpressionReader extends Cursor {
       if (this.kind(1) !== Token.equals) return this.expression();
       const keyword = this.word();
       // A keyword of a class's constructor sets the field of that name.
-      if (/^([A-Z]|cls$)/.test(name)) builder.reference(builder.member(builder.instance(callee), keyword, Meaning.value), this.line());
+      if (/^([A-Z]|cls$)/.test(name))
+        builder.reference(builder.member(builder.instance(callee), keyword, Meaning.value), this.line());
       this.at += 2;
       return builder.named(keyword, name === "TypeVar" ? this.type() : this.expression());
     });

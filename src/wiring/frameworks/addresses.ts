@@ -5,7 +5,8 @@ import { destinationOf } from "../toolkit/hosts.ts";
 import { textOf } from "../toolkit/text.ts";
 
 const INNER_URL = /^(https?|wss?|grpcs?|lb|dns|https\+http):\/\/+[a-z][\w-]*(\.[\w.-]*(svc|local|internal))?([:/]|$)/;
-const CONFIGURATION = /\/((application|bootstrap)(-\w+)?\.(ya?ml|properties)|appsettings(\.\w+)?\.json|(config|settings)(\/\w+)?\.(ya?ml|json))$|\.sh$/;
+const CONFIGURATION =
+  /\/((application|bootstrap)(-\w+)?\.(ya?ml|properties)|appsettings(\.\w+)?\.json|(config|settings)(\/\w+)?\.(ya?ml|json))$|\.sh$/;
 const DEEPEST_KEY = 8;
 
 export const addresses = defineFramework({
@@ -15,7 +16,8 @@ export const addresses = defineFramework({
     if (path.endsWith(".sh")) {
       for (const [url] of text.replace(/^\s*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);
     } else if (path.endsWith(".properties")) {
-      for (const [, key = "", value] of text.matchAll(/^([\w.[\]-]+) *[=:] *(.*)/gm)) addValues(key, value, found, path);
+      for (const [, key = "", value] of text.matchAll(/^([\w.[\]-]+) *[=:] *(.*)/gm))
+        addValues(key, value, found, path);
     } else for (const document of await mappingsIn(text)) addValues("", document, found, path);
   },
 });

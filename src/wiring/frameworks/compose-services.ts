@@ -14,9 +14,14 @@ export const composeServices = defineFramework({
       const folder = builtFrom(objectOf(service).build, file.path);
       const [image] = textsAt(service, "image");
       if (folder) found.add({ kind: "deployable", folder, name });
-      else if (image && !objectOf(service).build) found.add({ kind: "host", name, means: imageName(image), isImage: true });
+      else if (image && !objectOf(service).build)
+        found.add({ kind: "host", name, means: imageName(image), isImage: true });
       const networks = Object.values(objectOf(objectOf(service).networks));
-      for (const other of [...textsAt(service, "container_name"), ...textsAt(service, "hostname"), ...textsAt(networks, "aliases")])
+      for (const other of [
+        ...textsAt(service, "container_name"),
+        ...textsAt(service, "hostname"),
+        ...textsAt(networks, "aliases"),
+      ])
         if (other !== name) found.add({ kind: "host", name: other, means: name });
       for (const entry of valuesAt(service, "environment")) {
         const pairs = typeof entry === "string" ? [entry.split(/=(.*)/s)] : Object.entries(objectOf(entry));

@@ -12,10 +12,15 @@ function addPackageOf({ file, resolver }: Term, found: Found): void {
   if (folder) found.add({ kind: "deployable", folder, isWeak: true });
 }
 
-const madeBy = (type: RegExp) => (call: Term, found: Found) => (call.receiver ?? call.callee).isA(type) && addPackageOf(call, found);
+const madeBy = (type: RegExp) => (call: Term, found: Found) =>
+  (call.receiver ?? call.callee).isA(type) && addPackageOf(call, found);
 
 export const deployables = defineFramework({
-  appliesTo: { files: /^(?!.*\/\.(devcontainer|github|ci)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/, everywhere: true },
+  appliesTo: {
+    files:
+      /^(?!.*\/\.(devcontainer|github|ci)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
+    everywhere: true,
+  },
   text: ({ path }, found) => found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true }),
   annotations: { SpringBootApplication: (annotation, _, found) => addPackageOf(annotation, found) },
   calls: {

@@ -10,7 +10,16 @@ export const envoy = defineFramework({
     for (const route of valuesAt(managers, "route_config", "virtual_hosts", "routes")) {
       const [name] = textsAt(route, "route", "cluster");
       const cluster = valuesAt(resources, "clusters").find((one) => textsAt(one, "name")[0] === name);
-      const [address] = textsAt(cluster, "load_assignment", "endpoints", "lb_endpoints", "endpoint", "address", "socket_address", "address");
+      const [address] = textsAt(
+        cluster,
+        "load_assignment",
+        "endpoints",
+        "lb_endpoints",
+        "endpoint",
+        "address",
+        "socket_address",
+        "address",
+      );
       const [prefix] = [...textsAt(route, "match", "prefix"), ...textsAt(route, "match", "path")];
       const to = destinationOf(address);
       if (!to || !prefix) continue;

@@ -57,7 +57,13 @@ function addSubclasses(file: CodeFile, found: Found): void {
     const [heir] = file.placeOf(base) ?? [];
     const own = new Set(file.source.facts.definitions.filter(({ parent }) => parent === heir).map(({ key }) => key));
     const methods = file.declarations.filter(({ symbol }) => own.has(symbol.key));
-    addHandlers(services, spelling(base), methods.map((method) => [method.name, method]), base, found);
+    addHandlers(
+      services,
+      spelling(base),
+      methods.map((method) => [method.name, method]),
+      base,
+      found,
+    );
   }
 }
 

@@ -5,10 +5,19 @@ import { addSetting, mappingsIn, type TextFound, textsAt, valuesAt } from "../to
 import { imageName } from "../toolkit/hosts.ts";
 
 const KINDS = /^kind: *(Service|Deployment|StatefulSet|DaemonSet|ConfigMap|Ingress|HTTPRoute)\b/m;
-const LABELS = ["app", "app.kubernetes.io/name", "app.kubernetes.io/component", "name", "service", "component", "io.kompose.service"];
+const LABELS = [
+  "app",
+  "app.kubernetes.io/name",
+  "app.kubernetes.io/component",
+  "name",
+  "service",
+  "component",
+  "io.kompose.service",
+];
 
 /** A label's value names a workload, but is no host. */
-const labelsIn = (labels: unknown) => LABELS.flatMap((label) => textsAt(labels, label)).map((value) => `label ${value}`);
+const labelsIn = (labels: unknown) =>
+  LABELS.flatMap((label) => textsAt(labels, label)).map((value) => `label ${value}`);
 
 export const kubernetesServices = defineFramework({
   appliesTo: { files: /\.ya?ml$/ },
@@ -16,10 +25,12 @@ export const kubernetesServices = defineFramework({
     for (const resource of KINDS.test(text) ? await mappingsIn(text) : []) {
       const [name = ""] = textsAt(resource, "metadata", "name");
       const { kind, spec, data } = resource;
-      if (kind === "Service") for (const means of labelsIn(objectOf(spec).selector)) found.add({ kind: "host", name, means });
+      if (kind === "Service")
+        for (const means of labelsIn(objectOf(spec).selector)) found.add({ kind: "host", name, means });
       else if (kind === "Ingress") addIngress(resource, found);
       else if (kind === "HTTPRoute") addGatewayRoute(spec, found);
-      else if (kind === "ConfigMap") for (const [key, value] of Object.entries(objectOf(data))) addSetting(key, value, "", found);
+      else if (kind === "ConfigMap")
+        for (const [key, value] of Object.entries(objectOf(data))) addSetting(key, value, "", found);
       else addWorkload(name, objectOf(spec).template, found);
     }
   },
@@ -29,8 +40,10 @@ function addWorkload(name: string, pod: unknown, found: TextFound): void {
   const [image] = textsAt(pod, "spec", "containers", "image");
   if (!image) return;
   found.add({ kind: "host", name, means: imageName(image), isImage: true });
-  for (const label of labelsIn(valuesAt(pod, "metadata", "labels"))) found.add({ kind: "host", name: label, means: name });
-  for (const variable of valuesAt(pod, "spec", "containers", "env").map(objectOf)) addSetting(String(variable.name), variable.value, name, found);
+  for (const label of labelsIn(valuesAt(pod, "metadata", "labels")))
+    found.add({ kind: "host", name: label, means: name });
+  for (const variable of valuesAt(pod, "spec", "containers", "env").map(objectOf))
+    addSetting(String(variable.name), variable.value, name, found);
 }
 
 function addIngress(ingress: unknown, found: TextFound): void {
@@ -38,7 +51,13 @@ function addIngress(ingress: unknown, found: TextFound): void {
   for (const rule of valuesAt(ingress, "spec", "rules", "http", "paths")) {
     const [host] = [...textsAt(rule, "backend", "service", "name"), ...textsAt(rule, "backend", "serviceName")];
     const [path = "/"] = textsAt(rule, "path");
-    found.add({ kind: "proxy", owner: "", to: { host }, prefix: path.replace(/\/?\??[(*].*/, "") || "/", replacement: rewrite?.replace(/\$\d/, "") });
+    found.add({
+      kind: "proxy",
+      owner: "",
+      to: { host },
+      prefix: path.replace(/\/?\??[(*].*/, "") || "/",
+      replacement: rewrite?.replace(/\$\d/, ""),
+    });
   }
 }
 
@@ -46,6 +65,7 @@ function addGatewayRoute(spec: unknown, found: TextFound): void {
   for (const rule of valuesAt(spec, "rules")) {
     const [host] = textsAt(rule, "backendRefs", "name");
     const [replacement] = textsAt(rule, "filters", "urlRewrite", "path", "replacePrefixMatch");
-    for (const prefix of textsAt(rule, "matches", "path", "value")) found.add({ kind: "proxy", owner: "", to: { host }, prefix, replacement });
+    for (const prefix of textsAt(rule, "matches", "path", "value"))
+      found.add({ kind: "proxy", owner: "", to: { host }, prefix, replacement });
   }
 }

@@ -11,8 +11,12 @@ export const namedArguments = defineFramework({
       const names = call.parts.flatMap(({ expression }) => (expression[0] === Op.named ? expression[1] : []));
       if (names.length === 0) return;
       const isCopy = call.name.startsWith("copy");
-      const made = ((isCopy ? call.receiver : call)?.values ?? []).filter((value) => "symbol" in value && (isCopy || value.symbol.name === call.name));
-      for (const field of made.flatMap((value) => names.flatMap((name) => call.resolver.ownMember(value, name, Meaning.value) ?? [])))
+      const made = ((isCopy ? call.receiver : call)?.values ?? []).filter(
+        (value) => "symbol" in value && (isCopy || value.symbol.name === call.name),
+      );
+      for (const field of made.flatMap((value) =>
+        names.flatMap((name) => call.resolver.ownMember(value, name, Meaning.value) ?? []),
+      ))
         if (field.kind === "symbol" && isVariable(field.symbol)) found.edge("references", field.symbol);
     },
   },

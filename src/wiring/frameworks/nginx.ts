@@ -9,9 +9,15 @@ export const nginx = defineFramework({
   appliesTo: { files: /\.conf(\.(template|tmpl))?$/ },
   text({ path, text }, found) {
     const plain = text.replace(/#.*/g, "");
-    const upstreams = new Map([...plain.matchAll(/\bupstream\s+(\S+)\s*\{[^}]*?\bserver\s+([^\s;]+)/g)].map(([, name, server]) => [name, server]));
+    const upstreams = new Map(
+      [...plain.matchAll(/\bupstream\s+(\S+)\s*\{[^}]*?\bserver\s+([^\s;]+)/g)].map(([, name, server]) => [
+        name,
+        server,
+      ]),
+    );
     for (const [, prefix = "/", body = ""] of plain.matchAll(LOCATION)) {
-      const [, authority, rest] = /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(body) ?? [];
+      const [, authority, rest] =
+        /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(body) ?? [];
       const to = destinationOf(upstreams.get(authority) ?? authority);
       if (!to) continue;
       const rewritten = /\brewrite\s+\S+\s+(\/[^\s;$]*)\$\d/.exec(body)?.[1];

@@ -18,12 +18,24 @@ export const springGateway = defineFramework({
   async text({ text }, found) {
     for (const route of text.includes("predicates") ? (await mappingsIn(text)).flatMap((one) => routesIn(one)) : []) {
       const to = destinationOf(objectOf(route).uri);
-      const given = (list: string, name: string) => textsAt(route, list).find((one) => one.startsWith(`${name}=`))?.slice(name.length + 1);
+      const given = (list: string, name: string) =>
+        textsAt(route, list)
+          .find((one) => one.startsWith(`${name}=`))
+          ?.slice(name.length + 1);
       for (const pattern of (to && given("predicates", "Path")?.split(",")) ?? []) {
         const prefix = pattern.trim().replace(/\/?[*{].*/, "") || "/";
-        const kept = prefix.split("/").slice(1 + Number(given("filters", "StripPrefix") ?? 0)).join("/");
+        const kept = prefix
+          .split("/")
+          .slice(1 + Number(given("filters", "StripPrefix") ?? 0))
+          .join("/");
         const rewritten = given("filters", "RewritePath")?.replace(/.*, */, "").replace(/\$.*/, "");
-        if (to) found.add({ kind: "proxy", to, prefix, replacement: rewritten ?? `${given("filters", "PrefixPath") ?? ""}/${kept}` });
+        if (to)
+          found.add({
+            kind: "proxy",
+            to,
+            prefix,
+            replacement: rewritten ?? `${given("filters", "PrefixPath") ?? ""}/${kept}`,
+          });
       }
     }
   },

@@ -60,7 +60,11 @@ export class Endpoints {
   /** By the repository that makes the requests. */
   private readonly acquaintances = new Map<string, Acquaintance>();
 
-  constructor(endpoints: readonly Endpoint[], requests: readonly Placed<Request>[], private readonly services: Services) {
+  constructor(
+    endpoints: readonly Endpoint[],
+    requests: readonly Placed<Request>[],
+    private readonly services: Services,
+  ) {
     const described = endpoints.filter(({ isDescribed }) => isDescribed);
     const describedPaths = new Set(described.map(pathIdentity));
     const shared = described.length > 0 ? endpoints.filter((one) => describedPaths.has(pathIdentity(one))) : [];
@@ -90,23 +94,25 @@ export class Endpoints {
 
   private fitting(request: Placed<Request>, address: Address): Match[] {
     const openEnded = address.segments.flatMap((segment) => this.openEnded.get(segment.toLowerCase()) ?? []);
-    return [...this.closed.endingLike(address), ...openEnded]
-      .filter(({ method }) => method === ANY_METHOD || method === (request.method ?? method))
-      .flatMap((endpoint) => {
-        const match = matchOf(address, endpoint);
-        return match ? [{ endpoint, ...match }] : [];
-      })
-      // A path without a word says too little to cross to another repository.
-      .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file))
-      // A mount such as `/v1/` fits every vendor's API.
-      .filter(({ endpoint }) => !isOpenEnded(endpoint) || !isForeign(address, endpoint))
-      .filter(
-        ({ endpoint }) =>
-          !isOpenEnded(endpoint) ||
-          tellingWords(endpoint.segments).length > 0 ||
-          endpoint.repository === repositoryOf(request.file) ||
-          isNamedBy(address.host, endpoint),
-      );
+    return (
+      [...this.closed.endingLike(address), ...openEnded]
+        .filter(({ method }) => method === ANY_METHOD || method === (request.method ?? method))
+        .flatMap((endpoint) => {
+          const match = matchOf(address, endpoint);
+          return match ? [{ endpoint, ...match }] : [];
+        })
+        // A path without a word says too little to cross to another repository.
+        .filter(({ endpoint, words }) => words > 0 || endpoint.repository === repositoryOf(request.file))
+        // A mount such as `/v1/` fits every vendor's API.
+        .filter(({ endpoint }) => !isOpenEnded(endpoint) || !isForeign(address, endpoint))
+        .filter(
+          ({ endpoint }) =>
+            !isOpenEnded(endpoint) ||
+            tellingWords(endpoint.segments).length > 0 ||
+            endpoint.repository === repositoryOf(request.file) ||
+            isNamedBy(address.host, endpoint),
+        )
+    );
   }
 
   private learn(request: Placed<Request>): void {
@@ -114,7 +120,8 @@ export class Endpoints {
     const destinations = this.services.destinationsOf(request);
     for (const { service, url, isNamed } of destinations) {
       const isThere = ({ endpoint, fit }: Match) =>
-        (endpoint.service ?? this.services.of(endpoint.file)) === service && fit >= (isNamed ? Fit.unknownPrefix : Fit.whole);
+        (endpoint.service ?? this.services.of(endpoint.file)) === service &&
+        fit >= (isNamed ? Fit.unknownPrefix : Fit.whole);
       const there = this.fitting(request, { ...addressOf(url), host: "" }).filter(isThere);
       if (there.length === 0) continue;
       this.matches.set(request, there);
@@ -158,7 +165,8 @@ export class Endpoints {
     if (fitting.length === 0) return { reached: [], possible: false };
     const address = addressOf(request.url);
     const isAimed = this.aimed.has(request);
-    const mayBeChance = (endpoint: Endpoint) => !isAimed && isCoincidence(request, address, endpoint, this.acquaintanceOf(request));
+    const mayBeChance = (endpoint: Endpoint) =>
+      !isAimed && isCoincidence(request, address, endpoint, this.acquaintanceOf(request));
 
     let found = best(fitting, ({ endpoint }) => Number(isNamedBy(address.host, endpoint)));
     found = best(found, ({ endpoint, fit }) => Number(fit !== Fit.longerRequest && !mayBeChance(endpoint)));
@@ -166,14 +174,21 @@ export class Endpoints {
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
-    const rivals = distinct([...found, ...this.closerRivals(request, found, plausible)], ({ endpoint }) =>
-      `${endpoint.service ?? this.serviceBehind(endpoint)} ${identityOf(endpoint)}`,
+    const rivals = distinct(
+      [...found, ...this.closerRivals(request, found, plausible)],
+      ({ endpoint }) => `${endpoint.service ?? this.serviceBehind(endpoint)} ${identityOf(endpoint)}`,
     );
     const [first] = rivals;
     // Many services have a page at their root.
-    const isVague = first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
+    const isVague =
+      first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);
     const isDoubtful =
-      first && (isVague || this.astray.has(request) || isForeign(address, first.endpoint) || first.fit === Fit.longerRequest || mayBeChance(first.endpoint));
+      first &&
+      (isVague ||
+        this.astray.has(request) ||
+        isForeign(address, first.endpoint) ||
+        first.fit === Fit.longerRequest ||
+        mayBeChance(first.endpoint));
     return {
       reached: rivals.length > MOST_RIVALS ? [] : rivals.map(({ endpoint }) => endpoint),
       possible: Boolean(request.possible || rivals.length > 1 || (isDoubtful && !isAimed)),

@@ -68,7 +68,8 @@ export function joinFindings(findings: readonly Placed[]): Joined {
       routeName: route.name,
       name,
       key: hash32(`operation ${name}`),
-      repository: repositoryOf(route.file), service: services.of(route.file),
+      repository: repositoryOf(route.file),
+      service: services.of(route.file),
     };
   });
   const apis = findings.filter((finding) => finding.kind === "api");

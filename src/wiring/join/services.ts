@@ -13,10 +13,19 @@ const BUNDLER_PREFIX = /^(\w+_PUBLIC|REACT_APP|VUE_APP|VITE|PUBLIC|app|services?
 const PAGE_ADDRESS = /^(frontend|web|client|ui|site|app|www)[_.:-]?(base)?[_.-]?url$/i;
 
 const wordsOf = (name: string) =>
-  name.replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase().split(/[^a-z\d]+/).filter(Boolean);
+  name
+    .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
 /** What "CartService", "cart-svc" and "carts" share. */
-const plain = (name: string) => wordsOf(name).join("").replace(/(?<=.)(service|svc|server|api)$/, "").replace(/s$/, "");
-const endsWithWords = (name: string, ending: string) => `-${wordsOf(name).join("-")}`.endsWith(`-${wordsOf(ending).join("-")}`);
+const plain = (name: string) =>
+  wordsOf(name)
+    .join("")
+    .replace(/(?<=.)(service|svc|server|api)$/, "")
+    .replace(/s$/, "");
+const endsWithWords = (name: string, ending: string) =>
+  `-${wordsOf(name).join("-")}`.endsWith(`-${wordsOf(ending).join("-")}`);
 const lastName = (folder: string) => folder.slice(folder.lastIndexOf("/") + 1);
 const only = (folders: readonly string[]) => (new Set(folders).size === 1 ? folders[0] : undefined);
 
@@ -32,7 +41,9 @@ export class Services {
   constructor(findings: readonly Placed[]) {
     // Requests are left out, since a join may lack those of other repositories.
     const repositories = new Set(findings.filter(({ kind }) => !ASKS.has(kind)).map(({ file }) => repositoryOf(file)));
-    const deployables = findings.filter((finding) => finding.kind === "deployable").filter(({ role }) => role !== "example");
+    const deployables = findings
+      .filter((finding) => finding.kind === "deployable")
+      .filter(({ role }) => role !== "example");
     // Outer folders first. A Dockerfile inside a service builds one of its tools.
     for (const { folder, isWeak } of deployables.toSorted((a, b) => a.folder.length - b.folder.length))
       if (folder.includes("/") && !(isWeak && this.of(folder).includes("/"))) this.folders.add(folder);
@@ -41,9 +52,18 @@ export class Services {
       ...[...this.folders, ...repositories].map((folder) => ({ folder, name: lastName(folder) })),
     ];
     this.byName = groupBy(named, ({ name }) => plain(name));
-    this.aliases = groupBy(findings.filter((finding) => finding.kind === "host"), ({ file, name }) => `${repositoryOf(file)} ${name}`);
-    this.settings = groupBy(findings.filter((finding) => finding.kind === "address"), ({ heldBy = "" }) => plain(heldBy));
-    this.rules = groupBy(findings.filter((finding) => finding.kind === "proxy"), ({ file }) => repositoryOf(file));
+    this.aliases = groupBy(
+      findings.filter((finding) => finding.kind === "host"),
+      ({ file, name }) => `${repositoryOf(file)} ${name}`,
+    );
+    this.settings = groupBy(
+      findings.filter((finding) => finding.kind === "address"),
+      ({ heldBy = "" }) => plain(heldBy),
+    );
+    this.rules = groupBy(
+      findings.filter((finding) => finding.kind === "proxy"),
+      ({ file }) => repositoryOf(file),
+    );
   }
 
   of(file: string): string {
@@ -54,13 +74,18 @@ export class Services {
   behind({ host, setting }: Destination, caller: string, steps = LONGEST_CHAIN): string | undefined {
     if (host) return this.named(host, repositoryOf(caller));
     if (!setting || steps === 0) return undefined;
-    const values = (this.settings.get(plain(setting)) ?? []).filter(({ file, to }) => repositoryOf(file) === repositoryOf(caller) && to.setting !== setting);
+    const values = (this.settings.get(plain(setting)) ?? []).filter(
+      ({ file, to }) => repositoryOf(file) === repositoryOf(caller) && to.setting !== setting,
+    );
     const own = values.filter((value) => this.ownerOf(value) === caller);
-    if (values.length > 0) return only((own.length > 0 ? own : values).flatMap(({ to }) => this.behind(to, caller, steps - 1) ?? []));
+    if (values.length > 0)
+      return only((own.length > 0 ? own : values).flatMap(({ to }) => this.behind(to, caller, steps - 1) ?? []));
     const stem = ADDRESS_SETTING.exec(setting.replace(BUNDLER_PREFIX, ""))?.[1];
     const isForeign = ({ folder }: { folder: string }) => repositoryOf(folder) !== repositoryOf(caller);
     const fitting = stem ? (this.byName.get(plain(stem)) ?? []) : [];
-    return only((fitting.every(isForeign) ? fitting : fitting.filter((one) => !isForeign(one))).map(({ folder }) => folder));
+    return only(
+      (fitting.every(isForeign) ? fitting : fitting.filter((one) => !isForeign(one))).map(({ folder }) => folder),
+    );
   }
 
   /** The caller and the callee that an address or a proxy's rule ties. */
@@ -79,14 +104,20 @@ export class Services {
     if (!named && host && host !== "localhost" && !baseFrom) return [];
     const path = `/${segments.join("/")}/`;
     const rules = (this.rules.get(repositoryOf(named ?? file)) ?? [])
-      .filter((rule) => path.startsWith(`${rule.prefix.replace(/\/$/, "")}/`) && (named ? this.ownerOf(rule) === named : rule.prefix.length > 1))
+      .filter(
+        (rule) =>
+          path.startsWith(`${rule.prefix.replace(/\/$/, "")}/`) &&
+          (named ? this.ownerOf(rule) === named : rule.prefix.length > 1),
+      )
       .sort((a, b) => b.prefix.length - a.prefix.length);
     const passedOn = rules.flatMap(({ to, prefix, replacement = prefix, file: place }) => {
       const service = this.behind(to, this.of(place));
       return service ? { service, url: `${replacement}/${path.slice(prefix.length)}`, isNamed: true } : [];
     });
     // A page's request goes first to the server that the page came from.
-    const first = named ? { service: named, url, isNamed: true } : { service: caller, url: hasUnknownBase ? path : url, isNamed: false };
+    const first = named
+      ? { service: named, url, isNamed: true }
+      : { service: caller, url: hasUnknownBase ? path : url, isNamed: false };
     return named || passedOn.length > 0 ? [first, ...passedOn] : [];
   }
 
@@ -108,7 +139,8 @@ export class Services {
       return only(byImage) ?? (means === name ? undefined : this.named(means, repository)) ?? [];
     });
     const guessed = () => only(own.filter((folder) => endsWithWords(lastName(folder), name))) ?? only(fitting);
-    const service = only(meanings ?? []) ?? only(fitting.filter(isOwn)) ?? (meanings && fitting.length === 0 ? undefined : guessed());
+    const service =
+      only(meanings ?? []) ?? only(fitting.filter(isOwn)) ?? (meanings && fitting.length === 0 ? undefined : guessed());
     this.known.set(key, service);
     return service;
   }

@@ -29,7 +29,8 @@ export function valuesAt(value: unknown, ...keys: string[]): unknown[] {
   return valuesAt(objectOf(value)[key], ...rest);
 }
 
-export const textsAt = (value: unknown, ...keys: string[]): string[] => valuesAt(value, ...keys).filter((one) => typeof one === "string");
+export const textsAt = (value: unknown, ...keys: string[]): string[] =>
+  valuesAt(value, ...keys).filter((one) => typeof one === "string");
 
 /** The folder of the service that a Dockerfile or a proxy's configuration belongs to. */
 export function serviceFolderOf(file: string): string {

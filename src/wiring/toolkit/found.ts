@@ -1,7 +1,7 @@
 // How a rule reports.
 import { type EdgeKind, FILE_KEY, type FileFacts, type LinkedEdge } from "../../languages/facts.ts";
-import { repositoryOf } from "../../languages/linking/project.ts";
 import type { LinkedSymbol } from "../../languages/linking/model.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
 import {
   type Finding,
   type Handler,
@@ -131,14 +131,22 @@ export class Found {
   /** The framework calls the target. `how` is a few words, such as "@Scheduled". */
   entry(target: Target, how: string): void {
     const handler = handlerOf(target);
-    if (handler && repositoryOf(handler.path) === repositoryOf(this.report.path)) this.add({ kind: "entry", handler, how });
+    if (handler && repositoryOf(handler.path) === repositoryOf(this.report.path))
+      this.add({ kind: "entry", handler, how });
   }
 
   /** To a definition, or to the file of a path that `resolver.project` has given. */
   edge(kind: Exclude<EdgeKind, "handles" | "invokes">, target: Target | string, possible?: boolean): void {
     const to = typeof target === "string" ? { path: target, key: FILE_KEY } : handlerOf(target);
     if (to)
-      this.report.edges.push({ kind, from: this.from, line: this.line, toPath: to.path, toKey: to.key, possible });
+      this.report.edges.push({
+        kind,
+        from: this.from,
+        line: this.line,
+        toPath: to.path,
+        toKey: to.key,
+        possible: possible ?? false,
+      });
   }
 
   add(finding: Finding): void {
@@ -148,7 +156,9 @@ export class Found {
   /** Whether anything that says what a call is has been reported since `count` was read. */
   hasClaimed(count: number): boolean {
     const { findings } = this.report;
-    return findings.length > count && findings.slice(count).some(({ kind }) => kind !== "entry" && kind !== "deployable");
+    return (
+      findings.length > count && findings.slice(count).some(({ kind }) => kind !== "entry" && kind !== "deployable")
+    );
   }
 
   get count(): number {

@@ -24,7 +24,9 @@ export function destinationOf(address: unknown): Destination | undefined {
 
 /** A bare word is a host only under a name that says so. */
 export function destinationIn(name: string, value: unknown): Destination | undefined {
-  return ADDRESS_SETTING.test(name) || (typeof value === "string" && value.includes("://")) ? destinationOf(value) : undefined;
+  return ADDRESS_SETTING.test(name) || (typeof value === "string" && value.includes("://"))
+    ? destinationOf(value)
+    : undefined;
 }
 
 /** Without its registry, owner and tag. */

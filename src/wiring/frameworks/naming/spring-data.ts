@@ -31,7 +31,14 @@ function mark(builder: Builder, _: string, text: string): void {
     for (const [name, result] of Object.entries(METHODS)) {
       if (scope.kept?.names.includes(name)) continue;
       const signature = `${name}(…), inherited from ${baseName}`;
-      const method = builder.define({ name, kind: "method", line: definition.line, signature, flags: Flag.variadic, scope });
+      const method = builder.define({
+        name,
+        kind: "method",
+        line: definition.line,
+        signature,
+        flags: Flag.variadic,
+        scope,
+      });
       Object.assign(method.code, { parameters: [UNKNOWN], parameterNames: [""], optional: 1 });
       if (isPlain && result) method.code.value = result === "T" ? entity : builder.literal(result, entity);
     }
