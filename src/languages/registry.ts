@@ -2,6 +2,7 @@ import { c } from "./c/language.ts";
 import { components } from "./components/language.ts";
 import { cpp } from "./cpp/language.ts";
 import { csharp } from "./csharp/language.ts";
+import { dart } from "./dart/language.ts";
 import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
 import { kotlin } from "./kotlin/language.ts";
@@ -22,6 +23,7 @@ const LANGUAGES: Language[] = [
   rust,
   swift,
   go,
+  dart,
   // One line for each language.
   java,
   kotlin,

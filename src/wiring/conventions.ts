@@ -9,6 +9,7 @@ import { autoImports } from "./frameworks/naming/auto-imports.ts";
 import { bladeViews } from "./frameworks/naming/blade-views.ts";
 import { goTemplates } from "./frameworks/naming/go-templates.ts";
 import { handlebars } from "./frameworks/naming/handlebars.ts";
+import { flutter } from "./frameworks/naming/flutter.ts";
 import { laravelAliases } from "./frameworks/naming/laravel-aliases.ts";
 import { laravelModels } from "./frameworks/naming/laravel-models.ts";
 import { phpContainers } from "./frameworks/naming/php-containers.ts";
@@ -36,6 +37,7 @@ export const CONVENTIONS: NamingUnit[] = [
   laravelAliases,
   laravelModels,
   rspec,
+  flutter,
   railsJobs,
   railsMacros,
   railsModels,
