@@ -24,7 +24,9 @@ export const library: Library = {
     "forEach map removeWhere": "(0,1)",
   },
   MapEntry: { key: "=0", value: "=1" },
-  "Future FutureOr": { "@await": "0", then: "(0) Future<R>", "timeout catchError whenComplete": "self" },
+  "Future FutureOr": { "@await": "0", "timeout catchError whenComplete": "self" },
+  // biome-ignore lint/suspicious/noThenProperty: it is the name of a Dart method.
+  Future: { then: "(0) Future<R>" },
   Completer: { future: "=Future<0>" },
   StreamController: { stream: "=Stream<0>" },
 };

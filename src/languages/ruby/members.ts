@@ -1,12 +1,13 @@
 // A Ruby class may be reopened anywhere, so its members live in a namespace, which the `value` of its symbol names.
 import { Meaning } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
-import { namespaceListing } from "../keys.ts";
+import { namespaceListing, offerListing } from "../keys.ts";
 import { typeParametersOf } from "../linking/generics.ts";
-import type { FileScope, Found, Namespace, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
+import type { FileScope, Found, LinkedSymbol, Namespace, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { boundIn, inNamespace } from "../linking/names.ts";
 import { repositoryOf } from "../linking/project.ts";
 import { each, isClass, NOTHING, outside } from "../linking/values.ts";
+import { includersTopic } from "./names.ts";
 
 /** What a method's name is bound under, for instances and for the class itself. */
 export type Side = "#" | ".";
@@ -15,6 +16,7 @@ export type Link = "superclass" | "include" | "prepend" | "extend";
 type Place = [Namespace, Side];
 
 const MOST_ANCESTORS = 64;
+const MOST_INCLUDERS = 24;
 
 export const namespaceKey = (path: string, name: string): string => `${repositoryOf(path)} ${name}`;
 
@@ -81,6 +83,17 @@ function givenToClass(namespace: Namespace, resolver: Resolver): Place[] {
   ]);
 }
 
+/** The ancestors of each class or module that includes this one. */
+function includersOf({ file, name }: LinkedSymbol, module: Namespace, resolver: Resolver): Place[][] {
+  const listing = offerListing(file.path, includersTopic(name));
+  const scopes = resolver.project.listed(listing).length > MOST_INCLUDERS ? [] : resolver.project.sharing(listing, name);
+  return scopes
+    .flatMap((scope) => boundIn(resolver, scope, name) ?? NOTHING)
+    .flatMap((type) => namespaceOf(type, resolver) ?? [])
+    .map((host) => ancestors([host, "#"], resolver))
+    .filter((places) => places.some(([{ key }]) => key === module.key));
+}
+
 function inheritedConstant(namespace: Namespace, name: string, resolver: Resolver): Found {
   for (const [holder] of ancestors([namespace, "#"], resolver)) {
     const constant = inNamespace(resolver, holder, name, new Set());
@@ -111,7 +124,10 @@ export function findMember(owner: Value, name: string, meaning: Meaning, resolve
     () => {
       if (owner.kind === "super") return inherited([namespace, side], name, resolver) ?? NOTHING;
       const own = firstIn(ancestors([namespace, side], resolver), name, resolver);
-      return own ?? (side === "." ? firstIn(givenToClass(namespace, resolver), name, resolver) : undefined) ?? NOTHING;
+      if (own || side === ".") return own ?? firstIn(givenToClass(namespace, resolver), name, resolver) ?? NOTHING;
+      // A module's code runs in the classes that include it.
+      const hosts = owner.kind === "instance" && owner.symbol.kind === "trait" ? includersOf(owner.symbol, namespace, resolver) : [];
+      return each(hosts, (places) => firstIn(places, name, resolver) ?? NOTHING);
     },
   );
   return found.length > 0 ? found.map((member) => calledOn(owner, member, resolver)) : undefined;

@@ -17,5 +17,8 @@ export function assignedTo(b: Builder, accessor: SymbolDraft): ExpressionId {
   return b.add([Op.parameter, accessor.index, 0]);
 }
 
+/** The topic under which a class offers itself to the modules of this last name that it includes. */
+export const includersTopic = (name: string): string => `ruby includes ${name}`;
+
 /** The topic under which a file offers its calls: on a constant by that constant's last name, or else by the method's. */
 export const callsTopic = (name: string): string => `ruby calls ${name}`;

@@ -1,6 +1,6 @@
 // Reads what a Ruby file defines: classes, modules, methods and constants.
 import { isTest } from "../../base/file-roles.ts";
-import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
+import { type ExpressionId, Flag, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
@@ -12,7 +12,7 @@ import { type Context, firstLineOf, literalText, type Place, selfOf, within } fr
 import { readConstant, readEach, readExpression } from "./expressions.ts";
 import { readGemspec } from "./manifest.ts";
 import type { Link, Side } from "./members.ts";
-import { ANCESTOR, assignedTo } from "./names.ts";
+import { ANCESTOR, assignedTo, includersTopic } from "./names.ts";
 
 export const readRuby = treeSitterReader("ruby", (b, root, fileName) => {
   if (fileName.endsWith(".gemspec")) readGemspec(b, root.text, fileName);
@@ -104,8 +104,10 @@ function readClass(cx: Context, node: SyntaxNode, path: SyntaxNode): void {
   b.scope = outer;
 }
 
-function link({ b, place }: Context, how: Link, ancestor: ExpressionId, line: number): void {
+function link({ b, place, isTest }: Context, how: Link, ancestor: ExpressionId, line: number): void {
   b.bind(how, ancestor, Meaning.any, place.scope);
+  const [op, name] = b.at(ancestor);
+  if (how === "include" && (op === Op.name || op === Op.member) && !isTest) b.offer(includersTopic(name), name, place.type);
   if (ancestor !== place.type) b.use(how === "superclass" ? Use.extends : Use.implements, ancestor, line);
 }
 

@@ -8,7 +8,7 @@ import { each, NOTHING, outside } from "../../../languages/linking/values.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../../languages/reading/drafts.ts";
 import { ENUMERABLE } from "../../../languages/ruby/library.ts";
-import { ancestorNames, findMember } from "../../../languages/ruby/members.ts";
+import { ancestorNames, findMember, namespaceNamed } from "../../../languages/ruby/members.ts";
 import type { Library } from "../../../languages/traits.ts";
 import { callsOf, entriesOf, itemsOf, stringsOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
@@ -49,11 +49,23 @@ export function modelsOf(value: Value, resolver: Resolver): Instance[] {
   return isModel ? [{ kind: "instance", symbol: value.symbol }] : [];
 }
 
+/** Devise and its kin give `current_user` for a model `User`. */
+function signedIn(owner: Value, name: string, resolver: Resolver): Found {
+  const viewer = "symbol" in owner ? owner.symbol.file : owner.kind === "namespace" && owner.viewer;
+  const types = viewer ? resolver.ownMember(namespaceNamed("", viewer), camelize(name.replace("current_", "")), Meaning.type) : undefined;
+  const models = each(types ?? NOTHING, (type) => modelsOf(type, resolver));
+  return models.length > 0 ? giving(models) : undefined;
+}
+
 function missingMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
   if (name === RECORD) return modelsOf(owner, resolver);
   if (meaning !== Meaning.function || (owner.kind === "outside" && owner.name !== RELATION)) return undefined;
-  if (owner.kind === "instance") return name === "reload" || name === "lock!" ? giving([owner]) : undefined;
   const models = modelsOf(owner, resolver);
+  if (owner.kind === "instance" && models.length > 0) {
+    // What a model does not define is a column's accessor or Active Record's own, and no namesake in the project.
+    return name === "reload" || name === "lock!" ? giving([owner]) : outside(`ActiveRecord.Base.${name}`);
+  }
+  if (name.startsWith("current_") && models.length === 0) return signedIn(owner, name, resolver);
   if (owner.kind !== "outside" && models.length === 0) return undefined;
   const own = each(typesOf(models), (model) => findMember(model, name, meaning, resolver) ?? NOTHING);
   if (own.length > 0) return own;
