@@ -10,7 +10,7 @@ export abstract class ExpressionReader extends TypeReader {
   /** Reads a node if it declares something. */
   protected abstract declaration(node: SyntaxNode): boolean;
 
-  protected expression(node: SyntaxNode | undefined): ExpressionId {
+  expression(node: SyntaxNode | undefined): ExpressionId {
     const { b } = this;
     if (!node) return UNKNOWN;
     const [first] = node.children;
@@ -77,8 +77,10 @@ export abstract class ExpressionReader extends TypeReader {
   protected local(declarator: SyntaxNode | undefined, type: ExpressionId, given: ExpressionId): void {
     const { b } = this;
     const { name, pointers } = declaratorOf(declarator);
-    if (name?.type === "structured_binding_declarator") for (const part of name.children) b.declare(part.text, UNKNOWN);
-    else if (name) b.declare(name.text, b.instance(this.pointer(type, pointers)) || given, true);
+    if (name?.type === "structured_binding_declarator") {
+      const members = ["first", "second"].map((member) => b.member(given, member));
+      for (const [at, part] of name.children.entries()) b.declare(part.text, (given && members[at]) || UNKNOWN);
+    } else if (name) b.declare(name.text, b.instance(this.pointer(type, pointers)) || given, true);
   }
 
   private field(node: SyntaxNode): ExpressionId {

@@ -13,6 +13,8 @@ import { declaratorOf, lastNameOf, nameText } from "./types.ts";
 
 /** GoogleTest runs these bodies as methods of the class that they name. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?)$/;
+/** The grammar cannot read `new Node*[n]`. */
+const ARRAY_OF_POINTERS = /\*(?=\[)(?<=\bnew [\w:]{1,80}\*)/g;
 const CPP_ONLY = /::|\b(namespace|class) +\w+\s*[{:;]|\btemplate *<|\b(public|private):|\bconstexpr\b/;
 
 export const readC: Reader = async (builder, text, fileName) => {
@@ -26,7 +28,11 @@ export const readC: Reader = async (builder, text, fileName) => {
     source.directives(directives);
     new CReader(builder, source, blocks).expression(root);
   };
-  await treeSitterReader(isCpp ? "cpp" : "c", read, () => code)(builder, text, fileName);
+  await treeSitterReader(isCpp ? "cpp" : "c", read, () => code.replace(ARRAY_OF_POINTERS, " "))(
+    builder,
+    text,
+    fileName,
+  );
 };
 
 const hasWord = (node: SyntaxNode, word: string): boolean =>
@@ -43,10 +49,6 @@ class CReader extends ExpressionReader {
     private readonly blocks: Map<number, number>,
   ) {
     super(builder);
-  }
-
-  override expression(node: SyntaxNode | undefined): ExpressionId {
-    return super.expression(node);
   }
 
   protected declaration(node: SyntaxNode): boolean {

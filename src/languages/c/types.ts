@@ -43,7 +43,7 @@ export function nameText(node: SyntaxNode): string {
 export abstract class TypeReader {
   constructor(readonly b: Builder) {}
 
-  protected abstract expression(node: SyntaxNode | undefined): ExpressionId;
+  abstract expression(node: SyntaxNode | undefined): ExpressionId;
   /** Reads a class or an enum that has a body. */
   protected abstract typeDefinition(node: SyntaxNode): ExpressionId;
 

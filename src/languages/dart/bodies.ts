@@ -44,6 +44,9 @@ function readChain(b: Builder, start: ExpressionId, named: SyntaxNode | undefine
       const given = link.type === "type_arguments" ? link : link.child("type_arguments");
       if (given) value = b.index(value, readTypes(b, given.children));
       if (given === link) continue;
+      // The reader's mask hides a lone type argument from the grammar.
+      const hidden = name && link.textBefore(link, name.end).match(/^<(\w+)>$/)?.[1];
+      if (hidden) value = b.index(value, [b.reference(b.name(hidden, Meaning.type), link.line)]);
       value = b.call(value, readArguments(b, link.child("arguments")), name?.line ?? 0);
       name = undefined;
       continue;

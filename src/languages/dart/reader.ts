@@ -8,10 +8,13 @@ import { readArguments, readFunction, readValue } from "./bodies.ts";
 import { LIBRARY_OF_PART } from "./library.ts";
 import { readTypeParameters, readTypes, valueOfType } from "./types.ts";
 
-/** The grammar lacks a library without a name, `[?item]`, `.shorthand` and `1_000`. */
+/** The grammar lacks a library without a name, `[?item]`, `.shorthand` and `1_000`, and takes `f<T>(x)` for two comparisons. */
 const mask = (text: string) =>
   text
     .replace(/^library;/m, "        ")
+    .replace(/<[\w.]+>(?=\()(?<=(?:[.([]|(?:[=,:\n]|=>| \?|return|await) {0,80})\b\w{1,80}<[\w.]+>)/g, (given) =>
+      " ".repeat(given.length),
+    )
     .replace(/(?<=[[{,:]\s{0,80})\?(?=\w)/g, " ")
     .replace(/(?<=(?:[([{,:=>?]|\b(?:return|case)) {0,2}|[([{,]\n {0,80})(?<![\w)\]]\?|\w>)\.(?=[a-z])/g, "_")
     .replace(/(?<=\b\d{1,20})(_+\d+)+\b/g, (digits) => digits.replaceAll("_", "0"));

@@ -148,7 +148,8 @@ function outsideResult(resolver: Resolver, callee: Outside, args: Arguments, con
   // Written type arguments are those of the result, as in `emptyList<Item>()`.
   if (args.file.language.overloads && callee.args && !receiver && rule?.result && rule.result.name.length > 1)
     return outside(rule.result.name, { isValue: true, args: callee.args });
-  if (rule && (callee.isValue || callee.receiver || !callee.args || args.file.language.overloads))
+  const mayBeGenericType = callee.args && rule?.result?.name !== "G";
+  if (rule && (callee.isValue || callee.receiver || !mayBeGenericType || args.file.language.overloads))
     return fill(rule.result, receiver, letters(resolver, args, callee));
   const isType =
     !callee.isValue &&

@@ -3,7 +3,16 @@ import { Meaning } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
 import { namespaceListing, offerListing } from "../keys.ts";
 import { typeParametersOf } from "../linking/generics.ts";
-import type { FileScope, Found, LinkedSymbol, Namespace, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
+import type {
+  FileScope,
+  Found,
+  LinkedSymbol,
+  Namespace,
+  Resolver,
+  SourceFile,
+  Value,
+  Values,
+} from "../linking/model.ts";
 import { boundIn, inNamespace } from "../linking/names.ts";
 import { repositoryOf } from "../linking/project.ts";
 import { each, isClass, NOTHING, outside } from "../linking/values.ts";
@@ -86,7 +95,8 @@ function givenToClass(namespace: Namespace, resolver: Resolver): Place[] {
 /** The ancestors of each class or module that includes this one. */
 function includersOf({ file, name }: LinkedSymbol, module: Namespace, resolver: Resolver): Place[][] {
   const listing = offerListing(file.path, includersTopic(name));
-  const scopes = resolver.project.listed(listing).length > MOST_INCLUDERS ? [] : resolver.project.sharing(listing, name);
+  const scopes =
+    resolver.project.listed(listing).length > MOST_INCLUDERS ? [] : resolver.project.sharing(listing, name);
   return scopes
     .flatMap((scope) => boundIn(resolver, scope, name) ?? NOTHING)
     .flatMap((type) => namespaceOf(type, resolver) ?? [])
@@ -126,7 +136,10 @@ export function findMember(owner: Value, name: string, meaning: Meaning, resolve
       const own = firstIn(ancestors([namespace, side], resolver), name, resolver);
       if (own || side === ".") return own ?? firstIn(givenToClass(namespace, resolver), name, resolver) ?? NOTHING;
       // A module's code runs in the classes that include it.
-      const hosts = owner.kind === "instance" && owner.symbol.kind === "trait" ? includersOf(owner.symbol, namespace, resolver) : [];
+      const hosts =
+        owner.kind === "instance" && owner.symbol.kind === "trait"
+          ? includersOf(owner.symbol, namespace, resolver)
+          : [];
       return each(hosts, (places) => firstIn(places, name, resolver) ?? NOTHING);
     },
   );

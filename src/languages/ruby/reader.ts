@@ -107,7 +107,8 @@ function readClass(cx: Context, node: SyntaxNode, path: SyntaxNode): void {
 function link({ b, place, isTest }: Context, how: Link, ancestor: ExpressionId, line: number): void {
   b.bind(how, ancestor, Meaning.any, place.scope);
   const [op, name] = b.at(ancestor);
-  if (how === "include" && (op === Op.name || op === Op.member) && !isTest) b.offer(includersTopic(name), name, place.type);
+  if (how === "include" && (op === Op.name || op === Op.member) && !isTest)
+    b.offer(includersTopic(name), name, place.type);
   if (ancestor !== place.type) b.use(how === "superclass" ? Use.extends : Use.implements, ancestor, line);
 }
 

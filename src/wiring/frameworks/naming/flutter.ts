@@ -17,7 +17,7 @@ export const flutter: NamingUnit = {
           "@element": "last",
           notifier: "=Provider<0>",
         },
-        "": { "Provider.of BlocProvider.of RepositoryProvider.of Get.find GetIt.I GetIt.instance": "G" },
+        "": { "Provider.of BlocProvider.of RepositoryProvider.of Get.find": "G" },
       },
     },
   },

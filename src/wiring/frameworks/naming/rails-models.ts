@@ -52,7 +52,9 @@ export function modelsOf(value: Value, resolver: Resolver): Instance[] {
 /** Devise and its kin give `current_user` for a model `User`. */
 function signedIn(owner: Value, name: string, resolver: Resolver): Found {
   const viewer = "symbol" in owner ? owner.symbol.file : owner.kind === "namespace" && owner.viewer;
-  const types = viewer ? resolver.ownMember(namespaceNamed("", viewer), camelize(name.replace("current_", "")), Meaning.type) : undefined;
+  const types = viewer
+    ? resolver.ownMember(namespaceNamed("", viewer), camelize(name.replace("current_", "")), Meaning.type)
+    : undefined;
   const models = each(types ?? NOTHING, (type) => modelsOf(type, resolver));
   return models.length > 0 ? giving(models) : undefined;
 }
@@ -62,6 +64,8 @@ function missingMember(owner: Value, name: string, meaning: Meaning, resolver: R
   if (meaning !== Meaning.function || (owner.kind === "outside" && owner.name !== RELATION)) return undefined;
   const models = modelsOf(owner, resolver);
   if (owner.kind === "instance" && models.length > 0) {
+    // A block in a class's body is taken to run on both the class and an instance.
+    if (findMember({ kind: "symbol", symbol: owner.symbol }, name, meaning, resolver)) return undefined;
     // What a model does not define is a column's accessor or Active Record's own, and no namesake in the project.
     return name === "reload" || name === "lock!" ? giving([owner]) : outside(`ActiveRecord.Base.${name}`);
   }
@@ -85,7 +89,7 @@ function association(builder: Builder, macro: Macro, name: string): void {
   const [through] = macro.names("through");
   let record = UNKNOWN;
   if (through) {
-    const between = builder.member(macro.calls(macro.instance, through, symbol.index), RECORD);
+    const between = builder.member(macro.calls(macro.instance, through, symbol.index), RECORD, Meaning.function);
     const [source] = macro.names("source");
     const sources = (source ? [source] : [singularize(name), name]).map((one) =>
       builder.member(between, one, Meaning.function),
@@ -96,7 +100,7 @@ function association(builder: Builder, macro: Macro, name: string): void {
     record = macro.constant(className ?? camelize(isMany ? singularize(name) : name));
     macro.references(record, className ?? name, symbol.index);
   }
-  record = builder.member(record, RECORD);
+  record = builder.member(record, RECORD, Meaning.function);
   symbol.code.value = isMany ? builder.literal(RELATION, record) : record;
 }
 
@@ -158,7 +162,7 @@ function mark(builder: Builder, _: string, text: string): void {
     for (const name of names.filter((one) => /^\w+$/.test(one)))
       builder.uses.push(
         Use.references,
-        builder.member(builder.member(receiver, RECORD), name, Meaning.function),
+        builder.member(builder.member(receiver, RECORD, Meaning.function), name, Meaning.function),
         owner,
         line,
       );
