@@ -1,8 +1,10 @@
 import { cpSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openHome } from "../../src/base/home.ts";
+import { Database } from "../../src/base/sqlite.ts";
+import { indexFile } from "../../src/indexer/update/index-file.ts";
 import { addRepositories } from "../../src/indexer/membership.ts";
 import { updateIndex } from "../../src/indexer/update/update.ts";
 import { loregate } from "../support/cli.ts";
@@ -47,4 +49,21 @@ test("a caller stays a caller when only the callee's file is edited", async () =
   expect((await ask("graph_neighbors", { target: "f" })).edges).toEqual([
     { kind: "calls", symbol: "app/b.py", at: "app/b.py:3" },
   ]);
+});
+
+test("a file that is saved again and again does not grow the index", async () => {
+  const version = (save) => Array.from({ length: 300 }, (_, n) => `def f${n}(a):\n    return f${save}(a)\n`).join("");
+  const repo = makeRepo("app", { "a.py": version(0) });
+  const home = openHome(makeHome({ repos: [repo] }));
+  const sizeAfter = async (from, to) => {
+    for (let save = from; save < to; save++) {
+      writeFiles(repo, { "a.py": version(save) });
+      await updateIndex(home);
+    }
+    const db = new Database(indexFile(home));
+    onTestFinished(() => db.close());
+    return db.column("PRAGMA page_count")[0];
+  };
+  const early = await sizeAfter(0, 6);
+  expect((await sizeAfter(6, 18)) / early).toBeLessThan(1.1);
 });

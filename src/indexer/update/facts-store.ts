@@ -1,4 +1,4 @@
-import type { Database } from "../../base/sqlite.ts";
+import { type Database, IN_LIST } from "../../base/sqlite.ts";
 import type { FileFacts, Workspace } from "../../languages/facts.ts";
 import { listings } from "../../wiring/conventions.ts";
 
@@ -6,7 +6,8 @@ import { listings } from "../../wiring/conventions.ts";
 const MAX_PARSED_CHARS = 40_000_000;
 /** The facts of a file that has changed are kept this long, for a switch back to its branch. */
 const KEEP_RELEASED_MS = 7 * 24 * 3600_000;
-const MAX_RELEASED = 5000;
+const RELEASED_PER_FILE = 2;
+const MAX_RELEASED_BYTES = 32_000_000;
 
 /** The facts of every parsed file, stored by name and content, as the linker's view of the workspace. */
 export class FactsStore implements Workspace {
@@ -58,7 +59,8 @@ export class FactsStore implements Workspace {
   add(fileId: number, path: string, key: string, json: string): FileFacts {
     if (this.isFull) this.forget();
     const facts = this.#keep(path, json) as FileFacts;
-    this.db.run("INSERT INTO facts VALUES (?, ?, NULL) ON CONFLICT DO UPDATE SET released_at = NULL", key, json);
+    const isNew = this.db.run("INSERT OR IGNORE INTO facts VALUES (?, ?)", key, json).changes > 0;
+    if (!isNew) this.db.run("DELETE FROM released_facts WHERE key = ?", key);
     this.db.run("INSERT INTO linked_files VALUES (?, ?, NULL)", fileId, key);
     this.db.insertRows(
       "INSERT OR IGNORE INTO listings",
@@ -76,20 +78,25 @@ export class FactsStore implements Workspace {
     const [key = ""] = this.db.column<string>("SELECT facts_key FROM linked_files WHERE file_id = ?", fileId);
     this.db.run("DELETE FROM linked_files WHERE file_id = ?", fileId);
     this.db.run(
-      "UPDATE facts SET released_at = ?1 WHERE key = ?2 AND NOT EXISTS (SELECT 1 FROM linked_files WHERE facts_key = ?2)",
-      Date.now(),
-      key,
+      `REPLACE INTO released_facts SELECT key, ?2, octet_length(json), ?3 FROM facts
+       WHERE key = ?1 AND NOT EXISTS (SELECT 1 FROM linked_files WHERE facts_key = ?1)`,
+      ...[key, path, Date.now()],
     );
     this.#parsed.delete(path);
     return facts;
   }
 
   dropOldFacts(): void {
-    this.db.run("DELETE FROM facts WHERE released_at < ?", Date.now() - KEEP_RELEASED_MS);
-    this.db.run(
-      `DELETE FROM facts WHERE rowid IN (
-         SELECT rowid FROM facts WHERE released_at IS NOT NULL ORDER BY released_at DESC LIMIT -1 OFFSET ${MAX_RELEASED})`,
+    const keys = this.db.column<string>(
+      `DELETE FROM released_facts WHERE key IN (
+         SELECT key FROM (
+           SELECT key, at, row_number() OVER (PARTITION BY path ORDER BY rowid DESC) AS version,
+             sum(bytes) OVER (ORDER BY rowid DESC) AS total FROM released_facts)
+         WHERE at < ? OR version > ${RELEASED_PER_FILE} OR total > ${MAX_RELEASED_BYTES})
+       RETURNING key`,
+      Date.now() - KEEP_RELEASED_MS,
     );
+    this.db.run(`DELETE FROM facts WHERE key ${IN_LIST}`, JSON.stringify(keys));
   }
 
   #keep(path: string, json: string | undefined): FileFacts | undefined {

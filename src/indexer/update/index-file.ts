@@ -10,8 +10,8 @@ import { WIKI_SCHEMA } from "../../wiki/schema.ts";
 
 /** What the indexer keeps for its own next run. */
 const INDEXER_SCHEMA = `
-  CREATE TABLE facts (key TEXT NOT NULL UNIQUE, json TEXT NOT NULL, released_at INTEGER);
-  CREATE INDEX released_facts ON facts (released_at) WHERE released_at IS NOT NULL;
+  CREATE TABLE facts (key TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
+  CREATE TABLE released_facts (key TEXT PRIMARY KEY, path TEXT NOT NULL, bytes INTEGER NOT NULL, at INTEGER NOT NULL);
   CREATE TABLE linked_files (file_id INTEGER PRIMARY KEY, facts_key TEXT NOT NULL, lookups BLOB);
   CREATE INDEX linked_files_by_facts ON linked_files (facts_key);
   CREATE TABLE listings (key TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (key, path)) WITHOUT ROWID;

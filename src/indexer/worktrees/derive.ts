@@ -45,6 +45,7 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   const earlier = files.load();
   if (earlier?.base === base && earlier.fingerprint === fingerprint) return 0;
   files.withdraw();
+  const [lastFacts = 0] = db.column<number>("SELECT coalesce(max(rowid), 0) FROM facts");
   const changes = recordRowChanges(db);
   if (earlier?.base === base) db.exec(earlier.sql);
   else copyPages(new Catalog(db), files.wikiFolder);
@@ -70,6 +71,8 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
     await embedPassages(reading(), noProgress);
   }
 
+  // Every call would pay for the earlier versions of this tree's files.
+  db.run("DELETE FROM facts WHERE rowid > ? AND key IN (SELECT key FROM released_facts)", lastFacts);
   // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
   db.run("UPDATE state SET identity = ?", randomUUID());
   files.save({ base, fingerprint, sql: changes() });
