@@ -80,10 +80,13 @@ export class IndexReader {
     const withheld = lag ? reposWithExcludedFiles(this.home, settings, db) : [];
     if (!worktree) return begin(db, { lag, withheld });
 
-    const isReady = await beginOverlay({ home: this.home, settings, db }, worktree, async (tree) => {
-      const trouble = await this.#keeper.update({ worktree: tree }, OVERLAY_PATIENCE_MS);
-      lag = trouble ?? lag;
-      return !trouble;
+    const isReady = await beginOverlay({ home: this.home, settings, db }, worktree, {
+      warmUp: () => this.#keeper.warmUp(),
+      derive: async (tree) => {
+        const trouble = await this.#keeper.update({ worktree: tree }, OVERLAY_PATIENCE_MS);
+        lag = trouble ?? lag;
+        return !trouble;
+      },
     });
     // Another tree's code would be worse than none.
     return isReady ? { lag, withheld, worktree } : begin(db, { lag: lag ?? {}, withheld: [...withheld, ...names] });
@@ -113,7 +116,7 @@ export class IndexReader {
   }
 
   async close(): Promise<void> {
-    await this.#keeper.close();
+    this.#keeper.close();
     for (const db of this.#idle.splice(0)) db.close();
   }
 

@@ -21,26 +21,28 @@ const OWN_PAGES = `${OWN_WIKI}/private/`;
 /**
  * Catches up with the published index: the decisions' ties, the modules and their pages of facts.
  * How far it got is committed with its work, so the next run finishes one that was cut short.
- * Returns whether there was anything to catch up with.
+ * Returns whether there was anything to catch up with. With `copy`, the folder of a worktree's copy of the wiki,
+ * nothing outside that folder is changed.
  */
-export async function updateWiki(reading: Reading, progress: Progress): Promise<boolean> {
+export async function updateWiki(reading: Reading, progress: Progress, copy?: string): Promise<boolean> {
   const { catalog, settings } = reading;
   const db = connectionOf(catalog);
-  const pages = new OwnPages(reading);
+  const pages = new OwnPages(reading, copy);
   const rows = db.tuples<[string, number, string]>("repo, generation, circumstances", "wiki_progress");
   const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
   // Whatever every page of a repository depends on.
-  const circumstancesOf = ({ name, root, head }: Repo) =>
-    JSON.stringify([root, head, pages.folder, settings.wiki.language, remoteLinks(reading, name)]);
+  const contentOf = ({ name, head }: Repo) =>
+    JSON.stringify([head, settings.wiki.language, remoteLinks(reading, name)]);
+  const circumstancesOf = (repo: Repo) => contentOf(repo) + (copy ? "" : JSON.stringify([repo.root, pages.folder]));
 
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
   const gone = [...known.keys()].filter((name) => !catalog.repoOf(name));
   const hasPages = existsSync(pages.folder);
   const outdated = catalog.repos.filter(
-    (repo) => !hasPages || known.get(repo.name)?.circumstances !== circumstancesOf(repo),
+    (repo) => !hasPages || !known.get(repo.name)?.circumstances.startsWith(circumstancesOf(repo)),
   );
   if (changed.length + gone.length + outdated.length === 0) return false;
-  await settleOwners(reading, outdated);
+  if (!copy) await settleOwners(reading, outdated);
 
   const moduleIds = () => db.values<string>("id", "modules");
   const pageIds = () =>

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -117,6 +117,24 @@ test("a note on code that only a worktree has is kept in the home, and can be re
   expect([state, file]).toEqual(["current", expect.stringContaining(path.join(home, "wiki-output"))]);
   await run(home, ["note", "remove", id], { cwd });
   expect(existsSync(file)).toBe(false);
+});
+
+test("a worktree of unrelated history changes nothing that is stored", async () => {
+  const { home, roots } = await indexed({ shop: { "pay.py": def("pay") } });
+  await loregate(home, "note", "add", "Stays idempotent", "--about", "pay");
+  const stored = () =>
+    ["state", "wiki-output"]
+      .flatMap((part) => readdirSync(path.join(home, part), { recursive: true, withFileTypes: true }))
+      .filter((entry) => entry.isFile() && /\.(md|json)$/.test(entry.name))
+      .map((entry) => [entry.name, readFileSync(path.join(entry.parentPath, entry.name), "utf8")]);
+  const before = stored();
+  const tree = addWorktree(roots.shop);
+  git(tree, "checkout", "--orphan", "site");
+  commitAll(writeFiles(tree, { "pay.py": null, "site/build.py": def("build") }));
+  expect((await callIn(tree, home, "wiki_get_module", { module_id: "shop", depth: "full" })).content).toContain(
+    "build",
+  );
+  expect(stored()).toEqual(before);
 });
 
 test("indexing a worktree, or a folder that holds one, adds no repository", async () => {

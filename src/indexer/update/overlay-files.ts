@@ -29,6 +29,10 @@ export class OverlayFiles {
     this.wikiFolder = path.join(this.#folder, "wiki");
   }
 
+  exists(): boolean {
+    return existsSync(this.#folder);
+  }
+
   /** Undefined when there is none, or it is damaged. */
   load(): Overlay | undefined {
     try {

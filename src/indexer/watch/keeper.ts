@@ -8,7 +8,7 @@ import { SharedLooks } from "../update/shared-looks.ts";
 import { followedHomes } from "./follow.ts";
 import { waitForEdits } from "./freshness.ts";
 import { callRoll } from "./roll-call.ts";
-import type { Updater } from "./updater.ts";
+import { Updater } from "./updater.ts";
 import type { UpdateReply, UpdateRequest } from "./updater-process.ts";
 
 /** The index is behind: an update is under way, or has failed for this reason. */
@@ -26,9 +26,15 @@ const PATIENCE_MS = 2500;
 export class Keeper {
   readonly #comparisons = new SharedLooks<boolean>();
   readonly #updates = new SharedLooks<UpdateReply>();
-  #updater: Promise<Updater> | undefined;
+  readonly #updater: Updater;
 
-  constructor(private readonly home: Home) {}
+  constructor(private readonly home: Home) {
+    this.#updater = new Updater(home);
+  }
+
+  warmUp(): void {
+    this.#updater.start();
+  }
 
   async isVouchedFor(): Promise<boolean> {
     // A process that has just been resumed must hear of that first.
@@ -48,15 +54,13 @@ export class Keeper {
 
   /** A server's update goes on after the wait. A command's would end with it, so a command waits to the end. */
   async update(request: UpdateRequest, patienceMs: number): Promise<Lag | undefined> {
-    this.#updater ??= import("./updater.ts").then(({ Updater }) => new Updater(this.home));
-    const updater = await this.#updater;
     const done = this.#updates
-      .take(request.worktree?.fingerprint ?? "", () => updater.run({ ...request, patienceMs }))
+      .take(request.worktree?.fingerprint ?? "", () => this.#updater.run({ ...request, patienceMs }))
       .then(({ failure, gaveUp }) => (gaveUp ? {} : failure ? { failure } : undefined));
     return followedHomes.has(this.home.root) ? Promise.race([done, sleep(patienceMs, {}, { ref: false })]) : done;
   }
 
-  async close(): Promise<void> {
-    (await this.#updater)?.stop();
+  close(): void {
+    this.#updater.stop();
   }
 }

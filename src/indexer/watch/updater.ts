@@ -17,8 +17,7 @@ export class Updater {
 
   constructor(private readonly home: Home) {}
 
-  async run(request: UpdateRequest): Promise<UpdateReply> {
-    clearTimeout(this.#idleTimer);
+  start(): ChildProcess {
     if (!this.#child?.connected) {
       this.#child = fork(builtFile("updater.js"), [this.home.root], {
         stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -27,9 +26,15 @@ export class Updater {
         // Ctrl-Z suspends a whole group of processes, and this one may hold the index's lock.
         detached: process.platform !== "win32",
         ...NO_WINDOW,
-      });
+      }).on("error", () => {});
+      this.#stopWhenIdle();
     }
-    const child = this.#child;
+    return this.#child;
+  }
+
+  async run(request: UpdateRequest): Promise<UpdateReply> {
+    const child = this.start();
+    clearTimeout(this.#idleTimer);
     const reply = await new Promise<UpdateReply>((resolve) => {
       const fail = (reason: unknown) => resolve({ changedFiles: 0, failure: `the indexer stopped (${reason}).` });
       for (const event of ["message", "exit", "error"]) child.removeAllListeners(event);
@@ -38,7 +43,7 @@ export class Updater {
       child.send(request);
     });
     if ((request.changes || request.worktree) && reply.changedFiles <= SMALL_UPDATE_FILES) {
-      this.#idleTimer = setTimeout(() => this.stop(), STAY_MS).unref();
+      this.#stopWhenIdle();
     } else this.stop();
     return reply;
   }
@@ -48,5 +53,10 @@ export class Updater {
     clearTimeout(this.#idleTimer);
     this.#child?.kill("SIGKILL");
     this.#child = undefined;
+  }
+
+  #stopWhenIdle(): void {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.stop(), STAY_MS).unref();
   }
 }

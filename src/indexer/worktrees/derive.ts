@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, rmSync } from "node:fs";
-import path from "node:path";
 import type { Home } from "../../base/home.ts";
 import { withLock } from "../../base/lock.ts";
 import { noProgress } from "../../base/progress.ts";
@@ -48,27 +47,30 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   const [lastFacts = 0] = db.column<number>("SELECT coalesce(max(rowid), 0) FROM facts");
   const changes = recordRowChanges(db);
   if (earlier?.base === base) db.exec(earlier.sql);
-  else copyPages(new Catalog(db), files.wikiFolder);
+  else rmSync(files.wikiFolder, { recursive: true, force: true });
 
   const settings = loadSettings(home);
   const context = { home, settings, db, indexed: [] };
   const write = (scans: Scan[]) => writeScans(db, { scans, dropped: [], rebuild: false }, noProgress);
   const reading = (): Reading => ({
     home,
-    settings: { ...settings, wiki: { ...settings.wiki, dir: files.wikiFolder } },
+    settings,
     catalog: new Catalog(db),
     graph: new EmbeddedGraph(db),
     caveats: new Caveats(),
   });
   const scans = await Promise.all(roots.map((root, at) => scanRoot(context, root, { listing: listings[at] })));
+  const { generation } = new Catalog(db);
   const changed = await write(scans);
-  await updateWiki(reading(), noProgress);
-  const wiki: Root = { name: OWN_WIKI, kind: "wiki", root: files.wikiFolder };
-  const count = changed.length + (await write([await scanRoot(context, wiki)])).length;
-  // Neo4j and Qdrant hold the repository itself, and vectors that it lacks as well are not this tree's to make.
-  const vectors = readVectorState(db);
-  if (count > 0 && vectors?.store === "embedded" && vectors.segment > 0 && settings.vectors.backend === "embedded") {
-    await embedPassages(reading(), noProgress);
+  if (new Catalog(db).generation !== generation) {
+    const wiki: Root = { name: OWN_WIKI, kind: "wiki", root: files.wikiFolder };
+    copyPages(new Catalog(db), wiki.root);
+    await updateWiki(reading(), noProgress, wiki.root);
+    await write([await scanRoot(context, wiki)]);
+    // Neo4j and Qdrant hold the repository itself, and vectors that it lacks as well are not this tree's to make.
+    const vectors = readVectorState(db);
+    const hasVectors = settings.vectors.backend === "embedded" && vectors?.store === "embedded" && vectors.segment > 0;
+    if (hasVectors) await embedPassages(reading(), noProgress);
   }
 
   // Every call would pay for the earlier versions of this tree's files.
@@ -76,15 +78,14 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
   db.run("UPDATE state SET identity = ?", randomUUID());
   files.save({ base, fingerprint, sql: changes() });
-  return count;
+  return changed.length;
 }
 
 function copyPages(catalog: Catalog, folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
   const wiki = catalog.repoOf(OWN_WIKI);
-  if (!wiki) return;
+  if (!wiki || wiki.root === folder) return;
   for (const page of catalog.filesUnder(OWN_WIKI)) {
     const from = diskPath(wiki, page.path);
-    if (existsSync(from)) cpSync(from, path.join(folder, page.path.slice(OWN_WIKI.length)));
+    if (existsSync(from)) cpSync(from, diskPath({ name: OWN_WIKI, root: folder }, page.path));
   }
 }

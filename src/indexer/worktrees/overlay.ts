@@ -18,36 +18,41 @@ import { type Survey, survey, versionOfIndex, type Worktree } from "./worktree.t
 /** No answer is to be had without the overlay, so a call waits far longer than for an update. */
 export const OVERLAY_PATIENCE_MS = 20_000;
 
+export interface Deriver {
+  /** Starts what `derive` will need, while git looks at the files. */
+  warmUp(): void;
+  /** Returns whether it succeeded. */
+  derive(tree: Survey): Promise<boolean>;
+}
+
 const surveys = new SharedLooks<Survey>();
 
 /**
- * Begins a transaction in which the index is that of the worktree as it is now. `derive` returns whether it succeeded.
- * False, with no transaction, when it did not or the wait was too long.
+ * Begins a transaction in which the index is that of the worktree as it is now.
+ * False, with no transaction, when no overlay could be derived or the wait was too long.
  */
 export async function beginOverlay(
   { home, settings, db }: { home: Home; settings: Settings; db: Database },
   worktree: Worktree,
-  derive: (tree: Survey) => Promise<boolean>,
+  deriver: Deriver,
 ): Promise<boolean> {
   const until = Date.now() + OVERLAY_PATIENCE_MS;
-  const tree = await surveys.take(home.root + worktree.top, () =>
-    survey(worktree, settings, new Catalog(db).repoFolders),
-  );
-  const files = new OverlayFiles(home, tree.top);
+  const files = new OverlayFiles(home, worktree.top);
+  if (!files.exists()) deriver.warmUp();
+  const look = () => survey(worktree, settings, new Catalog(db).repoFolders);
+  const tree = await surveys.take(home.root + worktree.top, look);
   // Changed pages stay in memory, and never reach the log.
   db.exec("PRAGMA cache_spill = OFF");
-  while (Date.now() < until) {
-    if (!db.tryToBegin()) {
-      await sleep(3);
-      continue;
-    }
-    const overlay = files.load();
-    if (overlay?.fingerprint === tree.fingerprint && overlay.base === versionOfIndex(db)) {
-      db.exec(overlay.sql);
-      return true;
-    }
-    db.rollBack();
-    if (!(await derive(tree))) break;
+  for (;;) {
+    if (db.tryToBegin()) {
+      const overlay = files.load();
+      if (overlay?.fingerprint === tree.fingerprint && overlay.base === versionOfIndex(db)) {
+        db.exec(overlay.sql);
+        return true;
+      }
+      db.rollBack();
+      if (Date.now() > until || !(await deriver.derive(tree))) return false;
+    } else if (Date.now() > until) return false;
+    else await sleep(3);
   }
-  return false;
 }

@@ -10,8 +10,8 @@ import { composePage, type PageContent, parsePage } from "./format.ts";
 export class OwnPages {
   readonly folder: string;
 
-  constructor({ home, settings }: Pick<Reading, "home" | "settings">) {
-    this.folder = path.join(ownWikiFolder(home, settings), "private");
+  constructor({ home, settings }: Pick<Reading, "home" | "settings">, wiki = ownWikiFolder(home, settings)) {
+    this.folder = path.join(wiki, "private");
   }
 
   /** `change` gets the page as it is, if there is one. False when the page is not loregate's to change. */
