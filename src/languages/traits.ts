@@ -28,6 +28,8 @@ export interface Traits {
   looseArguments?: boolean;
   /** Whether functions of one name are separate definitions, told apart by their arguments. */
   overloads?: boolean;
+  /** Whether functions that differ only in their parameters' names are different functions. */
+  labelledParameters?: boolean;
   /** Whether a call may give the result of any signature that its arguments leave open, and not only the first's. */
   keepsTiedSignatures?: boolean;
   /** Whether types get members from outside their bodies: extensions and partial types. */

@@ -6,8 +6,9 @@ Constructors, operators and the calls that a macro's body makes are left out, so
 
 import os
 import sys
+from ctypes import POINTER, Structure, c_uint
 
-from clang.cindex import CursorKind, Index
+from clang.cindex import CursorKind, Index, SourceRange, conf
 
 split = sys.argv.index("--")
 os.chdir(sys.argv[1])
@@ -43,12 +44,24 @@ def note(call):
         calls.append((site, callee.spelling, body and place(body), callee.get_usr()))
 
 
+class Ranges(Structure):
+    _fields_ = [("count", c_uint), ("ranges", POINTER(SourceRange))]
+
+
+def skipped_lines(unit, source):
+    """Those that an #if leaves out on this platform."""
+    conf.lib.clang_getSkippedRanges.restype = POINTER(Ranges)
+    found = conf.lib.clang_getSkippedRanges(unit.obj, unit.get_file(source).obj).contents
+    return [line for part in found.ranges[: found.count] for line in range(part.start.line, part.end.line)]
+
+
 for source in sources:
     unit = Index.create().parse(source, flags)
     errors = [problem for problem in unit.diagnostics if problem.severity >= 3]
     if errors:
         print(f"{source} is left out: {errors[0].spelling}", file=sys.stderr)
         continue
+    calls += [((source, line), "?", None, None) for line in skipped_lines(unit, source)]
     for top in unit.cursor.get_children():
         start = place(top)
         if not start or (start, top.spelling) in seen:

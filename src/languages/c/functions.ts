@@ -1,6 +1,7 @@
 // Which bodies a call in C or C++ may reach, and which methods those outside their class override.
 import { Flag, Op } from "../code.ts";
 import type { LinkedEdge } from "../facts.ts";
+import { nearestCopies } from "../linking/copies.ts";
 import { declaredIn } from "../linking/members.ts";
 import type { Arguments, LinkedSymbol, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
@@ -38,7 +39,9 @@ export function reachableCallees(callees: Values, { file, ids }: Arguments, reso
     return defaulted.some((prototype) => arityOf(resolver, prototype) === arity);
   };
   const bodies = functions.filter((symbol) => !symbol.anonymous && fits(symbol));
-  return visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
+  const reached = visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
+  // C has no overloads, so namesakes are one function, written for several platforms or programs.
+  return file.path.endsWith(".c") ? nearestCopies(reached, { file, ids }, resolver) : reached;
 }
 
 export function overridesOutsideClasses(file: SourceFile, resolver: Resolver): LinkedEdge[] {

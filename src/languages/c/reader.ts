@@ -1,8 +1,10 @@
 // Reads C and C++. A prototype is no definition: it only lends its default arguments to the function's body.
+
 import { type ExpressionId, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { blanking } from "../reading/masks.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { splitDirectives } from "./directives.ts";
 import { ExpressionReader } from "./expressions.ts";
@@ -13,8 +15,11 @@ import { declaratorOf, lastNameOf, nameText } from "./types.ts";
 
 /** GoogleTest runs these bodies as methods of the class that they name. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?)$/;
-/** The grammar cannot read `new Node*[n]`. */
-const ARRAY_OF_POINTERS = /\*(?=\[)(?<=\bnew [\w:]{1,80}\*)/g;
+/** The grammars lack `new Node*[n]`, modules, `this` parameters, `if consteval`, static lambdas and C's `typeof`. */
+const mask = blanking(
+  /\*(?=\[)(?<=\bnew [\w:]{1,80}\*)|^(?:export )?(?:module|import)\b[\w .:<>"/]*;|^export\b(?! *[=;(])/gm,
+  /(?<=\()this(?= \w)|\bif !?consteval\b|(?<=\) )static(?= [{-])|(?<=\btypeof)\(\w+\)(?= \w)/g,
+);
 const CPP_ONLY = /::|\b(namespace|class) +\w+\s*[{:;]|\btemplate *<|\b(public|private):|\bconstexpr\b/;
 
 export const readC: Reader = async (builder, text, fileName) => {
@@ -28,11 +33,7 @@ export const readC: Reader = async (builder, text, fileName) => {
     source.directives(directives);
     new CReader(builder, source, blocks).expression(root);
   };
-  await treeSitterReader(isCpp ? "cpp" : "c", read, () => code.replace(ARRAY_OF_POINTERS, " "))(
-    builder,
-    text,
-    fileName,
-  );
+  await treeSitterReader(isCpp ? "cpp" : "c", read, () => mask(code))(builder, text, fileName);
 };
 
 const hasWord = (node: SyntaxNode, word: string): boolean =>

@@ -1,8 +1,10 @@
 // C#'s declarations. What stands inside their bodies is read by `expressions.ts` and `statements.ts`.
+
 import { type ExpressionId, Flag, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { blanking } from "../reading/masks.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { defineNode, functionType } from "../reading/typed.ts";
 import { CONSTRUCTOR } from "../typed.ts";
@@ -313,10 +315,17 @@ class CSharpReader extends CSharpExpressions {
   }
 }
 
-export const readCSharp = treeSitterReader("csharp", (b, root, _, reparse) => {
-  // The grammar takes `#if` only around whole members and statements.
-  const plain = b.problem && root.text.includes("#if") ? reparse(firstArmsOnly(root.text), 1) : undefined;
-  const isMended = plain && !plain.errorLine;
-  if (isMended) b.problem = undefined;
-  new CSharpReader(b).file(isMended ? plain.root : root);
-});
+/** The grammar lacks `allows ref struct`, `operator +=` and partial constructors. */
+const mask = blanking(/\ballows ref(?= struct\b)|(?<=\boperator ?[-+*/%&|^])=|\bpartial(?= \w+\()/g);
+
+export const readCSharp = treeSitterReader(
+  "csharp",
+  (b, root, _, reparse) => {
+    // The grammar takes `#if` only around whole members and statements.
+    const plain = b.problem && root.text.includes("#if") ? reparse(firstArmsOnly(root.text), 1) : undefined;
+    const isMended = plain && !plain.errorLine;
+    if (isMended) b.problem = undefined;
+    new CSharpReader(b).file(isMended ? plain.root : root);
+  },
+  mask,
+);

@@ -15,8 +15,8 @@ const mask = (text: string) =>
     .replace(/<[\w.]+>(?=\()(?<=(?:[.([]|(?:[=,:\n]|=>| \?|return|await) {0,80})\b\w{1,80}<[\w.]+>)/g, (given) =>
       " ".repeat(given.length),
     )
-    .replace(/(?<=[[{,:]\s{0,80})\?(?=\w)/g, " ")
-    .replace(/(?<=(?:[([{,:=>?]|\b(?:return|case)) {0,2}|[([{,]\n {0,80})(?<![\w)\]]\?|\w>)\.(?=[a-z])/g, "_")
+    .replace(/\?(?=\w)(?<=[[{,:]\s{0,80}\?)/g, " ")
+    .replace(/\.(?=[a-z])(?<=(?:[([{,:=]\s{0,80}|(?:=>|\?|\breturn|\bcase) {1,2})\.)/g, "_")
     .replace(/(?<=\b\d{1,20})(_+\d+)+\b/g, (digits) => digits.replaceAll("_", "0"));
 
 export const readDart = treeSitterReader("dart", (b, root) => readMembers(b, root.children), mask);

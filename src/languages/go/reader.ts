@@ -1,4 +1,5 @@
 import { type ExpressionId, UNKNOWN, Use } from "../code.ts";
+import { asName, blanking } from "../reading/masks.ts";
 import { firstParagraph } from "../reading/text.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { ExpressionReader } from "./expressions.ts";
@@ -6,7 +7,13 @@ import { FILED, isExported, shelvesFor } from "./interfaces.ts";
 import { OWN_NAME } from "./packages.ts";
 import { typeNameOf } from "./types.ts";
 
-export const readGo = treeSitterReader("go", (builder, root) => new GoReader(builder).file(root));
+/** The grammar lacks `new` of a value, and a method's own type parameters. */
+const mask = asName(
+  /\bnew(?=\((?![^()\n]{0,200}\b(?:struct|interface|func|chan)\b)(?:["`'\d&!]|[^()\n]{0,200}?(?:[({+\-/%|<>=]|\[\d+\]\))))/g,
+  blanking(/\[[^()\n]{1,200}\](?=\()(?<=^func \([^()\n]{1,200}\) \w{1,80}\[[^()\n]+\])/gm),
+);
+
+export const readGo = treeSitterReader("go", (builder, root) => new GoReader(builder).file(root), mask);
 
 /** The name that a package usually has: "yaml" for gopkg.in/yaml.v3, "chi" for github.com/go-chi/chi/v5. */
 function usualName(importPath: string): string {

@@ -1,8 +1,10 @@
 // Java's declarations. What stands inside their bodies is read by `bodies.ts`.
+
 import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
+import { asName, blanking } from "../reading/masks.ts";
 import { firstParagraph } from "../reading/text.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { defineNode, functionType } from "../reading/typed.ts";
@@ -218,4 +220,10 @@ class JavaReader extends JavaBodies {
   }
 }
 
-export const readJava = treeSitterReader("java", (b: Builder, root) => new JavaReader(b).file(root));
+/** The grammar lacks `import module`, `super(…)` after other statements, and some forms of patterns. */
+const mask = asName(
+  /\b(?:super|this)(?=\()(?<=^[^/\n]{0,200}[;}]\s{0,200}\w+)|(?<=\b(?:case|instanceof) )\w+(?:\.\w+)+(?=\()/gm,
+  blanking(/^import module [\w.]+;|(?<=\bcase )final\b|@\w+(?= ?\.\.\.)|(?<=\w _), [\w.]+ _\b/gm),
+);
+
+export const readJava = treeSitterReader("java", (b: Builder, root) => new JavaReader(b).file(root), mask);

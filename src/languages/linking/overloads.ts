@@ -215,6 +215,8 @@ export function sameParameters(resolver: Resolver, first: Value, second: Value):
   if (first.kind !== "symbol" || second.kind !== "symbol") return false;
   const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
   if (count(first) !== count(second)) return false;
+  const labels = ({ symbol }: Reference) => resolver.project.header(symbol).parameterNames?.join();
+  if (first.symbol.file.language.labelledParameters && labels(first) !== labels(second)) return false;
   for (let position = 0; position < count(first); position++) {
     if (!sameType(parameterType(resolver, first, position)[0], parameterType(resolver, second, position)[0]))
       return false;

@@ -1,8 +1,10 @@
 // Reads what a PHP file declares: namespaces, classes, functions, properties and constants.
+
 import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { asName, blanking } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { functionType } from "../reading/typed.ts";
 import { type Context, declaredOrDocumented, documented } from "./context.ts";
@@ -10,18 +12,28 @@ import { readDocType, tagsOf } from "./doc-types.ts";
 import { readEach, readExpression } from "./expressions.ts";
 import { isName, Names } from "./names.ts";
 
-export const readPhp = treeSitterReader("php", (b, root) => {
-  const cx: Context = {
-    b,
-    names: new Names(b),
-    namespace: b.scope,
-    variables: b.scope,
-    documented: new Map(),
-    declaration,
-  };
-  if (!root.child("namespace_definition")) enterNamespace(cx, "");
-  readEach(cx, root.children);
-});
+/** The grammar lacks `clone` with properties, `(void)` and final promoted properties. */
+const mask = asName(
+  /\bclone(?=\([^()]{1,80},)/g,
+  blanking(/\(void\)|\bfinal(?= (?:public|protected|private)\b[^(){};=]{0,80}\$)/g),
+);
+
+export const readPhp = treeSitterReader(
+  "php",
+  (b, root) => {
+    const cx: Context = {
+      b,
+      names: new Names(b),
+      namespace: b.scope,
+      variables: b.scope,
+      documented: new Map(),
+      declaration,
+    };
+    if (!root.child("namespace_definition")) enterNamespace(cx, "");
+    readEach(cx, root.children);
+  },
+  mask,
+);
 
 const TYPE_KINDS: Record<string, DefinitionKind> = {
   class_declaration: "class",

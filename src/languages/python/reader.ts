@@ -170,7 +170,9 @@ class StatementReader extends DefinitionReader {
   private simpleStatement(): void {
     const { builder } = this;
     const kind = this.kind();
-    if (kind === Token.import || kind === Token.from) this.import();
+    const isLazy = this.word() === "lazy" && [Token.import, Token.from].includes(this.kind(1));
+    if (isLazy) this.at++;
+    if (isLazy || kind === Token.import || kind === Token.from) this.import();
     else if (this.take(Token.return) || this.take(Token.raise) || this.take(Token.jump)) {
       const value = this.startsExpression() ? this.expressions() : UNKNOWN;
       if (kind === Token.return) builder.returns(value);

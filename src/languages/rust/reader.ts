@@ -2,6 +2,7 @@ import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { Builder, NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
+import { blanking } from "../reading/masks.ts";
 import { firstParagraph, uncomment } from "../reading/text.ts";
 import { declaredBy, type Reparse, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { ExpressionReader } from "./expressions.ts";
@@ -11,13 +12,20 @@ import { MACROS } from "./modules.ts";
 import { PLAIN_TRAITS } from "./standard-library.ts";
 import { lastNameOf, type Module, plainName } from "./types.ts";
 
-export const readRust = treeSitterReader("rust", (builder, root, fileName, reparse) => {
-  const { text } = root;
-  const doc = text.match(/^(?:\/\/!.*\n){1,40}|^\/\*![\s\S]{1,2000}/m);
-  if (doc && (doc.index ?? 0) < (root.children[0]?.start ?? text.length))
-    builder.doc = firstParagraph(uncomment(doc[0]));
-  new RustReader(builder, fileName, text, reparse).body(root);
-});
+/** The grammar lacks `unsafe extern` blocks and their `safe` items. */
+const mask = blanking(/\bunsafe(?= extern(?: "[\w-]+")? \{)|\bsafe(?= (?:fn|static) )/g);
+
+export const readRust = treeSitterReader(
+  "rust",
+  (builder, root, fileName, reparse) => {
+    const { text } = root;
+    const doc = text.match(/^(?:\/\/!.*\n){1,40}|^\/\*![\s\S]{1,2000}/m);
+    if (doc && (doc.index ?? 0) < (root.children[0]?.start ?? text.length))
+      builder.doc = firstParagraph(uncomment(doc[0]));
+    new RustReader(builder, fileName, text, reparse).body(root);
+  },
+  mask,
+);
 
 const ITEM = /_item$|^(use_declaration|extern_crate_declaration|macro_definition|associated_type)$/;
 /** Attributes that tell nothing of what a function serves. */

@@ -1,6 +1,8 @@
 import { type ExpressionId, LAST_ARGUMENT, Meaning, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
+import { functionType } from "../reading/typed.ts";
+import { AS_ARGUMENT } from "./modules.ts";
 
 const OPENS_BLOCK = /^(statements|switch_entry|catch_block|if_statement|while_statement)$/;
 const OPERATION =
@@ -43,8 +45,17 @@ export abstract class ExpressionReader {
       }
       return type ?? UNKNOWN;
     }
-    const parts = node.children.filter(({ type }) => !type.endsWith("modifiers")).map((part) => this.type(part));
+    if (node.type === "function_type") {
+      const [list, result] = node.children.filter(isType);
+      const items = list?.type === "tuple_type" ? list.children : [list];
+      const parameters = items.map((item) => b.instance(this.type(item)));
+      return functionType(b, parameters, b.instance(this.type(result))).expression;
+    }
+    const isPart = ({ type }: SyntaxNode) => !/modifiers$|^(simple_identifier|wildcard_pattern)$/.test(type);
+    const parts = node.children.filter(isPart).map((part) => this.type(part));
     if (node.type === "array_type") return b.index(b.builtin("Array"), parts);
+    if (node.type === "dictionary_type") return b.index(b.builtin("Dictionary"), parts);
+    if (node.type === "protocol_composition_type") return b.union(parts);
     const isWrapper = /^(optional|opaque|existential|tuple)_type$|^(type_annotation|tuple_type_item)$/.test(node.type);
     return isWrapper && parts.length === 1 ? (parts[0] as ExpressionId) : UNKNOWN;
   }
@@ -68,6 +79,16 @@ export abstract class ExpressionReader {
       case "try_expression":
       case "await_expression":
         return this.expression(node.children.at(-1));
+      case "nil_coalescing_expression":
+        return this.each(node.children).find(Boolean) ?? UNKNOWN;
+      case "line_string_literal":
+        return node.children.length > 1 || first?.type !== "line_str_text"
+          ? b.template(
+              node.children.map((part) =>
+                part.type === "line_str_text" ? b.string(part.text) : this.expression(part),
+              ),
+            )
+          : b.string(first.text);
       case "postfix_expression":
         return this.expression(first);
       case "tuple_expression": {
@@ -188,9 +209,9 @@ export abstract class ExpressionReader {
     const label = labeller();
     const args: ExpressionId[] = [];
     for (const argument of parts.flatMap((part) => (part.type === "value_arguments" ? part.children : []))) {
-      this.expression(argument.field("value"));
-      // Labels choose among overloads. Types do not, since literals and protocols convert in ways that are not modelled.
-      args.push(b.named(label(argument.field("name")?.text), UNKNOWN));
+      const value = this.expression(argument.field("value"));
+      const isClosure = argument.field("value")?.type === "lambda_literal";
+      args.push(b.named(label(argument.field("name")?.text), isClosure ? value : b.operator(AS_ARGUMENT, value)));
     }
     const closures = this.each(parts.filter(({ type }) => type === "lambda_literal"));
     const isKeyword = node.text === "defer";
@@ -213,8 +234,10 @@ export abstract class ExpressionReader {
         b.instance(this.type(children.find(isType))),
       );
     }
-    if (!parameters) b.parameter("$0");
-    this.expression(node.child("statements"));
+    // Without a list, it takes as many as it is given.
+    for (const name of parameters ? [] : ["$0", "$1", "$2", "$3", "$4", "$5"]) b.parameter(name, UNKNOWN, "optional");
+    const statements = node.child("statements");
+    b.returns(this.expression(statements?.children.length === 1 ? statements.children[0] : statements));
     b.close();
     return symbol.expression;
   }

@@ -1,6 +1,6 @@
 import type { Language } from "../language.ts";
 import { repositoryOf } from "../linking/project.ts";
-import { moduleListings, reachableCallees, resolveModule } from "./modules.ts";
+import { AS_ARGUMENT, moduleListings, reachableCallees, resolveModule, withProtocols } from "./modules.ts";
 
 export const swift: Language = {
   name: "swift",
@@ -12,8 +12,21 @@ export const swift: Language = {
   orderedLocals: true,
   constructorName: "init",
   library: {
-    "Array Set": { "@element @index": "0", "first last": "=0", "forEach map compactMap": "(0)", filter: "(0) self" },
+    "Array Set": {
+      "@element @index removeFirst removeLast popLast remove randomElement": "0",
+      "first last": "=0",
+      "forEach contains allSatisfy firstIndex removeAll": "(0)",
+      "map compactMap": "(0) Array<R>",
+      "filter sorted reversed dropFirst dropLast prefix suffix": "(0,0) self",
+    },
+    Dictionary: { "@index removeValue": "1", values: "=Array<1>", keys: "=Array<0>" },
+    Result: { get: "0" },
   },
+  labelledParameters: true,
+  stringType: "String",
+  topTypes: ["Any", "AnyObject"],
+  operator: (name, operand, resolver, file) =>
+    name === AS_ARGUMENT ? withProtocols(operand, file, resolver) : undefined,
   namespaceKey: repositoryOf,
   listings: moduleListings,
   resolveModule,

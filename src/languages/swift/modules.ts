@@ -1,10 +1,14 @@
 // Only the build knows a target's files, so a repository is one namespace, and the nearest of two namesakes counts.
-import type { Arguments, Resolver, SourceFile, Values } from "../linking/model.ts";
+import { SHAPE } from "../keys.ts";
+import { extensionsOf } from "../linking/members.ts";
+import type { Arguments, LinkedSymbol, Reference, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
+import { sameParameters } from "../linking/overloads.ts";
 import { nearest, repositoryOf } from "../linking/project.ts";
 import { NOTHING } from "../linking/values.ts";
 
 /** The name that a file binds its imports to. */
 export const IMPORTS = "import()";
+export const AS_ARGUMENT = "argument";
 const moduleListing = (name: string): string => `swift module ${name}`;
 
 export function moduleListings(path: string): string[] {
@@ -23,11 +27,27 @@ export function resolveModule(specifier: string, file: SourceFile, { project }: 
   return [{ kind: "module", path, language: file.language }];
 }
 
+const isRequirement = ({ file, index }: LinkedSymbol): boolean =>
+  file.scopes.some(
+    ({ owner, data }) =>
+      owner?.kind === "interface" && data.values.some((id) => file.code.expressions[id]?.[1] === index),
+  );
+
+/** Of a protocol's requirement and its default, a call on the protocol means the first, and one on a type the second. */
+function takesPlaceOf(other: Value, callee: Reference, resolver: Resolver): boolean {
+  if (other.kind !== "symbol" || other.symbol === callee.symbol || !callee.receiver) return false;
+  if (!sameParameters(resolver, other, callee) || isRequirement(other.symbol) === isRequirement(callee.symbol))
+    return false;
+  const [type] = resolver.lineage(callee.receiver);
+  return isRequirement(other.symbol) === (type?.kind === "instance" && type.symbol.kind === "interface");
+}
+
 /** An extension in another repository counts only where that one is imported. */
 export function reachableCallees(callees: Values, { file }: Arguments, resolver: Resolver): Values {
   const imported = (file.scope(0).bindings.get(IMPORTS) ?? []).flatMap((id) => resolver.evaluate(file, id));
   return callees.filter((callee) => {
     if (callee.kind !== "symbol") return true;
+    if (callees.some((other) => takesPlaceOf(other, callee, resolver))) return false;
     const home = repositoryOf(callee.symbol.file.path);
     const isOnOwnType = callee.receiver?.kind === "instance" && repositoryOf(callee.receiver.symbol.file.path) === home;
     return (
@@ -36,4 +56,13 @@ export function reachableCallees(callees: Values, { file }: Arguments, resolver:
       imported.some((it) => it.kind === "namespace" && it.key === home)
     );
   });
+}
+
+/** A library's value also passes for the project's protocols that extensions make it conform to. */
+export function withProtocols(value: Value, file: SourceFile, resolver: Resolver): Values {
+  if (value.kind !== "outside" || !value.isValue || value.vague) return [value];
+  const protocols = extensionsOf(resolver, value, file.language, SHAPE).flatMap(([scope]) =>
+    (scope.data.bases ?? []).flatMap((id) => resolver.instances(resolver.evaluate(scope.file, id))),
+  );
+  return [value, ...protocols.filter(({ kind }) => kind === "instance")];
 }

@@ -3,6 +3,7 @@ import { Flag, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
+import { asName, blanking } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { ExpressionReader, isType, labeller, nameOf } from "./expressions.ts";
 import { IMPORTS } from "./modules.ts";
@@ -12,15 +13,21 @@ setFlagsFromString("--no-wasm-dynamic-tiering");
 setFlagsFromString("--no-wasm-tier-up");
 
 const DIRECTIVE =
-  /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\bnonisolated\(unsafe\)|(?<=[:>] )sending(?= [\w@(])/gm;
+  /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\bnonisolated\(unsafe\)|(?<=[:>] )sending(?= [\w@(])|(?<=[=(] ?)consume(?= \w)/gm;
+
+const NEWER_WORDS =
+  /(?<=\bthrows)\([\w. ]+\)|(?<=\bdo )throws(?:\([\w. ]+\))?|\bnonisolated\(nonsending\)|\bisolated(?= deinit)|(?<=[:,] )@MainActor(?= \w+ ?[{,])|(?<=\[)\w+ of(?= \w)/g;
+const RAW_NAME = /(?<=\bfunc )`[^`\n]{1,200}`/g;
 
 /** Hides what the grammar cannot read. Without its directives, every arm of an `#if` is read. */
 function mask(text: string): string {
-  return text
-    .replace(DIRECTIVE, (part) => " ".repeat(part.length))
+  return asName(
+    RAW_NAME,
+    blanking(DIRECTIVE, NEWER_WORDS),
+  )(text)
     .replace(/#(?:un)?available\([\w\s.,*]{0,200}\)/g, (part) => "true".padEnd(part.length))
     .replace(/(?<!["#])#(?=[A-Za-z])/g, "_")
-    .replace(/(?<=\w)\(\(\)\)/g, "(_0)");
+    .replace(/(?<=\w\(|\w: )\(\)(?=[,)])/g, "_0");
 }
 
 export const readSwift = treeSitterReader("swift", (builder, root) => new SwiftReader(builder).file(root), mask);
@@ -69,7 +76,10 @@ class SwiftReader extends ExpressionReader {
         return true;
       }
       case "enum_entry":
-        for (const name of node.childrenOf("simple_identifier")) this.define(node, name, "constant");
+        for (const name of node.childrenOf("simple_identifier")) {
+          const { code } = this.define(node, name, "constant");
+          if (!node.field("data_contents")) code.value = this.b.self();
+        }
         for (const type of node.fields("data_contents").flatMap(({ children }) => children.filter(isType)))
           this.type(type);
         return true;
@@ -149,15 +159,9 @@ class SwiftReader extends ExpressionReader {
       const type = parameter.children.find(isType);
       const hasDefault = node.children[at + 1]?.role === "default_value";
       const isVariadic = parameter.text.endsWith("...");
-      // The label and the type as they are written tell an override from an overload.
-      const written = label(names[0]?.text);
-      b.parameter(
-        written,
-        b.literal(written + type?.text.replace(/[\s.]/g, "")),
-        hasDefault || isVariadic ? "optional" : undefined,
-      );
-      if (hasDefault) this.expression(node.children[at + 1]);
       const value = b.instance(this.type(type));
+      b.parameter(label(names[0]?.text), value, hasDefault || isVariadic ? "optional" : undefined);
+      if (hasDefault) this.expression(node.children[at + 1]);
       b.declare(nameOf(names.at(-1) ?? parameter), isVariadic ? b.literal("Array", value) : value, true);
     }
     symbol.code.value = keyword === "init" ? b.self() : b.instance(this.type(node.children.find(isType)));
