@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { outlineOpenApi } from "../../src/idl/openapi/outline.ts";
 import { readOpenApi } from "../../src/idl/openapi/read.ts";
 import { readFiles, validatorOf } from "./support.ts";
 
@@ -83,4 +84,14 @@ test.each([
   ["api.yaml", "openapi: 4.0.0", /not a version/],
 ])("a broken %s is refused: %j", async (name, text, message) => {
   await expect(read({ [name]: text })).rejects.toThrow(message);
+});
+
+test("an outline has each operation's lines, from its key to its last value", () => {
+  const text =
+    "openapi: 3.0.3\npaths:\n  /a:\n    get:\n      summary: One\n\n    # next\n    post: { summary: Two }\n";
+  const { operations } = outlineOpenApi({ name: "api.yaml", text });
+  expect(operations.map(({ line, lastLine }) => [line, lastLine])).toEqual([
+    [4, 5],
+    [8, 8],
+  ]);
 });
