@@ -12,21 +12,21 @@ const MAX_DECISIONS = 12;
 const OUTDATED = /superseded|deprecated|rejected/;
 
 /** A module's page, from one line up to `depth`. */
-export function pageItem(reading: Reading, moduleId: string, value: number, depth: "summary" | "full"): Item[] {
+export function pageItem(reading: Reading, moduleId: string, value: number, depth: "line" | "summary" | "full"): Item[] {
   const page = readPage(reading, moduleId);
   if (!page) return [];
   const forms = (): Form[] => {
     const oneLine = oneLineOf(reading, page);
     const summary = withoutFrills(excerptOf(reading, page, "summary"));
     const brief = [{ ...oneLine, tiers: [oneLine.tier] }, summary].filter(({ lines }) => lines.join("") !== "");
-    if (depth === "summary") return brief;
+    if (depth !== "full") return depth === "line" ? brief.slice(0, 1) : brief;
     const full = withoutFrills(excerptOf(reading, page, "full"));
     return full.lines.length > summary.lines.length
       ? [...brief, ...beginnings(full, summary.lines.length + 12)]
       : brief;
   };
   const call = { tool: "wiki_get_module", arguments: { module_id: moduleId, depth: "full" } };
-  return [{ kind: "wiki", title: moduleId, value, forms, call, isPartial: depth === "summary" }];
+  return [{ kind: "wiki", title: moduleId, value, forms, call, isPartial: depth !== "full" }];
 }
 
 /** The pages of the module that holds a path, and those of no module that are about it. */
@@ -34,19 +34,18 @@ export function pagesAround(reading: Reading, path: string, value: number): Item
   const written = pagesAbout(reading, [path]).flatMap((id) => pageItem(reading, id, value, "full"));
   const id = moduleOf(reading, path);
   const isFacts = id !== undefined && readPage(reading, id)?.author === "facts";
-  return [...written, ...(id === undefined ? [] : pageItem(reading, id, value, isFacts ? "summary" : "full"))];
+  return [...written, ...(id === undefined ? [] : pageItem(reading, id, value, isFacts ? "line" : "full"))];
 }
 
-/** Without the title, which the section has, and the diagram, which draws what the lists say. */
+/** Without the title, which the section has, and the diagrams, which cost much and mostly draw what the lists say. */
 function withoutFrills(form: Form): Form {
   const kept = form.lines.map(
     (line, index) => line.trim() !== "" && !line.startsWith("<!--") && !(index < 3 && line.startsWith("# ")),
   );
-  const start = form.lines.indexOf("```mermaid");
-  const end = form.lines.indexOf("```", start);
-  if (start >= 0 && end >= 0) {
+  for (let start = form.lines.indexOf("```mermaid"); start >= 0; start = form.lines.indexOf("```mermaid", start + 1)) {
+    const end = form.lines.indexOf("```", start);
     const heading = kept.lastIndexOf(true, start - 1);
-    kept.fill(false, form.lines[heading]?.startsWith("## ") ? heading : start, end + 1);
+    if (end >= 0) kept.fill(false, form.lines[heading]?.startsWith("## ") ? heading : start, end + 1);
   }
   return { ...form, lines: form.lines.filter((_, at) => kept[at]), tiers: form.tiers?.filter((_, at) => kept[at]) };
 }

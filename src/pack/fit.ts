@@ -124,7 +124,15 @@ function assemble(plan: Plan, levels: Map<Item, number>, forms: Forms, files: st
 /** Pages repeat each other's sentences. Code is kept apart by its lines when it is gathered. */
 function withoutRepeats({ kind }: Item, form: Form, said: Set<string>): Form {
   if (kind === "code" || kind === "flow") return { ...form, lines: form.lines.map(clipped) };
-  const isFresh = form.lines.map((line) => line.length < MIN_REPEAT_CHARS || !said.has(line));
+  // A page's lists are of its own module, so the same item on two pages is two facts.
+  const mayRepeat = (line: string) => line.length < MIN_REPEAT_CHARS || (kind === "wiki" && line.startsWith("- ") && !line.includes("#"));
+  const isFresh = form.lines.map((line) => mayRepeat(line) || !said.has(line));
+  if (kind === "wiki") {
+    for (let at = form.lines.length - 1, isEmpty = true; at >= 0; at--) {
+      if (!form.lines[at]?.startsWith("## ")) isEmpty &&= !isFresh[at];
+      else [isFresh[at], isEmpty] = [!isEmpty, true];
+    }
+  }
   for (const line of form.lines) said.add(line);
   const lines = form.lines.filter((_, index) => isFresh[index]);
   return {

@@ -4,6 +4,7 @@ import type { Progress } from "../base/progress.ts";
 import { connectionOf } from "../graph/connection.ts";
 import { type Repo, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
+import { systemOf } from "../graph/system.ts";
 import { storeDecisions } from "./decisions/store.ts";
 import { takeChanges } from "./facts/changes.ts";
 import { loadOutline, remoteLinks } from "./facts/outline.ts";
@@ -32,7 +33,7 @@ export async function updateWiki(reading: Reading, progress: Progress, copy?: st
   const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
   // Whatever every page of a repository depends on.
   const contentOf = ({ name, head }: Repo) =>
-    JSON.stringify([head, settings.wiki.language, remoteLinks(reading, name)]);
+    JSON.stringify([head, settings.wiki.language, remoteLinks(reading, name), systemOf(catalog, name)]);
   const circumstancesOf = (repo: Repo) => contentOf(repo) + (copy ? "" : JSON.stringify([repo.root, pages.folder]));
 
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);

@@ -28,7 +28,7 @@ describe("pages of facts", () => {
 
   test("a page has the exports, both directions of dependency and a diagram, and cites its commit", async () => {
     const { content, meta } = await ask("wiki_get_module", { module_id: "store/store/money", depth: "full" });
-    expect(content).toContain("- `round_cents` (function, `rounding.py`): Rounds to whole cents.");
+    expect(content).toContain("- `rounding.py#round_cents` (function): Rounds to whole cents.");
     expect(content).toContain("## Used by\n\n- `store/store/billing`\n- `payroll`\n");
     expect(content).toMatch(/```mermaid\nflowchart LR\n.*"store\/billing"\] --> .*"store\/money"/);
     const file = matter(readFileSync(pageFile(home, "store/store/money"), "utf8"));
@@ -50,7 +50,7 @@ describe("pages of facts", () => {
   test("a folder that is no module gets its page on demand", async () => {
     expect(existsSync(pageFile(home, "store/tests"))).toBe(false);
     expect((await ask("wiki_get_module", { module_id: "store/tests", depth: "full" })).content).toContain(
-      "`test_refund`",
+      "#test_refund`",
     );
   });
 
@@ -98,7 +98,7 @@ test("a removed module's facts go, and an edited page stays, also when the cache
 
   rmSync(pageFile(home, "store/store"));
   await loregate(home, "index");
-  expect(pagesOf(home)["store/store/index.md"]).toContain("`add`");
+  expect(pagesOf(home)["store/store/index.md"]).toContain("`cart.py#add`");
 });
 
 describe("a wiki that exists already", () => {

@@ -9,6 +9,8 @@ export function oneLine(text: string): string {
 
 export function firstParagraph(text: string): string {
   const start = text.trimStart().slice(0, LONGEST * 4);
+  // Who wrote it, and since when, is no description.
+  if (/^@(author|since|version|copyright|license|param|returns?|throws)\b/.test(start)) return "";
   const end = start.search(/\n[ \t]*(\n|@\w|:\w+(?: |:(?![\w:]*`)))/);
   return oneLine(end < 0 ? start : start.slice(0, end));
 }

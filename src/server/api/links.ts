@@ -2,6 +2,10 @@ import path from "node:path";
 import type { Link } from "../../api/knowledge.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { operationsNamed } from "../../graph/targets/operations.ts";
+import { thingsKeyed } from "../../graph/thing-copies.ts";
+import type { Thing } from "../../wiring/findings.ts";
+import { thingKey } from "../../wiring/thing-names.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
@@ -53,12 +57,26 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     return { kind: "source", path: node.file.path, first: node.line };
   }
 
+  /** What pages of facts write: `file#Name`, an operation, or a thing such as `table:users`. */
+  function ofTarget(text: string): Link | undefined {
+    const [, written, name] = /^(.+?\.\w+)#(.+)$/.exec(text) ?? [];
+    const holder = written && (catalog.file(`${subject}/${written}`) ?? catalog.file(written));
+    const [, thing, thingName = ""] = /^(env|table|topic):(.+)$/.exec(text) ?? [];
+    const nodes = holder
+      ? catalog.symbolsIn(holder).filter(({ qualifiedName }) => qualifiedName === name)
+      : thing
+        ? thingsKeyed(catalog, thingKey(thing as Thing, thingName)).flat()
+        : operationsNamed(catalog, text);
+    const node = [subject, repo].map((folder) => nodes.find(({ file }) => isUnder(folder, file.path))).find(Boolean) ?? (nodes.length === 1 ? nodes[0] : undefined);
+    return node && { kind: "source", path: node.file.path, first: node.line };
+  }
+
   function ofCode(text: string): Link | undefined {
     const [, written = text, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(text) ?? [];
     const [inSubject, inRepo] = [`${subject}/${written}`, `${repo}/${written}`];
     const candidates = ids.has(written) && written !== repo ? [written] : [inSubject, written, inRepo];
     return (
-      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofDecision(text) ?? ofSymbol(text)
+      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofTarget(text) ?? ofDecision(text) ?? ofSymbol(text)
     );
   }
 

@@ -1,13 +1,15 @@
 import { groupBy } from "../../base/collections.ts";
-import { maskSecrets } from "../../base/secrets.ts";
 import { fileDependencies } from "../../graph/dependencies.ts";
 import { figuresOf } from "../../graph/figures.ts";
 import { compareText, folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { unparsedLanguageOf } from "../../languages/unparsed.ts";
+import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
 import { plainText, shortened } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { purposeOf, statedPurpose } from "./purpose.ts";
+import { type Project, projectOf } from "./project/project.ts";
+import { type Wiring, wiringOf } from "./wiring.ts";
 
 /** Follows the name of a language that is not parsed. */
 export const UNPARSED = "?";
@@ -49,6 +51,12 @@ export interface Digest {
   tests?: Record<string, number>;
   mains: string[];
   operations: string[];
+  /** For each file that defines routes, how many. */
+  routers: Record<string, number>;
+  /** The files that hold the most logic and that others lean on. */
+  largest: { path: string; weight: number; doc?: string }[];
+  project?: Project;
+  wiring?: Wiring;
   /** For each other folder, how many of these files use it. */
   uses: Record<string, number>;
 }
@@ -63,6 +71,7 @@ function byUse(a: Export, b: Export): number {
 export function digestFolders(reading: Reading, files: readonly IndexedFile[]): Digest[] {
   const code = files.filter(({ language, source, path }) => language && source === "code" && !path.endsWith(".txt"));
   const figures = figuresOf(reading.catalog, code);
+  const wiring = wiringOf(reading.catalog, files.filter(({ source }) => source === "code"));
   const used = groupBy(fileDependencies(reading.catalog, code, "out"), ([user]) => user.id);
 
   return [
@@ -79,9 +88,11 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       exports: [],
       mains: [],
       operations: [],
+      routers: {},
+      largest: [],
       uses: {},
     };
-    for (const { id, path, language, role } of inFolder) {
+    for (const { id, path, language, role, doc, lines } of inFolder) {
       const found = figures.get(id);
       const unparsed = unparsedLanguageOf({ path, language });
       if (unparsed) digest.languages[unparsed + UNPARSED] = (digest.languages[unparsed + UNPARSED] ?? 0) + 1;
@@ -91,6 +102,12 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       digest.size += found.size;
       for (const item of found.exports) digest.exports.push({ ...item, path });
       digest.operations.push(...found.operations);
+      const routes = found.operations.filter((name) => HTTP_OPERATION.test(name)).length;
+      if (routes > 0 && role === "own") digest.routers[path] = routes;
+      const users = Math.max(0, ...found.exports.map((item) => item.users));
+      // In steps of fifty lines, so that most edits leave it as it is.
+      const weight = Math.round(Math.floor(lines / 50) * Math.log2(2 + users));
+      if (role === "own" && found.size > 0 && weight > 0) digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
       if (found.hasMain) digest.mains.push(path);
       if (found.package) {
         digest.packages.push({ ...found.package, description: tidy(found.package.description, 300), manifest: path });
@@ -105,10 +122,13 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
     digest.tests = Object.fromEntries(totalsOf(tests).slice(0, MAX_TESTS));
     digest.mainFiles = mainFilesOf(inFolder, digest.exports);
     digest.exports = mostUsed(digest.exports).map((item) => ({ ...item, doc: tidy(item.doc, DOC_CHARS) }));
+    digest.largest = digest.largest.sort((a, b) => b.weight - a.weight).slice(0, MAIN_FILES.max);
+    digest.project = projectOf(reading, folder, inFolder);
+    digest.wiring = wiring.get(folder);
     digest.operations.sort();
     digest.uses = Object.fromEntries(Object.entries(digest.uses).sort(([a], [b]) => compareText(a, b)));
     digest.purpose = purposeOf(reading, folder, inFolder);
-    return digest.purpose || inFolder.some((file) => figures.has(file.id) || unparsedLanguageOf(file)) ? digest : [];
+    return digest.purpose || digest.project || inFolder.some((file) => figures.has(file.id) || unparsedLanguageOf(file)) ? digest : [];
   });
 }
 
@@ -134,5 +154,5 @@ export function mostUsed(exports: readonly Export[]): Export[] {
 }
 
 function tidy(text: string | null | undefined, max: number): string | undefined {
-  return text ? shortened(plainText(maskSecrets(text)), max) : undefined;
+  return text ? shortened(plainText(text), max) : undefined;
 }

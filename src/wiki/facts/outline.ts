@@ -2,14 +2,21 @@ import { distinct, groupBy } from "../../base/collections.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import { declaredLinks } from "../../graph/declared-links.ts";
 import { serviceCalls } from "../../graph/dependencies.ts";
+import { type ServiceLinks, systemOf } from "../../graph/system.ts";
+import { notices } from "../../graph/wired.ts";
 import { compareText, folderOf, isUnder, pathRange, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { selfAndAncestors, totalsOf } from "../rows.ts";
 import type { Digest } from "./digest.ts";
 
-/** One folder's use of another, and by how many files. */
-export type Link = [source: string, target: string, files: number];
+/** One folder's use of another, by how many files, and over a network by which operation or topic. */
+export type Link = [source: string, target: string, files: number, via?: string];
+type StoredLink = [source: string, target: string, files: number];
 
+const isTopic = ([, , , via]: Link) => via?.startsWith("topic:") ?? false;
+
+/** Services hold at least one part in so many of a system's code. */
+const MIN_SERVICE_SHARE = 3;
 const MAX_MODULES = 120;
 /** The fewest functions and types that a module may have: the first that leaves few enough modules. */
 const MIN_SIZES = [0, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
@@ -19,6 +26,7 @@ export class Outline {
   readonly modules: ReadonlySet<string>;
   readonly #below = new Map<string, Digest[]>();
   readonly #children: ReadonlyMap<string, string[]>;
+  readonly #units: ReadonlySet<string>;
   readonly #linksFrom: ReadonlyMap<string, Link[]>;
   readonly #linksTo: ReadonlyMap<string, Link[]>;
 
@@ -26,6 +34,8 @@ export class Outline {
     readonly repo: string,
     digests: readonly Digest[],
     links: readonly Link[],
+    /** The repository's services, if it has several. */
+    readonly system: readonly ServiceLinks[],
   ) {
     for (const digest of digests.toSorted((a, b) => compareText(a.folder, b.folder))) {
       for (const folder of selfAndAncestors(digest.folder)) {
@@ -33,6 +43,11 @@ export class Outline {
       }
     }
     this.modules = this.#chooseModules();
+    const built = digests.flatMap(({ folder, project }) => (project?.isUnit ? folder : []));
+    const services = system.map(({ id }) => id);
+    // A project in `cart/src` is a part of the service `cart`.
+    const isInService = (folder: string) => services.some((id) => id !== repo && isUnder(id, folder));
+    this.#units = new Set([repo, ...services, ...built.filter((folder) => this.modules.has(folder) && !isInService(folder))]);
     const inner = [...this.modules].filter((id) => id !== repo).sort();
     this.#children = groupBy(inner, (id) => this.moduleOf(folderOf(id)));
     const byModule = (end: 0 | 1) => {
@@ -59,19 +74,64 @@ export class Outline {
     return selfAndAncestors(folder).find((id) => this.modules.has(id)) ?? this.repo;
   }
 
-  /** What a folder's files use outside it, or what uses them, the strongest first. */
-  neighbours(folder: string, direction: "out" | "in"): string[] {
+  /** Whether a module is built on its own: a repository, or a folder with a manifest or a Dockerfile. */
+  isUnit(id: string): boolean {
+    return this.#units.has(id);
+  }
+
+  /** A unit that takes requests or messages, or a system of such. */
+  isApplication(id: string): boolean {
+    const takesAny = ({ wiring }: Digest) => wiring?.entrances.some(({ kind }) => kind !== "entry");
+    return this.isUnit(id) && (this.servicesIn(id).length > 0 || this.digestsUnder(id).some(takesAny));
+  }
+
+  /** The innermost unit that holds a path. */
+  unitOf(path: string): string {
+    return selfAndAncestors(path).find((id) => this.#units.has(id)) ?? this.repo;
+  }
+
+  /** The units in a module that run on their own, if there are several. */
+  servicesIn(id: string): string[] {
+    const found = this.system.map((service) => service.id).filter((unit) => unit !== id && isUnder(id, unit));
+    // An application with a few tools beside it is no system.
+    const size = (folder: string) => this.digestsUnder(folder).reduce((sum, digest) => sum + digest.size, 0);
+    const inServices = found.reduce((sum, unit) => sum + size(unit), 0);
+    return found.length > 1 && inServices * MIN_SERVICE_SHARE >= size(id) ? found : [];
+  }
+
+  /** The names under which compose files run a unit. */
+  containersOf(unit: string): string[] {
+    const all = this.digestsUnder(this.repo).flatMap(({ folder, project }) => (folder === this.repo ? (project?.containers ?? []) : []));
+    return all.flatMap(({ name, folder }) => (folder && this.unitOf(folder) === unit ? name : []));
+  }
+
+  /** What a folder's files use outside it, or what uses them, the strongest first. To publish is no dependency. */
+  neighbours(folder: string, direction: "out" | "in", { withTopics = false, isRemote = false } = {}): string[] {
+    const links = this.#outside(folder, direction).filter(([, link]) => (isTopic(link) ? withTopics : !isRemote || link[3] !== undefined));
+    return strongestFirst(links.map(([other, link]) => [other, link[2]]));
+  }
+
+  /** The operations and topics between a folder and a neighbour. */
+  via(folder: string, neighbour: string, direction: "out" | "in"): string[] {
+    return this.#outside(folder, direction).flatMap(([other, link]) => (other === neighbour ? (link[3] || []) : [])).sort();
+  }
+
+  /** The operations and topics of a folder's requests and messages that reach indexed code. */
+  answered(folder: string): Set<string> {
+    return new Set(this.#linksFrom.get(folder)?.flatMap((link) => link[3] ?? []));
+  }
+
+  #outside(folder: string, direction: "out" | "in"): [other: string, link: Link][] {
     const far = direction === "out" ? 1 : 0;
     const links = (direction === "out" ? this.#linksFrom : this.#linksTo).get(folder) ?? [];
-    const outside = links.filter((link) => !isUnder(folder, link[far]));
-    return strongestFirst(outside.map((link) => [this.#seenFrom(folder, link[far]), link[2]]));
+    return links.flatMap((link): [string, Link][] => (isUnder(folder, link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]]));
   }
 
   /** The links between a module's children, the strongest first. */
   innerLinks(folder: string): [string, string][] {
     const children = new Set(this.childrenOf(folder));
     const childOf = (inner: string) => selfAndAncestors(inner).find((id) => children.has(id));
-    const pairs = (this.#linksFrom.get(folder) ?? []).flatMap(([source, target, files]): [string, number][] => {
+    const pairs = (this.#linksFrom.get(folder) ?? []).filter((link) => !isTopic(link)).flatMap(([source, target, files]): [string, number][] => {
       const [from, to] = [childOf(source), childOf(target)];
       return from && to && from !== to ? [[`${from}\0${to}`, files]] : [];
     });
@@ -90,14 +150,20 @@ export class Outline {
     const candidates = [...this.#below].flatMap(([folder, digests]) => {
       const code = digests.filter(hasCode);
       const branches = new Set(code.map((digest) => digest.folder.slice(folder.length).split("/", 2)[1]));
-      const isPackage = digests[0]?.folder === folder && digests[0].packages.length > 0 && code.length > 0;
+      const own = digests[0]?.folder === folder ? digests[0] : undefined;
+      const isPackage = own && (own.packages.length > 0 || own.project?.isUnit) && code.length > 0;
       const size = isPackage ? Infinity : code.reduce((sum, digest) => sum + digest.size, 0);
       return isPackage || branches.has(undefined) || branches.size > 1 ? { folder, size } : [];
     });
     const atLeast = (min: number) => candidates.filter(({ size }) => size >= min).map(({ folder }) => folder);
     const chosen = MIN_SIZES.map(atLeast).find(({ length }) => length <= MAX_MODULES) ?? atLeast(Infinity);
-    return new Set([this.repo, ...chosen]);
+    return new Set([this.repo, ...chosen, ...this.system.map(({ id }) => id).filter((id) => this.#below.has(id))]);
   }
+}
+
+/** How a unit is called in a sentence or a diagram. */
+export function unitName(id: string): string {
+  return id.replace(/\/(src|app)$/, "").split("/").at(-1) ?? id;
 }
 
 function hasCode({ languages, operations }: Digest): boolean {
@@ -119,6 +185,7 @@ export function loadOutline(reading: Reading, repo: string, extra: readonly Dige
     repo,
     [...digests, ...extra],
     [...links, ...extra.flatMap(linksOf), ...remoteLinks(reading, repo)],
+    systemOf(reading.catalog, repo),
   );
 }
 
@@ -126,18 +193,18 @@ export function loadOutline(reading: Reading, repo: string, extra: readonly Dige
 export function remoteLinks(reading: Reading, repo: string): Link[] {
   // A file's path stands for its folder, since links are only looked up by the folders above their ends.
   const declared = declaredLinks(reading).map((link): Link => [link.from, link.to, 1]);
-  const calls = serviceCalls(reading.catalog).calls.map(
-    ([user, used]): Link => [folderOf(user.path), folderOf(used.path), 1],
+  const calls = [...serviceCalls(reading.catalog).calls, ...notices(reading.catalog)].map(
+    ([user, used, via]): Link => [folderOf(user.path), folderOf(used.path), 1, via],
   );
   return distinct([...declared, ...calls], String)
     .filter(([source, target]) => isUnder(repo, source) || isUnder(repo, target))
     .sort();
 }
 
-export function storedLinks({ catalog }: Reading): Link[] {
+export function storedLinks({ catalog }: Reading): StoredLink[] {
   return connectionOf(catalog).tuples("source, target, files", "folder_links");
 }
 
-export function linksOf({ folder, uses }: Digest): Link[] {
+export function linksOf({ folder, uses }: Digest): StoredLink[] {
   return Object.entries(uses).map(([target, files]) => [folder, target, files]);
 }

@@ -4,154 +4,146 @@ import { type Decision, decisionsFor } from "../decisions/find.ts";
 import { asCode, asText, shortened } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import type { PageContent } from "../shelves/format.ts";
-import { type Wording, wordingFor } from "../wording.ts";
-import { diagramOf } from "./diagram.ts";
-import { type Digest, MAX_TESTS, type MainFile, mostUsed, UNPARSED } from "./digest.ts";
+import { wordingFor } from "../wording.ts";
+import { sequenceOf } from "./diagram.ts";
+import { MAX_TESTS, type MainFile, mostUsed, UNPARSED } from "./digest.ts";
+import { type Flow, flowsOf } from "./flows.ts";
+import { glanceAt } from "./glance.ts";
+import { keyFiles } from "./key-files.ts";
 import type { Outline } from "./outline.ts";
+import { diagramOf } from "./surroundings.ts";
+import { list, paragraphs, placeIn, type Section, type Subject, sections } from "./text.ts";
+import { comesIn, dataModel, entrancesOf, looseEnds, neighbourLines, variables } from "./traffic.ts";
 
-const MAX_LISTED = 10;
-const MAX_PARTS = 24;
-const MAX_ARROWS = 10;
+const MAX_PARTS = 30;
+const MAX_LANGUAGES = 5;
 const MAX_FOREIGN_DECISIONS = 5;
 const CORE_SHARE = 0.75;
 const SAME_OPENING_CHARS = 60;
 const PART_CHARS = 100;
 
-/** A page of facts: what stands before the first heading, and what follows. */
 export interface Facts {
   source: string;
   commit: string;
+  /** What stands before the first heading. */
   lead: string;
   sections: string;
+  /** The sections with what else the lead says, for below a model's prose. */
+  belowProse: string;
 }
 
-/** A model's prose takes the place of the lead, and the sections stay below it. */
-export function contentWith({ source, commit, lead, sections }: Facts, current?: PageContent): PageContent {
+/** A model's prose takes the place of the lead, and the facts stay below it. */
+export function contentWith({ source, commit, lead, sections, belowProse }: Facts, current?: PageContent): PageContent {
   return current?.written
-    ? { ...current, facts: sections }
+    ? { ...current, facts: belowProse }
     : { source, commit, facts: `${lead}${sections && "\n"}${sections}` };
 }
 
 export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
   const words = wordingFor(reading.settings.wiki.language);
-  const digests = outline.digestsUnder(id);
-  const own = digests.find(({ folder }) => folder === id);
-  const inside = (path: string) => asCode(path.slice(id.length + 1));
-  const list = (items: readonly string[], max = MAX_LISTED) => [
-    ...items.slice(0, max).map((item) => `- ${item}`),
-    ...(items.length > max ? [`- … ${items.length - max} ${words.more}`] : []),
-  ];
-  // Other repositories are neither counted nor cut, so that hiding one leaves no trace.
-  const isNear = (other: string) => repoNameOf(other) === outline.repo;
-  const modules = (ids: string[]) => [
-    ...list(ids.filter(isNear).map(asCode)),
-    ...list(ids.filter((other) => !isNear(other)).map(asCode), Infinity),
-  ];
-
+  const subject = { id, outline, words };
+  const own = outline.digestsUnder(id).find(({ folder }) => folder === id);
+  const services = outline.servicesIn(id);
+  const isSystem = services.length > 0;
+  // What an application's helpers are called tells little. A library is its definitions.
+  const isApplication = outline.isApplication(id);
+  const flows = isApplication ? flowsOf(reading.catalog, outline, id) : [];
   // Where nearly all is in src/ or packages/, the page would otherwise show nothing of how it is built.
   const core = outline.childrenOf(id).find((child) => filesIn(outline, child) > filesIn(outline, id) * CORE_SHARE);
   const holders = core ? [core, id] : [id];
   const children = holders.flatMap((folder) => outline.childrenOf(folder));
-  const [dependencies, dependents] = [outline.neighbours(id, "out"), outline.neighbours(id, "in")];
-  const inner = holders.flatMap((folder) => outline.innerLinks(folder)).slice(0, MAX_ARROWS);
-  const few = (ids: string[]) => [
-    ...ids.filter(isNear).slice(0, inner.length > 0 ? 0 : 3),
-    ...ids.filter((other) => !isNear(other)).slice(0, 5),
-  ];
-  const arrows = [
-    ...inner,
-    ...few(dependents).map((other) => [other, id] as const),
-    ...few(dependencies).map((other) => [id, other] as const),
-  ];
-  const exports = mostUsed(digests.flatMap((digest) => digest.exports));
-  const entryPoints = [
-    ...(own?.packages ?? []).flatMap(({ manifest, entryPoints: names }) =>
-      names.length > 0 ? `${names.slice(0, 4).map(asCode).join(", ")} (${inside(manifest)})` : [],
-    ),
-    ...[...new Set(digests.flatMap(({ mains }) => mains))].map((file) => `\`main\` (${inside(file)})`),
-  ];
-  const operations = [...new Set(digests.flatMap((digest) => digest.operations))];
+  const parts = [...services, ...largestFirst(outline, children).filter((child) => !services.includes(child) && !(isSystem && child === core))];
   const partOf = (child: string) =>
-    `${inside(child)}: ${asText(shortened(summaryOf(outline, child, words, 3), PART_CHARS))}`;
-  const fileLine = ({ path, doc, names }: MainFile) =>
-    `- ${inside(path)}: ${names.map(asCode).join(", ")}${doc ? `. ${asText(doc)}` : ""}`;
-  const addsSomething = ({ doc, names }: MainFile) =>
-    doc || names.some((name) => !exports.some((item) => item.name === name));
-  const tests = totalsOf(digests.flatMap((digest) => Object.entries(digest.tests ?? {}))).slice(0, MAX_TESTS);
-  const decisions = decisionsFor(reading, { paths: [id] }).filter(({ bearing }) => bearing !== "around");
-  const isOfOtherRepo = (decision: Decision) => !isNear(decision.id) && reading.catalog.repoOf(decision.id);
+    `${placeIn(subject, { path: child })}: ${asText(shortened(summaryOf({ ...subject, id: child }, 3), PART_CHARS))}`;
+  const tests = totalsOf(outline.digestsUnder(id).flatMap((digest) => Object.entries(digest.tests ?? {})));
 
-  const summary = summaryOf(outline, id, words, 5);
-  const purposes = [
-    summary,
-    own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? ""),
+  const summary = summaryOf(subject, 5);
+  const purposes = [summary, own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? "")];
+  const glance = outline.isUnit(id) ? glanceAt(subject) : [];
+  // A system's page leaves to its services' pages what is theirs.
+  const unlessSystem = (lines: () => string[]) => (isSystem ? [] : lines());
+  const body: Section[] = [
+    [words.comesIn, unlessSystem(() => comesIn(subject))],
+    [words.flow, flows.flatMap((flow, index) => [...(index > 0 ? [""] : []), ...flowLines(subject, flow)])],
+    ...(isApplication ? [[words.mainFiles, unlessSystem(() => keyFiles(subject, flows))] as const] : asLibrary(subject)),
+    [words.data, dataModel(subject)],
+    [words.variables, unlessSystem(() => variables(subject))],
+    [words.parts, list(subject, parts.map(partOf), MAX_PARTS)],
+    [words.dependsOn, [...neighbourLines(subject, "out"), ...unlessSystem(() => looseEnds(subject))]],
+    [words.usedBy, neighbourLines(subject, "in")],
+    // A repository's page says how to run them all.
+    [words.tests, id === outline.repo ? [] : list(subject, tests.slice(0, MAX_TESTS).map(([file]) => asCode(file)))],
+    [words.diagram, diagramOf(subject, holders)],
+    [words.decisions, decisionLines(reading, subject)],
   ];
   return {
     source: id,
     commit: reading.catalog.repoOf(id)?.head ?? "worktree",
-    lead: paragraphs([`# ${asText(id)}`, ...purposes.map(asText), sizeOf(digests, words)]),
-    sections: sections([
-      [
-        words.exports,
-        exports.map(
-          ({ name, kind, path, doc }) => `- ${asCode(name)} (${kind}, ${inside(path)})${doc ? `: ${asText(doc)}` : ""}`,
-        ),
-      ],
-      [words.mainFiles, (own?.mainFiles ?? []).filter(addsSomething).map(fileLine)],
-      [words.entryPoints, list(entryPoints)],
-      [words.operations, list(operations.map(asCode))],
-      [words.parts, list(largestFirst(outline, children).map(partOf), MAX_PARTS)],
-      [words.dependsOn, modules(dependencies)],
-      [words.usedBy, modules(dependents)],
-      [words.tests, list(tests.map(([file]) => asCode(file)))],
-      [words.diagram, diagramOf(id, arrows)],
-      [
-        words.decisions,
-        [
-          ...list(decisions.filter((decision) => !isOfOtherRepo(decision)).map(decisionLine)),
-          ...list(decisions.filter(isOfOtherRepo).slice(0, MAX_FOREIGN_DECISIONS).map(decisionLine)),
-        ],
-      ],
-    ]),
+    lead: paragraphs([`# ${asText(id)}`, ...purposes.map(asText), glance.join("\n"), summary === sizeOf(subject) ? "" : sizeOf(subject)]),
+    sections: sections(body),
+    belowProse: sections([[words.glance, glance], ...body]),
   };
 }
 
-function decisionLine({ id, title, status }: Decision): string {
-  return `${asCode(id)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
+function flowLines(subject: Subject, { entrance, messages, omitted }: Flow): string[] {
+  const title = `### ${asCode(entrance.name)}: ${placeIn(subject, entrance.handler)}`;
+  return [title, "", ...sequenceOf(messages), ...(omitted > 0 ? ["", `${subject.words.notDrawn}: ${omitted}.`] : [])];
 }
 
-export function sections(parts: readonly (readonly [heading: string, lines: readonly string[]])[]): string {
-  return paragraphs(parts.flatMap(([heading, lines]) => (lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [])));
+function asLibrary(subject: Subject): Section[] {
+  const { outline, id, words } = subject;
+  const digests = outline.digestsUnder(id);
+  const own = digests.find(({ folder }) => folder === id);
+  const exports = mostUsed(digests.flatMap((digest) => digest.exports));
+  const addsSomething = ({ doc, names }: MainFile) => doc || names.some((name) => !exports.some((item) => item.name === name));
+  const fileLine = ({ path, doc, names }: MainFile) =>
+    `- ${placeIn(subject, { path })}: ${names.map(asCode).join(", ")}${doc ? `. ${asText(doc)}` : ""}`;
+  const entryPoints = [
+    ...(own?.packages ?? []).flatMap(({ manifest, entryPoints: names }) =>
+      names.length > 0 ? `${names.slice(0, 4).map(asCode).join(", ")} (${placeIn(subject, { path: manifest })})` : [],
+    ),
+    ...[...new Set(digests.flatMap(({ mains }) => mains))].map((path) => placeIn(subject, { path })),
+  ];
+  return [
+    [words.exports, exports.map(({ name, kind, path, doc }) => `- ${placeIn(subject, { path, name })} (${kind})${doc ? `: ${asText(doc)}` : ""}`)],
+    [words.mainFiles, (own?.mainFiles ?? []).filter(addsSomething).map(fileLine)],
+    [words.entryPoints, list(subject, entryPoints)],
+  ];
 }
 
-function paragraphs(texts: readonly string[]): string {
-  return texts.flatMap((text) => (text ? `${text}\n` : [])).join("\n");
+function decisionLines(reading: Reading, subject: Subject): string[] {
+  const decisions = decisionsFor(reading, { paths: [subject.id] }).filter(({ bearing }) => bearing !== "around");
+  const isOfOtherRepo = ({ id }: Decision) => repoNameOf(id) !== subject.outline.repo && reading.catalog.repoOf(id);
+  const lineOf = ({ id, title, status }: Decision) => `${asCode(id)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
+  return [
+    ...list(subject, decisions.filter((decision) => !isOfOtherRepo(decision)).map(lineOf)),
+    ...list(subject, decisions.filter(isOfOtherRepo).slice(0, MAX_FOREIGN_DECISIONS).map(lineOf)),
+  ];
 }
 
-/** What the folder says of itself, or else what it is most used for. */
-function summaryOf(outline: Outline, id: string, words: Wording, names: number): string {
+/** What the folder says of itself, or else what it handles, or what it is most used for. */
+function summaryOf(subject: Subject, count: number): string {
+  const { outline, id, words } = subject;
   const digests = outline.digestsUnder(id);
   const own = digests.find(({ folder }) => folder === id);
   const stated = own?.packages.find(({ description }) => description)?.description ?? own?.purpose;
   if (stated) return stated;
-  const defined = mostUsed(digests.flatMap(({ exports }) => exports))
-    .map(({ name }) => name)
-    .filter((name) => name !== "default");
-  const held = [
-    ...largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1)),
-    ...digests.flatMap(({ operations }) => operations),
-  ];
-  const isMereHolder = !own?.exports.length && outline.childrenOf(id).length > 1;
-  const [verb, items] = defined.length > 0 && !isMereHolder ? [words.defines, defined] : [words.holds, held];
-  const end = items === held && held.length > names ? ", …" : ".";
-  return items.length > 0 ? `${verb} ${items.slice(0, names).map(asCode).join(", ")}${end}` : sizeOf(digests, words);
+  const sentence = (verb: string, names: readonly string[], isWhole = true) =>
+    `${verb} ${names.slice(0, count).map(asCode).join(", ")}${isWhole || names.length <= count ? "." : ", …"}`;
+  const children = largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1));
+  const isMereHolder = !own?.exports.length && children.length > 1;
+  const handled = entrancesOf(outline, id).flatMap(({ kind, name }) => (kind === "entry" ? [] : name));
+  const defined = mostUsed(digests.flatMap(({ exports }) => exports)).flatMap(({ name }) => (name === "default" ? [] : name));
+  if (handled.length > 0 && (!isMereHolder || outline.isUnit(id))) return sentence(`${words.handles}:`, handled, false);
+  if (defined.length > 0 && !isMereHolder) return sentence(words.defines, defined);
+  const held = [...children, ...digests.flatMap(({ operations }) => operations)];
+  return held.length > 0 ? sentence(words.holds, held, false) : sizeOf(subject);
 }
 
-function sizeOf(digests: readonly Digest[], words: Wording): string {
-  const largest = totalsOf(digests.flatMap(({ languages }) => Object.entries(languages)));
-  return largest.length > 0
-    ? `${words.files}: ${largest.map(([name, files]) => `${files} ${name.replace(UNPARSED, ` (${words.unparsed})`)}`).join(", ")}.`
-    : "";
+function sizeOf({ outline, id, words }: Subject): string {
+  const all = totalsOf(outline.digestsUnder(id).flatMap(({ languages }) => Object.entries(languages)));
+  const largest = all.slice(0, MAX_LANGUAGES).map(([name, files]) => `${files} ${name.replace(UNPARSED, ` (${words.unparsed})`)}`);
+  return all.length > 0 ? `${words.files}: ${largest.join(", ")}${all.length > MAX_LANGUAGES ? ", …" : "."}` : "";
 }
 
 /** By the number of files, which few edits change. */

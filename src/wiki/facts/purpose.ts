@@ -13,7 +13,8 @@ const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved
 const UNDERLINE = /(^|\s)([~=^*-])\2{3,}(?!\S)/g;
 const DEFINITION = /^([^.,]{1,50}?) (?:is (?:an?|the)|provides) /;
 const NEWS = /\b(?:announc\w+|now available|has been released|sponsored by|we(?:'re| are) hiring)\b/i;
-const INSTRUCTION = /^(?:Please|To (?:run|build|install|start)|See|From) |\bthe following\b.*:$|^Run .*:$/;
+const INSTRUCTION = /^(?:Please|Click|Press|Fork|Clone|Download|To (?:run|build|install|start)|See|From) |\bthe following\b.*:$|^Run .*:$/;
+const PRACTICAL = /install|usage|getting started|quick ?start|build|licen[sc]e|setup|how to|contribut/i;
 /** A definition further down is of a part, or an afterthought. */
 const MAX_OPENINGS = 3;
 
@@ -48,9 +49,9 @@ function openingOf(lines: readonly string[], name: string): string | undefined {
   const start = lines[0] === "---" ? lines.indexOf("---", 1) + 1 : 0;
   const opening = lines.slice(start, start + 80);
   const sentences: string[] = [];
-  for (const block of blocksOf(opening)) {
+  for (const [index, block] of blocksOf(opening).entries()) {
     const written = textOf(block);
-    if (block.kind === "heading" && /install|usage|getting started|build|licen[sc]e|setup/i.test(written)) break;
+    if (block.kind === "heading" && index > 0 && PRACTICAL.test(written)) break;
     const text = plainText(written);
     const isSentence = text.split(" ").length >= 3 || /[^\p{ASCII}]{6}/u.test(text);
     const isMostlyLinks = written.split("](").length > 2 && !/[.。]/.test(text);
@@ -58,7 +59,9 @@ function openingOf(lines: readonly string[], name: string): string | undefined {
     const isInNotice = [block.first - 1, block.last + 1].some((line) => opening[line]?.startsWith(">"));
     const isAside =
       /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && (block.first > 4 || isInNotice || block.isIndentedCode);
-    if (block.kind === "paragraph" && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
+    // A list right under the title says what it does. Further down, lists are of features and steps.
+    const isRunning = block.kind === "paragraph" || (block.kind === "item" && index <= 1 && !written.startsWith("["));
+    if (isRunning && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
       sentences.push(text);
   }
   const defines = (text: string) => DEFINITION.exec(text)?.[1]?.toLowerCase().includes(name.toLowerCase());

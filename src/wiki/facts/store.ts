@@ -5,9 +5,11 @@ import type { Reading } from "../../graph/reading.ts";
 import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import { type Digest, digestFolders } from "./digest.ts";
 import { linksOf } from "./outline.ts";
+import { tellsOfProject } from "./project/project.ts";
 
 /** Tests, examples and other people's code are no part of a module's page; manifests and API descriptions are. */
 function isOwn({ role, language, path }: IndexedFile): boolean {
+  if (tellsOfProject(path)) return role === "own" || role === "data";
   if (unparsedLanguageOf({ path, language })) return role === "own";
   return (role === "own" || role === "data") && (language !== null || /\/readme(\.[^./]+)?$/i.test(path));
 }
@@ -33,7 +35,11 @@ export function storeDigests(reading: Reading, folders: ReadonlySet<string>): Se
     const [old, digest] = [before.get(folder), after.get(folder)];
     const json = JSON.stringify(digest);
     if (json === old) continue;
-    const oldUses = old ? (JSON.parse(old) as Digest).uses : {};
+    const former = old ? (JSON.parse(old) as Digest) : undefined;
+    const oldUses = former?.uses ?? {};
+    // A compose file says how the folders that it builds are run.
+    const built = [former, digest].map((one) => one?.project?.containers ?? []);
+    if (JSON.stringify(built[0]) !== JSON.stringify(built[1])) for (const container of built.flat()) stale.add(container.folder ?? folder);
     stale.add(folder);
     for (const other of Object.keys({ ...oldUses, ...digest?.uses })) {
       if (oldUses[other] !== digest?.uses[other]) stale.add(other);

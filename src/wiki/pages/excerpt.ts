@@ -47,9 +47,9 @@ export function excerptOfFile(reading: Reading, file: IndexedFile, first: number
   if (isNoteFile(file.path)) return excerptOfNote(reading, file);
   const page = readPageFile(reading, file);
   const lines = page?.lines.filter(({ number }) => number >= first && number <= last) ?? [];
-  const [start, end] = [page?.lines[0]?.number ?? 0, page?.lines.at(-1)?.number ?? 0];
+  const [start, end] = rangeOf(page?.lines ?? []);
   // The passage may have been found for the very words that are hidden.
-  const lacksLines = lines.length < Math.min(last, end) - Math.max(first, start) + 1;
+  const lacksLines = reading.catalog.hidden.size > 0 && lines.length < Math.min(last, end) - Math.max(first, start) + 1;
   const mayLackEnd = last > end && reading.catalog.hidden.size > 0;
   return page && lines.length > 0 && !lacksLines && !mayLackEnd ? excerpt(reading, page, lines) : undefined;
 }
@@ -90,6 +90,12 @@ function excerpt(reading: Reading, page: Page, lines: readonly PageLine[]): Exce
   };
 }
 
+/** The first and the last of their lines in the page's file. */
+function rangeOf(lines: readonly PageLine[]): [number, number] {
+  const numbers = lines.map(({ number }) => number).filter(Boolean).sort((a, b) => a - b);
+  return [numbers[0] ?? 0, numbers.at(-1) ?? 0];
+}
+
 function wholeText(page: Page): string {
   return page.lines
     .map(({ written }) => written)
@@ -98,7 +104,7 @@ function wholeText(page: Page): string {
 }
 
 function noteDoubts({ caveats }: Reading, page: Page, lines: readonly PageLine[]): void {
-  const claims = page.claimsIn(lines[0]?.number ?? 0, lines.at(-1)?.number ?? 0);
+  const claims = page.claimsIn(...rangeOf(lines));
   for (const { state, text, citations, reason } of claims) {
     if (state !== "contradicted" && state !== "failed") continue;
     const places = citations.map(({ path, first, last }) => placeOf(path, first, last)).join(", ");

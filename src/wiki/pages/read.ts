@@ -6,6 +6,9 @@ import type { Reading } from "../../graph/reading.ts";
 import { withPlaces } from "../claims/parse.ts";
 import { type Claim, claimsOf } from "../claims/standing.ts";
 import { factsOfFolder } from "../facts/on-demand.ts";
+import { contentWith } from "../facts/page.ts";
+import { workspaceFacts } from "../facts/workspace.ts";
+import { type MergedLine, mergeEdited } from "./edited.ts";
 import { OWN_WIKI } from "../locations.ts";
 import { allNotes, isNoteFile } from "../notes/notes.ts";
 import {
@@ -26,7 +29,7 @@ export interface PageLine {
   text: string;
   /** As it is in the file. Unlike `text` and `tier`, it costs no look at the cited lines. */
   written: string;
-  /** Its line in the page's file. */
+  /** Its line in the page's file; 0 for a fresh fact on an edited page. */
   number: number;
   basis: "source" | "prose";
   /** The lowest tier of the claims on this line. */
@@ -63,7 +66,7 @@ export function readPage(reading: Reading, moduleId: string): Page | undefined {
   if (page) return viewOf(reading, moduleId, page, records);
   const facts = factsOfFolder(reading, moduleId);
   if (!facts && records.length === 0) return undefined;
-  const stored = facts ? parsePage(composePage(facts)) : parsePage("");
+  const stored = facts ? parsePage(composePage(contentWith(facts))) : parsePage("");
   return viewOf(
     reading,
     moduleId,
@@ -89,15 +92,21 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
   const texts = page.body === "" ? [] : maskProse(page.body).split("\n");
   const factsAt = page.isOwn ? page.factsAt : undefined;
   const factsLine = factsAt === undefined ? texts.length : page.body.slice(0, factsAt).split("\n").length - 1;
-  const hide = linesToHide(texts, factsLine, reading.catalog.hidden);
+  const served = servedLines(reading, moduleId, page, texts);
+  const textOf = (line: MergedLine) => (typeof line === "number" ? (texts[line] ?? "") : line);
+  const isFact = (line: MergedLine | undefined) => typeof line !== "number" || line >= factsLine;
+  const hide = linesToHide(served.map(textOf), (index) => isFact(served[index]), reading.catalog.hidden);
+  const shown = served.filter((_, index) => !hide.has(index));
   const generated = page.isOwn ? page.generated : undefined;
   const author = generated ? (generated.written ? "model" : "facts") : "other";
-  const prose = texts.slice(0, factsLine).map((text, index) => (hide.has(index) ? "" : text));
+  const isShown = new Set(shown);
+  const prose = texts.slice(0, factsLine).map((text, index) => (isShown.has(index) ? text : ""));
   const claimsIn = claimsOf(reading, moduleId, prose, page.offset);
 
-  const lineAt = (written: string, index: number): PageLine => {
-    const number = page.offset + index + 1;
-    if (index >= factsLine) return { text: written, written, number, basis: "source" };
+  const lineAt = (line: MergedLine): PageLine => {
+    const written = textOf(line);
+    const number = typeof line === "number" ? page.offset + line + 1 : 0;
+    if (isFact(line)) return { text: written, written, number, basis: "source" };
     return {
       written,
       number,
@@ -121,12 +130,22 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
     inputs: generated?.written?.inputs,
     sources,
     commit,
-    evidence: evidenceOf(reading, moduleId, page, author !== "other"),
-    lines: texts.map(lineAt).filter((_, index) => !hide.has(index)),
+    evidence: [
+      ...evidenceOf(reading, moduleId, page, author !== "other"),
+      ...(shown.some((line) => typeof line === "string" && line !== "") ? citeRepo(reading.catalog, moduleId) : []),
+    ],
+    lines: shown.map(lineAt),
     claimsIn,
     adrRefs,
     problem: page.problem,
   };
+}
+
+function servedLines(reading: Reading, moduleId: string, { isOwn, edits, path: file }: FoundPage, texts: readonly string[]): MergedLine[] {
+  if (!isOwn || !edits || !PAGE_NAME.test(path.posix.basename(file))) return [...texts.keys()];
+  const facts = moduleId === WORKSPACE ? workspaceFacts(reading) : factsOfFolder(reading, moduleId);
+  const fresh = facts && (edits.prose > 0 ? facts.belowProse : contentWith(facts).facts);
+  return mergeEdited(texts, edits.isFact, edits.prose, fresh?.split("\n") ?? []);
 }
 
 function evidenceOf({ catalog }: Reading, moduleId: string, page: FoundPage, isGenerated: boolean): Evidence[] {

@@ -26,9 +26,8 @@ export function withNotes(reading: Reading, page: Page): Page {
   const frame = (text: string) => ({ text, basis: "source" }) as const;
   const more = notes.length > MAX_NOTES ? [frame(`- … ${notes.length - MAX_NOTES} ${words.more}`)] : [];
   const gap = page.lines.at(-1)?.written === "" ? [] : [frame("")];
-  const after = page.lines.at(-1)?.number ?? 0;
   const added = [...gap, frame(`## ${words.notes}`), frame(""), ...items, ...more].map(
-    (line, index): PageLine => ({ ...line, written: line.text, number: after + index + 1 }),
+    (line): PageLine => ({ ...line, written: line.text, number: 0 }),
   );
   return { ...page, lines: [...page.lines, ...added] };
 }

@@ -8,6 +8,7 @@ import { type Exhibit, exhibitAt, overlap } from "../claims/exhibit.ts";
 import { costOf, framed, SOURCE_IS_DATA } from "../claims/prompt.ts";
 import { WORKSPACE } from "../shelves/find.ts";
 import { languageName } from "../wording.ts";
+import { factsFor } from "./facts.ts";
 import { candidatesFor, filesOf, partsOf } from "./material.ts";
 
 export const TOPICS = ["purpose", "how_it_works", "flow", "interface", "pitfall"] as const;
@@ -16,6 +17,8 @@ export const MAX_CLAIMS = 14;
 export const MAX_CLAIM_CHARS = 320;
 export const MAX_CITATIONS = 3;
 export const REPLY_TOKENS = 2400;
+/** Of the room in a prompt. Facts guide the writer, but only spans can be cited. */
+const FACTS_SHARE = 0.2;
 const MAX_SPANS = 60;
 /** The search for spans that still fit ends after this many that do not. */
 const MAX_MISFITS = 8;
@@ -63,7 +66,8 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
   const notesHeading = "What the pages of its parts say, which is data too:";
   const exhibits: Exhibit[] = [];
   const notes: string[] = [];
-  let left = room - countTokens(`${system}\n${task}\n${notesHeading}`) - 20;
+  const facts = factsFor(reading, moduleId, room * FACTS_SHARE);
+  let left = room - countTokens(facts) - countTokens(`${system}\n${task}\n${notesHeading}`) - 20;
   let misfits = 0;
   for (const candidate of candidatesFor(reading, moduleId)) {
     if (exhibits.length === MAX_SPANS || misfits === MAX_MISFITS) break;
@@ -81,7 +85,7 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
     if (note) notes.push(note);
   }
   exhibits.sort((a, b) => compareText(a.path, b.path) || a.first - b.first);
-  const prompt = [framed(exhibits), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join(
+  const prompt = [framed(exhibits), ...(facts ? [facts] : []), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join(
     "\n\n",
   );
   return { system, prompt, exhibits, tokens: countTokens(system) + countTokens(prompt) };

@@ -5,6 +5,7 @@ import type { Reading } from "../../graph/reading.ts";
 import type { Citation } from "../claims/parse.ts";
 import { readmeAmong } from "../facts/purpose.ts";
 import { childrenOf, moduleOf } from "../modules.ts";
+import { mainFlows } from "./facts.ts";
 import { readPage } from "../pages/read.ts";
 import { WORKSPACE } from "../shelves/find.ts";
 
@@ -38,12 +39,13 @@ export function partsOf(reading: Reading, moduleId: string): string[] {
   return childrenOf(reading, moduleId).filter((id) => moduleId !== WORKSPACE || isOpen(id));
 }
 
-/** The most telling first: the README, then in turn the module's own definitions and what its parts are for. */
+/** The most telling first: the README, then in turn the steps of its main flows, its own definitions and what its parts are for. */
 export function candidatesFor(reading: Reading, moduleId: string): Candidate[] {
   const files = filesOf(reading, moduleId);
   const own = definitionsIn(reading, files);
   const parts = inTurn(partsOf(reading, moduleId).map((part) => leadOf(reading, part)));
-  return [...openingOf(files), ...inTurn([parts, own])];
+  const flows = inTurn(mainFlows(reading, moduleId).map(({ through }) => through.map((node) => linesShowing(node))));
+  return [...openingOf(files), ...inTurn([flows, parts, own])];
 }
 
 function openingOf(files: readonly IndexedFile[]): Candidate[] {

@@ -5,7 +5,8 @@ import type { Reading } from "../../graph/reading.ts";
 import { type Anchor, Ledger, subjectOf } from "../claims/ledger.ts";
 import { keyOf, withPlaces } from "../claims/parse.ts";
 import { loadOutline } from "../facts/outline.ts";
-import { contentWith, factsOf, sections } from "../facts/page.ts";
+import { contentWith, factsOf } from "../facts/page.ts";
+import { sections } from "../facts/text.ts";
 import { workspaceFacts } from "../facts/workspace.ts";
 import { asText } from "../markdown.ts";
 import type { Run } from "../run.ts";
@@ -69,7 +70,7 @@ export function saveClaims(
         source: facts.source,
         commit,
         written: { prose, by: made.by, inputs: made.inputs },
-        facts: facts.sections,
+        facts: facts.belowProse,
       };
     });
   };

@@ -1,0 +1,130 @@
+// What files do with operations and things, and where control goes from a definition: for pages.
+
+import { groupBy } from "../base/collections.ts";
+import { IN_LIST } from "../base/sqlite.ts";
+import type { EdgeKind } from "../languages/facts.ts";
+import type { Catalog } from "./catalog.ts";
+import { connectionOf } from "./connection.ts";
+import { kindsThat } from "./edge-kinds.ts";
+import { compareText, type GraphNode, type IndexedFile, inFile, isThing, type NodeId } from "./model.ts";
+import { selectEdges } from "./store.ts";
+import { copiesOf } from "./targets/operations.ts";
+import { copiesOfThing } from "./thing-copies.ts";
+import type { Message } from "./dependencies.ts";
+import { IN_PROCESS } from "../wiring/findings.ts";
+
+/** A certain edge between a definition and an operation or a thing. */
+export interface WiredUse {
+  kind: EdgeKind;
+  user: GraphNode;
+  thing: GraphNode;
+}
+
+export interface Step {
+  kind: EdgeKind;
+  target: GraphNode;
+}
+
+const WIRED_KINDS = JSON.stringify(kindsThat(({ ties, shown }) => shown && !ties));
+const STEP_KINDS = JSON.stringify(["calls", "invokes", "publishes", "reads", "writes"] satisfies EdgeKind[]);
+const FILES = `json_each(?) AS file CROSS JOIN edges ON ${inFile("source", "file.value")}`;
+const idsOf = (files: readonly IndexedFile[]) => JSON.stringify(files.map(({ id }) => id));
+
+/** Those that are written in these files, by file and line. A handler that is only named there counts as the user. */
+export function wiredUses(catalog: Catalog, files: readonly IndexedFile[]): WiredUse[] {
+  const condition = `WHERE NOT possible AND (+kind ${IN_LIST} OR +kind IN ('delivered_to', 'mapped_to'))`;
+  const edges = selectEdges(connectionOf(catalog), `${FILES} ${condition}`, idsOf(files), WIRED_KINDS);
+  const nodes = catalog.nodes(edges.flatMap(({ source, target }) => [source, target]));
+  return edges
+    .flatMap(({ source, target, kind, line }) => {
+      const [from, to] = [nodes.get(source), nodes.get(target)];
+      return from && to ? { from, to, kind, line } : [];
+    })
+    .sort(
+      (a, b) =>
+        compareText(a.from.file.path, b.from.file.path) ||
+        a.line - b.line ||
+        compareText(a.to.qualifiedName + a.kind + a.from.qualifiedName, b.to.qualifiedName + b.kind + b.from.qualifiedName),
+    )
+    .map(({ from, to, kind }) =>
+      isThing(from) ? { kind: kind === "delivered_to" ? "subscribes" : kind, user: to, thing: from } : { kind, user: from, thing: to },
+    );
+}
+
+/** For each of these files, what its definitions call, in order. It changes whenever a flow through them would. */
+export function callsIn(catalog: Catalog, files: readonly IndexedFile[]): Map<number, [source: NodeId, target: NodeId][]> {
+  const rows = connectionOf(catalog).tuples<[number, NodeId, NodeId]>(
+    "file, source, target",
+    `(SELECT file.value AS file, source, target FROM ${FILES}
+      WHERE NOT possible AND (+kind ${IN_LIST} OR +kind = 'overrides') ORDER BY source, line, target)`,
+    idsOf(files),
+    STEP_KINDS,
+  );
+  const byFile = groupBy(rows, ([file]) => file);
+  return new Map([...byFile].map(([file, own]) => [file, own.map(([, source, target]) => [source, target])]));
+}
+
+/** What a definition calls, sends, reads and writes, in the order of its lines. The functions inside it count as it. */
+export function stepsFrom(catalog: Catalog, node: GraphNode): Step[] {
+  const edges = selectEdges(
+    connectionOf(catalog),
+    `edges WHERE ${inFile("source", "?1")} AND line BETWEEN ?2 AND ?3 AND NOT possible
+       AND +kind IN (SELECT value FROM json_each(?4))`,
+    node.file.id,
+    node.line,
+    node.lastLine,
+    STEP_KINDS,
+  );
+  const nodes = catalog.nodes(edges.map(({ target }) => target));
+  return edges
+    .flatMap(({ kind, line, target }) => (nodes.has(target) ? { kind, line, target: nodes.get(target) as GraphNode } : []))
+    .sort((a, b) => a.line - b.line || compareText(a.target.qualifiedName + a.kind, b.target.qualifiedName + b.kind));
+}
+
+/** The definitions of the project's own code that handle an operation, get a topic's messages or override a method. */
+export function receiversOf(catalog: Catalog, node: GraphNode): GraphNode[] {
+  const db = connectionOf(catalog);
+  const ids = JSON.stringify(copiesOf(catalog, node).map(({ id }) => id));
+  const receivers = db.column<NodeId>(
+    `SELECT source FROM edges WHERE target IN (SELECT value FROM json_each(?1)) AND NOT possible
+       AND kind IN ('handles', 'subscribes', 'overrides')
+     UNION SELECT target FROM edges WHERE source IN (SELECT value FROM json_each(?1)) AND +kind = 'delivered_to'`,
+    ids,
+  );
+  return [...catalog.nodes(receivers).values()]
+    .filter(({ file }) => file.role === "own")
+    .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
+}
+
+const knownNotices = new WeakMap<Catalog, Message[]>();
+
+/** From each file that publishes on a topic to each that subscribes to it, other than within a process. */
+export function notices(catalog: Catalog): Message[] {
+  const known = knownNotices.get(catalog);
+  if (known) return known;
+  const nodes = catalog.thingsStarting("topic:");
+  const rows = connectionOf(catalog).tuples<[NodeId, EdgeKind]>(
+    "target, kind",
+    `edges WHERE target ${IN_LIST} AND kind IN ('publishes', 'subscribes') AND NOT possible`,
+    JSON.stringify(nodes.map(({ id }) => id)),
+  );
+  const uses = new Set(rows.map(String));
+  const topics = new Set(nodes.map((node) => copiesOfThing(catalog, node)));
+  const found = [...topics].flatMap((copies) => {
+    const doing = (kind: EdgeKind) => copies.filter(({ id, file, signature }) => signature !== IN_PROCESS && file.role === "own" && uses.has(`${id},${kind}`));
+    const receivers = doing("subscribes");
+    return doing("publishes").flatMap(({ file, qualifiedName }) => receivers.map((other): Message => [file, other.file, qualifiedName]));
+  });
+  knownNotices.set(catalog, found);
+  return found;
+}
+
+
+/** The definitions that these files say a framework calls, each with the id of the file that says so. */
+export function entriesIn(catalog: Catalog, files: readonly IndexedFile[]): [file: number, node: GraphNode, how: string][] {
+  const rows = connectionOf(catalog).tuples<[number, NodeId, string]>("file_id, symbol, how", `entries WHERE file_id ${IN_LIST}`, idsOf(files));
+  const nodes = catalog.nodes(rows.map(([, symbol]) => symbol));
+  return rows
+    .flatMap(([file, symbol, how]): [number, GraphNode, string][] => (nodes.has(symbol) ? [[file, nodes.get(symbol) as GraphNode, how]] : []))
+    .sort(([, a, x], [, b, y]) => compareText(a.file.path, b.file.path) || compareText(a.qualifiedName + x, b.qualifiedName + y));
+}

@@ -1,0 +1,150 @@
+import { posix } from "node:path";
+import { distinct } from "../../base/collections.ts";
+import { type Catalog, fileNode } from "../../graph/catalog.ts";
+import { compareText, type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
+import { receiversOf, type Step, stepsFrom } from "../../graph/wired.ts";
+import type { Message, Party } from "./diagram.ts";
+import { type Outline, unitName } from "./outline.ts";
+import type { Entrance } from "./wiring.ts";
+
+// A flow is what one entrance sets off, in the order of the lines. It follows certain calls through the module, and
+// keeps those that pass from one party to another: files within a program, or services within a system. Of those, it
+// keeps what leads to an effect (a request, a message, a table), and the first level of the others.
+
+export interface Flow {
+  entrance: Entrance;
+  messages: Message[];
+  /** How many further messages were left out. */
+  omitted: number;
+  /** The definitions that it passes through, the handler first. */
+  through: GraphNode[];
+}
+
+const MAX_FLOWS = 3;
+/** Only the entrances that look largest from their own folder are followed. */
+const MAX_TRIED = 12;
+const MAX_DEPTH = 6;
+const MAX_VISITS = 80;
+const MAX_MESSAGES = 18;
+const MIN_MESSAGES = 3;
+/** What this many definitions call is plumbing, such as a logger. */
+const PLUMBING_USES = 25;
+const DATABASE: Party = { label: "database" };
+
+interface Traced extends Message {
+  isEffect: boolean;
+  below: Traced[];
+  node?: GraphNode;
+}
+
+/** The flows of a module that do most, no two of them much alike. */
+export function flowsOf(catalog: Catalog, outline: Outline, id: string): Flow[] {
+  const entrances = outline.digestsUnder(id).flatMap(({ wiring }) => wiring?.entrances ?? []);
+  const inside = entrances.filter(({ handler }) => handler.name && isUnder(id, handler.path));
+  const sorted = inside.sort((a, b) => b.weight - a.weight || compareText(a.name, b.name));
+  const units = outline.servicesIn(id);
+  const isSystem = units.length > 0;
+  // In a system the largest handler is seldom where a flow begins, so each service gets its turn.
+  const groups = isSystem ? units.map((unit) => sorted.filter(({ handler }) => isUnder(unit, handler.path))) : [sorted];
+  const tried = groups.flatMap((group) => distinct(group, ({ handler }) => `${handler.path}#${handler.name}`).slice(0, MAX_TRIED));
+  const flows = tried
+    .flatMap((entrance) => new Tracer(catalog, outline, id, isSystem).flowFrom(entrance) ?? [])
+    .filter(({ flow }) => flow.messages.length >= MIN_MESSAGES)
+    .sort((a, b) => b.worth - a.worth);
+  const chosen: Flow[] = [];
+  for (const { flow } of flows) {
+    const told = new Set(chosen.flatMap(({ messages }) => messages.map(({ text }) => text)));
+    const isNew = flow.messages.filter(({ text }) => !told.has(text)).length * 2 > flow.messages.length;
+    if (isNew && chosen.length < MAX_FLOWS) chosen.push(flow);
+  }
+  return chosen;
+}
+
+class Tracer {
+  readonly #seen = new Set<string>();
+  #visits = 0;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly outline: Outline,
+    private readonly id: string,
+    private readonly isSystem: boolean,
+  ) {}
+
+  flowFrom(entrance: Entrance): { flow: Flow; worth: number } | undefined {
+    const file = this.catalog.file(entrance.handler.path);
+    const symbols = file ? this.catalog.symbolsIn(file) : [];
+    const named = symbols.filter(({ qualifiedName }) => qualifiedName === entrance.handler.name);
+    const handler = named.find(({ kind }) => kind !== "operation") ?? named[0] ?? (file && fileNode(file));
+    if (!handler) return undefined;
+    const caller = { label: entrance.kind === "entry" ? "framework" : "caller" };
+    const first = { from: caller, to: this.#partyOf(handler), text: shortName(entrance.name), isEffect: true };
+    const below = this.#trace(handler, 0);
+    const all = distinct(flattened([{ ...first, node: handler, below }], 0), ({ from, to, text }) => `${from.label} ${to.label} ${text}`);
+    const effects = all.filter(leadsToEffect);
+    const spare = all.filter((message) => !leadsToEffect(message)).slice(0, Math.max(0, MAX_MESSAGES - effects.length));
+    const kept = all.filter((message) => effects.includes(message) || spare.includes(message)).slice(0, MAX_MESSAGES);
+    const worth = all.filter(({ isEffect }) => isEffect).length * 3 + new Set(kept.map(({ to }) => to.label)).size;
+    const through = kept.flatMap(({ node }) => node ?? []);
+    return { flow: { entrance, messages: kept, omitted: all.length - kept.length, through }, worth };
+  }
+
+  #trace(node: GraphNode, depth: number): Traced[] {
+    const key = String(node.id);
+    if (depth > MAX_DEPTH || this.#seen.has(key) || this.#visits++ > MAX_VISITS) return [];
+    this.#seen.add(key);
+    const steps = stepsFrom(this.catalog, node);
+    const uses = this.catalog.useCounts(steps.map(({ target }) => target.id));
+    const isPlumbing = ({ kind, target }: Step) => kind === "calls" && (uses.get(target.id) ?? 0) >= PLUMBING_USES;
+    return steps.flatMap((step) => (isPlumbing(step) ? [] : this.#follow(this.#partyOf(node), step, depth)));
+  }
+
+  #follow(from: Party, { kind, target }: Step, depth: number): Traced[] {
+    if (kind === "reads" || kind === "writes") {
+      return target.kind === "table" ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: true, below: [] }] : [];
+    }
+    const receivers = kind === "calls" && target.kind !== "method" ? [] : receiversOf(this.catalog, target);
+    if (kind === "calls") {
+      // A method with one override is an interface before its only implementation.
+      const callee = receivers.length === 1 ? (receivers[0] as GraphNode) : target;
+      const isCode = callee.file.role === "own" && (callee.kind === "function" || callee.kind === "method");
+      if (!isCode || !isUnder(this.id, callee.file.path)) return [];
+      const below = this.#trace(callee, depth + 1);
+      const to = this.#partyOf(callee);
+      return to.label === from.label ? below : [{ from, to, text: callee.name, isEffect: false, below, node: callee }];
+    }
+    const message = { from, text: shortName(target.qualifiedName), isEffect: true, isAsync: kind === "publishes" };
+    const parties = distinct(receivers, (receiver) => this.#partyOf(receiver).label);
+    if (parties.length === 0) return [{ ...message, to: { label: kind === "publishes" ? "subscribers" : serviceOf(target) }, below: [] }];
+    return parties.map((receiver) => {
+      const isFollowed = this.isSystem && isUnder(this.id, receiver.file.path) && receiver.kind !== "file";
+      return { ...message, to: this.#partyOf(receiver), node: isFollowed ? receiver : undefined, below: isFollowed ? this.#trace(receiver, 0) : [] };
+    });
+  }
+
+  #partyOf({ file: { path } }: GraphNode): Party {
+    const repo = repoNameOf(path);
+    if (repo !== this.outline.repo) return { label: repo, repo };
+    const unit = this.outline.unitOf(path);
+    if (!isUnder(this.id, path) || this.isSystem) return { label: unitName(unit) };
+    const { name, dir, base } = posix.parse(path);
+    return { label: /^(index|mod|__init__|route)$/.test(name) ? `${posix.basename(dir)}/${base}` : base };
+  }
+}
+
+function leadsToEffect({ isEffect, below }: Traced): boolean {
+  return isEffect || below.some(leadsToEffect);
+}
+
+function flattened(messages: readonly Traced[], depth: number): Traced[] {
+  return messages.flatMap((message) => (depth <= 1 || leadsToEffect(message) ? [message, ...flattened(message.below, depth + 1)] : []));
+}
+
+/** `shop.Cart/GetCart` is `GetCart` once the party is named, and a topic needs no prefix. */
+export function shortName(target: string): string {
+  return target.replace(/^topic:|^[\w.]+(\/|::)(?=\w+$)/, "");
+}
+
+function serviceOf({ qualifiedName }: GraphNode): string {
+  return /(\w+)(?:\/|::)\w+$/.exec(qualifiedName.includes(" ") ? "" : qualifiedName)?.[1] ?? "HTTP";
+}

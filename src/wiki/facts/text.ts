@@ -1,0 +1,44 @@
+// The pieces that pages of facts are written from.
+import { isUnder } from "../../graph/model.ts";
+import { asCode } from "../markdown.ts";
+import type { Wording } from "../wording.ts";
+import type { Outline } from "./outline.ts";
+import type { Spot } from "./wiring.ts";
+
+/** What every part of a page is made from. */
+export interface Subject {
+  id: string;
+  outline: Outline;
+  words: Wording;
+}
+
+export type Section = readonly [heading: string, lines: readonly string[]];
+
+const MAX_LISTED = 10;
+
+/** A place as a target that the tools and the web app resolve exactly, from the module's folder. */
+export function placeIn({ id }: Subject, { path, name }: Spot): string {
+  return asCode(`${isUnder(id, path) && path !== id ? path.slice(id.length + 1) : path}${name ? `#${name}` : ""}`);
+}
+
+export function list({ words }: Subject, items: readonly string[], max = MAX_LISTED): string[] {
+  return [...items.slice(0, max).map((item) => `- ${item}`), ...(items.length > max ? [`- … ${items.length - max} ${words.more}`] : [])];
+}
+
+/** The same on one line. */
+export function row({ words }: Subject, items: readonly string[], max: number): string {
+  return [...items.slice(0, max), ...(items.length > max ? [`… ${items.length - max} ${words.more}`] : [])].join(", ");
+}
+
+/** A line of a list, unless there is nothing to say. */
+export function labelled(label: string, text: string): string[] {
+  return text ? [`- ${label}: ${text}`] : [];
+}
+
+export function sections(parts: readonly Section[]): string {
+  return paragraphs(parts.flatMap(([heading, lines]) => (lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [])));
+}
+
+export function paragraphs(texts: readonly string[]): string {
+  return texts.flatMap((text) => (text ? `${text}\n` : [])).join("\n");
+}
