@@ -118,7 +118,7 @@ mysql -p"$PASSWORD" && mkdir -p out
 `,
   "init.sql":
     "CREATE USER a IDENTIFIED BY '«cumin»';\nCREATE ROLE b WITH PASSWORD '«anise»';\nSELECT password FROM users;\n",
-  "accessKeys.csv": 'User,Secret access key,Note\n"Lee, Ann",«r7Zx9Qm3/Lk2»,first\n',
+  "accessKeys.csv": 'Keys of March\n\nUser,Secret access key,Note\n"Lee, Ann",«r7Zx9Qm3/Lk2»,first\n',
   "secrets/db_password.txt": "«nutmeg»\n",
   "settings.py": `SECRET_KEY = '«django-insecure-9x#k2$m(q7z!l0p^w4r&t8v)b1n*c5h=d3j+f6g%s»'
 DATABASES = {"default": {"USER": "shop", "PASSWORD": "«shop»"}}

@@ -1,7 +1,7 @@
 import { maskPrivateKeys } from "../secrets.ts";
 import { isSecret, secrecyOf } from "./judge.ts";
 import { type Place, valueAt } from "./named.ts";
-import { deeperLines, lineEnd, matchAt, type Span } from "./spans.ts";
+import { deeperLines, matchAt, type Span } from "./spans.ts";
 
 // Secrets that no name beside them gives away: their place in a command, a table or a manifest does.
 
@@ -100,25 +100,29 @@ function valuesInBraces(place: Place, from: number): { start: number; end: numbe
   return values;
 }
 
+const MAX_TITLE_ROWS = 8;
+const MAX_HEADING_CHARS = 40;
 const CELL = /(?:"((?:[^"\n]|"")*)"|([^,;\t\n]*))(?:[,;\t]|(\n|$))/dg;
 
 /** The cells of a CSV file below a heading that names a secret. */
 export function secretColumns({ text }: Place): Span[] {
-  const headings = text
-    .slice(0, lineEnd(text, 0))
-    .split(/[,;\t]/)
-    .map(secrecyOf);
-  if (!headings.some(Boolean)) return [];
+  // A title, or the `sep=;` of a spreadsheet, may stand above the headings.
+  const rows = text.split("\n", MAX_TITLE_ROWS + 1);
+  const cellsOf = (line: string) => line.split(/[,;\t]/).map((cell) => (cell.length > MAX_HEADING_CHARS ? undefined : secrecyOf(cell)));
+  const widest = Math.max(...rows.map((line) => cellsOf(line).length));
+  const headingRow = rows.findIndex((line) => cellsOf(line).some(Boolean) && cellsOf(line).length * 2 > widest);
+  if (headingRow < 0) return [];
+  const headings = cellsOf(rows[headingRow] ?? "");
   const spans: Span[] = [];
   let column = 0;
-  let isHeading = true;
+  let row = 0;
   for (const { indices, 3: endsRow } of text.matchAll(CELL)) {
     const [start = 0, end = 0] = indices?.[1] ?? indices?.[2] ?? [];
     const secrecy = headings[column];
-    if (!isHeading && secrecy && isSecret(secrecy, text.slice(start, end), "config"))
+    if (row > headingRow && secrecy && isSecret(secrecy, text.slice(start, end), "config"))
       spans.push({ start, end, mask: "secret" });
     column = endsRow === undefined ? column + 1 : 0;
-    isHeading &&= column > 0;
+    if (column === 0) row++;
   }
   return spans;
 }
