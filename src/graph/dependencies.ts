@@ -46,12 +46,15 @@ export function fileDependencies(catalog: Catalog, files: readonly IndexedFile[]
   });
 }
 
+/** A dependency over a network. `via` is its operation or topic, and empty where only an address shows it. */
+export type Message = [sender: IndexedFile, receiver: IndexedFile, via: string];
+
 export interface ServiceCalls {
   /** The files that handle each operation. The copies of a definition count as one operation. */
   handlers: IndexedFile[][];
   /** From the file that calls an operation to the file that handles it, wherever the definition lies; and between
    * services of which one has the other's address. */
-  calls: Dependency[];
+  calls: Message[];
 }
 
 const knownCalls = new WeakMap<Catalog, ServiceCalls>();
@@ -80,12 +83,13 @@ export function serviceCalls(catalog: Catalog): ServiceCalls {
   const called = filesBy("invokes").flatMap((clients, operation) => {
     // A call of what several services implement, such as a health check, does not say which it goes to.
     const servers = isOneService(handlers[operation] ?? []) ? (handlers[operation] ?? []) : [];
-    return clients.flatMap((client) => servers.map((server): Dependency => [client, server]));
+    const via = operations[operation]?.[0]?.qualifiedName ?? "";
+    return clients.flatMap((client) => servers.map((server): Message => [client, server, via]));
   });
   const inside = (service: string) => catalog.topmostFiles(service, 1)[0];
-  const tied = serviceTies(catalog).flatMap(([path, from, to]): Dependency[] => {
+  const tied = serviceTies(catalog).flatMap(([path, from, to]): Message[] => {
     const [user, used] = [serviceOf(catalog, path) === from ? catalog.file(path) : inside(from), inside(to)];
-    return user && used && user.role !== "example" ? [[user, used]] : [];
+    return user && used && user.role !== "example" ? [[user, used, ""]] : [];
   });
   const calls = [...called, ...tied];
   knownCalls.set(catalog, { handlers, calls });

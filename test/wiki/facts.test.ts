@@ -54,7 +54,7 @@ beforeAll(async () => {
 
 test("a service's summary says what it is built with, handles and calls, and how it is run", async () => {
   expect(await page("shop/checkout", "summary")).toContain(
-    "- Stack: Express, Kafka\n- Handles: `POST /orders`\n- Calls: payment\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",
+    "- Stack: JavaScript, Express, Kafka\n- Handles: `POST /orders`\n- Calls: payment\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",
   );
 });
 
@@ -109,7 +109,7 @@ test("the writer is given the flows and facts, but none of a restricted reposito
   const facts = models.calls.at(-1).prompt.split("What the graph shows")[1];
   expect(facts).toContain("server.js → payments.js: charge; payments.js → payment: POST /cards/charges");
   expect(facts).not.toMatch(/vault|ledger/);
-  expect(await page("shop/checkout")).toContain("## At a glance\n\n- Stack: Express, Kafka");
+  expect(await page("shop/checkout")).toContain("## At a glance\n\n- Stack: JavaScript, Express, Kafka");
 });
 
 test.each([

@@ -16,6 +16,7 @@ export const UNPARSED = "?";
 const MAX_EXPORTS = 8;
 export const MAX_TESTS = 5;
 const MAIN_FILES = { min: 4, max: 12, names: 3 };
+const STARTS = /\/(main|Program|server|app|manage|[A-Z]\w+Application)\.(?!vue|svelte)\w+$/;
 const DOC_CHARS = 110;
 
 export interface Export {
@@ -50,6 +51,8 @@ export interface Digest {
   /** For the test files that use most of its definitions, how many. */
   tests?: Record<string, number>;
   mains: string[];
+  /** The files that are named as a program's first one is. */
+  starts: string[];
   operations: string[];
   /** For each file that defines routes, how many. */
   routers: Record<string, number>;
@@ -87,6 +90,7 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       packages: [],
       exports: [],
       mains: [],
+      starts: [],
       operations: [],
       routers: {},
       largest: [],
@@ -108,6 +112,7 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       // In steps of fifty lines, so that most edits leave it as it is.
       const weight = Math.round(Math.floor(lines / 50) * Math.log2(2 + users));
       if (role === "own" && found.size > 0 && weight > 0) digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
+      if (role === "own" && STARTS.test(path)) digest.starts.push(path);
       if (found.hasMain) digest.mains.push(path);
       if (found.package) {
         digest.packages.push({ ...found.package, description: tidy(found.package.description, 300), manifest: path });

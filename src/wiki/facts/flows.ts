@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, fileNode } from "../../graph/catalog.ts";
-import { compareText, type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
+import { type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
 import { receiversOf, type Step, stepsFrom } from "../../graph/wired.ts";
 import type { Message, Party } from "./diagram.ts";
 import { type Outline, unitName } from "./outline.ts";
-import type { Entrance } from "./wiring.ts";
+import { type Entrance, isRead } from "./wiring.ts";
 
 // A flow is what one entrance sets off, in the order of the lines. It follows certain calls through the module, and
 // keeps those that pass from one party to another: files within a program, or services within a system. Of those, it
@@ -14,7 +14,7 @@ import type { Entrance } from "./wiring.ts";
 export interface Flow {
   entrance: Entrance;
   messages: Message[];
-  /** How many further messages were left out. */
+  /** How many effects, or steps towards one, found no room. */
   omitted: number;
   /** The definitions that it passes through, the handler first. */
   through: GraphNode[];
@@ -26,6 +26,10 @@ const MAX_TRIED = 12;
 const MAX_DEPTH = 6;
 const MAX_VISITS = 80;
 const MAX_MESSAGES = 18;
+const ENOUGH_EFFECTS = 6;
+const MAX_HELPERS = 8;
+/** Anything shorter is an accessor. */
+const MIN_CALLEE_LINES = 6;
 const MIN_MESSAGES = 3;
 /** What this many definitions call is plumbing, such as a logger. */
 const PLUMBING_USES = 25;
@@ -39,9 +43,7 @@ interface Traced extends Message {
 
 /** The flows of a module that do most, no two of them much alike. */
 export function flowsOf(catalog: Catalog, outline: Outline, id: string): Flow[] {
-  const entrances = outline.digestsUnder(id).flatMap(({ wiring }) => wiring?.entrances ?? []);
-  const inside = entrances.filter(({ handler }) => handler.name && isUnder(id, handler.path));
-  const sorted = inside.sort((a, b) => b.weight - a.weight || compareText(a.name, b.name));
+  const sorted = outline.entrancesOf(id).filter(({ handler }) => handler.name && isUnder(id, handler.path));
   const units = outline.servicesIn(id);
   const isSystem = units.length > 0;
   // In a system the largest handler is seldom where a flow begins, so each service gets its turn.
@@ -82,11 +84,17 @@ class Tracer {
     const below = this.#trace(handler, 0);
     const all = distinct(flattened([{ ...first, node: handler, below }], 0), ({ from, to, text }) => `${from.label} ${to.label} ${text}`);
     const effects = all.filter(leadsToEffect);
-    const spare = all.filter((message) => !leadsToEffect(message)).slice(0, Math.max(0, MAX_MESSAGES - effects.length));
+    // Where there are effects enough to tell the story, the helpers between them only blur it.
+    const room = all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? 0 : Math.max(0, MAX_MESSAGES - effects.length);
+    const spare = all
+      .filter((message) => !leadsToEffect(message) && sizeOf(message) >= MIN_CALLEE_LINES)
+      .sort((a, b) => sizeOf(b) - sizeOf(a))
+      .slice(0, Math.min(room, MAX_HELPERS));
     const kept = all.filter((message) => effects.includes(message) || spare.includes(message)).slice(0, MAX_MESSAGES);
-    const worth = all.filter(({ isEffect }) => isEffect).length * 3 + new Set(kept.map(({ to }) => to.label)).size;
+    const reach = kept.filter(({ isEffect }) => isEffect).length * 2 + new Set(kept.map(({ to }) => to.label)).size;
+    const worth = isRead(entrance.name) ? reach / 2 : reach;
     const through = kept.flatMap(({ node }) => node ?? []);
-    return { flow: { entrance, messages: kept, omitted: all.length - kept.length, through }, worth };
+    return { flow: { entrance, messages: kept, omitted: effects.filter((message) => !kept.includes(message)).length, through }, worth };
   }
 
   #trace(node: GraphNode, depth: number): Traced[] {
@@ -96,10 +104,11 @@ class Tracer {
     const steps = stepsFrom(this.catalog, node);
     const uses = this.catalog.useCounts(steps.map(({ target }) => target.id));
     const isPlumbing = ({ kind, target }: Step) => kind === "calls" && (uses.get(target.id) ?? 0) >= PLUMBING_USES;
-    return steps.flatMap((step) => (isPlumbing(step) ? [] : this.#follow(this.#partyOf(node), step, depth)));
+    return steps.flatMap((step) => (isPlumbing(step) ? [] : this.#follow(node, step, depth)));
   }
 
-  #follow(from: Party, { kind, target }: Step, depth: number): Traced[] {
+  #follow(caller: GraphNode, { kind, target }: Step, depth: number): Traced[] {
+    const from = this.#partyOf(caller);
     if (kind === "reads" || kind === "writes") {
       return target.kind === "table" ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: true, below: [] }] : [];
     }
@@ -113,12 +122,17 @@ class Tracer {
       const to = this.#partyOf(callee);
       return to.label === from.label ? below : [{ from, to, text: callee.name, isEffect: false, below, node: callee }];
     }
+    // A link or a redirect to a page of the same program is no step of this flow.
+    const isOwn = ({ file }: GraphNode) => isUnder(this.outline.repo, file.path) && this.outline.unitOf(file.path) === this.outline.unitOf(caller.file.path);
+    if (kind === "invokes" && isRead(target.qualifiedName) && isOwn(receivers[0] ?? target)) return [];
     const message = { from, text: shortName(target.qualifiedName), isEffect: true, isAsync: kind === "publishes" };
     const parties = distinct(receivers, (receiver) => this.#partyOf(receiver).label);
     if (parties.length === 0) return [{ ...message, to: { label: kind === "publishes" ? "subscribers" : serviceOf(target) }, below: [] }];
-    return parties.map((receiver) => {
+    return parties.flatMap((receiver) => {
       const isFollowed = this.isSystem && isUnder(this.id, receiver.file.path) && receiver.kind !== "file";
-      return { ...message, to: this.#partyOf(receiver), node: isFollowed ? receiver : undefined, below: isFollowed ? this.#trace(receiver, 0) : [] };
+      const below = isFollowed ? this.#trace(receiver, 0) : [];
+      const to = this.#partyOf(receiver);
+      return to.label === from.label ? below : { ...message, to, node: isFollowed ? receiver : undefined, below };
     });
   }
 
@@ -130,6 +144,10 @@ class Tracer {
     const { name, dir, base } = posix.parse(path);
     return { label: /^(index|mod|__init__|route)$/.test(name) ? `${posix.basename(dir)}/${base}` : base };
   }
+}
+
+function sizeOf({ node }: Traced): number {
+  return node ? node.lastLine - node.line : 0;
 }
 
 function leadsToEffect({ isEffect, below }: Traced): boolean {

@@ -3,12 +3,13 @@ import { distinct } from "../../base/collections.ts";
 import { folderOf, repoNameOf } from "../../graph/model.ts";
 import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
+import { UNPARSED } from "./digest.ts";
 import { shortName } from "./flows.ts";
 import { unitName } from "./outline.ts";
 import type { Command } from "./project/commands.ts";
 import { STACK_ORDER } from "./project/stack.ts";
 import { labelled, placeIn, row, type Subject } from "./text.ts";
-import { entrancesOf, tablesOf } from "./traffic.ts";
+import { oneEachFirst, tablesOf } from "./traffic.ts";
 
 const MAX_STACK = 10;
 const MAX_SERVICES = 30;
@@ -20,12 +21,12 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
   const named = (ids: readonly string[]) => ids.map((other) => asText(unitName(other)));
   const called = outline.neighbours(id, "out", { isRemote: true }).filter((other) => repoNameOf(other) === outline.repo);
   const few = isBrief ? 2 : 4;
-  const entrances = services.length > 0 ? [] : entrancesOf(outline, id).filter(({ kind }) => kind !== "entry");
+  const entrances = services.length > 0 ? [] : oneEachFirst(outline.entrancesOf(id)).filter(({ kind }) => kind !== "entry");
   const tables = tablesOf(outline, id).map((table) => asText(table.slice("table:".length)));
   const guides = outline.digestsUnder(id).flatMap(({ folder, project }) => (folder === id || folder === `${id}/.github` ? (project?.guides ?? []) : []));
   const commands = (purpose: Command["purpose"]) => commandsFor(subject, purpose).slice(0, isBrief ? 1 : MAX_COMMANDS).map(asCode).join(", ");
   return [
-    labelled(words.stack, stackOf(subject).slice(0, isBrief ? MAX_STACK - 3 : MAX_STACK).join(", ")),
+    labelled(words.stack, [...new Set([...(services.length > 0 ? [] : mainLanguage(subject)), ...stackOf(subject)])].slice(0, isBrief ? MAX_STACK - 3 : MAX_STACK).join(", ")),
     labelled(words.services, row(subject, named(services), MAX_SERVICES)),
     labelled(words.handles, row(subject, entrances.map(({ name }) => asCode(name.startsWith("topic:") ? name : shortName(name))), few)),
     labelled(words.calls, outline.isUnit(id) ? row(subject, named(called), MAX_SERVICES) : ""),
@@ -34,6 +35,14 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
     labelled(words.test, commands("test")),
     labelled(words.guides, guides.toSorted().slice(0, isBrief ? 1 : 3).map((path) => placeIn(subject, { path })).join(", ")),
   ].flat();
+}
+
+const LANGUAGE_NAMES: Record<string, string> = { javascript: "JavaScript", typescript: "TypeScript", csharp: "C#", cpp: "C++", php: "PHP" };
+
+function mainLanguage({ outline, id }: Subject): string[] {
+  const [[most = ""] = []] = totalsOf(outline.digestsUnder(id).flatMap(({ languages }) => Object.entries(languages)));
+  const name = most.replace(UNPARSED, "");
+  return name ? [LANGUAGE_NAMES[name] ?? name.charAt(0).toUpperCase() + name.slice(1)] : [];
 }
 
 /** The module's own manifests, and those of its services; failing these, all below it. */

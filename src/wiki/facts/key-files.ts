@@ -1,10 +1,10 @@
-import { posix } from "node:path";
 import { compareText } from "../../graph/model.ts";
 import { asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import type { Flow } from "./flows.ts";
 import { placeIn, type Subject } from "./text.ts";
-import { entrancesOf, touchesOf } from "./traffic.ts";
+import { touchesOf } from "./traffic.ts";
+import { isRead, type Touch } from "./wiring.ts";
 
 const FOR_EACH_PART = 2;
 const MAX_CORE = 5;
@@ -13,11 +13,12 @@ const MAX_CORE = 5;
 export function keyFiles(subject: Subject, flows: readonly Flow[]): string[] {
   const { outline, id, words } = subject;
   const digests = outline.digestsUnder(id);
-  const entrances = entrancesOf(outline, id);
+  const entrances = outline.entrancesOf(id);
   const most = (paths: readonly string[], least = 1) =>
     totalsOf(paths.map((path) => [path, 1])).flatMap(([path, count]) => (count >= least ? path : [])).slice(0, FOR_EACH_PART);
-  const touching = (...query: Parameters<typeof touchesOf> extends [unknown, unknown, ...infer Rest] ? Rest : never) =>
-    touchesOf(outline, id, ...query).map(({ by }) => by.path);
+  const routes = new Set(digests.flatMap(({ operations }) => operations.filter(isRead)));
+  const touching = (prefix: string, ...does: Touch["does"][]) =>
+    touchesOf(outline, id, prefix, ...does).flatMap(({ target, by }) => (routes.has(target) ? [] : by.path));
   const large = digests.flatMap(({ largest }) => largest);
   const passed = new Set(flows.flatMap(({ through }) => through.map(({ file }) => file.path)));
   const core = large.toSorted((a, b) => b.weight * (1 + Number(passed.has(b.path))) - a.weight * (1 + Number(passed.has(a.path))) || compareText(a.path, b.path));
@@ -41,10 +42,11 @@ export function keyFiles(subject: Subject, flows: readonly Flow[]): string[] {
   });
 }
 
-/** The `main` nearest to the top. One among scripts that nothing else leads to is a tool. */
+/** Those nearest to the top, or those that have a `main`. A `main` in a file of another name is a tool's, if there are several. */
 function startsOf({ outline, id }: Subject): string[] {
-  const mains = outline.digestsUnder(id).flatMap(({ mains }) => mains);
-  const isNamedSo = (path: string) => /^(main|program|app|server|cli)$|Application$/i.test(posix.parse(path).name);
-  const depth = (path: string) => path.split("/").length;
-  return (mains.length === 1 ? mains : mains.filter(isNamedSo)).sort((a, b) => depth(a) - depth(b)).slice(0, FOR_EACH_PART);
+  const digests = outline.digestsUnder(id);
+  const mains = digests.flatMap((digest) => digest.mains);
+  const depth = (path: string) => path.slice(id.length + 1).split("/").length;
+  const named = digests.flatMap(({ starts }) => starts).filter((path) => depth(path) <= 2 || mains.includes(path));
+  return (named.length === 0 && mains.length === 1 ? mains : named).sort((a, b) => depth(a) - depth(b)).slice(0, FOR_EACH_PART);
 }

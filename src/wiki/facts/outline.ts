@@ -8,6 +8,7 @@ import { compareText, folderOf, isUnder, pathRange, repoNameOf } from "../../gra
 import type { Reading } from "../../graph/reading.ts";
 import { selfAndAncestors, totalsOf } from "../rows.ts";
 import type { Digest } from "./digest.ts";
+import { type Entrance, isRead } from "./wiring.ts";
 
 /** One folder's use of another, by how many files, and over a network by which operation or topic. */
 export type Link = [source: string, target: string, files: number, via?: string];
@@ -27,6 +28,7 @@ export class Outline {
   readonly #below = new Map<string, Digest[]>();
   readonly #children: ReadonlyMap<string, string[]>;
   readonly #units: ReadonlySet<string>;
+  readonly #entrances = new Map<string, Entrance[]>();
   readonly #linksFrom: ReadonlyMap<string, Link[]>;
   readonly #linksTo: ReadonlyMap<string, Link[]>;
 
@@ -79,6 +81,20 @@ export class Outline {
     return this.#units.has(id);
   }
 
+  /** The ways into a module, those that seem to do most first. */
+  entrancesOf(id: string): Entrance[] {
+    const known = this.#entrances.get(id);
+    if (known) return known;
+    const weight = (entrance: Entrance) => entrance.weight / (isRead(entrance.name) ? 3 : 1);
+    const all = this.digestsUnder(id).flatMap(({ wiring }) => wiring?.entrances ?? []);
+    const found = distinct(
+      all.sort((a, b) => weight(b) - weight(a) || compareText(a.name, b.name)),
+      ({ kind, name, handler }) => `${name} ${kind === "entry" ? handler.path + handler.name : this.unitOf(handler.path)}`,
+    );
+    this.#entrances.set(id, found);
+    return found;
+  }
+
   /** A unit that takes requests or messages, or a system of such. */
   isApplication(id: string): boolean {
     const takesAny = ({ wiring }: Digest) => wiring?.entrances.some(({ kind }) => kind !== "entry");
@@ -99,10 +115,10 @@ export class Outline {
     return found.length > 1 && inServices * MIN_SERVICE_SHARE >= size(id) ? found : [];
   }
 
-  /** The names under which compose files run a unit. */
+  /** The names under which compose files run a unit. Where a variable holds the path, the name has to do. */
   containersOf(unit: string): string[] {
     const all = this.digestsUnder(this.repo).flatMap(({ folder, project }) => (folder === this.repo ? (project?.containers ?? []) : []));
-    return all.flatMap(({ name, folder }) => (folder && this.unitOf(folder) === unit ? name : []));
+    return all.flatMap(({ name, folder }) => (folder && (this.unitOf(folder) === unit || (folder.includes("$") && name === unitName(unit))) ? name : []));
   }
 
   /** What a folder's files use outside it, or what uses them, the strongest first. To publish is no dependency. */
@@ -116,9 +132,10 @@ export class Outline {
     return this.#outside(folder, direction).flatMap(([other, link]) => (other === neighbour ? (link[3] || []) : [])).sort();
   }
 
-  /** The operations and topics of a folder's requests and messages that reach indexed code. */
+  /** The operations and topics of a folder's requests and messages that reach indexed code, and its own routes. */
   answered(folder: string): Set<string> {
-    return new Set(this.#linksFrom.get(folder)?.flatMap((link) => link[3] ?? []));
+    const routes = this.digestsUnder(folder).flatMap(({ operations }) => operations.filter((name) => name.includes(" ")));
+    return new Set([...routes, ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? [])]);
   }
 
   #outside(folder: string, direction: "out" | "in"): [other: string, link: Link][] {

@@ -13,7 +13,7 @@ import { keyFiles } from "./key-files.ts";
 import type { Outline } from "./outline.ts";
 import { diagramOf } from "./surroundings.ts";
 import { list, paragraphs, placeIn, type Section, type Subject, sections } from "./text.ts";
-import { comesIn, dataModel, entrancesOf, looseEnds, neighbourLines, variables } from "./traffic.ts";
+import { comesIn, dataModel, looseEnds, neighbourLines, variables } from "./traffic.ts";
 
 const MAX_PARTS = 30;
 const MAX_LANGUAGES = 5;
@@ -54,7 +54,7 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
   const children = holders.flatMap((folder) => outline.childrenOf(folder));
   const parts = [...services, ...largestFirst(outline, children).filter((child) => !services.includes(child) && !(isSystem && child === core))];
   const partOf = (child: string) =>
-    `${placeIn(subject, { path: child })}: ${asText(shortened(summaryOf({ ...subject, id: child }, 3), PART_CHARS))}`;
+    [placeIn(subject, { path: child }), asText(shortened(summaryOf({ ...subject, id: child }, 3), PART_CHARS))].filter(Boolean).join(": ");
   const tests = totalsOf(outline.digestsUnder(id).flatMap((digest) => Object.entries(digest.tests ?? {})));
 
   const summary = summaryOf(subject, 5);
@@ -126,13 +126,15 @@ function summaryOf(subject: Subject, count: number): string {
   const { outline, id, words } = subject;
   const digests = outline.digestsUnder(id);
   const own = digests.find(({ folder }) => folder === id);
-  const stated = own?.packages.find(({ description }) => description)?.description ?? own?.purpose;
+  const described = own?.packages.find(({ description }) => description)?.description;
+  // "Payment Service" is a name, and says less than a README's sentence.
+  const stated = (described && /\S+ \S+ \S+|[^\p{ASCII}]/u.test(described) ? described : own?.purpose) ?? described;
   if (stated) return stated;
   const sentence = (verb: string, names: readonly string[], isWhole = true) =>
     `${verb} ${names.slice(0, count).map(asCode).join(", ")}${isWhole || names.length <= count ? "." : ", …"}`;
   const children = largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1));
   const isMereHolder = !own?.exports.length && children.length > 1;
-  const handled = entrancesOf(outline, id).flatMap(({ kind, name }) => (kind === "entry" ? [] : name));
+  const handled = outline.entrancesOf(id).flatMap(({ kind, name }) => (kind === "entry" ? [] : name));
   const defined = mostUsed(digests.flatMap(({ exports }) => exports)).flatMap(({ name }) => (name === "default" ? [] : name));
   if (handled.length > 0 && (!isMereHolder || outline.isUnit(id))) return sentence(`${words.handles}:`, handled, false);
   if (defined.length > 0 && !isMereHolder) return sentence(words.defines, defined);

@@ -13,7 +13,7 @@ const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved
 const UNDERLINE = /(^|\s)([~=^*-])\2{3,}(?!\S)/g;
 const DEFINITION = /^([^.,]{1,50}?) (?:is (?:an?|the)|provides) /;
 const NEWS = /\b(?:announc\w+|now available|has been released|sponsored by|we(?:'re| are) hiring)\b/i;
-const INSTRUCTION = /^(?:Please|Click|Press|Fork|Clone|Download|To (?:run|build|install|start)|See|From) |\bthe following\b.*:$|^Run .*:$/;
+const INSTRUCTION = /^(?:Please|Click|Press|Fork|Clone|Download|To (?:run|build|install|start)|See|From) |\bthe following\b(.*:)?$|^This (?:project )?was (?:created|generated|bootstrapped) |^Run .*:$/;
 const PRACTICAL = /install|usage|getting started|quick ?start|build|licen[sc]e|setup|how to|contribut/i;
 /** A definition further down is of a part, or an afterthought. */
 const MAX_OPENINGS = 3;

@@ -2,7 +2,7 @@
 import { distinct, groupBy } from "../../base/collections.ts";
 import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
 import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
-import { asCode } from "../markdown.ts";
+import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { shortName } from "./flows.ts";
 import type { Outline } from "./outline.ts";
@@ -17,13 +17,6 @@ const MAX_TABLES = 10;
 const MAX_COLUMNS = 10;
 const MAX_VARIABLES = 20;
 
-/** The weightiest first. */
-export function entrancesOf(outline: Outline, id: string): Entrance[] {
-  const all = outline.digestsUnder(id).flatMap(({ wiring }) => wiring?.entrances ?? []);
-  const sorted = all.toSorted((a, b) => b.weight - a.weight || compareText(a.name, b.name));
-  return distinct(sorted, ({ kind, name, handler }) => `${name} ${outline.unitOf(handler.path)} ${kind === "entry" ? handler.path + handler.name : ""}`);
-}
-
 export function touchesOf(outline: Outline, id: string, prefix: string, ...does: Touch["does"][]): Touch[] {
   const all = outline.digestsUnder(id).flatMap(({ wiring }) => wiring?.touches ?? []);
   return all.filter((touch) => touch.target.startsWith(prefix) && does.includes(touch.does));
@@ -34,18 +27,30 @@ export function mostTouched(touches: readonly Touch[]): string[] {
   return totalsOf(touches.map(({ target }) => [target, 1])).map(([target]) => target);
 }
 
+function largestGroups(entrances: readonly Entrance[], keyOf: (entrance: Entrance) => string): [string, Entrance[]][] {
+  return [...groupBy(entrances, keyOf)].sort((a, b) => b[1].length - a[1].length || compareText(a[0], b[0]));
+}
+
+/** A handler's other routes come after every handler has had one. */
+export function oneEachFirst(entrances: readonly Entrance[]): Entrance[] {
+  return [...new Set([...distinct(entrances, ({ handler }) => `${handler.path}#${handler.name}`), ...entrances])];
+}
+
 export function comesIn(subject: Subject): string[] {
   const { outline, id, words } = subject;
-  const entrances = entrancesOf(outline, id);
+  const entrances = outline.entrancesOf(id);
   const groups = groupBy(entrances, ({ kind }) => kind);
-  const lines = (["operation", "topic", "entry"] as const).flatMap((kind) => {
-    const own = groups.get(kind) ?? [];
+  const byHandler = (own: readonly Entrance[]) => {
     if (own.length <= FEW_ENTRANCES) return own.map(({ name, handler }) => `- ${asCode(name)}: ${placeIn(subject, handler)}`);
-    const byFile = [...groupBy(own, ({ handler }) => handler.path)].sort((a, b) => b[1].length - a[1].length || compareText(a[0], b[0]));
-    const nameOf = ({ name, handler }: Entrance) => (kind === "entry" ? `${asCode(handler.name ?? name)} (${asCode(name)})` : asCode(name));
-    const shown = byFile.length <= 2 ? FEW_ENTRANCES : 3;
-    return list(subject, byFile.map(([path, inFile]) => `${placeIn(subject, { path })}: ${row(subject, inFile.map(nameOf), shown)}`), MAX_HANDLER_FILES);
-  });
+    const byFile = largestGroups(own, ({ handler }) => handler.path);
+    const shown = byFile.length <= 2 ? FEW_ENTRANCES : 4;
+    const names = (inFile: readonly Entrance[]) => row(subject, oneEachFirst(inFile).map(({ name }) => asCode(name)), shown);
+    return list(subject, byFile.map(([path, inFile]) => `${placeIn(subject, { path })}: ${names(inFile)}`), MAX_HANDLER_FILES);
+  };
+  const byFramework = largestGroups(groups.get("entry") ?? [], ({ name }) => name).map(
+    ([how, own]) => `${asText(how)}: ${row(subject, own.map(({ handler }) => placeIn(subject, handler)), own.length > FEW_ENTRANCES ? 2 : 4)}`,
+  );
+  const lines = [...byHandler(groups.get("operation") ?? []), ...byHandler(groups.get("topic") ?? []), ...list(subject, byFramework)];
   // A copy of a `.proto` is no offer, so definitions count only where they are all that the module is.
   const handled = new Set(entrances.map(({ name }) => name));
   const isDefinitionsOnly = entrances.length === 0 && outline.digestsUnder(id).every(({ exports }) => exports.every(({ path }) => /\.(proto|thrift)$/.test(path)));

@@ -81,3 +81,8 @@ function reachOf(start: GraphNode, callees: ReadonlyMap<NodeId, readonly [NodeId
   for (const id of reached) for (const [, target] of callees.get(id) ?? []) reached.add(target);
   return reached.size - 1;
 }
+
+/** What changes something is more often what a program is for than what shows something. */
+export function isRead(operation: string): boolean {
+  return /^(GET|HEAD|OPTIONS) /.test(operation);
+}

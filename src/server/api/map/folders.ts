@@ -3,7 +3,7 @@
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
 import { declaredLinks } from "../../../graph/declared-links.ts";
-import { type Dependency, fileDependencies, serviceCalls } from "../../../graph/dependencies.ts";
+import { type Dependency, type Message, fileDependencies, serviceCalls } from "../../../graph/dependencies.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { storedLinks } from "../../../wiki/facts/outline.ts";
@@ -11,7 +11,7 @@ import { counted, Drawing, outsideNode } from "./drawing.ts";
 
 type PathLink = [user: string, used: string, weight: number];
 
-const pathsOf = ([user, used]: Dependency): PathLink => [user.path, used.path, 1];
+const pathsOf = ([user, used]: Dependency | Message): PathLink => [user.path, used.path, 1];
 
 function describe({ catalog }: Reading, node: MapNode, files: number): MapNode {
   const { length: operations } = serviceCalls(catalog).handlers.filter((own) =>

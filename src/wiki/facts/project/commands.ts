@@ -101,7 +101,8 @@ export function containersOf(path: string, lines: readonly string[]): Container[
     return Object.entries(objectOf(objectOf(compose).services)).map(([name, service]) => {
       const { build, image } = objectOf(service);
       const { context = ".", dockerfile = "Dockerfile" } = isJsonObject(build) ? build : { context: build };
-      const folder = build ? posix.dirname(posix.join(posix.dirname(path), String(context), String(dockerfile))) : undefined;
+      const file = posix.join(posix.dirname(path), String(context), String(dockerfile));
+      const folder = build ? (file.includes("$") ? file : posix.dirname(file)) : undefined;
       return { name, folder, image: typeof image === "string" ? posix.basename(image.replace(/[:@][^/]*$/, "")) : undefined };
     });
   } catch {
