@@ -3,15 +3,15 @@
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
+import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
+import type { Message } from "./dependencies.ts";
 import { kindsThat } from "./edge-kinds.ts";
 import { compareText, type GraphNode, type IndexedFile, inFile, isThing, type NodeId } from "./model.ts";
 import { selectEdges } from "./store.ts";
 import { copiesOf } from "./targets/operations.ts";
 import { copiesOfThing } from "./thing-copies.ts";
-import type { Message } from "./dependencies.ts";
-import { IN_PROCESS } from "../wiring/findings.ts";
 
 /** A certain edge between a definition and an operation or a thing. */
 export interface WiredUse {
@@ -44,15 +44,23 @@ export function wiredUses(catalog: Catalog, files: readonly IndexedFile[]): Wire
       (a, b) =>
         compareText(a.from.file.path, b.from.file.path) ||
         a.line - b.line ||
-        compareText(a.to.qualifiedName + a.kind + a.from.qualifiedName, b.to.qualifiedName + b.kind + b.from.qualifiedName),
+        compareText(
+          a.to.qualifiedName + a.kind + a.from.qualifiedName,
+          b.to.qualifiedName + b.kind + b.from.qualifiedName,
+        ),
     )
     .map(({ from, to, kind }) =>
-      isThing(from) ? { kind: kind === "delivered_to" ? "subscribes" : kind, user: to, thing: from } : { kind, user: from, thing: to },
+      isThing(from)
+        ? { kind: kind === "delivered_to" ? "subscribes" : kind, user: to, thing: from }
+        : { kind, user: from, thing: to },
     );
 }
 
 /** For each of these files, what its definitions call, in order. It changes whenever a flow through them would. */
-export function callsIn(catalog: Catalog, files: readonly IndexedFile[]): Map<number, [source: NodeId, target: NodeId][]> {
+export function callsIn(
+  catalog: Catalog,
+  files: readonly IndexedFile[],
+): Map<number, [source: NodeId, target: NodeId][]> {
   const rows = connectionOf(catalog).tuples<[number, NodeId, NodeId]>(
     "file, source, target",
     `(SELECT file.value AS file, source, target FROM ${FILES}
@@ -77,7 +85,9 @@ export function stepsFrom(catalog: Catalog, node: GraphNode): Step[] {
   );
   const nodes = catalog.nodes(edges.map(({ target }) => target));
   return edges
-    .flatMap(({ kind, line, target }) => (nodes.has(target) ? { kind, line, target: nodes.get(target) as GraphNode } : []))
+    .flatMap(({ kind, line, target }) =>
+      nodes.has(target) ? { kind, line, target: nodes.get(target) as GraphNode } : [],
+    )
     .sort((a, b) => a.line - b.line || compareText(a.target.qualifiedName + a.kind, b.target.qualifiedName + b.kind));
 }
 
@@ -111,20 +121,36 @@ export function notices(catalog: Catalog): Message[] {
   const uses = new Set(rows.map(String));
   const topics = new Set(nodes.map((node) => copiesOfThing(catalog, node)));
   const found = [...topics].flatMap((copies) => {
-    const doing = (kind: EdgeKind) => copies.filter(({ id, file, signature }) => signature !== IN_PROCESS && file.role === "own" && uses.has(`${id},${kind}`));
+    const doing = (kind: EdgeKind) =>
+      copies.filter(
+        ({ id, file, signature }) => signature !== IN_PROCESS && file.role === "own" && uses.has(`${id},${kind}`),
+      );
     const receivers = doing("subscribes");
-    return doing("publishes").flatMap(({ file, qualifiedName }) => receivers.map((other): Message => [file, other.file, qualifiedName]));
+    return doing("publishes").flatMap(({ file, qualifiedName }) =>
+      receivers.map((other): Message => [file, other.file, qualifiedName]),
+    );
   });
   knownNotices.set(catalog, found);
   return found;
 }
 
-
 /** The definitions that these files say a framework calls, each with the id of the file that says so. */
-export function entriesIn(catalog: Catalog, files: readonly IndexedFile[]): [file: number, node: GraphNode, how: string][] {
-  const rows = connectionOf(catalog).tuples<[number, NodeId, string]>("file_id, symbol, how", `entries WHERE file_id ${IN_LIST}`, idsOf(files));
+export function entriesIn(
+  catalog: Catalog,
+  files: readonly IndexedFile[],
+): [file: number, node: GraphNode, how: string][] {
+  const rows = connectionOf(catalog).tuples<[number, NodeId, string]>(
+    "file_id, symbol, how",
+    `entries WHERE file_id ${IN_LIST}`,
+    idsOf(files),
+  );
   const nodes = catalog.nodes(rows.map(([, symbol]) => symbol));
   return rows
-    .flatMap(([file, symbol, how]): [number, GraphNode, string][] => (nodes.has(symbol) ? [[file, nodes.get(symbol) as GraphNode, how]] : []))
-    .sort(([, a, x], [, b, y]) => compareText(a.file.path, b.file.path) || compareText(a.qualifiedName + x, b.qualifiedName + y));
+    .flatMap(([file, symbol, how]): [number, GraphNode, string][] =>
+      nodes.has(symbol) ? [[file, nodes.get(symbol) as GraphNode, how]] : [],
+    )
+    .sort(
+      ([, a, x], [, b, y]) =>
+        compareText(a.file.path, b.file.path) || compareText(a.qualifiedName + x, b.qualifiedName + y),
+    );
 }

@@ -12,7 +12,12 @@ const MAX_DECISIONS = 12;
 const OUTDATED = /superseded|deprecated|rejected/;
 
 /** A module's page, from one line up to `depth`. */
-export function pageItem(reading: Reading, moduleId: string, value: number, depth: "line" | "summary" | "full"): Item[] {
+export function pageItem(
+  reading: Reading,
+  moduleId: string,
+  value: number,
+  depth: "line" | "summary" | "full",
+): Item[] {
   const page = readPage(reading, moduleId);
   if (!page) return [];
   const forms = (): Form[] => {

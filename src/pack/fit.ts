@@ -125,7 +125,8 @@ function assemble(plan: Plan, levels: Map<Item, number>, forms: Forms, files: st
 function withoutRepeats({ kind }: Item, form: Form, said: Set<string>): Form {
   if (kind === "code" || kind === "flow") return { ...form, lines: form.lines.map(clipped) };
   // A page's lists are of its own module, so the same item on two pages is two facts.
-  const mayRepeat = (line: string) => line.length < MIN_REPEAT_CHARS || (kind === "wiki" && line.startsWith("- ") && !line.includes("#"));
+  const mayRepeat = (line: string) =>
+    line.length < MIN_REPEAT_CHARS || (kind === "wiki" && line.startsWith("- ") && !line.includes("#"));
   const isFresh = form.lines.map((line) => mayRepeat(line) || !said.has(line));
   if (kind === "wiki") {
     for (let at = form.lines.length - 1, isEmpty = true; at >= 0; at--) {

@@ -1,15 +1,15 @@
 import { folderOf, isUnder, repoNameOf } from "../graph/model.ts";
-import type { Reading } from "../graph/reading.ts";
-import { allDecisions } from "../wiki/decisions/find.ts";
 import { citeRepo } from "../graph/provenance.ts";
+import type { Reading } from "../graph/reading.ts";
 import { systemOf } from "../graph/system.ts";
+import { allDecisions } from "../wiki/decisions/find.ts";
 import { glanceAt } from "../wiki/facts/glance.ts";
 import { loadOutline, unitName } from "../wiki/facts/outline.ts";
-import { readPage } from "../wiki/pages/read.ts";
-import { wordingFor } from "../wiki/wording.ts";
 import { readmeAmong } from "../wiki/facts/purpose.ts";
 import { childrenOf, listModules, moduleTree } from "../wiki/modules.ts";
+import { readPage } from "../wiki/pages/read.ts";
 import { WORKSPACE } from "../wiki/shelves/find.ts";
+import { wordingFor } from "../wiki/wording.ts";
 import { decisionItem, decisionItems, pageItem } from "./background.ts";
 import { historyItems } from "./history.ts";
 import { listItem } from "./lists.ts";
@@ -18,7 +18,6 @@ import type { Item, Plan } from "./plan.ts";
 const MAX_DECISIONS = 3;
 /** Of more modules than this, the list on the page above them has to do. */
 const MAX_INNER_PAGES = 4;
-
 
 /** A few lines on each repository, every purpose before anything else. A workspace of one is that one's page. */
 export function workspaceOverview(reading: Reading): Plan | Promise<Plan> {
@@ -50,12 +49,7 @@ export function workspaceOverview(reading: Reading): Plan | Promise<Plan> {
     .map((decision) => decisionItem(reading, decision, 0.4))
     .map((item) => ({ ...item, forms: () => item.forms().slice(0, 1) }));
   return {
-    items: [
-      ...pageItem(reading, WORKSPACE, 0.95, "full"),
-      ...pages,
-      ...dependencies,
-      ...decisions,
-    ],
+    items: [...pageItem(reading, WORKSPACE, 0.95, "full"), ...pages, ...dependencies, ...decisions],
     files: modules.flatMap(({ moduleId }) => readmeOf(reading, moduleId)),
     onward: everything,
   };
@@ -81,7 +75,9 @@ function cardOf(reading: Reading, id: string, value: number): Item[] {
     const [purpose = { lines: [], evidence: [] }] = item.forms();
     const subject = { id, outline: loadOutline(reading, id), words: wordingFor(reading.settings.wiki.language) };
     const lines = [...purpose.lines, ...glanceAt(subject, { isBrief: true })];
-    const evidence = purpose.basis?.includes("prose") ? [...purpose.evidence, ...citeRepo(reading.catalog, id)] : purpose.evidence;
+    const evidence = purpose.basis?.includes("prose")
+      ? [...purpose.evidence, ...citeRepo(reading.catalog, id)]
+      : purpose.evidence;
     const basis = [...new Set([...(purpose.basis ?? []), "source" as const])];
     return lines.length > purpose.lines.length ? [purpose, { ...purpose, lines, basis, evidence }] : [purpose];
   };
@@ -94,11 +90,21 @@ function innerPages(reading: Reading, id: string): Item[] {
   const inner = [...moduleTree(reading).ids].filter((other) => other !== id && isUnder(id, other)).sort();
   if (inner.length <= MAX_INNER_PAGES) return inner.flatMap((other) => pageItem(reading, other, 0.5, "full"));
   const call = { tool: "wiki_list_modules", arguments: { parent: id } };
-  const services = systemOf(reading.catalog, repoNameOf(id)).filter(({ id: service, calls, notifies }) => isUnder(id, service) && calls.length + notifies.length > 0);
-  return listItem(reading, { title: "Services that call or notify others", value: 1, call }, services, ({ id: moduleId, calls, notifies }) => {
-    const links = Object.entries({ calls, notifies }).filter(([, others]) => others.length > 0);
-    return { path: moduleId, text: `${unitName(moduleId)} ${links.map(([verb, others]) => `${verb} ${others.map(unitName).join(", ")}`).join("; ")}` };
-  });
+  const services = systemOf(reading.catalog, repoNameOf(id)).filter(
+    ({ id: service, calls, notifies }) => isUnder(id, service) && calls.length + notifies.length > 0,
+  );
+  return listItem(
+    reading,
+    { title: "Services that call or notify others", value: 1, call },
+    services,
+    ({ id: moduleId, calls, notifies }) => {
+      const links = Object.entries({ calls, notifies }).filter(([, others]) => others.length > 0);
+      return {
+        path: moduleId,
+        text: `${unitName(moduleId)} ${links.map(([verb, others]) => `${verb} ${others.map(unitName).join(", ")}`).join("; ")}`,
+      };
+    },
+  );
 }
 
 function readmeOf({ catalog }: Reading, folder: string): string[] {

@@ -14,20 +14,26 @@ const models = await startModels(agreeable);
 afterAll(() => models.close());
 
 const manifest = (name, ...needs) =>
-  JSON.stringify({ name, scripts: { dev: "node .", test: "vitest" }, dependencies: Object.fromEntries(needs.map((need) => [need, "1"])) });
+  JSON.stringify({
+    name,
+    scripts: { dev: "node .", test: "vitest" },
+    dependencies: Object.fromEntries(needs.map((need) => [need, "1"])),
+  });
 const server = (route, handler, body) =>
   `import express from "express";\nconst app = express();\napp.post("${route}", ${handler});\nasync function ${handler}(request) {\n${body}\n}\n`;
 const CHECKOUT = `import { charge } from "./payments.js";
 import { announce } from "./events.js";
 ${server("/orders", "placeOrder", '  await charge();\n  await fetch("http://vault/ledger/entries", { method: "POST" });\n  await announce();')}`;
 const SHOP = {
-  "README.md": "# Shop\n\n- Sells bread by post.\n\n## How to use it\n\nClick the green button above to make your own copy.\n",
+  "README.md":
+    "# Shop\n\n- Sells bread by post.\n\n## How to use it\n\nClick the green button above to make your own copy.\n",
   "AGENTS.md": "Be brief.\n",
-  "Makefile": "test:\n\tnpm test\n",
+  Makefile: "test:\n\tnpm test\n",
   "compose.yaml": `services:\n${["checkout", "payment", "mail"].map((name) => `  ${name}:\n    build: ./${name}\n`).join("")}  db:\n    image: postgres:17\n`,
   "checkout/package.json": manifest("checkout", "express", "kafkajs"),
   "checkout/server.js": CHECKOUT,
-  "checkout/payments.js": 'export async function charge() {\n  await fetch("http://payment/cards/charges", { method: "POST" });\n}\n',
+  "checkout/payments.js":
+    'export async function charge() {\n  await fetch("http://payment/cards/charges", { method: "POST" });\n}\n',
   "checkout/events.js": `import { Kafka } from "kafkajs";
 export async function announce() {
   await new Kafka({}).producer().send({ topic: "orders", messages: [] });
@@ -41,7 +47,9 @@ export async function listen() {
   await new Kafka({}).consumer({}).subscribe({ topic: "orders" });
 }
 `,
-  ...Object.fromEntries(["checkout", "payment", "mail"].map((name) => [`${name}/Dockerfile`, 'FROM node\nCMD ["node", "."]\n'])),
+  ...Object.fromEntries(
+    ["checkout", "payment", "mail"].map((name) => [`${name}/Dockerfile`, 'FROM node\nCMD ["node", "."]\n']),
+  ),
 };
 const VAULT = { "package.json": manifest("vault", "express"), "server.js": server("/ledger/entries", "book", "") };
 
@@ -76,7 +84,9 @@ test("its page has its flow in order, its neighbours with what passes between, a
 
 test("a system's page has its purpose, its guide and every service in its diagram", async () => {
   const content = await page("shop");
-  expect(content).toMatch(/^# shop\n\nSells bread by post\.\n\n- Stack: Express, Kafka, PostgreSQL\n- Services: checkout, mail, payment/);
+  expect(content).toMatch(
+    /^# shop\n\nSells bread by post\.\n\n- Stack: Express, Kafka, PostgreSQL\n- Services: checkout, mail, payment/,
+  );
   expect(content).toContain("- Run: `docker compose up`\n- Test: `make test`\n- Guide: `AGENTS.md`");
   expect(content).toContain('  m0["checkout"] --> m1["payment"]\n  m0 -.-> m2["mail"]');
 });
@@ -93,13 +103,18 @@ test("the web app links a place and an operation to their lines", async () => {
   const { doc } = await runOn(home).read((reading) => pageNamed(reading, "shop/checkout"));
   const links = JSON.stringify(doc).matchAll(/"path":"([^"]+)","first":(\d+)},"children":\[[^[]*\["([^"]+)"/g);
   expect([...links].map(([, path, line, text]) => `${text} ${path}:${line}`)).toEqual(
-    expect.arrayContaining(["server.js#placeOrder shop/checkout/server.js:6", "POST /cards/charges shop/payment/server.js:3"]),
+    expect.arrayContaining([
+      "server.js#placeOrder shop/checkout/server.js:6",
+      "POST /cards/charges shop/payment/server.js:3",
+    ]),
   );
 });
 
 test("an overview gives each repository at a glance, in under 250 tokens", async () => {
   const { sections, meta } = await ask("context_pack", { intent: "overview" });
-  expect(sections.find(({ title }) => title === "shop").content).toMatch(/^Sells bread by post\.\n.*Express.*\n- Services: checkout/);
+  expect(sections.find(({ title }) => title === "shop").content).toMatch(
+    /^Sells bread by post\.\n.*Express.*\n- Services: checkout/,
+  );
   expect(countTokens(JSON.stringify(sections))).toBeLessThan(2 * 250);
   expect(meta.truncated).toBe(false);
 });
@@ -115,14 +130,20 @@ test("the writer is given the flows and facts, but none of a restricted reposito
 test.each([
   ["payment", (text) => text],
   ["mail", (text) => text.replace(/^lines: .*\n/m, "")],
-])("a person's words on the page of %s stay in their place, and its facts go on following the code", async (name, asStored) => {
-  const file = pageFile(home, `shop/${name}`);
-  const edited = asStored(readFileSync(file, "utf8")).replace("\n## Used by", "\nAsk Kim first.\n\n## Used by");
-  writeFileSync(file, edited);
-  writeFiles(roots.shop, { [`${name}/refunds.js`]: server("/cards/refunds", "giveBack", "") });
-  await loregate(home, "index");
-  expect(readFileSync(file, "utf8")).toBe(edited);
-  expect(await page(`shop/${name}`)).toMatch(/`refunds.js#giveBack`[\s\S]*\n\nAsk Kim first\.\n\n## Used by/);
-  expect(await runOn(home).read((reading) => checkWiki(reading, [`shop/${name}`]))).toMatchObject({ claims: { none: 1 }, problems: [] });
-  expect(JSON.stringify((await ask("rag_search", { query: "Kim" })).hits)).toContain("Ask Kim first.");
-});
+])(
+  "a person's words on the page of %s stay in their place, and its facts go on following the code",
+  async (name, asStored) => {
+    const file = pageFile(home, `shop/${name}`);
+    const edited = asStored(readFileSync(file, "utf8")).replace("\n## Used by", "\nAsk Kim first.\n\n## Used by");
+    writeFileSync(file, edited);
+    writeFiles(roots.shop, { [`${name}/refunds.js`]: server("/cards/refunds", "giveBack", "") });
+    await loregate(home, "index");
+    expect(readFileSync(file, "utf8")).toBe(edited);
+    expect(await page(`shop/${name}`)).toMatch(/`refunds.js#giveBack`[\s\S]*\n\nAsk Kim first\.\n\n## Used by/);
+    expect(await runOn(home).read((reading) => checkWiki(reading, [`shop/${name}`]))).toMatchObject({
+      claims: { none: 1 },
+      problems: [],
+    });
+    expect(JSON.stringify((await ask("rag_search", { query: "Kim" })).hits)).toContain("Ask Kim first.");
+  },
+);

@@ -18,10 +18,22 @@ const source = fc
   .map(([defined, used]) =>
     [
       ...used.map(([from, what], index) => `from ${from} import ${what} as used${index}\nused${index}()`),
-      ...defined.map((what) => `def ${what}():\n    """Does ${what}."""`),
+      ...defined.map((what) => `def ${what}():\n    """Does ${what}."""${"\n    pass".repeat(6)}`),
+    ].join("\n"),
+  );
+const routes = fc
+  .array(fc.tuple(module, name), { minLength: 1, maxLength: 3 })
+  .map((used) =>
+    [
+      "from flask import Flask\napp = Flask(__name__)",
+      ...used.map(([from, what], index) => `from ${from} import ${what} as used${index}`),
+      `@app.post("/${used[0][1]}")\ndef handle():`,
+      ...used.map((_, index) => `    used${index}()`),
     ].join("\n"),
   );
 const edit = fc.oneof(
+  { weight: 2, arbitrary: fc.tuple(fc.constant("app/app/web/routes.py"), orGone(routes)) },
+  fc.tuple(fc.constantFrom("app/Makefile", "app/AGENTS.md", "app/app/db/Dockerfile"), orGone(fc.constant("test:\n"))),
   { weight: 5, arbitrary: fc.tuple(module.map(fileOf), orGone(source)) },
   fc.tuple(fc.constant("app/tests/test_all.py"), orGone(source)),
   fc.tuple(
@@ -49,13 +61,15 @@ test("after any edits the pages and the module list equal those of a clean build
   };
   const home = makeHome({ repos });
   let wiki;
+  let seen = "";
   for (const [step, edits] of fc
     .sample(fc.array(edit, { minLength: 1, maxLength: 3 }), { seed: 5, numRuns: 24 })
     .entries()) {
     writeFiles(folder, Object.fromEntries(edits));
     if (step === 12) commitAll(repos[0]);
     wiki = await wikiOf(home);
+    seen += JSON.stringify(wiki);
     expect(wiki, `step ${step}`).toEqual(await wikiOf(makeHome({ repos })));
   }
-  expect(JSON.stringify(wiki)).toMatch(/## Used by/);
+  for (const part of ["## Used by", "## What comes in", "make test"]) expect(seen).toContain(part);
 });

@@ -108,7 +108,8 @@ const CELL = /(?:"((?:[^"\n]|"")*)"|([^,;\t\n]*))(?:[,;\t]|(\n|$))/dg;
 export function secretColumns({ text }: Place): Span[] {
   // A title, or the `sep=;` of a spreadsheet, may stand above the headings.
   const rows = text.split("\n", MAX_TITLE_ROWS + 1);
-  const cellsOf = (line: string) => line.split(/[,;\t]/).map((cell) => (cell.length > MAX_HEADING_CHARS ? undefined : secrecyOf(cell)));
+  const cellsOf = (line: string) =>
+    line.split(/[,;\t]/).map((cell) => (cell.length > MAX_HEADING_CHARS ? undefined : secrecyOf(cell)));
   const widest = Math.max(...rows.map((line) => cellsOf(line).length));
   const headingRow = rows.findIndex((line) => cellsOf(line).some(Boolean) && cellsOf(line).length * 2 > widest);
   if (headingRow < 0) return [];

@@ -3,13 +3,13 @@ import type { Link } from "../../api/knowledge.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { operationsNamed } from "../../graph/targets/operations.ts";
-import { thingsKeyed } from "../../graph/thing-copies.ts";
-import type { Thing } from "../../wiring/findings.ts";
-import { thingKey } from "../../wiring/thing-names.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
+import { thingsKeyed } from "../../graph/thing-copies.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
 import { PAGE_NAME, shelfOf } from "../../wiki/shelves/find.ts";
+import type { Thing } from "../../wiring/findings.ts";
+import { thingKey } from "../../wiring/thing-names.ts";
 import type { LinkFinder } from "./document.ts";
 
 const MAX_LOOKUPS = 500;
@@ -67,7 +67,9 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
       : thing
         ? thingsKeyed(catalog, thingKey(thing as Thing, thingName)).flat()
         : operationsNamed(catalog, text);
-    const node = [subject, repo].map((folder) => nodes.find(({ file }) => isUnder(folder, file.path))).find(Boolean) ?? (nodes.length === 1 ? nodes[0] : undefined);
+    const node =
+      [subject, repo].map((folder) => nodes.find(({ file }) => isUnder(folder, file.path))).find(Boolean) ??
+      (nodes.length === 1 ? nodes[0] : undefined);
     return node && { kind: "source", path: node.file.path, first: node.line };
   }
 
@@ -76,7 +78,10 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     const [inSubject, inRepo] = [`${subject}/${written}`, `${repo}/${written}`];
     const candidates = ids.has(written) && written !== repo ? [written] : [inSubject, written, inRepo];
     return (
-      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofTarget(text) ?? ofDecision(text) ?? ofSymbol(text)
+      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ??
+      ofTarget(text) ??
+      ofDecision(text) ??
+      ofSymbol(text)
     );
   }
 

@@ -52,7 +52,10 @@ export function sequenceOf(messages: readonly Message[]): string[] {
     "```mermaid",
     "sequenceDiagram",
     ...[...ids].map(([label, id]) => `  participant ${id} as ${escaped(label)}`),
-    ...messages.map(({ from, to, text, isAsync }) => `  ${ids.get(from.label)}${isAsync ? "-)" : "->>"}${ids.get(to.label)}: ${escaped(text)}`),
+    ...messages.map(
+      ({ from, to, text, isAsync }) =>
+        `  ${ids.get(from.label)}${isAsync ? "-)" : "->>"}${ids.get(to.label)}: ${escaped(text)}`,
+    ),
     "```",
   ];
 }

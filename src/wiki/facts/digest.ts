@@ -7,8 +7,8 @@ import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
 import { plainText, shortened } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
-import { purposeOf, statedPurpose } from "./purpose.ts";
 import { type Project, projectOf } from "./project/project.ts";
+import { purposeOf, statedPurpose } from "./purpose.ts";
 import { type Wiring, wiringOf } from "./wiring.ts";
 
 /** Follows the name of a language that is not parsed. */
@@ -74,7 +74,10 @@ function byUse(a: Export, b: Export): number {
 export function digestFolders(reading: Reading, files: readonly IndexedFile[]): Digest[] {
   const code = files.filter(({ language, source, path }) => language && source === "code" && !path.endsWith(".txt"));
   const figures = figuresOf(reading.catalog, code);
-  const wiring = wiringOf(reading.catalog, files.filter(({ source }) => source === "code"));
+  const wiring = wiringOf(
+    reading.catalog,
+    files.filter(({ source }) => source === "code"),
+  );
   const used = groupBy(fileDependencies(reading.catalog, code, "out"), ([user]) => user.id);
 
   return [
@@ -111,7 +114,8 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       const users = Math.max(0, ...found.exports.map((item) => item.users));
       // In steps of fifty lines, so that most edits leave it as it is.
       const weight = Math.round(Math.floor(lines / 50) * Math.log2(2 + users));
-      if (role === "own" && found.size > 0 && weight > 0) digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
+      if (role === "own" && found.size > 0 && weight > 0)
+        digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
       if (role === "own" && STARTS.test(path)) digest.starts.push(path);
       if (found.hasMain) digest.mains.push(path);
       if (found.package) {
@@ -133,7 +137,9 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
     digest.operations.sort();
     digest.uses = Object.fromEntries(Object.entries(digest.uses).sort(([a], [b]) => compareText(a, b)));
     digest.purpose = purposeOf(reading, folder, inFolder);
-    return digest.purpose || digest.project || inFolder.some((file) => figures.has(file.id) || unparsedLanguageOf(file)) ? digest : [];
+    return digest.purpose || digest.project || inFolder.some((file) => figures.has(file.id) || unparsedLanguageOf(file))
+      ? digest
+      : [];
   });
 }
 

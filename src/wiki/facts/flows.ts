@@ -48,7 +48,9 @@ export function flowsOf(catalog: Catalog, outline: Outline, id: string): Flow[] 
   const isSystem = units.length > 0;
   // In a system the largest handler is seldom where a flow begins, so each service gets its turn.
   const groups = isSystem ? units.map((unit) => sorted.filter(({ handler }) => isUnder(unit, handler.path))) : [sorted];
-  const tried = groups.flatMap((group) => distinct(group, ({ handler }) => `${handler.path}#${handler.name}`).slice(0, MAX_TRIED));
+  const tried = groups.flatMap((group) =>
+    distinct(group, ({ handler }) => `${handler.path}#${handler.name}`).slice(0, MAX_TRIED),
+  );
   const flows = tried
     .flatMap((entrance) => new Tracer(catalog, outline, id, isSystem).flowFrom(entrance) ?? [])
     .filter(({ flow }) => flow.messages.length >= MIN_MESSAGES)
@@ -82,10 +84,14 @@ class Tracer {
     const caller = { label: entrance.kind === "entry" ? "framework" : "caller" };
     const first = { from: caller, to: this.#partyOf(handler), text: shortName(entrance.name), isEffect: true };
     const below = this.#trace(handler, 0);
-    const all = distinct(flattened([{ ...first, node: handler, below }], 0), ({ from, to, text }) => `${from.label} ${to.label} ${text}`);
+    const all = distinct(
+      flattened([{ ...first, node: handler, below }], 0),
+      ({ from, to, text }) => `${from.label} ${to.label} ${text}`,
+    );
     const effects = all.filter(leadsToEffect);
     // Where there are effects enough to tell the story, the helpers between them only blur it.
-    const room = all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? 0 : Math.max(0, MAX_MESSAGES - effects.length);
+    const room =
+      all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? 0 : Math.max(0, MAX_MESSAGES - effects.length);
     const spare = all
       .filter((message) => !leadsToEffect(message) && sizeOf(message) >= MIN_CALLEE_LINES)
       .sort((a, b) => sizeOf(b) - sizeOf(a))
@@ -94,7 +100,10 @@ class Tracer {
     const reach = kept.filter(({ isEffect }) => isEffect).length * 2 + new Set(kept.map(({ to }) => to.label)).size;
     const worth = isRead(entrance.name) ? reach / 2 : reach;
     const through = kept.flatMap(({ node }) => node ?? []);
-    return { flow: { entrance, messages: kept, omitted: effects.filter((message) => !kept.includes(message)).length, through }, worth };
+    return {
+      flow: { entrance, messages: kept, omitted: effects.filter((message) => !kept.includes(message)).length, through },
+      worth,
+    };
   }
 
   #trace(node: GraphNode, depth: number): Traced[] {
@@ -110,7 +119,9 @@ class Tracer {
   #follow(caller: GraphNode, { kind, target }: Step, depth: number): Traced[] {
     const from = this.#partyOf(caller);
     if (kind === "reads" || kind === "writes") {
-      return target.kind === "table" ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: true, below: [] }] : [];
+      return target.kind === "table"
+        ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: true, below: [] }]
+        : [];
     }
     const receivers = kind === "calls" && target.kind !== "method" ? [] : receiversOf(this.catalog, target);
     if (kind === "calls") {
@@ -123,11 +134,13 @@ class Tracer {
       return to.label === from.label ? below : [{ from, to, text: callee.name, isEffect: false, below, node: callee }];
     }
     // A link or a redirect to a page of the same program is no step of this flow.
-    const isOwn = ({ file }: GraphNode) => isUnder(this.outline.repo, file.path) && this.outline.unitOf(file.path) === this.outline.unitOf(caller.file.path);
+    const isOwn = ({ file }: GraphNode) =>
+      isUnder(this.outline.repo, file.path) && this.outline.unitOf(file.path) === this.outline.unitOf(caller.file.path);
     if (kind === "invokes" && isRead(target.qualifiedName) && isOwn(receivers[0] ?? target)) return [];
     const message = { from, text: shortName(target.qualifiedName), isEffect: true, isAsync: kind === "publishes" };
     const parties = distinct(receivers, (receiver) => this.#partyOf(receiver).label);
-    if (parties.length === 0) return [{ ...message, to: { label: kind === "publishes" ? "subscribers" : serviceOf(target) }, below: [] }];
+    if (parties.length === 0)
+      return [{ ...message, to: { label: kind === "publishes" ? "subscribers" : serviceOf(target) }, below: [] }];
     return parties.flatMap((receiver) => {
       const isFollowed = this.isSystem && isUnder(this.id, receiver.file.path) && receiver.kind !== "file";
       const below = isFollowed ? this.#trace(receiver, 0) : [];
@@ -155,7 +168,9 @@ function leadsToEffect({ isEffect, below }: Traced): boolean {
 }
 
 function flattened(messages: readonly Traced[], depth: number): Traced[] {
-  return messages.flatMap((message) => (depth <= 1 || leadsToEffect(message) ? [message, ...flattened(message.below, depth + 1)] : []));
+  return messages.flatMap((message) =>
+    depth <= 1 || leadsToEffect(message) ? [message, ...flattened(message.below, depth + 1)] : [],
+  );
 }
 
 /** `shop.Cart/GetCart` is `GetCart` once the party is named, and a topic needs no prefix. */

@@ -19,25 +19,59 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
   const { outline, id, words } = subject;
   const services = outline.servicesIn(id);
   const named = (ids: readonly string[]) => ids.map((other) => asText(unitName(other)));
-  const called = outline.neighbours(id, "out", { isRemote: true }).filter((other) => repoNameOf(other) === outline.repo);
+  const called = outline
+    .neighbours(id, "out", { isRemote: true })
+    .filter((other) => repoNameOf(other) === outline.repo);
   const few = isBrief ? 2 : 4;
-  const entrances = services.length > 0 ? [] : oneEachFirst(outline.entrancesOf(id)).filter(({ kind }) => kind !== "entry");
+  const entrances =
+    services.length > 0 ? [] : oneEachFirst(outline.entrancesOf(id)).filter(({ kind }) => kind !== "entry");
   const tables = tablesOf(outline, id).map((table) => asText(table.slice("table:".length)));
-  const guides = outline.digestsUnder(id).flatMap(({ folder, project }) => (folder === id || folder === `${id}/.github` ? (project?.guides ?? []) : []));
-  const commands = (purpose: Command["purpose"]) => commandsFor(subject, purpose).slice(0, isBrief ? 1 : MAX_COMMANDS).map(asCode).join(", ");
+  const guides = outline
+    .digestsUnder(id)
+    .flatMap(({ folder, project }) => (folder === id || folder === `${id}/.github` ? (project?.guides ?? []) : []));
+  const commands = (purpose: Command["purpose"]) =>
+    commandsFor(subject, purpose)
+      .slice(0, isBrief ? 1 : MAX_COMMANDS)
+      .map(asCode)
+      .join(", ");
   return [
-    labelled(words.stack, [...new Set([...(services.length > 0 ? [] : mainLanguage(subject)), ...stackOf(subject)])].slice(0, isBrief ? MAX_STACK - 3 : MAX_STACK).join(", ")),
+    labelled(
+      words.stack,
+      [...new Set([...(services.length > 0 ? [] : mainLanguage(subject)), ...stackOf(subject)])]
+        .slice(0, isBrief ? MAX_STACK - 3 : MAX_STACK)
+        .join(", "),
+    ),
     labelled(words.services, row(subject, named(services), MAX_SERVICES)),
-    labelled(words.handles, row(subject, entrances.map(({ name }) => asCode(name.startsWith("topic:") ? name : shortName(name))), few)),
+    labelled(
+      words.handles,
+      row(
+        subject,
+        entrances.map(({ name }) => asCode(name.startsWith("topic:") ? name : shortName(name))),
+        few,
+      ),
+    ),
     labelled(words.calls, outline.isUnit(id) ? row(subject, named(called), MAX_SERVICES) : ""),
     labelled(words.stores, row(subject, tables, few + 1)),
     labelled(words.run, commands("run")),
     labelled(words.test, commands("test")),
-    labelled(words.guides, guides.toSorted().slice(0, isBrief ? 1 : 3).map((path) => placeIn(subject, { path })).join(", ")),
+    labelled(
+      words.guides,
+      guides
+        .toSorted()
+        .slice(0, isBrief ? 1 : 3)
+        .map((path) => placeIn(subject, { path }))
+        .join(", "),
+    ),
   ].flat();
 }
 
-const LANGUAGE_NAMES: Record<string, string> = { javascript: "JavaScript", typescript: "TypeScript", csharp: "C#", cpp: "C++", php: "PHP" };
+const LANGUAGE_NAMES: Record<string, string> = {
+  javascript: "JavaScript",
+  typescript: "TypeScript",
+  csharp: "C#",
+  cpp: "C++",
+  php: "PHP",
+};
 
 function mainLanguage({ outline, id }: Subject): string[] {
   const [[most = ""] = []] = totalsOf(outline.digestsUnder(id).flatMap(({ languages }) => Object.entries(languages)));
@@ -61,9 +95,17 @@ function stackOf({ outline, id }: Subject): string[] {
 function commandsFor({ outline, id }: Subject, purpose: Command["purpose"]): string[] {
   const isPipeline = ({ from }: Command) => from.includes("/.");
   const all = outline.digestsUnder(id).flatMap(({ project }) => project?.commands ?? []);
-  const own = all.filter((command) => (isPipeline(command) ? id === outline.repo && outline.servicesIn(id).length === 0 : folderOf(command.from) === id));
-  const rank = (command: Command) => (isPipeline(command) ? 2 : Number(!/Makefile$|ustfile$|\.json$|artisan$/.test(command.from)));
-  const written = own.filter((command) => command.purpose === purpose).sort((a, b) => rank(a) - rank(b) || Number(b.text.endsWith(" dev")) - Number(a.text.endsWith(" dev")));
+  const own = all.filter((command) =>
+    isPipeline(command) ? id === outline.repo && outline.servicesIn(id).length === 0 : folderOf(command.from) === id,
+  );
+  const rank = (command: Command) =>
+    isPipeline(command) ? 2 : Number(!/Makefile$|ustfile$|\.json$|artisan$/.test(command.from));
+  const written = own
+    .filter((command) => command.purpose === purpose)
+    .sort((a, b) => rank(a) - rank(b) || Number(b.text.endsWith(" dev")) - Number(a.text.endsWith(" dev")));
   const containers = id === outline.repo || purpose !== "run" ? [] : outline.containersOf(id);
-  return distinct([...containers.slice(0, 1).map((name) => `docker compose up ${name}`), ...written.map(({ text }) => text)], String);
+  return distinct(
+    [...containers.slice(0, 1).map((name) => `docker compose up ${name}`), ...written.map(({ text }) => text)],
+    String,
+  );
 }

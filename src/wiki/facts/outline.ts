@@ -2,10 +2,10 @@ import { distinct, groupBy } from "../../base/collections.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import { declaredLinks } from "../../graph/declared-links.ts";
 import { serviceCalls } from "../../graph/dependencies.ts";
-import { type ServiceLinks, systemOf } from "../../graph/system.ts";
-import { notices } from "../../graph/wired.ts";
 import { compareText, folderOf, isUnder, pathRange, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { type ServiceLinks, systemOf } from "../../graph/system.ts";
+import { notices } from "../../graph/wired.ts";
 import { selfAndAncestors, totalsOf } from "../rows.ts";
 import type { Digest } from "./digest.ts";
 import { type Entrance, isRead } from "./wiring.ts";
@@ -49,7 +49,11 @@ export class Outline {
     const services = system.map(({ id }) => id);
     // A project in `cart/src` is a part of the service `cart`.
     const isInService = (folder: string) => services.some((id) => id !== repo && isUnder(id, folder));
-    this.#units = new Set([repo, ...services, ...built.filter((folder) => this.modules.has(folder) && !isInService(folder))]);
+    this.#units = new Set([
+      repo,
+      ...services,
+      ...built.filter((folder) => this.modules.has(folder) && !isInService(folder)),
+    ]);
     const inner = [...this.modules].filter((id) => id !== repo).sort();
     this.#children = groupBy(inner, (id) => this.moduleOf(folderOf(id)));
     const byModule = (end: 0 | 1) => {
@@ -89,7 +93,8 @@ export class Outline {
     const all = this.digestsUnder(id).flatMap(({ wiring }) => wiring?.entrances ?? []);
     const found = distinct(
       all.sort((a, b) => weight(b) - weight(a) || compareText(a.name, b.name)),
-      ({ kind, name, handler }) => `${name} ${kind === "entry" ? handler.path + handler.name : this.unitOf(handler.path)}`,
+      ({ kind, name, handler }) =>
+        `${name} ${kind === "entry" ? handler.path + handler.name : this.unitOf(handler.path)}`,
     );
     this.#entrances.set(id, found);
     return found;
@@ -117,41 +122,55 @@ export class Outline {
 
   /** The names under which compose files run a unit. Where a variable holds the path, the name has to do. */
   containersOf(unit: string): string[] {
-    const all = this.digestsUnder(this.repo).flatMap(({ folder, project }) => (folder === this.repo ? (project?.containers ?? []) : []));
-    return all.flatMap(({ name, folder }) => (folder && (this.unitOf(folder) === unit || (folder.includes("$") && name === unitName(unit))) ? name : []));
+    const all = this.digestsUnder(this.repo).flatMap(({ folder, project }) =>
+      folder === this.repo ? (project?.containers ?? []) : [],
+    );
+    return all.flatMap(({ name, folder }) =>
+      folder && (this.unitOf(folder) === unit || (folder.includes("$") && name === unitName(unit))) ? name : [],
+    );
   }
 
   /** What a folder's files use outside it, or what uses them, the strongest first. To publish is no dependency. */
   neighbours(folder: string, direction: "out" | "in", { withTopics = false, isRemote = false } = {}): string[] {
-    const links = this.#outside(folder, direction).filter(([, link]) => (isTopic(link) ? withTopics : !isRemote || link[3] !== undefined));
+    const links = this.#outside(folder, direction).filter(([, link]) =>
+      isTopic(link) ? withTopics : !isRemote || link[3] !== undefined,
+    );
     return strongestFirst(links.map(([other, link]) => [other, link[2]]));
   }
 
   /** The operations and topics between a folder and a neighbour. */
   via(folder: string, neighbour: string, direction: "out" | "in"): string[] {
-    return this.#outside(folder, direction).flatMap(([other, link]) => (other === neighbour ? (link[3] || []) : [])).sort();
+    return this.#outside(folder, direction)
+      .flatMap(([other, link]) => (other === neighbour ? link[3] || [] : []))
+      .sort();
   }
 
   /** The operations and topics of a folder's requests and messages that reach indexed code, and its own routes. */
   answered(folder: string): Set<string> {
-    const routes = this.digestsUnder(folder).flatMap(({ operations }) => operations.filter((name) => name.includes(" ")));
+    const routes = this.digestsUnder(folder).flatMap(({ operations }) =>
+      operations.filter((name) => name.includes(" ")),
+    );
     return new Set([...routes, ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? [])]);
   }
 
   #outside(folder: string, direction: "out" | "in"): [other: string, link: Link][] {
     const far = direction === "out" ? 1 : 0;
     const links = (direction === "out" ? this.#linksFrom : this.#linksTo).get(folder) ?? [];
-    return links.flatMap((link): [string, Link][] => (isUnder(folder, link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]]));
+    return links.flatMap((link): [string, Link][] =>
+      isUnder(folder, link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
+    );
   }
 
   /** The links between a module's children, the strongest first. */
   innerLinks(folder: string): [string, string][] {
     const children = new Set(this.childrenOf(folder));
     const childOf = (inner: string) => selfAndAncestors(inner).find((id) => children.has(id));
-    const pairs = (this.#linksFrom.get(folder) ?? []).filter((link) => !isTopic(link)).flatMap(([source, target, files]): [string, number][] => {
-      const [from, to] = [childOf(source), childOf(target)];
-      return from && to && from !== to ? [[`${from}\0${to}`, files]] : [];
-    });
+    const pairs = (this.#linksFrom.get(folder) ?? [])
+      .filter((link) => !isTopic(link))
+      .flatMap(([source, target, files]): [string, number][] => {
+        const [from, to] = [childOf(source), childOf(target)];
+        return from && to && from !== to ? [[`${from}\0${to}`, files]] : [];
+      });
     return strongestFirst(pairs).map((pair) => pair.split("\0") as [string, string]);
   }
 
@@ -180,7 +199,12 @@ export class Outline {
 
 /** How a unit is called in a sentence or a diagram. */
 export function unitName(id: string): string {
-  return id.replace(/\/(src|app)$/, "").split("/").at(-1) ?? id;
+  return (
+    id
+      .replace(/\/(src|app)$/, "")
+      .split("/")
+      .at(-1) ?? id
+  );
 }
 
 function hasCode({ languages, operations }: Digest): boolean {

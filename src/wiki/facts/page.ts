@@ -52,34 +52,57 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
   const core = outline.childrenOf(id).find((child) => filesIn(outline, child) > filesIn(outline, id) * CORE_SHARE);
   const holders = core ? [core, id] : [id];
   const children = holders.flatMap((folder) => outline.childrenOf(folder));
-  const parts = [...services, ...largestFirst(outline, children).filter((child) => !services.includes(child) && !(isSystem && child === core))];
+  const parts = [
+    ...services,
+    ...largestFirst(outline, children).filter((child) => !services.includes(child) && !(isSystem && child === core)),
+  ];
   const partOf = (child: string) =>
-    [placeIn(subject, { path: child }), asText(shortened(summaryOf({ ...subject, id: child }, 3), PART_CHARS))].filter(Boolean).join(": ");
+    [placeIn(subject, { path: child }), asText(shortened(summaryOf({ ...subject, id: child }, 3), PART_CHARS))]
+      .filter(Boolean)
+      .join(": ");
   const tests = totalsOf(outline.digestsUnder(id).flatMap((digest) => Object.entries(digest.tests ?? {})));
 
   const summary = summaryOf(subject, 5);
-  const purposes = [summary, own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? "")];
+  const purposes = [
+    summary,
+    own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? ""),
+  ];
   const glance = outline.isUnit(id) ? glanceAt(subject) : [];
   // A system's page leaves to its services' pages what is theirs.
   const unlessSystem = (lines: () => string[]) => (isSystem ? [] : lines());
   const body: Section[] = [
     [words.comesIn, unlessSystem(() => comesIn(subject))],
     [words.flow, flows.flatMap((flow, index) => [...(index > 0 ? [""] : []), ...flowLines(subject, flow)])],
-    ...(isApplication ? [[words.mainFiles, unlessSystem(() => keyFiles(subject, flows))] as const] : asLibrary(subject)),
+    ...(isApplication
+      ? [[words.mainFiles, unlessSystem(() => keyFiles(subject, flows))] as const]
+      : asLibrary(subject)),
     [words.data, dataModel(subject)],
     [words.variables, unlessSystem(() => variables(subject))],
     [words.parts, list(subject, parts.map(partOf), MAX_PARTS)],
     [words.dependsOn, [...neighbourLines(subject, "out"), ...unlessSystem(() => looseEnds(subject))]],
     [words.usedBy, neighbourLines(subject, "in")],
     // A repository's page says how to run them all.
-    [words.tests, id === outline.repo ? [] : list(subject, tests.slice(0, MAX_TESTS).map(([file]) => asCode(file)))],
+    [
+      words.tests,
+      id === outline.repo
+        ? []
+        : list(
+            subject,
+            tests.slice(0, MAX_TESTS).map(([file]) => asCode(file)),
+          ),
+    ],
     [words.diagram, diagramOf(subject, holders)],
     [words.decisions, decisionLines(reading, subject)],
   ];
   return {
     source: id,
     commit: reading.catalog.repoOf(id)?.head ?? "worktree",
-    lead: paragraphs([`# ${asText(id)}`, ...purposes.map(asText), glance.join("\n"), summary === sizeOf(subject) ? "" : sizeOf(subject)]),
+    lead: paragraphs([
+      `# ${asText(id)}`,
+      ...purposes.map(asText),
+      glance.join("\n"),
+      summary === sizeOf(subject) ? "" : sizeOf(subject),
+    ]),
     sections: sections(body),
     belowProse: sections([[words.glance, glance], ...body]),
   };
@@ -95,7 +118,8 @@ function asLibrary(subject: Subject): Section[] {
   const digests = outline.digestsUnder(id);
   const own = digests.find(({ folder }) => folder === id);
   const exports = mostUsed(digests.flatMap((digest) => digest.exports));
-  const addsSomething = ({ doc, names }: MainFile) => doc || names.some((name) => !exports.some((item) => item.name === name));
+  const addsSomething = ({ doc, names }: MainFile) =>
+    doc || names.some((name) => !exports.some((item) => item.name === name));
   const fileLine = ({ path, doc, names }: MainFile) =>
     `- ${placeIn(subject, { path })}: ${names.map(asCode).join(", ")}${doc ? `. ${asText(doc)}` : ""}`;
   const entryPoints = [
@@ -105,7 +129,13 @@ function asLibrary(subject: Subject): Section[] {
     ...[...new Set(digests.flatMap(({ mains }) => mains))].map((path) => placeIn(subject, { path })),
   ];
   return [
-    [words.exports, exports.map(({ name, kind, path, doc }) => `- ${placeIn(subject, { path, name })} (${kind})${doc ? `: ${asText(doc)}` : ""}`)],
+    [
+      words.exports,
+      exports.map(
+        ({ name, kind, path, doc }) =>
+          `- ${placeIn(subject, { path, name })} (${kind})${doc ? `: ${asText(doc)}` : ""}`,
+      ),
+    ],
     [words.mainFiles, (own?.mainFiles ?? []).filter(addsSomething).map(fileLine)],
     [words.entryPoints, list(subject, entryPoints)],
   ];
@@ -114,7 +144,8 @@ function asLibrary(subject: Subject): Section[] {
 function decisionLines(reading: Reading, subject: Subject): string[] {
   const decisions = decisionsFor(reading, { paths: [subject.id] }).filter(({ bearing }) => bearing !== "around");
   const isOfOtherRepo = ({ id }: Decision) => repoNameOf(id) !== subject.outline.repo && reading.catalog.repoOf(id);
-  const lineOf = ({ id, title, status }: Decision) => `${asCode(id)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
+  const lineOf = ({ id, title, status }: Decision) =>
+    `${asCode(id)}: ${asText(status === "unknown" ? title : `${title} (${status})`)}`;
   return [
     ...list(subject, decisions.filter((decision) => !isOfOtherRepo(decision)).map(lineOf)),
     ...list(subject, decisions.filter(isOfOtherRepo).slice(0, MAX_FOREIGN_DECISIONS).map(lineOf)),
@@ -135,7 +166,9 @@ function summaryOf(subject: Subject, count: number): string {
   const children = largestFirst(outline, outline.childrenOf(id)).map((child) => child.slice(id.length + 1));
   const isMereHolder = !own?.exports.length && children.length > 1;
   const handled = outline.entrancesOf(id).flatMap(({ kind, name }) => (kind === "entry" ? [] : name));
-  const defined = mostUsed(digests.flatMap(({ exports }) => exports)).flatMap(({ name }) => (name === "default" ? [] : name));
+  const defined = mostUsed(digests.flatMap(({ exports }) => exports)).flatMap(({ name }) =>
+    name === "default" ? [] : name,
+  );
   if (handled.length > 0 && (!isMereHolder || outline.isUnit(id))) return sentence(`${words.handles}:`, handled, false);
   if (defined.length > 0 && !isMereHolder) return sentence(words.defines, defined);
   const held = [...children, ...digests.flatMap(({ operations }) => operations)];
@@ -144,7 +177,9 @@ function summaryOf(subject: Subject, count: number): string {
 
 function sizeOf({ outline, id, words }: Subject): string {
   const all = totalsOf(outline.digestsUnder(id).flatMap(({ languages }) => Object.entries(languages)));
-  const largest = all.slice(0, MAX_LANGUAGES).map(([name, files]) => `${files} ${name.replace(UNPARSED, ` (${words.unparsed})`)}`);
+  const largest = all
+    .slice(0, MAX_LANGUAGES)
+    .map(([name, files]) => `${files} ${name.replace(UNPARSED, ` (${words.unparsed})`)}`);
   return all.length > 0 ? `${words.files}: ${largest.join(", ")}${all.length > MAX_LANGUAGES ? ", …" : "."}` : "";
 }
 

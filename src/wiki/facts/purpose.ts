@@ -13,7 +13,8 @@ const BOILERPLATE = /copyright|licen[sc]ed? (under|to)|spdx-|all rights reserved
 const UNDERLINE = /(^|\s)([~=^*-])\2{3,}(?!\S)/g;
 const DEFINITION = /^([^.,]{1,50}?) (?:is (?:an?|the)|provides) /;
 const NEWS = /\b(?:announc\w+|now available|has been released|sponsored by|we(?:'re| are) hiring)\b/i;
-const INSTRUCTION = /^(?:Please|Click|Press|Fork|Clone|Download|To (?:run|build|install|start)|See|From) |\bthe following\b(.*:)?$|^This (?:project )?was (?:created|generated|bootstrapped) |^Run .*:$/;
+const INSTRUCTION =
+  /^(?:Please|Click|Press|Fork|Clone|Download|To (?:run|build|install|start)|See|From) |\bthe following\b(.*:)?$|^This (?:project )?was (?:created|generated|bootstrapped) |^Run .*:$/;
 const PRACTICAL = /install|usage|getting started|quick ?start|build|licen[sc]e|setup|how to|contribut/i;
 /** A definition further down is of a part, or an afterthought. */
 const MAX_OPENINGS = 3;
@@ -61,8 +62,7 @@ function openingOf(lines: readonly string[], name: string): string | undefined {
       /^(\s{3}|\t|>)/.test(opening[block.first] ?? "") && (block.first > 4 || isInNotice || block.isIndentedCode);
     // A list right under the title says what it does. Further down, lists are of features and steps.
     const isRunning = block.kind === "paragraph" || (block.kind === "item" && index <= 1 && !written.startsWith("["));
-    if (isRunning && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text))
-      sentences.push(text);
+    if (isRunning && isSentence && !isMostlyLinks && !isAside && !NOT_PROSE.test(text)) sentences.push(text);
   }
   const defines = (text: string) => DEFINITION.exec(text)?.[1]?.toLowerCase().includes(name.toLowerCase());
   return (

@@ -39,7 +39,8 @@ export function storeDigests(reading: Reading, folders: ReadonlySet<string>): Se
     const oldUses = former?.uses ?? {};
     // A compose file says how the folders that it builds are run.
     const built = [former, digest].map((one) => one?.project?.containers ?? []);
-    if (JSON.stringify(built[0]) !== JSON.stringify(built[1])) for (const container of built.flat()) stale.add(container.folder ?? folder);
+    if (JSON.stringify(built[0]) !== JSON.stringify(built[1]))
+      for (const container of built.flat()) stale.add(container.folder ?? folder);
     stale.add(folder);
     for (const other of Object.keys({ ...oldUses, ...digest?.uses })) {
       if (oldUses[other] !== digest?.uses[other]) stale.add(other);

@@ -18,11 +18,16 @@ const MAX_LISTED = 10;
 
 /** A place as a target that the tools and the web app resolve exactly, from the module's folder. An unnamed handler is its file. */
 export function placeIn({ id }: Subject, { path, name }: Spot): string {
-  return asCode(`${isUnder(id, path) && path !== id ? path.slice(id.length + 1) : path}${name && !name.includes(" ") ? `#${name}` : ""}`);
+  return asCode(
+    `${isUnder(id, path) && path !== id ? path.slice(id.length + 1) : path}${name && !name.includes(" ") ? `#${name}` : ""}`,
+  );
 }
 
 export function list({ words }: Subject, items: readonly string[], max = MAX_LISTED): string[] {
-  return [...items.slice(0, max).map((item) => `- ${item}`), ...(items.length > max ? [`- … ${items.length - max} ${words.more}`] : [])];
+  return [
+    ...items.slice(0, max).map((item) => `- ${item}`),
+    ...(items.length > max ? [`- … ${items.length - max} ${words.more}`] : []),
+  ];
 }
 
 /** The same on one line. */

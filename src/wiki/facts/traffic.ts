@@ -41,19 +41,40 @@ export function comesIn(subject: Subject): string[] {
   const entrances = outline.entrancesOf(id);
   const groups = groupBy(entrances, ({ kind }) => kind);
   const byHandler = (own: readonly Entrance[]) => {
-    if (own.length <= FEW_ENTRANCES) return own.map(({ name, handler }) => `- ${asCode(name)}: ${placeIn(subject, handler)}`);
+    if (own.length <= FEW_ENTRANCES)
+      return own.map(({ name, handler }) => `- ${asCode(name)}: ${placeIn(subject, handler)}`);
     const byFile = largestGroups(own, ({ handler }) => handler.path);
     const shown = byFile.length <= 2 ? FEW_ENTRANCES : 4;
-    const names = (inFile: readonly Entrance[]) => row(subject, oneEachFirst(inFile).map(({ name }) => asCode(name)), shown);
-    return list(subject, byFile.map(([path, inFile]) => `${placeIn(subject, { path })}: ${names(inFile)}`), MAX_HANDLER_FILES);
+    const names = (inFile: readonly Entrance[]) =>
+      row(
+        subject,
+        oneEachFirst(inFile).map(({ name }) => asCode(name)),
+        shown,
+      );
+    return list(
+      subject,
+      byFile.map(([path, inFile]) => `${placeIn(subject, { path })}: ${names(inFile)}`),
+      MAX_HANDLER_FILES,
+    );
   };
   const byFramework = largestGroups(groups.get("entry") ?? [], ({ name }) => name).map(
-    ([how, own]) => `${asText(how)}: ${row(subject, own.map(({ handler }) => placeIn(subject, handler)), own.length > FEW_ENTRANCES ? 2 : 4)}`,
+    ([how, own]) =>
+      `${asText(how)}: ${row(
+        subject,
+        own.map(({ handler }) => placeIn(subject, handler)),
+        own.length > FEW_ENTRANCES ? 2 : 4,
+      )}`,
   );
-  const lines = [...byHandler(groups.get("operation") ?? []), ...byHandler(groups.get("topic") ?? []), ...list(subject, byFramework)];
+  const lines = [
+    ...byHandler(groups.get("operation") ?? []),
+    ...byHandler(groups.get("topic") ?? []),
+    ...list(subject, byFramework),
+  ];
   // A copy of a `.proto` is no offer, so definitions count only where they are all that the module is.
   const handled = new Set(entrances.map(({ name }) => name));
-  const isDefinitionsOnly = entrances.length === 0 && outline.digestsUnder(id).every(({ exports }) => exports.every(({ path }) => /\.(proto|thrift)$/.test(path)));
+  const isDefinitionsOnly =
+    entrances.length === 0 &&
+    outline.digestsUnder(id).every(({ exports }) => exports.every(({ path }) => /\.(proto|thrift)$/.test(path)));
   const defined = [...new Set(outline.digestsUnder(id).flatMap(({ operations }) => operations))].filter(
     (name) => isDefinitionsOnly || (entrances.length === 0 && HTTP_OPERATION.test(name) && !handled.has(name)),
   );
@@ -64,7 +85,9 @@ export function comesIn(subject: Subject): string[] {
 export function neighbourLines(subject: Subject, direction: "out" | "in"): string[] {
   const { outline, id } = subject;
   const lineOf = (other: string) => {
-    const via = outline.via(id, other, direction).map((name) => asCode(name.startsWith("topic:") ? name : shortName(name)));
+    const via = outline
+      .via(id, other, direction)
+      .map((name) => asCode(name.startsWith("topic:") ? name : shortName(name)));
     return `${asCode(other)}${via.length > 0 ? `: ${row(subject, [...new Set(via)], 4)}` : ""}`;
   };
   const others = outline.neighbours(id, direction, { withTopics: true });
@@ -79,8 +102,14 @@ export function neighbourLines(subject: Subject, direction: "out" | "in"): strin
 export function looseEnds(subject: Subject): string[] {
   const { outline, id, words } = subject;
   const answered = outline.answered(id);
-  const loose = (does: Touch["does"]) => mostTouched(touchesOf(outline, id, "", does)).filter((name) => !answered.has(name)).map(asCode);
-  return [...labelled(words.calls, row(subject, loose("invokes"), 8)), ...labelled(words.publishes, row(subject, loose("publishes"), 8))];
+  const loose = (does: Touch["does"]) =>
+    mostTouched(touchesOf(outline, id, "", does))
+      .filter((name) => !answered.has(name))
+      .map(asCode);
+  return [
+    ...labelled(words.calls, row(subject, loose("invokes"), 8)),
+    ...labelled(words.publishes, row(subject, loose("publishes"), 8)),
+  ];
 }
 
 /** The tables that it has a model of, reads or writes; failing those, the ones that it creates. */
@@ -93,18 +122,32 @@ export function dataModel(subject: Subject): string[] {
   const { outline, id, words } = subject;
   const tables = tablesOf(outline, id);
   const models = groupBy(touchesOf(outline, id, "table:", "maps"), ({ target }) => target);
-  const columns = groupBy(touchesOf(outline, id, "column:", "declares"), ({ target }) => `table:${target.slice("column:".length, target.lastIndexOf("."))}`);
+  const columns = groupBy(
+    touchesOf(outline, id, "column:", "declares"),
+    ({ target }) => `table:${target.slice("column:".length, target.lastIndexOf("."))}`,
+  );
   const lineOf = (table: string) => {
     const [model] = models.get(table) ?? [];
     // Migrations also name the columns that are gone. The file that names the most is the schema, if there is one.
-    const [fullest = []] = [...groupBy(columns.get(table) ?? [], ({ by }) => by.path).values()].sort((a, b) => b.length - a.length);
-    const names = fullest.map(({ target }) => target.slice(target.lastIndexOf(".") + 1)).filter((name) => name !== "id");
-    const held = row(subject, names.map((name) => name.replace(/[^\p{L}\p{N}_]/gu, "")), MAX_COLUMNS);
+    const [fullest = []] = [...groupBy(columns.get(table) ?? [], ({ by }) => by.path).values()].sort(
+      (a, b) => b.length - a.length,
+    );
+    const names = fullest
+      .map(({ target }) => target.slice(target.lastIndexOf(".") + 1))
+      .filter((name) => name !== "id");
+    const held = row(
+      subject,
+      names.map((name) => name.replace(/[^\p{L}\p{N}_]/gu, "")),
+      MAX_COLUMNS,
+    );
     return `- ${asCode(table)}${model ? ` (${placeIn(subject, model.by)})` : ""}${held && `: ${held}`}`;
   };
   const described = tables.filter((table) => models.has(table) || columns.has(table)).slice(0, MAX_TABLES);
   const rest = tables.filter((table) => !described.includes(table)).map(asCode);
-  return [...described.map(lineOf), ...labelled(described.length > 0 ? words.others : words.stores, row(subject, rest, MAX_VARIABLES))];
+  return [
+    ...described.map(lineOf),
+    ...labelled(described.length > 0 ? words.others : words.stores, row(subject, rest, MAX_VARIABLES)),
+  ];
 }
 
 export function variables(subject: Subject): string[] {

@@ -55,11 +55,19 @@ export function wiringOf(catalog: Catalog, files: readonly IndexedFile[]): Map<s
         .filter(({ kind }) => kind === "handles" || kind === "subscribes")
         .map(({ kind, user, thing }): Entrance => {
           const handler = spotOf(user);
-          return { kind: kind === "handles" ? "operation" : "topic", name: thing.qualifiedName, handler, weight: reachOf(user, callees) };
+          return {
+            kind: kind === "handles" ? "operation" : "topic",
+            name: thing.qualifiedName,
+            handler,
+            weight: reachOf(user, callees),
+          };
         });
-      const handlers = new Set(found.flatMap(({ kind, user }) => (kind === "handles" || kind === "subscribes" ? user.id : [])));
+      const handlers = new Set(
+        found.flatMap(({ kind, user }) => (kind === "handles" || kind === "subscribes" ? user.id : [])),
+      );
       for (const [, node, how] of own.flatMap(({ id }) => entries.get(id) ?? [])) {
-        if (!handlers.has(node.id)) entrances.push({ kind: "entry", name: how, handler: spotOf(node), weight: reachOf(node, callees) });
+        if (!handlers.has(node.id))
+          entrances.push({ kind: "entry", name: how, handler: spotOf(node), weight: reachOf(node, callees) });
       }
       const touches = distinct(found.flatMap(touchOf), ({ does, target, by }) => `${does} ${target} ${by.path}`);
       return [folder, { entrances, touches, calls: contentHash(pairs.join()).slice(0, 12) }];
@@ -71,8 +79,16 @@ function touchOf({ kind, user, thing }: WiredUse): Touch[] {
   const does = kind === "mapped_to" ? "maps" : kind;
   const isShown = thing.kind !== "field" && thing.kind !== "config" && (thing.kind !== "column" || does === "declares");
   if (!isShown || (does === "maps" && thing.kind !== "table")) return [];
-  const isTouch = does === "invokes" || does === "publishes" || does === "declares" || does === "reads" || does === "writes" || does === "maps";
-  return isTouch ? [{ does, target: thing.qualifiedName, by: does === "maps" ? spotOf(user) : { path: user.file.path } }] : [];
+  const isTouch =
+    does === "invokes" ||
+    does === "publishes" ||
+    does === "declares" ||
+    does === "reads" ||
+    does === "writes" ||
+    does === "maps";
+  return isTouch
+    ? [{ does, target: thing.qualifiedName, by: does === "maps" ? spotOf(user) : { path: user.file.path } }]
+    : [];
 }
 
 function reachOf(start: GraphNode, callees: ReadonlyMap<NodeId, readonly [NodeId, NodeId][]>): number {

@@ -11,5 +11,11 @@ export function workspaceFacts({ catalog, settings }: Reading): Facts {
   const repos = connectionOf(catalog).tuples<[string, string[]]>("id, json(depends_on)", "modules WHERE id = repo");
   const arrows = repos.flatMap(([id, others]) => others.map((other) => [id, other] as const));
   const diagram = [wordingFor(settings.wiki.language).diagram, flowchartOf(WORKSPACE, arrows)] as const;
-  return { source: WORKSPACE, commit: "worktree", lead: "", sections: sections([diagram]), belowProse: sections([diagram]) };
+  return {
+    source: WORKSPACE,
+    commit: "worktree",
+    lead: "",
+    sections: sections([diagram]),
+    belowProse: sections([diagram]),
+  };
 }

@@ -14,7 +14,12 @@ interface Block {
 }
 
 /** `isOurs` tells the lines that loregate wrote. The first `kept` lines stay as they are, above all facts. */
-export function mergeEdited(stored: readonly string[], isOurs: readonly boolean[], kept: number, fresh: readonly string[]): MergedLine[] {
+export function mergeEdited(
+  stored: readonly string[],
+  isOurs: readonly boolean[],
+  kept: number,
+  fresh: readonly string[],
+): MergedLine[] {
   const waiting = blocksOf(stored, isOurs, kept);
   const merged: MergedLine[] = [...stored.keys()].slice(0, kept);
   const isBlank = (line: MergedLine | undefined) => (typeof line === "number" ? stored[line] : line)?.trim() === "";
@@ -25,7 +30,9 @@ export function mergeEdited(stored: readonly string[], isOurs: readonly boolean[
       merged.push(...block.lines, "");
     }
   };
-  const hasOwnTitle = waiting.some(({ section, follows, lines }) => section === "" && !follows && stored[lines[0] ?? 0]?.startsWith("# "));
+  const hasOwnTitle = waiting.some(
+    ({ section, follows, lines }) => section === "" && !follows && stored[lines[0] ?? 0]?.startsWith("# "),
+  );
   let section = "";
   for (const line of fresh) {
     if (line.startsWith("## ")) {
@@ -46,7 +53,10 @@ function blocksOf(stored: readonly string[], written: readonly boolean[], from: 
   let fence: number | undefined;
   for (const [index, line] of stored.entries()) {
     if (!line.startsWith("```")) continue;
-    if (fence !== undefined && stored.slice(fence, index + 1).some((text, at) => text !== "" && !isOurs[(fence ?? 0) + at]))
+    if (
+      fence !== undefined &&
+      stored.slice(fence, index + 1).some((text, at) => text !== "" && !isOurs[(fence ?? 0) + at])
+    )
       isOurs.fill(false, fence, index + 1);
     fence = fence === undefined ? index : undefined;
   }

@@ -92,7 +92,10 @@ function excerpt(reading: Reading, page: Page, lines: readonly PageLine[]): Exce
 
 /** The first and the last of their lines in the page's file. */
 function rangeOf(lines: readonly PageLine[]): [number, number] {
-  const numbers = lines.map(({ number }) => number).filter(Boolean).sort((a, b) => a - b);
+  const numbers = lines
+    .map(({ number }) => number)
+    .filter(Boolean)
+    .sort((a, b) => a - b);
   return [numbers[0] ?? 0, numbers.at(-1) ?? 0];
 }
 

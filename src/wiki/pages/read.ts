@@ -8,7 +8,6 @@ import { type Claim, claimsOf } from "../claims/standing.ts";
 import { factsOfFolder } from "../facts/on-demand.ts";
 import { contentWith } from "../facts/page.ts";
 import { workspaceFacts } from "../facts/workspace.ts";
-import { type MergedLine, mergeEdited } from "./edited.ts";
 import { OWN_WIKI } from "../locations.ts";
 import { allNotes, isNoteFile } from "../notes/notes.ts";
 import {
@@ -22,6 +21,7 @@ import {
   WORKSPACE,
 } from "../shelves/find.ts";
 import { composePage, parsePage } from "../shelves/format.ts";
+import { type MergedLine, mergeEdited } from "./edited.ts";
 import { linesToHide } from "./hidden.ts";
 
 export interface PageLine {
@@ -141,7 +141,12 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
   };
 }
 
-function servedLines(reading: Reading, moduleId: string, { isOwn, edits, path: file }: FoundPage, texts: readonly string[]): MergedLine[] {
+function servedLines(
+  reading: Reading,
+  moduleId: string,
+  { isOwn, edits, path: file }: FoundPage,
+  texts: readonly string[],
+): MergedLine[] {
   if (!isOwn || !edits || !PAGE_NAME.test(path.posix.basename(file))) return [...texts.keys()];
   const facts = moduleId === WORKSPACE ? workspaceFacts(reading) : factsOfFolder(reading, moduleId);
   const fresh = facts && (edits.prose > 0 ? facts.belowProse : contentWith(facts).facts);

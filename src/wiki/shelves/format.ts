@@ -84,7 +84,11 @@ export function parsePage(text: string): StoredPage {
 const searched = new Map<string, boolean[] | undefined>();
 
 /** A page of the first format has only the checksum of all its facts, which finds one run of added lines. */
-function factsAmong(lines: readonly string[], sum: string | undefined, prints: string | undefined): boolean[] | undefined {
+function factsAmong(
+  lines: readonly string[],
+  sum: string | undefined,
+  prints: string | undefined,
+): boolean[] | undefined {
   if (prints) {
     const known = new Set(prints.match(new RegExp(`.{${PRINT_DIGITS}}`, "g")));
     return lines.map((line) => known.has(printOf(line)));
@@ -97,7 +101,8 @@ function factsAmong(lines: readonly string[], sum: string | undefined, prints: s
 function withoutOneRun(lines: readonly string[], sum: string | undefined): boolean[] | undefined {
   for (let length = 0; length < lines.length && lines.length <= MAX_SEARCHED_LINES; length++) {
     for (let start = lines.length - length; start >= 0; start--) {
-      if (checksum(lines.toSpliced(start, length).join("\n")) === sum) return lines.map((_, at) => at < start || at >= start + length);
+      if (checksum(lines.toSpliced(start, length).join("\n")) === sum)
+        return lines.map((_, at) => at < start || at >= start + length);
     }
   }
   return undefined;

@@ -85,9 +85,12 @@ export function briefFor(reading: Reading, moduleId: string, room: number): Brie
     if (note) notes.push(note);
   }
   exhibits.sort((a, b) => compareText(a.path, b.path) || a.first - b.first);
-  const prompt = [framed(exhibits), ...(facts ? [facts] : []), ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []), task].join(
-    "\n\n",
-  );
+  const prompt = [
+    framed(exhibits),
+    ...(facts ? [facts] : []),
+    ...(notes.length > 0 ? [`${notesHeading}\n${notes.join("")}`] : []),
+    task,
+  ].join("\n\n");
   return { system, prompt, exhibits, tokens: countTokens(system) + countTokens(prompt) };
 }
 

@@ -10,7 +10,8 @@ import { comesIn, dataModel, neighbourLines } from "../facts/traffic.ts";
 import { namesHidden } from "../hidden-names.ts";
 import { wordingFor } from "../wording.ts";
 
-const HEADING = "What the graph shows, which is data too. The page lists it already, so explain it where spans prove it:";
+const HEADING =
+  "What the graph shows, which is data too. The page lists it already, so explain it where spans prove it:";
 
 export function mainFlows(reading: Reading, id: string): Flow[] {
   const outline = loadOutline(reading, repoNameOf(id));
@@ -28,7 +29,8 @@ export function factsFor(reading: Reading, id: string, tokens: number): string {
     const told = messages.filter(({ from, to }) => !namesHidden(`${from.repo} ${to.repo}`, restricted));
     return `- Flow: ${told.map(({ from, to, text }) => `${from.label} → ${to.label}: ${text}`).join("; ")}`;
   });
-  const labelled = (label: string, lines: readonly string[]) => lines.map((line) => `- ${label}: ${line.slice("- ".length)}`);
+  const labelled = (label: string, lines: readonly string[]) =>
+    lines.map((line) => `- ${label}: ${line.slice("- ".length)}`);
   const lines = [
     ...(outline.isUnit(id) ? glanceAt(subject) : []),
     ...flows,

@@ -5,9 +5,9 @@ import type { Reading } from "../../graph/reading.ts";
 import type { Citation } from "../claims/parse.ts";
 import { readmeAmong } from "../facts/purpose.ts";
 import { childrenOf, moduleOf } from "../modules.ts";
-import { mainFlows } from "./facts.ts";
 import { readPage } from "../pages/read.ts";
 import { WORKSPACE } from "../shelves/find.ts";
+import { mainFlows } from "./facts.ts";
 
 /** Lines that the writer could be shown. */
 export interface Candidate extends Citation {

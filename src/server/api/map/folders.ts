@@ -3,7 +3,7 @@
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
 import { declaredLinks } from "../../../graph/declared-links.ts";
-import { type Dependency, type Message, fileDependencies, serviceCalls } from "../../../graph/dependencies.ts";
+import { type Dependency, fileDependencies, type Message, serviceCalls } from "../../../graph/dependencies.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { storedLinks } from "../../../wiki/facts/outline.ts";

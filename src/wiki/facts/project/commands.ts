@@ -41,14 +41,21 @@ export function commandsOf(path: string, lines: readonly string[], has: (name: s
   const text = lines.join("\n");
   const command = (purpose: Command["purpose"], written: string): Command => ({ purpose, text: written, from: path });
   const tasks = (names: readonly string[], runner: string) =>
-    names.flatMap((task) => (RUNS.test(task) || TESTS.test(task) ? command(RUNS.test(task) ? "run" : "test", `${runner} ${task}`) : []));
+    names.flatMap((task) =>
+      RUNS.test(task) || TESTS.test(task) ? command(RUNS.test(task) ? "run" : "test", `${runner} ${task}`) : [],
+    );
   const both = (run: string | false, test: string | false) => [
     ...(run ? [command("run", run)] : []),
     ...(test ? [command("test", test)] : []),
   ];
 
   if (PIPELINE.test(path)) {
-    const steps = lines.map((line) => line.replace(/^\s*(- )?(run: |command: )?/, "").trim().slice(0, 200));
+    const steps = lines.map((line) =>
+      line
+        .replace(/^\s*(- )?(run: |command: )?/, "")
+        .trim()
+        .slice(0, 200),
+    );
     return steps.flatMap((step) => RUNS_TESTS.exec(step)?.[1] ?? []).map((step) => command("test", step));
   }
   if (isCompose(path)) return both("docker compose up", false);
@@ -60,18 +67,27 @@ export function commandsOf(path: string, lines: readonly string[], has: (name: s
       const { scripts, packageManager = "" } = objectOf(parse(text));
       const locked = ["pnpm-lock.yaml", "yarn.lock", "bun.lock"].find(has) ?? String(packageManager);
       const real = Object.entries(objectOf(scripts)).filter(([, script]) => !/no test specified/.test(String(script)));
-      return tasks(real.map(([task]) => task), `${/^(pnpm|yarn|bun)/.exec(locked)?.[0] ?? "npm"} run`);
+      return tasks(
+        real.map(([task]) => task),
+        `${/^(pnpm|yarn|bun)/.exec(locked)?.[0] ?? "npm"} run`,
+      );
     }
     case "composer.json":
       return tasks(Object.keys(objectOf(objectOf(parse(text)).scripts)), "composer run");
     case "Makefile":
     case "justfile":
     case "Justfile":
-      return tasks(lines.flatMap((line) => /^([\w-]+) *:(?!=)/.exec(line)?.[1] ?? []), name === "Makefile" ? "make" : "just");
+      return tasks(
+        lines.flatMap((line) => /^([\w-]+) *:(?!=)/.exec(line)?.[1] ?? []),
+        name === "Makefile" ? "make" : "just",
+      );
     case "Procfile":
       return both(/^web: *(.{1,100})$/m.exec(text)?.[1] ?? false, false);
     case "Gemfile":
-      return both(/^\s*gem ["']rail(s|ties)["']/m.test(text) && has("config.ru") && "bin/rails server", /^\s*gem ["']rspec/m.test(text) && "bundle exec rspec");
+      return both(
+        /^\s*gem ["']rail(s|ties)["']/m.test(text) && has("config.ru") && "bin/rails server",
+        /^\s*gem ["']rspec/m.test(text) && "bundle exec rspec",
+      );
     case "manage.py":
       return both("python manage.py runserver", false);
     case "artisan":
@@ -85,7 +101,10 @@ export function commandsOf(path: string, lines: readonly string[], has: (name: s
     case "Cargo.toml":
       return both(/\[\[bin\]\]/.test(text) && "cargo run", "cargo test");
     case "pom.xml":
-      return both(/spring-boot-starter/.test(text) && !/<modules>/.test(text) && `${maven} spring-boot:run`, `${maven} test`);
+      return both(
+        /spring-boot-starter/.test(text) && !/<modules>/.test(text) && `${maven} spring-boot:run`,
+        `${maven} test`,
+      );
     case "build.gradle":
     case "build.gradle.kts":
       return both(/org\.springframework\.boot/.test(text) && `${gradle} bootRun`, `${gradle} test`);
@@ -103,7 +122,11 @@ export function containersOf(path: string, lines: readonly string[]): Container[
       const { context = ".", dockerfile = "Dockerfile" } = isJsonObject(build) ? build : { context: build };
       const file = posix.join(posix.dirname(path), String(context), String(dockerfile));
       const folder = build ? (file.includes("$") ? file : posix.dirname(file)) : undefined;
-      return { name, folder, image: typeof image === "string" ? posix.basename(image.replace(/[:@][^/]*$/, "")) : undefined };
+      return {
+        name,
+        folder,
+        image: typeof image === "string" ? posix.basename(image.replace(/[:@][^/]*$/, "")) : undefined,
+      };
     });
   } catch {
     return [];

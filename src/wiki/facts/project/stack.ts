@@ -51,7 +51,8 @@ const STACK: Record<string, string> = {
   MySQL: "mysql mysql2 mariadb mysqlclient pymysql mysql-connector* github.com/go-sql-driver/mysql",
   SQLite: "sqlite3 */sqlite3 better-sqlite3 libsql rusqlite aiosqlite github.com/mattn/go-sqlite3",
   MongoDB: "mongo mongodb mongoose pymongo mongoid go.mongodb.org/*",
-  Redis: "redis ioredis valkey predis/predis stackexchange.redis jedis github.com/redis/go-redis* github.com/go-redis/*",
+  Redis:
+    "redis ioredis valkey predis/predis stackexchange.redis jedis github.com/redis/go-redis* github.com/go-redis/*",
   Elasticsearch: "elasticsearch @elastic/elasticsearch opensearch",
   Kafka: "kafka kafkajs kafka-* *-kafka confluent.kafka github.com/ibm/sarama github.com/segmentio/kafka-go rdkafka",
   RabbitMQ: "rabbitmq amqplib pika bunny spring-boot-starter-amqp github.com/rabbitmq/*",
@@ -120,7 +121,8 @@ function namesIn(lines: readonly string[]): string[] {
   let isForDevelopment = false;
   return lines.flatMap((line) => {
     const table = /^\[+([^\]]+)\]/.exec(line)?.[1];
-    if (table) isForDevelopment = !/^(project|packages|(.*\.)?dependencies)$/.test(table) || /dev|test|group/.test(table);
+    if (table)
+      isForDevelopment = !/^(project|packages|(.*\.)?dependencies)$/.test(table) || /dev|test|group/.test(table);
     if (isForDevelopment || NOT_A_DEPENDENCY.test(line)) return [];
     return [...line.slice(0, 500).matchAll(NAMED)].flatMap((match) => match.slice(1).filter(Boolean));
   });
