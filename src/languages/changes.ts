@@ -72,7 +72,7 @@ function fingerprints(
       const answer = mix(hashes.list([scope.values[at] as number]), Number(hidden.has(name)));
       add(mix(own, hash32(name)), answer);
       add(mix(own, Aspect.names), hash32(name));
-      if (scope.kind === "type" || scope.kind === "extension")
+      if (scope.kind !== "file" && scope.kind !== "offers")
         add(memberKey(path, name.replace("$", "")), mix(mix(file, frame), answer));
       if (!listing || hidden.has(name)) return;
       add(sharedKey(listing, name), mix(frame, answer));

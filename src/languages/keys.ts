@@ -23,7 +23,7 @@ export const SHAPE = "*";
 export const listingKey = (listing: string): number => hash32(`listing ${listing}`);
 /** One name in all the scopes that share a listing. */
 export const sharedKey = (listing: string, name: string): number => mix(listingKey(listing), hash32(name));
-/** The types of a repository that have a member of some name. */
+/** The types and namespaces of a repository that have a member of some name. */
 export const memberKey = (path: string, name: string): number => hash32(`member ${path.split("/", 1)[0]} ${name}`);
 export const packageListing = (language: Traits, name: string): string => `${familyOf(language)} package ${name}`;
 export const namespaceListing = (language: Traits, key: string): string => `${familyOf(language)} namespace ${key}`;

@@ -7,12 +7,16 @@ import { go } from "./go/language.ts";
 import { java } from "./java/language.ts";
 import { kotlin } from "./kotlin/language.ts";
 import type { Language } from "./language.ts";
+import { notebook } from "./notebook/language.ts";
 import { php } from "./php/language.ts";
 import { python } from "./python/language.ts";
+import { razor } from "./razor/language.ts";
 import { ruby } from "./ruby/language.ts";
 import { rust } from "./rust/language.ts";
+import { shell } from "./shell/language.ts";
 import { swift } from "./swift/language.ts";
 import { templates } from "./templates/language.ts";
+import { terraform } from "./terraform/language.ts";
 import { javascript, typescript } from "./typescript/language.ts";
 
 const LANGUAGES: Language[] = [
@@ -31,6 +35,10 @@ const LANGUAGES: Language[] = [
   python,
   typescript,
   javascript,
+  notebook,
+  razor,
+  shell,
+  terraform,
   ...components,
   ...templates,
 ];

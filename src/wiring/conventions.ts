@@ -18,6 +18,7 @@ import { railsJobs } from "./frameworks/naming/rails-jobs.ts";
 import { railsMacros } from "./frameworks/naming/rails-macros.ts";
 import { railsModels } from "./frameworks/naming/rails-models.ts";
 import { railsViews } from "./frameworks/naming/rails-views.ts";
+import { razorViews } from "./frameworks/naming/razor-views.ts";
 import { rspec } from "./frameworks/naming/rspec.ts";
 import { springData } from "./frameworks/naming/spring-data.ts";
 import { stores } from "./frameworks/naming/stores.ts";
@@ -48,6 +49,7 @@ export const CONVENTIONS: NamingUnit[] = [
   handlebars,
   pythonTemplates,
   railsViews,
+  razorViews,
   thymeleaf,
   twig,
 ];

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { cellsOf, isNotebook } from "../notebook.ts";
 import { maskPrivateKeys, maskSecrets } from "../secrets.ts";
 import { secrecyOf } from "./judge.ts";
 import { type FileKind, kindOf } from "./kinds.ts";
@@ -12,9 +13,10 @@ const FENCED_CONFIG = /^(```|~~~) ?(?:ya?ml|toml|ini|properties|(?:dot)?env|json
 
 /**
  * A file's text without its secrets, with every line on its line. Give it the whole file and choose lines afterwards:
- * a line of a key, or a value whose name stands above it, cannot be told by itself.
+ * a line of a key, or a value whose name stands above it, cannot be told by itself. Of a notebook, only its cells stay.
  */
 export function maskFile(path: string, text: string): string {
+  if (isNotebook(path)) return maskFile(`${path}.py`, cellsOf(text));
   const kind = kindOf(path);
   if (kind === "env") return withMasks(text, envValues(text));
   if (isOneSecret(path, text)) return withMasks(text, [{ start: 0, end: text.length, mask: "secret" }]);

@@ -2,6 +2,7 @@ import { lstatSync, type Stats } from "node:fs";
 import path from "node:path";
 import { isInside } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
+import { isNotebook } from "../../base/notebook.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
@@ -72,7 +73,7 @@ export async function scanRoot(
       continue;
     }
     const byName = reasonToSkipName(name);
-    const skip = byName ?? reasonToSkipEntry(stats, settings);
+    const skip = byName ?? reasonToSkipEntry(name, stats, settings);
     const file = `${root.name}/${name}`;
     // A worktree's times are all new. The size tells where git has converted the content on the way out.
     const isSameBlob = blobs.has(name) && blobs.get(name) === knownBlobs.get(file);
@@ -100,9 +101,13 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-function reasonToSkipEntry(stats: Stats, { limits }: Settings): string | undefined {
+/** Most of a notebook is output, which is not indexed. */
+const NOTEBOOK_ALLOWANCE = 10;
+
+function reasonToSkipEntry(name: string, stats: Stats, { limits }: Settings): string | undefined {
   if (!stats.isFile()) return stats.isSymbolicLink() ? "a symbolic link" : "not a regular file";
-  return stats.size > limits.file_bytes ? `larger than limits.file_bytes (${limits.file_bytes} bytes)` : undefined;
+  const most = limits.file_bytes * (isNotebook(name) ? NOTEBOOK_ALLOWANCE : 1);
+  return stats.size > most ? `larger than limits.file_bytes (${most} bytes)` : undefined;
 }
 
 /** One entry stands for a whole folder that is not checked out, however many files it has. */

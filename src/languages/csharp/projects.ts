@@ -17,7 +17,7 @@ export const projectListings = (path: string): string[] =>
 export const namespaceKey = (path: string, name: string): string =>
   name === GLOBAL_USINGS ? `${name} ${repositoryOf(path)}` : name;
 
-function projectFolder(project: Project, path: string): string {
+export function projectFolder(project: Project, path: string): string {
   return foldersAbove(path).find((folder) => project.listed(inFolder(folder)).length > 0) ?? repositoryOf(path);
 }
 

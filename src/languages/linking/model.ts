@@ -143,8 +143,8 @@ export interface Project {
   shape(scope: FileScope): Pick<Scope, "wildcards" | "reexports" | "offered" | "target" | "bases">;
   /** The scopes under a listing that bind a name; for SHAPE, that have bases or re-exports; for "", any name. */
   sharing(listing: string, name: string): readonly FileScope[];
-  /** The bodies and extensions of types that declare a member of this name, in the repository of a file. */
-  typesDeclaring(name: string, near: SourceFile): FileScope[];
+  /** The types, extensions and namespaces that declare this name, in the repository of a file. */
+  scopesDeclaring(name: string, near: SourceFile): FileScope[];
   header(symbol: LinkedSymbol): Omit<CodeSymbol, "value" | "forwards" | "definition" | "anonymous">;
   valueOf(symbol: LinkedSymbol): ExpressionId | undefined;
   forwardsOf(symbol: LinkedSymbol): readonly number[];

@@ -166,14 +166,14 @@ export class TrackedProject implements Project {
     return byName.get(name) ?? [];
   }
 
-  typesDeclaring(name: string, near: SourceFile): FileScope[] {
+  scopesDeclaring(name: string, near: SourceFile): FileScope[] {
     this.tracker.lookUp(memberKey(near.path, name));
     return (this.workspace.defining?.(name) ?? [])
       .filter((path) => repositoryOf(path) === repositoryOf(near.path))
       .flatMap((path) => this.load(path)?.scopes ?? [])
       .filter(
         ({ data: { kind }, bindings }) =>
-          (kind === "type" || kind === "extension") && (bindings.has(name) || bindings.has(`$${name}`)),
+          kind !== "file" && kind !== "offers" && (bindings.has(name) || bindings.has(`$${name}`)),
       );
   }
 

@@ -29,7 +29,8 @@ export function typesShapedLike({ hint, names, spellingsOf }: Shape, file: Sourc
     !isTest(type.file.path.slice(type.file.path.indexOf("/") + 1));
   const declarers = names.map((name) =>
     [name, ...spellingsOf(name).slice(0, 2)]
-      .flatMap((spelling) => resolver.project.typesDeclaring(spelling, file))
+      .flatMap((spelling) => resolver.project.scopesDeclaring(spelling, file))
+      .filter(({ data }) => data.kind !== "namespace")
       .flatMap((scope) => (scope.owner ? [scope.owner] : typesIn(resolver.self(scope))))
       .filter((type) => isClass(type) && !type.anonymous && isVisible(type)),
   );

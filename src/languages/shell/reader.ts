@@ -1,0 +1,209 @@
+// Reads a shell script as lists of words: the functions that it defines, the commands that it runs, the files that it loads.
+import { Use } from "../code.ts";
+import { endOf, Unclosed } from "../markup/brackets.ts";
+import { matchAt } from "../markup/walk.ts";
+import type { Builder, Reader } from "../reading/builder.ts";
+import type { SymbolDraft } from "../reading/drafts.ts";
+import { lineFinder, uncomment } from "../reading/text.ts";
+
+const BLANKS = /(?:[ \t]|\\\n)*(?:#.*)?/y;
+const SEPARATOR = /;;&?|;&|&&|\|\||\|&?|[;\n]|&(?!>)/y;
+const HERE_DOCUMENT = /<<-?[ \t]*\\?(["']?)([\w.-]+)\1/y;
+const REDIRECTION = /(?:\d*|&)(?:<<<|>>|[<>][&|]?)(?!\()[ \t]*/y;
+const FUNCTION = /(?:function[ \t]+([\w:.@-]+)(?:[ \t]*\([ \t]*\))?|([\w:.@-]+)[ \t]*\([ \t]*\))\s*(?=[{(])/y;
+const ASSIGNMENT = /^(\w+)(?:\[.*\])?\+?=(.*)/s;
+/** A command follows each of these. */
+const LEADS_ON = /^(if|then|elif|else|fi|while|until|do|done|!|time|exec|command|sudo|nohup|bash|sh|zsh|trap)$/;
+const DECLARES = /^(local|readonly|declare|export|typeset)$/;
+const SCRIPT = /\.(sh|bash|zsh|ksh)$/;
+
+export const readShell: Reader = (builder, text) => new ShellReader(builder, text).commands("");
+
+class ShellReader {
+  private at = 0;
+  private readonly lineAt: (offset: number) => number;
+  private readonly hereDocuments: { end: string; isLiteral: boolean; start: number }[] = [];
+  /** The variables that hold a script's path. */
+  private readonly paths = new Map<string, string>();
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly text: string,
+  ) {
+    this.lineAt = lineFinder(text);
+  }
+
+  /** Reads up to and past `closer`, which for the whole file is "". */
+  commands(closer: string): void {
+    const { text } = this;
+    const start = this.at;
+    let words: [word: string, offset: number][] = [];
+    let isPattern = false;
+    const finish = () => this.command(words.splice(0));
+    for (this.skip(BLANKS); this.at < text.length; this.skip(BLANKS)) {
+      const { at } = this;
+      const isFirst = words.every(([word]) => LEADS_ON.test(word));
+      const separator = this.skip(SEPARATOR);
+      if (separator) {
+        if (!isPattern) finish();
+        if (separator[0] === "\n") this.skipHereDocuments();
+        isPattern ||= separator[0].startsWith(";;");
+      } else if (isPattern && /[()]/.test(text[at] as string)) {
+        isPattern = text[this.at++] === "(";
+        words = [];
+      } else if (text[at] === closer && closer !== "}") {
+        this.at++;
+        finish();
+        return;
+      } else if (!(isFirst && !isPattern && this.definition()) && !this.redirection()) {
+        const word = this.word(closer);
+        if (isFirst && word === closer) return;
+        if (word === "esac") isPattern = false;
+        else if (word === "in" && words.at(-2)?.[0] === "case") isPattern = true;
+        else if (isFirst && word === "{") this.commands("}");
+        else if (word === "[[") this.test();
+        else words.push([word, at]);
+      }
+    }
+    finish();
+    if (closer) throw new Unclosed(text, start);
+  }
+
+  private skip(pattern: RegExp): RegExpExecArray | null {
+    const match = matchAt(pattern, this.text, this.at);
+    this.at += match?.[0].length ?? 0;
+    return match;
+  }
+
+  /** Its `&&` and its patterns start no commands. */
+  private test(): void {
+    const end = endOf(this.text, "]]", this.at);
+    while (this.at < end) this.expansion();
+  }
+
+  private definition(): boolean {
+    const { builder, text, at } = this;
+    const { 0: heading, 1: keyed, 2: name = keyed } = this.skip(FUNCTION) ?? [];
+    if (!heading || !name) return false;
+    const line = this.lineAt(at);
+    const comment = /(?:^[ \t]*#(?!!).*\n)+[ \t]*(?![\s\S])/m.exec(text.slice(Math.max(0, at - 1000), at))?.[0] ?? "";
+    const firstLine = line - comment.split("\n").length + 1;
+    const symbol: SymbolDraft = builder.define({
+      name,
+      kind: "function",
+      line,
+      firstLine,
+      signature: heading,
+      doc: uncomment(comment),
+      exported: true,
+      scope: builder.fileScope,
+    });
+    builder.open(symbol);
+    try {
+      this.commands(text[this.at++] === "{" ? "}" : ")");
+    } finally {
+      builder.close();
+      if (symbol.definition) symbol.definition.lastLine = this.lineAt(this.at - 1);
+    }
+    return true;
+  }
+
+  private redirection(): boolean {
+    const start = this.at;
+    const document = this.skip(HERE_DOCUMENT);
+    if (document) this.hereDocuments.push({ end: document[2] as string, isLiteral: /["'\\]/.test(document[0]), start });
+    else if (this.skip(REDIRECTION)) this.word("");
+    return this.at > start;
+  }
+
+  private skipHereDocuments(): void {
+    const { text } = this;
+    for (const { end, isLiteral, start } of this.hereDocuments.splice(0)) {
+      const closing = matchAt(new RegExp(`^\\t*${end.replaceAll(".", "\\.")}(?=\\)?"?$)`, "gm"), text, this.at);
+      if (!closing) throw new Unclosed(text, start);
+      while (!isLiteral && this.at < closing.index) this.expansion();
+      this.at = closing.index + closing[0].length;
+    }
+  }
+
+  private word(closer: string): string {
+    const { text } = this;
+    const start = this.at;
+    for (let sign = text[start]; sign !== undefined; sign = text[this.at]) {
+      if (this.at > start && (/[\s;&|<>)]/.test(sign) || (sign === "`" && closer === sign))) break;
+      if (sign === "'")
+        this.at = text[this.at - 1] === "$" ? this.afterEscapes("'") : endOf(text, sign, this.at, this.at + 1) + 1;
+      else if (sign === '"') this.until(sign);
+      else if (sign === "(" && (text[this.at + 1] === "(" || /[^\s<>;&|(]/.test(text[this.at - 1] ?? "")))
+        this.until(")");
+      else if (sign === "(") this.nested(1, ")");
+      else this.expansion();
+    }
+    return text.slice(start, this.at);
+  }
+
+  private afterEscapes(quote: string): number {
+    let at = this.at + 1;
+    while (at < this.text.length && this.text[at] !== quote) at += this.text[at] === "\\" ? 2 : 1;
+    return at + 1;
+  }
+
+  /** Steps over a string, a list or a sum, in which only substitutions run. */
+  private until(closer: string): void {
+    const { text } = this;
+    const start = this.at++;
+    while (text[this.at] !== closer) {
+      const sign = text[this.at];
+      if (sign === undefined) throw new Unclosed(text, start);
+      if (closer !== '"' && sign === '"') this.until(sign);
+      else if (closer === ")" && sign === "(") this.until(")");
+      else if (closer === ")" && sign === "'") this.at = endOf(text, sign, this.at, this.at + 1) + 1;
+      else if (closer === ")" && sign === "#" && /\s/.test(text[this.at - 1] ?? "")) this.skip(BLANKS);
+      else this.expansion();
+    }
+    this.at++;
+  }
+
+  /** Steps over one character, or over the substitution that starts with it. */
+  private expansion(): void {
+    const next = this.text.slice(this.at, this.at + 3);
+    if (next[0] === "\\") this.at += 2;
+    else if (next[0] === "`") this.nested(1, "`");
+    else if (next === "$((" || next.startsWith("${")) {
+      this.at++;
+      this.until(next[1] === "{" ? "}" : ")");
+    } else if (next.startsWith("$(")) this.nested(2, ")");
+    else this.at++;
+  }
+
+  private nested(opening: number, closer: string): void {
+    this.at += opening;
+    this.commands(closer);
+  }
+
+  private command(words: [word: string, offset: number][]): void {
+    const { builder } = this;
+    for (const [index, [word, offset]] of words.entries()) {
+      const [, variable, value = ""] = ASSIGNMENT.exec(word) ?? [];
+      if (variable && SCRIPT.test(this.pathIn(value))) this.paths.set(variable, this.pathIn(value));
+      if (variable || word.startsWith("-") || LEADS_ON.test(word) || DECLARES.test(word)) continue;
+      if (DECLARES.test(words[0]?.[0] ?? "") || /^(for|select|case)$/.test(word)) return;
+      const line = this.lineAt(offset);
+      const name = words[index - 1]?.[0] === "trap" ? word.replace(/^["']([\w-]+).*/s, "$1") : word;
+      if (word === "source" || word === ".") {
+        const loaded = builder.module(this.pathIn(words[index + 1]?.[0] ?? ""));
+        builder.use(Use.imports, loaded, line);
+        builder.wildcard(loaded, true, builder.fileScope);
+      } else if (SCRIPT.test(this.pathIn(word))) builder.call(builder.module(this.pathIn(word)), [], line);
+      else if (/^[\w:.@-]+$/.test(name) && !/^(command|sudo|exec|nohup)$/.test(words[index - 1]?.[0] ?? ""))
+        builder.call(builder.name(name), [], line);
+      return;
+    }
+  }
+
+  /** What is spelt out of a path, after its last substitution. */
+  private pathIn(word: string): string {
+    const plain = word.replace(/["']/g, "");
+    return this.paths.get(plain.replace(/^\$\{?|\}$/g, "")) ?? plain.replace(/^.*(?:[)}`]|\$\w+)\/?/s, "");
+  }
+}

@@ -1,0 +1,29 @@
+// SvelteKit, whose routes are named by the folder of their `+` files.
+import { HTTP_METHODS } from "../findings.ts";
+import { defineFramework } from "../framework.ts";
+import { declarationOf } from "../toolkit/declaration.ts";
+import { addressOfPlace } from "../toolkit/file-routes.ts";
+
+const ROUTE_FILE = /^.+?\/routes((?:\/[^/]+)*)\/\+(page|layout|error|server)(?:@[^./]*)?(?:\.server)?\.(svelte|[jt]s)$/;
+const HOOKS = ["handle", "handleError", "handleFetch", "init", "reroute"];
+
+export const svelteKit = defineFramework({
+  appliesTo: { family: "typescript", files: /\/\+[^/]+$|\/src\/hooks(\.server|\.client)?\.[jt]s$/ },
+  file(file, found) {
+    const [, place, role, extension] = ROUTE_FILE.exec(file.path) ?? [];
+    if (place === undefined) {
+      for (const name of HOOKS) found.entry(file.exported(name), `SvelteKit ${name}`);
+      return;
+    }
+    const path = addressOfPlace(place.replace(/=\w+(?=\])/g, ""));
+    const serve = (method: string, exported = file.exported(method)) => {
+      const handler = declarationOf(exported);
+      if (exported) found.at(handler).route({ method, path, handler });
+    };
+    const shown = file.exported(extension === "svelte" ? "default" : "load");
+    if (role === "server") for (const method of HTTP_METHODS) serve(method);
+    else if (role !== "page") found.entry(shown, `SvelteKit ${role}`);
+    else if (shown) serve("GET", shown);
+    for (const [, action] of file.exported("actions")?.entries ?? []) serve("POST", action);
+  },
+});
