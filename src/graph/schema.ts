@@ -34,7 +34,7 @@ export const GRAPH_SCHEMA = `
     symbol INTEGER NOT NULL, how TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (symbol, how, file_id)
   ) WITHOUT ROWID;
   CREATE INDEX entries_by_file ON entries (file_id);
-  CREATE TABLE deployables (folder TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE deployables (folder TEXT PRIMARY KEY, copies TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE service_ties (
     path TEXT NOT NULL, caller TEXT NOT NULL, callee TEXT NOT NULL, PRIMARY KEY (path, caller, callee)
   ) WITHOUT ROWID;

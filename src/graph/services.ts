@@ -18,6 +18,12 @@ export function serviceOf(catalog: Catalog, path: string): string {
   return foldersAbove(path).find((folder) => folders.has(folder)) ?? repoNameOf(path);
 }
 
+/** The services whose images a file is copied into. */
+export function servicesCopying(catalog: Catalog, path: string): string[] {
+  const query = "SELECT DISTINCT folder FROM deployables, json_each(copies) WHERE instr(?1 || '/', value || '/') = 1";
+  return connectionOf(catalog).column<string>(query, path);
+}
+
 /** The services that hold another's address or pass requests on to it, each with the file that says so. */
 export function serviceTies(catalog: Catalog): [path: string, from: string, to: string][] {
   return connectionOf(catalog)

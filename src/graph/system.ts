@@ -6,7 +6,7 @@ import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
-import { deployablesOf, serviceOf } from "./services.ts";
+import { deployablesOf, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing } from "./thing-copies.ts";
 
 export interface ServiceLinks {
@@ -24,12 +24,12 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   if (parts.length < 2) return [];
   const partOf = ({ path }: IndexedFile) =>
     repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path);
-  /** Code that lies in no service runs in those that use it. */
-  const runnersOf = (file: IndexedFile) => {
-    const users =
-      partOf(file) === repo ? fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own") : [];
-    const runners = users.map(([user]) => partOf(user)).filter((part) => part !== repo);
-    return runners.length > 0 ? runners : [partOf(file)];
+  /** Code that lies in no service runs in those that use it, or else in those that it is copied into. */
+  const runnersOf = (file: IndexedFile): string[] => {
+    if (partOf(file) !== repo) return [partOf(file)];
+    const users = fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own");
+    const using = users.map(([user]) => partOf(user)).filter((part) => part !== repo);
+    return [using, servicesCopying(catalog, file.path)].find((found) => found.length > 0) ?? [repo];
   };
   const lists = new Map(
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
@@ -58,7 +58,9 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   }));
   const isLinked = ({ id, calls, notifies }: ServiceLinks) =>
     calls.length + notifies.length > 0 || all.some((other) => other.calls.includes(id) || other.notifies.includes(id));
-  const services = all.filter((part) => (repo && part.id !== repo) || isLinked(part));
+  const hasCode = (folder: string) =>
+    catalog.filesUnder(folder).some(({ language, role }) => language && role === "own");
+  const services = all.filter((part) => isLinked(part) || (repo && part.id !== repo && hasCode(part.id)));
   return services.length > 1 ? services : [];
 }
 

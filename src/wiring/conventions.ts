@@ -6,6 +6,7 @@ import type { FileFacts } from "../languages/facts.ts";
 import { familyOf } from "../languages/traits.ts";
 import { angular } from "./frameworks/naming/angular.ts";
 import { autoImports } from "./frameworks/naming/auto-imports.ts";
+import { beans } from "./frameworks/naming/beans.ts";
 import { bladeViews } from "./frameworks/naming/blade-views.ts";
 import { flutter } from "./frameworks/naming/flutter.ts";
 import { goTemplates } from "./frameworks/naming/go-templates.ts";
@@ -33,6 +34,7 @@ export const CONVENTIONS: NamingUnit[] = [
   vue,
   autoImports,
   springData,
+  beans,
   stores,
   phpContainers,
   laravelAliases,

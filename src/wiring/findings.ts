@@ -142,6 +142,8 @@ export interface Deployable {
   folder: string;
   /** The host that others reach it under. */
   name?: string;
+  /** What its Dockerfile copies in, if its context is the repository. */
+  copies?: string[];
   /** It does not count inside another. */
   isWeak?: boolean;
 }

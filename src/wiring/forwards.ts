@@ -2,6 +2,8 @@
 import { type Expression, type ExpressionId, Op, operandRange, Use } from "../languages/code.ts";
 import type { Builder } from "../languages/reading/builder.ts";
 import { familyOf } from "../languages/traits.ts";
+import { calledName } from "./toolkit/calls.ts";
+import { keepsReceiver } from "./toolkit/text.ts";
 
 const MOST_PARAMETERS = 16;
 const MOST_FORWARDS = 32;
@@ -31,8 +33,9 @@ export function noteForwards(builder: Builder): void {
     masks[id] = 0;
     if (expression[0] === Op.parameter) isParameter(id, expression[1], expression[2]);
     const [first, end] = depth < DEEPEST ? operandRange(expression) : [0, 0];
-    // What a method of a parameter gives is something else.
-    for (let at = expression[0] === Op.call ? 2 : first; at < end; at++) {
+    // What a method of a parameter gives is mostly something else.
+    const skipsCallee = expression[0] === Op.call && !keepsReceiver(calledName(expressions, expression));
+    for (let at = skipsCallee ? 2 : first; at < end; at++) {
       const part = expression[at] as ExpressionId;
       const mask = maskOf(part, depth + 1);
       if (!mask || (masks[id] && owners[id] !== owners[part])) continue;

@@ -91,7 +91,7 @@ function labelOf(builder: Builder, call: Expression): string | undefined {
   const texts = (call.slice(2, 4) as ExpressionId[]).flatMap((id) => {
     const argument = builder.at(id);
     const entries = argument[0] === Op.record ? argument.slice(1).map((entry) => builder.at(entry)) : [];
-    const url = entries.find((entry) => entry[0] === Op.named && entry[1] === "url");
+    const url = entries.find((entry) => entry[0] === Op.named && (entry[1] === "url" || entry[1] === "path"));
     const value = url?.[0] === Op.named ? builder.at(url[2]) : argument;
     if (value[0] !== Op.template) return value[0] === Op.string ? [value[1]] : [];
     const parts = value.slice(1).map((part) => builder.at(part));

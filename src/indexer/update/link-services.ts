@@ -109,7 +109,7 @@ function join(db: Database, repositories: ReadonlySet<string> | undefined): [pat
     db.run("DELETE FROM deployables");
     db.insertRows(
       "INSERT INTO deployables",
-      joined.services.map((folder) => [folder]),
+      joined.services.map(({ folder, copies }) => [folder, JSON.stringify(copies)]),
     );
   }
   const operations = groupBy(joined.operations, ({ file }) => file);

@@ -11,6 +11,8 @@ export interface TypeTest {
   when: boolean;
 }
 
+const MOST_TEXTS = 64;
+
 const isBinary = (kind: Token) => (kind >= Token.star && kind <= Token.operator) || kind === Token.in;
 
 export abstract class ExpressionReader extends Cursor {
@@ -304,9 +306,15 @@ export abstract class ExpressionReader extends Cursor {
     });
     const few = (ids: ExpressionId[]) =>
       builder.union(ids.slice(0, isComprehension ? 1 : 16).filter((id) => builder.at(id)[0] !== Op.string));
-    return keys.length > 0 || values.length === 0
-      ? builder.literal("dict", few(keys), few(values))
-      : builder.literal("set", few(values));
+    if (keys.length === 0 && values.length > 0) return builder.literal("set", few(values));
+    const dict = builder.literal("dict", few(keys), few(values));
+    // A table of addresses or names remembers its texts.
+    const texts = (keys.length === values.length ? keys.slice(0, MOST_TEXTS) : []).flatMap((id, at) => {
+      const [key, value = UNKNOWN] = [builder.at(id), values[at]];
+      const [op] = builder.at(value);
+      return key[0] === Op.string && (op === Op.string || op === Op.template) ? builder.named(key[1], value) : [];
+    });
+    return texts.length > 0 ? builder.spelled(dict, builder.record(texts), true) : dict;
   }
 
   private subscript(owner: ExpressionId, name: string): ExpressionId {

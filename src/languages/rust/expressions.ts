@@ -214,7 +214,10 @@ export abstract class ExpressionReader extends TypeReader {
     const [declared, given] = [this.value(type), this.expression(node.field("value"))];
     this.expression(node.field("alternative"));
     if (declared) b.expect(given, declared);
-    this.pattern(node.field("pattern"), hasHole(type) ? b.union([given, declared]) : declared || given);
+    this.pattern(
+      node.field("pattern"),
+      hasHole(type) ? b.union([given, declared]) : b.spelled(declared, given) || given,
+    );
   }
 
   private match(node: SyntaxNode): ExpressionId {

@@ -1,6 +1,6 @@
 // The folders that are deployed: those with a Dockerfile or a platform's file, and packages that start a server.
 import { manifestListing } from "../../languages/keys.ts";
-import { foldersAbove } from "../../languages/linking/project.ts";
+import { foldersAbove, repositoryOf } from "../../languages/linking/project.ts";
 import { defineFramework } from "../framework.ts";
 import { serviceFolderOf } from "../toolkit/deployment.ts";
 import type { Found } from "../toolkit/found.ts";
@@ -18,10 +18,18 @@ const madeBy = (type: RegExp) => (call: Term, found: Found) =>
 export const deployables = defineFramework({
   appliesTo: {
     files:
-      /^(?!.*\/\.(devcontainer|github|ci)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
+      /^(?!.*\/(\.devcontainer|\.github|\.?ci|packaging|contrib|hack)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
     everywhere: true,
   },
-  text: ({ path }, found) => found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true }),
+  text({ path, text }, found) {
+    const sources = [...text.matchAll(/^(?:COPY|ADD) +(?:--(?!from)\S+ +)*((?:[\w./-]+ +)+)\S+ *$/gim)].flatMap(
+      ([, list = ""]) => list.trim().split(/ +/),
+    );
+    const copies = sources
+      .map((source) => `${repositoryOf(path)}/${source.replace(/^\.?\/|\/$/g, "")}`)
+      .filter((copied) => !/\/\.?$/.test(copied));
+    found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true, copies });
+  },
   annotations: { SpringBootApplication: (annotation, _, found) => addPackageOf(annotation, found) },
   calls: {
     listen: madeBy(/^(express|fastify|koa|@nestjs|(node:)?https?)\b/),

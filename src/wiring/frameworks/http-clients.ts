@@ -5,6 +5,7 @@ import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { callsAfter } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
+import { isRouter } from "../toolkit/routers.ts";
 import type { Term } from "../toolkit/term.ts";
 import { learn, methodNamed, methodOf, type Text } from "../toolkit/text.ts";
 
@@ -13,12 +14,12 @@ const VERB_CALLS = `(?:_|api_?|http_?)?(${VERBS})(?:For(?:Object|Entity|Location
 const VERB = new RegExp(`^${VERB_CALLS}$`);
 /** Calls that take the method as an argument or an option. */
 const SENDS =
-  ".*[fF]etch.*|.*([rR]equest|[aA]pi|API)|NewRequest\\w+|HttpRequestMessage|[eE]xchange|axios|ajax|ky|got|\\$?http|urlopen|useSWR|inject|[oO]pen|[sS]tream|_?[cC]all|_?[sS]end|[dD]o|uri|url|newBuilder";
+  ".*[fF]etch.*|.*([rR]equest|[aA]pi|API)|NewRequest\\w+|HttpRequestMessage|[eE]xchange|axios|ajax|ky|got|\\$?http|urlopen|useSWR\\w*|EventSource|inject|[oO]pen|[sS]tream|_?[cC]all|_?[sS]end|[dD]o|uri|url|newBuilder";
 /** Of those, the ones that mean something else unless a method comes with them. */
 const NEEDS_METHOD = /^(open|stream|exchange|_?call|_?send|do)$/i;
 const BUILDS = /^(uri|url|newBuilder)$/;
 const CLIENT =
-  /client|http|json$|axios|request|fetch|agent|session|^rest|rest(y|_|Template)|api|service|mvc|^(ky|got|reqwest|\$|cy|instance)\b|supertest/i;
+  /client|http|json$|axios|request|fetch|agent|session|^rest|rest(y|_|Template)|api|service|mvc|^(ky|got|reqwest|\$|cy|instance)\b|supertest|faraday|guzzle|^conn(ection)?$|^dio$/i;
 const COLLECTION =
   /^(Map|WeakMap|Set|dict|\w*HashMap|Dictionary|Headers|URLSearchParams)\b|\.(Map|\w*HashMap)$|redis|cache/i;
 /** There `get "/pets"` declares a route. */
@@ -41,7 +42,7 @@ function addRequests(call: Term, found: Found): void {
   const verb = verbOf(name);
   const leading = args.slice(0, verb ? 1 : 3);
   const addresses = addressesIn(call, leading, verb !== undefined);
-  if (addresses.length === 0) return;
+  if (addresses.length === 0 || (receiver ? isRouter(receiver) : name === "url")) return;
 
   const written = call.option("method", "type");
   const given = verb ?? [...(written ? [written] : []), ...leading].map(methodOf).find(Boolean);

@@ -7,6 +7,8 @@ const COMMONPLACE =
 const SAYS_NOTHING = /^(api|rest|v\d+)$/;
 /** This many resources in common are no coincidence. */
 const ENOUGH = 3;
+/** Of the resources that a repository asks vendors for, about this share has a namesake in any large application. */
+const CHANCE = 0.25;
 
 /** The words of a path that tell one API from another. The first is its resource. */
 export function tellingWords(segments: readonly string[]): string[] {
@@ -39,7 +41,7 @@ export class Acquaintance {
   }
 
   isCloseTo(server: string): boolean {
-    return this.sharedWith(server) >= ENOUGH;
+    return this.sharedWith(server) >= Math.max(ENOUGH, this.unserved * CHANCE);
   }
 
   private sharedWith(server: string): number {

@@ -53,7 +53,7 @@ export interface Joined {
   operations: RouteOperation[];
   edges: ServiceEdge[];
   /** The folders of the deployables below a repository's top. */
-  services: string[];
+  services: { folder: string; copies: string[] }[];
   /** `file` says that one service knows the address of another. */
   ties: { file: string; from: string; to: string }[];
 }
@@ -138,7 +138,17 @@ export function joinFindings(findings: readonly Placed[]): Joined {
     return from && to ? { file: finding.file, from, to } : [];
   });
   const operations = routes.map(({ file, key, name, line, handler }) => ({ file, key, name, line, handler }));
-  return { operations, edges, services: [...services.folders], ties };
+  const deployables = groupBy(
+    findings.filter((finding) => finding.kind === "deployable"),
+    ({ folder }) => folder,
+  );
+  const copiesOf = (folder: string) => deployables.get(folder)?.flatMap(({ copies }) => copies ?? []) ?? [];
+  return {
+    operations,
+    edges,
+    services: [...services.folders].map((folder) => ({ folder, copies: copiesOf(folder) })),
+    ties,
+  };
 }
 
 /** A name may start with a namespace that its route does not spell, as "blog:post" and "auth.login" do. */

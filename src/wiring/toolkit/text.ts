@@ -11,12 +11,20 @@ const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
 /** Python's `%` leaves its pattern as it is. */
 const UNKNOWN_PARTS = /(\{\}|%(\(\w+\))?(s|d(?![\da-f])))+/g;
 const FORMATS = new Set(["format", "Format", "Sprintf", "formatted"]);
+const words = (text: string) => new Set(text.split(/\s+/));
 /** Calls whose result reads like their first argument, or else like their receiver. */
-const KEEP_TEXT = new Set(
-  `URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into to_owned rstrip
-   unwrap expect TrimRight TrimEnd TrimSuffix fromUriString fromHttpUrl toUriString build`.split(/\s+/),
+const KEEP_TEXT = words(`URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into
+  to_owned to_s unwrap TrimRight TrimSuffix TrimLeft TrimPrefix rtrim ltrim fromUriString fromHttpUrl toUriString build encodeURI`);
+/** Methods whose result reads like their receiver, whatever they are given. */
+const TRIMS = words(
+  "trim Trim TrimEnd TrimStart trimEnd trimStart strip rstrip lstrip chomp removesuffix removeSuffix trim_end_matches expect freeze",
 );
-const JOIN_PATHS = new Set(["urljoin", "JoinPath", "urlJoin"]);
+const REPLACES = words("replace Replace sub");
+const JOIN_PATHS = words("urljoin JoinPath urlJoin joinURL");
+
+/** Whether a method's result may spell out its receiver. */
+export const keepsReceiver = (name: string): boolean =>
+  [KEEP_TEXT, TRIMS, REPLACES, FORMATS].some((names) => names.has(name));
 
 export interface Text {
   text: string;
@@ -63,7 +71,8 @@ function read(term: Term, progress: Progress): string {
   if (expression[0] === Op.template) return operands().join("");
   if (expression[0] === Op.union) {
     // `process.env.URL ?? "http://localhost"` is best known by its default.
-    const known = operands().filter((text) => text !== HOLE);
+    const all = operands();
+    const known = all.filter((text) => text !== HOLE && (text !== "" || !all.includes(HOLE)));
     progress.choices = Math.max(progress.choices, known.length);
     return known[progress.choice] ?? known.at(-1) ?? HOLE;
   }
@@ -74,6 +83,8 @@ function read(term: Term, progress: Progress): string {
     progress.settings.push({ thing: setting.thing, name: setting.name });
     return setting.fallback ?? HOLE;
   }
+  const { owner, key } = term;
+  if (owner && typeof key !== "string") return inner(owner.entry(inner(key)));
   if (!term.isCall) return inner(term.earlier);
 
   const { name, args, receiver } = term;
@@ -83,9 +94,16 @@ function read(term: Term, progress: Progress): string {
     let next = 0;
     return inner(pattern).replace(PLACEHOLDER, (mark) => inner(values[Number(/\d+/.exec(mark)?.[0] ?? next++)]));
   }
-  if (JOIN_PATHS.has(name)) return args.map(inner).join("/");
+  if (JOIN_PATHS.has(name) || (/^join$/i.test(name) && /^(path|posixpath)$/.test(receiver?.name ?? "")))
+    return args.map(inner).join("/");
   if (name === "URL" && args.length === 2) return `${HOLE}/${inner(args[0])}`;
-  if (KEEP_TEXT.has(name)) return inner(/^(rstrip|TrimEnd|expect)$/.test(name) ? receiver : (args[0] ?? receiver));
+  if (KEEP_TEXT.has(name)) return inner(args[0] ?? receiver);
+  if (TRIMS.has(name)) return inner(receiver?.name === "strings" ? args[0] : (receiver ?? args[0]));
+  if (REPLACES.has(name) && args.length === 2) {
+    const [sought, put] = args.map(inner) as [string, string];
+    // A pattern that puts nothing in only trims.
+    if (sought !== HOLE || put === "") return inner(receiver).replace(sought === HOLE ? "" : sought, () => put);
+  }
   const frame = term.enter();
   if (!frame) return HOLE;
   const { file, id } = term.valueOf(frame.callee);
