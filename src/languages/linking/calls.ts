@@ -18,7 +18,7 @@ import type {
 } from "./model.ts";
 import { bestOverloads, matchArguments, parameterType } from "./overloads.ts";
 import { constructorsFor, selectCallees } from "./selection.ts";
-import { each, isClass, isFunction, NOTHING, outside, shortName } from "./values.ts";
+import { each, isClass, isFunction, MOST_OVERLOADS, NOTHING, outside, shortName } from "./values.ts";
 
 export type Call = Extract<Expression, [Op.call | Op.construct, ...unknown[]]>;
 
@@ -52,7 +52,7 @@ function targetsOf(resolver: Resolver, file: SourceFile, call: Call): Values {
 
 function signaturesOf(resolver: Resolver, target: Reference): Reference[] {
   const { signatures } = resolver.project.header(target.symbol);
-  if (!signatures) return [target];
+  if (!signatures || signatures.length >= MOST_OVERLOADS) return [target];
   const declared = signatures
     .flatMap((id) => substitute(resolver.callables(resolver.evaluate(target.symbol.file, id)), target.bindings))
     .filter(isFunctionReference)

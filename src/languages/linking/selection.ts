@@ -18,7 +18,7 @@ import type {
 import { mostSpecific } from "./most-specific.ts";
 import { lookUpName } from "./names.ts";
 import { COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
-import { each, isClass, isFunction, isVariable, NOTHING, shortName } from "./values.ts";
+import { each, isClass, isFunction, isVariable, MOST_OVERLOADS, NOTHING, shortName } from "./values.ts";
 
 type Select = Extract<Expression, [Op.select, ...unknown[]]>;
 const isRoutine = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
@@ -181,6 +181,8 @@ export function selectCallees(
   const isUntyped = (value: Value): value is Reference =>
     value.kind === "symbol" && isVariable(value.symbol) && resolver.resultOf(value).length === 0;
   const choose: Choose = (found) => {
+    // The list was cut, and the right one may be among the rest.
+    if (found.length >= MOST_OVERLOADS) return NOTHING;
     const typed =
       inner[0] === Op.select && callee[0] === Op.index ? resolver.index(file, found, callee.slice(2)) : found;
     const candidates = reachable(typed);

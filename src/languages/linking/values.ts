@@ -5,14 +5,15 @@ import type { LinkedSymbol, Outside, Value, Values } from "./model.ts";
 export const NOTHING: Values = [];
 
 const WIDEST_UNION = 48;
-/** Assertion libraries give one name over a hundred. */
-const MOST_OVERLOADS = 160;
+/** Assertion libraries give one name over a hundred. A call of a name that has more stays unresolved. */
+export const MOST_OVERLOADS = 160;
 
 /** Maps each value to values, and joins them without repeats. */
 export function each<T>(items: readonly T[], map: (item: T) => Values): Values {
   if (items.length === 1) return map(items[0] as T);
   const joined: Value[] = [];
   for (const item of items) {
+    if (joined.length >= MOST_OVERLOADS) break;
     for (const value of map(item)) {
       const most = value.kind === "symbol" && value.symbol.file.language.overloads ? MOST_OVERLOADS : WIDEST_UNION;
       if (joined.length < most && !joined.some((other) => same(value, other))) joined.push(value);
