@@ -4,12 +4,14 @@ import { type Code, type CodeSymbol, type Expression, mix, Op, operandRange } fr
 import type { Definition, FileFacts } from "./facts.ts";
 import {
   Aspect,
+  exportedNameKey,
   keyOfSymbol,
   listingKey,
   listingOfScope,
   manifestListing,
   memberKey,
   packageListing,
+  REEXPORTS_KEY,
   SHAPE,
   sharedKey,
 } from "./keys.ts";
@@ -38,6 +40,8 @@ export function changedKeys(
   conventions: readonly Convention[] = [],
 ): number[] {
   const [old, fresh] = [fingerprints(path, before, conventions), fingerprints(path, after, conventions)];
+  // A file that goes may uncover another, as `a.ts` does `a/index.ts`.
+  if (old.size > 0 && !after) old.set(REEXPORTS_KEY, 1);
   return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => old.get(key) !== fresh.get(key));
 }
 
@@ -57,12 +61,16 @@ function fingerprints(
     const { dependencies, ...rest } = facts.manifest;
     add(mix(file, Aspect.manifest), hash32(JSON.stringify([rest, dependencies.map(({ name }) => name)])));
   }
+  if (facts.manifest) add(REEXPORTS_KEY, answers.get(mix(file, Aspect.manifest)) ?? 0);
   if (!facts.code) return answers;
 
   const { code } = facts;
   const hashes = new Hashes(code, facts.definitions);
   if (code.marks) add(mix(file, Aspect.marks), hash32(code.marks.join()));
   add(mix(file, Aspect.exports), hashes.scopes[code.exports ?? 0] as number);
+  const exported = code.scopes[code.exports ?? 0];
+  for (const name of exported?.names ?? []) add(exportedNameKey(name), 1);
+  if (exported?.reexports) add(REEXPORTS_KEY, hashes.list(exported.reexports));
   code.scopes.forEach((scope, index) => {
     const own = mix(file, scope.id);
     const listing = listingOfScope(language, path, scope);

@@ -25,6 +25,9 @@ export const listingKey = (listing: string): number => hash32(`listing ${listing
 export const sharedKey = (listing: string, name: string): number => mix(listingKey(listing), hash32(name));
 /** The types and namespaces of a repository that have a member of some name. */
 export const memberKey = (path: string, name: string): number => hash32(`member ${path.split("/", 1)[0]} ${name}`);
+/** For `linking/barrels.ts`: that any file exports a name, and that what any re-export leads to may have changed. */
+export const exportedNameKey = (name: string): number => hash32(`exported ${name}`);
+export const REEXPORTS_KEY = hash32("reexports");
 export const packageListing = (language: Traits, name: string): string => `${familyOf(language)} package ${name}`;
 export const namespaceListing = (language: Traits, key: string): string => `${familyOf(language)} namespace ${key}`;
 export const extensionListing = (language: Traits, name: string): string => `${familyOf(language)} extends ${name}`;

@@ -54,6 +54,19 @@ export class Tracker {
     return [...keys].sort((first, second) => first - second);
   }
 
+  /** For work whose asker records other keys in place of those that it looks up. */
+  unrecorded<T>(work: () => T): T {
+    const { current, depth } = this;
+    this.current = newMemo(undefined);
+    this.depth = 0;
+    try {
+      return work();
+    } finally {
+      this.current = current;
+      this.depth = depth;
+    }
+  }
+
   lookUp(key: number, path?: string): void {
     const { sources } = this.current;
     // A symbol's header is often asked for several times in a row.

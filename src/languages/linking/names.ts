@@ -2,6 +2,7 @@
 
 import { Flag, Meaning } from "../code.ts";
 import { namespaceKeyOf, namespaceListing, SHAPE } from "../keys.ts";
+import { reexportsGiving } from "./barrels.ts";
 import type { Choose, FileScope, Found, Namespace, Resolver, SourceFile, Value, Values } from "./model.ts";
 import { nearest, repositoryOf } from "./project.ts";
 import { each, isClass, NOTHING, outside, withMeaning } from "./values.ts";
@@ -143,7 +144,8 @@ export function exportedBy(
   const own = having(boundIn(resolver, scope, name), meaning);
   if (own && !scope.data.hidden?.includes(name)) return own;
   const { reexports } = resolver.project.shape(scope);
-  return reexports && throughWildcards(resolver, scope.file, reexports, name, meaning, seen, depth);
+  const sources = reexports && reexportsGiving(resolver, scope, reexports, name);
+  return sources && throughWildcards(resolver, scope.file, sources, name, meaning, seen, depth);
 }
 
 export function inNamespace(
