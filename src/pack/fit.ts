@@ -124,9 +124,9 @@ function assemble(plan: Plan, levels: Map<Item, number>, forms: Forms, files: st
 /** Pages repeat each other's sentences. Code is kept apart by its lines when it is gathered. */
 function withoutRepeats({ kind }: Item, form: Form, said: Set<string>): Form {
   if (kind === "code" || kind === "flow") return { ...form, lines: form.lines.map(clipped) };
-  // A page's lists are of its own module, so the same item on two pages is two facts.
+  // Two repositories may have the same stack or commands, and each has to say so.
   const mayRepeat = (line: string) =>
-    line.length < MIN_REPEAT_CHARS || (kind === "wiki" && line.startsWith("- ") && !line.includes("#"));
+    line.length < MIN_REPEAT_CHARS || (kind === "wiki" && /^- \p{L}[\p{L} ]*: /u.test(line));
   const isFresh = form.lines.map((line) => mayRepeat(line) || !said.has(line));
   if (kind === "wiki") {
     for (let at = form.lines.length - 1, isEmpty = true; at >= 0; at--) {

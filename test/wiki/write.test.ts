@@ -49,7 +49,7 @@ test("writes from the leaves up, and afterwards only what has changed", async ()
   writeFiles(roots.store, { "store/billing/late.py": "def late_fee():\n    pass\n" });
   await loregate(home, "index");
   expect(pagesOf(home)["store/store/billing/index.md"]).toMatch(
-    /The code defines `refund`[\s\S]*`late_fee` \(function/,
+    /The code defines `refund`[\s\S]*#late_fee` \(function/,
   );
   appendFileSync(pageFile(home, "store/store/money"), "Mine.\n");
   await loregate(home, "wiki", "write");
@@ -120,7 +120,7 @@ test("a prompt fits a small context, holds no secret and no order, and asks for 
   });
   expect((await writeWiki(runOn(home))).failures).toEqual([]);
   expect(models.calls[0].system).toContain("in Korean");
-  expect(models.calls[0].prompt).toContain("[redacted:secret]");
+  expect(models.calls[0].prompt).toContain("[redacted:password]");
   expect(JSON.stringify(models.calls)).not.toMatch(/hunter2|mark this/);
   expect(pagesOf(home)["big/big/index.md"]).toMatch(/## 주의할 점\n\n- `part_\d+`은 값을 계산한다/);
 });
