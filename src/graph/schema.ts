@@ -9,7 +9,7 @@ export const GRAPH_SCHEMA = `
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, repo_id INTEGER NOT NULL, path TEXT NOT NULL UNIQUE, stem TEXT NOT NULL,
     hash TEXT NOT NULL, blob TEXT NOT NULL, stamp TEXT NOT NULL, lines INTEGER NOT NULL, language TEXT, source TEXT NOT NULL,
-    role TEXT NOT NULL, dirty INTEGER NOT NULL DEFAULT 0, doc TEXT, problem TEXT, generation INTEGER NOT NULL
+    role TEXT NOT NULL, garbled INTEGER NOT NULL DEFAULT 0, dirty INTEGER NOT NULL DEFAULT 0, doc TEXT, problem TEXT, generation INTEGER NOT NULL
   );
   CREATE INDEX files_by_stem ON files (stem);
   CREATE INDEX dirty_files ON files (repo_id) WHERE dirty;
@@ -45,9 +45,11 @@ export const GRAPH_SCHEMA = `
   ) WITHOUT ROWID;
 `;
 
+/** Linking asks by name, so a first index makes this one before that. */
+export const SYMBOL_INDEX = "CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE)";
+
 /** Made after the rows of a first index are in, which is faster than keeping them up to date. */
 export const GRAPH_INDEXES = `
-  CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
   CREATE INDEX IF NOT EXISTS operations ON symbols (qualified_name) WHERE kind = 'operation';
   CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind, possible);
   CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);

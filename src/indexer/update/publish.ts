@@ -2,7 +2,7 @@ import type { Progress } from "../../base/progress.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../base/sqlite.ts";
 import { pathRange, repoNameOf } from "../../graph/model.ts";
-import { GRAPH_INDEXES } from "../../graph/schema.ts";
+import { GRAPH_INDEXES, SYMBOL_INDEX } from "../../graph/schema.ts";
 import { hasTables, resetTables } from "./index-file.ts";
 import type { Scan } from "./scan.ts";
 
@@ -75,6 +75,7 @@ async function writeFiles(
     progress,
   );
   writer.finish();
+  db.exec(SYMBOL_INDEX);
   const linked = linkFiles(db, { writer, facts, generation }, progress);
   facts.dropOldFacts();
   return { changed: writer.changed, affected: [...linked, ...writer.skipChanged] };

@@ -1,7 +1,24 @@
 // A method that overrides one of a library is called by that library.
+import type { SourceFile } from "../../languages/linking/model.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 
 const SAYS_NOTHING = /^(Object|Any|Serializable|Record|Enum)$/;
+
+const known = new WeakMap<SourceFile, Set<string>>();
+
+/** The names of the definitions that have an annotation or say `override`. No other can count. */
+function markedNames(file: SourceFile): Set<string> {
+  const names =
+    known.get(file) ??
+    new Set(
+      file.code.symbols.flatMap(({ definition = -1, decorators }) => {
+        const defined = file.facts.definitions[definition];
+        return defined && (decorators || /\boverride\b/.test(defined.signature)) ? defined.name : [];
+      }),
+    );
+  known.set(file, names);
+  return names;
+}
 
 export const overrides = defineFramework({
   appliesTo: { family: ["jvm", "csharp", "typescript", "python", "swift", "dart", "c"] },
@@ -12,8 +29,11 @@ export const overrides = defineFramework({
         .filter((name) => !SAYS_NOTHING.test(name));
       if (bases.length === 0) return;
       const { file } = type.symbol;
-      const inherited = type.lineage.slice(1).map(({ methods }) => methods);
-      for (const [name, method] of type.methods) {
+      const marked = markedNames(file);
+      if (marked.size === 0) return;
+      const isMarked = (name: string) => marked.has(name);
+      const inherited = type.lineage.slice(1).map((base) => base.methodsNamed(isMarked));
+      for (const [name, method] of type.methodsNamed(isMarked)) {
         if (method.symbol.file !== file || inherited.some((methods) => methods.has(name))) continue;
         const signature =
           file.facts.definitions[file.code.symbols[method.symbol.index]?.definition ?? -1]?.signature ?? "";

@@ -69,6 +69,11 @@ export class Declaration {
     return membersOf(this.context, { kind: "instance", symbol: this.symbol }, isFunction);
   }
 
+  /** Far cheaper than `methods` for a class that inherits hundreds. */
+  methodsNamed(isNamed: (name: string) => boolean): Map<string, Declaration> {
+    return membersOf(this.context, { kind: "instance", symbol: this.symbol }, isFunction, isNamed);
+  }
+
   get fields(): Map<string, Declaration> {
     return membersOf(this.context, { kind: "instance", symbol: this.symbol }, isVariable);
   }
@@ -97,6 +102,7 @@ export function membersOf(
   context: Context,
   owner: Value,
   isWanted: (member: LinkedSymbol) => boolean,
+  isNamed: (name: string) => boolean = () => true,
 ): Map<string, Declaration> {
   const { resolver } = context;
   const names = resolver.lineage(owner).flatMap((type) => {
@@ -108,7 +114,7 @@ export function membersOf(
     );
   });
   const found = new Map<string, Declaration>();
-  for (const name of new Set(names)) {
+  for (const name of new Set(names.filter(isNamed))) {
     const members = resolver.ownMember(owner, name, Meaning.any) ?? [];
     const member = members.filter((one) => one.kind === "symbol").find(({ symbol }) => isWanted(symbol));
     if (member && !member.symbol.anonymous) found.set(name, new Declaration(context, member.symbol));

@@ -17,8 +17,8 @@ export function calledAs(role: string, methods?: string) {
   const names = new RegExp(`^(${methods})$`);
   return (type: Declaration, found: Found): void => {
     if (!methods) found.entry(type, role);
-    for (const [name, method] of methods ? type.methods : [])
-      if (names.test(name) && method.symbol.file === type.symbol.file) found.entry(method, role);
+    for (const [, method] of methods ? type.methodsNamed((name) => names.test(name)) : [])
+      if (method.symbol.file === type.symbol.file) found.entry(method, role);
   };
 }
 
