@@ -59,7 +59,7 @@ function loregate(repo, embedder) {
     repo,
     // The downloaded model stays.
     reset: () =>
-      ["cache/v1", "wiki-output"].map((name) => rmSync(path.join(home, name), { recursive: true, force: true })),
+      ["cache/v2", "wiki-output"].map((name) => rmSync(path.join(home, name), { recursive: true, force: true })),
     index: loregateCommand(home, "index", repo),
     update: loregateCommand(home, "index"),
     serve: { ...loregateCommand(home, "stdio"), cwd: repo },

@@ -34,7 +34,7 @@ async function build(name, repositories) {
   mkdirSync(home);
   writeFileSync(path.join(home, "loregate.yaml"), "embedder: { provider: none }");
   const { ms, peakMb } = await timeCommand(loregateCommand(home, "index", ...repositories));
-  const db = new Database(path.join(home, "cache/v1/index.db"));
+  const db = new Database(path.join(home, "cache/v2/index.db"));
   const { lines } = db.prepare("SELECT sum(lines) AS lines FROM files WHERE language IS NOT NULL").get();
   // Evenly spread, so that every run asks the same.
   const symbols = db

@@ -28,7 +28,7 @@ const embedder = values.model ? { model: path.resolve(values.model) } : { provid
 writeFileSync(path.join(home, "loregate.yaml"), JSON.stringify({ embedder }));
 await timeCommand(loregateCommand(home, "index", ...repositories));
 
-const db = new Database(path.join(home, "cache/v1/index.db"));
+const db = new Database(path.join(home, "cache/v2/index.db"));
 const { passages } = db
   .prepare("SELECT sum(value ->> 'passages') AS passages FROM segment_contents, json_each(files)")
   .get();

@@ -126,7 +126,8 @@ export function fileNotes(catalog: Catalog, which: "skipped" | "problems"): File
   const query =
     which === "skipped"
       ? "SELECT path, reason FROM skipped_files ORDER BY path"
-      : "SELECT path, problem AS reason FROM files WHERE problem IS NOT NULL ORDER BY path";
+      : `SELECT path, coalesce(problem, 'not UTF-8, so only its ASCII is read rightly') AS reason FROM files
+         WHERE problem IS NOT NULL OR garbled ORDER BY path`;
   return connectionOf(catalog)
     .all<FileNote>(query)
     .filter(({ path }) => catalog.isVisible(path) && catalog.repoOf(path));

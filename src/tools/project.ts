@@ -11,6 +11,7 @@ import { realFolder, workingFolder } from "../indexer/update/repositories.ts";
 import { NO_REPOSITORY } from "../indexer/watch/freshness.ts";
 
 const PLACE_ARGUMENTS = ["target", "to", "scope", "module_id", "parent"];
+const LONGEST_PATH = 4096;
 
 /** One look for a command that agents run: it sees what they see on stdio in that folder, a worktree too. */
 export async function readAsAgent<Result>(
@@ -26,7 +27,9 @@ export async function readAsAgent<Result>(
 /** Where a call is made: in the checkout that it names by an absolute path, or else in the working folder. */
 export function placeOfCall(args: unknown): string {
   const given = new Map(Object.entries(args ?? {}));
-  const named = PLACE_ARGUMENTS.map((key) => String(given.get(key)).trim()).find((text) => path.isAbsolute(text));
+  const named = PLACE_ARGUMENTS.map((key) => given.get(key))
+    .flatMap((value) => (typeof value === "string" && value.length < LONGEST_PATH ? value.trim() : []))
+    .find((text) => path.isAbsolute(text));
   // A line or a symbol may follow the file's name, and a route looks like a path too.
   const folder = named && [named, path.dirname(named)].map(realFolder).find(checkoutOf);
   return folder || workingFolder();

@@ -168,3 +168,15 @@ test("`call` brings the index up to date, and when it cannot, says so and quotes
   expect(afterwards.meta.index).toBe("ready");
   expect(JSON.stringify([whileLocked, afterwards])).not.toContain("p.py");
 });
+
+test("a repository that appears in a listed folder is indexed", async () => {
+  const folder = path.dirname(makeRepo("app", { "a.py": def("first") }));
+  const home = makeHome({ repos: [folder] });
+  await loregate(home, "index");
+  makeRepo("cloned", { "b.py": def("second") }, folder);
+  expect((await call(home, "graph_get_symbol", { target: "second" })).symbols).toHaveLength(1);
+  const { placeOf, pid } = await server(home);
+  await followersOf(home).toEqual([pid]);
+  makeRepo("later", { "c.py": def("third") }, folder);
+  await placeOf("third").toBe("later/c.py:1");
+});

@@ -14,7 +14,7 @@ const placeOf = async (ask, target) => (await ask("graph_get_symbol", { target }
 
 describe("ordinary input", () => {
   test("files as people save them, in folders as people name them", async () => {
-    const { ask } = await indexed({
+    const { ask, home } = await indexed({
       "내 프로젝트": {
         "源 代码/crlf.py": "\uFEFFdef first():\r\n    pass\r\n\r\ndef second():\r\n    first()\r\n",
         "legacy.py": Buffer.concat([
@@ -28,6 +28,10 @@ describe("ordinary input", () => {
     });
     expect((await ask("graph_get_symbol", { target: "first" })).symbols[0].source).toBe("1\tdef first():\n2\t    pass");
     expect((await ask("graph_neighbors", { target: "first" })).edges[0].at).toBe("내 프로젝트/源 代码/crlf.py:5");
+    expect((await json(home, "status")).problems).toContainEqual({
+      path: "내 프로젝트/legacy.py",
+      reason: expect.stringContaining("not UTF-8"),
+    });
     for (const name of ["old", "before", "after", "early", "late"])
       expect(await placeOf(ask, name), name).toBeDefined();
   });

@@ -9,6 +9,7 @@ import { addRepositories } from "../../src/indexer/membership.ts";
 import { updateIndex } from "../../src/indexer/update/update.ts";
 import { Knowledge } from "../../src/tools/knowledge.ts";
 import { loregate, run } from "../support/cli.ts";
+import { staticModel } from "../support/embedding.ts";
 import { asker, indexed } from "../support/knowledge.ts";
 import { commitAll, git, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 import { edit, everythingKnown, START } from "./edits.ts";
@@ -135,6 +136,15 @@ test("a worktree of unrelated history changes nothing that is stored", async () 
     "build",
   );
   expect(stored()).toEqual(before);
+});
+
+test("a worktree's own code is found by meaning", async () => {
+  const embedder = { provider: "static", model: writeFiles(tempFolder(), staticModel()) };
+  const { home, roots } = await indexed({ shop: { "pay.py": def("parcel") } }, { embedder });
+  const tree = writeFiles(addWorktree(roots.shop), { "back.py": def("refund") });
+  expect(JSON.stringify(await callIn(tree, home, "rag_search", { query: "reimburse repay" }))).toContain(
+    "shop/back.py",
+  );
 });
 
 test("indexing a worktree, or a folder that holds one, adds no repository", async () => {

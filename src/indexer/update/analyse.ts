@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { toText } from "../../base/files.ts";
 import { maskFile, parseMasked } from "../../base/masking/file.ts";
@@ -23,6 +24,7 @@ export interface Analysis {
   lines: number;
   /** The id that git gives this content, by which a worktree knows it without reading it. */
   blob: string;
+  isGarbled: boolean;
   /** FileFacts as JSON, which crosses threads faster than objects and is stored as it is. */
   facts?: string;
   writtenPaths: WrittenPath[];
@@ -40,6 +42,7 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
   return {
     ...kinds,
     lines: countLines(text),
+    isGarbled: !isUtf8(bytes),
     blob: createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"),
     facts: knownFacts ?? JSON.stringify(facts),
     writtenPaths: kinds.role === "vendored" ? [] : writtenPathsIn(file, text),

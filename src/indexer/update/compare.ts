@@ -11,7 +11,7 @@ import { reasonToSkipContent } from "./classify.ts";
 import { rootsOf } from "./roots.ts";
 import { exclusions, SCANS_AT_ONCE, type Suspect, scanRoot } from "./scan.ts";
 
-/** A repository that was never indexed, or whose folder is missing, does not count: answers tell of those anyway. */
+/** A repository whose folder is missing does not count: answers tell of that anyway. */
 export async function isBehind(
   home: Home,
   settings: Settings,
@@ -21,6 +21,7 @@ export async function isBehind(
   const catalog = new Catalog(db);
   const wanted = rootsOf(home, settings);
   const indexed = wanted.map(({ root }) => root);
+  if (wanted.some(({ name, root }) => !catalog.repoOf(name) && existsSync(root))) return true;
   const verdicts = await inTurns(catalog.roots, SCANS_AT_ONCE, async (repo) => {
     if (!wanted.some(({ name, root }) => name === repo.name && root === repo.root)) return true;
     if (except.includes(repo.name) || !existsSync(repo.root)) return false;

@@ -73,6 +73,7 @@ export class FileWriter {
       ...[stored?.id ?? null, repoId, file, stem, hash, analysis.blob, stamp, analysis.lines, languageOf(base) ?? null],
       ...[analysis.source, analysis.role, this.generation],
     );
+    if (analysis.isGarbled) this.db.run("UPDATE files SET garbled = 1 WHERE id = ?", id);
     this.#search.add(id, analysis.prepared);
     this.db.insertRows(
       "INSERT OR IGNORE INTO written_paths",

@@ -89,7 +89,12 @@ export function realFolder(folder: string): string {
 
 /** The user's project, as far as a process can tell. */
 export function workingFolder(): string {
-  return realFolder(process.env.CLAUDE_PROJECT_DIR || process.cwd());
+  try {
+    return realFolder(process.env.CLAUDE_PROJECT_DIR || process.cwd());
+  } catch {
+    // It has been deleted under a running server, as worktrees are.
+    return path.resolve("/");
+  }
 }
 
 function isGitRoot(folder: string): boolean {

@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import path from "node:path";
+import { systemCodeOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { isNotebook } from "../../base/notebook.ts";
@@ -68,7 +69,7 @@ export async function scanRoot(
   for (const name of files.filter((candidate) => !isExcluded(candidate))) {
     const stats = statOf(`${root.root}/${name}`);
     if (!stats || stats.isDirectory()) {
-      const reason = optional.get(name);
+      const reason = optional.get(name) ?? (isClosed(`${root.root}/${name}`) ? "cannot be read (EACCES)" : undefined);
       if (reason) absent.set(highestMissing(root.root, name, absent), reason);
       continue;
     }
@@ -150,6 +151,15 @@ export function exclusions(home: Home, settings: Settings, root: Omit<Root, "kin
   return (name) =>
     ours.some((folder) => name.startsWith(folder)) ||
     (hasRules && (rules.ignores(name) || named.ignores(`${root.name}/${name}`)));
+}
+
+function isClosed(file: string): boolean {
+  try {
+    lstatSync(file, { throwIfNoEntry: false });
+    return false;
+  } catch (error) {
+    return systemCodeOf(error) === "EACCES";
+  }
 }
 
 export function statOf(file: string): Stats | undefined {

@@ -24,6 +24,8 @@ const FLOOD_EVENTS = 1000;
 const QUIET_MS = 2000;
 /** Those looks take at most this share of the time. */
 const AUDIT_SHARE = 0.05;
+/** How often a folder of repositories is searched for a new one. */
+const TICKS_PER_SEARCH = 5;
 
 interface Watch extends Partial<RootWatch> {
   /** Which folder it was set on, and whether that was under git. */
@@ -47,6 +49,7 @@ export class Follower {
   #editedAt: number | undefined;
   /** The events since the last update began. */
   #events = 0;
+  #ticks = 0;
   #checkedAt = Date.now();
   #auditAt = Infinity;
   #auditMs = 0;
@@ -83,6 +86,7 @@ export class Follower {
     renewAnnouncement(this.home, this.#activity());
     sweepOverlays(this.home);
     if (this.#running) return;
+    if (++this.#ticks % TICKS_PER_SEARCH === 0 && this.#hasNewRoots()) this.#lookEverywhere();
     if (Date.now() >= this.#retryAt) this.#waiting = "everything";
     if (this.#waiting || Date.now() >= this.#auditAt) this.#start();
   }
@@ -106,6 +110,10 @@ export class Follower {
     const hasMoved = this.#roots.some((root) => !this.#isWatched(root));
     const isLost = !this.#failure && (!existsSync(indexFile(this.home)) || isMarkedDamaged(this.home));
     if (isNew || hasMoved || isLost) this.#lookEverywhere();
+  }
+
+  #hasNewRoots(): boolean {
+    return JSON.stringify(rootsOf(this.home, this.settings.current)) !== JSON.stringify(this.#roots);
   }
 
   /** Events may have been lost, and with them new folders that need watches. */
