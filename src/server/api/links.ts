@@ -7,6 +7,7 @@ import { symbolsCalled } from "../../graph/targets/symbols.ts";
 import { thingsKeyed } from "../../graph/thing-copies.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
+import { filesCited } from "../../wiki/paths.ts";
 import { PAGE_NAME, shelfOf } from "../../wiki/shelves/find.ts";
 import type { Thing } from "../../wiring/findings.ts";
 import { thingKey } from "../../wiring/thing-names.ts";
@@ -59,8 +60,10 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
 
   /** What pages of facts write: `file#Name`, an operation, or a thing such as `table:users`. */
   function ofTarget(text: string): Link | undefined {
-    const [, written, name] = /^(.+?\.\w+)#(.+)$/.exec(text) ?? [];
-    const holder = written && (catalog.file(`${subject}/${written}`) ?? catalog.file(written));
+    const [, written, name] = /^([^#\s]+\/[^#\s]+\.\w+|[^#]+?\.\w+(?=#))(?:#(.+))?$/.exec(text) ?? [];
+    const [cited, rival] = written ? filesCited(catalog, [subject], written) : [];
+    const holder = cited && !rival ? catalog.file(cited) : undefined;
+    if (holder && !name) return { kind: "source", path: holder.path };
     const [, thing, thingName = ""] = /^(env|table|topic):(.+)$/.exec(text) ?? [];
     const nodes = holder
       ? catalog.symbolsIn(holder).filter(({ qualifiedName }) => qualifiedName === name)

@@ -155,9 +155,11 @@ export class Outline {
 
   #outside(folder: string, direction: "out" | "in"): [other: string, link: Link][] {
     const far = direction === "out" ? 1 : 0;
+    const isParentManifest = (other: string) =>
+      isUnder(other, folder) && !this.digestsUnder(other).some((digest) => digest.folder === other && hasCode(digest));
     const links = (direction === "out" ? this.#linksFrom : this.#linksTo).get(folder) ?? [];
     return links.flatMap((link): [string, Link][] =>
-      isUnder(folder, link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
+      isUnder(folder, link[far]) || isParentManifest(link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
     );
   }
 

@@ -171,7 +171,7 @@ function summaryOf(subject: Subject, count: number): string {
   );
   if (handled.length > 0 && (!isMereHolder || outline.isUnit(id))) return sentence(`${words.handles}:`, handled, false);
   if (defined.length > 0 && !isMereHolder) return sentence(words.defines, defined);
-  const held = [...children, ...digests.flatMap(({ operations }) => operations)];
+  const held = children.length > 0 ? children : digests.flatMap(({ operations }) => operations);
   return held.length > 0 ? sentence(words.holds, held, false) : sizeOf(subject);
 }
 

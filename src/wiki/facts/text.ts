@@ -14,13 +14,15 @@ export interface Subject {
 
 export type Section = readonly [heading: string, lines: readonly string[]];
 
+const JVM_FILE = /^(?:[^/]+\/){5,}([^/]+\/[^/]+\.(?:java|kt))$/;
 const MAX_LISTED = 10;
 
 /** A place as a target that the tools and the web app resolve exactly, from the module's folder. An unnamed handler is its file. */
-export function placeIn({ id }: Subject, { path, name }: Spot): string {
-  return asCode(
-    `${isUnder(id, path) && path !== id ? path.slice(id.length + 1) : path}${name && !name.includes(" ") ? `#${name}` : ""}`,
-  );
+export function placeIn({ id, outline }: Subject, { path, name }: Spot): string {
+  const inside = isUnder(id, path) && path !== id ? path.slice(id.length + 1) : path;
+  // Within one program, the end of a JVM package's long path says enough.
+  const short = outline.unitOf(path) === outline.unitOf(id) ? (JVM_FILE.exec(inside)?.[1] ?? inside) : inside;
+  return asCode(`${short}${name && !name.includes(" ") ? `#${name}` : ""}`);
 }
 
 export function list({ words }: Subject, items: readonly string[], max = MAX_LISTED): string[] {

@@ -66,7 +66,7 @@ export function wiringOf(catalog: Catalog, files: readonly IndexedFile[]): Map<s
         found.flatMap(({ kind, user }) => (kind === "handles" || kind === "subscribes" ? user.id : [])),
       );
       for (const [, node, how] of own.flatMap(({ id }) => entries.get(id) ?? [])) {
-        if (!handlers.has(node.id))
+        if (!handlers.has(node.id) && !isSetUp(node, how))
           entrances.push({ kind: "entry", name: how, handler: spotOf(node), weight: reachOf(node, callees) });
       }
       const touches = distinct(found.flatMap(touchOf), ({ does, target, by }) => `${does} ${target} ${by.path}`);
@@ -89,6 +89,11 @@ function touchOf({ kind, user, thing }: WiredUse): Touch[] {
   return isTouch
     ? [{ does, target: thing.qualifiedName, by: does === "maps" ? spotOf(user) : { path: user.file.path } }]
     : [];
+}
+
+/** What a container builds, and what runs once to make the schema, is no way in. */
+function isSetUp({ kind }: GraphNode, how: string): boolean {
+  return (how.startsWith("@") && kind === "class") || how === "@Bean" || how === "migration";
 }
 
 function reachOf(start: GraphNode, callees: ReadonlyMap<NodeId, readonly [NodeId, NodeId][]>): number {
