@@ -7,7 +7,6 @@ import { expandTilde, type Home } from "../base/home.ts";
 import { nearest } from "../base/nearest.ts";
 import { editSettings } from "../base/settings/edit.ts";
 import { loadSettings, settingsPath } from "../base/settings/load.ts";
-import { readIndex } from "./reader.ts";
 import {
   configuredRepositories,
   keepNames,
@@ -93,6 +92,8 @@ function sourceFolder(home: Home, given: string): string {
 
 /** For each new folder that has the name and the commit of a repository whose folder is gone: that one's name. */
 async function findMoved(home: Home, roots: readonly string[]): Promise<Map<string, string>> {
+  // Loaded here, since `index` with no path has no use for all that reads.
+  const { readIndex } = await import("./reader.ts");
   const gone = await readIndex(home, ({ catalog }) => catalog.repos.filter(({ root }) => !existsSync(root)));
   const moved = new Map<string, string>();
   for (const { name, root: oldRoot, head } of gone) {
