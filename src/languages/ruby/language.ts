@@ -9,9 +9,14 @@ export const ruby: Language = {
   name: "ruby",
   bareMethodCalls: true,
   extensions: [".rb", ".rake", ".ru", ".gemspec"],
-  manifests: /^(Gemfile|Rakefile)$/,
-  reader: async (fileName) =>
-    fileName === "Gemfile" ? (await import("./manifest.ts")).readGemfile : (await import("./reader.ts")).readRuby,
+  // The last are schedules, whose few lines of Ruby a framework's unit reads.
+  manifests: /^(Gemfile|Rakefile|(recurring|sidekiq\w*)\.yml)$/,
+  async reader(fileName) {
+    if (fileName.endsWith(".yml")) return (builder) => builder.openNamespace("");
+    return fileName === "Gemfile"
+      ? (await import("./manifest.ts")).readGemfile
+      : (await import("./reader.ts")).readRuby;
+  },
   orderedLocals: true,
   constructorName: "initialize",
   namespaceKey,

@@ -112,6 +112,21 @@ function inheritedConstant(namespace: Namespace, name: string, resolver: Resolve
   return undefined;
 }
 
+/** The constant that a file or a folder of this name holds. An application may declare acronyms, as in `OAuth`. */
+export function autoloaded(owner: Value, stem: string, resolver: Resolver): Values {
+  const namespace = namespaceOf(owner, resolver);
+  if (!namespace) return NOTHING;
+  const letters = stem.replaceAll("_", "");
+  const usual = stem.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
+  const spelt = () =>
+    resolver.project
+      .sharing(namespaceListing(namespace.viewer.language, namespace.key), "")
+      .flatMap((scope) => [...scope.bindings.keys()])
+      .find((name) => name.toLowerCase() === letters);
+  const find = (name = "") => (name ? inNamespace(resolver, namespace, name, new Set()) : undefined);
+  return find(usual) ?? find(spelt()) ?? NOTHING;
+}
+
 /** A constant that no module around it has. */
 export function constantOfAncestor(name: string, scope: FileScope, resolver: Resolver): Found {
   return scope.data.name ? inheritedConstant(namespaceOfScope(scope), name, resolver) : undefined;

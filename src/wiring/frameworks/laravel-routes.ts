@@ -67,6 +67,7 @@ function verb(call: Term, found: Found): void {
   const handler = isMethodName
     ? methodIn(call, controller.values, textOf(action))
     : callableOf(action.entry("uses") ?? action, namespaceOf(call));
+  if (!handler && textOf(path).includes(HOLE)) return;
   const named = callsAfter(call).find(({ name }) => name === "name")?.args[0] ?? action.entry("as");
   const ownMethod = call.name === "view" ? "GET" : (methodNamed(call.name) ?? ANY_METHOD);
   for (const method of call.name === "match" ? methodsOf(call.args[0]) : [ownMethod])

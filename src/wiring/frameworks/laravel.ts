@@ -64,7 +64,10 @@ const runJobs: Rule<Term> = (call, found) => {
   const own = call.receiver?.values.filter(({ kind }) => kind === "symbol") ?? [];
   const given = call.args.slice(0, 1).flatMap(({ items }) => items.map(({ values }) => values));
   for (const jobs of call.frame ? [] : [own, ...given]) {
-    for (const job of jobs) found.edge("calls", methodIn(call, [job], "handle"), jobs.length > 1);
+    for (const handler of jobs.map((job) => methodIn(call, [job], "handle"))) {
+      found.edge("calls", handler, jobs.length > 1);
+      if (call.name === "job") found.entry(handler, "scheduled");
+    }
   }
 };
 

@@ -1,10 +1,10 @@
 // config/routes.rb: each route's path, name and action, as `rails routes` lists them.
-import { camelize, pluralize, singularize, underscore } from "inflection";
+import { pluralize, singularize, underscore } from "inflection";
 import { groupBy } from "../../base/collections.ts";
 import { Meaning, Op } from "../../languages/code.ts";
 import type { LinkedSymbol, Values } from "../../languages/linking/model.ts";
 import { each, NOTHING } from "../../languages/linking/values.ts";
-import { findMember, namespaceNamed } from "../../languages/ruby/members.ts";
+import { autoloaded, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { ANY_METHOD, HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { callsAround } from "../toolkit/code-file.ts";
@@ -21,6 +21,7 @@ interface Scope {
   modules: string[];
   names: string[];
   controller?: string;
+  action?: string;
   /** The path and the names of the namespaces alone, where a shallow resource's members lie. */
   outermost: Pick<Scope, "path" | "names">;
   isShallow?: boolean;
@@ -65,9 +66,7 @@ const routerOf = ({ file }: Term, engine = "") => `${file.path.split("/", 1)[0]}
 function actionOf({ resolver, file }: Term, controller: string, action: string): LinkedSymbol | undefined {
   let owners: Values = [namespaceNamed("", file)];
   for (const part of `${controller}_controller`.split("/").filter(Boolean)) {
-    // An application may declare acronyms, as in `API::KeysController`.
-    const spellings = [camelize(part), camelize(part).replace(/^[A-Z][a-z]+/, (word) => word.toUpperCase())];
-    owners = each(spellings, (name) => resolver.member(owners, name, file)).filter(({ kind }) => kind !== "outside");
+    owners = each(owners, (owner) => autoloaded(owner, part, resolver));
   }
   const methods = each(
     resolver.instances(owners),
@@ -101,7 +100,7 @@ function addRoute(
 /** On a member or a collection the route's own word comes first, as in `edit_admin_story`. */
 function nameIn({ names, subject }: Scope, word: string | undefined): string {
   const parts = subject ? [word, ...names, subject] : [...names, word];
-  return subject || word ? parts.filter(Boolean).join("_").replace(/[-/]/g, "_") : "";
+  return parts.filter(Boolean).join("_").replace(/[-/]/g, "_");
 }
 
 function verb(table: Table, call: Term, around: Scope): void {
@@ -114,12 +113,14 @@ function verb(table: Table, call: Term, around: Scope): void {
   const target = call.option("to") ?? (call.name === "root" ? call.args[0] : pairTarget);
   const plain = written.match(/^\/?([\w/-]+)(\(.*)?$/)?.[1];
   const [, owner, word] = plain?.replaceAll("-", "_").match(/^(?:(.*)\/)?(\w+)$/) ?? [];
-  const controller = known(call.option("controller")) ?? owner ?? scope.controller;
-  const action = known(call.option("action")) ?? word;
+  const namedAction = known(call.option("action")) ?? scope.action;
+  const controller =
+    known(call.option("controller")) ?? (namedAction || target ? undefined : owner) ?? scope.controller;
+  const action = namedAction ?? word;
   const implied = controller && `${controller}#${target ? known(target) : action}`;
   const to = !target || /^\w+$/.test(textOf(target)) ? implied : known(target);
   const isCanonical = Boolean(scope.subject && !written.includes("/") && CANONICAL_ACTION.test(written));
-  const ownName = call.name === "root" ? "root" : plain?.replace(/\/$/, "");
+  const ownName = call.name === "root" ? "root" : written.match(/^\/?([\w/-]+?)\/?$/)?.[1];
   const name = nameIn(scope, known(call.option("as")) ?? (isCanonical ? undefined : ownName));
   const path = known(call.option("path")) ?? (isCanonical ? "" : written);
   const methods =
@@ -178,6 +179,7 @@ function narrowed(call: Term, outer: Scope): Scope {
     outermost: grow(scope.outermost),
     modules: module ? [...scope.modules, module] : scope.modules,
     controller: known(call.name === "controller" ? first : call.option("controller")) ?? scope.controller,
+    action: known(call.option("action")) ?? scope.action,
     isShallow: call.name === "shallow" || isSet(call.option("shallow")) || scope.isShallow,
   });
   const levels =

@@ -8,6 +8,7 @@ import type { CodeFile } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { methodNamed, methodOf, textOf } from "../toolkit/text.ts";
+import { SCHEDULE } from "./naming/rails-jobs.ts";
 import { modelsOf } from "./naming/rails-models.ts";
 
 const HELPER = /^(\w+)_(?:path|url)$/;
@@ -94,5 +95,6 @@ export const rails = defineFramework({
   file(file, found) {
     markLinks(file, found);
     markEntries(file, found);
+    for (const call of SCHEDULE.test(file.path) ? file.calls : []) found.entry(call.callee.symbol, "scheduled");
   },
 });

@@ -7,6 +7,7 @@ import { lineFinder } from "../../languages/reading/text.ts";
 import { ANY_METHOD, HOLE, type Route } from "../findings.ts";
 import { defineFramework, type Framework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
+import { calledAs } from "../toolkit/entries.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
@@ -18,17 +19,6 @@ interface Written {
   name: string;
   methods: string[];
 }
-
-/** By an ancestor's last name, the methods that Symfony calls, and how. */
-const ENTRIES: Record<string, [methods: RegExp, how: string]> = {
-  Command: [/^(execute|configure|initialize|interact)$/, "console command"],
-  "Voter|VoterInterface": [/^(supports|vote|voteOnAttribute)$/, "voter"],
-  "AbstractType|AbstractTypeExtension": [/^(build(Form|View)|configureOptions|getParent)$/, "form type"],
-  ConstraintValidator: [/^validate$/, "validator"],
-  MessageHandlerInterface: [/^__invoke$/, "message handler"],
-  AbstractMigration: [/^(up|down)$/, "migration"],
-  Fixture: [/^load$/, "fixture"],
-};
 
 /** A folder of controllers is a router under the folder above it, so that an import of a folder can give it a prefix. */
 function addRoutes(
@@ -141,15 +131,13 @@ export const symfony = defineFramework({
         }
       }
     },
-    ...Object.fromEntries(
-      Object.entries(ENTRIES).map(([base, [names, how]]) => [
-        base,
-        (type: Declaration, found: Found) => {
-          for (const [name, method] of type.methods)
-            if (names.test(name) && method.symbol.file === type.symbol.file) found.entry(method, how);
-        },
-      ]),
-    ),
+    Command: calledAs("console command", "execute|configure|initialize|interact"),
+    "Voter|VoterInterface": calledAs("voter", "supports|vote|voteOnAttribute"),
+    "AbstractType|AbstractTypeExtension": calledAs("form type", "build(Form|View)|configureOptions|getParent"),
+    ConstraintValidator: calledAs("validator", "validate"),
+    MessageHandlerInterface: calledAs("message handler", "__invoke"),
+    AbstractMigration: calledAs("migration", "up|down"),
+    Fixture: calledAs("fixture", "load"),
   },
   calls: { "generateUrl|redirectToRoute": (call, found) => found.link(call.args[0]) },
   text: (file, found) => (file.path.endsWith(".php") ? routeComments : routeFile)(file, found),

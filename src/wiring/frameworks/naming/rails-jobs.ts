@@ -1,13 +1,18 @@
 // Jobs and mailers are called on their class, and run on an instance: Active Job, Sidekiq and Action Mailer.
 import { Meaning } from "../../../languages/code.ts";
 import type { Found, Resolver, Value } from "../../../languages/linking/model.ts";
+import type { Builder } from "../../../languages/reading/builder.ts";
+import { lineFinder } from "../../../languages/reading/text.ts";
 import { ancestorNames, findMember } from "../../../languages/ruby/members.ts";
-import { callsTopic } from "../../../languages/ruby/names.ts";
+import { callsTopic, constantNamed } from "../../../languages/ruby/names.ts";
 import { callsOf, nameOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 import { GIVING, giving } from "../../toolkit/results.ts";
 
 const ENQUEUES = /^perform_(later|now|async|inline|sync|in|at|bulk)$/;
+/** Those of Solid Queue, Sidekiq and Whenever. */
+export const SCHEDULE = /(^|\/)((recurring|sidekiq\w*)\.yml|schedule\.rb)$/;
+const SCHEDULED = /^[ \t]*(?:class:|command:|runner) +["']?([A-Z][\w:]*)(\..*)?/gm;
 const MAILER_BASE = /^(ActionMailer\.Base|ApplicationMailer|Devise\.Mailer)$/;
 
 function missingMember(owner: Value, name: string, meaning: Meaning, resolver: Resolver): Found {
@@ -20,9 +25,24 @@ function missingMember(owner: Value, name: string, meaning: Meaning, resolver: R
   return name === "with" ? giving([owner]) : onInstance(name);
 }
 
+/** `class: PruneJob`, `command: Stats.fill` or `runner "Stats.fill"`. */
+function readSchedule(builder: Builder, text: string): void {
+  const lineAt = lineFinder(text);
+  for (const { 1: type = "", 2: chain = ".perform_later", index } of text.matchAll(SCHEDULED)) {
+    const line = lineAt(index);
+    let value = builder.reference(constantNamed(builder, type), line);
+    for (const [, name = ""] of chain.matchAll(/\.([\w!?]+)(?:\([^()]*\))?/g))
+      value =
+        name === "new"
+          ? builder.instance(value)
+          : builder.call(builder.member(value, name, Meaning.function), [], line);
+  }
+}
+
 export const railsJobs: NamingUnit = {
   marks: {
-    ruby(builder) {
+    ruby(builder, fileName, text) {
+      if (SCHEDULE.test(fileName) || /\bcron\b/.test(text)) readSchedule(builder, text);
       for (const { id, receiver, args } of callsOf(builder, /^perform_(later|now)$/)) {
         if (args.length > 0) builder.offer(callsTopic(nameOf(builder, receiver)), "perform", id);
       }
