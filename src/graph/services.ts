@@ -7,10 +7,15 @@ import { repoNameOf } from "./model.ts";
 const known = new WeakMap<Catalog, Set<string>>();
 
 export function deployablesOf(catalog: Catalog): Set<string> {
-  const all = () => connectionOf(catalog).column<string>("SELECT folder FROM deployables ORDER BY folder");
+  const all = () => connectionOf(catalog).column<string>("SELECT folder FROM deployables WHERE instr(folder, '/') ORDER BY folder");
   const folders = known.get(catalog) ?? new Set(all().filter((folder) => catalog.isVisible(folder)));
   known.set(catalog, folders);
   return folders;
+}
+
+/** Whether a repository is deployed itself, beside the folders in it. */
+export function isDeployed(catalog: Catalog, repo: string): boolean {
+  return connectionOf(catalog).get("SELECT 1 FROM deployables WHERE folder = ?", repo) !== undefined;
 }
 
 export function serviceOf(catalog: Catalog, path: string): string {

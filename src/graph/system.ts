@@ -6,7 +6,7 @@ import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
-import { deployablesOf, serviceOf, servicesCopying } from "./services.ts";
+import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing } from "./thing-copies.ts";
 
 export interface ServiceLinks {
@@ -19,7 +19,7 @@ export interface ServiceLinks {
 /** Empty where there is only one. */
 export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   const parts = repo
-    ? [repo, ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))]
+    ? [...(isDeployed(catalog, repo) ? [repo] : []), ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))]
     : catalog.repos.map(({ name }) => name);
   if (parts.length < 2) return [];
   const partOf = ({ path }: IndexedFile) =>
@@ -35,6 +35,8 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
   );
   const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
+    // A library that serves or listens is no service.
+    if (name === repo && !lists.has(name)) return;
     for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
   };
 

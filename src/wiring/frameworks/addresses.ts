@@ -13,6 +13,8 @@ export const addresses = defineFramework({
   appliesTo: { files: CONFIGURATION, everywhere: true },
   strings: { matching: INNER_URL, rule: (url, found) => addAddress(textOf(url), found) },
   async text({ path, text }, found) {
+    // A configuration server holds the settings of others.
+    if (/\/resources\/(?!config\/)[^/]+\//.test(path)) return;
     if (path.endsWith(".sh")) {
       for (const [url] of text.replace(/^\s*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);
     } else if (path.endsWith(".properties")) {

@@ -24,7 +24,7 @@ const COLLECTION =
   /^(Map|WeakMap|Set|dict|\w*HashMap|Dictionary|Headers|URLSearchParams)\b|\.(Map|\w*HashMap)$|redis|cache/i;
 /** There `get "/pets"` declares a route. */
 const ROUTE_TABLE = /\/config\/routes(\/.+)?\.rb$/;
-const ADDRESS = /^[^\s<>]*\/[^\s<>]*$/;
+const ADDRESS = /^(?!(?!https?:|wss?:|lb:)[a-z]+:[a-z/])[^\s<>]*\/[^\s<>]*$/;
 
 export const httpClients = defineFramework({
   appliesTo: {},
@@ -39,6 +39,8 @@ function addRequests(call: Term, found: Found): void {
   // A decorator, as a compiler writes it.
   if (/^[A-Z][a-z]+$/.test(name) && familyOf(call.file.language) === "typescript") return;
   if (ROUTE_TABLE.test(call.file.path) || receiver?.name === "Route") return;
+  const names = receiver ? [receiver.name, ...receiver.typeNames] : [name, ...call.callee.typeNames];
+  if (names.some((known) => COLLECTION.test(known))) return;
   const verb = verbOf(name);
   const leading = args.slice(0, verb ? 1 : 3);
   const addresses = addressesIn(call, leading, verb !== undefined);
@@ -52,8 +54,6 @@ function addRequests(call: Term, found: Found): void {
   const assumed = hasHiddenOptions || name.startsWith("NewRequest") ? undefined : "GET";
   const method = given ?? chained ?? methodOfWrappers(call) ?? assumed;
 
-  const names = receiver ? [receiver.name, ...receiver.typeNames] : [name, ...call.callee.typeNames];
-  if (names.some((known) => COLLECTION.test(known))) return;
   const isCertain = (!verb && !BUILDS.test(name)) || chained || [name, ...names].some((known) => CLIENT.test(known));
   for (const address of addresses) {
     const { text: url, settings } = withBase(address, receiver ?? call.callee);

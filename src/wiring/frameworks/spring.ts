@@ -20,6 +20,8 @@ export const spring = defineFramework({
     "(Get|Post|Put|Patch|Delete)Exchange": (annotation, { owner }, found) =>
       addDeclaredRequests(operationsOf(annotation, inherited(owner, /^HttpExchange$/)), undefined, found),
     "RestController|Controller|Component|Service"(_, type, found) {
+      // It is then the fallback of a client.
+      if (inherited(type, /^FeignClient$/)) return;
       for (const [handler, declared] of annotatedInInterfaces(type, MAPPING)) {
         const annotation = declared.annotation(MAPPING);
         for (const operation of annotation ? operationsOf(annotation, inherited(type, MAPPING)) : [])

@@ -7,7 +7,8 @@ import type { Term } from "../toolkit/term.ts";
 const PROCEDURES = "query|mutation|subscription";
 const ROUTERS = "router|createTRPCRouter|createRouter";
 const USES =
-  "use(Suspense)?(Infinite)?Query|useMutation|useSubscription|(infiniteQuery|query|mutation|subscription)Options|query|mutate|subscribe|fetch|prefetch|invalidate|[gs]etData";
+  "use(Suspense)?(Infinite)?Query|useMutation|useSubscription|(infiniteQuery|query|mutation|subscription)(Options|Filter|Key)|query|mutate|subscribe|fetch|prefetch|invalidate|[gs]etData";
+const IS_USE = new RegExp(`^(${USES})$`);
 const CLIENT = /^(trpc\w*|api|client|caller|utils|use(Utils|Context|TRPC)|create\w*(TRPC\w*|Caller))$/i;
 
 export const trpc = defineFramework({
@@ -22,7 +23,7 @@ export const trpc = defineFramework({
     [USES]: (call, found) => addUse(call.receiver, found),
     // On the server, a procedure is called as it is.
     [ANY_NAME](call, found) {
-      if (call.receiver?.receiver && call.callees.every(({ kind }) => kind === "outside")) addUse(call.callee, found);
+      if (call.receiver?.receiver && !IS_USE.test(call.name) && call.callees.every(({ kind }) => kind === "outside")) addUse(call.callee, found);
     },
   },
   handlers: { [PROCEDURES]: ({ argumentCount }) => argumentCount === 1 },
@@ -49,5 +50,7 @@ function addUse(procedure: Term | undefined, found: Found): void {
   const names: string[] = [];
   let link = procedure;
   for (; link?.receiver && !link.isCall && !CLIENT.test(link.name); link = link.receiver) names.unshift(link.name);
-  if (link && names.length > 0 && CLIENT.test(link.name)) found.link(["trpc", ...names].join("."));
+  // `auth.api.signOut()` is another library's.
+  const isOwned = link?.name === "api" && link.receiver?.name;
+  if (link && names.length > 0 && CLIENT.test(link.name) && !isOwned) found.link(["trpc", ...names].join("."));
 }

@@ -118,15 +118,17 @@ export class Endpoints {
   private learn(request: Placed<Request>): void {
     const address = addressOf(request.url);
     const destinations = this.services.destinationsOf(request);
-    for (const { service, url, isNamed } of destinations) {
-      const isThere = ({ endpoint, fit }: Match) =>
-        (endpoint.service ?? this.services.of(endpoint.file)) === service &&
-        fit >= (isNamed ? Fit.unknownPrefix : Fit.whole);
-      const there = this.fitting(request, { ...addressOf(url), host: "" }).filter(isThere);
-      if (there.length === 0) continue;
-      this.matches.set(request, there);
-      this.aimed.add(request);
-      return;
+    // A service that is named may serve its routes under a prefix that only its configuration has.
+    for (const least of [Fit.unknownPrefix, Fit.longerRequest]) {
+      for (const { service, url, isNamed } of destinations) {
+        const isThere = ({ endpoint, fit }: Match) =>
+          (endpoint.service ?? this.services.of(endpoint.file)) === service && fit >= (isNamed ? least : Fit.whole);
+        const there = this.fitting(request, { ...addressOf(url), host: "" }).filter(isThere);
+        if (there.length === 0) continue;
+        this.matches.set(request, there);
+        this.aimed.add(request);
+        return;
+      }
     }
     if (destinations[0]?.isNamed && destinations[0].service.includes("/")) this.astray.add(request);
     const fitting = this.fitting(request, address);

@@ -52,7 +52,7 @@ export interface ServiceEdge {
 export interface Joined {
   operations: RouteOperation[];
   edges: ServiceEdge[];
-  /** The folders of the deployables below a repository's top. */
+  /** The deployables. */
   services: { folder: string; copies: string[] }[];
   /** `file` says that one service knows the address of another. */
   ties: { file: string; from: string; to: string }[];
@@ -134,7 +134,7 @@ export function joinFindings(findings: readonly Placed[]): Joined {
     }
   }
   const ties = findings.flatMap((finding) => {
-    const [from, to] = ((finding.kind === "address" || finding.kind === "proxy") && services.tiedBy(finding)) || [];
+    const [from, to] = services.tiedBy(finding) ?? [];
     return from && to ? { file: finding.file, from, to } : [];
   });
   const operations = routes.map(({ file, key, name, line, handler }) => ({ file, key, name, line, handler }));

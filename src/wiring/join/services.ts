@@ -46,7 +46,7 @@ export class Services {
       .filter(({ role }) => role !== "example");
     // Outer folders first. A Dockerfile inside a service builds one of its tools.
     for (const { folder, isWeak } of deployables.toSorted((a, b) => a.folder.length - b.folder.length))
-      if (folder.includes("/") && !(isWeak && this.of(folder).includes("/"))) this.folders.add(folder);
+      if (!(isWeak && this.of(folder).includes("/"))) this.folders.add(folder);
     const named = [
       ...deployables.flatMap(({ folder, name }) => (name ? { folder, name } : [])),
       ...[...this.folders, ...repositories].map((folder) => ({ folder, name: lastName(folder) })),
@@ -88,8 +88,13 @@ export class Services {
     );
   }
 
-  /** The caller and the callee that an address or a proxy's rule ties. */
-  tiedBy(finding: Placed<Address | ProxyRule>): [from: string, to: string] | undefined {
+  /** The caller and the callee that an address, a request or a proxy's rule ties. */
+  tiedBy(finding: Placed): [from: string, to: string] | undefined {
+    if (finding.kind === "request" && finding.role === "own" && !finding.possible) {
+      const host = innerHost(addressOf(finding.url).host);
+      return host ? this.tiedBy({ kind: "address", to: { host }, file: finding.file }) : undefined;
+    }
+    if (finding.kind !== "address" && finding.kind !== "proxy") return undefined;
     const from = this.ownerOf(finding);
     const isForPages = finding.kind === "address" && PAGE_ADDRESS.test(finding.heldBy ?? finding.to.setting ?? "");
     const to = from && !isForPages ? this.behind(finding.to, from) : undefined;

@@ -48,9 +48,12 @@ export function servicesOfDescription(name: string): string[] {
   return [...new Set([name, name.replace(/(Service|Definition|Client)$/, "")])].filter(Boolean);
 }
 
-/** Stubs often lie in a folder `gen`, which elsewhere is too common a name to tell. */
+const byPath = new WeakMap<SourceFile, boolean>();
+
 export function holdsStubs({ project }: Resolver, file: SourceFile): boolean {
-  return file.path.includes("/gen/") || isGenerated(file.path.replace(/^[^/]*\//, "")) || project.isGenerated(file);
+  // Stubs often lie in a folder `gen`, which elsewhere is too common a name to tell.
+  if (!byPath.has(file)) byPath.set(file, file.path.includes("/gen/") || isGenerated(file.path.replace(/^[^/]*\//, "")));
+  return byPath.get(file) || project.isGenerated(file);
 }
 
 /** A name with its dots and the module that it was imported from. */
