@@ -7,7 +7,8 @@ import { repoNameOf } from "./model.ts";
 const known = new WeakMap<Catalog, Set<string>>();
 
 export function deployablesOf(catalog: Catalog): Set<string> {
-  const all = () => connectionOf(catalog).column<string>("SELECT folder FROM deployables WHERE instr(folder, '/') ORDER BY folder");
+  const all = () =>
+    connectionOf(catalog).column<string>("SELECT folder FROM deployables WHERE instr(folder, '/') ORDER BY folder");
   const folders = known.get(catalog) ?? new Set(all().filter((folder) => catalog.isVisible(folder)));
   known.set(catalog, folders);
   return folders;

@@ -19,7 +19,10 @@ export interface ServiceLinks {
 /** Empty where there is only one. */
 export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   const parts = repo
-    ? [...(isDeployed(catalog, repo) ? [repo] : []), ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder))]
+    ? [
+        ...(isDeployed(catalog, repo) ? [repo] : []),
+        ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder)),
+      ]
     : catalog.repos.map(({ name }) => name);
   if (parts.length < 2) return [];
   const partOf = ({ path }: IndexedFile) =>

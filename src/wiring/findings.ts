@@ -81,6 +81,8 @@ export interface Request {
   url: string;
   from: number;
   line: number;
+  /** The address that the wrapper which it goes through asks for by itself, such as "/users/{}" for `getUser("7")`. */
+  narrows?: string;
   /** The setting that gives the address's start. */
   baseFrom?: Setting;
   /** Whether nothing but the call's shape says that it is a request. */

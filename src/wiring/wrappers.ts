@@ -9,8 +9,6 @@ import { type ExpressionId, Op } from "../languages/code.ts";
 import type { Memo } from "../languages/linking/memo.ts";
 import type { LinkedSymbol, Resolver } from "../languages/linking/model.ts";
 import type { Finding } from "./findings.ts";
-import { tellingWords } from "./join/acquaintance.ts";
-import { addressOf } from "./join/paths.ts";
 import type { Found } from "./toolkit/found.ts";
 import { type Frame, Term } from "./toolkit/term.ts";
 
@@ -50,7 +48,12 @@ export class Wrappers {
     const findings = found.trial((trial) => this.show(inner, trial)).filter(({ kind }) => FOLLOWED.has(kind));
     if (findings.length === 0) return;
     const own = found.trial((trial) => this.show(new Term(inner.context, inner.file, inner.id), trial));
-    for (const finding of findings) if (!own.some((known) => saysTheSame(known, finding))) found.add(finding);
+    const known = new Set(own.map((finding) => JSON.stringify(finding)));
+    for (const finding of findings.filter((one) => !known.has(JSON.stringify(one)))) {
+      const general =
+        finding.kind === "request" && own.find((one) => one.kind === "request" && one.method === finding.method);
+      found.add(general && general.kind === "request" ? { ...finding, narrows: general.url } : finding);
+    }
   }
 
   /** The calls and subscripts of a function through which one of its parameters reaches a rule. */
@@ -87,14 +90,4 @@ function holdsLiteral(term: Term, depth: number): boolean {
   const [op] = made.expression;
   if (op === Op.string) return !/^(true|false)?$/.test(made.expression[1] as string);
   return depth > 0 && made.parts.some((part) => holdsLiteral(part, depth - 1));
-}
-
-/** `getUser("7")` is a call of the function that requests `/users/{id}`, and no request of its own. */
-function saysTheSame(known: Finding, finding: Finding): boolean {
-  if (known.kind !== "request" || finding.kind !== "request") return JSON.stringify(known) === JSON.stringify(finding);
-  const [general, particular] = [addressOf(known.url).segments, addressOf(finding.url).segments];
-  return (
-    known.method === finding.method &&
-    (known.url === finding.url || (general.length === particular.length && tellingWords(general).length > 0))
-  );
 }

@@ -33,8 +33,15 @@ const VERSIONS = {
     'export function show(id) { fetch(`/carts/${id}`); }\nexport function add() { fetch("/carts/other", { method: "POST" }); }\n',
     null,
   ],
-  "web/wire.ts": [null, 'export const ask = (to) => fetch(`/carts/${to}`);\n', 'export const ask = (to) => fetch(`http://edge/shop/${to}`);\n'],
-  "web/hook.ts": ['import { ask } from "./wire";\nask("all");\n', '\nimport { ask } from "./wire";\nexport const all = () => ask("all");\n'],
+  "web/wire.ts": [
+    null,
+    "export const ask = (to) => fetch(`/carts/${to}`);\n",
+    "export const ask = (to) => fetch(`http://edge/shop/${to}`);\n",
+  ],
+  "web/hook.ts": [
+    'import { ask } from "./wire";\nask("all");\n',
+    '\nimport { ask } from "./wire";\nexport const all = () => ask("all");\n',
+  ],
   "web/edge/nginx.conf": [null, "location /shop/ { proxy_pass http://cart/carts/; }\n"],
   "web/paths.ts": [null, 'fetch("/baskets/all");\n'],
 };
@@ -105,14 +112,19 @@ test("after any sequence of edits the operations and their edges equal a clean b
     expect(await edgesOfOperations(updated.ask, paths), JSON.stringify(changes)).toEqual(
       await edgesOfOperations(clean.ask, paths),
     );
-    expect((await updated.ask("wiki_list_modules", {})).services).toEqual((await clean.ask("wiki_list_modules", {})).services);
+    expect((await updated.ask("wiki_list_modules", {})).services).toEqual(
+      (await clean.ask("wiki_list_modules", {})).services,
+    );
   }
 });
 
 test("moved code is not joined again, and a changed request is joined without other repositories' clients", async () => {
   const { ask, edit } = await indexedInProcess(START);
   vi.mocked(joinFindings).mockClear();
-  await edit({ "cart/carts.ts": `\n${routes("/:id")}`, "web/page.ts": `\n${START["web/page.ts"].replace("show", "open")}` });
+  await edit({
+    "cart/carts.ts": `\n${routes("/:id")}`,
+    "web/page.ts": `\n${START["web/page.ts"].replace("show", "open")}`,
+  });
   expect(joinFindings).not.toHaveBeenCalled();
   expect((await ask("graph_neighbors", { target: "GET /carts/{id}" })).edges).toMatchObject([
     { kind: "handles", at: "cart/carts.ts:5" },
@@ -129,7 +141,10 @@ test("an edit inside a wrapper moves its callers' requests", async () => {
   const [, wire] = VERSIONS["web/wire.ts"];
   const { ask, edit } = await indexedInProcess({ ...START, "web/wire.ts": wire });
   const callers = async () => (await edgesOfOperations(ask, ["cart/carts.ts"])).filter((edge) => edge.includes("hook"));
-  await edit({ "web/wire.ts": 'export const ask = (to) => fetch(`/${to}/other`, { method: "POST" });\n', "web/hook.ts": 'import { ask } from "./wire";\nask("carts");\n' });
+  await edit({
+    "web/wire.ts": 'export const ask = (to) => fetch(`/${to}/other`, { method: "POST" });\n',
+    "web/hook.ts": 'import { ask } from "./wire";\nask("carts");\n',
+  });
   expect(await callers()).toEqual(["web/hook.ts:2 invokes POST /carts/other"]);
   await edit({ "web/wire.ts": "export const ask = (to) => fetch(`/${to}/other`);\n" });
   expect(await callers()).toEqual(["web/hook.ts:2 invokes GET /carts/{id}"]);

@@ -23,7 +23,8 @@ export const trpc = defineFramework({
     [USES]: (call, found) => addUse(call.receiver, found),
     // On the server, a procedure is called as it is.
     [ANY_NAME](call, found) {
-      if (call.receiver?.receiver && !IS_USE.test(call.name) && call.callees.every(({ kind }) => kind === "outside")) addUse(call.callee, found);
+      if (call.receiver?.receiver && !IS_USE.test(call.name) && call.callees.every(({ kind }) => kind === "outside"))
+        addUse(call.callee, found);
     },
   },
   handlers: { [PROCEDURES]: ({ argumentCount }) => argumentCount === 1 },

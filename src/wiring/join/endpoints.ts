@@ -181,6 +181,10 @@ export class Endpoints {
       ({ endpoint }) => `${endpoint.service ?? this.serviceBehind(endpoint)} ${identityOf(endpoint)}`,
     );
     const [first] = rivals;
+    // The wrapper has that edge itself, and this is just a call of the wrapper.
+    const general = request.narrows ? this.fitting(request, addressOf(request.narrows)) : [];
+    if (general.some(({ endpoint, words }) => endpoint === first?.endpoint && words > 0))
+      return { reached: [], possible: false };
     // Many services have a page at their root.
     const isVague =
       first?.words === 0 && (address.hasUnknownBase || address.host) && !isNamedBy(address.host, first.endpoint);

@@ -52,7 +52,8 @@ const byPath = new WeakMap<SourceFile, boolean>();
 
 export function holdsStubs({ project }: Resolver, file: SourceFile): boolean {
   // Stubs often lie in a folder `gen`, which elsewhere is too common a name to tell.
-  if (!byPath.has(file)) byPath.set(file, file.path.includes("/gen/") || isGenerated(file.path.replace(/^[^/]*\//, "")));
+  if (!byPath.has(file))
+    byPath.set(file, file.path.includes("/gen/") || isGenerated(file.path.replace(/^[^/]*\//, "")));
   return byPath.get(file) || project.isGenerated(file);
 }
 
