@@ -52,7 +52,7 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
   };
 }
 
-/** A change inside a route's nameless handler affects that route, and not the code around it. */
+/** A change inside a nameless handler affects its route or its topic, and not the code around it. */
 function withoutRegistrations(
   edges: LinkedEdge[],
   findings: Finding[],
@@ -60,7 +60,9 @@ function withoutRegistrations(
   workspace: Workspace,
 ): LinkedEdge[] {
   const handlers = new Set(
-    findings.flatMap((one) => (one.kind === "route" && one.handler?.path === path ? one.handler.key : [])),
+    findings.flatMap((one) =>
+      (one.kind === "route" || one.kind === "named") && one.handler?.path === path ? one.handler.key : [],
+    ),
   );
   if (handlers.size === 0) return edges;
   const inline = new Set(

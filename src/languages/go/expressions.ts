@@ -21,7 +21,9 @@ export abstract class ExpressionReader extends TypeReader {
         const name = typeNameOf(node.field("type"));
         const type = this.type(node.field("type"), name !== undefined);
         const args = this.elements(node.field("body"), b.instance(type));
-        return name ? b.call(type, args, name.line, Op.construct) : b.instance(type);
+        if (name) return b.call(type, args, name.line, Op.construct);
+        const isOfStrings = node.field("type")?.text === "[]string";
+        return b.spelled(b.instance(type), isOfStrings ? b.tuple(args) : UNKNOWN, isOfStrings);
       }
       case "func_literal":
         return this.functionType(node, () => this.statement(node.field("body")));

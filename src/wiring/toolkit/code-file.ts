@@ -70,6 +70,13 @@ function indexOf(file: SourceFile, name: string, fill: (index: Map<number, numbe
   return known[name];
 }
 
+/** Where a name or a key is written next, in the file that is being linked. Equal ones share their expression. */
+export function lineFrom({ id, file }: Term, first: number): number | undefined {
+  const { uses } = file.code;
+  const lines = uses.filter((line, at) => at % 4 === 3 && uses[at - 2] === id && line >= first);
+  return lines.length > 0 ? Math.min(...lines) : undefined;
+}
+
 /** The calls that follow in a chain: `.Methods(…).Name(…)` for `r.Handle(…)`. None inside a wrapper. */
 export function callsAfter(call: Term): Term[] {
   if (call.frame) return [];

@@ -62,16 +62,23 @@ function textIn(term: Term | undefined, progress: Progress): string {
   return term ? read(term, progress).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
 }
 
+/** The arms of `a ?? b`, `a ?: b` or `a or b`. */
+export function choicesOf(term: Term): Term[] | undefined {
+  const { expression } = term;
+  if (expression[0] === Op.union) return term.parts;
+  return expression[0] === Op.operator && expression[1] === "common" ? term.at(expression[2]).parts : undefined;
+}
+
 function read(term: Term, progress: Progress): string {
   if (term.expression[0] === Op.string) return term.expression[1];
   if (progress.partsLeft-- <= 0) return HOLE;
   const { expression } = term;
   const inner = (part: Term | undefined) => (part ? read(part, progress) : HOLE);
-  const operands = () => expression.slice(1).map((id) => inner(term.at(id as number)));
-  if (expression[0] === Op.template) return operands().join("");
-  if (expression[0] === Op.union) {
+  if (expression[0] === Op.template) return term.parts.map(inner).join("");
+  const choices = choicesOf(term);
+  if (choices) {
     // `process.env.URL ?? "http://localhost"` is best known by its default.
-    const all = operands();
+    const all = choices.map(inner);
     const known = all.filter((text) => text !== HOLE && (text !== "" || !all.includes(HOLE)));
     progress.choices = Math.max(progress.choices, known.length);
     return known[progress.choice] ?? known.at(-1) ?? HOLE;

@@ -1,0 +1,99 @@
+// Work that runs later in a worker. The topic is the queue, or where workers take all queues, the job.
+import { folderOf } from "../../languages/linking/project.ts";
+import { defineFramework } from "../framework.ts";
+import { argumentOf, callsBeside, chainOf } from "../toolkit/clients.ts";
+import { type Declaration, declarationOf } from "../toolkit/declaration.ts";
+import type { Name } from "../toolkit/found.ts";
+import type { Term } from "../toolkit/term.ts";
+import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
+
+const SCRIPT_LIBRARY = /^(@nestjs\/)?(bull(mq)?|bee-queue|pg-boss|agenda|graphile-worker)$/;
+const TASK = /^(task|shared_task|periodic_task|actor)$/;
+const jobs = new Medium("jobs");
+const byJob = new Medium("jobs", /boss|agenda|asynq|mux/i);
+
+/** What `new Queue("mail")` or `@InjectQueue("mail")` calls the queue that a method is called on. */
+function queueOf(call: Term): Name {
+  const chain = chainOf(call.receiver);
+  const made = chain.find((link) => link.isCall && /^(Queue|Bull|BeeQueue)$/.test(link.name));
+  if (made || !chain.some(({ name }) => name === "Queue")) return made?.args[0];
+  const [injected, rival] = callsBeside(call, /^InjectQueue$/);
+  return rival ? undefined : injected?.args[0];
+}
+
+export const scriptJobs = defineFramework({
+  appliesTo: { family: "typescript", imports: [SCRIPT_LIBRARY], dependencies: [SCRIPT_LIBRARY] },
+  handlers: { "Worker|work|define": ({ argumentCount, label }) => argumentCount > 1 && label !== undefined },
+  calls: {
+    "add|addBulk|createJob|upsertJobScheduler": (call, found) => jobs.report("publishes", queueOf(call), found),
+    process: (call, found) => jobs.report("subscribes", queueOf(call), found, callbackOf(call)),
+    Worker: (call, found) =>
+      call.callee.isA(/^bullmq/) && jobs.report("subscribes", call.args[0], found, callbackOf(call)),
+    "send|sendAfter|now": byJob.sends("name", 0),
+    every: byJob.sends(1),
+    "work|define": byJob.hears(0),
+    addJob: jobs.sends(0),
+  },
+  annotations: {
+    Processor(annotation, type, found) {
+      const methods = [...type.methods.values()].filter((one) => one.name === "process" || one.annotation(/^Process$/));
+      for (const method of methods)
+        jobs.report("subscribes", argumentOf(annotation, "name", 0), found.at(method), method);
+    },
+  },
+});
+
+/** Celery's own rule: the name that it is given, or else its module's and its own. */
+function taskName(task: Declaration): Name {
+  const given = task.annotation(TASK)?.option("name", "actor_name");
+  if (given) return given;
+  const { path } = task.symbol.file;
+  let root = folderOf(path);
+  while (root.includes("/") && task.context.resolver.project.file(`${root}/__init__.py`)) root = folderOf(root);
+  return `${path
+    .slice(root.length + 1)
+    .replace(/(\/__init__)?\.py$/, "")
+    .replaceAll("/", ".")}.${task.name}`;
+}
+
+export const pythonJobs = defineFramework({
+  appliesTo: { family: "python" },
+  calls: {
+    "delay|apply_async|s|si|send|send_with_options|(delay|apply_async)_on_commit"({ receiver }, found) {
+      const task = declarationOf(receiver?.symbol && receiver);
+      if (task?.annotation(TASK)) jobs.report("publishes", taskName(task), found);
+    },
+    "send_task|enqueue_job": jobs.sends("name", 0),
+    signature: (call, found) => call.callee.isA(/celery/i) && jobs.report("publishes", call.args[0], found),
+  },
+  annotations: {
+    "task|shared_task|periodic_task|actor": (annotation, task, found) =>
+      // Invoke, Locust and Airflow have tasks too.
+      (annotation.name !== "task" ||
+        /celery|huey|^app$/i.test(`${annotation.receiver?.name}`) ||
+        annotation.receiver?.isA(/celery/i)) &&
+      jobs.report("subscribes", taskName(task), found, task),
+  },
+});
+
+export const rubyJobs = defineFramework({
+  appliesTo: { family: "ruby" },
+  calls: {
+    "perform_(later|async|in|at|bulk)"(call, found) {
+      const job = chainOf(call.receiver).findLast((link) => !link.isCall && eventOf(link));
+      jobs.report("publishes", eventOf(job)?.name, found);
+    },
+  },
+  file(file, found) {
+    if (!/\/(jobs|workers|sidekiq)\//.test(file.path)) return;
+    for (const method of file.declarations.filter(({ name }) => name === "perform")) {
+      const definition = file.source.facts.definitions.find(({ key }) => key === method.symbol.key);
+      jobs.report("subscribes", definition?.qualifiedName.split(".").at(-2), found.at(method), method);
+    }
+  },
+});
+
+export const goJobs = defineFramework({
+  appliesTo: { family: "go", imports: ["github.com/hibiken/asynq"] },
+  calls: { NewTask: byJob.sends(0), "Handle(Func)?": byJob.hears(0) },
+});

@@ -1,0 +1,108 @@
+// Buses that tell messages apart by their class.
+import { IN_PROCESS } from "../findings.ts";
+import { defineFramework, type Rule } from "../framework.ts";
+import { argumentOf, isLike } from "../toolkit/clients.ts";
+import type { Declaration } from "../toolkit/declaration.ts";
+import type { Term } from "../toolkit/term.ts";
+import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
+
+const BUSES = /bus|mediator|sender|publisher|endpoint|dispatcher|gateway|context|session|event|Lifecycle/i;
+const local = new Medium(IN_PROCESS);
+/** MassTransit, NServiceBus, Rebus and their kin, over whichever broker. */
+const remote = new Medium("bus");
+
+/** In .NET, what is not MediatR's leaves the process. */
+function mediumOf(message: Term | undefined): Medium {
+  const bases = eventOf(message)?.baseNames ?? [];
+  const isLocal = bases.some((base) =>
+    /^I?(Notification|Request|Command|Query|(Base)?DomainEvent|BaseEvent)(`\d)?$/.test(base),
+  );
+  return message?.file.language.name === "csharp" && !isLocal ? remote : local;
+}
+
+const send: Rule<Term> = (call, found) => {
+  const message = call.typeArguments.find(eventOf) ?? call.args[0];
+  if (!call.receiver || call.receiver.name === "" || isLike(call.receiver, BUSES))
+    mediumOf(message).reportEvent("publishes", message, found);
+};
+
+/** `class Mailer : IConsumer<Shipped>`, with a method for each message. */
+const handles =
+  (interfaces: RegExp, methods: RegExp): Rule<Declaration> =>
+  (type, found) => {
+    const own = [...type.methods].flatMap(([name, method]) => (methods.test(name) ? method : []));
+    for (const base of type.bases.filter(({ name }) => interfaces.test(name))) {
+      const [message] = base.typeArguments;
+      mediumOf(message).reportEvent("subscribes", message, found.at(own[0]), own[0] ?? type);
+    }
+  };
+
+const HANDLERS =
+  "I(Request|Notification|Command|Query|Message|\\w*Event)Handler|IConsumer|IHandleMessages|IAmStartedByMessages";
+
+export const dotnetEvents = defineFramework({
+  appliesTo: { family: "csharp" },
+  calls: {
+    "(Publish|Send|SendLocal|Raise|Dispatch)(Async)?|(Add|Raise|Register|Queue)(Domain)?Event": send,
+    // Such an event is often stored first, and sent by code that knows only its base class.
+    "\\w+IntegrationEvent": (call, found) => remote.reportEvent("publishes", call, found),
+    "AddSubscription|Subscribe"({ typeArguments: [message, handler] }, found) {
+      mediumOf(message).reportEvent("subscribes", message, found, eventOf(handler)?.methods.get("Handle"));
+    },
+  },
+  classes: { [`(${HANDLERS})(\`\\d)?`]: handles(new RegExp(`^(${HANDLERS})\\b`), /^(Handle|Consume)(Async)?$/) },
+});
+
+export const jvmEvents = defineFramework({
+  appliesTo: { family: "jvm" },
+  calls: {
+    "publishEvent|registerEvent|andEvent": (call, found) => local.reportEvent("publishes", call.args[0], found),
+    "post|postSticky|publish|fire|fireAsync|sendAndWait": (call, found) => call.receiver && send(call, found),
+  },
+  annotations: {
+    "(Transactional)?EventListener|ApplicationModuleListener|Subscribe|(Event|EventSourcing|Command|Query)Handler"(
+      annotation,
+      on,
+      found,
+    ) {
+      for (const event of argumentOf(annotation, "classes", "value", 0)?.items ?? [on.parameters[0]?.[1]])
+        local.reportEvent("subscribes", event, found, on);
+    },
+  },
+  classes: { ApplicationListener: handles(/^ApplicationListener$/, /^onApplicationEvent$/) },
+});
+
+export const nestEvents = defineFramework({
+  appliesTo: { family: "typescript", imports: ["@nestjs/cqrs"] },
+  calls: { "publish|execute|apply": send },
+  annotations: {
+    "(Command|Query|Events)Handler"(annotation, type, found) {
+      const method = type.methods.get("handle") ?? type.methods.get("execute");
+      for (const event of annotation.args) local.reportEvent("subscribes", event, found.at(method), method ?? type);
+    },
+  },
+});
+
+/** The variable that holds one of the project's signals. */
+function signalOf(term: Term | undefined): Term | undefined {
+  return term?.symbol && /^[sS]ignal$/.test(term.origin().name) && term.origin().isCall ? term : undefined;
+}
+
+/** Django's and Blinker's. */
+export const pythonSignals = defineFramework({
+  appliesTo: { family: "python" },
+  calls: {
+    "a?send(_robust)?"({ receiver }, found) {
+      const signal = signalOf(receiver)?.symbol;
+      local.report("publishes", signal?.name, found, signal);
+    },
+    connect: (call, found) =>
+      local.report("subscribes", signalOf(call.receiver)?.symbol?.name, found, callbackOf(call)),
+  },
+  annotations: {
+    "receiver|connect"(decorator, on, found) {
+      for (const signal of decorator.args[0]?.items ?? [decorator.receiver])
+        local.report("subscribes", signalOf(signal)?.symbol?.name, found, on);
+    },
+  },
+});
