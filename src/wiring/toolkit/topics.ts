@@ -2,7 +2,6 @@
 import { Op } from "../../languages/code.ts";
 import { isClass, isFunction, withoutArity } from "../../languages/linking/values.ts";
 import { HOLE, type Relation } from "../findings.ts";
-import type { Outline, Rule } from "../framework.ts";
 import { argumentOf, isClientCall } from "./clients.ts";
 import { Declaration } from "./declaration.ts";
 import { type Found, handlerOf, type Name, type Target } from "./found.ts";
@@ -11,6 +10,7 @@ import { Term } from "./term.ts";
 import { learn, type Text } from "./text.ts";
 
 type Place = string | number;
+type Rule<Subject> = (subject: Subject, found: Found) => void;
 
 const LISTS = /^(of|asList|singleton(List)?|(mutable|array)?(List|Set|list|set|array)Of|list|set|vec!)$/;
 /** A queue's URL and a topic's ARN or path end in its name. */
@@ -62,7 +62,7 @@ export function eventOf(term: Term | undefined): Declaration | undefined {
 /** For `handlers`: a function that is passed after a name, to something that is called like this. */
 export const onClient =
   (words: RegExp) =>
-  ({ receiver, argumentCount }: Outline): boolean =>
+  ({ receiver, argumentCount }: { receiver: string; argumentCount: number }): boolean =>
     argumentCount > 1 && words.test(receiver);
 
 /** One broker or bus. `clients` fits the names or types of its objects. */
