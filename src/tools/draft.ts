@@ -28,3 +28,11 @@ export interface Draft {
   /** Whether the tool itself left something out. */
   truncated?: boolean;
 }
+
+/** The lists in turns, with so many items of each in a turn, so that even the first page of a vast answer shows some of each. */
+export function interleaved(lists: readonly Part[][], perTurn: Record<string, number>): Part[] {
+  return lists
+    .flatMap((list) => list.map((part, index) => ({ part, turn: Math.floor(index / (perTurn[part.list ?? ""] ?? 1)) })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ part }) => part);
+}

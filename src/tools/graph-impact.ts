@@ -1,3 +1,4 @@
+import { interleaved } from "./draft.ts";
 import * as z from "zod";
 import { LoregateError } from "../base/errors.ts";
 import { EDGE_KINDS } from "../graph/edge-kinds.ts";
@@ -19,7 +20,6 @@ import { resolveInGraph } from "./target.ts";
 const EMPTY = { repos: [], modules: [], affected: [], possible: [], mentions: [], tests: [], decisions: [] };
 const DEFAULT_DEPTH = 3;
 
-/** How many items each list gets in a turn, so that even the first page of a vast answer shows some of each. */
 const TURN: Record<string, number> = {
   repos: 50,
   affected: 8,
@@ -119,7 +119,7 @@ async function impactDraft(
     undefined;
   return {
     fields: { ...EMPTY, beyond, counts, left_out: narrowing.leftOut },
-    parts: inTurns(lists),
+    parts: interleaved(lists, TURN),
     truncated: !impact.isComplete,
   };
 }
@@ -160,11 +160,4 @@ function countsOf(certain: readonly Neighbor[], possible: readonly Neighbor[], t
   for (const name of certain.map((step) => repoNameOf(farEnd(step).file.path)))
     byRepo.set(name, (byRepo.get(name) ?? 0) + 1);
   return { affected: certain.length, possible: possible.length, tests, by_repo: Object.fromEntries(byRepo) };
-}
-
-function inTurns(lists: readonly Part[][]): Part[] {
-  return lists
-    .flatMap((list) => list.map((part, index) => ({ part, turn: Math.floor(index / (TURN[part.list ?? ""] ?? 1)) })))
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ part }) => part);
 }

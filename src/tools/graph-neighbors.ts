@@ -1,3 +1,4 @@
+import { interleaved } from "./draft.ts";
 import * as z from "zod";
 import { distinct } from "../base/collections.ts";
 import { targetOf } from "../graph/catalog.ts";
@@ -20,6 +21,7 @@ import { resolveInGraph } from "./target.ts";
 const EMPTY = { edges: [], possible: [] };
 /** An answer with more items may be cut, so it says how long its lists are. */
 const FEW_ITEMS = 80;
+const TURN = { edges: 8, mentions: 4, possible: 2 };
 
 export const graphNeighbors = defineTool({
   name: "graph_neighbors",
@@ -76,7 +78,7 @@ export const graphNeighbors = defineTool({
       : undefined;
     return {
       fields: { entry: wantsMentions ? entryOf(subject) : undefined, ...empty, counts, left_out: narrowing.leftOut },
-      parts: [...edges, ...possible, ...mentioned],
+      parts: interleaved([edges, mentioned, possible], TURN),
       truncated: found.length >= MAX_EDGES,
     };
   },

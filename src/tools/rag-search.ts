@@ -15,6 +15,8 @@ import { codeOfPage } from "./target.ts";
 import { guessedTerms } from "./terms.ts";
 
 const DEFAULT_LIMIT = 8;
+/** Where every line is listed anyway, a few hits show what the name is. */
+const EXACT_LIMIT = 4;
 /** The answer is mostly among the first hits. The others only have to show whether they are worth opening. */
 const WHOLE_HITS = 3;
 const QUOTED = /^(["'`])(.*\S.*)\1$/;
@@ -32,7 +34,8 @@ export const ragSearch = defineTool({
     terms: guessedTerms,
     limit: z.int().min(1).max(100).optional(),
   }),
-  async run({ query, scope, tests, sources: asked, terms, limit = DEFAULT_LIMIT }, reading) {
+  async run({ query, scope, tests, sources: asked, terms, limit: given }, reading) {
+    const limit = given ?? DEFAULT_LIMIT;
     const sources = asked?.filter((source) => source !== "history");
     const share = sources?.length ? Math.floor(limit / 2) : limit;
     const folder = scope && asked?.includes("history") ? resolveScope(reading, scope) : undefined;
@@ -61,7 +64,7 @@ export const ragSearch = defineTool({
     const passages = await searchPassages(reading, phrase ?? query, {
       ...filter,
       terms,
-      limit: limit - commits.length,
+      limit: Math.max(1, (isExact ? (given ?? EXACT_LIMIT) : limit) - commits.length),
       whole: isExact ? 1 : WHOLE_HITS,
       accepts: (passage) =>
         narrowing.admits(passage.file) &&

@@ -38,6 +38,9 @@ def test_it():
   "README.md": "Call `header` first.\n",
   "money.go": "package app\n\ntype Money struct {\n\tToCode string\n}\n",
   "client.dart": "import 'tax.dart';\nvar a = reply.toCode;\nvar b = reply.getToCode();\nvar c = json['to_code'];\n",
+  "twin.ts": "export function twice() {}\n",
+  "twin.js": "exports.twice = function twice() {};\n",
+  "user.js": 'const twin = require("./twin.js");\ntwin.twice();\n',
   "tax.dart": "int rate() => 1;\n",
   "db/schema.txt": "shelf_code\n",
   "config.yml": "user: wombat77\npassword: wombat77\n",
@@ -107,6 +110,11 @@ describe("mentions", () => {
     ]);
   });
 
+  test.each(["twin.ts#twice", "twin.js#twice"])("the users of a compiled twin are not ruled out: %s", async (target) => {
+    const { edges, mentions } = await ask("graph_neighbors", { target });
+    expect([...edges.map(({ at }) => at), ...placesIn(mentions)]).toContain("app/user.js:2");
+  });
+
   test("a name that is no symbol gets its lines, in tools and packs", async () => {
     const answer = await ask("graph_neighbors", { target: "shelf_code" });
     expect(placesIn(answer.mentions)).toHaveLength(13);
@@ -121,7 +129,7 @@ describe("mentions", () => {
   });
 
   test("a search for an identifier accounts for every line, page by page", async () => {
-    const pages = await allPages(ask, "rag_search", { query: "shelf_code", max_tokens: 500 });
+    const pages = await allPages(ask, "rag_search", { query: "shelf_code", limit: 8, max_tokens: 500 });
     const hits = pages.flatMap((page) => page.hits).filter(({ text }) => text.includes("shelf_code"));
     expect(pages.length).toBeGreaterThan(1);
     expect(pages[0].total).toBe(13);

@@ -61,10 +61,16 @@ export async function soughtFor(reading: Reading, subject: Subject): Promise<Sou
   return { spellings, nodes: [...files.map(fileNode), ...named], repo: repoNameOf(path), inside: path };
 }
 
-/** The definitions that stand or fall with a member: those that it overrides, and a field's twins in base and heirs. */
+/** The definitions that stand or fall with this one: its twins, what it overrides, the same field in bases and heirs. */
 async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
   const { catalog, graph } = reading;
-  if (node.kind !== "method" && node.kind !== "field") return [];
+  const namesakes = catalog.symbolsNamed(node.name);
+  // `util.ts` beside its `util.js`, a header beside its source, one file for each platform.
+  const familyName = ({ file }: GraphNode) => file.path.replace(/(_(unix|linux|darwin|windows|other))?\.[^/]*$/, "");
+  const twins = namesakes.filter(
+    (other) => other.qualifiedName === node.qualifiedName && other.file.id !== node.file.id && other.file.role !== "test" && familyName(other) === familyName(node),
+  );
+  if (node.kind !== "method" && node.kind !== "field") return twins;
   const overridden = (await overrideLine(reading, [node], "out")).get(node.id) ?? [];
   const family = new Set(withAncestors(catalog, [catalog.node(node.parent) ?? node]).map(({ id }) => id));
   let level = node.kind === "field" && catalog.node(node.parent)?.kind !== "file" ? [node.parent] : [];
@@ -72,8 +78,8 @@ async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
     const heirs = lookUp(reading, await graph.edges(level, "in", ["extends", "implements"], MAX_EDGES));
     level = heirs.map(({ source }) => source.id).filter((id) => !family.has(id) && family.add(id));
   }
-  const isTwin = (other: GraphNode) => family.has(other.parent) && (other.kind === "field" || node.kind === "field");
-  return [...overridden, ...catalog.symbolsNamed(node.name).filter(isTwin)];
+  const isShared = (other: GraphNode) => family.has(other.parent) && (other.kind === "field" || node.kind === "field");
+  return [...twins, ...overridden, ...namesakes.filter(isShared)];
 }
 
 /** Code, templates and configuration first, then tests, then documents. */
