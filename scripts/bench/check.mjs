@@ -33,6 +33,7 @@ fs.writeFileSync(bench.config, "embedder: { provider: none }\n");
 const SOURCE = /\.(py|[cm]?[jt]sx?|vue|go|java|kt|cs|rb|erb|php|rs)$/;
 const SEARCHED_COMMITS = 1500;
 const MAX_FILES = 40;
+const isTest = ({ name }) => /test|spec/i.test(name);
 const DEFINES = [
   /^\s*(?:(?:export|default|async|pub|public|private|protected|static|abstract|final)\s+)*(?:def(?: self\.)?|function|func(?: \([^)]*\))?|fn|fun|class|interface) ?(\w+[?!]?)(?:\((.*?)\))?/,
   /^export const (\w+) = (?:async )?(?:\((.*?)\))?/,
@@ -40,7 +41,7 @@ const DEFINES = [
 ];
 
 /** The names that these lines define, each with its number of required parameters where the line shows it. */
-function definedIn(lines) {
+function definedIn(lines, isRuby) {
   const found = lines.flatMap(
     (line) =>
       DEFINES.map((form) => form.exec(line))
@@ -54,7 +55,7 @@ function definedIn(lines) {
       const required = parameters
         .replace(/<.*?>|\[.*?\]|\{.*?\}/g, "")
         .split(",")
-        .filter((one) => one.trim() && !/[=?*]|\.\.\./.test(one));
+        .filter((one) => one.trim() && !/[=?*]|\.\.\./.test(one) && !(isRuby && /: \S/.test(one)));
       return [name, parameters ? required.length : undefined];
     }),
   );
@@ -83,8 +84,9 @@ function dependentIn(folder, commit) {
   if (files.length > MAX_FILES) return undefined;
   const addedAnywhere = definedIn(files.flatMap(({ added }) => added));
   for (const definer of files) {
-    const now = definedIn(definer.added);
-    for (const [name, count] of definedIn(definer.removed)) {
+    const isRuby = definer.name.endsWith(".rb");
+    const now = definedIn(definer.added, isRuby);
+    for (const [name, count] of definedIn(definer.removed, isRuby)) {
       const isGone = !addedAnywhere.has(name);
       const isReshaped = count !== undefined && now.get(name) > count;
       if (name.length < 4 || !(isGone || isReshaped)) continue;
@@ -100,7 +102,10 @@ function dependentIn(folder, commit) {
           uses(file.added) !== isGone &&
           !definedIn(file.removed).has(name),
       );
-      if (user) return { commit, withheld: user.name, name };
+      // A namesake in the same file, or a test's own class, says nothing about the other file.
+      const stays = () =>
+        isGone && definer.isEdited && definedIn(git(folder, "show", `${commit}:${definer.name}`).split("\n")).has(name);
+      if (user && (isTest(user) || !isTest(definer)) && !stays()) return { commit, withheld: user.name, name };
     }
   }
 }

@@ -144,7 +144,8 @@ function namedAlone(
   lines: readonly number[],
 ): number[] {
   if (node.kind === "file" || node.kind === "field" || node.kind === "variable" || !isDistinctive(node.name)) return [];
-  if (file.role === "data" || node.file.role === "test" || node.file.role === "generated") return [];
+  if (file.role === "data" || node.file.role === "generated" || (node.file.role === "test" && file.role !== "test"))
+    return [];
   const isDefined =
     reading.catalog.symbolsNamed(node.name).some((other) => !changed.has(other.file.path)) ||
     [...changed.keys()].some((path) => after.facts(path)?.definitions.some(({ name }) => name === node.name));

@@ -69,7 +69,9 @@ export function wordsRemoved({ reading, changed }: Comparison): string[] {
     const { before, after, file } = versions;
     if (!before || !after || file?.source !== "code" || file.role === "generated" || file.role === "test") return [];
     const removed = [...changedLinesOf(versions, "before")].map((line) => before.lines[line - 1]).join("\n");
-    const found = [...removed.matchAll(/[A-Za-z_]\w*(?:-\w+)*/g)].filter(([word]) => isDistinctive(word));
+    const found = [...removed.matchAll(/[A-Za-z_]\w*(?:-\w+)*/g)].filter(
+      ([word]) => isDistinctive(word) && !/^[A-Z][a-z]/.test(word),
+    );
     const kinds = kindsAt(
       removed,
       found.map(({ index }) => index),

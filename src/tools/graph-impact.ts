@@ -1,4 +1,3 @@
-import { interleaved } from "./draft.ts";
 import * as z from "zod";
 import { LoregateError } from "../base/errors.ts";
 import { EDGE_KINDS } from "../graph/edge-kinds.ts";
@@ -14,6 +13,7 @@ import { moduleOf, pagesAbout } from "../wiki/modules.ts";
 import { unknownDraft } from "./choice.ts";
 import { defineTool, type ToolContext } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";
+import { interleaved } from "./draft.ts";
 import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
 import { resolveInGraph } from "./target.ts";
 

@@ -1,4 +1,3 @@
-import { interleaved } from "./draft.ts";
 import * as z from "zod";
 import { distinct } from "../base/collections.ts";
 import { targetOf } from "../graph/catalog.ts";
@@ -15,6 +14,7 @@ import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentio
 import { choiceDraft, unknownDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
+import { interleaved } from "./draft.ts";
 import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
 import { resolveInGraph } from "./target.ts";
 

@@ -39,6 +39,14 @@ const CASES = {
     },
     broken: ["move/stale.ts:1", "move/stale.ts:2"],
   },
+  "a class that was loaded by its name alone": {
+    files: {
+      "auto/avatar.rb": "class Avatar\nend\n",
+      "auto/user.rb": "class User\n  def face\n    Avatar.new\n  end\nend\n",
+    },
+    edits: { "auto/avatar.rb": null },
+    broken: ["auto/user.rb:3"],
+  },
   "a deleted file": {
     files: { "del/setup.js": "globalThis.x = 1;\n", "del/main.js": 'import "./setup.js";\n' },
     edits: { "del/setup.js": null },

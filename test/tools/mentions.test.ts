@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
+import { countTokens } from "../../src/base/tokens.ts";
+import { INSTRUCTIONS, listTools } from "../../src/tools/listing.ts";
 import { loregate } from "../support/cli.ts";
 import { allPages, asker, indexed } from "../support/knowledge.ts";
 import { writeFiles } from "../support/workspace.ts";
@@ -41,6 +43,8 @@ def test_it():
   "twin.ts": "export function twice() {}\n",
   "twin.js": "exports.twice = function twice() {};\n",
   "user.js": 'const twin = require("./twin.js");\ntwin.twice();\n',
+  "tests/conftest.py": "import pytest\n@pytest.fixture\ndef tray():\n    pass\n",
+  "tests/test_tray.py": "def test_tray(tray):\n    pass\n",
   "tax.dart": "int rate() => 1;\n",
   "db/schema.txt": "shelf_code\n",
   "config.yml": "user: wombat77\npassword: wombat77\n",
@@ -110,9 +114,20 @@ describe("mentions", () => {
     ]);
   });
 
-  test.each(["twin.ts#twice", "twin.js#twice"])("the users of a compiled twin are not ruled out: %s", async (target) => {
-    const { edges, mentions } = await ask("graph_neighbors", { target });
-    expect([...edges.map(({ at }) => at), ...placesIn(mentions)]).toContain("app/user.js:2");
+  test.each(["twin.ts#twice", "twin.js#twice"])(
+    "the users of a compiled twin are not ruled out: %s",
+    async (target) => {
+      const { edges, mentions } = await ask("graph_neighbors", { target });
+      expect([...edges.map(({ at }) => at), ...placesIn(mentions)]).toContain("app/user.js:2");
+    },
+  );
+
+  test("a fixture is not ruled out as the parameter that receives it", async () => {
+    expect(JSON.stringify(await ask("graph_neighbors", { target: "tray" }))).toContain("app/tests/test_tray.py");
+  });
+
+  test("the tools and the instructions cost at most 1,800 tokens", () => {
+    expect(countTokens(JSON.stringify(listTools())) + countTokens(INSTRUCTIONS)).toBeLessThanOrEqual(1800);
   });
 
   test("a name that is no symbol gets its lines, in tools and packs", async () => {

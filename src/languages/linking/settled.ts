@@ -50,7 +50,10 @@ export function settle(
   let tag: number;
   if (value.kind === "symbol" && !value.symbol.anonymous) tag = definitionTag(value.symbol.file.path, value.symbol.key);
   else if (value.kind === "outside" && isSurelyOutside(value) && isOfLibrary()) {
-    tag = holderTag(value.name.split(/[./\\]|::/).at(-2) ?? "");
+    // A name that nothing binds and nothing holds may be ours all the same.
+    const holder = value.name.split(/[./\\]|::/).at(-2);
+    if (!holder) return;
+    tag = holderTag(holder);
   } else return;
   if (!settled.get(name)?.push(line * TAGS + tag)) settled.set(name, [line * TAGS + tag]);
 }

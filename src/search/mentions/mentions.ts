@@ -68,7 +68,11 @@ async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
   // `util.ts` beside its `util.js`, a header beside its source, one file for each platform.
   const familyName = ({ file }: GraphNode) => file.path.replace(/(_(unix|linux|darwin|windows|other))?\.[^/]*$/, "");
   const twins = namesakes.filter(
-    (other) => other.qualifiedName === node.qualifiedName && other.file.id !== node.file.id && other.file.role !== "test" && familyName(other) === familyName(node),
+    (other) =>
+      other.qualifiedName === node.qualifiedName &&
+      other.file.id !== node.file.id &&
+      other.file.role !== "test" &&
+      familyName(other) === familyName(node),
   );
   if (node.kind !== "method" && node.kind !== "field") return twins;
   const overridden = (await overrideLine(reading, [node], "out")).get(node.id) ?? [];

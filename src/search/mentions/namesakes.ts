@@ -28,6 +28,8 @@ export function namesakeFilter(
   files: readonly IndexedFile[],
 ): (spelt: Spelt) => Occurrence[] {
   const inCode = ours.length > 0 && ours.every(isCode);
+  // A test is handed a fixture as a parameter of the same name.
+  const isHandedOn = ours[0]?.kind === "function" && ours[0].file.role === "test";
   const ids = new Set(ours.map(({ id }) => id));
   const isOther = (node: GraphNode) =>
     !ids.has(node.id) && (inCode || (!isCode(node) && ours.some(({ kind }) => kind === node.kind)));
@@ -68,7 +70,8 @@ export function namesakeFilter(
         const meanings = settled.get(line) ?? [];
         if (meanings.some((tag) => tags.has(tag))) return onLine;
         const isItsComment = defined.some((node) => node.firstLine <= line && line < node.line);
-        const hasLocal = locals.some(([first, last]) => first <= line && line <= last);
+        const hasLocal =
+          !(isHandedOn && file.role === "test") && locals.some(([first, last]) => first <= line && line <= last);
         const open = onLine.filter(
           (one) =>
             !(isItsComment && kindOf(one) === "comment") && !(hasLocal && isBare(text, one) && kindOf(one) === "code"),

@@ -1,9 +1,8 @@
-import { repoNameOf } from "../../graph/model.ts";
 import { fileNotes } from "../../graph/figures.ts";
+import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { type Choice, matchPaths, NO_SUCH } from "../../graph/targets/resolve.ts";
 import { type Mention, type MentionQuery, mentionsOf } from "./mentions.ts";
-
 
 /**
  * A target that names nothing in the graph may still be a column, a key, a string or a method that a library supplies.
@@ -38,7 +37,11 @@ export function unknownTarget(
   const owners = owner === undefined ? [] : catalog.symbolsNamed(owner);
   const name = last && (owners.length > 0 || target.startsWith("column:")) ? last : written;
   const [repo, ...others] = new Set(owners.map(({ file }) => repoNameOf(file.path)));
-  const mentions = mentionsOf(reading, { spellings: [name], repo: others.length > 0 ? undefined : repo }, { ...query, scope });
+  const mentions = mentionsOf(
+    reading,
+    { spellings: [name], repo: others.length > 0 ? undefined : repo },
+    { ...query, scope },
+  );
   if (mentions.length === 0) return { mentions, choice };
   for (const note of caveats.notes) if (note.startsWith(NO_SUCH)) caveats.notes.delete(note);
   caveats.note(`The index has no definition of "${written.slice(0, 80)}". These lines spell "${name.slice(0, 80)}".`);
