@@ -2,6 +2,7 @@
 //   npx tsx scripts/accuracy/sample-edges.ts FOLDER PATTERN [--count 50] [--seed 1] [--kind calls] [--across]
 // PATTERN is a regular expression for the path at either end. --across leaves out the edges within one file.
 // --possible samples the possible edges instead, and --unresolved counts the calls that found no target, by name.
+// --expect REGEX picks the lines, each as "path:text", that should have a certain edge, and lists those that have none.
 import { parseArgs } from "node:util";
 import { hash32 } from "../../src/base/hash.ts";
 import { createWiredLinker } from "../../src/wiring/link.ts";
@@ -9,6 +10,7 @@ import { readRepository } from "./read-repository.ts";
 
 const WIDEST_LINE = 150;
 const MOST_PROBLEMS = 10;
+const MOST_MISSING = 20;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,6 +18,7 @@ const { values: options, positionals } = parseArgs({
     count: { type: "string", default: "50" },
     seed: { type: "string", default: "1" },
     kind: { type: "string" },
+    expect: { type: "string" },
     across: { type: "boolean", default: false },
     possible: { type: "boolean", default: false },
     unresolved: { type: "boolean", default: false },
@@ -58,6 +61,19 @@ for (const { path, line, kind, toPath, toKey } of sample) {
 if (options.unresolved) {
   const commonest = [...unresolved].sort((first, second) => second[1] - first[1]).slice(0, count);
   console.log(commonest.map(([name, times]) => `${name} ${times}`).join(", "));
+}
+if (options.expect) {
+  const expected = new RegExp(options.expect);
+  const linked = new Set(edges.filter((edge) => !edge.possible).map(({ path, line }) => `${path}:${line}`));
+  const lines = [...texts].flatMap(([path, text]) =>
+    text
+      .split("\n")
+      .flatMap((line, at) => (expected.test(`${path}:${line}`) ? [[`${path}:${at + 1}`, line.trim()] as const] : [])),
+  );
+  const missing = lines.filter(([place]) => !linked.has(place));
+  for (const [place, line] of missing.slice(0, MOST_MISSING))
+    console.log(`no edge: ${inRepository(place)} ${line.slice(0, WIDEST_LINE)}`);
+  console.log(`${lines.length - missing.length} of ${lines.length} expected lines have an edge.`);
 }
 const matching = [...files].filter(([path]) => wanted.test(path));
 const problems = matching.filter(([, { problem }]) => problem);

@@ -21,6 +21,7 @@ const BUILT_IN_TAGS = new Set(
 const DIRECTIVE = /^(?:v-([\w-]+):?|([:@#.]))(\[[^\]]*\]|[^.]*)/;
 const SHORTHANDS: Record<string, string> = { ":": "bind", ".": "bind", "@": "on", "#": "slot" };
 const BUILT_IN_DIRECTIVES = /^(bind|if|else|else-if|show|model|html|text|once|memo|cloak|pre)$/;
+const OWN_NAME = /^(?: {2,4}|\t|defineOptions\(\{\s*)name:\s*["']([\w-]+)["']/m;
 const LOOP = /^(.*?)\s(?:in|of)\s(.*)$/s;
 const PATH = /^\s*[\p{L}_$][\p{L}\d_$.]*\s*$/u;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
@@ -31,7 +32,9 @@ export async function readVue(builder: Builder, text: string, fileName: string):
   const script = new ComponentScript(builder, text);
   const markup = new VueMarkup(script);
   script.collect(() => markup.walk());
-  const { component, firstOfMarkup } = await script.read(fileName);
+  // Its folder has the name, which a reader does not see.
+  const ownName = fileName === "index.vue" ? OWN_NAME.exec(text)?.[1] : undefined;
+  const { component, firstOfMarkup } = await script.read(ownName ? `${ownName}.vue` : fileName);
   const lastOfMarkup = builder.expressions.length;
   const setupNames = new Set(markup.hasSetup ? builder.fileScope.kept?.names : []);
   unwrapFrom(builder, firstOfMarkup);

@@ -65,7 +65,9 @@ function attributeEdges(file: SourceFile, resolver: Resolver): LinkedEdge[] {
     const owners = resolver.value(file, member[2]);
     // A key of a map is no use of whatever it was filled from.
     const isNamed = (value: Value) =>
-      value.kind === "symbol" && [member[1], ...spellingsOf(member[1])].includes(value.symbol.name);
+      value.kind === "symbol" &&
+      (value.receiver || isFunction(value.symbol)) &&
+      [member[1], ...spellingsOf(member[1])].includes(value.symbol.name);
     const named = resolver.evaluate(file, id).filter(isNamed);
     const beside = each(owners, (owner) => fieldAndGetter(owner, member[1], resolver));
     const symbolsOf = (values: Values) =>

@@ -13,6 +13,8 @@ const MOST_DECLARERS = 16;
 const MOST_TIES = 3;
 /** Of two words or more. One word, such as `title`, may as well be a library's or a key of a map. */
 const COMPOUND = /[a-z][A-Z]|[a-z]_[a-z]/;
+/** A library's form has the fields of the model that it edits, and is not that model. */
+const FORM = /form$/i;
 
 interface Shape {
   /** The name that the value goes by. */
@@ -32,7 +34,9 @@ export function typesShapedLike({ hint, names, spellingsOf }: Shape, file: Sourc
       .flatMap((spelling) => resolver.project.scopesDeclaring(spelling, file))
       .filter(({ data }) => data.kind !== "namespace")
       .flatMap((scope) => (scope.owner ? [scope.owner] : typesIn(resolver.self(scope))))
-      .filter((type) => isClass(type) && !type.anonymous && isVisible(type)),
+      .filter(
+        (type) => isClass(type) && !type.anonymous && isVisible(type) && (!FORM.test(hint) || FORM.test(type.name)),
+      ),
   );
   const isHinted = (type: LinkedSymbol) => plain(type.name) === plain(hint);
   const candidates = new Set(

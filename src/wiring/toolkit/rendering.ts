@@ -41,7 +41,10 @@ export function templatesNamed(written: string, file: SourceFile, resolver: Reso
     : written.replace(/^(\/|@\w+\/)/, "");
   const paths = pathsEndingIn(name, file, resolver);
   const rootOf = (path: string) => path.slice(0, path.lastIndexOf(`/${name}`) + 1);
-  const inRoot = paths.filter((path) => ROOT.test(rootOf(path)));
+  const inRoots = paths.filter((path) => ROOT.test(rootOf(path)));
+  // Where both have the name, a template means the partial, and code the page.
+  const preferred = inRoots.filter((path) => rootOf(path).endsWith("/partials/") === Boolean(file.language.isRendered));
+  const inRoot = preferred.length > 0 ? preferred : inRoots;
   const beside = paths.filter(
     (path) => rootOf(path) === `${isRelative ? file.path.split("/", 1)[0] : folderOf(file.path)}/`,
   );

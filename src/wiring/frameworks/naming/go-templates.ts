@@ -8,8 +8,9 @@ import { addRendering, namesIn, storedBy } from "../../toolkit/rendering.ts";
 
 const RENDERS = /[rR]ender|[tT]emplate|HTML|^Parse(Files|FS)$/;
 const NAMES_A_TEMPLATE = /^(tmpl|tpl|template|view)[A-Z_]|(Tmpl|Tpl|Template)$/;
-const SIGNS = /[rR]ender|[tT]emplate|HTML|\b(tmpl|tpl)/;
+const SIGNS = /[rR]ender|[tT]emplate|HTML|\b(tmpl|tpl)|\.Data\["/;
 const NAME = /^[\w./-]+$/;
+const PATH = /^[\w-]+(\/[\w-]+)+$/;
 
 export const goTemplates: NamingUnit = {
   marks: {
@@ -27,9 +28,10 @@ export const goTemplates: NamingUnit = {
       for (const call of calls) {
         const isRenderer = RENDERS.test(call.name);
         for (const [at, argument] of call.args.entries()) {
-          if (!isRenderer && (builder.at(argument)[0] !== Op.name || !NAMES_A_TEMPLATE.test(nameOf(builder, argument))))
-            continue;
-          for (const name of namesIn(builder, argument).filter((written) => NAME.test(written))) {
+          const constant = builder.at(argument)[0] === Op.name ? nameOf(builder, argument) : "";
+          if (!isRenderer && !constant) continue;
+          const isNamed = isRenderer || NAMES_A_TEMPLATE.test(constant);
+          for (const name of namesIn(builder, argument).filter((written) => (isNamed ? NAME : PATH).test(written))) {
             const isParsed = call.name.startsWith("Parse");
             const executed = calls.find((other) => other.name === "Execute" && other.owner === call.owner);
             const given = isParsed ? executed?.args[1] : call.args[at + 1];

@@ -82,7 +82,10 @@ function nameReceivers(builder: Builder): void {
 function knownOrNamed([given = NOTHING, types = NOTHING]: readonly Values[], resolver: Resolver): Values {
   const known = given.filter((value) => value.kind !== "outside" || !value.vague);
   const models = types.filter((type) => type.kind === "symbol" && type.symbol.file.path.includes("/models/"));
-  return known.length > 0 || models.length === 0 ? given : resolver.instances(models);
+  const named = resolver.instances(models);
+  const isNamed = (value: Value) =>
+    value.kind === "instance" && named.some((model) => "symbol" in model && model.symbol === value.symbol);
+  return named.length > 0 && (known.length === 0 || known.some(isNamed)) ? named : given;
 }
 
 function viewMember(name: string, file: SourceFile, resolver: Resolver): Values {
