@@ -1,8 +1,9 @@
 // The names that a change takes away, and the lines that still spell them.
+
 import { distinct } from "../base/collections.ts";
 import { roleOf } from "../base/file-roles.ts";
 import { fileNode } from "../graph/catalog.ts";
-import { type GraphNode, type IndexedFile, repoNameOf, standIn } from "../graph/model.ts";
+import { ABSENT_FILE, type GraphNode, type IndexedFile, repoNameOf, standIn } from "../graph/model.ts";
 import { type Definition, FILE_KEY } from "../languages/facts.ts";
 import { languageOf } from "../languages/index.ts";
 import { kindsAt } from "../languages/lexical.ts";
@@ -49,7 +50,7 @@ export function removalsIn({ reading: { catalog }, changed }: Comparison): Remov
 }
 
 function absentFile(path: string, repoId: number): IndexedFile {
-  const blank = { id: 0, hash: "", lines: 0, source: "code", dirty: 1, doc: null, generation: 0 } as const;
+  const blank = { id: ABSENT_FILE, hash: "", lines: 0, source: "code", dirty: 1, doc: null, generation: 0 } as const;
   return {
     ...blank,
     path,

@@ -44,6 +44,9 @@ export type NodeId = number;
 
 export const KEYS_PER_FILE = 2 ** 32;
 
+/** The id of a file that the index does not have: the last that a node's id has room for. */
+export const ABSENT_FILE = 2 ** 21 - 1;
+
 export function nodeId(fileId: number, key = 0): NodeId {
   return fileId * KEYS_PER_FILE + key;
 }

@@ -31,7 +31,7 @@ def local(header):
     print("header")
     return dict(header=header)
 `,
-  "web/page.jinja": "<h1>{{ context.header() }}</h1>\n",
+  "web/page.tpl9": "<h1>{{ context.header() }}</h1>\n",
   "tests/test_context.py": `from web.context import Context
 def test_it():
     Context().header()
@@ -39,13 +39,13 @@ def test_it():
 `,
   "README.md": "Call `header` first.\n",
   "money.go": "package app\n\ntype Money struct {\n\tToCode string\n}\n",
-  "client.dart": "import 'tax.dart';\nvar a = reply.toCode;\nvar b = reply.getToCode();\nvar c = json['to_code'];\n",
+  "client.lua": "import 'tax.lua';\nvar a = reply.toCode;\nvar b = reply.getToCode();\nvar c = json['to_code'];\n",
   "twin.ts": "export function twice() {}\n",
   "twin.js": "exports.twice = function twice() {};\n",
   "user.js": 'const twin = require("./twin.js");\ntwin.twice();\n',
   "tests/conftest.py": "import pytest\n@pytest.fixture\ndef tray():\n    pass\n",
   "tests/test_tray.py": "def test_tray(tray):\n    pass\n",
-  "tax.dart": "int rate() => 1;\n",
+  "tax.lua": "int rate() => 1;\n",
   "db/schema.txt": "shelf_code\n",
   "config.yml": "user: wombat77\npassword: wombat77\n",
   "chain.py": `def a(): pass
@@ -79,7 +79,7 @@ describe("mentions", () => {
     const { mentions, meta } = await ask("graph_neighbors", { target: "Context.header" });
     expect(mentions).toEqual([
       { path: "app/web/context.py", lines: [14, 15, 19, 20] },
-      { path: "app/web/page.jinja", lines: [1] },
+      { path: "app/web/page.tpl9", lines: [1] },
       { path: "app/tests/test_context.py", lines: [4] },
       { path: "app/README.md", lines: [1] },
     ]);
@@ -107,10 +107,10 @@ describe("mentions", () => {
 
   test("a field is sought in its other spellings, and a file by its stem", async () => {
     expect((await ask("graph_neighbors", { target: "Money.ToCode" })).mentions).toEqual([
-      { path: "app/client.dart", lines: [2, 3, 4] },
+      { path: "app/client.lua", lines: [2, 3, 4] },
     ]);
-    expect((await ask("graph_impact", { target: "tax.dart" })).mentions).toEqual([
-      { path: "app/client.dart", lines: [1] },
+    expect((await ask("graph_impact", { target: "tax.lua" })).mentions).toEqual([
+      { path: "app/client.lua", lines: [1] },
     ]);
   });
 
@@ -140,7 +140,7 @@ describe("mentions", () => {
 
   test.each(["impact", "explain"])("the %s pack has them", async (intent) => {
     const { sections } = await ask("context_pack", { intent, target: "Context.header" });
-    expect(sections.find(({ title }) => title.startsWith("Mentions")).content).toContain("app/web/page.jinja:1");
+    expect(sections.find(({ title }) => title.startsWith("Mentions")).content).toContain("app/web/page.tpl9:1");
   });
 
   test("a search for an identifier accounts for every line, page by page", async () => {
@@ -164,10 +164,8 @@ describe("mentions", () => {
   });
 
   test("status and pages count source that is not parsed", async () => {
-    expect(JSON.parse(await loregate(home, "status", "--json")).repos[0].unparsed).toEqual({ dart: 2 });
-    expect((await ask("wiki_get_module", { module_id: "app", depth: "full" })).content).toContain(
-      "2 dart (not parsed)",
-    );
+    expect(JSON.parse(await loregate(home, "status", "--json")).repos[0].unparsed).toEqual({ lua: 2 });
+    expect((await ask("wiki_get_module", { module_id: "app", depth: "full" })).content).toContain("2 lua (not parsed)");
   });
 });
 
