@@ -21,7 +21,8 @@ const ABOUT_THE_FORM =
 /** An empty answer, a ticked box, or a package with its version. */
 const FILLER = /^\s*(_No response_|- \[[xX]\] .*|[\w.-]+(==|\s*:\s+|\s+)v?\d+\.\d+\.\w[\w.+-]*)\s*$/;
 /** What such a section is made of: a version, a setting with its value, or a name or two. */
-const INVENTORY = /^(?!(\S+\s+){8}).*\d+\.\d|^[^:=]{1,40}[:=]\s*(\S+\s+){0,3}[^\s(]*$|^[^\s(]*( [^\s(]+){0,2}\s*$/;
+const INVENTORY =
+  /^\S+ v?\d+\.\d+\.\d|^(?!(\S+\s+){8}).*\d+\.\d|^[^:=]{1,40}[:=]\s*(\S+\s+){0,3}[^\s(]*$|^[^\s(]*( [^\s(]+){0,2}\s*$/;
 const TRACE = /error|exception|traceback|panic|warning|^\s*(at |File ")|\.\w{1,5}:\d/i;
 const PASTED_LINE = /^(\s{2}|\t|>>>|\.\.\. |In \[|Out\[|\$ |Traceback )/;
 const LINK = /https?:\S+/g;
