@@ -9,7 +9,10 @@ import { imageName } from "../toolkit/hosts.ts";
 export const composeServices = defineFramework({
   appliesTo: { files: /\/(docker-)?(compose|stack)([.-][^/]*)?\.ya?ml$/ },
   async text(file, found) {
-    const [{ services } = {}] = await mappingsIn(file.text);
+    // A template is no YAML yet. Any other fault is the file's problem, which `status` shows.
+    if (/\{[{%]/.test(file.text) && (await mappingsIn(file.text)).length === 0) return;
+    const { readYaml } = await import("../../base/yaml.ts");
+    const { services } = objectOf(readYaml(file.text, { json: true })[0]);
     for (const [name, service] of Object.entries(objectOf(services))) {
       const folder = builtFrom(objectOf(service).build, file.path);
       const [image] = textsAt(service, "image");

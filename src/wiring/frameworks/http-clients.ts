@@ -102,7 +102,7 @@ function methodBefore(call: Term): string | undefined {
 function withBase(address: Text, client: Term): Text {
   const { text } = address;
   if (text.startsWith(HOLE) || /^\w+:\/\//.test(text)) return address;
-  const option = client.origin().option("baseURL", "baseUrl", "base_url", "prefixUrl");
+  const option = client.origin().option("baseURL", "baseUrl", "base_url", "base_uri", "prefixUrl");
   const [base] = option ? learn(option) : [];
   if (base) return { text: `${base.text}/${text}`, settings: base.settings };
   return client.name === "fetch" && text.startsWith("/") ? address : { text: `${HOLE}/${text}`, settings: [] };

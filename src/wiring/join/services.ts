@@ -54,7 +54,7 @@ export class Services {
     this.byName = groupBy(named, ({ name }) => plain(name));
     this.aliases = groupBy(
       findings.filter((finding) => finding.kind === "host"),
-      ({ file, name }) => `${repositoryOf(file)} ${name}`,
+      ({ file, name }) => `${repositoryOf(file)} ${name.toLowerCase()}`,
     );
     this.settings = groupBy(
       findings.filter((finding) => finding.kind === "address"),
@@ -132,7 +132,7 @@ export class Services {
   }
 
   private named(name: string, repository: string): string | undefined {
-    const key = `${repository} ${name}`;
+    const key = `${repository} ${name.toLowerCase()}`;
     if (this.known.has(key)) return this.known.get(key);
     // Names that stand for each other lead nowhere.
     this.known.set(key, undefined);

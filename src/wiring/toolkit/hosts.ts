@@ -9,7 +9,7 @@ const INNER_HOST = /^([a-z][\w-]*)(\.[\w-]+\.svc(\..*)?|\.(default|local|interna
 export const ADDRESS_SETTING = /^(.+?)[_.:-]?(?:base)?[_.-]?(addr(?:ess)?|host(?:name)?|ur[li]|endpoint)$/i;
 
 export function innerHost(host: string): string | undefined {
-  const name = INNER_HOST.exec(host)?.[1];
+  const name = INNER_HOST.exec(host)?.[1]?.toLowerCase();
   return name === "localhost" ? undefined : name;
 }
 
