@@ -39,7 +39,12 @@ export const nextPages = defineFramework({
   strings: {
     matching: /^use server$/,
     rule({ file, context }, found) {
-      for (const declaration of new CodeFile(context, file).declarations) {
+      const code = new CodeFile(context, file);
+      // After a call, the directive is that of a nameless function inside.
+      const isFirst = !code.calls.some(
+        (call) => found.at(call).from === found.from && found.at(call).line < found.line,
+      );
+      for (const declaration of isFirst ? code.declarations : []) {
         const { key, kind, index } = declaration.symbol;
         const { exported, parent } = file.facts.definitions[file.code.symbols[index]?.definition ?? -1] ?? {};
         const isAction =

@@ -2,7 +2,9 @@
 import type { SourceFile } from "../../languages/linking/model.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 
-const SAYS_NOTHING = /^(Object|Any|Serializable|Record|Enum)$/;
+const SAYS_NOTHING = /^([oO]bject|Any|Serializable|Record|Enum)$/;
+/** C# says `override` only of a class's method. */
+const INTERFACE = /^I[A-Z]/;
 
 const known = new WeakMap<SourceFile, Set<string>>();
 
@@ -26,7 +28,9 @@ export const overrides = defineFramework({
     [ANY_NAME](type, found) {
       const bases = type.outsideBases
         .map((name) => name.replace(/.*\./, ""))
-        .filter((name) => !SAYS_NOTHING.test(name));
+        .filter(
+          (name) => !SAYS_NOTHING.test(name) && !(type.symbol.file.language.name === "csharp" && INTERFACE.test(name)),
+        );
       if (bases.length === 0) return;
       const { file } = type.symbol;
       const marked = markedNames(file);
