@@ -14,7 +14,7 @@ import type {
   Values,
 } from "../linking/model.ts";
 import { boundIn, inNamespace } from "../linking/names.ts";
-import { repositoryOf } from "../linking/project.ts";
+import { folderOf, repositoryOf } from "../linking/project.ts";
 import { each, isClass, NOTHING, outside } from "../linking/values.ts";
 import { includersTopic } from "./names.ts";
 
@@ -22,10 +22,13 @@ import { includersTopic } from "./names.ts";
 export type Side = "#" | ".";
 /** The names that ancestors are bound to. */
 export type Link = "superclass" | "include" | "prepend" | "extend";
-type Place = [Namespace, Side];
+/** One side of a class or module. */
+type Place = Namespace & { side: Side };
 
 const MOST_ANCESTORS = 64;
 const MOST_INCLUDERS = 24;
+/** What these define at their top level is loaded by no file elsewhere. */
+const SCRIPT = /\/(scripts?|bin|db|examples?|bench\w*)\/|\.rake$/;
 
 export const namespaceKey = (path: string, name: string): string => `${repositoryOf(path)} ${name}`;
 
@@ -46,66 +49,84 @@ function namespaceOf(value: Value, resolver: Resolver): Namespace | undefined {
 }
 
 function bound({ key, viewer }: Namespace, name: string, resolver: Resolver): Values {
-  const scopes = resolver.project.sharing(namespaceListing(viewer.language, key), name);
+  let scopes = resolver.project.sharing(namespaceListing(viewer.language, key), name);
+  if (scopes.length === 0) return NOTHING;
+  if (key.endsWith(" "))
+    scopes = scopes.filter(({ file }) => !SCRIPT.test(file.path) || folderOf(file.path) === folderOf(viewer.path));
   // Of several definitions, the one beside the class's own counts.
   const near = /^[#.]/.test(name) ? scopes.filter(({ file }) => file === viewer) : [];
   return each(near.length > 0 ? near : scopes, (scope) => boundIn(resolver, scope, name) ?? NOTHING);
 }
 
-/** In the order that Ruby searches them. */
-function ancestors([namespace, side]: Place, resolver: Resolver, seen = new Set<string>()): Place[] {
-  if (seen.has(side + namespace.key) || seen.size > MOST_ANCESTORS) return [];
-  seen.add(side + namespace.key);
-  const through = (link: Link, next: Side) =>
-    bound(namespace, link, resolver)
-      .toReversed()
-      .flatMap((value) => {
-        const other = namespaceOf(value, resolver);
-        return other ? ancestors([other, next], resolver, seen) : [];
-      });
-  return [
-    ...(side === "#" ? through("prepend", "#") : []),
-    [namespace, side],
-    ...through(side === "#" ? "include" : "extend", "#"),
-    ...through("superclass", side),
-  ];
+function remembered(
+  resolver: Resolver,
+  { viewer, key }: Namespace,
+  question: string,
+  find: () => Place[],
+): readonly Place[] {
+  return resolver.remember(resolver.memos, `${viewer.path} ${key} (${question})`, find) as readonly Place[];
 }
 
-function firstIn(places: Place[], name: string, resolver: Resolver): Found {
-  for (const [namespace, side] of places) {
-    const found = bound(namespace, side + name, resolver);
+/** In the order that Ruby searches them. */
+function ancestors(start: Namespace, startSide: Side, resolver: Resolver): readonly Place[] {
+  const seen = new Set<string>();
+  const from = (namespace: Namespace | undefined, side: Side): Place[] => {
+    if (!namespace || seen.has(side + namespace.key) || seen.size > MOST_ANCESTORS) return [];
+    seen.add(side + namespace.key);
+    const through = (link: Link, next: Side) =>
+      bound(namespace, link, resolver)
+        .toReversed()
+        .flatMap((value) => from(namespaceOf(value, resolver), next));
+    return [
+      ...(side === "#" ? through("prepend", "#") : []),
+      { ...namespace, side },
+      ...through(side === "#" ? "include" : "extend", "#"),
+      ...through("superclass", side),
+    ];
+  };
+  return remembered(resolver, start, startSide, () => from(start, startSide));
+}
+
+function firstIn(places: readonly Place[], name: string, resolver: Resolver): Found {
+  for (const place of places) {
+    const found = bound(place, place.side + name, resolver);
     if (found.length > 0) return found;
   }
   return undefined;
 }
 
-function inherited(place: Place, name: string, resolver: Resolver): Found {
-  const all = ancestors(place, resolver);
-  return firstIn(all.slice(all.findIndex(([namespace]) => namespace === place[0]) + 1), name, resolver);
+function inherited(namespace: Namespace, side: Side, name: string, resolver: Resolver): Found {
+  const all = ancestors(namespace, side, resolver);
+  return firstIn(all.slice(all.findIndex(({ key }) => key === namespace.key) + 1), name, resolver);
 }
 
 /** An included module also gives class methods: those of its `ClassMethods`, and those that its hook defines. */
-function givenToClass(namespace: Namespace, resolver: Resolver): Place[] {
-  return ancestors([namespace, "#"], resolver).flatMap(([module]): Place[] => [
-    ...ancestors([{ ...module, key: `${module.key}.ClassMethods` }, "#"], resolver),
-    [module, "."],
-  ]);
+function givenToClass(namespace: Namespace, resolver: Resolver): readonly Place[] {
+  return remembered(resolver, namespace, "given", () => {
+    const own = new Set(ancestors(namespace, ".", resolver).map(({ key, side }) => side + key));
+    const modules = ancestors(namespace, "#", resolver).filter(({ key }) => !own.has(`.${key}`));
+    return modules.flatMap((module): Place[] => {
+      const key = `${module.key}.ClassMethods`;
+      const exists = resolver.project.listed(namespaceListing(module.viewer.language, key)).length > 0;
+      return [...(exists ? ancestors({ ...module, key }, "#", resolver) : []), { ...module, side: "." }];
+    });
+  });
 }
 
 /** The ancestors of each class or module that includes this one. */
-function includersOf({ file, name }: LinkedSymbol, module: Namespace, resolver: Resolver): Place[][] {
+function includersOf({ file, name }: LinkedSymbol, module: Namespace, resolver: Resolver): (readonly Place[])[] {
   const listing = offerListing(file.path, includersTopic(name));
   const scopes =
     resolver.project.listed(listing).length > MOST_INCLUDERS ? [] : resolver.project.sharing(listing, name);
   return scopes
     .flatMap((scope) => boundIn(resolver, scope, name) ?? NOTHING)
     .flatMap((type) => namespaceOf(type, resolver) ?? [])
-    .map((host) => ancestors([host, "#"], resolver))
-    .filter((places) => places.some(([{ key }]) => key === module.key));
+    .map((host) => ancestors(host, "#", resolver))
+    .filter((places) => places.some(({ key }) => key === module.key));
 }
 
 function inheritedConstant(namespace: Namespace, name: string, resolver: Resolver): Found {
-  for (const [holder] of ancestors([namespace, "#"], resolver)) {
+  for (const holder of ancestors(namespace, "#", resolver)) {
     const constant = inNamespace(resolver, holder, name, new Set());
     if (constant) return constant;
   }
@@ -147,8 +168,8 @@ export function findMember(owner: Value, name: string, meaning: Meaning, resolve
     resolver.memos,
     `${namespace.viewer.path} ${namespace.key} ${owner.kind} ${name}`,
     () => {
-      if (owner.kind === "super") return inherited([namespace, side], name, resolver) ?? NOTHING;
-      const own = firstIn(ancestors([namespace, side], resolver), name, resolver);
+      if (owner.kind === "super") return inherited(namespace, side, name, resolver) ?? NOTHING;
+      const own = firstIn(ancestors(namespace, side, resolver), name, resolver);
       if (own || side === ".") return own ?? firstIn(givenToClass(namespace, resolver), name, resolver) ?? NOTHING;
       // A module's code runs in the classes that include it.
       const hosts =
@@ -173,7 +194,7 @@ export function ancestorNames(value: Value, resolver: Resolver): string[] {
   const namespace = namespaceOf(value, resolver);
   if (!namespace) return [];
   const named = resolver.remember(resolver.memos, `${namespace.key} ancestors`, () =>
-    ancestors([namespace, "#"], resolver).flatMap(([holder]) => [
+    ancestors(namespace, "#", resolver).flatMap((holder) => [
       ...outside(nameOf(holder)),
       ...bound(holder, "superclass", resolver),
       ...bound(holder, "include", resolver),
@@ -189,7 +210,7 @@ export function overrides(file: SourceFile, resolver: Resolver): LinkedEdge[] {
       if (method?.kind !== "symbol" || method.symbol.kind !== "method") return [];
       const { key: from, index } = method.symbol;
       const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
-      const overridden = inherited([namespaceOfScope(scope), name[0] as Side], name.slice(1), resolver) ?? NOTHING;
+      const overridden = inherited(namespaceOfScope(scope), name[0] as Side, name.slice(1), resolver) ?? NOTHING;
       return overridden.flatMap((other): LinkedEdge[] =>
         other.kind === "symbol" && other.symbol !== method.symbol
           ? [{ kind: "overrides", from, line, toPath: other.symbol.file.path, toKey: other.symbol.key }]

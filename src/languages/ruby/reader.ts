@@ -4,6 +4,7 @@ import { type ExpressionId, Flag, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
+import { asName } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { functionType } from "../reading/typed.ts";
 import { annotatedTypes, RESULT } from "./annotations.ts";
@@ -14,14 +15,21 @@ import { readGemspec } from "./manifest.ts";
 import type { Link, Side } from "./members.ts";
 import { ANCESTOR, assignedTo, includersTopic } from "./names.ts";
 
-export const readRuby = treeSitterReader("ruby", (b, root, fileName) => {
-  if (fileName.endsWith(".gemspec")) readGemspec(b, root.text, fileName);
-  b.openNamespace("");
-  const type = b.module("namespace ");
-  const place: Place = { scope: b.scope, name: "", type, superclass: UNKNOWN, self: "#", defines: ["."] };
-  b.openBlock();
-  readEach({ b, isTest: isTest(fileName), place, expression: readExpression, declaration, directive }, root.children);
-});
+/** The grammar lacks a lone `&` on the last line of a call's arguments. */
+const mask = asName(/&(?=\n\s*\))/g);
+
+export const readRuby = treeSitterReader(
+  "ruby",
+  (b, root, fileName) => {
+    if (fileName.endsWith(".gemspec")) readGemspec(b, root.text, fileName);
+    b.openNamespace("");
+    const type = b.module("namespace ");
+    const place: Place = { scope: b.scope, name: "", type, superclass: UNKNOWN, self: "#", defines: ["."] };
+    b.openBlock();
+    readEach({ b, isTest: isTest(fileName), place, expression: readExpression, declaration, directive }, root.children);
+  },
+  mask,
+);
 
 const join = (outer: string, name: string): string => (outer ? `${outer}.${name}` : name);
 /** The calls that make a class. */
