@@ -12,6 +12,7 @@ import type { Reading } from "../graph/reading.ts";
 import type { Relation } from "../graph/relations.ts";
 import type { Sought } from "../search/mentions/mentions.ts";
 import { misfitCalls } from "./arguments.ts";
+import { changedThings } from "./changed-things.ts";
 import { missingMethods } from "./implementations.ts";
 import { lostUses } from "./lost-uses.ts";
 import { lostOperations } from "./operations.ts";
@@ -65,6 +66,10 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
     ...change,
     removed: removals.map(({ node }) => node),
     broken,
+    feeds: changedThings(
+      comparison,
+      removals.map(({ node }) => node),
+    ),
     sought: () =>
       [...removals.map(soughtFor), ...wordsRemoved(comparison).map((word) => ({ spellings: [word] }))].map((one) => ({
         ...one,

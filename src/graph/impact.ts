@@ -3,11 +3,12 @@ import { fileNode } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, pathUsesOf } from "./guesses.ts";
-import { type GraphNode, type IndexedFile, isUnder, type NodeId } from "./model.ts";
+import { type GraphNode, type IndexedFile, isThing, isUnder, type NodeId } from "./model.ts";
 import { farEnd, type Neighbor, stepFrom, withoutPlainImports } from "./neighbors.ts";
 import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation } from "./relations.ts";
 import { filesOfSubject, type Subject } from "./targets/resolve.ts";
+import { fedByLines, usesOfThingsIn } from "./thing-edges.ts";
 
 /** What is changed, or about to be. */
 export interface Change {
@@ -19,6 +20,8 @@ export interface Change {
   removed?: GraphNode[];
   /** Imports of files that are gone. */
   broken?: Relation[];
+  /** The things that the changed lines declare, write or publish. */
+  feeds?: Relation[];
 }
 
 const MAX_AFFECTED = 10_000;
@@ -32,9 +35,13 @@ export function changeOf(reading: Reading, subject: Subject): Change {
     const inside = reading.catalog
       .symbolsIn(file)
       .filter(({ firstLine, lastLine }) => firstLine <= lines.last && lastLine >= lines.first);
-    return { nodes: [fileNode(file), ...inside], files: [] };
+    const feeds = fedByLines(reading, file, (line) => lines.first <= line && line <= lines.last);
+    return { nodes: [fileNode(file), ...inside], files: [], feeds };
   }
-  if (subject.kind !== "symbol") return { nodes: [], files: filesOfSubject(reading, subject) };
+  if (subject.kind !== "symbol") {
+    const files = filesOfSubject(reading, subject);
+    return { nodes: [], files, feeds: usesOfThingsIn(reading, files, FEEDING_KINDS) };
+  }
   return { nodes: subject.copies.flatMap((node) => reading.catalog.withMembers(node)), files: [] };
 }
 
@@ -50,8 +57,8 @@ export interface Impact {
 export async function impactOf(reading: Reading, change: Change, maxDepth: number): Promise<Impact> {
   const changedFiles = new Set(change.files.map(({ id }) => id));
   const changedNodes = new Set(change.nodes.map(({ id }) => id));
-  const isChanged = ({ id, file, kind }: GraphNode) =>
-    changedNodes.has(id) || (changedFiles.has(file.id) && kind !== "operation");
+  const isChanged = (node: GraphNode) =>
+    changedNodes.has(node.id) || (changedFiles.has(node.file.id) && node.kind !== "operation" && !isThing(node));
   // A file that merely imports a changed definition passes nothing on to its own importers.
   const passesOn = ({ byName, kind }: Neighbor) => !byName && (kind !== "imports" || change.files.length > 0);
   const affected = new Map<NodeId, Neighbor>();
@@ -110,7 +117,8 @@ export function countBeyond({ reached, further }: Impact, maxDepth: number): num
   return further.filter((step) => step.depth === maxDepth + 1 && !known.has(farEnd(step).id)).length;
 }
 
-async function firstLevel(reading: Reading, { nodes, files, removed = [], broken = [] }: Change): Promise<Neighbor[]> {
+async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]> {
+  const { nodes, files, removed = [], broken = [], feeds = [] } = change;
   const { catalog, graph } = reading;
   const ids = files.map(({ id }) => id);
   const entering = ids.length > 0 ? await graph.edgesAcross(ids, "in", ALL_KINDS, MAX_EDGES) : [];
@@ -129,7 +137,17 @@ async function firstLevel(reading: Reading, { nodes, files, removed = [], broken
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
     ...outgoing(lookUp(reading, fed)),
     ...incoming(await callsThroughBases(reading, inside)),
-    ...outgoing(await stepFrom(reading, inside, "out", FEEDING_KINDS)),
+    ...outgoing(feeds),
+    ...outgoing(
+      // One line of a schema or a migration leaves its other declarations as they are.
+      (await stepFrom(reading, inside, "out", FEEDING_KINDS)).filter(
+        ({ kind, source, target }) =>
+          !change.feeds ||
+          !isThing(target) ||
+          source.kind === "field" ||
+          (kind !== "declares" && source.kind !== "file"),
+      ),
+    ),
   ];
 }
 

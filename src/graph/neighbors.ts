@@ -4,15 +4,17 @@ import { fileNode } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
-import { ALL_KINDS, SHOWN_KINDS, type ShownKind } from "./edge-kinds.ts";
+import { ALL_KINDS, EDGE_KINDS, SHOWN_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, overrideLine, pathUsesOf } from "./guesses.ts";
-import { type GraphNode, isThing } from "./model.ts";
+import { type GraphNode, type IndexedFile, isThing } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./relations.ts";
 import type { Direction } from "./store.ts";
 import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
-import { indirectUses } from "./thing-uses.ts";
+import { keyOfThing } from "./thing-copies.ts";
+import { usesOfThingsIn } from "./thing-edges.ts";
+import { atItsName, indirectUses } from "./thing-uses.ts";
 
 export interface Neighbor extends Relation {
   direction: Direction;
@@ -76,8 +78,11 @@ export async function stepFrom(
   const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
   const classes = direction === "in" && kinds.includes("calls") ? await classesBuiltBy(reading, nodes) : [];
   const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
-  const direct = lookUp(reading, [...edges, ...constructions]);
   const things = direction === "in" ? nodes.filter(isThing) : [];
+  const stored = lookUp(reading, [...edges, ...constructions]);
+  // It reads the source, so it is left to questions about one thing.
+  const direct =
+    new Set(things.map(keyOfThing)).size === 1 ? stored.map((relation) => atItsName(reading, relation)) : stored;
   const indirect = things.length > 0 ? await indirectUses(reading, things, direct) : [];
   return [...direct, ...indirect.filter(({ kind }) => kinds.includes(kind))];
 }
@@ -115,9 +120,20 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
     relation.kind === "imports" ? { ...relation, target: fileNode(relation.target.file) } : relation;
   return [
     ...crossing.map(whole),
+    ...(direction === "out" ? usesOfThingsIn(reading, files, kinds) : await usersOfDeclared(reading, files, kinds)),
     ...linksAcross(reading, pathOfSubject(subject), direction),
     ...(direction === "in" ? pathUsesOf(reading, files) : []),
   ];
+}
+
+/** Who else uses the tables, variables and fields that these files declare. */
+async function usersOfDeclared(reading: Reading, files: readonly IndexedFile[], kinds: readonly EdgeKind[]) {
+  const declared = new Map(usesOfThingsIn(reading, files, ["declares"]).map(({ target }) => [target.id, target]));
+  const using = kinds.filter((kind) => EDGE_KINDS.declares.feeds?.includes(kind));
+  const own = new Set(files.map(({ id }) => id));
+  return (await stepFrom(reading, [...declared.values()], "in", using)).filter(
+    ({ source }) => !own.has(source.file.id),
+  );
 }
 
 /** A handler without callers must not look unused. */

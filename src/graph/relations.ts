@@ -1,7 +1,7 @@
 import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { compareText, type Edge, type GraphNode, isThing, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
-import { copiesOfThing } from "./thing-copies.ts";
+import { copiesOfThing, isTentative } from "./thing-copies.ts";
 
 /** An edge with both of its ends looked up. */
 export interface Relation extends Omit<Edge, "source" | "target"> {
@@ -25,7 +25,8 @@ export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): R
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
   return edges.flatMap((edge) => {
     const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
-    return source && target ? { ...edge, source: standing(source), target: standing(target) } : [];
+    const relation = source && target && { ...edge, source: standing(source), target: standing(target) };
+    return relation && !(isThing(relation.target) && isTentative(relation.target)) ? relation : [];
   });
 }
 

@@ -3,7 +3,7 @@
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { IN_PROCESS, type Thing } from "../wiring/findings.ts";
+import { IN_PROCESS, TENTATIVE, type Thing } from "../wiring/findings.ts";
 import { thingKey } from "../wiring/thing-names.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
@@ -22,7 +22,8 @@ export function keyOfThing({ kind, qualifiedName }: GraphNode): string {
   return thingKey(kind as Thing, kind === "field" ? qualifiedName : qualifiedName.slice(kind.length + 1));
 }
 
-/** The things of one key, each as its copies. The first copy of each stands for it: a declaration, if it has one. */
+/** The things of one key, each as its copies. The first copy of each stands for it: a declaration, if it has one.
+ * If that one is tentative, so are all, and there is no such thing. */
 export function thingsKeyed(catalog: Catalog, key: string): GraphNode[][] {
   const byKey = known.get(catalog) ?? new Map<string, GraphNode[][]>();
   const things = byKey.get(key) ?? grouped(catalog, catalog.things(key).sort(byStanding));
@@ -34,16 +35,23 @@ export function copiesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
   return thingsKeyed(catalog, keyOfThing(node)).find((copies) => copies.some(({ id }) => id === node.id)) ?? [node];
 }
 
+export const isTentative = ({ signature }: GraphNode): boolean => signature === TENTATIVE;
+
 /** The copies in other repositories that may or may not be the same thing. */
 export function namesakesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
   return thingsKeyed(catalog, keyOfThing(node)).flatMap((copies) =>
-    copies.some(({ id }) => id === node.id) ? [] : copies,
+    copies.some(({ id }) => id === node.id) || copies.every(isTentative) ? [] : copies,
   );
 }
 
 function byStanding(a: GraphNode, b: GraphNode): number {
   const isAside = ({ file }: GraphNode) => Number(file.role !== "own" && file.role !== "data");
-  return isAside(a) - isAside(b) || Number(b.exported) - Number(a.exported) || compareText(a.file.path, b.file.path);
+  return (
+    Number(isTentative(a)) - Number(isTentative(b)) ||
+    isAside(a) - isAside(b) ||
+    Number(b.exported) - Number(a.exported) ||
+    compareText(a.file.path, b.file.path)
+  );
 }
 
 function grouped(catalog: Catalog, copies: GraphNode[]): GraphNode[][] {
@@ -103,7 +111,18 @@ function fitsSchema(catalog: Catalog, user: Party, owner: Party): boolean {
     .replace(/^\w+:/, "")
     .split(".");
   const columns = groupBy(catalog.thingsStarting(`column:${table}.`), ({ file }) => repoNameOf(file.path));
-  const [used, owned] = [user, owner].map(({ repo }) => new Set(columns.get(repo)?.map(keyOfThing)));
-  const telling = [...(used ?? [])].filter((key) => !key.endsWith(".id"));
-  return 2 * telling.filter((key) => owned?.has(key)).length > telling.length;
+  const owned = new Set(
+    columns
+      .get(owner.repo)
+      ?.filter((copy) => !isTentative(copy))
+      .map(keyOfThing),
+  );
+  const used = columns.get(user.repo) ?? [];
+  const guessed = used.filter(isTentative).map(keyOfThing);
+  const named = used.filter((copy) => !isTentative(copy)).map(keyOfThing);
+  // A repository with a schema of its own has no column but those.
+  const borneOut = used.some(({ exported }) => exported) ? [] : guessed.filter((key) => owned.has(key));
+  if (borneOut.length === 0 && user.copies.every(isTentative)) return false;
+  const telling = [...new Set([...named, ...borneOut])].filter((key) => !key.endsWith(".id"));
+  return 2 * telling.filter((key) => owned.has(key)).length > telling.length;
 }

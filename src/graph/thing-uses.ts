@@ -1,15 +1,17 @@
 // The uses of a thing that no edge to it records: those of the definitions that stand for it, as a model's field does
 // for a column, and those in repositories that may mean another thing by the same name.
+import { groupBy } from "../base/collections.ts";
 import { partsOf } from "../base/words.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import type { GraphNode } from "./model.ts";
+import type { GraphNode, NodeId } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
 import { sourceRange } from "./source.ts";
-import { copiesOfThing, namesakesOfThing } from "./thing-copies.ts";
+import { copiesOfThing, keyOfThing, namesakesOfThing } from "./thing-copies.ts";
 
 const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
 const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
+const LONGEST_CALL_LINES = 60;
 const ACCESSOR = /^(get|set|is|has|with)$/;
 
 /** `direct` are the edges to these things, which say more than a use of a stand-in on the same line. */
@@ -54,16 +56,51 @@ async function usesOfStandIns(reading: Reading, mappings: readonly Relation[]): 
       standIns.set(id, [...(standIns.get(id) ?? []), mapping]);
   }
   if (standIns.size === 0) return [];
+  const shared = await sharedFields(reading, mappings);
   const uses = lookUp(reading, await reading.graph.edges([...standIns.keys()], "in", OF_DEFINITIONS, MAX_EDGES));
   return uses.flatMap((use) =>
-    (standIns.has(use.source.id) ? [] : (standIns.get(use.target.id) ?? [])).map(({ target, possible }) => ({
+    (standIns.has(use.source.id) ? [] : (standIns.get(use.target.id) ?? [])).map(({ source, target, possible }) => ({
       ...use,
       target,
       // To name a model or an event's class is not yet to read or send anything.
       kind: target.kind === "table" || target.kind === "topic" ? "references" : accessOf(reading, use),
-      possible: use.possible || possible,
+      possible: use.possible || possible || shared.has(source.id),
     })),
   );
+}
+
+/** A base class's field is a column in the table of each heir, and a use of it does not say which. */
+async function sharedFields(reading: Reading, mappings: readonly Relation[]): Promise<Set<NodeId>> {
+  const fields = mappings.filter(({ target }) => target.kind === "column").map(({ source }) => source.id);
+  if (fields.length === 0) return new Set();
+  const all = lookUp(reading, await reading.graph.edges([...new Set(fields)], "in", ["mapped_to"], MAX_EDGES));
+  const columns = groupBy(
+    all.filter(({ source }) => source.kind === "column"),
+    ({ target }) => target.id,
+  );
+  const isShared = (own: readonly Relation[] = []) => new Set(own.map(({ source }) => keyOfThing(source))).size > 1;
+  return new Set(fields.filter((id) => isShared(columns.get(id))));
+}
+
+/** An argument has no line of its own, so a key in a call of several lines is stored at the call's first. */
+export function atItsName(reading: Reading, relation: Relation): Relation {
+  const { source, target, line } = relation;
+  if (target.kind !== "column") return relation;
+  const plain = (text: string) => text.replaceAll("_", "").toLowerCase();
+  const wanted = plain(target.name);
+  const lines = sourceRange(reading, source.file, line, line + LONGEST_CALL_LINES);
+  let depth = 0;
+  for (const [offset, text] of lines.entries()) {
+    if (text.match(/\w+/g)?.some((word) => plain(word) === wanted)) return { ...relation, line: line + offset };
+    depth = Math.max(
+      0,
+      depth +
+        text.replace(/[^([{]/g, "").length -
+        (offset > 0 ? text : text.replace(/^[^([{]*/, "")).replace(/[^)\]}]/g, "").length,
+    );
+    if (depth === 0 && !/[,=]\s*$/.test(text)) break;
+  }
+  return relation;
 }
 
 /** A field, with the methods beside it that are named after it: `firstName`, `getFirstName`, `set_first_name`. */

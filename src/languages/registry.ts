@@ -9,6 +9,7 @@ import { kotlin } from "./kotlin/language.ts";
 import type { Language } from "./language.ts";
 import { notebook } from "./notebook/language.ts";
 import { php } from "./php/language.ts";
+import { prisma } from "./prisma/language.ts";
 import { python } from "./python/language.ts";
 import { razor } from "./razor/language.ts";
 import { ruby } from "./ruby/language.ts";
@@ -28,6 +29,7 @@ const LANGUAGES: Language[] = [
   swift,
   go,
   dart,
+  prisma,
   // One line for each language.
   java,
   kotlin,

@@ -8,11 +8,13 @@ import { angular } from "./frameworks/naming/angular.ts";
 import { autoImports } from "./frameworks/naming/auto-imports.ts";
 import { beans } from "./frameworks/naming/beans.ts";
 import { bladeViews } from "./frameworks/naming/blade-views.ts";
+import { djangoQueries } from "./frameworks/naming/django-queries.ts";
 import { flutter } from "./frameworks/naming/flutter.ts";
 import { goTemplates } from "./frameworks/naming/go-templates.ts";
 import { handlebars } from "./frameworks/naming/handlebars.ts";
 import { laravelAliases } from "./frameworks/naming/laravel-aliases.ts";
 import { laravelModels } from "./frameworks/naming/laravel-models.ts";
+import { models } from "./frameworks/naming/models.ts";
 import { phpContainers } from "./frameworks/naming/php-containers.ts";
 import { pythonTemplates } from "./frameworks/naming/python-templates.ts";
 import { railsJobs } from "./frameworks/naming/rails-jobs.ts";
@@ -34,6 +36,8 @@ export const CONVENTIONS: NamingUnit[] = [
   vue,
   autoImports,
   springData,
+  models,
+  djangoQueries,
   beans,
   stores,
   phpContainers,

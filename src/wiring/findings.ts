@@ -7,6 +7,8 @@ export const ANY_METHOD = "ANY";
 export const ANY_SERVICE = "*";
 /** The medium of events that never leave their process. */
 export const IN_PROCESS = "process";
+/** Stands in place of the medium, in the node of a file whose uses of a thing are all tentative. */
+export const TENTATIVE = "tentative";
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 /** A definition in any file. */
@@ -132,6 +134,8 @@ export interface NamedUse {
   handler?: Handler;
   /** With `declares`: a migration drops it here, or renames it to something else. */
   drops?: boolean;
+  /** It counts only if some other place names the thing for certain, as `row.total` does if there is such a column. */
+  tentative?: boolean;
   /** The default with which a setting is read. */
   fallback?: string;
   /** What carries a topic, such as "kafka". Two repositories share a topic only over the same one. */

@@ -5,13 +5,15 @@ const plain = (name: string) => name.toLowerCase().replace(/["'`[\]]/g, "");
 const lastSteps = (name: string, count: number) => name.split(".").slice(-count).join(".");
 /** `to_code`, `toCode` and `to-code` are one name. */
 const anySpelling = (name: string) => name.replace(/(?<=[^._-])[_-]+(?=[^.]*$)/g, "");
+/** An ORM may turn `OrderItems.UnitPrice` into `order_items.unit_price` by a setting far from the model. */
+const stored = (name: string) => plain(name).replace(/(?<=[^._-])[_-]+/g, "");
 
 /** What all spellings of one thing share. A schema and a package are left out. */
 const IDENTITIES: Record<Thing, (name: string) => string> = {
   env: (name) => name,
   config: (name) => plain(name).replaceAll(":", ".").replace(/[_-]/g, ""),
-  table: (name) => lastSteps(plain(name), 1),
-  column: (name) => anySpelling(lastSteps(plain(name), 2)),
+  table: (name) => stored(lastSteps(name, 1)),
+  column: (name) => stored(lastSteps(name, 2)),
   topic: (name) => name,
   field: (name) => anySpelling(lastSteps(plain(name), 2)),
 };

@@ -8,6 +8,7 @@ import { CONVENTIONS, changedKeys, listings } from "../../src/wiring/conventions
 import { joinFindings } from "../../src/wiring/join/join.ts";
 import { createWiredLinker } from "../../src/wiring/link.ts";
 import { readFacts } from "../../src/wiring/read.ts";
+import { thingKey } from "../../src/wiring/thing-names.ts";
 import { parseMarked } from "./marks.ts";
 
 const FOLDER = path.join(import.meta.dirname, "../../src/wiring/frameworks");
@@ -52,11 +53,13 @@ function marksOf(facts) {
 
   for (const { kind, source, target, line, possible } of edges)
     add(source.path, line ?? definition(source.path, source.key).line, kind, possible, nameOf(target.file, target.key));
+  const firm = findings.filter(({ kind, tentative }) => kind === "named" && !tentative);
+  const named = new Set(firm.map(({ thing, name }) => thingKey(thing, name)));
   for (const { kind, file, line, handler, ...found } of findings) {
     if (kind === "entry") add(handler.path, definition(handler.path, handler.key).line, kind, false, found.how);
-    if (kind !== "named") continue;
+    if (kind !== "named" || !named.has(thingKey(found.thing, found.name))) continue;
     const source = found.nameFrom ? ` from ${found.nameFrom.thing}:${found.nameFrom.name}` : "";
-    add(file, line, found.relation, found.possible, `${found.thing}:${found.name}${source}`);
+    add(file, line, found.drops ? "drops" : found.relation, found.possible, `${found.thing}:${found.name}${source}`);
   }
   for (const { file, from, to } of ties) add(`${file.split("/")[0]}/links`, 1, "reaches", false, `${from} ${to}`);
   const plain = createLinker(workspaceOf(facts), CONVENTIONS);

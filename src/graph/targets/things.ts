@@ -3,7 +3,7 @@ import type { Thing } from "../../wiring/findings.ts";
 import { THINGS, thingKey } from "../../wiring/thing-names.ts";
 import { compareText, type GraphNode, isUnder } from "../model.ts";
 import type { Reading } from "../reading.ts";
-import { keyOfThing, thingsKeyed } from "../thing-copies.ts";
+import { isTentative, keyOfThing, thingsKeyed } from "../thing-copies.ts";
 
 const PREFIXED = new RegExp(`^(${THINGS.join("|")}):(.+)$`);
 /** These are written with their owner, which a bare name leaves out. */
@@ -30,7 +30,7 @@ export function thingsNamed(reading: Reading, written: string, places?: readonly
   const isHome = (copies: GraphNode[]) => Number(project !== undefined && holds(copies, [project]));
   return keys.flatMap((key) => {
     const [copies] = thingsKeyed(catalog, key)
-      .filter((thing) => !places || holds(thing, places))
+      .filter((thing) => !thing.every(isTentative) && (!places || holds(thing, places)))
       .sort((a, b) => isHome(b) - isHome(a) || b.length - a.length);
     return copies?.[0] ?? [];
   });

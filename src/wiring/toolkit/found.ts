@@ -29,6 +29,8 @@ interface Details {
   fallback?: Name;
   possible?: boolean;
   medium?: string;
+  drops?: boolean;
+  tentative?: boolean;
 }
 
 /** All that was found in one file. */
@@ -96,12 +98,12 @@ export class Found {
     this.named("subscribes", thing, name, details);
   }
 
-  named(relation: Relation, thing: Thing, written: Name, { handler, fallback, possible, medium }: Details = {}): void {
+  named(relation: Relation, thing: Thing, written: Name, { handler, fallback, ...traits }: Details = {}): void {
     const { from, line } = this;
     for (const { text: name, settings } of (written instanceof Term ? written.items : [written]).flatMap(learn)) {
       const [nameFrom] = settings;
       if (!name || (name.includes(HOLE) && !nameFrom)) continue;
-      const use: NamedUse = { kind: "named", relation, thing, name, nameFrom, from, line, possible, medium };
+      const use: NamedUse = { kind: "named", relation, thing, name, nameFrom, from, line, ...traits };
       this.add({
         ...use,
         handler: handlerOf(handler),

@@ -1,0 +1,136 @@
+import { pluralize, underscore } from "inflection";
+import { Meaning } from "../../languages/code.ts";
+import { ancestorNames, findMember } from "../../languages/ruby/members.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
+import { callsAround } from "../toolkit/code-file.ts";
+import { Declaration } from "../toolkit/declaration.ts";
+import type { Found } from "../toolkit/found.ts";
+import { blockRule, isParameter, stepRules } from "../toolkit/tables/migrations.ts";
+import { forEachClass, type Model, type ModelFinder, spelled } from "../toolkit/tables/models.ts";
+import { queryVerbs, useField } from "../toolkit/tables/queries.ts";
+import { report } from "../toolkit/tables/report.ts";
+import type { Term } from "../toolkit/term.ts";
+import { modelsOf } from "./naming/rails-models.ts";
+
+const isAbstract = (type: Declaration) =>
+  type.name === "ApplicationRecord" || type.annotation(/^(abstract_class=|primary_abstract_class)$/);
+
+function superclassOf({ context, symbol, value }: Declaration): Declaration | undefined {
+  const [parent] = value.values.flatMap((body) => context.resolver.ownMember(body, "superclass", Meaning.any) ?? []);
+  const isOwn = parent?.kind === "symbol" && parent.symbol !== symbol;
+  return isOwn ? new Declaration(context, parent.symbol) : undefined;
+}
+
+/** A subclass shares the table of the model that it inherits from. */
+const modelOfClass: (type: Declaration | undefined) => Model | undefined = forEachClass((type): Model | undefined => {
+  if (type.symbol.kind !== "class" || isAbstract(type)) return undefined;
+  const ancestors = ancestorNames({ kind: "instance", symbol: type.symbol }, type.context.resolver);
+  if (!ancestors.some((name) => /^(ActiveRecord\.Base|ApplicationRecord)$/.test(name))) return undefined;
+  const given = type.annotation(/^table_name=$/);
+  const table = given
+    ? spelled(given.args[0])
+    : (modelOfClass(superclassOf(type))?.table ?? pluralize(underscore(type.name)));
+  return table ? { table } : undefined;
+});
+
+const modelOf: ModelFinder = (term) => {
+  if (!term) return undefined;
+  const { resolver, context } = term;
+  const values = term.values.flatMap((value) => (value.kind === "generic" ? resolver.bound(value.symbol) : value));
+  const [first, ...others] = values
+    .flatMap((value) => modelsOf(value, resolver))
+    .map(({ symbol }) => modelOfClass(new Declaration(context, symbol)));
+  return others.every((other) => other?.table === first?.table) ? first : undefined;
+};
+
+const verbs = queryVerbs({
+  filters:
+    "where|rewhere|not|having|find_by!?|find_sole_by|exists\\?|joins|count|sum|average|minimum|maximum|in_order_of",
+  lists: "select|reselect|pluck|pick|order|reorder|group",
+  reads: "all|find|first!?|last!?|take!?|find_each|find_in_batches|in_batches|includes|preload|eager_load|limit|ids",
+  sets: "(create|update|insert|insert_all|increment|decrement|toggle|(find_or_create|create_or_find)_by)!?|update_(all|attribute|columns?)|upsert(_all)?|touch(_all)?",
+  writes: "save!?|destroy!?|delete|(destroy|delete)_(all|by)",
+  assigns: "new|build|assign_attributes|(find_or|first_or)_initialize(_by)?",
+});
+
+/** Macros and methods whose symbols are attributes. */
+const NAMES_ATTRIBUTES =
+  /^(validates(_\w+_of)?|normalizes|encrypts|serialize|store|enum|attribute|attr_readonly|has_secure_token|\[\]=?|(read|write)_attribute)$/;
+const AFFIXES =
+  /^(find_by_|saved_change_to_|will_save_change_to_)|(_was|_changed|_change|_before_last_save|_previously_\w+|_before_type_cast)?[?!=]?$/g;
+const OWN_METHODS = /^(errors|class|reload|to_\w+|\w+\?|try|tap|send|then|each\w*|map|transaction|present|hash)$/;
+
+function useAttribute(call: Term, found: Found): void {
+  const { name, args } = call;
+  const isWrite = name.endsWith("=") || name === "write_attribute";
+  const isMacro = NAMES_ATTRIBUTES.test(name);
+  const attribute = name.replace(AFFIXES, "");
+  if (!isMacro && name !== "belongs_to") {
+    if (verbs.pattern.test(name) || OWN_METHODS.test(attribute) || (args.length > 0 && !/=$|^find_by_/.test(name)))
+      return;
+    if (call.callees.some(({ kind }) => kind === "symbol")) return;
+  }
+  const model = modelOf(call.receiver);
+  if (!model) return;
+  const fields =
+    name === "belongs_to"
+      ? [spelled(call.option("foreign_key")) ?? `${spelled(args[0])}_id`]
+      : isMacro
+        ? args.slice(0, name.startsWith("validates") ? undefined : 1).map(spelled)
+        : [attribute];
+  for (const field of fields) useField(found, model, field ?? "", isWrite ? "writes" : "reads");
+}
+
+const TABLE_BLOCKS = "create_table|change_table";
+const useInTable = blockRule(TABLE_BLOCKS, isParameter, {
+  timestamps: ["created_at", "updated_at"],
+  "references|belongs_to": "reference*",
+  "remove_(references|belongs_to)": "-reference*",
+  remove: "-column*",
+  rename: "-column column",
+  "(remove_)?index": "indexed",
+  foreign_key: "other",
+  "column|change(_default|_null)?": "column",
+  "(?!.*(constraint|index|\\?))\\w+": "column*",
+});
+
+export const activeRecord = defineFramework({
+  appliesTo: { family: "ruby" },
+  blocks: `${TABLE_BLOCKS}|has_many|has_one|belongs_to`,
+  classes: {
+    [ANY_NAME](type, found) {
+      const model = modelOfClass(type);
+      if (model) report(found, { relation: "declares", table: model.table }, type);
+    },
+  },
+  calls: {
+    [ANY_NAME](call, found) {
+      useInTable(call, found);
+      const association = callsAround(call).find(({ name }) => /^(has_|belongs_to)/.test(name));
+      const model = association ? associated(association) : verbs.pattern.test(call.name) && modelOf(call.receiver);
+      if (model) verbs.apply(call, model, found);
+      else if (!association) useAttribute(call, found);
+    },
+    ...stepRules({
+      [`${TABLE_BLOCKS}|add_timestamps`]: "table",
+      drop_table: "-table",
+      rename_table: "-table table",
+      "add_column|change_column(_default|_null|_comment)?": "table column",
+      remove_column: "table -column",
+      remove_columns: "table -column*",
+      rename_column: "table -column column",
+      "add_(reference|belongs_to)": "table reference",
+      "remove_(reference|belongs_to)": "table -reference",
+      "(add|remove)_index": "table indexed column=indexed",
+      "(add|remove)_foreign_key": "table other column=indexed",
+    }),
+  },
+});
+
+/** The scope of an association, as in `has_many :hats, -> { where(…) }`, runs on the other model. */
+function associated(macro: Term): Model | undefined {
+  const { receiver, resolver, args } = macro;
+  const [owner] = resolver.instances(receiver?.values ?? []);
+  const [method] = (owner && findMember(owner, spelled(args[0]) ?? "", Meaning.function, resolver)) ?? [];
+  return method?.kind === "symbol" ? modelOf(macro.valueOf(method.symbol)) : undefined;
+}

@@ -1,0 +1,74 @@
+import { pluralize } from "inflection";
+import { partsOf } from "../../base/words.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
+import type { Declaration } from "../toolkit/declaration.ts";
+import { classNamed } from "../toolkit/tables/entities.ts";
+import { classOf, mapClasses, spelled } from "../toolkit/tables/models.ts";
+import { callsBefore, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
+import { report } from "../toolkit/tables/report.ts";
+
+const snake = (name: string) =>
+  partsOf(name)
+    .join("_")
+    .replace(/_(?=\d)/g, "");
+const tagOf = (field: Declaration) => spelled(field.annotation(/^gorm$/)?.args[0]) ?? "";
+const embedsModel = (type: Declaration) => type.outsideBases.some((name) => /gorm\.Model$/.test(name));
+
+const { modelOfClass, declare } = mapClasses({
+  table(type) {
+    if (type.symbol.kind !== "struct") return undefined;
+    const given = type.methods.get("TableName");
+    if (given) return spelled(given.value);
+    const isMigrated = classNamed(type, type.name)?.symbol === type.symbol;
+    const isMapped = embedsModel(type) || [...type.fields.values()].some(tagOf);
+    // What others embed has no table of its own.
+    return isMigrated || (isMapped && !/^(Base\w*|Model)$/.test(type.name)) ? pluralize(snake(type.name)) : undefined;
+  },
+  column(field) {
+    const tag = tagOf(field);
+    const held = classOf(field.value);
+    const isRelation = held?.symbol.kind === "struct" && !held.methods.has("Scan") && !tag.includes("serializer");
+    const given = /(?:^|;)\s*column:(\w+)/i.exec(tag)?.[1];
+    return (
+      given ?? (/^-(:all)?$/.test(tag) || isRelation || !/^[A-Z]/.test(field.name) ? undefined : snake(field.name))
+    );
+  },
+});
+
+const verbs = queryVerbs({
+  filters: "Where|Or|Not|Order|Group|Having|Joins|Pluck",
+  lists: "Select|Distinct",
+  reads: "Find|First|Take|Last|Count|Scan|Rows?|FindInBatches|FirstOrInit|Related",
+  sets: "Update(Column)?s?",
+  writes: "Create(InBatches)?|Save|Delete|FirstOrCreate",
+});
+
+export const gorm = defineFramework({
+  appliesTo: {
+    family: "go",
+    imports: ["gorm.io/gorm", "github.com/jinzhu/gorm"],
+    dependencies: ["gorm.io/gorm", "github.com/jinzhu/gorm"],
+  },
+  classes: {
+    [ANY_NAME](type, found) {
+      declare(type, found);
+      const table = embedsModel(type) ? modelOfClass(type)?.table : undefined;
+      for (const column of ["id", "created_at", "updated_at", "deleted_at"])
+        if (table) report(found, { relation: "declares", table, column });
+    },
+  },
+  calls: {
+    // The model is often named only by the call that runs the query.
+    "Find(InBatches)?|First(OrInit|OrCreate)?|Take|Last|Count|Scan|Rows?|Pluck|Related|Update(Column)?s?|Create(InBatches)?|Save|Delete"(
+      call,
+      found,
+    ) {
+      if (call.callees.some(({ kind }) => kind === "symbol")) return;
+      const source = callsBefore(call).find(({ name }) => name === "Model" || name === "Table");
+      const given = (call.name === "Related" ? call : (source ?? call)).args[0];
+      const model = source?.name === "Table" ? tableNamed(given) : modelOfClass(classOf(given));
+      // A text names columns, also those that no field has.
+      if (model) verbs.replay(call, { table: model.table }, found);
+    },
+  },
+});
