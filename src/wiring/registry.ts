@@ -46,7 +46,6 @@ export * from "./frameworks/jpa.ts";
 export * from "./frameworks/jvm-entries.ts";
 export * from "./frameworks/jvm-routers.ts";
 export * from "./frameworks/kafka.ts";
-export * from "./frameworks/kafkajs.ts";
 export * from "./frameworks/knex.ts";
 export * from "./frameworks/koa.ts";
 export * from "./frameworks/ktor.ts";
