@@ -1,10 +1,12 @@
 // Django's models, queries and migrations.
-import { defineFramework } from "../framework.ts";
+import { groupBy } from "../../base/collections.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
+import type { CodeFile } from "../toolkit/code-file.ts";
 import { Declaration } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import { classNamed } from "../toolkit/tables/entities.ts";
 import { classOf, isTrue, mapClasses, modelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs, useField } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs, useField } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 import { isDjangoModel } from "./naming/django-queries.ts";
@@ -44,7 +46,8 @@ const verbs = queryVerbs({
   reads:
     "all|a?(first|last|count|exists|aggregate|in_bulk)|annotate|iterator|(select|prefetch)_related|select_for_update",
   sets: "a?(create|update|(get|update)_or_create)",
-  writes: "a?(save|delete|bulk_create|bulk_update)",
+  setsListed: "a?bulk_update",
+  writes: "a?(save|delete|bulk_create)",
 });
 
 const modelOf = modelFinder(
@@ -84,19 +87,36 @@ function migrate(call: Term, found: Found): void {
     if (!isField && value) declares(columnOf(spelled(key) ?? "", value), found.at(value), false);
 }
 
+/** `Q(…)` and `F(…)` are often built apart from their query. They mean the one model around them that has the field. */
+function useLookups(file: CodeFile, found: Found): void {
+  const { calls } = file;
+  const ownerOf = (call: Term) => file.placeOf(call)?.[0];
+  const lookups = calls.filter(({ name }) => name === "Q" || name === "F");
+  const queries = groupBy(lookups.length > 0 ? calls.filter(({ name }) => verbs.pattern.test(name)) : [], ownerOf);
+  for (const lookup of lookups) {
+    const from = ownerOf(lookup);
+    const holder = file.declarations.find(({ symbol }) => symbol.key === from)?.owner;
+    const near = [modelOfClass(holder), ...(queries.get(from) ?? []).map(({ receiver }) => modelOf(receiver))];
+    for (const path of [...lookup.options.map(([key]) => key), spelled(lookup.args[0]) ?? ""]) {
+      const [field = ""] = path.split("__");
+      const [model, rival] = new Set(near.filter((one) => one?.column?.(field) ?? one?.related?.(field)));
+      if (model && !rival) useField(found.at(lookup), model, path, "reads");
+    }
+  }
+}
+
 export const djangoModels = defineFramework({
   appliesTo: { family: "python", imports: ["django"], dependencies: [/^django$/i] },
   classes: {
-    "\\w*Model|Abstract\\w*User"(type, found) {
-      declare(type, found);
-    },
+    "\\w*Model|Abstract\\w*User": declare,
     "ModelForm|\\w*ModelSerializer|FilterSet"(type, found) {
       const model = modelOfClass(classOf(metaOption(type, "model")));
       for (const field of (model && metaOption(type, "fields")?.items) ?? [])
         if (model) useField(found, model, spelled(field) ?? "", "reads");
     },
   },
-  members: attributeRules(modelOf),
+  file: useLookups,
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     ...verbs.rules(modelOf),
     "a?get_(object|list)_or_404"(call, found) {

@@ -1,7 +1,7 @@
 import { HOLE } from "../findings.ts";
-import { defineFramework } from "../framework.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
 import { type Model, modelFinder, offeredTerm, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, callsBefore, queryVerbs } from "../toolkit/tables/queries.ts";
+import { attributeRule, callsBefore, queryVerbs } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import { MODEL } from "../toolkit/tables/topics.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -46,7 +46,7 @@ const modelOf = modelFinder((term): Model | undefined => {
 
 export const drizzle = defineFramework({
   appliesTo: { family: "typescript", imports: ["drizzle-orm"], dependencies: ["drizzle-orm"] },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     ...verbs.rules(modelOf),
     [DEFINES](call, found) {

@@ -5,7 +5,7 @@ import { callsAround } from "../toolkit/code-file.ts";
 import { Declaration } from "../toolkit/declaration.ts";
 import { blockRule, stepRules } from "../toolkit/tables/migrations.ts";
 import { forEachClass, type Model, type ModelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, callsBefore, queryVerbs, tableNamed, useField } from "../toolkit/tables/queries.ts";
+import { attributeRule, callsBefore, queryVerbs, tableNamed, useField } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 import { modelsOf } from "./naming/laravel-models.ts";
@@ -81,7 +81,7 @@ export const eloquent = defineFramework({
       }
     },
   },
-  members: attributeRules(recordOf),
+  members: { [ANY_NAME]: attributeRule(recordOf) },
   calls: {
     [ANY_NAME]: useInTable,
     ...verbs.rules(modelOf),

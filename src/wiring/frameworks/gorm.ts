@@ -14,15 +14,19 @@ const snake = (name: string) =>
 const tagOf = (field: Declaration) => spelled(field.annotation(/^gorm$/)?.args[0]) ?? "";
 const embedsModel = (type: Declaration) => type.outsideBases.some((name) => /gorm\.Model$/.test(name));
 
+const isBase = ({ name }: Declaration) => /^(Base\w*|Common\w*|\w*Base|Model)$/.test(name);
+
 const { modelOfClass, declare } = mapClasses({
   table(type) {
     if (type.symbol.kind !== "struct") return undefined;
+    // A struct that embeds a model only carries it.
+    const isOwn = !type.lineage.slice(1).some((base) => !isBase(base));
     const given = type.methods.get("TableName");
-    if (given) return spelled(given.value);
+    const inherited = type.lineage[1]?.methods.get("TableName");
+    if (given && given.symbol !== inherited?.symbol) return spelled(given.value);
     const isMigrated = classNamed(type, type.name)?.symbol === type.symbol;
     const isMapped = embedsModel(type) || [...type.fields.values()].some(tagOf);
-    // What others embed has no table of its own.
-    return isMigrated || (isMapped && !/^(Base\w*|Model)$/.test(type.name)) ? pluralize(snake(type.name)) : undefined;
+    return isMigrated || (isMapped && isOwn && !isBase(type)) ? pluralize(snake(type.name)) : undefined;
   },
   column(field) {
     const tag = tagOf(field);

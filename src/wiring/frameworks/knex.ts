@@ -3,7 +3,7 @@ import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Found } from "../toolkit/found.ts";
 import { applyStep, blockRule, isParameter, stepRules } from "../toolkit/tables/migrations.ts";
 import { classOf, forEachClass, type Model, modelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, callsBefore, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
+import { attributeRule, callsBefore, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 
@@ -71,7 +71,7 @@ export const knex = defineFramework({
       if (model) report(found, { relation: "declares", table: model.table }, type);
     },
   },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [ANY_NAME]: useInTable,
     ...verbs.rules(modelOf),

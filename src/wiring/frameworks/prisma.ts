@@ -2,7 +2,7 @@
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import { classNamed } from "../toolkit/tables/entities.ts";
 import { classOf, type Model, mapClasses, modelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
 import type { Term } from "../toolkit/term.ts";
 
 const { modelOfClass, declare } = mapClasses({
@@ -52,5 +52,5 @@ export const prisma = defineFramework({
 
 export const prismaRows = defineFramework({
   appliesTo: { family: "typescript", imports: ["@prisma/client"], dependencies: ["@prisma/client", "prisma"] },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
 });

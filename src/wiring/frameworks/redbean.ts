@@ -1,8 +1,8 @@
 // RedBean, for Node and PHP. A call names the table, and a bean has a property for each column.
 import { snakeCase } from "../../base/words.ts";
-import { defineFramework } from "../framework.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
 import { classOf, forEachClass, type Model, modelFinder } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 
 const verbs = queryVerbs({
@@ -37,7 +37,7 @@ export const redbean = defineFramework({
       if (model) report(found, { relation: "declares", table: model.table }, type);
     },
   },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [verbs.pattern.source](call, found) {
       const model = isFacade(call.receiver?.name) ? tableNamed(call.args[0]) : undefined;

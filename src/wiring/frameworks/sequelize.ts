@@ -1,7 +1,7 @@
 // Sequelize's models, by `define`, `init` or decorators, and its migrations.
 import { pluralize } from "inflection";
 import { snakeCase } from "../../base/words.ts";
-import { defineFramework } from "../framework.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
 import { stepRules } from "../toolkit/tables/migrations.ts";
 import {
   classOf,
@@ -12,7 +12,7 @@ import {
   offeredTerm,
   spelled,
 } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import { MODEL } from "../toolkit/tables/topics.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -72,7 +72,7 @@ export const sequelize = defineFramework({
     dependencies: [/^(@sequelize\/|sequelize)/],
   },
   annotations: { Table: (_annotation, type, found) => declare(type, found) },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     ...verbs.rules(modelOf),
     "define|init"(call, found) {

@@ -4,7 +4,14 @@ import { defineFramework } from "../framework.ts";
 import { readFragment } from "../sql/read.ts";
 import { classNamed, DOCTRINE, inTablesOf, JPA } from "../toolkit/tables/entities.ts";
 import { reportSql } from "../toolkit/tables/report.ts";
-import { CONDITION, STATEMENT, sqlTextOf, tableInFile, usesOfStatement } from "../toolkit/tables/statements.ts";
+import {
+  CONDITION,
+  namesAround,
+  STATEMENT,
+  SUBQUERY,
+  sqlTextOf,
+  usesOfStatement,
+} from "../toolkit/tables/statements.ts";
 
 const ENTITIES = new Map([
   ["jvm", JPA],
@@ -14,13 +21,18 @@ const ENTITIES = new Map([
 export const sqlStrings = defineFramework({
   appliesTo: {},
   strings: {
-    matching: new RegExp(`${STATEMENT.source}|${CONDITION.source}`, "i"),
+    matching: new RegExp(`${STATEMENT.source}|${SUBQUERY.source}|${CONDITION.source}`, "i"),
     rule(term, found) {
       const entities = ENTITIES.get(familyOf(term.file.language));
       // DQL names a class with its namespace.
       const text = entities ? sqlTextOf(term).replace(/\b(\w+\\+)+(?=[A-Z])/g, "") : sqlTextOf(term);
-      const guess = (alias: string) => tableInFile(term, alias);
-      const uses = STATEMENT.test(text) ? usesOfStatement(text, guess) : readFragment(text, undefined, guess).uses;
+      const { aliases, subqueries } = namesAround(term);
+      const guess = (alias: string) => aliases.get(alias.toLowerCase());
+      const uses = (
+        CONDITION.test(text) ? readFragment(text, undefined, guess).uses : usesOfStatement(text, guess)
+      ).map((use) =>
+        use.relation === "reads" && subqueries.has(use.table.toLowerCase()) ? { ...use, tentative: true } : use,
+      );
       reportSql(found, entities ? inTablesOf(uses, (name) => entities.modelOfClass(classNamed(term, name))) : uses);
     },
   },

@@ -4,7 +4,7 @@ import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { applyStep } from "../toolkit/tables/migrations.ts";
 import { classOf, isTrue, type Model, mapClasses, modelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 
@@ -81,7 +81,7 @@ export const sqlalchemy = defineFramework({
     dependencies: [/^(flask[-_])?sqlalchemy$|^sqlmodel$/i],
   },
   classes: { [ANY_NAME]: declare },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     ...verbs.rules(modelOf),
     [STARTS](call, found) {

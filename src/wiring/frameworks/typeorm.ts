@@ -1,9 +1,9 @@
 // TypeORM, and MikroORM, which reads much the same.
-import { defineFramework } from "../framework.ts";
+import { ANY_NAME, defineFramework } from "../framework.ts";
 import { mapEntities } from "../toolkit/tables/entities.ts";
 import { applyStep, stepRules } from "../toolkit/tables/migrations.ts";
 import { classOf, modelFinder, spelled } from "../toolkit/tables/models.ts";
-import { attributeRules, queryVerbs } from "../toolkit/tables/queries.ts";
+import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 
 const { modelOfClass, declare } = mapEntities({
@@ -35,7 +35,7 @@ const modelOf = modelFinder(
 export const typeorm = defineFramework({
   appliesTo: { family: "typescript", imports: ["typeorm", "@mikro-orm"], dependencies: ["typeorm", "@mikro-orm"] },
   annotations: { "(Child|View)?Entity": (_annotation, entity, found) => declare(entity, found) },
-  members: attributeRules(modelOf),
+  members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [verbs.pattern.source](call, found) {
       const isArray = call.receiver?.isA(/^(Array|Map|Set)$/);

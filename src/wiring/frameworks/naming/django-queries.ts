@@ -43,6 +43,14 @@ function mark(builder: Builder, _: string, text: string): void {
   retype(builder, callsOf(builder, /^get_object_or_404$/), ({ args: [model = UNKNOWN] }) =>
     builder.at(model)[0] === Op.call ? builder.operator("element", model) : builder.instance(model),
   );
+  retype(builder, callsOf(builder, /^get_model$/), ({ args }) => {
+    const name = modelNamed(args.at(-1));
+    return name ? builder.provided(MODEL, name) : UNKNOWN;
+  });
+  // `-> QuerySet` says less than the function's body.
+  for (const { code, inferred } of builder.symbols)
+    if (code.value && inferred.length > 0 && nameOf(builder, code.value) === QUERY_SET)
+      code.value = builder.operator("first", builder.tuple([builder.union(inferred), code.value]));
   const classes = new Map(builder.symbols.map((symbol) => [symbol.definition?.key, symbol]));
   for (const { definition, code } of builder.symbols) {
     const [field] = definition?.kind === "field" ? (code.decorators ?? []) : [];

@@ -9,12 +9,11 @@
 //
 // "name=column" is a keyword argument, and "column*" takes all further arguments.
 import { Op } from "../../../languages/code.ts";
-import type { Rule, Table } from "../../framework.ts";
 import { callsAround } from "../code-file.ts";
 import type { Found } from "../found.ts";
 import type { Term } from "../term.ts";
 import { spelled } from "./models.ts";
-import { report } from "./report.ts";
+import { report, type TermRule } from "./report.ts";
 
 /** The names in a text, a list, an object's keys, or `Column("name")`, each with where it is written. */
 function namesIn(term: Term | undefined, takesKeys: boolean): [name: string, place: Term][] {
@@ -50,7 +49,10 @@ export function applyStep(call: Term, roles: string, found: Found, within?: stri
 }
 
 /** Rules for calls that name their table themselves. */
-export function stepRules(steps: Table<string>, applies: (call: Term) => unknown = () => true): Table<Rule<Term>> {
+export function stepRules(
+  steps: Record<string, string>,
+  applies: (call: Term) => unknown = () => true,
+): Record<string, TermRule> {
   const rule = (roles: string) => (call: Term, found: Found) => applies(call) && applyStep(call, roles, found);
   return Object.fromEntries(Object.entries(steps).map(([names, roles]) => [names, rule(roles)]));
 }
@@ -62,8 +64,8 @@ export function stepRules(steps: Table<string>, applies: (call: Term) => unknown
 export function blockRule(
   opens: string,
   isTable: (receiver: Term) => boolean,
-  steps: Table<string | string[]>,
-): Rule<Term> {
+  steps: Record<string, string | string[]>,
+): TermRule {
   const opener = new RegExp(`^(?:${opens})$`);
   const patterns = Object.entries(steps).map(([names, roles]) => [new RegExp(`^(?:${names})$`), roles] as const);
   return (call, found) => {

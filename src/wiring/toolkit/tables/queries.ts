@@ -1,13 +1,12 @@
 // The rules that all ORMs and query builders share: which methods read or write, and which arguments name columns.
 import { Op, Use } from "../../../languages/code.ts";
 import type { SourceFile } from "../../../languages/linking/model.ts";
-import { ANY_NAME, type Rule, type Table } from "../../framework.ts";
 import { readFragment } from "../../sql/read.ts";
 import type { Found } from "../found.ts";
 import type { Term } from "../term.ts";
 import { textOf } from "../text.ts";
 import { type Model, type ModelFinder, spelled } from "./models.ts";
-import { report } from "./report.ts";
+import { report, type TermRule } from "./report.ts";
 import { ASSIGNED } from "./topics.ts";
 
 type Access = "reads" | "writes";
@@ -33,6 +32,8 @@ const VERBS = {
   writes: { table: "writes", texts: 0 },
   /** `update({ a: 1 })`, `increment("a")` */
   sets: { table: "writes", texts: 1, columns: ["writes", "writes"] },
+  /** `bulk_update(rows, ["a", "b"])` */
+  setsListed: { table: "writes", texts: Number.POSITIVE_INFINITY, columns: ["writes", "writes"] },
   /** `updateOrCreate({ a: 1 }, { b: 2 })` */
   upserts: { table: "writes", texts: 0, columns: ["reads", "writes"] },
   /** `new({ a: 1 })`, which stores nothing yet */
@@ -143,7 +144,7 @@ export function queryVerbs(verbs: Verbs) {
       const access = verb.columns?.[Number(at > 0 || isKeyword)] ?? "reads";
       if (isKeyword) useEntries(found, model, [[expression[1], call.at(expression[2])]], access);
       for (const item of isKeyword || (joined && at === 0) ? [] : argument.items) {
-        useEntries(found, model, item.isCall && item.name === "Q" ? item.options : item.entries, access);
+        useEntries(found, model, item.entries, access);
         if (at < verb.texts) useText(found, model, call, textOf(item), access);
       }
     }
@@ -154,7 +155,7 @@ export function queryVerbs(verbs: Verbs) {
     /** Tests the names of all these methods. */
     pattern: new RegExp(`^(?:${names})$`),
     /** For calls on a model, a query or a row. */
-    rules: (modelOf: ModelFinder): Table<Rule<Term>> => ({
+    rules: (modelOf: ModelFinder): Record<string, TermRule> => ({
       [names](call, found) {
         const model = modelOf(call.receiver);
         if (model) apply(call, model, found);
@@ -184,13 +185,11 @@ function isAssigned({ file, id }: Term, line: number): boolean {
 }
 
 /** `row.name`, where no field is declared for it. The uses of a declared one are found through that. */
-export function attributeRules(modelOf: ModelFinder): Table<Rule<Term>> {
-  return {
-    [ANY_NAME](member, found) {
-      const { key, expression } = member;
-      const model = expression[0] === Op.member && key !== ASSIGNED ? modelOf(member.owner) : undefined;
-      if (!model || (model.column && member.symbol?.kind === "field")) return;
-      useField(found, model, textOf(key).replace("$", ""), isAssigned(member, found.line) ? "writes" : "reads");
-    },
+export function attributeRule(modelOf: ModelFinder): TermRule {
+  return (member, found) => {
+    const { key, expression } = member;
+    const model = expression[0] === Op.member && key !== ASSIGNED ? modelOf(member.owner) : undefined;
+    if (!model || (model.column && member.symbol?.kind === "field")) return;
+    useField(found, model, textOf(key).replace("$", ""), isAssigned(member, found.line) ? "writes" : "reads");
   };
 }

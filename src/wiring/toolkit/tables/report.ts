@@ -1,6 +1,8 @@
 import type { SqlUse } from "../../sql/uses.ts";
 import type { Found, Target } from "../found.ts";
+import type { Term } from "../term.ts";
 
+export type TermRule = (term: Term, found: Found) => void;
 export type TableUse = Omit<SqlUse, "line" | "output">;
 
 export function report(found: Omit<Found, "edge">, use: TableUse, handler?: Target): void {

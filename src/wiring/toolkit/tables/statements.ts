@@ -20,13 +20,15 @@ const STARTS = [
   String.raw`(from|((left|right|inner|cross)\s+(outer\s+)?)?join)\s+(${NAME}\s+){1,3}(where|on|(left|inner)\s+join|join|order\s+by)\s`,
   String.raw`(begin|pragma|set|do|drop\s+(index|type|trigger)|create\s+(type|extension|schema)|alter\s+(type|index))\b[^]{0,400};`,
 ];
-const LEAD = String.raw`^(?:\s|\\[nt]|\(|--.*\n|/\*[^*]*\*/)*`;
+const LEAD = String.raw`^(?:\s|\\[nt]|\(|\{\}|--.*\n|/\*[^*]*\*/)*`;
 /** A literal keeps its escapes as they are written. */
 const BLANK = String.raw`(?:\s|\\[nt])`;
 export const STATEMENT = new RegExp(`${LEAD}(${STARTS.join("|").replace(/(?<!\[\^)\\s/g, BLANK)})`, "i");
 /** A condition on `alias.column`, which means something beside a statement that gives the alias. */
 export const CONDITION =
   /^\s*(\(|(and|or|not|where|order by)\s+)*(\w+\()?\w+\.\w+(\s*(=|<|>|!=|@@|@>|::)|\s+(is|in|not|i?like|between|asc|desc)\b)|^\s*not \w+\.\w+\s*$/i;
+/** A part of a WITH clause. */
+export const SUBQUERY = /^(\s|\\n|,)*\w+\s+as\s*\((\s|\\n)*select\s/i;
 const SIGNS = /[*=?(;]|\$\d|\w_\w|\w\.\w/;
 
 /** The text with each of its lines in place, whatever its constants hold. */
@@ -39,6 +41,7 @@ export function sqlTextOf(term: Term, read: (part: Term) => string = textOf): st
 
 /** "select a file from disk" is SQL too, so what has no other sign of it counts only for tables that exist. */
 export function usesOfStatement(text: string, guess?: (alias: string) => string | undefined): SqlUse[] {
+  if (SUBQUERY.test(text)) return readSql(`WITH ${text}`, guess).uses;
   const verb = /^\w+/.exec(STATEMENT.exec(text)?.[1] ?? "")?.[0];
   if (!verb) return [];
   const isUpper = verb === verb.toUpperCase();
@@ -50,21 +53,29 @@ export function usesOfStatement(text: string, guess?: (alias: string) => string 
   return !isSentence && /[*=]|\$\d/.test(text) ? uses : uses.map((use) => ({ ...use, tentative: true }));
 }
 
-const aliases = new WeakMap<SourceFile, Map<string, string | undefined>>();
+interface Names {
+  /** With the table that all statements mean by it. */
+  aliases: Map<string, string | undefined>;
+  /** Those that a WITH gives. */
+  subqueries: Set<string>;
+}
 
-/** The table that all statements of the term's file mean by an alias. */
-export function tableInFile(near: Term, alias: string): string | undefined {
-  let known = aliases.get(near.file);
-  if (!known) {
-    known = new Map();
-    aliases.set(near.file, known);
-    const { uses } = near.file.code;
-    for (let at = 0; at < uses.length; at += 4) {
-      const term = uses[at] === Use.observed ? near.at(uses[at + 1]) : undefined;
-      const text = term?.expression[0] === Op.template ? sqlTextOf(term, () => HOLE) : "";
-      for (const [name, table] of STATEMENT.test(text) ? readSql(text).aliases : [])
-        known.set(name, known.has(name) && known.get(name) !== table ? undefined : table);
-    }
+const namesByFile = new WeakMap<SourceFile, Names>();
+
+/** A query is often put together from several strings, so each is read with the names that the others give. */
+export function namesAround(term: Term): Names {
+  const known = namesByFile.get(term.file);
+  if (known) return known;
+  const names: Names = { aliases: new Map(), subqueries: new Set() };
+  namesByFile.set(term.file, names);
+  const { aliases, subqueries } = names;
+  const { uses } = term.file.code;
+  for (let at = 0; at < uses.length; at += 4) {
+    const string = uses[at] === Use.observed ? term.at(uses[at + 1]) : undefined;
+    const text = string?.expression[0] === Op.template ? sqlTextOf(string, () => HOLE).toLowerCase() : "";
+    for (const [, name = ""] of text.matchAll(/(?:\\n|\b)(\w+)\s+as\s*\(/g)) subqueries.add(name);
+    for (const [name, table] of STATEMENT.test(text) ? readSql(text).aliases : [])
+      aliases.set(name, aliases.has(name) && aliases.get(name) !== table ? undefined : table);
   }
-  return known.get(alias.toLowerCase());
+  return names;
 }
