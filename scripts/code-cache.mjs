@@ -31,6 +31,7 @@ export function makeCodeCache() {
     run(["index", sample]);
     const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     run(["stdio"], `${messages.join("\n")}\n`);
+    run(["check", "-"], "--- a/cart.py\n+++ b/cart.py\n@@ -1,3 +1,2 @@\n import os\n-def gone(): pass\n class Cart:\n");
     run(["registry", "add", "shop", "--", process.execPath, path.resolve("scripts/bench/gateway/upstream.mjs")]);
     run(["registry", "enable", "shop", "--all"]);
     run(["mcp", "call", "shop", "get_order", '{"id": 1}']);

@@ -30,7 +30,7 @@ const bench = { repos: values.repos, folder: fs.mkdtempSync(path.join(os.tmpdir(
 bench.config = path.join(bench.folder, "loregate.yaml");
 fs.writeFileSync(bench.config, "embedder: { provider: none }\n");
 
-const SOURCE = /\.(py|[cm]?[jt]sx?|vue|go|java|kt|cs|rb|erb|php|rs)$/;
+const SOURCE_FILES = "py js ts tsx vue go java kt cs rb erb php rs".split(" ").map((end) => `*.${end}`);
 const SEARCHED_COMMITS = 1500;
 const MAX_FILES = 40;
 const isTest = ({ name }) => /test|spec/i.test(name);
@@ -63,7 +63,7 @@ function definedIn(lines, isRuby) {
 
 /** A file of this commit that follows a change of a definition in another. */
 function dependentIn(folder, commit) {
-  const parts = git(folder, "diff", "--no-renames", "--unified=0", `${commit}^`, commit)
+  const parts = git(folder, "diff", "--no-renames", "--unified=0", `${commit}^`, commit, "--", ...SOURCE_FILES)
     .split(/^diff --git a\//m)
     .slice(1);
   const files = parts
@@ -79,8 +79,7 @@ function dependentIn(folder, commit) {
         added: side("+"),
         isEdited: !/^(new|deleted) file/m.test(part),
       };
-    })
-    .filter(({ name }) => SOURCE.test(name));
+    });
   if (files.length > MAX_FILES) return undefined;
   const addedAnywhere = definedIn(files.flatMap(({ added }) => added));
   for (const definer of files) {
@@ -116,10 +115,7 @@ async function measure(repo) {
     git(folder, "rev-list", "--first-parent", "--min-parents=1", `--skip=${values.skip}`, repo.commit, ...args).split(
       "\n",
     );
-  const withSource = [
-    "--",
-    ..."py js ts tsx vue go java kt cs rb erb php rs proto sql".split(" ").map((end) => `*.${end}`),
-  ];
+  const withSource = ["--", ...SOURCE_FILES, "*.proto", "*.sql"];
   const cases = history("-n", values.merged, ...withSource)
     .filter(Boolean)
     .map((commit) => ({ commit }));
@@ -137,6 +133,11 @@ async function measure(repo) {
     moveTo(bench, folder, commit);
     if (file) git(folder, "checkout", `${commit}^`, "--", file);
     const { stdout, stderr } = await run(["check", `${repo.name}@${commit}^`, "--json"], product);
+    // A mirror may lack its largest files, and then git cannot show the commit.
+    if (/unable to read/.test(stderr)) {
+      row[file ? "withheld" : "merged"]--;
+      continue;
+    }
     if (!stdout) throw new Error(`${repo.name} ${commit}: ${stderr}`);
     const { problems } = JSON.parse(stdout);
     const isNamed = problems.some(({ at }) => at.startsWith(`${repo.name}/${file}:`));
@@ -147,6 +148,7 @@ async function measure(repo) {
     for (const { at, message, cause } of file ? [] : problems.slice(0, 3))
       console.log(`alarm ${commit.slice(0, 10)} ${at}: ${message} (${cause})`);
   }
+  if (values.misses) console.log(JSON.stringify(row));
   return row;
 }
 
