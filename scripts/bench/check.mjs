@@ -66,20 +66,19 @@ function dependentIn(folder, commit) {
   const parts = git(folder, "diff", "--no-renames", "--unified=0", `${commit}^`, commit, "--", ...SOURCE_FILES)
     .split(/^diff --git a\//m)
     .slice(1);
-  const files = parts
-    .map((part) => {
-      const side = (sign) =>
-        part
-          .split("\n")
-          .filter((line) => line[0] === sign && line[1] !== sign)
-          .map((line) => line.slice(1));
-      return {
-        name: part.split(" ", 1)[0],
-        removed: side("-"),
-        added: side("+"),
-        isEdited: !/^(new|deleted) file/m.test(part),
-      };
-    });
+  const files = parts.map((part) => {
+    const side = (sign) =>
+      part
+        .split("\n")
+        .filter((line) => line[0] === sign && line[1] !== sign)
+        .map((line) => line.slice(1));
+    return {
+      name: part.split(" ", 1)[0],
+      removed: side("-"),
+      added: side("+"),
+      isEdited: !/^(new|deleted) file/m.test(part),
+    };
+  });
   if (files.length > MAX_FILES) return undefined;
   const addedAnywhere = definedIn(files.flatMap(({ added }) => added));
   for (const definer of files) {

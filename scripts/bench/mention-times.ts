@@ -19,12 +19,15 @@ async function cpuMs(work: () => unknown): Promise<number> {
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1000;
 }
-const at = (share: number, times: number[]) => times.sort((a, b) => a - b)[Math.floor(times.length * share)]?.toFixed(1);
+const at = (share: number, times: number[]) =>
+  times.sort((a, b) => a - b)[Math.floor(times.length * share)]?.toFixed(1);
 
 const places = await knowledge.reader.read(undefined, ({ catalog }) => {
   const files = catalog.repos.flatMap(({ name }) => catalog.filesUnder(name)).filter(({ language }) => language);
   console.log(`${files.reduce((sum, { lines }) => sum + lines, 0)} lines of code`);
-  const nodes = files.filter(({ role }) => role === "own").flatMap((file) => catalog.symbolsIn(file).map(({ id }) => id));
+  const nodes = files
+    .filter(({ role }) => role === "own")
+    .flatMap((file) => catalog.symbolsIn(file).map(({ id }) => id));
   return Array.from({ length: SAMPLES }, (_, index) => nodes[Math.floor((index * nodes.length) / SAMPLES)] ?? 0);
 });
 const added: number[] = [];
@@ -32,7 +35,9 @@ for (const id of places) {
   await knowledge.reader.read(undefined, async (reading) => {
     const node = reading.catalog.node(id);
     if (!node) return;
-    added.push(await cpuMs(async () => mentionsOf(reading, await soughtFor(reading, { kind: "symbol", node, copies: [node] }))));
+    added.push(
+      await cpuMs(async () => mentionsOf(reading, await soughtFor(reading, { kind: "symbol", node, copies: [node] }))),
+    );
   });
 }
 console.log(`mentions of a definition: median ${at(0.5, added)} ms, 90th percentile ${at(0.9, added)} ms`);
@@ -42,7 +47,11 @@ let answer: Record<string, unknown> = {};
 for (let round = 0; round < ROUNDS; round++) {
   pages.push(
     await cpuMs(async () => {
-      ({ answer } = await knowledge.call("rag_search", { query: word, cursor: answer.next_cursor }, { caller: LOCAL_CALLER }));
+      ({ answer } = await knowledge.call(
+        "rag_search",
+        { query: word, cursor: answer.next_cursor },
+        { caller: LOCAL_CALLER },
+      ));
     }),
   );
 }

@@ -43,7 +43,10 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
   const versions = await versionsOf(reading, change.changed);
   const comparison = compare(reading, versions);
   // What limits a list of mentions says nothing about a problem.
-  const quiet = { ...comparison, reading: { ...reading, caveats: Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles }) } };
+  const quiet = {
+    ...comparison,
+    reading: { ...reading, caveats: Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles }) },
+  };
   const removals = removalsIn(comparison);
   const lost = lostUses(quiet, removals);
   const broken = lost

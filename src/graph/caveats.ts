@@ -15,3 +15,8 @@ export class Caveats {
     if (this.index === "ready") this.index = "degraded";
   }
 }
+
+/** The first names of a list, and how many more it has. */
+export function few(names: readonly string[], most = 3): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

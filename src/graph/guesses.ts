@@ -92,7 +92,7 @@ function isOfFamily(file: IndexedFile, language: Language): boolean {
 }
 
 /** Lines of scripts, workflows and the like that spell out the path of one of these files. */
-export function pathUsesOf({ catalog }: Reading, files: readonly IndexedFile[]): Relation[] {
+export function pathUsesOf({ catalog, caveats }: Reading, files: readonly IndexedFile[]): Relation[] {
   const byName = new Map<string, IndexedFile[]>();
   for (const file of files) {
     const name = path.posix.basename(file.path);
@@ -102,6 +102,7 @@ export function pathUsesOf({ catalog }: Reading, files: readonly IndexedFile[]):
     `SELECT * FROM written_paths WHERE name ${IN_LIST} LIMIT ${MAX_BY_NAME}`,
     JSON.stringify([...byName.keys()]),
   );
+  if (writtenPaths.length === MAX_BY_NAME) caveats.note(`Only ${MAX_BY_NAME} matches by path were looked at.`);
   const sources = catalog.nodes(writtenPaths.map((row) => nodeId(row.file_id)));
   const own = new Set(files.map(({ id }) => id));
   return writtenPaths.flatMap(({ file_id, line, written, name }): Relation[] => {

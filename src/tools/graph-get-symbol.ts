@@ -7,6 +7,7 @@ import type { Reading } from "../graph/reading.ts";
 import { byImportance, siteOf } from "../graph/relations.ts";
 import { numberedLines, sourceRange } from "../graph/source.ts";
 import { isChoice, type Lines, type Subject } from "../graph/targets/resolve.ts";
+import { notePartlyRead } from "../search/mentions/mentions.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
@@ -29,6 +30,7 @@ export const graphGetSymbol = defineTool({
     if (subject.kind === "symbol" && isThing(subject.node)) {
       return { fields: { symbols: [] }, parts: await declarationsOf(reading, subject.node) };
     }
+    if (subject.kind === "file") notePartlyRead(reading, [subject.file]);
     if (subject.kind !== "module") return { fields: { symbols: [] }, parts: partsOf(reading, subject) };
     return { fields: { symbols: [] }, ...moduleOutline(reading, subject.id) };
   },

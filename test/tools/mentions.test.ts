@@ -45,6 +45,7 @@ def test_it():
   "user.js": 'const twin = require("./twin.js");\ntwin.twice();\n',
   "tests/conftest.py": "import pytest\n@pytest.fixture\ndef tray():\n    pass\n",
   "tests/test_tray.py": "def test_tray(tray):\n    pass\n",
+  "wide.py": Buffer.from("\ufeffheader = 1\n", "utf16le"),
   "tax.lua": "int rate() => 1;\n",
   "db/schema.txt": "shelf_code\n",
   "config.yml": "user: wombat77\npassword: wombat77\n",
@@ -130,6 +131,15 @@ describe("mentions", () => {
     expect(countTokens(JSON.stringify(listTools())) + countTokens(INSTRUCTIONS)).toBeLessThanOrEqual(1800);
   });
 
+  test("source that was skipped is named", async () => {
+    expect((await ask("graph_neighbors", { target: "Context.header" })).meta.notes).toContain(
+      "Not indexed, so not searched: app/wide.py.",
+    );
+    expect((await ask("graph_get_symbol", { target: "wide.py" })).meta.notes.join()).toContain(
+      "app/wide.py is not indexed",
+    );
+  });
+
   test("a name that is no symbol gets its lines, in tools and packs", async () => {
     const answer = await ask("graph_neighbors", { target: "shelf_code" });
     expect(placesIn(answer.mentions)).toHaveLength(13);
@@ -160,7 +170,7 @@ describe("mentions", () => {
       possible_tests: ["app/tests/test_guess.py"],
       beyond: 1,
     });
-    expect(answer.meta.notes.join()).toMatch(/Read only in part.*app\/broken.py/);
+    expect(answer.meta.notes.join()).toMatch(/Parsed only in part.*app\/broken.py/);
   });
 
   test("status and pages count source that is not parsed", async () => {

@@ -1,4 +1,6 @@
 import { fileNode } from "../catalog.ts";
+import { few } from "../caveats.ts";
+import { fileNotes } from "../figures.ts";
 import type { Change } from "../impact.ts";
 import type { GraphNode, IndexedFile } from "../model.ts";
 import type { Reading } from "../reading.ts";
@@ -37,6 +39,9 @@ export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
     if (symbols.length === 0) result.files.push(file);
     else if (holders.some((node, index) => !node && Number.isInteger(lines[index]))) result.nodes.push(fileNode(file));
   }
+  const absent = new Set(result.changed.flatMap(({ path, file }) => (file ? [] : path)));
+  const skipped = absent.size > 0 ? fileNotes(reading.catalog, "skipped").filter(({ path }) => absent.has(path)) : [];
+  if (skipped.length > 0) reading.caveats.note(`Changed, but not indexed: ${few(skipped.map(({ path }) => path))}.`);
   return result;
 }
 

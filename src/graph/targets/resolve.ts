@@ -1,5 +1,6 @@
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, targetOf } from "../catalog.ts";
+import { fileNotes } from "../figures.ts";
 import { type GraphNode, type IndexedFile, isThing, isUnder, repoNameOf } from "../model.ts";
 import type { Reading, Screen } from "../reading.ts";
 import { copiesOf, groupOperations, operationsNamed, operationTarget } from "./operations.ts";
@@ -49,7 +50,9 @@ export function resolveTarget(reading: Reading, target: string): Subject | Choic
   if (only && meanings.length === 1) return only;
   const shown = written.length > 80 ? `${written.slice(0, 80)}…` : written;
   if (!only) {
-    reading.caveats.note(`${NO_SUCH}: "${shown}".`);
+    const file = `/${written.replace(/[:#][^/]*$/, "")}`;
+    const skipped = fileNotes(reading.catalog, "skipped").find(({ path }) => `/${path}`.endsWith(file));
+    reading.caveats.note(skipped ? `${skipped.path} is not indexed: ${skipped.reason}.` : `${NO_SUCH}: "${shown}".`);
     return { kind: "suggestions", targets: suggestionsFor(reading, written) };
   }
   reading.caveats.note(`"${shown}" has ${meanings.length} meanings. Send one of the candidates as the target.`);

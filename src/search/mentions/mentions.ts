@@ -4,6 +4,7 @@
 
 import { groupBy } from "../../base/collections.ts";
 import { fileNode } from "../../graph/catalog.ts";
+import { few } from "../../graph/caveats.ts";
 import { reposUsing, withAncestors } from "../../graph/dependencies.ts";
 import { type FileNote, fileNotes } from "../../graph/figures.ts";
 import { overrideLine } from "../../graph/guesses.ts";
@@ -13,6 +14,7 @@ import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { problemsOf } from "../../graph/settled.ts";
 import { pathOfSubject, type Subject } from "../../graph/targets/resolve.ts";
 import { languageFor } from "../../languages/registry.ts";
+import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import { candidatesFor, grep } from "./grep.ts";
 import { isCode, namesakeFilter } from "./namesakes.ts";
 import { fileSpellings, spellingsOf } from "./spellings.ts";
@@ -44,7 +46,6 @@ export interface MentionQuery {
   accepts?(file: { path: string; source: IndexedFile["source"] }): boolean;
 }
 
-const MAX_NAMED_FILES = 3;
 const MAX_HEIR_DEPTH = 5;
 
 export async function soughtFor(reading: Reading, subject: Subject): Promise<Sought> {
@@ -148,7 +149,8 @@ function rankOf({ source, role }: IndexedFile): number {
 /** Source that is too large or too odd for the index may use the name all the same. */
 function noteSkipped({ catalog, caveats }: Reading, isSearched: (path: string) => boolean): void {
   const isSource = ({ path, reason }: FileNote) =>
-    /^(larger|cannot|could)|UTF/.test(reason) && languageFor(path) !== undefined;
+    /^(larger|cannot|could)|UTF/.test(reason) &&
+    (languageFor(path) ?? unparsedLanguageOf({ path, language: null })) !== undefined;
   const skipped = fileNotes(catalog, "skipped").filter((note) => isSearched(note.path) && isSource(note));
   if (skipped.length > 0) caveats.note(`Not indexed, so not searched: ${few(skipped.map(({ path }) => path))}.`);
 }
@@ -156,10 +158,5 @@ function noteSkipped({ catalog, caveats }: Reading, isSearched: (path: string) =
 /** An answer that touches a file which was read in part says which. */
 export function notePartlyRead({ catalog, caveats }: Reading, files: readonly IndexedFile[]): void {
   const paths = [...problemsOf(catalog, files).keys()].sort();
-  if (paths.length > 0) caveats.note(`Read only in part, so uses there may be mere mentions: ${few(paths)}.`);
-}
-
-function few(names: readonly string[]): string {
-  const more = names.length - MAX_NAMED_FILES;
-  return names.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  if (paths.length > 0) caveats.note(`Parsed only in part: ${few(paths)}.`);
 }

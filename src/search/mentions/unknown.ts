@@ -1,4 +1,3 @@
-import { fileNotes } from "../../graph/figures.ts";
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { type Choice, matchPaths, NO_SUCH } from "../../graph/targets/resolve.ts";
@@ -16,11 +15,6 @@ export function unknownTarget(
 ): { mentions: Mention[]; choice: Choice } {
   const { catalog, caveats } = reading;
   if (choice.kind === "candidates") return { mentions: [], choice };
-  const skipped = fileNotes(catalog, "skipped").find(({ path }) =>
-    `/${path}`.endsWith(`/${target.replace(/[:#][^/]*$/, "")}`),
-  );
-  if (skipped) caveats.note(`${skipped.path} is not indexed: ${skipped.reason}.`);
-
   const [, place, written = ""] =
     /^(?:(.+)#)?[`"']?(?:(?:env|config|table|column|topic):)?(.+?)(?:\(\))?[`"']?$/s.exec(target) ?? [];
   const places = place ? matchPaths(reading, place).flatMap((match) => (typeof match === "string" ? match : [])) : [];
