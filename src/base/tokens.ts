@@ -22,6 +22,8 @@ const PIECE = new RegExp(
   ].join("|"),
   "gu",
 );
+const VOCABULARY = 200_000;
+const COMMONEST = 1000;
 const SLOTS = 2 ** 19;
 const NO_TOKEN = 2 ** 30;
 const MAX_REMEMBERED = 20_000;
@@ -44,6 +46,13 @@ export function countTokens(text: string): number {
     total += count;
   }
   return total;
+}
+
+/** From 0 for a name that is hardly ever written, towards 1 for the commonest words: the vocabulary is in that order. */
+export function commonness(word: string): number {
+  const bytes = Buffer.from(` ${word.toLowerCase()}`);
+  const rank = rankOf(bytes, 0, bytes.length);
+  return rank === NO_TOKEN ? 0 : Math.min(1, Math.log(VOCABULARY / rank) / Math.log(VOCABULARY / COMMONEST));
 }
 
 /** Byte-pair encoding: joins the neighbours that make the best-ranked token until none do. */

@@ -29,7 +29,6 @@ export function withGuesses(catalog: Catalog, concepts: readonly Concept[], gues
   for (const [term, concept] of guessed) {
     merged.set(term, {
       ...concept,
-      isGuessed: !merged.has(term),
       weight: concept.weight + (merged.get(term)?.weight ?? 0) / 2,
     });
   }

@@ -32,12 +32,12 @@ export class Matches {
   readonly text: Float32Array;
   readonly covered: Float32Array;
   readonly name: Float32Array;
-  /** By passage: the worth of the best concept that it holds. */
-  readonly rarest: Float32Array;
   /** By file: BM25 of its text and of its definitions' names; the worth of the concepts in its name and in its path. */
   readonly fileText: Float32Array;
   readonly fileNames: Float32Array;
   readonly title: Float32Array;
+  /** By file: the worth of the best concept in its text. */
+  readonly rarest: Float32Array;
   readonly path: Float32Array;
   /** Weight times rarity, for each concept that was found. */
   readonly worth = new Map<string, number>();
@@ -65,12 +65,12 @@ export class Matches {
     this.text = byPassage();
     this.covered = byPassage();
     this.name = byPassage();
-    this.rarest = byPassage();
     this.#counts = byPassage();
     this.#named = byPassage();
     this.fileText = byFile();
     this.fileNames = byFile();
     this.title = byFile();
+    this.rarest = byFile();
     this.path = byFile();
     this.#fileCounts = byFile();
     this.#fileNamed = byFile();
@@ -100,14 +100,6 @@ export class Matches {
 
   get totalWorth(): number {
     return [...this.worth.values()].reduce((sum, worth) => sum + worth, 0);
-  }
-
-  /** The total worth if the plain words that were not found had been found once each. */
-  get possibleWorth(): number {
-    const absent = this.concepts.filter(
-      ({ term, weight, isGuessed }) => weight >= 1 && !isGuessed && !this.worth.has(term),
-    );
-    return this.totalWorth + absent.length * rarity(1, this.#passages) ** this.tuning.rarityPower;
   }
 
   /** By file: the BM25 of its best passage. */
@@ -165,7 +157,6 @@ export class Matches {
       addTo(this.text, passage, worth * saturation(count, this.corpus.length(passage) / average, this.tuning.passage));
       addTo(this.covered, passage, worth * Math.min(1, count));
       addTo(this.name, passage, worth * named);
-      this.rarest[passage] = Math.max(this.rarest[passage] as number, worth * Math.min(1, count));
       if (this.#fileCounts[file] === 0) files.push(file);
       addTo(this.#fileCounts, file, count);
       addTo(this.#fileNamed, file, named);
@@ -182,6 +173,7 @@ export class Matches {
       const length = (this.corpus.files[file] as CorpusFile).length / average;
       addTo(this.fileText, file, fileWorth * saturation(this.#fileCounts[file] as number, length, this.tuning.file));
       addTo(this.fileNames, file, worth * saturation(this.#fileNamed[file] as number, length, NAMES_BM25));
+      this.rarest[file] = Math.max(this.rarest[file] as number, worth);
       this.#fileCounts[file] = 0;
       this.#fileNamed[file] = 0;
     }

@@ -1,3 +1,4 @@
+import { commonness } from "../base/tokens.ts";
 import { isCjk, partsOf, wordsOf } from "../base/words.ts";
 import { inEnglish } from "./glossary.ts";
 import { stemOf, termsOfWord } from "./terms.ts";
@@ -10,11 +11,10 @@ export interface Concept {
   alternatives: readonly string[];
   /** 1 for a plain word that is said once. */
   weight: number;
-  /** Set on what only the caller's `terms` hold. */
-  isGuessed?: boolean;
 }
 
 export const ALTERNATIVE_SHARE = 0.6;
+const EVERYDAY_DISCOUNT = 0.6;
 const PAIR_WEIGHT = 0.5;
 const BIGRAM_WEIGHT = 0.6;
 /** How slowly the repeats of a word stop counting. */
@@ -46,6 +46,15 @@ export function conceptsOf(text: string): Concept[] {
     term,
     alternatives: alternativesOf(term).filter((other) => !weights.has(other)),
     weight: (weight * (REPEAT_SATURATION + 1)) / (weight + REPEAT_SATURATION),
+  }));
+}
+
+/** Less weight for everyday words. Code seldom holds "show" or "still", which does not make them telling. */
+export function byRarityInProse(concepts: readonly Concept[], text: string): Concept[] {
+  const common = new Map(wordsOf(text).map((word) => [termsOfWord(word)[0], isCjk(word) ? 0 : commonness(word)]));
+  return concepts.map((one) => ({
+    ...one,
+    weight: one.weight * (1 - EVERYDAY_DISCOUNT * (common.get(one.term) ?? 0)),
   }));
 }
 

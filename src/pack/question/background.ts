@@ -6,7 +6,7 @@ import { decisionItem, passageItem } from "../background.ts";
 import { lineHistoryItems } from "../history.ts";
 import type { Item, Request } from "../plan.ts";
 import type { Excerpt } from "./excerpts.ts";
-import type { Asked } from "./spots.ts";
+import type { Asked } from "./spot.ts";
 
 interface Found {
   asked: Asked;

@@ -1,16 +1,19 @@
 import type { Matches } from "../../search/matches.ts";
+import { unknownWords } from "../../search/query.ts";
 import type { Request } from "../plan.ts";
-import type { Spot } from "./spots.ts";
+import type { Spot } from "./spot.ts";
 
 const LEADING_SPOTS = 5;
 /** Below this share of the question's worth in any leading passage, the words met there by chance. */
 const WEAK_SHARE = 0.25;
 
 /** Why the answer may be beside the point, if it may. */
-export function doubtAbout({ terms }: Request, matches: Matches, spots: readonly Spot[]): string | undefined {
+export function doubtAbout({ text, terms }: Request, matches: Matches, spots: readonly Spot[]): string | undefined {
   if (spots.length === 0) return "Nothing in the index matches this text.";
   const covered = Math.max(...spots.slice(0, LEADING_SPOTS).map(({ passage }) => matches.covered[passage] ?? 0));
-  if (covered >= WEAK_SHARE * matches.possibleWorth) return undefined;
+  // A word that the code lacks altogether is as rare as any.
+  const lacking = unknownWords(text, matches.worth).unknown.length * Math.max(0, ...matches.worth.values());
+  if (covered >= WEAK_SHARE * (matches.totalWorth + lacking / 2)) return undefined;
   const advice = terms.length > 0 ? "Try other `terms`" : "Send `terms`, the names that the code may use";
   return `The matches are weak: no passage holds much of the question, so the answer may lie elsewhere. ${advice}.`;
 }

@@ -52,7 +52,7 @@ function bestRuns(lines: readonly WeighedLine[], price: number): { chosen: Weigh
   for (const line of lines) {
     const gain = line.chance - price * tokensOf(line.text);
     const fresh = { gain: best.gain + gain - price * GAP_TOKENS, line, before: best };
-    const longer = open?.line?.number === line.number - 1 && { gain: open.gain + gain, line, before: open };
+    const longer = open?.line?.number === line.after && { gain: open.gain + gain, line, before: open };
     open = longer && longer.gain >= fresh.gain ? longer : fresh;
     if (open.gain > best.gain) best = open;
   }

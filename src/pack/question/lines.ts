@@ -7,140 +7,173 @@ import type { Matches } from "../../search/matches.ts";
 import { ALTERNATIVE_SHARE } from "../../search/query.ts";
 import { type Signals, scoreOf } from "../../search/signals.ts";
 import { termsOf } from "../../search/terms.ts";
-import { type Asked, type Link, type Spot, strengthOf } from "./spots.ts";
+import { fillerIn } from "./filler.ts";
+import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
 
 export interface WeighedLine {
   file: IndexedFile;
   spot: Spot;
   number: number;
   text: string;
+  /** The number of the line before it that is no filler. */
+  after: number;
   /** Its share of the answer. Those of all lines add up to 1. */
   chance: number;
 }
 
-/** What a line shows by itself, each from 0 to 1. */
-interface Traits {
-  words: number;
-  rarest: number;
-  model: number;
-  callsOut: number;
-  sends: number;
-  receives: number;
-  calledIn: number;
-  usedHere: number;
-}
-
+/** The measures run from 0 to 1. */
 interface Candidate extends WeighedLine {
-  own: Traits;
+  words: number;
+  /** How much it names X, in "another like X", and how much its whole file does. */
+  model: number;
+  inFile: { model: number };
+  /** It calls, or sends to, likely code. */
+  leadsOn: number;
+  /** It defines a constant, a field or a setting that likely code uses. */
+  restedOn: number;
   /** The lines of its passage, and its place among them. */
   around: Candidate[];
   index: number;
-  isFlow: number;
-  isLike: number;
 }
 
 const COMMENT = /^\s*(\/\/|#(?![[{])|\/?\*|<!--|--\s|""")/;
 const IMPORT = /^\s*(import|from|using|use|package|namespace|require|#include)\b|\brequire\(/;
-const LOGGING = /\b(s?log(ger)?|console|span|trac(er|ing))(\.|::|->)\w+!?\(/i;
 const BRANCH = /\b(if|unless|elif|elsif|when|case|switch|match|while|where)\b|&&|\|\||[=!<>]=|\s[<>]\s/;
 const NUMBER = /(?<![\w.$-])(?:[2-9]|\d{2,})/;
+const CALL = /\w\(/;
 const NO_WORD = /^\W*(end)?\W*$/;
-const has = (pattern: RegExp) => (line: Candidate) => Number(pattern.test(line.text));
-const either = ({ own }: Candidate) => Math.max(own.callsOut, own.sends);
+const MAX_READ_CHARS = 400;
+const LONGEST_PASSAGE = 64;
+/** A passage whose odds are e to this power below the best one's counts for nothing. */
+const ODDS_RANGE = 8;
+/** A line with this share of the best line's words has all that counts. */
+const ENOUGH_WORDS = 0.67;
 
-/** The best of a trait among the neighbours, which counts for less with each line between. */
-function near(line: Candidate, trait: (other: Candidate) => number, reach: number): number {
-  let best = 0;
-  for (let step = 1; step <= reach; step++) {
-    for (const other of [line.around[line.index - step], line.around[line.index + step]]) {
-      if (other) best = Math.max(best, trait(other) * (1 - (step - 1) / reach));
-    }
-  }
-  return best;
+/** The weights add up to a logarithm of the odds; docs/search.md says how they were found. */
+export function lineSignals({ shape }: Asked): Signals<Candidate> {
+  const flow = Number(shape === "flow");
+  const like = Number(shape === "like");
+  const decision = Number(shape === "decision");
+  const passage = ({ spot }: Candidate) => Math.max(0, 1 + Math.log(spot.chance) / ODDS_RANGE);
+  const has = (pattern: RegExp, { text }: Candidate) => Number(pattern.test(text));
+  return {
+    passage: { weight: 8.3, measure: passage },
+    decidingPassage: { weight: 1.6, measure: (line) => decision * passage(line) },
+    // Or else the best passage would be quoted whole before the second had a line.
+    bestPassage: { weight: -2.3, measure: ({ spot }) => Math.sqrt(spot.chance) },
+    shortPassage: {
+      weight: 1.7,
+      measure: ({ around }) => Math.max(0, 1 - Math.log(around.length) / Math.log(LONGEST_PASSAGE)),
+    },
+    words: { weight: 2.3, measure: ({ words }) => words },
+    leadsOn: { weight: 0.8, measure: ({ leadsOn }) => leadsOn },
+    restedOn: { weight: 0.9, measure: ({ restedOn }) => restedOn },
+    branch: { weight: 0.8, measure: (line) => decision * has(BRANCH, line) },
+    number: { weight: 1.4, measure: (line) => decision * has(NUMBER, line) },
+    flowLeadsOn: { weight: 1.2, measure: (line) => flow && near(line, "leadsOn", 3) },
+    flowCall: { weight: 0.6, measure: (line) => flow * has(CALL, line) },
+    // A place that registers X names it once or twice, among its siblings. X's own file names it all the time.
+    registers: { weight: 2.2, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
+    sibling: { weight: 1.5, measure: (line) => like && near(line, "model", 5) },
+    likeWords: { weight: -0.9, measure: ({ words }) => like * words },
+    likeImport: { weight: 1.4, measure: (line) => like * has(IMPORT, line) },
+    import: { weight: -0.2, measure: (line) => has(IMPORT, line) },
+    comment: { weight: -1.7, measure: (line) => has(COMMENT, line) },
+    noWord: { weight: -2.5, measure: (line) => has(NO_WORD, line) },
+  };
 }
 
-/** The weights add up to a logarithm of the odds. */
-export const LINE_SIGNALS: Signals<Candidate> = {
-  passage: { weight: 6, measure: ({ spot }) => Math.max(0, 1 + Math.log(spot.chance) / 8) },
-  flowPassage: { weight: -1.2, measure: (line) => line.isFlow * Math.max(0, 1 + Math.log(line.spot.chance) / 8) },
-  shortPassage: { weight: 1.9, measure: ({ around }) => 1 - Math.min(1, Math.log2(around.length) / 6) },
-  words: { weight: 2, measure: ({ own }) => own.words },
-  wordsNear: { weight: 0, measure: (line) => near(line, ({ own }) => own.words, 5) },
-  rarestWord: { weight: 0.7, measure: ({ own }) => own.rarest },
-  rarestNear: { weight: -0.2, measure: (line) => near(line, ({ own }) => own.rarest, 5) },
-  model: { weight: 1, measure: ({ own }) => own.model },
-  modelNear: { weight: 0.3, measure: (line) => near(line, ({ own }) => own.model, 5) },
-  leadsOn: { weight: 1, measure: either },
-  leadsOnNear: { weight: 0.1, measure: (line) => near(line, either, 4) },
-  flowLeadsOn: { weight: 1.3, measure: (line) => line.isFlow * Math.max(either(line), near(line, either, 3)) },
-  entered: { weight: 0, measure: ({ own }) => Math.max(own.receives, own.calledIn) },
-  restedOn: {
-    weight: 0.5,
-    measure: (line) => Math.max(line.own.usedHere, near(line, ({ own }) => own.usedHere, 2) / 2),
-  },
-  branch: { weight: 0.9, measure: (line) => (1 - line.isFlow) * (1 - line.isLike) * has(BRANCH)(line) },
-  number: { weight: 1.2, measure: (line) => (1 - line.isFlow) * (1 - line.isLike) * has(NUMBER)(line) },
-  comment: { weight: -1.7, measure: has(COMMENT) },
-  import: { weight: -0.9, measure: (line) => (1 - line.isLike) * has(IMPORT)(line) },
-  likeImport: { weight: 1.7, measure: (line) => line.isLike * has(IMPORT)(line) },
-  logging: { weight: -1.1, measure: has(LOGGING) },
-  noWord: { weight: -2.8, measure: has(NO_WORD) },
-};
-
-/** The lines of these spots, by file and in order. */
+/** The lines of these spots, without filler. */
 export function weighLines(reading: Reading, asked: Asked, spots: readonly Spot[]): WeighedLine[] {
-  const wordsIn = wordMeasure(asked.matches);
-  const modelIn = asked.model && wordMeasure(asked.model);
-  const lines = spots.flatMap((spot) => {
-    const file = reading.catalog.fileById(spot.file.id);
-    if (!file) return [];
-    const leaving = groupBy(spot.leaving, ({ from }) => String(from.line));
-    const entering = groupBy(spot.entering, ({ to }) => String(to.line));
-    const around: Candidate[] = [];
-    for (const [index, text] of sourceRange(reading, file, spot.first, spot.last).entries()) {
-      const number = spot.first + index;
-      const terms = new Set(termsOf(text.slice(0, 400)));
-      const [out, into] = [leaving.get(String(number)), entering.get(String(number))];
-      const own = {
-        ...wordsIn(terms),
-        model: modelIn?.(terms).words ?? 0,
-        callsOut: bestLink(out, "target", "call"),
-        sends: bestLink(out, "target", "message"),
-        receives: bestLink(into, "source", "message"),
-        calledIn: bestLink(into, "source", "call"),
-        usedHere: bestLink(into, "source", "use"),
-      };
-      const shape = { isFlow: Number(asked.shape === "flow"), isLike: Number(asked.shape === "like") };
-      around.push({ file, spot, number, text, chance: 0, own, around, index, ...shape });
-    }
-    return around;
-  });
-  for (const trait of ["words", "rarest", "model"] as const) {
-    const best = lines.reduce((most, { own }) => Math.max(most, own[trait]), Number.MIN_VALUE);
-    for (const { own } of lines) own[trait] = Math.min(1, (own[trait] / best) * (trait === "words" ? 1.5 : 1));
+  const lines = candidatesIn(reading, asked, spots);
+  for (const trait of ["words", "model"] as const) {
+    const best = lines.reduce((most, line) => Math.max(most, line[trait]), Number.MIN_VALUE);
+    for (const line of lines) line[trait] = Math.min(1, line[trait] / best / (trait === "words" ? ENOUGH_WORDS : 1));
   }
-  for (const line of lines) line.chance = Math.exp(scoreOf(line, LINE_SIGNALS));
+  for (const { model, inFile } of lines) inFile.model += model ** 2;
+  const signals = lineSignals(asked);
+  for (const line of lines) line.chance = Math.exp(scoreOf(line, signals));
   const total = lines.reduce((sum, { chance }) => sum + chance, 0);
   for (const line of lines) line.chance /= total;
   return lines;
 }
 
-function bestLink(links: readonly Link[] = [], end: "source" | "target", kind: Link["kind"]): number {
-  const telling = links.filter((link) => link.kind === kind && link.source !== link.target);
-  return Math.max(0, ...telling.map((link) => strengthOf(link) * link[end].chance ** 0.25));
+function candidatesIn(reading: Reading, asked: Asked, spots: readonly Spot[]): Candidate[] {
+  const wordsIn = wordMeasure(asked.matches);
+  const modelIn = asked.model && wordMeasure(asked.model);
+  const files = reading.catalog.filesById(spots.map(({ file }) => file.id));
+  const byId = new Map(files.map((file) => [file.id, { file, inFile: { model: 0 } }]));
+  return spots.flatMap((spot) => {
+    const { file, inFile } = byId.get(spot.file.id) ?? {};
+    if (!file || !inFile) return [];
+    const isOutward = ({ source, target }: Link) => source !== target;
+    const leaving = groupBy(
+      spot.leaving.filter((link) => link.kind !== "use" && isOutward(link)),
+      ({ from }) => from.line,
+    );
+    const entering = groupBy(
+      spot.entering.filter((link) => link.kind === "use" && isOutward(link)),
+      ({ to }) => to.line,
+    );
+    const texts = sourceRange(reading, file, spot.first, spot.last);
+    const isFiller = fillerIn(asked, texts);
+    const around: Candidate[] = [];
+    for (const [offset, text] of texts.entries()) {
+      if (isFiller[offset]) continue;
+      const number = spot.first + offset;
+      const written = text.slice(0, MAX_READ_CHARS).match(/[\w\u0080-\uffff]+/g) ?? [];
+      around.push({
+        file,
+        spot,
+        number,
+        text,
+        after: around.at(-1)?.number ?? spot.first - 1,
+        chance: 0,
+        words: wordsIn(written),
+        model: modelIn?.(written) ?? 0,
+        inFile,
+        leadsOn: bestOf(leaving.get(number), ({ target }) => Math.max(target.chance ** 0.25, target.downstream)),
+        restedOn: bestOf(entering.get(number), ({ source }) => Math.max(source.chance ** 0.25, source.upstream)),
+        around,
+        index: around.length,
+      });
+    }
+    return around;
+  });
 }
 
-/** The worth of the concepts that some terms hold, and of the best one of them. */
-function wordMeasure({ concepts, worth }: Matches) {
-  const found = concepts.filter(({ term }) => worth.has(term));
-  return (terms: ReadonlySet<string>) => {
-    let words = 0;
-    let rarest = 0;
-    for (const { term, alternatives } of found) {
-      const share = terms.has(term) ? 1 : alternatives.some((other) => terms.has(other)) ? ALTERNATIVE_SHARE : 0;
-      words += share * (worth.get(term) ?? 0);
-      rarest = Math.max(rarest, share * (worth.get(term) ?? 0));
+function bestOf(links: readonly Link[] | undefined, likelihood: (link: Link) => number): number {
+  return links?.reduce((best, link) => Math.max(best, strengthOf(link) * likelihood(link)), 0) ?? 0;
+}
+
+/** The best of a measure on a line and its neighbours, which count for less with each line between. */
+function near(line: Candidate, trait: "leadsOn" | "model", reach: number): number {
+  let best = line[trait];
+  for (let step = 1; step <= reach; step++) {
+    const beside = Math.max(line.around[line.index - step]?.[trait] ?? 0, line.around[line.index + step]?.[trait] ?? 0);
+    best = Math.max(best, beside * (1 - (step - 1) / reach));
+  }
+  return best;
+}
+
+/** The worth of the concepts that some words hold. Code repeats its words, so each is looked at once. */
+function wordMeasure({ concepts, worth }: Matches): (words: readonly string[]) => number {
+  type Meaning = [concept: string, worth: number];
+  const meanings = new Map<string, Meaning>();
+  for (const { term, alternatives } of concepts) {
+    for (const other of alternatives) meanings.set(other, [term, ALTERNATIVE_SHARE * (worth.get(term) ?? 0)]);
+  }
+  for (const [term, value] of worth) meanings.set(term, [term, value]);
+  const known = new Map<string, Meaning[]>();
+  return (words) => {
+    let held: Map<string, number> | undefined;
+    for (const word of words) {
+      const found =
+        known.get(word) ?? termsOf(word).flatMap((term) => (meanings.has(term) ? [meanings.get(term) as Meaning] : []));
+      known.set(word, found);
+      for (const [concept, value] of found)
+        held = (held ?? new Map()).set(concept, Math.max(value, held?.get(concept) ?? 0));
     }
-    return { words, rarest };
+    return held ? [...held.values()].reduce((sum, value) => sum + value, 0) : 0;
   };
 }

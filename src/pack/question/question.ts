@@ -5,8 +5,9 @@ import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { pathOfSubject } from "../../graph/targets/resolve.ts";
 import { withGuesses } from "../../search/guessed-terms.ts";
+import { churnOf } from "../../search/history/commits.ts";
 import { Matches, REPORT } from "../../search/matches.ts";
-import { conceptsOf } from "../../search/query.ts";
+import { byRarityInProse, conceptsOf } from "../../search/query.ts";
 import { spread } from "../../search/signals.ts";
 import { nearestPassages } from "../../search/vectors/nearest.ts";
 import { type Plan, type Request, thrift } from "../plan.ts";
@@ -18,7 +19,8 @@ import { weighLines } from "./lines.ts";
 import { repositoriesFor } from "./scope.ts";
 import { Sections } from "./sections.ts";
 import { modelTermsOf, shapeOf } from "./shape.ts";
-import { type Asked, spotsFor } from "./spots.ts";
+import type { Asked } from "./spot.ts";
+import { spotsFor } from "./spots.ts";
 
 /** The share of the answer that a token has to buy, under the default ceiling. */
 const PRICE = 0.00005;
@@ -37,9 +39,14 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
   const price = PRICE * (doubt ? WHEN_IN_DOUBT : 1) * thrift(reading, maxTokens);
   const sizes = DEARER.map((factor) => excerptsAt(lines, price * factor));
   const fullest = sizes.at(-1) ?? [];
-  const quoted = new Set(fullest.flatMap((excerpt) => excerpt.lines.map(({ spot }) => spot)));
-  const stops = asked.shape === "flow" ? stopsThrough(quoted) : [];
-  const inFlow = new Set(stops.map(({ spot }) => spot));
+  const stops =
+    asked.shape === "flow"
+      ? stopsThrough(
+          fullest.flatMap((excerpt) => excerpt.lines),
+          lines,
+        )
+      : [];
+  const inFlow = new Set(stops.flatMap(({ pieces }) => pieces));
   const beside = (excerpt: Excerpt): Excerpt[] => {
     const rest = excerpt.lines.filter(({ spot }) => !inFlow.has(spot));
     return rest.length > 0 ? [{ ...excerpt, lines: rest }] : [];
@@ -55,7 +62,7 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
   const background = await backgroundOf(reading, request, { asked, best: fullest[0], isWeak: doubt !== undefined });
   return {
     items: [...sections.ofFlow(stops, [[], ...sizes], 1.5), ...code, ...background],
-    files: [...fullest.map(({ file }) => file.path), ...stops.map(({ spot }) => spot.file.path)],
+    files: [...fullest.map(({ file }) => file.path), ...[...inFlow].map(({ file }) => file.path)],
     onward: { tool: "rag_search", arguments: { query: request.text.slice(0, 120), limit: 20 } },
   };
 }
@@ -63,7 +70,7 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
 async function matched(reading: Reading, { text, terms, subject }: Request): Promise<Asked> {
   const focus = subject && pathOfSubject(subject);
   const { catalog } = reading;
-  const concepts = withGuesses(catalog, conceptsOf(text), terms);
+  const concepts = withGuesses(catalog, byRarityInProse(conceptsOf(text), text), terms);
   const everywhere = new Matches(catalog, { sources: CODE }, concepts, REPORT);
   const isAlone = catalog.repos.length < 2;
   const scope = isAlone ? undefined : repositoriesFor(reading, focus ? repoNameOf(focus) : text, everywhere);
@@ -74,5 +81,15 @@ async function matched(reading: Reading, { text, terms, subject }: Request): Pro
   const ofModel = named && concepts.filter(({ term }) => named.has(term));
   const model = ofModel && new Matches(catalog, filter, ofModel, { ...REPORT, rarityPower: 2 });
   const nearness = spread(await nearestPassages(reading, matches, text, filter));
-  return { text, shape, matches, model, nearness, focus };
+  const repos = catalog.repos.filter(({ name }) => scope?.includes(name) ?? true);
+  return {
+    text,
+    shape,
+    matches,
+    model,
+    nearness,
+    focus,
+    churn: await churnOf(reading, matches.corpus, repos),
+    isGuided: terms.length > 0,
+  };
 }

@@ -6,6 +6,7 @@ import { sourceLines } from "../../graph/source.ts";
 import type { Form, Item } from "../plan.ts";
 import type { Excerpt } from "./excerpts.ts";
 import type { Stop } from "./flow.ts";
+import type { Spot } from "./spot.ts";
 
 const ENCLOSING = new Set(["function", "method", "constructor", "class", "struct", "interface", "enum", "trait"]);
 const MAX_TITLE_NAMES = 2;
@@ -40,14 +41,15 @@ export class Sections {
     const formOf = (excerpts: readonly Excerpt[]): Form => {
       const chosen = excerpts.flatMap(({ lines }) => lines);
       const shown = new Set<string>();
-      const hops = stops.flatMap(({ spot, cameBy, exits }, index) => {
+      const hops = stops.flatMap(({ pieces, cameBy, exits }, index) => {
+        const spot = pieces[0] as Spot;
         const file = catalog.fileById(spot.file.id);
-        const own = [...numbersOf(chosen.filter((line) => line.spot === spot)), ...exits];
+        const own = [...numbersOf(chosen.filter((line) => line.spot.pieces === pieces)), ...exits];
         if (!file) return [];
         const numbers = this.#withSignatures(file, own.length > 0 ? own : [cameBy?.to.line ?? spot.first]).filter(
           (number) => !shown.has(placeOf(file.path, number)) && shown.add(placeOf(file.path, number)),
         );
-        const from = stops.findIndex((stop) => stop.spot === cameBy?.source);
+        const from = stops.findIndex((stop) => stop.pieces === cameBy?.source.pieces);
         const how = [from >= 0 && from !== index - 1 && `from ${from + 1}`, cameBy?.via && `by ${cameBy.via}`];
         const remark = cameBy ? how.filter(Boolean).join(" ") : index > 0 && "a new start";
         const heading = `${index + 1}. ${placeOf(file.path, numbers[0] ?? spot.first)}${remark ? ` (${remark})` : ""}`;

@@ -2,10 +2,10 @@ import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { CorpusFile } from "../../search/corpus.ts";
 import { withGuesses } from "../../search/guessed-terms.ts";
-import { recentCommits } from "../../search/history/commits.ts";
+import { churnOf } from "../../search/history/commits.ts";
 import { Matches } from "../../search/matches.ts";
 import { titleShares } from "../../search/names.ts";
-import { conceptsOf, unknownWords } from "../../search/query.ts";
+import { byRarityInProse, type Concept, conceptsOf, unknownWords } from "../../search/query.ts";
 import { relative, type Signals, scoreOf, spread } from "../../search/signals.ts";
 import { currency, roleWeights } from "../../search/standing.ts";
 import { topIndexes } from "../../search/top.ts";
@@ -65,6 +65,9 @@ export const TASK_SIGNALS: Signals<Candidate> = {
 };
 
 const SHORTLIST = 60;
+const SHORT_CHARS = 300;
+/** What is left of the score of a file that holds only the common words of a short report. */
+const OFF_SUBJECT = 0.1;
 const IN_FOCUS = 2;
 const CODE = { sources: ["code"] } as const;
 
@@ -76,15 +79,19 @@ export async function locate(
   focus?: string,
 ): Promise<Wording & { suspects: Suspect[] }> {
   const { catalog } = reading;
-  const concepts = withGuesses(catalog, conceptsOfReport(clues), terms);
+  // In a line or two no word is repeated, so only its rarity tells the subject from the rest.
+  const isShort = clues.text.length < SHORT_CHARS;
+  const weighedWords = (some: Concept[]) =>
+    withGuesses(catalog, isShort ? byRarityInProse(some, clues.text) : some, terms);
+  const concepts = weighedWords(conceptsOfReport(clues));
   const matches = new Matches(catalog, CODE, concepts);
-  const byTitle = new Matches(catalog, CODE, withGuesses(catalog, conceptsOf(clues.title), terms));
+  const byTitle = new Matches(catalog, CODE, weighedWords(conceptsOf(clues.title)));
   const { corpus } = matches;
   const leads = await leadsFrom(reading, matches, clues);
   if (leads.length === 0 && unknownWords([clues.text, ...terms].join(" "), matches.worth).isAll)
     return { suspects: [], matches, byTitle };
 
-  const roles = { ...roleWeights(""), ...(clues.text.length < 300 && roleWeights(clues.title)) };
+  const roles = { ...roleWeights(""), ...(isShort && roleWeights(clues.title)) };
   const standing = (file: CorpusFile) =>
     roles[file.role] *
     currency(file) *
@@ -122,12 +129,6 @@ export async function locate(
     (a, b) => (rough[b.index] as number) - (rough[a.index] as number) || compareText(a.path, b.path),
   );
   const repos = [...new Set(likeliest.slice(0, 5).map(({ path }) => catalog.repoOf(path)))];
-  const logs = await Promise.all(repos.map((repo) => recentCommits(reading, repo)));
-  const churn = new Float32Array(corpus.files.length);
-  for (const changed of logs.flat().flatMap(({ paths }) => paths)) {
-    const file = corpus.file(changed);
-    if (file) churn[file.index] = (churn[file.index] as number) + 1;
-  }
   const fileAt = (index: number) => corpus.files[index] as CorpusFile;
   const nameShare = titleShares("", concepts);
   const used = usedByBest(catalog, matches);
@@ -143,11 +144,14 @@ export async function locate(
     tested: (index) => testShare(fileAt(index)),
     path: weighed(matches.path),
     nearness: relative(bestOfFiles(spread(await nearestPassages(reading, matches, clues.text.slice(0, 1000), CODE)))),
-    churn: relative(churn.map(Math.log1p)),
+    churn: await churnOf(reading, corpus, repos),
   };
+  const rarest = relative(matches.rarest);
   const suspects = [...candidates].map(([file, found]) => {
     found.sort((a, b) => b.strength - a.strength || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason));
-    return { file, leads: found, score: scoreOf({ file, leads: found, of }, TASK_SIGNALS) * standing(file) };
+    const onSubject = isShort && found.length === 0 ? OFF_SUBJECT + (1 - OFF_SUBJECT) * rarest(file.index) ** 2 : 1;
+    const score = scoreOf({ file, leads: found, of }, TASK_SIGNALS) * standing(file) * onSubject;
+    return { file, leads: found, score };
   });
   return {
     suspects: suspects.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)),

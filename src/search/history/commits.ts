@@ -7,8 +7,10 @@ import { contentHash } from "../../base/hash.ts";
 import { maskProse } from "../../base/masking/file.ts";
 import { isUnder, type Repo } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import type { Corpus } from "../corpus.ts";
 import { DocumentIndex } from "../documents.ts";
 import type { Concept } from "../query.ts";
+import { relative } from "../signals.ts";
 
 export interface Commit {
   id: string;
@@ -54,6 +56,17 @@ export async function recentCommits({ home }: Reading, repo: Repo | undefined): 
   if (logs.size >= MAX_IN_MEMORY && !logs.has(file)) logs.clear();
   logs.set(file, log);
   return log.commits;
+}
+
+/** How often each file of these repositories has changed lately, from 0 to 1, by its index in the corpus. */
+export async function churnOf(reading: Reading, corpus: Corpus, repos: readonly (Repo | undefined)[]) {
+  const logs = await Promise.all(repos.map((repo) => recentCommits(reading, repo)));
+  const counts = new Float32Array(corpus.files.length);
+  for (const changed of logs.flat().flatMap(({ paths }) => paths)) {
+    const file = corpus.file(changed);
+    if (file) counts[file.index] = (counts[file.index] as number) + 1;
+  }
+  return relative(counts.map(Math.log1p));
 }
 
 /** The commits to these files or folders, without the sweeping ones, which are about none of their files. */

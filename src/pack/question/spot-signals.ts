@@ -1,0 +1,97 @@
+// What speaks for a passage. The weights of a table add up to a logarithm of the odds; docs/search.md says how they
+// were found.
+import type { CorpusFile } from "../../search/corpus.ts";
+import { IS_PREAMBLE, IS_TEST } from "../../search/layout.ts";
+import { relative, type Signals } from "../../search/signals.ts";
+import { currency, roleWeights } from "../../search/standing.ts";
+import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
+
+const STYLE_SHEET = /\.(css|scss|sass|less|styl|pcss|svg)$/;
+const SCREEN = /\.(html?|vue|svelte|astro|erb|[jt]sx|twig|hbs|razor|cshtml|blade\.php)$/;
+const MIGRATION = /migrat(e|ions?)\b/i;
+const OUT_OF_FOCUS = 0.7;
+const LONGEST_PASSAGE = 64;
+/** Brings the score of the words to about 1. */
+const WORD_SCALE = 8;
+
+/** From 0 to 1: what a file counts for before any word is looked at. */
+export function standingFor({ text, focus }: Asked): (file: CorpusFile) => number {
+  const roles = roleWeights(text);
+  return (file) => {
+    // Configuration decides as much as code does, so it loses only half as much as it does in a search.
+    const own = file.role === "data" ? (1 + roles.data) / 2 : roles[file.role];
+    const isOutside = focus !== undefined && !`${file.path}/`.startsWith(`${focus}/`);
+    return (STYLE_SHEET.test(file.path) ? roles.vendored : own) * currency(file) * (isOutside ? OUT_OF_FOCUS : 1);
+  };
+}
+
+export function wordSignals(asked: Asked): Signals<Spot> {
+  const { matches, model, nearness, churn } = asked;
+  const { corpus } = matches;
+  const text = relative(matches.text);
+  const covered = relative(matches.covered);
+  const names = relative(matches.name);
+  const fileText = relative(matches.fileText);
+  const title = relative(matches.title);
+  const ofModel = model ? relative(model.covered) : () => 0;
+  const standing = standingFor(asked);
+  const like = Number(asked.shape === "like");
+  return {
+    text: { weight: 2.1, measure: ({ passage }) => text(passage) },
+    guidedText: { weight: 1.4, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
+    coverage: { weight: 1.5, measure: ({ passage }) => covered(passage) },
+    definedNames: { weight: 0.3, measure: ({ passage }) => names(passage) },
+    fileText: { weight: 0.9, measure: ({ file }) => fileText(file.index) },
+    fileName: { weight: 1.1, measure: ({ file }) => title(file.index) },
+    vector: { weight: 0, measure: ({ passage }) => nearness.get(passage) ?? 0 },
+    oftenChanged: { weight: 1.3, measure: ({ file }) => churn(file.index) },
+    length: {
+      weight: 1.8,
+      measure: ({ first, last }) => Math.min(1, Math.log(last - first + 1) / Math.log(LONGEST_PASSAGE)),
+    },
+    // To add another like X, the places that register X matter more than X's own files.
+    model: { weight: 2.8, measure: ({ passage }) => ofModel(passage) },
+    likeText: { weight: -0.7, measure: ({ passage }) => like * text(passage) },
+    likeFileName: { weight: -1.1, measure: ({ file }) => like * title(file.index) },
+    // These hold the words of users and of the past, and seldom decide anything.
+    screen: { weight: -2.6, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
+    data: { weight: -1.7, measure: ({ file }) => Number(file.role === "data") },
+    migration: { weight: -1.6, measure: ({ file }) => Number(MIGRATION.test(file.path)) },
+    preamble: { weight: -1.2, measure: ({ passage }) => Number(corpus.has(passage, IS_PREAMBLE)) },
+    aside: {
+      weight: -5.7,
+      measure: ({ file, passage }) => 1 - standing(file) / (corpus.has(passage, IS_TEST) ? 2 : 1),
+    },
+  };
+}
+
+export function graphSignals({ shape }: Asked): Signals<Spot> {
+  const flow = Number(shape === "flow");
+  const plain = Number(shape !== "like");
+  return {
+    words: { weight: 8.3, measure: ({ wordScore }) => wordScore / WORD_SCALE },
+    upstream: { weight: 1.7, measure: ({ upstream }) => upstream },
+    downstream: { weight: 1.4, measure: ({ downstream }) => downstream },
+    usedBy: { weight: 1.3, measure: ({ entering }) => plain * lentBy(entering, "source") },
+    uses: { weight: 0.9, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
+    // The hops of a flow need no word, least of all those between services.
+    flowWords: { weight: -1.2, measure: ({ wordScore }) => (flow * wordScore) / WORD_SCALE },
+    flowCrosses: { weight: 0.9, measure: (spot) => flow * crossing(spot) },
+  };
+}
+
+/** From the two likeliest spots that use its constants and fields, or whose it uses. */
+function lentBy(links: readonly Link[], end: "source" | "target"): number {
+  const lenders = new Map<Spot, number>();
+  for (const link of links) {
+    if (link.kind !== "use" || link.source === link.target) continue;
+    lenders.set(link[end], Math.max(lenders.get(link[end]) ?? 0, strengthOf(link) * Math.sqrt(link[end].chance)));
+  }
+  const [best = 0, second = 0] = [...lenders.values()].sort((a, b) => b - a);
+  return 1 - (1 - best) * (1 - second / 2);
+}
+
+function crossing({ leaving, entering, upstream, downstream }: Spot): number {
+  const isMessage = ({ kind }: Link) => kind === "message";
+  return leaving.some(isMessage) || entering.some(isMessage) ? Math.sqrt(Math.max(upstream, downstream)) : 0;
+}
