@@ -3,6 +3,7 @@
 // Each changed file is read as it was and as it is (`versions.ts`), which gives two workspaces (`worlds.ts`). The files
 // that may be concerned are linked in both. A problem is something that held in the first and does not in the second, so
 // code that the readers never understood raises no alarm.
+
 import { distinct } from "../base/collections.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
@@ -17,7 +18,7 @@ import { missingMethods } from "./implementations.ts";
 import { lostUses } from "./lost-uses.ts";
 import { lostOperations } from "./operations.ts";
 import type { Problem } from "./problem.ts";
-import { removalsIn, soughtFor, wordsRemoved } from "./removed.ts";
+import { removalsIn, soughtFor, unbindingsIn, wordsRemoved } from "./removed.ts";
 import { lostThings } from "./things.ts";
 import { changedLinesOf, versionsOf } from "./versions.ts";
 import { compare } from "./worlds.ts";
@@ -82,6 +83,7 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
     async problems() {
       const found = [
         ...lost.toSorted((a, b) => Number(a.removal.node.kind !== "file") - Number(b.removal.node.kind !== "file")),
+        ...lostUses(quiet, unbindingsIn(quiet)),
         ...(await misfitCalls(quiet)),
         ...(await missingMethods(quiet)),
         ...lostOperations(quiet),

@@ -1,13 +1,16 @@
 // Uses of definitions and files that are gone.
 
 import { groupBy } from "../base/collections.ts";
+import { edgesInto } from "../graph/dependencies.ts";
 import { type IndexedFile, keyOf, placeOf } from "../graph/model.ts";
 import { tagOf } from "../graph/settled.ts";
 import { FILE_KEY, type LinkedEdge } from "../languages/facts.ts";
 import { kindsAt } from "../languages/lexical.ts";
 import { definitionTag, TAGS } from "../languages/linking/settled.ts";
+import { languageFor } from "../languages/registry.ts";
 import { occurrencesIn } from "../search/mentions/grep.ts";
 import { mentionsOf } from "../search/mentions/mentions.ts";
+import type { WiredLinks } from "../wiring/link.ts";
 import { isDistinctive, isMaintained, type Problem } from "./problem.ts";
 import { type Removal, soughtFor } from "./removed.ts";
 import { changedLinesOf, lineAfter } from "./versions.ts";
@@ -29,10 +32,14 @@ export function lostUses(comparison: Comparison, removals: readonly Removal[]): 
     ({ node, owner }) => !owner || !keys.has(`${node.file.path}#${owner.qualifiedName}`),
   );
   return outermost.flatMap((removal) => {
-    const { node, versions } = removal;
-    if (node.kind === "operation" || isSupplied(comparison, removal)) return [];
-    const files = mentionsOf(reading, { ...soughtFor(removal), isGone: true }).filter(({ file }) => isMaintained(file));
-    const cause = placeOf(versions.path, lineAfter(versions, node.line));
+    const { node, versions, unboundAt } = removal;
+    if (node.kind === "operation" || (!unboundAt && isSupplied(comparison, removal))) return [];
+    const users = unboundAt && versions.isApplied ? edgesInto(reading.catalog, [node]).map(({ source }) => source) : [];
+    const resolving = new Set(reading.catalog.filesHolding(users).map(({ id }) => id));
+    const files = mentionsOf(reading, { ...soughtFor(removal), isGone: true }).filter(
+      ({ file }) => isMaintained(file) && !resolving.has(file.id),
+    );
+    const cause = placeOf(versions.path, lineAfter(versions, unboundAt ?? node.line));
     const message = `${node.kind === "file" ? node.file.path : `\`${node.qualifiedName}\``} ${fateOf(comparison, removal)}, but is still used here.`;
     return files.flatMap(({ file, lines }) => {
       if (reading.caveats.changedFiles.has(file.path) || comparison.after.lines(file.path).length === 0) return [];
@@ -42,7 +49,9 @@ export function lostUses(comparison: Comparison, removals: readonly Removal[]): 
   });
 }
 
-function fateOf({ changed }: Comparison, { node, versions, owner }: Removal): string {
+function fateOf({ changed }: Comparison, { node, versions, owner, unboundAt }: Removal): string {
+  if (unboundAt)
+    return `is no longer ${node.file.path === versions.path ? "exported" : "imported"} by ${versions.path}`;
   const added = (path: string) => {
     const { before, after } = changed.get(path) ?? {};
     const known = new Set(before?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
@@ -105,10 +114,17 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string):
     kind !== "overrides" &&
     (node.kind === "file" ? toKey === FILE_KEY || kind === "imports" : toKey === keyOf(node));
   const edges = old.edges.filter(isToIt);
-  if (edges.length === 0) return [];
+  // A route names its handler without an edge.
+  const routes = ({ findings }: WiredLinks) =>
+    findings.flatMap((one) => (one.kind === "route" && one.handler ? { ...one.handler, line: one.line } : []));
+  const routed = routes(old).filter((handler) => handler.path === node.file.path && handler.key === keyOf(node));
+  if (edges.length + routed.length === 0) return [];
   // Only a function's first reference to something is an edge.
   const repeats = old.settled?.get(node.name)?.filter((entry) => entry > 0 && entry % TAGS === tagOf(node)) ?? [];
-  const lines = new Set([...edges.map(({ line }) => line), ...repeats.map((entry) => Math.floor(entry / TAGS))]);
+  const lines = new Set([
+    ...[...edges, ...routed].map(({ line }) => line),
+    ...repeats.map((entry) => Math.floor(entry / TAGS)),
+  ]);
 
   const now = after.links(path);
   const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
@@ -119,6 +135,9 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string):
   const heirTags = new Set(heirs.map(({ toPath, toKey }) => definitionTag(toPath, toKey)));
   const resolved = new Set([
     ...heirs.map(({ line }) => line),
+    ...routes(now).flatMap(({ path: file, key, line }) =>
+      after.definition(file, key)?.name === node.name ? line : [],
+    ),
     ...(now.settled?.get(node.name) ?? []).flatMap((entry) =>
       heirTags.has(entry % TAGS) ? Math.floor(entry / TAGS) : [],
     ),
@@ -157,7 +176,7 @@ function namedAlone(
     text,
     found.map(({ offset }) => offset),
   );
-  const isTemplate = !after.facts(file.path)?.code;
+  const isTemplate = !after.facts(file.path)?.code || languageFor(file.path)?.isRendered;
   const byLine = groupBy(
     found.filter((_, at) => kinds[at] === "code" || (isTemplate && kinds[at] === "string")),
     ({ line }) => line,

@@ -13,7 +13,7 @@ import { isCode } from "../search/mentions/namesakes.ts";
 import { spellingsOf } from "../search/mentions/spellings.ts";
 import { isDistinctive } from "./problem.ts";
 import { changedLinesOf, type Versions } from "./versions.ts";
-import type { Comparison } from "./worlds.ts";
+import type { Comparison, World } from "./worlds.ts";
 
 export interface Removal {
   /** The definition or the file as it was. */
@@ -21,6 +21,8 @@ export interface Removal {
   versions: Versions;
   /** The class or the like that held it. */
   owner?: Definition;
+  /** Set when the definition stays, and the changed file only stopped importing or exporting it on this line. */
+  unboundAt?: number;
 }
 
 const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "constructor"]);
@@ -46,6 +48,27 @@ export function removalsIn({ reading: { catalog }, changed }: Comparison): Remov
       ...(after ? [] : [{ node: fileNode(file), versions }]),
       ...gone.map((one) => ({ node: standIn(file, one), versions, owner: definitions.get(one.parent) })),
     ];
+  });
+}
+
+/** The definitions that a changed file no longer exports, imports or passes on. */
+export function unbindingsIn({ reading: { catalog }, changed, before, after }: Comparison): Removal[] {
+  return [...changed.values()].flatMap((versions) => {
+    const { path } = versions;
+    if (!before.facts(path)?.code || !after.facts(path)) return [];
+    const imports = (world: World) => world.links(path).edges.filter(({ kind }) => kind === "imports");
+    const kept = new Set(imports(after).map(({ toPath, toKey }) => `${toPath}#${toKey}`));
+    const exported = before
+      .facts(path)
+      ?.definitions.filter(({ key, exported }) => exported && after.definition(path, key)?.exported === false);
+    const lost = [
+      ...imports(before).filter(({ toPath, toKey }) => !kept.has(`${toPath}#${toKey}`)),
+      ...(exported ?? []).map(({ key, line }) => ({ toPath: path, toKey: key, line })),
+    ];
+    return lost.flatMap(({ toPath, toKey, line }) => {
+      const [file, definition] = [catalog.file(toPath), after.definition(toPath, toKey)];
+      return file && definition ? { node: standIn(file, definition), versions, unboundAt: line } : [];
+    });
   });
 }
 

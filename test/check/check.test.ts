@@ -47,6 +47,22 @@ const CASES = {
     edits: { "auto/avatar.rb": null },
     broken: ["auto/user.rb:3"],
   },
+  "an import, an export and a re-export that are gone": {
+    files: {
+      "bind/a.ts": "export const one = 1;\nexport const two = 2;\nexport const three = 3;\n",
+      "bind/index.ts": 'export { one } from "./a";\nexport { three } from "./a";\n',
+      "bind/b.ts": 'import { one } from "./index";\nimport { two } from "./a";\n',
+      "bind/c.ts": 'import { three } from "./a";\nexport const f = () => three;\n',
+      "bind/d.ts": 'import { three } from "./a";\nexport const g = () => three;\n',
+    },
+    edits: {
+      "bind/a.ts": ["export const two", "const two"],
+      "bind/index.ts": ['export { one } from "./a";\n', ""],
+      "bind/c.ts": ['import { three } from "./a";\n', ""],
+      "bind/d.ts": "export const g = () => 3;\n",
+    },
+    broken: ["bind/b.ts:1", "bind/b.ts:2", "bind/c.ts:1"],
+  },
   "a deleted file": {
     files: { "del/setup.js": "globalThis.x = 1;\n", "del/main.js": 'import "./setup.js";\n' },
     edits: { "del/setup.js": null },
