@@ -22,7 +22,7 @@ const FILES =
   "SELECT id, repo_id AS repoId, path, hash, lines, language, source, role, dirty, doc, generation FROM files";
 const SYMBOLS = `SELECT id, parent, name, qualified_name AS qualifiedName, kind, line, first_line AS firstLine,
   last_line AS lastLine, signature, doc, exported,
-  (SELECT group_concat(DISTINCT how) FROM entries WHERE symbol = symbols.id) AS entry FROM symbols`;
+  (SELECT group_concat(DISTINCT how) FROM framework_calls WHERE symbol = symbols.id) AS entry FROM symbols`;
 const STARTING = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE";
 
 interface SymbolRow extends Omit<GraphNode, "doc" | "entry" | "exported" | "file"> {

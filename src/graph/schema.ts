@@ -30,10 +30,10 @@ export const GRAPH_SCHEMA = `
     PRIMARY KEY (source, name, line)
   ) WITHOUT ROWID;
   CREATE TABLE settled (file_id INTEGER PRIMARY KEY, names TEXT NOT NULL);
-  CREATE TABLE entries (
+  CREATE TABLE framework_calls (
     symbol INTEGER NOT NULL, how TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (symbol, how, file_id)
   ) WITHOUT ROWID;
-  CREATE INDEX entries_by_file ON entries (file_id);
+  CREATE INDEX framework_calls_by_file ON framework_calls (file_id);
   CREATE TABLE deployables (folder TEXT PRIMARY KEY, copies TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE service_ties (
     path TEXT NOT NULL, caller TEXT NOT NULL, callee TEXT NOT NULL, PRIMARY KEY (path, caller, callee)

@@ -142,7 +142,7 @@ export function clearLinks(db: Database, fileId: number): void {
   db.run("DELETE FROM edges WHERE source >= ? AND source < ?", ...nodeRange(fileId));
   db.run("DELETE FROM unresolved WHERE source >= ? AND source < ?", ...nodeRange(fileId));
   db.run("DELETE FROM settled WHERE file_id = ?", fileId);
-  db.run("DELETE FROM entries WHERE file_id = ?", fileId);
+  db.run("DELETE FROM framework_calls WHERE file_id = ?", fileId);
   db.run("DELETE FROM repo_uses WHERE file_id = ?", fileId);
 }
 

@@ -75,7 +75,8 @@ export function linkFiles(
     }
     for (const { handler, how } of links.findings.filter((finding) => finding.kind === "entry")) {
       const holder = rowOf(handler.path);
-      if (holder) db.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", nodeId(holder.id, handler.key), how, id);
+      if (holder)
+        db.run("INSERT OR IGNORE INTO framework_calls VALUES (?, ?, ?)", nodeId(holder.id, handler.key), how, id);
     }
     const findings = links.findings.filter(({ kind }) => kind !== "named" && kind !== "entry");
     if (findings.length > 0) services.set(path, { role, findings });
