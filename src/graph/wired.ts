@@ -141,7 +141,7 @@ export function entriesIn(
 ): [file: number, node: GraphNode, how: string][] {
   const rows = connectionOf(catalog).tuples<[number, NodeId, string]>(
     "file_id, symbol, how",
-    `entries WHERE file_id ${IN_LIST}`,
+    `framework_calls WHERE file_id ${IN_LIST}`,
     idsOf(files),
   );
   const nodes = catalog.nodes(rows.map(([, symbol]) => symbol));
