@@ -14,6 +14,7 @@ const INDEXER_SCHEMA = `
   CREATE TABLE released_facts (key TEXT PRIMARY KEY, path TEXT NOT NULL, bytes INTEGER NOT NULL, at INTEGER NOT NULL);
   CREATE TABLE linked_files (file_id INTEGER PRIMARY KEY, facts_key TEXT NOT NULL, lookups BLOB);
   CREATE INDEX linked_files_by_facts ON linked_files (facts_key);
+  CREATE TABLE idle_wiki (id INTEGER PRIMARY KEY, mark TEXT);
   CREATE TABLE listings (key TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (key, path)) WITHOUT ROWID;
   CREATE TABLE service_files (
     path TEXT PRIMARY KEY, role TEXT NOT NULL, serves TEXT NOT NULL, asks TEXT NOT NULL, places TEXT NOT NULL,

@@ -13,9 +13,8 @@ import { Catalog } from "../../graph/catalog.ts";
 import { Caveats } from "../../graph/caveats.ts";
 import { isUnder } from "../../graph/model.ts";
 import { EmbeddedGraph } from "../../graph/store.ts";
-import { updateWiki } from "../../wiki/update.ts";
 import { type Activity, announce } from "./activity.ts";
-import { BACKEND_STEPS, type Step } from "./after-publish.ts";
+import { BACKEND_STEPS, catchUpWiki, type Step } from "./after-publish.ts";
 import { workTreeOf } from "./checkouts.ts";
 import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } from "./index-file.ts";
 import { discardOverlays, sweepOverlays } from "./overlay-files.ts";
@@ -89,7 +88,7 @@ class Update {
         this.#publishedUpTo = this.options.askedAt;
         this.#announce();
       }
-      const mayHaveWritten = (await this.#runStep(updateWiki)) ?? true;
+      const mayHaveWritten = (await this.#runStep(catchUpWiki)) ?? true;
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
       if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
       // Answers are whole from here on, however long a backend takes to reply.
