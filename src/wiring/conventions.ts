@@ -29,6 +29,7 @@ import { templates } from "./frameworks/naming/templates.ts";
 import { thymeleaf } from "./frameworks/naming/thymeleaf.ts";
 import { twig } from "./frameworks/naming/twig.ts";
 import { vue } from "./frameworks/naming/vue.ts";
+import { changedOffers, offerListings } from "./offers.ts";
 import type { NamingUnit } from "./toolkit/naming.ts";
 
 export const CONVENTIONS: NamingUnit[] = [
@@ -69,7 +70,7 @@ export const markConventions: AfterReading = (builder, fileName, text) => {
   }
 };
 
-export const listings = (path: string, facts: FileFacts): string[] => changes.listings(path, facts, CONVENTIONS);
+export const listings = (path: string, facts: FileFacts): string[] => [...changes.listings(path, facts, CONVENTIONS), ...offerListings(facts)];
 
 export const changedKeys = (path: string, before: FileFacts | undefined, after: FileFacts | undefined): number[] =>
-  changes.changedKeys(path, before, after, CONVENTIONS);
+  [...changes.changedKeys(path, before, after, CONVENTIONS), ...changedOffers(before, after)];

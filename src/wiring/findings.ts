@@ -221,7 +221,20 @@ export interface Api {
   operations: { key: number; operation: string; service: string; name: string }[];
 }
 
+/** Something that code in other files may ask for by its key while it is linked. See `offers.ts`. */
+export interface Offer {
+  kind: "offer";
+  key: string;
+  value: string;
+}
+
+export interface Offered {
+  path: string;
+  value: string;
+}
+
 export type Finding =
+  | Offer
   | Route
   | Mount
   | FolderMount

@@ -62,6 +62,8 @@ export interface Framework {
    * so it makes no plain edges. Load a parser with `import()`.
    */
   text?(file: { path: string; text: string; facts: FileFacts }, found: Omit<Found, "edge">): void | Promise<void>;
+  /** The text of each file of code, for what its reader does not keep. A handler in this file has the path "". */
+  source?(file: { text: string; family: string }, found: Omit<Found, "edge">): void;
 
   /**
    * Calls whose last argument, a function without a name, becomes a definition such as `get /pets handler`, so that a

@@ -3,8 +3,9 @@ import type { FileRole } from "../base/file-roles.ts";
 import type { LinkedEdge, Links, Workspace } from "../languages/facts.ts";
 import { createLinker } from "../languages/index.ts";
 import { CONVENTIONS } from "./conventions.ts";
-import type { Finding } from "./findings.ts";
+import type { Finding, Relation } from "./findings.ts";
 import { Observer } from "./observer.ts";
+import { Offers } from "./offers.ts";
 import { ADDRESS_SETTING, destinationOf } from "./toolkit/hosts.ts";
 
 export interface WiredLinks extends Links {
@@ -34,22 +35,42 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
   let observer: Observer | undefined;
   return {
     link(path, role) {
-      let findings = (workspace.facts(path)?.findings ?? []) as Finding[];
+      let findings = writtenIn(path, workspace);
       const links = linker.link(path, (resolver, { edges }) => {
         const file = role === "vendored" ? undefined : resolver.project.file(path);
         if (!file) return;
-        observer ??= new Observer(resolver);
+        observer ??= new Observer(resolver, new Offers(workspace, resolver.project));
         const report = observer.observe(file);
         for (const edge of report.edges) edges.push(edge);
-        findings = [...findings, ...distinct(report.findings, (finding) => JSON.stringify(finding))];
+        const { offers } = observer;
+        const observed = withoutAssigned(report.findings, findings).flatMap((finding): Finding[] =>
+          finding.kind === "named" ? offers.settled(finding, path) : [finding],
+        );
+        const own = distinct(observed, (finding) => JSON.stringify(finding));
+        findings = [...findings, ...own, ...addressesRead(own)];
       });
       return {
         ...links,
         edges: withoutRegistrations(links.edges, findings, path, workspace),
-        findings: counting([...findings, ...addressesRead(findings)], role),
+        findings: counting(findings, role),
       };
     },
   };
+}
+
+/** What was found as the file was read. */
+function writtenIn(path: string, workspace: Workspace): Finding[] {
+  return ((workspace.facts(path)?.findings ?? []) as Finding[])
+    .filter(({ kind }) => kind !== "offer")
+    .map((one) => (one.kind === "named" && one.handler?.path === "" ? { ...one, handler: { ...one.handler, path } } : one));
+}
+
+/** Readers do not tell `process.env.A = …` from a read, but the text has. */
+function withoutAssigned(observed: Finding[], written: readonly Finding[]): Finding[] {
+  const placeOf = (one: Finding, relation: Relation) =>
+    one.kind === "named" && one.thing === "env" && one.relation === relation ? `${one.line} ${one.name}` : "";
+  const assigned = new Set(written.map((one) => placeOf(one, "declares")).filter(Boolean));
+  return assigned.size > 0 ? observed.filter((one) => !assigned.has(placeOf(one, "reads"))) : observed;
 }
 
 /** A change inside a nameless handler affects its route or its topic, and not the code around it. */
@@ -71,7 +92,7 @@ function withoutRegistrations(
   return edges.filter(({ kind, toPath, toKey }) => kind !== "references" || toPath !== path || !inline.has(toKey));
 }
 
-/** Whoever reads `CART_ADDR` knows the address of the service behind it. */
+/** Code that reads `CART_ADDR` knows the address of the service behind it. */
 function addressesRead(findings: readonly Finding[]): Finding[] {
   const reads = findings.filter((finding) => finding.kind === "named");
   return reads.flatMap(({ relation, thing, name, fallback }): Finding[] => {

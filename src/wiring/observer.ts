@@ -8,6 +8,7 @@ import { folderOf } from "../languages/linking/project.ts";
 import { isClass, isFunction, isVariable } from "../languages/linking/values.ts";
 import { familyOf } from "../languages/traits.ts";
 import type { NamedUse } from "./findings.ts";
+import type { Offers } from "./offers.ts";
 import { appliesEverywhere, hasAny, type Match, rulesOf, UNITS, type Unit } from "./rules.ts";
 import { CodeFile } from "./toolkit/code-file.ts";
 import { Declaration } from "./toolkit/declaration.ts";
@@ -26,7 +27,10 @@ export class Observer implements Context {
   private readonly wrappers: Wrappers;
   private settingsAsked = 0;
 
-  constructor(readonly resolver: Resolver) {
+  constructor(
+    readonly resolver: Resolver,
+    readonly offers: Offers,
+  ) {
     this.wrappers = new Wrappers(
       resolver,
       (term) => this.rulesFor(term).some((rule) => !rule.takesAnyName && this.applies(rule.unit, term.file)),

@@ -2,9 +2,11 @@ import { messageOf } from "../base/errors.ts";
 import { extract } from "../languages/extract.ts";
 import { FILE_KEY, type FileFacts } from "../languages/facts.ts";
 import { languageOf } from "../languages/index.ts";
+import { languageFor } from "../languages/registry.ts";
+import { familyOf } from "../languages/traits.ts";
 import { markConventions } from "./conventions.ts";
 import { markFile } from "./mark.ts";
-import { UNITS } from "./rules.ts";
+import { rulesOf, UNITS } from "./rules.ts";
 import { Found, newReport } from "./toolkit/found.ts";
 
 const TEXT_READERS = UNITS.filter(({ text }) => text);
@@ -20,6 +22,9 @@ export async function readFacts(path: string, text: string): Promise<FileFacts |
     markFile(builder, fileName, text);
   });
   const report = newReport(path, facts);
+  const language = facts.code && languageFor(fileName, facts.dialect);
+  const family = language ? familyOf(language) : "";
+  for (const unit of family ? rulesOf(family).units : []) unit.source?.({ text, family }, new Found(report, FILE_KEY, 1));
   for (const unit of textReadersOf(path)) {
     try {
       await unit.text?.({ path, text, facts }, new Found(report, FILE_KEY, 1));

@@ -116,7 +116,7 @@ describe("what is left out", () => {
   test("secrets, binaries, minified, large and excluded files, and links; status says why", async () => {
     const outside = writeFiles(tempFolder(), { "secret.py": def("outside") });
     const repo = makeRepo("app", {
-      ".env": "PASSWORD=hunter2\n",
+      ".netrc": "password hunter2\n",
       "deploy/key": `-----BEGIN OPENSSH PRIVATE KEY-----\n${"A".repeat(64)}\n`,
       "logo.bin": Buffer.from([1, 0, 2]),
       "bundle.js": `function packed(){}${"a=1;".repeat(2000)}`,
@@ -128,7 +128,7 @@ describe("what is left out", () => {
     const home = makeHome({ exclude: ["**/*.snap"], limits: { file_bytes: 10_000 } });
     expect((await json(home, "index", repo)).repos[0].files).toBe(1);
     expect(Object.fromEntries((await json(home, "status")).skipped.map(({ path, reason }) => [path, reason]))).toEqual({
-      "app/.env": "may hold secrets",
+      "app/.netrc": "may hold secrets",
       "app/deploy/key": "may hold secrets",
       "app/logo.bin": expect.stringContaining("binary"),
       "app/bundle.js": "minified",

@@ -1,6 +1,5 @@
 import { type FileRole, roleOf } from "../../base/file-roles.ts";
 import { toText } from "../../base/files.ts";
-import { isEnvFile } from "../../base/masking/kinds.ts";
 import type { FileSource, Repo } from "../../graph/model.ts";
 import { sourceOfPath } from "../../wiki/locations.ts";
 
@@ -18,7 +17,7 @@ const DOCUMENT =
 const NOT_A_DOCUMENT = /(^|\/)(CMakeLists|requirements[^/]*|constraints|robots)\.txt$/i;
 
 export function reasonToSkipName(name: string): string | undefined {
-  if (SECRET_NAME.test(name) || isEnvFile(name)) return "may hold secrets";
+  if (SECRET_NAME.test(name)) return "may hold secrets";
   if (BINARY_NAME.test(name)) return "binary";
   return MINIFIED_NAME.test(name) ? "minified" : undefined;
 }

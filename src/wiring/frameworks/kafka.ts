@@ -1,10 +1,11 @@
 // Kafka's clients in every language, Spring's listeners, Kafka Streams, Faust and Karafka.
+import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { argumentOf, callsBeside, isClientCall } from "../toolkit/clients.ts";
 import { declarationOf } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
-import { callbackOf, Medium } from "../toolkit/topics.ts";
+import { callbackOf, Medium, namesIn } from "../toolkit/topics.ts";
 
 const LIBRARY = /kafka|sarama|franz-go|faust|waterdrop/i;
 const CLIENTS = /kafka|sarama|kgo|producer|consumer|streamsbuilder|kstream|FutureRecord|BaseRecord|faust/i;
@@ -17,7 +18,7 @@ function takeMessages(call: Term, found: Found): void {
   const subscriptions = callsBeside(
     call,
     /^([sS]ubscribe(Topics)?|(AIO)?KafkaConsumer|ReaderConfig|ConsumeTopics)$/,
-  ).filter((other) => !other.receiver || isClientCall(other, CLIENTS));
+  ).filter((other) => isClientCall(other, CLIENTS) && namesIn(topicOf(other)).some(({ text, settings }) => text !== HOLE || settings.length > 0));
   const own = subscriptions.filter(({ receiver }) => receiver && receiver.id === call.receiver?.id);
   for (const subscription of own.length > 0 || subscriptions.length > 1 ? own : subscriptions)
     medium.report("subscribes", topicOf(subscription), found, callbackOf(call));

@@ -1,6 +1,7 @@
 // What the readers of deployment files share.
 import path from "node:path";
 import { objectOf } from "../../base/json-values.ts";
+import type { YamlNode } from "../../base/yaml.ts";
 import type { Found } from "./found.ts";
 import { destinationIn } from "./hosts.ts";
 
@@ -11,14 +12,22 @@ const PART = /\/(src|docker|\.docker|deploy|deployment|build|conf|config|conf\.d
 
 export type TextFound = Omit<Found, "edge">;
 
-/** The documents that are mappings. None of a file that is no YAML, as a Helm template is not. */
-export async function mappingsIn(text: string): Promise<Record<string, unknown>[]> {
-  const { readYaml } = await import("../../base/yaml.ts");
+/** Several units read one file, one after the other. */
+let parsed: { text: string; documents: YamlNode[] } | undefined;
+
+/** None of a file that is no YAML, as a Helm template is not. */
+export async function nodesIn(text: string): Promise<YamlNode[]> {
+  const { yamlNodes } = await import("../../base/yaml.ts");
   try {
-    return readYaml(text, { json: true }).map(objectOf);
+    if (parsed?.text !== text) parsed = { text, documents: yamlNodes(text, { json: true }) };
+    return parsed.documents;
   } catch {
     return [];
   }
+}
+
+export async function mappingsIn(text: string): Promise<Record<string, unknown>[]> {
+  return (await nodesIn(text)).map(({ value }) => objectOf(value));
 }
 
 /** What stands under a path of keys. Lists on the way are gone through. */

@@ -1,6 +1,6 @@
 // How a rule reports.
 import { type EdgeKind, FILE_KEY, type FileFacts, type LinkedEdge } from "../../languages/facts.ts";
-import type { LinkedSymbol } from "../../languages/linking/model.ts";
+import type { LinkedSymbol, SourceFile } from "../../languages/linking/model.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
 import {
   type Finding,
@@ -161,6 +161,11 @@ export class Found {
     return (
       findings.length > count && findings.slice(count).some(({ kind }) => kind !== "entry" && kind !== "deployable")
     );
+  }
+
+  /** Whether all of this file may be read. Of any other, only what terms and declarations give. */
+  isLinking(file: SourceFile): boolean {
+    return this.report.placeOf !== undefined && file.path === this.report.path;
   }
 
   get count(): number {

@@ -12,7 +12,7 @@ import { type Call, calleesOf } from "../../languages/linking/calls.ts";
 import type { LinkedSymbol, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
 import { matchArguments } from "../../languages/linking/overloads.ts";
 import { isClass, isFunction, isVariable, NOTHING } from "../../languages/linking/values.ts";
-import type { NamedUse } from "../findings.ts";
+import type { NamedUse, Offered } from "../findings.ts";
 import { calledName, plainCallee } from "./calls.ts";
 
 /** How often one variable may lead to another. */
@@ -32,6 +32,7 @@ export interface RouterWords {
 /** What all frameworks together know. */
 export interface Context {
   resolver: Resolver;
+  offers: { under(key: string): Offered[]; hasAny(key: string): boolean };
   routerWords(file: SourceFile): RouterWords[];
   /** The environment variable or configuration key that an expression reads. */
   settingReadBy(term: Term): NamedUse | undefined;

@@ -62,10 +62,11 @@ function textIn(term: Term | undefined, progress: Progress): string {
   return term ? read(term, progress).slice(0, LONGEST_TEXT).replaceAll(UNKNOWN_PARTS, HOLE) : HOLE;
 }
 
-/** The arms of `a ?? b`, `a ?: b` or `a or b`. */
+/** The arms of `a ?? b`, `a or b` or `a.unwrap_or(b)`. */
 export function choicesOf(term: Term): Term[] | undefined {
   const { expression } = term;
   if (expression[0] === Op.union) return term.parts;
+  if (term.isCall && /^(unwrap_or|orElse)$/.test(term.name)) return [term.receiver ?? term.at(), ...term.args];
   return expression[0] === Op.operator && expression[1] === "common" ? term.at(expression[2]).parts : undefined;
 }
 

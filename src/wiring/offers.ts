@@ -1,0 +1,65 @@
+// What files that no language reads say to the code that is being linked: the topic that a setting names, the fields of
+// a message. Each key is a lookup of its own, so an edit relinks only the files that asked for what it changed.
+import { best, groupBy, nearness } from "../base/collections.ts";
+import type { FileFacts, Workspace } from "../languages/facts.ts";
+import { listingKey } from "../languages/keys.ts";
+import type { Project } from "../languages/linking/model.ts";
+import { repositoryOf } from "../languages/linking/project.ts";
+import { type Finding, HOLE, type NamedUse, type Offered } from "./findings.ts";
+import { thingKey } from "./thing-names.ts";
+import { NAMES_A_TOPIC } from "./toolkit/settings.ts";
+
+/** What is left of `QUEUE_URL` or `app.kafka.topic`: each service may mean another by it. */
+const SAYS_NOTHING = /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|name|url|arn|id|in(put)?|out(put)?|[^a-z]/gi;
+
+const listingOf = (key: string) => `offered ${key}`;
+
+function offersOf(facts: FileFacts | undefined): Map<string, { value: string }[]> {
+  const offers = ((facts?.findings ?? []) as Finding[]).filter((finding) => finding.kind === "offer");
+  return groupBy(offers, ({ key }) => key);
+}
+
+export const offerListings = (facts: FileFacts): string[] => [...offersOf(facts).keys()].map(listingOf);
+
+export function changedOffers(before: FileFacts | undefined, after: FileFacts | undefined): number[] {
+  const [old, fresh] = [offersOf(before), offersOf(after)];
+  return [...new Set([...old.keys(), ...fresh.keys()])]
+    .filter((key) => JSON.stringify(old.get(key)) !== JSON.stringify(fresh.get(key)))
+    .map((key) => listingKey(listingOf(key)));
+}
+
+export class Offers {
+  private readonly byFile = new Map<string, Map<string, { value: string }[]>>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly project: Project,
+  ) {}
+
+  under(key: string): Offered[] {
+    return this.project.listed(listingOf(key)).flatMap((path) => {
+      const offers = this.byFile.get(path) ?? offersOf(this.workspace.facts(path));
+      this.byFile.set(path, offers);
+      return (offers.get(key) ?? []).map(({ value }) => ({ path, value }));
+    });
+  }
+
+  /** A further file under the key relinks nothing. */
+  hasAny(key: string): boolean {
+    return this.workspace.listed(listingOf(key)).length > 0 || this.under(key).length > 0;
+  }
+
+  /** A topic that a setting names goes by the nearest value of that, by its default, or else by the setting's name. */
+  settled(use: NamedUse, file: string): NamedUse[] {
+    const { nameFrom, name } = use;
+    if (use.thing !== "topic" || !nameFrom || !NAMES_A_TOPIC.test(nameFrom.name)) return [use];
+    const offered = this.under(thingKey(nameFrom.thing, nameFrom.name));
+    const own = offered.filter(({ path }) => repositoryOf(path) === repositoryOf(file));
+    const values = [...new Set(best(own, ({ path }) => nearness(path, file)).map(({ value }) => value))];
+    const possible = use.possible || values.length > 1 || undefined;
+    const filled = (value: string) => (name.includes(HOLE) ? name.replace(HOLE, value) : value);
+    if (values.length > 0) return values.map((value) => ({ ...use, name: filled(value), possible }));
+    if (name !== HOLE) return [use];
+    return [{ ...use, name: `$${nameFrom.name}`, possible: possible || !nameFrom.name.replace(SAYS_NOTHING, "") || undefined }];
+  }
+}
