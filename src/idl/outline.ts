@@ -13,7 +13,18 @@ export interface OutlinedOperation {
   lastLine: number;
   signature: string;
   doc?: string;
+  /** The last names of the types that an RPC takes and gives. */
+  request?: string;
+  response?: string;
 }
+
+/** A Protobuf message or a Thrift struct. Names and types are without their packages and outer messages. */
+export interface OutlinedMessage {
+  name: string;
+  fields: { name: string; type: string; line: number }[];
+}
+
+export const lastName = (type: string): string => type.slice(type.lastIndexOf(".") + 1);
 
 export interface OutlinedService {
   name: string;
@@ -35,5 +46,6 @@ export interface Outline {
   imports: string[];
   services: OutlinedService[];
   operations: OutlinedOperation[];
+  messages?: OutlinedMessage[];
   problem?: { line: number; reason: string };
 }

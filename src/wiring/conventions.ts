@@ -70,7 +70,12 @@ export const markConventions: AfterReading = (builder, fileName, text) => {
   }
 };
 
-export const listings = (path: string, facts: FileFacts): string[] => [...changes.listings(path, facts, CONVENTIONS), ...offerListings(facts)];
+export const listings = (path: string, facts: FileFacts): string[] => [
+  ...changes.listings(path, facts, CONVENTIONS),
+  ...offerListings(facts),
+];
 
-export const changedKeys = (path: string, before: FileFacts | undefined, after: FileFacts | undefined): number[] =>
-  [...changes.changedKeys(path, before, after, CONVENTIONS), ...changedOffers(before, after)];
+export const changedKeys = (path: string, before: FileFacts | undefined, after: FileFacts | undefined): number[] => [
+  ...changes.changedKeys(path, before, after, CONVENTIONS),
+  ...changedOffers(before, after),
+];

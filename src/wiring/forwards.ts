@@ -49,7 +49,8 @@ export function noteForwards(builder: Builder): void {
     const id = uses[at + 1] as ExpressionId;
     const expression = builder.at(id);
     const isCall = uses[at] === Use.calls;
-    if (!id || !(isCall || uses[at] === Use.observed) || expression[0] === Op.tuple) continue;
+    if (!id || !(isCall || uses[at] === Use.observed) || expression[0] === Op.tuple || expression[0] === Op.named)
+      continue;
     const callee = isCall && family === "python" ? builder.at(expression[1] as ExpressionId) : undefined;
     if (callee?.[0] === Op.name && language.builtins?.has(callee[1])) continue;
     for (let position = isCall ? 2 : expression.length - 1; position < expression.length; position++) {

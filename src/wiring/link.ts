@@ -62,7 +62,9 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
 function writtenIn(path: string, workspace: Workspace): Finding[] {
   return ((workspace.facts(path)?.findings ?? []) as Finding[])
     .filter(({ kind }) => kind !== "offer")
-    .map((one) => (one.kind === "named" && one.handler?.path === "" ? { ...one, handler: { ...one.handler, path } } : one));
+    .map((one) =>
+      one.kind === "named" && one.handler?.path === "" ? { ...one, handler: { ...one.handler, path } } : one,
+    );
 }
 
 /** Readers do not tell `process.env.A = …` from a read, but the text has. */

@@ -70,8 +70,9 @@ const nameOf = (expression: Expression): string =>
 
 /** Most subscripts are of lists. One stays if its key is a literal, or if a rule names its owner. */
 function isWantedSubscript(builder: Builder, rules: Rules, id: ExpressionId): boolean {
-  // An attribute in a template.
+  // An attribute in a template, or the key of an object.
   if (builder.at(id)[0] === Op.member) return true;
+  if (builder.at(id)[0] === Op.named) return !builder.isGenerated;
   const [owner, key] = builder
     .at(id)
     .slice(-2)

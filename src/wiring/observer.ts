@@ -48,7 +48,7 @@ export class Observer implements Context {
       const [use, id = 0] = [uses[at], uses[at + 1]];
       const op = expressions[id]?.[0];
       const isShown = use === Use.references ? op === Op.member : use === Use.calls || use === Use.observed;
-      if (!isShown || op === Op.tuple || annotations.has(id)) continue;
+      if (!isShown || op === Op.tuple || op === Op.named || annotations.has(id)) continue;
       const term = code.term(id);
       const found = new Found(report, file.facts.definitions[uses[at + 2] ?? -1]?.key ?? FILE_KEY, uses[at + 3] ?? 1);
       if (op === Op.string || op === Op.template) this.showString(term, found);

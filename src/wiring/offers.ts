@@ -10,7 +10,8 @@ import { thingKey } from "./thing-names.ts";
 import { NAMES_A_TOPIC } from "./toolkit/settings.ts";
 
 /** What is left of `QUEUE_URL` or `app.kafka.topic`: each service may mean another by it. */
-const SAYS_NOTHING = /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|name|url|arn|id|in(put)?|out(put)?|[^a-z]/gi;
+const SAYS_NOTHING =
+  /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|name|url|arn|id|in(put)?|out(put)?|[^a-z]/gi;
 
 const listingOf = (key: string) => `offered ${key}`;
 
@@ -60,6 +61,12 @@ export class Offers {
     const filled = (value: string) => (name.includes(HOLE) ? name.replace(HOLE, value) : value);
     if (values.length > 0) return values.map((value) => ({ ...use, name: filled(value), possible }));
     if (name !== HOLE) return [use];
-    return [{ ...use, name: `$${nameFrom.name}`, possible: possible || !nameFrom.name.replace(SAYS_NOTHING, "") || undefined }];
+    return [
+      {
+        ...use,
+        name: `$${nameFrom.name}`,
+        possible: possible || !nameFrom.name.replace(SAYS_NOTHING, "") || undefined,
+      },
+    ];
   }
 }

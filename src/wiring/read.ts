@@ -24,7 +24,8 @@ export async function readFacts(path: string, text: string): Promise<FileFacts |
   const report = newReport(path, facts);
   const language = facts.code && languageFor(fileName, facts.dialect);
   const family = language ? familyOf(language) : "";
-  for (const unit of family ? rulesOf(family).units : []) unit.source?.({ text, family }, new Found(report, FILE_KEY, 1));
+  for (const unit of family ? rulesOf(family).units : [])
+    unit.source?.({ text, family }, new Found(report, FILE_KEY, 1));
   for (const unit of textReadersOf(path)) {
     try {
       await unit.text?.({ path, text, facts }, new Found(report, FILE_KEY, 1));

@@ -1,7 +1,7 @@
 import protobuf from "protobufjs";
 import { clipped, firstParagraph, lineFinder } from "../lines.ts";
 import type { DefinitionFile } from "../operation.ts";
-import type { Outline } from "../outline.ts";
+import { lastName, type Outline, type OutlinedMessage } from "../outline.ts";
 import { codeOf, declarationsIn, parseProto, qualifiedName } from "./parse.ts";
 
 interface Span {
@@ -21,8 +21,10 @@ export function outlineProto(file: DefinitionFile): Outline {
     services: [],
     operations: [],
   };
-  const spans = spansOf(codeOf(file.text));
+  const code = codeOf(file.text);
+  const spans = spansOf(code);
   const lineAt = lineFinder(file.text);
+  outline.messages = messagesIn(code, lineAt);
   const lines = file.text.split("\n");
   const placeOf = (key: string, comment: string | null) => {
     const span = spans.get(key) ?? { start: 0, name: 0, end: 0 };
@@ -39,12 +41,30 @@ export function outlineProto(file: DefinitionFile): Outline {
         operation: `${qualifiedName(service)}/${method.name}`,
         name: method.name,
         service: service.name,
+        request: lastName(method.requestType),
+        response: lastName(method.responseType),
         signature: clipped(`rpc ${method.name}(${request}) returns (${response})`, 300),
         ...placeOf(`${service.name}/${method.name}`, method.comment),
       });
     }
   }
   return outline;
+}
+
+/** From the text, since the parser keeps no lines. A map counts as the type of its values. */
+function messagesIn(code: string, lineAt: (offset: number) => number): OutlinedMessage[] {
+  const messages: OutlinedMessage[] = [];
+  const open: (OutlinedMessage | undefined)[] = [];
+  const tokens = /\b(message|oneof)\s+(\w+)\s*\{|[{}]|(?<![\w.])([\w.]+)(?:\s*>\s*|\s+)(\w+)(?=\s*=\s*\d)/g;
+  for (const { 0: token, 1: keyword, 2: name = "", 3: type, 4: field = "", index } of code.matchAll(tokens)) {
+    if (keyword === "message") messages.push({ name, fields: [] });
+    if (keyword) open.push(keyword === "message" ? messages.at(-1) : open.at(-1));
+    else if (token === "{") open.push(undefined);
+    else if (token === "}") open.pop();
+    else if (type && type !== "option")
+      open.at(-1)?.fields.push({ name: field, type: lastName(type), line: lineAt(index + token.length - 1) });
+  }
+  return messages;
 }
 
 /** Where each `Service` and `Service/Method` stands, which the parser does not tell. */

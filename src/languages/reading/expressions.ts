@@ -3,6 +3,7 @@ import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../cod
 const MOST_SUMMED = 4;
 const MOST_ITEMS = 64;
 const STRING_TYPE = /^(str|[sS]tring)$/;
+const MESSAGE_TYPE = /(Request|Response|Reply|Result|Event|Message)$/;
 /** The types under which a value keeps what it says: a path, a service's handlers, a client's base address. */
 const KEPT_VALUES = new Map([
   [Op.string, STRING_TYPE],
@@ -87,7 +88,8 @@ export class Expressions {
   declaredOrInitial(declared: ExpressionId, initial: ExpressionId): ExpressionId {
     const value = this.at(initial);
     const isKept = value[1] !== "" && KEPT_VALUES.get(value[0])?.test(this.typeName(declared));
-    return isKept ? initial : this.spelled(declared, initial);
+    const mayBeMessage = value[0] === Op.record && MESSAGE_TYPE.test(this.typeName(declared));
+    return isKept ? initial : this.spelled(declared, initial, mayBeMessage || this.isString(declared));
   }
 
   isString(value: ExpressionId): boolean {

@@ -183,6 +183,8 @@ export function readReturn(cx: Context, node: Ast.Expression | null): void {
   builder.returns(frame.node?.async ? container(cx, "Promise", builder.operator("await", value)) : value);
 }
 
+const MOST_PLACED_KEYS = 32;
+
 export function readObject(cx: Context, node: Ast.ObjectExpression, isArgument: boolean): ExpressionId {
   const { builder, isPassed } = cx;
   const holder = builder.scope.symbol;
@@ -197,7 +199,11 @@ export function readObject(cx: Context, node: Ast.ObjectExpression, isArgument: 
     }
     const name = keyOf(cx, property);
     const value = readProperty(cx, property, name, record);
-    if (name !== undefined && property.kind !== "set") entries.push(builder.named(name, value));
+    if (name === undefined || property.kind === "set") continue;
+    const entry = builder.named(name, value);
+    entries.push(entry);
+    // The key may be a message's field, which then needs its line.
+    if (node.properties.length <= MOST_PLACED_KEYS) builder.observe(entry, cx.source.lineOf(property.start));
   }
   cx.isPassed = isPassed;
   return record;

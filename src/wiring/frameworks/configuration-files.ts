@@ -1,10 +1,11 @@
 // The keys of an application's own configuration. Other YAML and JSON files are data, and have none.
-import { isVariableName, PLACEHOLDER, settingOf } from "../toolkit/placeholders.ts";
+
 import type { YamlNode } from "../../base/yaml.ts";
 import { lineFinder } from "../../idl/lines.ts";
 import { defineFramework } from "../framework.ts";
 import { nodesIn, type TextFound } from "../toolkit/deployment.ts";
 import { HASH_COMMENTS, matchesIn, without } from "../toolkit/matches.ts";
+import { isVariableName, PLACEHOLDER, settingOf } from "../toolkit/placeholders.ts";
 import { setSetting } from "../toolkit/settings.ts";
 
 const STAGE = "default|dev\\w*|prod\\w*|staging|test|local";
@@ -16,7 +17,8 @@ const OF_TOOLS = /\/\.(github|circleci|cargo|vscode)\//;
 const MOST_KEYS = 2000;
 const DEEPEST_KEY = 8;
 const JSON_COMMENTS = /^\s*\/\/.*/gm;
-const PHP_TOKENS = /\/\*[^]*?\*\/|(?:\/\/|#).*|(["'])((?:(?!\1)[^\\]|\\.)*)\1(?:\s*=>(?:\s*["']([\w.:-]+)["'])?())?|[[\]()]/g;
+const PHP_TOKENS =
+  /\/\*[^]*?\*\/|(?:\/\/|#).*|(["'])((?:(?!\1)[^\\]|\\.)*)\1(?:\s*=>(?:\s*["']([\w.:-]+)["'])?())?|[[\]()]/g;
 
 type Key = [name: string, value: unknown, found: TextFound];
 
@@ -33,22 +35,26 @@ function phpKeys(path: string, text: string, found: TextFound): Key[] {
   const open: (string | undefined)[] = [];
   let last: string | undefined = path.replace(/.*\/|\.php$/g, "");
   const start = text.search(/^return\b/m);
-  return matchesIn(text, PHP_TOKENS, found).flatMap(([{ 0: token, 2: name, 3: value, 4: isKey, index }, here]): Key[] => {
-    if (start < 0 || index < start || /^[/#]/.test(token)) return [];
-    if (token === "[" || token === "(") open.push(last);
-    if (token === "]" || token === ")") open.pop();
-    last = isKey === undefined ? undefined : name;
-    return last === undefined || open.includes(undefined) ? [] : [[[...open, last].join("."), value, here]];
-  });
+  return matchesIn(text, PHP_TOKENS, found).flatMap(
+    ([{ 0: token, 2: name, 3: value, 4: isKey, index }, here]): Key[] => {
+      if (start < 0 || index < start || /^[/#]/.test(token)) return [];
+      if (token === "[" || token === "(") open.push(last);
+      if (token === "]" || token === ")") open.pop();
+      last = isKey === undefined ? undefined : name;
+      return last === undefined || open.includes(undefined) ? [] : [[[...open, last].join("."), value, here]];
+    },
+  );
 }
 
 /** Properties, and TOML with its tables. */
 function assignedKeys(text: string, found: TextFound): Key[] {
   let table = "";
-  return matchesIn(text, /^\[+([\w.-]+)\]|^([\w.[\]-]+) *[=:] *"?([^"\n]*)/gm, found).flatMap(([[, header, name, value], here]): Key[] => {
-    if (header) table = `${header}.`;
-    return name ? [[table + name, value, here]] : [];
-  });
+  return matchesIn(text, /^\[+([\w.-]+)\]|^([\w.[\]-]+) *[=:] *"?([^"\n]*)/gm, found).flatMap(
+    ([[, header, name, value], here]): Key[] => {
+      if (header) table = `${header}.`;
+      return name ? [[table + name, value, here]] : [];
+    },
+  );
 }
 
 async function keysOf(path: string, text: string, found: TextFound): Promise<Key[]> {
@@ -76,7 +82,9 @@ export const configurationFiles = defineFramework({
     for (const [name, value, here] of (await keysOf(path, text, found)).slice(0, MOST_KEYS))
       setSetting({ thing: "config", name }, value, here);
     // One key may be made of another. Variables are found in any file of settings.
-    for (const [[, key = "", fallback], here] of /\/(application|bootstrap)/.test(path) ? matchesIn(without(text, HASH_COMMENTS), PLACEHOLDER, found) : [])
+    for (const [[, key = "", fallback], here] of /\/(application|bootstrap)/.test(path)
+      ? matchesIn(without(text, HASH_COMMENTS), PLACEHOLDER, found)
+      : [])
       if (settingOf(key).thing === "config") here.reads("config", key, { fallback });
   },
 });

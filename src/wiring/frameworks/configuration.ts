@@ -44,7 +44,10 @@ export const jvmConfiguration = defineFramework({
         found.reads(settingOf(key).thing, key, { fallback, handler: on.symbol.kind === "field" ? on : undefined });
     },
     "ConfigProperty|Property": (annotation, on, found) =>
-      readSetting(annotation, annotation.option("name"), found, { fallback: annotation.option("defaultValue"), handler: on }),
+      readSetting(annotation, annotation.option("name"), found, {
+        fallback: annotation.option("defaultValue"),
+        handler: on,
+      }),
     ConditionalOnProperty(annotation, _, found) {
       const prefix = annotation.option("prefix");
       for (const name of argumentOf(annotation, "name", "value", 0)?.items ?? [])
@@ -60,7 +63,9 @@ export const jvmConfiguration = defineFramework({
   source({ text }, found) {
     for (const [[written], here] of text.includes("${") ? matchesInCode(text, ANNOTATED_TEXT, found) : [])
       for (const { 1: key = "", 2: fallback, index } of written.matchAll(PLACEHOLDER))
-        here.at(here.line + written.slice(0, index).split("\n").length - 1).reads(settingOf(key).thing, key, { fallback });
+        here
+          .at(here.line + written.slice(0, index).split("\n").length - 1)
+          .reads(settingOf(key).thing, key, { fallback });
   },
 });
 
@@ -86,7 +91,8 @@ export const dotnetConfiguration = defineFramework({
   calls: {
     "Get(Required)?(Value|Section)"(call, found) {
       const fallback = call.name === "GetSection" ? HOLE : call.args[1];
-      if (isLike(call.receiver, CONFIGURATION)) readSetting(call, wholeKey(call.receiver, call.args[0]), found, { fallback });
+      if (isLike(call.receiver, CONFIGURATION))
+        readSetting(call, wholeKey(call.receiver, call.args[0]), found, { fallback });
     },
     GetConnectionString: (call, found) => readSetting(call, `ConnectionStrings.${textOf(call.args[0])}`, found),
     "Configure|Get|Bind|BindConfiguration": bindSection,
@@ -108,9 +114,11 @@ export const otherConfiguration = defineFramework({
     },
     "get|getOrThrow|has|string|integer|boolean|Get(String|Int|Bool|Duration|Float)\\w*|Get|IsSet"(call, found) {
       const { receiver, args, file } = call;
-      if (!receiver || !/^(Config|ConfigService|_?config(Service)?|nconf|[vV]iper)$/.test(receiver.name) || isOwn(call)) return;
+      if (!receiver || !/^(Config|ConfigService|_?config(Service)?|nconf|[vV]iper)$/.test(receiver.name) || isOwn(call))
+        return;
       const isFlasks = file.language.name === "python" && /app$/.test(receiver.receiver?.name ?? "");
-      const isLibrarys = /^(Config|ConfigService|configService)$/.test(receiver.name) || receiver.isA(/^(config|nconf)\b|viper/);
+      const isLibrarys =
+        /^(Config|ConfigService|configService)$/.test(receiver.name) || receiver.isA(/^(config|nconf)\b|viper/);
       if (isFlasks) readSetting(call, args[0], found, { thing: "config", fallback: args[1] });
       else if (isLibrarys) readSetting(call, args[0], found, { fallback: args[1] });
     },
@@ -121,7 +129,8 @@ export const otherConfiguration = defineFramework({
     "settings|config"(member, found) {
       const { owner, key, file, expression } = member;
       if (file.language.name !== "python" || !isVariableName(textOf(key))) return;
-      const isKey = expression[0] === Op.member ? owner?.isA(/^django\.conf\b/) : /app$/.test(owner?.receiver?.name ?? "");
+      const isKey =
+        expression[0] === Op.member ? owner?.isA(/^django\.conf\b/) : /app$/.test(owner?.receiver?.name ?? "");
       if (isKey) readSetting(member, key, found, { thing: "config" });
     },
   },

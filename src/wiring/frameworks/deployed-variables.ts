@@ -11,14 +11,17 @@ import { readCommands, readExpansions } from "../toolkit/shell-variables.ts";
 
 const LISTS = /^(\w*[eE]nv(ironment)?(_?[vV]ar(iable)?s|Overrides|s)?|[vV]ariables|vars|secrets|x-.*)$/;
 const MAY_LIST = /(env\w*|ariables|vars|args)"?:|kind: *(ConfigMap|Secret)/i;
-const HAS_COMMANDS = /\/(\.(github|gitea|circleci|buildkite)\/.*|\.?(gitlab-ci|travis|drone|woodpecker|\w+-pipelines|cloudbuild|buildspec|Taskfile)[\w.-]*)\.ya?ml$/;
+const HAS_COMMANDS =
+  /\/(\.(github|gitea|circleci|buildkite)\/.*|\.?(gitlab-ci|travis|drone|woodpecker|\w+-pipelines|cloudbuild|buildspec|Taskfile)[\w.-]*)\.ya?ml$/;
 const DESCRIBES_AN_API = /^"?(openapi|swagger|asyncapi)"?:/m;
 /** Kubernetes' `$(A)`, GitHub's `env.A`, Symfony's `%env(A)%` and the Serverless Framework's `${env:A}` are reads too. */
 const OTHER_READS = /\$\(([A-Z][A-Z\d]*_\w+)\)|\$\{\{[^}\n]*?\benv\.(\w+)|%env\((?:\w+:)*(\w+)\)%/g;
 
 /** Without its actions a Helm template is mostly YAML. Everything stays where it is. */
 function withoutActions(text: string): string {
-  return without(text, /^[ \t]*(\{\{(?:[^{}]|\{[^{}]*\})*\}\}[ \t]*)+$/gm).replace(/\{\{[^{}\n]*\}\}/g, (action) => "_".repeat(action.length));
+  return without(text, /^[ \t]*(\{\{(?:[^{}]|\{[^{}]*\})*\}\}[ \t]*)+$/gm).replace(/\{\{[^{}\n]*\}\}/g, (action) =>
+    "_".repeat(action.length),
+  );
 }
 
 const valueIn = (node: YamlNode, name: string) => node.children.find(({ key }) => key?.value === name);
@@ -41,7 +44,9 @@ function variablesBelow(node: YamlNode, above: string[]): Variable[] {
   const isData = /^(string)?[dD]ata$/.test(key) && /^(ConfigMap|Secret)$/.test(above[0] ?? "") && above.length === 1;
   const isOfContainer = /^\S* services \S+ environment$|[cC]ontainers env$/.test(path.join(" "));
   const isList = isData || LISTS.test(key) || path.join(" ").endsWith("build args");
-  const own = isList ? node.children.flatMap((item) => [variableIn(item, isOfContainer)].filter((one) => one !== undefined)) : [];
+  const own = isList
+    ? node.children.flatMap((item) => [variableIn(item, isOfContainer)].filter((one) => one !== undefined))
+    : [];
   return [...own, ...node.children.flatMap((child) => variablesBelow(child, path))];
 }
 

@@ -1,7 +1,7 @@
 // How code reads and sets environment variables, in every language.
 import { Op } from "../../languages/code.ts";
-import { isFunction } from "../../languages/linking/values.ts";
 import { folderOf } from "../../languages/linking/project.ts";
+import { isFunction } from "../../languages/linking/values.ts";
 import { familyOf } from "../../languages/traits.ts";
 import { HOLE } from "../findings.ts";
 import { defineFramework, type Rule } from "../framework.ts";
@@ -21,7 +21,10 @@ const READS = new RegExp(
   String.raw`(?:\b(?:(?:secure_)?getenv|(?:option_)?env!|fromEnvironment|get_env|fetch_env!?|sys\.env(?:\.get\w*)?|ENV\.fetch)\(|\b(?:environment|ENV)\[)${QUOTED}(?:\s*(?:,|[)\]]\s*(?:\?\?|\|\||or))\s*(?:"([^"\n]*)")?())?|\$ENV\{["']?(\w+)|\$env:(\w+)`,
   "g",
 );
-const ASSIGNS = new RegExp(String.raw`\b(?:process\.env\.(\w+)|(?:process\.env|environ|_?ENV)\[${QUOTED}\])\s*(?:\|\||\?\?)?=(?![=~])`, "g");
+const ASSIGNS = new RegExp(
+  String.raw`\b(?:process\.env\.(\w+)|(?:process\.env|environ|_?ENV)\[${QUOTED}\])\s*(?:\|\||\?\?)?=(?![=~])`,
+  "g",
+);
 const PHP_READS = /\$_ENV\[["'](\w+)["']\](?!\s*=[^=])/g;
 const STRUCT_TAG = /`[^`\n]*\b(?:env|envconfig):"([A-Za-z_]\w*)[^`\n]*`/g;
 
@@ -41,13 +44,25 @@ function isEnvironment(owner: Term | undefined, name: Name): boolean {
   if (!owner || !ENVIRONMENT.test(owner.name)) return false;
   const isRuntimes = /^(process|os|Deno|Bun|System|sys)$/.test(owner.receiver?.name ?? "") || owner.name === "ENV";
   // In WSGI and Rack, `environ` and `env` are the request.
-  if (!isRuntimes && (owner.receiver?.name === "request" || /^(HTTP|REQUEST|REMOTE|PATH|CONTENT|QUERY|SCRIPT|SERVER)_/.test(textOf(name)))) return false;
+  if (
+    !isRuntimes &&
+    (owner.receiver?.name === "request" ||
+      /^(HTTP|REQUEST|REMOTE|PATH|CONTENT|QUERY|SCRIPT|SERVER)_/.test(textOf(name)))
+  )
+    return false;
   return isRuntimes || isVariableName(textOf(name));
 }
 
 function readInText(text: string, found: TextFound, inStrings = false): void {
-  for (const [[, quoted, fallback, hasFallback, perl, powerShell], here] of matchesInCode(text, READS, found, inStrings))
-    here.reads("env", quoted ?? perl ?? powerShell, { fallback: fallback ?? (hasFallback === undefined ? undefined : HOLE) });
+  for (const [[, quoted, fallback, hasFallback, perl, powerShell], here] of matchesInCode(
+    text,
+    READS,
+    found,
+    inStrings,
+  ))
+    here.reads("env", quoted ?? perl ?? powerShell, {
+      fallback: fallback ?? (hasFallback === undefined ? undefined : HOLE),
+    });
 }
 
 export const environment = defineFramework({
@@ -57,11 +72,12 @@ export const environment = defineFramework({
     // Laravel's helper, django-environ and python-decouple.
     env: (call, found) => isEnvironment(call.callee, call.args[0]) && readByCall(call, found),
     config: (call, found) => call.callee.isA(/^decouple\b/) && readByCall(call, found),
-    "get|getOrDefault|fetch|\\[\\]|(has_)?key\\?|include\\?|var(_os)?|str|bool|int|float|list|json|url|path|db(_url)?": (call, found) =>
-      isEnvironment(call.receiver, call.args[0]) && readByCall(call, found),
+    "get|getOrDefault|fetch|\\[\\]|(has_)?key\\?|include\\?|var(_os)?|str|bool|int|float|list|json|url|path|db(_url)?":
+      (call, found) => isEnvironment(call.receiver, call.args[0]) && readByCall(call, found),
     "[sS]etenv|putenv|SetEnvironmentVariable|set_var|stubEnv|setdefault|WithEnvironment|withEnv"(call, found) {
       const [name] = textOf(call.args[0]).split("=");
-      if (call.name !== "setdefault" || isEnvironment(call.receiver, name)) setSetting({ thing: "env", name: name ?? "" }, textOf(call.args[1]), found);
+      if (call.name !== "setdefault" || isEnvironment(call.receiver, name))
+        setSetting({ thing: "env", name: name ?? "" }, textOf(call.args[1]), found);
     },
   },
   members: {
@@ -95,13 +111,30 @@ export const environment = defineFramework({
   source({ text, family }, found) {
     if (!/env/i.test(text)) return;
     if (/^(c|rust|swift|dart)$/.test(family)) readInText(text, found);
-    for (const [[, dotted, quoted], here] of matchesInCode(text, ASSIGNS, found)) here.declares("env", dotted ?? quoted);
-    for (const [[, name], here] of family === "php" ? matchesInCode(text, PHP_READS, found) : []) here.reads("env", name);
+    for (const [[, dotted, quoted], here] of matchesInCode(text, ASSIGNS, found))
+      here.declares("env", dotted ?? quoted);
+    for (const [[, name], here] of family === "php" ? matchesInCode(text, PHP_READS, found) : [])
+      here.reads("env", name);
     if (family === "go" && text.includes("os.Environ()")) found.add({ kind: "offer", key: "environ", value: "" });
-    const tags = family === "go" ? STRUCT_TAG : /#\[(?:arg|clap|structopt|envconfig)\([^\]]*?\b(?:env|from) *= *"(\w+)"[^\]]*\]/g;
-    for (const [[tag, name = ""], { from, line }] of /^(go|rust)$/.test(family) ? matchesInCode(text, tags, found, true) : []) {
-      const fallback = /default\w*(?::| *= *)"([^"]*)"|default=([^,"]*)/i.exec(tag)?.slice(1).find((one) => one !== undefined);
-      found.add({ kind: "named", relation: "reads", thing: "env", name, from, line, fallback, handler: { path: "", key: from } });
+    const tags =
+      family === "go" ? STRUCT_TAG : /#\[(?:arg|clap|structopt|envconfig)\([^\]]*?\b(?:env|from) *= *"(\w+)"[^\]]*\]/g;
+    for (const [[tag, name = ""], { from, line }] of /^(go|rust)$/.test(family)
+      ? matchesInCode(text, tags, found, true)
+      : []) {
+      const fallback = /default\w*(?::| *= *)"([^"]*)"|default=([^,"]*)/i
+        .exec(tag)
+        ?.slice(1)
+        .find((one) => one !== undefined);
+      found.add({
+        kind: "named",
+        relation: "reads",
+        thing: "env",
+        name,
+        from,
+        line,
+        fallback,
+        handler: { path: "", key: from },
+      });
     }
   },
 });

@@ -19,8 +19,10 @@ const onClient: Rule<Term> = (call, found) => isClientCall(call, CLIENTS) && rea
 export const featureFlags = defineFramework({
   appliesTo: {},
   calls: {
-    [`(${TYPE}_?)?[vV]ariation(Detail)?|use(${TYPE}Flag(Value|Details)|Flag|FeatureIsOn|FeatureFlagEnabled)|(flag|switch)_is_active`]: readFlag,
-    "[iI]s_?([fF]eature_?)?[eE]nabled(Async)?|enabled\\?|isOn|[cC]heck_?[gG]ate|has_?[fF]eature|active|inactive": onClient,
+    [`(${TYPE}_?)?[vV]ariation(Detail)?|use(${TYPE}Flag(Value|Details)|Flag|FeatureIsOn|FeatureFlagEnabled)|(flag|switch)_is_active`]:
+      readFlag,
+    "[iI]s_?([fF]eature_?)?[eE]nabled(Async)?|enabled\\?|isOn|[cC]heck_?[gG]ate|has_?[fF]eature|active|inactive":
+      onClient,
   },
   annotations: { "FeatureGate|waffle_(flag|switch)": readFlag },
 });
@@ -28,6 +30,10 @@ export const featureFlags = defineFramework({
 /** Without the library, `getBooleanValue` may be anything's. */
 export const openFeature = defineFramework({
   appliesTo: { imports: [/open[-_]?feature/i], dependencies: [/open[-_]?feature/i] },
-  calls: { [`([gG]et_?|fetch_)?${TYPE}_?([vV]alue|[dD]etails|ValueDetails)(Async)?`]: (call, found) =>
-      call.option("flag_key") ? found.reads("config", call.option("flag_key"), { fallback: HOLE }) : call.parts.length > 1 && readFlag(call, found) },
+  calls: {
+    [`([gG]et_?|fetch_)?${TYPE}_?([vV]alue|[dD]etails|ValueDetails)(Async)?`]: (call, found) =>
+      call.option("flag_key")
+        ? found.reads("config", call.option("flag_key"), { fallback: HOLE })
+        : call.parts.length > 1 && readFlag(call, found),
+  },
 });

@@ -18,7 +18,11 @@ function takeMessages(call: Term, found: Found): void {
   const subscriptions = callsBeside(
     call,
     /^([sS]ubscribe(Topics)?|(AIO)?KafkaConsumer|ReaderConfig|ConsumeTopics)$/,
-  ).filter((other) => isClientCall(other, CLIENTS) && namesIn(topicOf(other)).some(({ text, settings }) => text !== HOLE || settings.length > 0));
+  ).filter(
+    (other) =>
+      isClientCall(other, CLIENTS) &&
+      namesIn(topicOf(other)).some(({ text, settings }) => text !== HOLE || settings.length > 0),
+  );
   const own = subscriptions.filter(({ receiver }) => receiver && receiver.id === call.receiver?.id);
   for (const subscription of own.length > 0 || subscriptions.length > 1 ? own : subscriptions)
     medium.report("subscribes", topicOf(subscription), found, callbackOf(call));

@@ -6,7 +6,10 @@ import { readCommands, readExpansions } from "../toolkit/shell-variables.ts";
 
 /** Only names are taken, also from `.env.example`, whose values are no more than examples. */
 export const envFiles = defineFramework({
-  appliesTo: { files: /\/(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.\w+)?|env\.(example|sample|template|dist)|\.envrc|\.dev\.vars[^/]*)(?<!\.([cm]?[jt]s|py|rb|php|md|json|ya?ml))$/ },
+  appliesTo: {
+    files:
+      /\/(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.\w+)?|env\.(example|sample|template|dist)|\.envrc|\.dev\.vars[^/]*)(?<!\.([cm]?[jt]s|py|rb|php|md|json|ya?ml))$/,
+  },
   text({ text }, found) {
     for (const [[, name = ""], here] of matchesIn(text, /^[ \t]*(?:export +)?([A-Za-z_]\w*) *=/gm, found))
       setSetting({ thing: "env", name }, undefined, here);
@@ -24,12 +27,18 @@ export const shellVariables = defineFramework({
 });
 
 export const dockerVariables = defineFramework({
-  appliesTo: { files: /\/([\w.-]+\.)?(docker|container)file([.-][\w.-]+)?(?<!\.(md|[jt]s|go|py|rb|rs|java|cs|dockerignore))$/i },
+  appliesTo: {
+    files: /\/([\w.-]+\.)?(docker|container)file([.-][\w.-]+)?(?<!\.(md|[jt]s|go|py|rb|rs|java|cs|dockerignore))$/i,
+  },
   text({ text }, found) {
     const written = without(text, /^\s*#.*/gm);
     for (const [[instruction], here] of matchesIn(written, /^[ \t]*(?:ENV|ARG)[ \t](?:.*\\[ \t]*\n)*.*/gim, found)) {
       const names = /(?<=^\s*\w+\s+)([A-Za-z_]\w*)(?:[= ]"?([^\s"]*))?|(?<=\s)([A-Za-z_]\w*)="?([^\s"]*)/g;
-      for (const [[, first, firstValue, name = first ?? "", value = firstValue], { line }] of matchesIn(instruction, names, found))
+      for (const [[, first, firstValue, name = first ?? "", value = firstValue], { line }] of matchesIn(
+        instruction,
+        names,
+        found,
+      ))
         if (name !== "PATH") setSetting({ thing: "env", name }, value, found.at(here.line + line - 1));
     }
     readCommands(written, found);
@@ -51,7 +60,10 @@ export const makeVariables = defineFramework({
       if (!own.has(name)) here.reads("env", name);
     // In a recipe, `$$A` is the shell's and `$(A)` is make's.
     const recipes = without(written, /^(?!\t).+/gm);
-    readCommands(recipes.replace(/\$\$|\$[({]\w+[)}]/g, (mark) => (mark === "$$" ? " $" : "_".repeat(mark.length))), found);
+    readCommands(
+      recipes.replace(/\$\$|\$[({]\w+[)}]/g, (mark) => (mark === "$$" ? " $" : "_".repeat(mark.length))),
+      found,
+    );
   },
 });
 
@@ -70,7 +82,11 @@ export const terraformVariables = defineFramework({
   appliesTo: { files: /\.(tf|hcl|nomad|bicep)$/ },
   text({ text }, found) {
     const open: boolean[] = [];
-    for (const [[token, block = "", named, namedValue, name = named, value = namedValue], here] of matchesIn(without(text, HASH_COMMENTS), HCL_TOKENS, found)) {
+    for (const [[token, block = "", named, namedValue, name = named, value = namedValue], here] of matchesIn(
+      without(text, HASH_COMMENTS),
+      HCL_TOKENS,
+      found,
+    )) {
       if (/[{[]$/.test(token) && !name) open.push(/env|^(variables|app_?settings|secrets|data)$/i.test(block));
       else if (!name) open.pop();
       else if (open.includes(true)) setSetting({ thing: "env", name }, value, here);
@@ -84,6 +100,7 @@ export const filledFiles = defineFramework({
   text({ path, text }, found) {
     const written = without(text, /(?<!\S)(#|\/\/).*/g);
     readExpansions(without(written, /\$\w+/g), found);
-    for (const [[, name], here] of path.endsWith(".prisma") ? matchesIn(written, /\benv\("(\w+)"\)/g, found) : []) here.reads("env", name);
+    for (const [[, name], here] of path.endsWith(".prisma") ? matchesIn(written, /\benv\("(\w+)"\)/g, found) : [])
+      here.reads("env", name);
   },
 });

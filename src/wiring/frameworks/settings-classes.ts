@@ -9,7 +9,8 @@ import { textOf } from "../toolkit/text.ts";
 function prefixOf(settings: Declaration): string {
   const { context, symbol } = settings;
   const [inner] = context.resolver.ownMember({ kind: "instance", symbol }, "Config", Meaning.any) ?? [];
-  const old = inner?.kind === "symbol" ? new Declaration(context, inner.symbol).fields.get("env_prefix")?.value : undefined;
+  const old =
+    inner?.kind === "symbol" ? new Declaration(context, inner.symbol).fields.get("env_prefix")?.value : undefined;
   const model = settings.fields.get("model_config")?.value.origin();
   const prefix = model?.option("env_prefix") ?? model?.entry("env_prefix") ?? old;
   return prefix ? textOf(prefix) : "";
@@ -23,7 +24,8 @@ function readField(field: Declaration, settings: Declaration, found: Found): voi
   const isField = made.isCall && made.name === "Field";
   const alias = isField ? made.option("validation_alias", "alias", "env") : undefined;
   const spelled = textOf(isField ? (made.option("default") ?? made.args[0]) : made);
-  const { signature = "" } = (found.isLinking(symbol.file) && symbol.file.facts.definitions.find(({ key }) => key === symbol.key)) || {};
+  const { signature = "" } =
+    (found.isLinking(symbol.file) && symbol.file.facts.definitions.find(({ key }) => key === symbol.key)) || {};
   const hasDefault = spelled !== HOLE || /=(?! *Field\((\.\.\.|(?!default)\w+=))/.test(signature);
   for (const one of alias?.isCall ? alias.args : [alias ?? prefixOf(settings) + name])
     found.reads("env", textOf(one).toUpperCase(), { handler: field, fallback: hasDefault ? spelled : undefined });

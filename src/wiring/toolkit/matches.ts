@@ -15,7 +15,13 @@ export function matchesIn(text: string, pattern: RegExp, found: TextFound): Plac
 /** The same for source code, outside its comments, and unless `inStrings` outside its strings. */
 export function matchesInCode(text: string, pattern: RegExp, found: TextFound, inStrings = false): PlacedMatch[] {
   const matches = matchesIn(text, pattern, found);
-  const kinds = matches.length > 0 ? kindsAt(text, matches.map(([{ index }]) => index)) : [];
+  const kinds =
+    matches.length > 0
+      ? kindsAt(
+          text,
+          matches.map(([{ index }]) => index),
+        )
+      : [];
   return matches.filter((_, at) => kinds[at] === "code" || (inStrings && kinds[at] === "string"));
 }
 

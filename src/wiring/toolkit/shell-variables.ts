@@ -6,7 +6,10 @@ import { setSetting } from "./settings.ts";
 const NAME = "[A-Z][A-Z\\d_]+";
 const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\$\([^()\n]*\)|[^\s"'();&|\`])*`;
 /** `$A`, `${A}`, `${A:-default}`, Spring's `${A:default}` and the collector's `${env:A}`. */
-const EXPANSION = new RegExp(String.raw`\$(?:\{(?:env:)?(${NAME})(?:(:?[-=+]|:(?!\?))([^}\n]*))?(?![\w.])|(${NAME})\b)`, "g");
+const EXPANSION = new RegExp(
+  String.raw`\$(?:\{(?:env:)?(${NAME})(?:(:?[-=+]|:(?!\?))([^}\n]*))?(?![\w.])|(${NAME})\b)`,
+  "g",
+);
 const ASSIGNMENT = new RegExp(String.raw`(?<![^\s;&|("'@])(${NAME})=(${VALUE})`, "g");
 const PASSED_ON = new RegExp(String.raw`(?<!\S)(?:export|-e|--env|--build-arg) +(${NAME})(?![\w=])`, "g");
 const EXPORTS = /(\b(export|env|declare -x|ENV|ARG)\b.*|-e|--env|--build-arg|--set-env-vars|Environment=) *["']?$/;
@@ -14,7 +17,8 @@ const COMMAND_FOLLOWS = /^[ \t]+(?!then\b|fi\b|do\b)[\w./$"\\]/;
 const LOCAL = new RegExp(String.raw`\b(?:for|read(?: +-\w+)*|local|select|getopts +\S+) +(${NAME})\b`, "g");
 const QUOTES = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 /** The shell sets these itself. */
-const BUILT_IN = /^(BASH\w*|(OLD)?PWD|RANDOM|IFS|LINENO|OPT(ARG|IND)|E?UID|PPID|SECONDS|REPLY|OSTYPE|FUNCNAME|PIPESTATUS|PATH|HOME|SHELL)$/;
+const BUILT_IN =
+  /^(BASH\w*|(OLD)?PWD|RANDOM|IFS|LINENO|OPT(ARG|IND)|E?UID|PPID|SECONDS|REPLY|OSTYPE|FUNCNAME|PIPESTATUS|PATH|HOME|SHELL)$/;
 
 /** `own` are the names that the file gives a value itself. */
 export function readExpansions(text: string, found: TextFound, own: ReadonlySet<string> = new Set()): void {
@@ -41,5 +45,9 @@ export function readCommands(commands: string, found: TextFound): void {
       setSetting({ thing: "env", name }, value.replace(/^["']|["']$/g, ""), here);
     else if (!exported.has(name) && !value.includes(name)) own.add(name);
   }
-  readExpansions(commands.replace(QUOTES, (quoted) => (quoted.startsWith("'") ? without(quoted, /.+/g) : quoted)), found, own);
+  readExpansions(
+    commands.replace(QUOTES, (quoted) => (quoted.startsWith("'") ? without(quoted, /.+/g) : quoted)),
+    found,
+    own,
+  );
 }
