@@ -18,7 +18,7 @@ const MOST_KEYS = 2000;
 const DEEPEST_KEY = 8;
 const JSON_COMMENTS = /^\s*\/\/.*/gm;
 const PHP_TOKENS =
-  /\/\*[^]*?\*\/|(?:\/\/|#).*|(["'])((?:(?!\1)[^\\]|\\.)*)\1(?:\s*=>(?:\s*["']([\w.:-]+)["'])?())?|[[\]()]/g;
+  /\/\*[\s\S]*?\*\/|(?:\/\/|#).*|(["'])((?:(?!\1)[^\\]|\\.)*)\1(?:\s*=>(?:\s*["']([\w.:-]+)["'])?())?|[[\]()]/g;
 
 type Key = [name: string, value: unknown, found: TextFound];
 
