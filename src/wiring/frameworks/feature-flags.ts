@@ -24,7 +24,7 @@ export const featureFlags = defineFramework({
     "[iI]s_?([fF]eature_?)?[eE]nabled(Async)?|enabled\\?|isOn|[cC]heck_?[gG]ate|has_?[fF]eature|active|inactive":
       onClient,
   },
-  annotations: { "FeatureGate|waffle_(flag|switch)": readFlag },
+  annotations: { "FeatureGate|waffle_(flag|switch)": (annotation, _, found) => readFlag(annotation, found) },
 });
 
 /** Without the library, `getBooleanValue` may be anything's. */
