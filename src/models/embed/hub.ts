@@ -7,6 +7,8 @@ import { StaticEmbedder, TOKENIZER_FILE, WEIGHTS_FILE } from "./static.ts";
 
 export interface HubModel {
   name: string;
+  /** A commit, or a branch. */
+  revision: string;
   /** Undefined when downloads are switched off. */
   url: string | undefined;
   folder: string;
@@ -45,12 +47,16 @@ export async function openHubModel(model: HubModel, fetching?: Fetching): Promis
   }
 }
 
-async function fetchModel({ name, folder }: HubModel, url: string, progress: Progress): Promise<StaticEmbedder> {
+async function fetchModel(
+  { name, revision, folder }: HubModel,
+  url: string,
+  progress: Progress,
+): Promise<StaticEmbedder> {
   const { download } = await import("./download.ts");
   // The weights come last, since they mark the model as present.
   for (const file of [TOKENIZER_FILE, WEIGHTS_FILE]) {
     await download(
-      `${url.replace(/\/+$/, "")}/${name}/resolve/main/${file}`,
+      `${url.replace(/\/+$/, "")}/${name}/resolve/${revision}/${file}`,
       path.join(folder, file),
       (done, total) => {
         if (file === WEIGHTS_FILE) progress(`downloading ${name} (kB)`, done >>> 10, total >>> 10);

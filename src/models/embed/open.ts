@@ -12,6 +12,8 @@ const DEFAULTS = {
   static: { model: "minishlab/potion-code-16M-v2", url: "https://huggingface.co" },
   ollama: { model: "nomic-embed-text", url: "http://127.0.0.1:11434" },
 };
+/** So that everyone gets the same vectors, whatever is pushed to the hub later. */
+const DEFAULT_REVISION = "e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 let opened: { key: string; embedder: Embedder } | undefined;
@@ -38,7 +40,8 @@ async function openStatic(home: Home, model: string, url?: string, fetching?: Fe
   const folder = path.resolve(home.root, expandTilde(model));
   if (!HUB_NAME.test(model) || existsSync(folder)) return new StaticEmbedder(folder);
   const kept = path.join(home.modelsDir, model.replace("/", "--"));
-  return openHubModel({ name: model, url: url ?? defaultHub(), folder: kept }, fetching);
+  const revision = model === DEFAULTS.static.model ? DEFAULT_REVISION : "main";
+  return openHubModel({ name: model, revision, url: url ?? defaultHub(), folder: kept }, fetching);
 }
 
 /** The hub's own variables name a mirror, or rule out downloads. */

@@ -3,8 +3,6 @@ import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
 import { contentHash } from "../../base/hash.ts";
-import { WordTable } from "../../base/word-table.ts";
-import { MAX_SPLIT_CHARS, partsOf, wordsOf } from "../../base/words.ts";
 import { type Embedder, normalize } from "./embedder.ts";
 import { type Kernels, memoryOf, newKernels, paddedWidth } from "./kernels.ts";
 import { Safetensors } from "./safetensors.ts";
@@ -13,9 +11,13 @@ export const WEIGHTS_FILE = "model.safetensors";
 export const TOKENIZER_FILE = "tokenizer.json";
 /** Model2Vec's name for the table, and that of sentence-transformers. */
 const TABLE_NAMES = ["embeddings", "embedding.weight"];
-const MAX_REMEMBERED_PARTS = 100_000;
+const MAX_REMEMBERED_PIECES = 100_000;
+/** Model2Vec cuts a text here, in training and in use. */
+const MAX_TOKENS = 512;
+/** Where a BERT tokenizer splits a text before it looks anything up: at white space, and around each sign. */
+const PIECE = /[\p{L}\p{N}\p{M}]+|\S/gu;
 
-/** A Model2Vec model: a text's vector is the sum of its tokens'. Identifiers are read as their words. */
+/** A Model2Vec model: a text's vector is the sum of its tokens'. It gets the text as it is written, as in its training. */
 export class StaticEmbedder implements Embedder {
   readonly name: string;
   readonly isRemote = false;
@@ -28,7 +30,7 @@ export class StaticEmbedder implements Embedder {
     try {
       const vocabulary = contentHash(readFileSync(path.join(folder, TOKENIZER_FILE)));
       this.#weights = new Safetensors(path.join(folder, WEIGHTS_FILE));
-      this.name = `static:${contentHash(vocabulary + this.#weights.fingerprint).slice(0, 12)}`;
+      this.name = `static:${contentHash(`${MAX_TOKENS} ${vocabulary}${this.#weights.fingerprint}`).slice(0, 12)}`;
       this.#table = TABLE_NAMES.find((name) => this.#weights.shape(name)?.length === 2) ?? "";
       this.#dimensions = this.#weights.shape(this.#table)?.[1] ?? 0;
       if (this.#dimensions === 0) {
@@ -86,8 +88,7 @@ class RowSummer {
   readonly #kernels: Kernels = newKernels();
   readonly #rowBytes: number;
   readonly #addresses = new Map<number, number>();
-  readonly #parts = new Map<string, number[]>();
-  readonly #words = new WordTable((run) => this.#addressesOf(run));
+  readonly #pieces = new Map<string, number[]>();
   #end: number;
 
   constructor(
@@ -101,30 +102,27 @@ class RowSummer {
   }
 
   sum(text: string): Float32Array {
-    const count = this.#words.read(text);
+    const addresses: number[] = [];
+    for (const piece of text.match(PIECE) ?? []) {
+      if (addresses.push(...this.#addressesOf(piece)) >= MAX_TOKENS) break;
+    }
+    const count = Math.min(MAX_TOKENS, addresses.length);
     const listEnd = this.#end + count * 4;
     const memory = memoryOf(this.#kernels, listEnd);
-    new Uint32Array(memory, this.#end, count).set(this.#words.numbers.subarray(0, count));
+    new Uint32Array(memory, this.#end, count).set(addresses.slice(0, count));
     this.#kernels.sum(this.#end, listEnd, this.#rowBytes, 0);
     return new Float32Array(memory, 0, this.dimensions).slice();
   }
 
-  #addressesOf(run: string): number[] {
-    const addresses: number[] = [];
-    for (const word of wordsOf(run)) {
-      for (const part of partsOf(word)) {
-        if (part.length > MAX_SPLIT_CHARS || /^\d{4}/.test(part)) continue;
-        if (this.#parts.size === MAX_REMEMBERED_PARTS) this.#parts.clear();
-        let known = this.#parts.get(part);
-        if (!known) {
-          known = this.tokensOf(part).map((token) => this.#addresses.get(token) ?? this.#store(token));
-          // A copy, because a slice would keep its whole file alive.
-          this.#parts.set(part.length > 12 ? Buffer.from(part).toString() : part, known);
-        }
-        addresses.push(...known);
-      }
+  #addressesOf(piece: string): number[] {
+    let known = this.#pieces.get(piece);
+    if (!known) {
+      if (this.#pieces.size === MAX_REMEMBERED_PIECES) this.#pieces.clear();
+      known = this.tokensOf(piece).map((token) => this.#addresses.get(token) ?? this.#store(token));
+      // A copy, because a slice would keep its whole file alive.
+      this.#pieces.set(piece.length > 12 ? Buffer.from(piece).toString() : piece, known);
     }
-    return addresses;
+    return known;
   }
 
   #store(token: number): number {

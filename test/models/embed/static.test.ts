@@ -17,13 +17,22 @@ test.each([{ dtype: "F32" }, { dtype: "F16" }, { dtype: "I8" }, { mapped: true }
   async (options) => {
     const embedder = new StaticEmbedder(folderWith(options));
     const [vector, unknown] = await embedder.embedDocuments([
-      "refundParcel(repay_freight, reimburse) shipment parcel",
+      "Refund.parcel(repay_freight, reimburse) shipment parcel",
       "zebra",
     ]);
     expect([...vector.slice(0, 4)]).toEqual([0, expect.closeTo(0.6), expect.closeTo(0.8), 0]);
     expect([...unknown]).toEqual(Array(20).fill(0));
   },
 );
+
+test("a text is given as it is written, and cut at 512 tokens", async () => {
+  const [joined, long] = await new StaticEmbedder(folderWith()).embedDocuments([
+    "refundParcel",
+    `${"refund ".repeat(512)}parcel`,
+  ]);
+  expect([...joined]).toEqual(Array(20).fill(0));
+  expect([...long.slice(0, 3)]).toEqual([0, 1, 0]);
+});
 
 test("vectors follow edits and a change of model, and never mix two models", async () => {
   const { home, roots, ask } = await indexed({ store: STORE }, { embedder: { model: folderWith() } });
@@ -100,6 +109,12 @@ describe("a model from a hub", () => {
     expect((await run(home, ["doctor"])).stdout).toMatch(/FAIL {2}embedder: .*HTTP 403.*keywords alone/);
     hub.state = "up";
     expect((await run(home, ["doctor"])).stdout).toContain("static: acme/tiny, 20 dimensions");
+  });
+
+  test("is the pinned revision, if it is the default", async () => {
+    const { hub, url } = await homeWithHub();
+    await run(makeHome({ embedder: { provider: "static", url } }), ["doctor"]);
+    expect(hub.requests[0]).toMatch(/^\/minishlab\/potion-code-16M-v2\/resolve\/[0-9a-f]{40}\//);
   });
 
   test("comes from HF_ENDPOINT, unless HF_HUB_OFFLINE is set", async () => {
