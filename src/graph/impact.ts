@@ -24,6 +24,7 @@ export interface Change {
   feeds?: Relation[];
 }
 
+const CALLING_MEDIA = ["socket.io", "signalr", "nest"];
 const MAX_AFFECTED = 10_000;
 const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
 /** A declaration that merely uses what changes still declares the same. */
@@ -137,6 +138,7 @@ async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]>
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
     ...outgoing(lookUp(reading, fed)),
     ...incoming(await callsThroughBases(reading, inside)),
+    ...incoming(await sendersTo(reading, inside)),
     ...outgoing(feeds),
     ...outgoing(
       // One line of a schema or a migration leaves its other declarations as they are.
@@ -149,6 +151,14 @@ async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]>
       ),
     ),
   ];
+}
+
+/** Over these media a sender waits for its handler, or its answer, as a caller does. */
+async function sendersTo(reading: Reading, nodes: readonly GraphNode[]): Promise<Relation[]> {
+  const handlers = nodes.filter(({ kind }) => kind !== "file");
+  const topics = (await stepFrom(reading, handlers, "out", ["subscribes"])).map(({ target }) => target);
+  const called = topics.filter(({ signature }) => CALLING_MEDIA.includes(signature));
+  return stepFrom(reading, called, "in", ["publishes"]);
 }
 
 async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<Neighbor[]> {

@@ -1,5 +1,4 @@
 // Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
-import { groupBy } from "../base/collections.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
@@ -8,6 +7,7 @@ import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
 import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing } from "./thing-copies.ts";
+import { patternsHearing } from "./topic-patterns.ts";
 
 export interface ServiceLinks {
   id: string;
@@ -47,11 +47,14 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   for (const { file, qualifiedName } of thingsWith(catalog, "table", ["writes", "declares"]))
     add("stores", file, qualifiedName.replace(/^table:/, ""));
   const isShared = ({ signature }: GraphNode) => signature !== IN_PROCESS;
-  const subscribers = groupBy(thingsWith(catalog, "topic", ["subscribes"]).filter(isShared), ({ name }) => name);
+  const subscribers = new Set(
+    thingsWith(catalog, "topic", ["subscribes"])
+      .filter(isShared)
+      .map(({ id }) => id),
+  );
   for (const topic of thingsWith(catalog, "topic", ["publishes"]).filter(isShared)) {
-    const copies = new Set(copiesOfThing(catalog, topic).map(({ id }) => id));
-    for (const { id, file } of subscribers.get(topic.name) ?? [])
-      if (copies.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
+    for (const { id, file } of [...copiesOfThing(catalog, topic), ...patternsHearing(catalog, [topic])])
+      if (subscribers.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
   }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);

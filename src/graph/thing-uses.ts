@@ -7,7 +7,9 @@ import type { GraphNode, NodeId } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
 import { sourceRange } from "./source.ts";
+import type { Direction } from "./store.ts";
 import { copiesOfThing, keyOfThing, namesakesOfThing } from "./thing-copies.ts";
+import { patternsHearing, topicsHeardBy } from "./topic-patterns.ts";
 
 const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
 const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
@@ -42,6 +44,7 @@ export async function indirectUses(
     ...bindings.filter(({ source, target, kind }) => !sources.has(`${source.id} ${target.id} ${kind}`)),
     ...used.filter((relation) => !places.has(placeKey(relation))),
     ...(await usesOfNamesakes(reading, things)),
+    ...(await usesThroughPatterns(reading, things)),
   ];
 }
 
@@ -122,6 +125,32 @@ function accessOf(reading: Reading, { source, target, line }: Relation): EdgeKin
   const [text = ""] = sourceRange(reading, source.file, line, line);
   const assigned = text.matchAll(/(\w+)["']?\s*(?:[-+*|]?=(?![=~])|:(?![:=]))/g);
   return [...assigned].some(([, name]) => name === target.name.replace(/^\W+/, "")) ? "writes" : "reads";
+}
+
+async function usesThroughPatterns(reading: Reading, things: readonly GraphNode[]): Promise<Relation[]> {
+  const { catalog, graph } = reading;
+  const edgesAt = async (nodes: GraphNode[], direction: Direction, kind: EdgeKind) =>
+    nodes.length > 0
+      ? lookUp(
+          reading,
+          await graph.edges(
+            nodes.map(({ id }) => id),
+            direction,
+            [kind],
+            MAX_EDGES,
+          ),
+        )
+      : [];
+  const uses: Relation[] = [];
+  for (const target of things.filter(({ kind }) => kind === "topic")) {
+    const copies = copiesOfThing(catalog, target);
+    const patterns = patternsHearing(catalog, copies);
+    for (const { target: source, possible } of await edgesAt(patterns, "out", "delivered_to"))
+      uses.push({ kind: "subscribes", source, target, line: source.line, possible });
+    for (const use of await edgesAt(patterns, "in", "subscribes")) uses.push({ ...use, target });
+    for (const use of await edgesAt(topicsHeardBy(catalog, copies), "in", "publishes")) uses.push({ ...use, target });
+  }
+  return uses;
 }
 
 async function usesOfNamesakes(reading: Reading, things: readonly GraphNode[]): Promise<Relation[]> {

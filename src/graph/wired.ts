@@ -12,6 +12,7 @@ import { compareText, type GraphNode, type IndexedFile, inFile, isThing, type No
 import { selectEdges } from "./store.ts";
 import { copiesOf } from "./targets/operations.ts";
 import { copiesOfThing } from "./thing-copies.ts";
+import { patternsHearing } from "./topic-patterns.ts";
 
 /** A certain edge between a definition and an operation or a thing. */
 export interface WiredUse {
@@ -94,7 +95,8 @@ export function stepsFrom(catalog: Catalog, node: GraphNode): Step[] {
 /** The definitions of the project's own code that handle an operation, get a topic's messages or override a method. */
 export function receiversOf(catalog: Catalog, node: GraphNode): GraphNode[] {
   const db = connectionOf(catalog);
-  const ids = JSON.stringify(copiesOf(catalog, node).map(({ id }) => id));
+  const copies = copiesOf(catalog, node);
+  const ids = JSON.stringify([...copies, ...patternsHearing(catalog, copies)].map(({ id }) => id));
   const receivers = db.column<NodeId>(
     `SELECT source FROM edges WHERE target IN (SELECT value FROM json_each(?1)) AND NOT possible
        AND kind IN ('handles', 'subscribes', 'overrides')
@@ -121,8 +123,9 @@ export function notices(catalog: Catalog): Message[] {
   const uses = new Set(rows.map(String));
   const topics = new Set(nodes.map((node) => copiesOfThing(catalog, node)));
   const found = [...topics].flatMap((copies) => {
+    const all = [...copies, ...patternsHearing(catalog, copies)];
     const doing = (kind: EdgeKind) =>
-      copies.filter(
+      all.filter(
         ({ id, file, signature }) => signature !== IN_PROCESS && file.role === "own" && uses.has(`${id},${kind}`),
       );
     const receivers = doing("subscribes");

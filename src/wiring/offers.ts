@@ -7,7 +7,7 @@ import type { Project } from "../languages/linking/model.ts";
 import { repositoryOf } from "../languages/linking/project.ts";
 import { type Finding, HOLE, type NamedUse, type Offered } from "./findings.ts";
 import { thingKey } from "./thing-names.ts";
-import { NAMES_A_TOPIC } from "./toolkit/settings.ts";
+import { NAMES_A_TOPIC, variableKey } from "./toolkit/settings.ts";
 
 /** What is left of `QUEUE_URL` or `app.kafka.topic`: each service may mean another by it. */
 const SAYS_NOTHING =
@@ -50,12 +50,27 @@ export class Offers {
     return this.workspace.listed(listingOf(key)).length > 0 || this.under(key).length > 0;
   }
 
-  /** A topic that a setting names goes by the nearest value of that, by its default, or else by the setting's name. */
+  /** A use, with what the repository's settings say about it. */
   settled(use: NamedUse, file: string): NamedUse[] {
+    return use.thing === "config" ? [use, ...this.variablesBehind(use, file)] : this.topicsNamed(use, file);
+  }
+
+  private near(key: string, file: string): Offered[] {
+    return this.under(key).filter(({ path }) => repositoryOf(path) === repositoryOf(file));
+  }
+
+  /** Spring and .NET take a variable for the key that it spells. The key's own value is then its default. */
+  private variablesBehind(use: NamedUse, file: string): NamedUse[] {
+    if (use.relation !== "reads" || !/\.(java|kt|cs|cshtml|razor)$/.test(file)) return [];
+    const names = new Set(this.near(variableKey(use.name), file).map(({ value }) => value));
+    return [...names].map((name) => ({ ...use, thing: "env", name, fallback: use.fallback ?? HOLE }));
+  }
+
+  /** A topic that a setting names goes by the nearest value of that, by its default, or else by the setting's name. */
+  private topicsNamed(use: NamedUse, file: string): NamedUse[] {
     const { nameFrom, name } = use;
     if (use.thing !== "topic" || !nameFrom || !NAMES_A_TOPIC.test(nameFrom.name)) return [use];
-    const offered = this.under(thingKey(nameFrom.thing, nameFrom.name));
-    const own = offered.filter(({ path }) => repositoryOf(path) === repositoryOf(file));
+    const own = this.near(thingKey(nameFrom.thing, nameFrom.name), file);
     const values = [...new Set(best(own, ({ path }) => nearness(path, file)).map(({ value }) => value))];
     const possible = use.possible || values.length > 1 || undefined;
     const filled = (value: string) => (name.includes(HOLE) ? name.replace(HOLE, value) : value);

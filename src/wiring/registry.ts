@@ -101,6 +101,7 @@ export * from "./frameworks/sqlalchemy.ts";
 export * from "./frameworks/svelte-kit.ts";
 export * from "./frameworks/symfony.ts";
 export * from "./frameworks/thrift.ts";
+export * from "./frameworks/topic-classes.ts";
 export * from "./frameworks/trpc.ts";
 export * from "./frameworks/typed-events.ts";
 export * from "./frameworks/typeorm.ts";

@@ -89,7 +89,9 @@ export class Expressions {
     const value = this.at(initial);
     const isKept = value[1] !== "" && KEPT_VALUES.get(value[0])?.test(this.typeName(declared));
     const mayBeMessage = value[0] === Op.record && MESSAGE_TYPE.test(this.typeName(declared));
-    return isKept ? initial : this.spelled(declared, initial, mayBeMessage || this.isString(declared));
+    // `kind: Kind.Made = Kind.Made`.
+    const isOneMember = value[0] === Op.member && value[1] === this.typeName(declared);
+    return isKept ? initial : this.spelled(declared, initial, mayBeMessage || isOneMember || this.isString(declared));
   }
 
   isString(value: ExpressionId): boolean {

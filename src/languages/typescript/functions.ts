@@ -56,7 +56,9 @@ export function readPattern(cx: Context, node: Pattern | null, value: Expression
         if (property.type === "RestElement") readPattern(cx, property, value, bind);
         else {
           const name = keyOf(cx, property);
-          readPattern(cx, property.value, name === undefined ? UNKNOWN : builder.member(value, name, VALUE), bind);
+          const member = name === undefined ? UNKNOWN : builder.member(value, name, VALUE);
+          // It may be a variable of the environment or a message's field.
+          readPattern(cx, property.value, builder.observe(member, cx.source.lineOf(property.start)), bind);
         }
       }
       return;

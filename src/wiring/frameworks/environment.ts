@@ -2,7 +2,6 @@
 import { Op } from "../../languages/code.ts";
 import { folderOf } from "../../languages/linking/project.ts";
 import { isFunction } from "../../languages/linking/values.ts";
-import { familyOf } from "../../languages/traits.ts";
 import { HOLE } from "../findings.ts";
 import { defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isOwn } from "../toolkit/clients.ts";
@@ -12,7 +11,7 @@ import { matchesInCode } from "../toolkit/matches.ts";
 import { isVariableName } from "../toolkit/placeholders.ts";
 import { readSetting, setSetting } from "../toolkit/settings.ts";
 import type { Term } from "../toolkit/term.ts";
-import { choicesOf, textOf } from "../toolkit/text.ts";
+import { textOf } from "../toolkit/text.ts";
 
 const ENVIRONMENT = /^(environ|_?ENV|getenv|[eE]nv)$/;
 const QUOTED = String.raw`\s*["']([A-Za-z_]\w*)["']`;
@@ -26,6 +25,7 @@ const ASSIGNS = new RegExp(
   "g",
 );
 const PHP_READS = /\$_ENV\[["'](\w+)["']\](?!\s*=[^=])/g;
+const ASPIRE = /\.WithEnvironment\(\s*"(\w+)"(?:,\s*"([^"\n]*)")?/g;
 const STRUCT_TAG = /`[^`\n]*\b(?:env|envconfig):"([A-Za-z_]\w*)[^`\n]*`/g;
 
 function read(term: Term, name: Name, found: Found, fallback?: Name): void {
@@ -74,10 +74,9 @@ export const environment = defineFramework({
     config: (call, found) => call.callee.isA(/^decouple\b/) && readByCall(call, found),
     "get|getOrDefault|fetch|\\[\\]|(has_)?key\\?|include\\?|var(_os)?|str|bool|int|float|list|json|url|path|db(_url)?":
       (call, found) => isEnvironment(call.receiver, call.args[0]) && readByCall(call, found),
-    "[sS]etenv|putenv|SetEnvironmentVariable|set_var|stubEnv|setdefault|WithEnvironment|withEnv"(call, found) {
+    "[sS]etenv|putenv|SetEnvironmentVariable|set_var|stubEnv|setdefault|withEnv"(call, found) {
       const [name] = textOf(call.args[0]).split("=");
-      if (call.name !== "setdefault" || isEnvironment(call.receiver, name))
-        setSetting({ thing: "env", name: name ?? "" }, textOf(call.args[1]), found);
+      if (call.name !== "setdefault" || isEnvironment(call.receiver, name)) found.declares("env", name);
     },
   },
   members: {
@@ -95,15 +94,6 @@ export const environment = defineFramework({
   annotations: {
     option: (annotation, _, found) => found.reads("env", annotation.option("envvar"), { fallback: HOLE }),
   },
-  // `const { PORT } = process.env` at the top of a module is a definition, and no use.
-  file(file, found) {
-    const { language, code, facts } = file.source;
-    for (const { value, definition = -1 } of familyOf(language) === "typescript" ? code.symbols : []) {
-      const [member = file.term(value ?? 0)] = choicesOf(file.term(value ?? 0)) ?? [];
-      const isRead = member.expression[0] === Op.member && isEnvironment(member.owner, member.key);
-      if (isRead && !file.placeOf(member)) read(member, member.key, found.at(facts.definitions[definition]?.line));
-    }
-  },
   text({ path, text }, found) {
     const isYaml = /\.ya?ml/.test(path);
     if (!isYaml || text.includes("<%")) readInText(text, found, isYaml);
@@ -111,6 +101,9 @@ export const environment = defineFramework({
   source({ text, family }, found) {
     if (!/env/i.test(text)) return;
     if (/^(c|rust|swift|dart)$/.test(family)) readInText(text, found);
+    // Code in other projects asks for what Aspire gives them, so that is read from the text.
+    for (const [[, name = "", value], here] of family === "csharp" ? matchesInCode(text, ASPIRE, found) : [])
+      setSetting({ thing: "env", name }, value, here);
     for (const [[, dotted, quoted], here] of matchesInCode(text, ASSIGNS, found))
       here.declares("env", dotted ?? quoted);
     for (const [[, name], here] of family === "php" ? matchesInCode(text, PHP_READS, found) : [])

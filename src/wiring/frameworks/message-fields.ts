@@ -6,7 +6,6 @@ import { type CodeFile, lineFrom } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
 import { type Message, Messages, type Tie } from "../toolkit/messages.ts";
 import type { Term } from "../toolkit/term.ts";
-import { choicesOf } from "../toolkit/text.ts";
 
 const DEEPEST_LITERAL = 6;
 const MAKES = /^(new|create|from(Partial|Object|JSON)|encode|make)$/;
@@ -43,8 +42,8 @@ class FieldUses {
     for (const { value, definition = -1 } of code.symbols) {
       const { name = "", line = 1, kind } = facts.definitions[definition] ?? {};
       if (!value || (kind !== "function" && kind !== "method")) continue;
-      for (const result of choicesOf(this.file.term(value)) ?? [this.file.term(value)])
-        if (result.expression[0] === Op.record) this.fill(result, byName(this.messages.ofRpc(name, "response")), line);
+      for (const result of literalsIn(this.file.term(value)))
+        this.fill(result, byName(this.messages.ofRpc(name, "response")), line);
     }
     // `const request: OrderRequest = { … }`.
     for (const [id, expression] of code.expressions.entries()) {
@@ -87,7 +86,7 @@ class FieldUses {
 
   private readArguments(call: Term, within: string, line: number): void {
     const keywords = call.parts.some(({ expression }) => expression[0] === Op.named);
-    const literals = call.args.filter((argument) => entriesOf(argument).length > 0);
+    const literals = call.args.filter(({ expression }) => expression[0] === Op.record && expression.length > 1);
     if (!keywords && literals.length === 0) return;
     const { messages } = this;
     const makes = MAKES.test(call.name) ? (call.receiver ?? call.args[0]) : messages.named(call.name) && call.callee;
@@ -124,6 +123,15 @@ class FieldUses {
       }
     }
   }
+}
+
+/** The objects that a function returns, also in a promise. */
+function literalsIn(result: Term, depth = 0): Term[] {
+  const [op] = result.expression;
+  if (op === Op.record) return [result];
+  if (result.isCall || op === Op.named || depth === DEEPEST_LITERAL) return [];
+  const parts = op === Op.instance ? result.typeArguments : result.parts;
+  return parts.flatMap((part) => literalsIn(part, depth + 1));
 }
 
 const byName = (messages: Message[]): Tie[] => messages.map((message) => ({ message, byName: true }));

@@ -22,8 +22,10 @@ function mediumOf(message: Term | undefined): Medium {
 
 const send: Rule<Term> = (call, found) => {
   const message = call.typeArguments.find(eventOf) ?? call.args[0];
-  if (!call.receiver || call.receiver.name === "" || isLike(call.receiver, BUSES))
-    mediumOf(message).reportEvent("publishes", message, found);
+  if (call.receiver?.name && !isLike(call.receiver, BUSES)) return;
+  // `Identified<Cancel, bool>` passes on the command inside it.
+  const inner = message?.origin().typeArguments.filter((one) => one.name.endsWith("Command")) ?? [];
+  for (const sent of [message, ...inner]) mediumOf(sent).reportEvent("publishes", sent, found);
 };
 
 /** `class Mailer : IConsumer<Shipped>`, with a method for each message. */

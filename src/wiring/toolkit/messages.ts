@@ -112,18 +112,27 @@ export class Messages {
       return message ? { message, byName: tie.byName } : [];
     });
     if (owners.length > 0) return held;
+    // Python's generated modules make their classes at run time.
+    const made =
+      values.length === 0 || values.every((value) => value.kind === "outside" && value.vague)
+        ? this.named(name)
+        : undefined;
+    if (made && GENERATED_PLACE.test(receiver?.name ?? "")) return [{ message: made, byName: false }];
     const answers = term.isCall ? this.ofRpc(name, "response") : [];
     if (answers.length > 0) return byName(answers);
     if (/^\$?(req|request|in)$/.test(name)) return byName(this.ofRpc(within, "request"));
     return term.isCall && term.args.length > 0 ? [] : byName(this.heldUnder(name));
   }
 
-  /** The message that all fields of this name hold. */
+  /** The message that all fields of this name hold, or else the one that `cart_item` or `adList` is named after. */
   private heldUnder(member: string): Message[] {
     const [plain = ""] = this.fieldsSpelled(member);
     const holders = plain ? this.ask(`field ${plain}`).flatMap(({ value }) => this.named(value) ?? []) : [];
     const [type = "", rival] = new Set(holders.map(({ fields }) => fields.get(plain)?.type));
-    return rival ? [] : [this.named(type) ?? []].flat();
+    const own = member
+      .replace(/^[$@_]+|(List|s)$/g, "")
+      .replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+    return rival ? [] : [this.named(type) ?? this.named(own) ?? []].flat();
   }
 
   private messageTyping(value: Value): Message | undefined {

@@ -1,5 +1,5 @@
 // What the rules for variables and configuration keys share.
-import { Op } from "../../languages/code.ts";
+import { Op, UNKNOWN } from "../../languages/code.ts";
 import type { SourceFile } from "../../languages/linking/model.ts";
 import { HOLE, type Setting, type Thing } from "../findings.ts";
 import { thingKey } from "../thing-names.ts";
@@ -15,7 +15,10 @@ export const NAMES_A_TOPIC =
 const TOPIC_IN_VALUE = /^(?:https?:\/\/.*\/|arn:.*:)?([A-Za-z][\w.*#>/-]{0,120})$/;
 const KEY = /^[A-Za-z_][\w.:/[\]-]*$/;
 /** Frameworks that take such a variable for the key that it spells. */
-const SPELLS_A_KEY = /^(SPRING|SERVER|MANAGEMENT|EUREKA|LOGGING|QUARKUS|MICRONAUT)_|[A-Za-z]__[A-Za-z]/;
+const SPELLS_A_KEY = /^(SPRING|SERVER|MANAGEMENT|EUREKA|LOGGING|QUARKUS|MICRONAUT)_|[A-Za-z]__[A-Za-z]|^[A-Z][a-z]/;
+
+/** What `APP_MAIL_HOST`, `App__MailHost` and `app.mail-host` share. */
+export const variableKey = (name: string): string => `variable ${name.replace(/[_.:-]/g, "").toLowerCase()}`;
 
 const defaults = new WeakMap<SourceFile, Map<number, Term>>();
 
@@ -31,7 +34,8 @@ function defaultOf(read: Term, found: Found): Term | undefined {
   if (!defaults.has(file)) {
     const pairs = file.code.expressions.flatMap((_, id) => {
       const arms = choicesOf(read.at(id)) ?? [];
-      return arms.slice(0, -1).map((arm) => [arm.id, arms.at(-1) as Term] as const);
+      // `read ?? throw …` has no default.
+      return arms.slice(0, arms.at(-1)?.id === UNKNOWN ? 0 : -1).map((arm) => [arm.id, arms.at(-1) as Term] as const);
     });
     defaults.set(file, new Map(pairs));
   }
@@ -57,6 +61,7 @@ export function readSetting(read: Term, written: Name, found: Found, { thing, fa
 export function setSetting({ thing, name }: Setting, value: unknown, found: TextFound): void {
   if (!KEY.test(name)) return;
   found.declares(thing, name);
+  if (thing === "env") found.add({ kind: "offer", key: variableKey(name), value: name });
   if (thing === "env" && SPELLS_A_KEY.test(name)) {
     const key = name.includes("__") ? name.replaceAll("__", ".") : name.toLowerCase().replaceAll("_", ".");
     setSetting({ thing: "config", name: key }, value, found);

@@ -43,7 +43,7 @@ export function readCommands(commands: string, found: TextFound): void {
     if (BUILT_IN.test(name) || (isSaid && !after.includes("GITHUB_ENV"))) continue;
     if (isSaid || EXPORTS.test(before) || COMMAND_FOLLOWS.test(after))
       setSetting({ thing: "env", name }, value.replace(/^["']|["']$/g, ""), here);
-    else if (!exported.has(name) && !value.includes(name)) own.add(name);
+    else if (!exported.has(name) && !value.split(/\W/).includes(name)) own.add(name);
   }
   readExpansions(
     commands.replace(QUOTES, (quoted) => (quoted.startsWith("'") ? without(quoted, /.+/g) : quoted)),

@@ -225,7 +225,8 @@ export class Term {
     if (argument) return argument;
     if (expression[0] === Op.instance) return expression[2] === undefined ? undefined : this.at(expression[2]);
     if (expression[0] === Op.operator && expression[1] === "sum") return this.at(expression[3]);
-    if (expression[0] === Op.operator && expression[1] !== "widest") return this.at(expression[2]);
+    if (expression[0] === Op.operator && expression[1] !== "widest" && expression[1] !== "common")
+      return this.at(expression[2]);
     const passed = this.frame && expression[0] === Op.member ? this.owner?.argument?.entry(expression[1]) : undefined;
     if (passed) return passed;
     if (symbol) return isVariable(symbol) ? this.valueOf(symbol) : undefined;
