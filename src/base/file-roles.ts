@@ -34,6 +34,9 @@ const TEST_NAMES = [
 /** Maven and Gradle ship all that lies below, so a `SpeedTest.java` there is no test. */
 const SHIPPED = /(?<=(^|\/)src\/main\/)(java|kotlin|scala)\/.*/;
 
+/** Old migrations and logs of changes go on naming what once was. */
+export const OF_THE_PAST = /(^|\/)\w*migrat\w*(\/|\.\w+$)|\/(alembic|changelogs?|changesets?)\/|\/V\d[\d._]*__[^/]+$/i;
+
 /** Without the text, only the name can tell. */
 export function isGenerated(name: string, text = ""): boolean {
   const start = text.slice(0, MARK_WITHIN_CHARS);

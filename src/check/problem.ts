@@ -1,3 +1,4 @@
+import { OF_THE_PAST } from "../base/file-roles.ts";
 import { partsOf } from "../base/words.ts";
 import type { IndexedFile } from "../graph/model.ts";
 
@@ -8,9 +9,6 @@ export interface Problem {
   cause: string;
   message: string;
 }
-
-/** Old migrations and logs of changes go on naming what once was. */
-export const OF_THE_PAST = /(^|\/)\w*migrat\w*(\/|\.\w+$)|\/(alembic|changelogs?|changesets?)\/|\/V\d[\d._]*__[^/]+$/i;
 
 /** Whether a use in this file is one that somebody would mend. */
 export function isMaintained({ source, role, path }: IndexedFile): boolean {

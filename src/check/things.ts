@@ -2,6 +2,7 @@
 // that nothing sets.
 
 import { groupBy } from "../base/collections.ts";
+import { OF_THE_PAST } from "../base/file-roles.ts";
 import { edgesInto } from "../graph/dependencies.ts";
 import { type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
 import type { Relation } from "../graph/relations.ts";
@@ -9,7 +10,7 @@ import { lookUp } from "../graph/relations.ts";
 import { thingsKeyed } from "../graph/thing-copies.ts";
 import { HOLE, type NamedUse } from "../wiring/findings.ts";
 import { thingKey, thingTarget } from "../wiring/thing-names.ts";
-import { isMaintained, OF_THE_PAST, type Problem } from "./problem.ts";
+import { isMaintained, type Problem } from "./problem.ts";
 import { lineAfter } from "./versions.ts";
 import type { Comparison, World } from "./worlds.ts";
 

@@ -1,4 +1,5 @@
 // Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
+import { OF_THE_PAST } from "../base/file-roles.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
@@ -6,7 +7,7 @@ import { connectionOf } from "./connection.ts";
 import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
 import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
-import { copiesOfThing } from "./thing-copies.ts";
+import { copiesOfThing, isTentative } from "./thing-copies.ts";
 import { patternsHearing } from "./topic-patterns.ts";
 
 export interface ServiceLinks {
@@ -44,8 +45,13 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   };
 
   for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partOf(server));
-  for (const { file, qualifiedName } of thingsWith(catalog, "table", ["writes", "declares"]))
-    add("stores", file, qualifiedName.replace(/^table:/, ""));
+  for (const table of thingsWith(catalog, "table", ["writes", "declares"])) {
+    const copies = copiesOfThing(catalog, table);
+    // What only migrations name is gone, or was a step on the way.
+    const isInUse = copies.some(({ file }) => !OF_THE_PAST.test(file.path));
+    const [standing = table] = copies;
+    if (isInUse && !isTentative(standing)) add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
+  }
   const isShared = ({ signature }: GraphNode) => signature !== IN_PROCESS;
   const subscribers = new Set(
     thingsWith(catalog, "topic", ["subscribes"])

@@ -3,7 +3,7 @@
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { IN_PROCESS } from "../wiring/findings.ts";
+import { IN_PROCESS, TENTATIVE } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import type { Message } from "./dependencies.ts";
@@ -39,7 +39,7 @@ export function wiredUses(catalog: Catalog, files: readonly IndexedFile[]): Wire
   return edges
     .flatMap(({ source, target, kind, line }) => {
       const [from, to] = [nodes.get(source), nodes.get(target)];
-      return from && to ? { from, to, kind, line } : [];
+      return from && to && to.signature !== TENTATIVE && from.signature !== TENTATIVE ? { from, to, kind, line } : [];
     })
     .sort(
       (a, b) =>

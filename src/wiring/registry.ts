@@ -58,6 +58,7 @@ export * from "./frameworks/kubernetes-services.ts";
 export * from "./frameworks/laravel.ts";
 export * from "./frameworks/laravel-routes.ts";
 export * from "./frameworks/lazy-modules.ts";
+export * from "./frameworks/liquibase.ts";
 export * from "./frameworks/lombok.ts";
 export * from "./frameworks/message-fields.ts";
 export * from "./frameworks/micronaut.ts";

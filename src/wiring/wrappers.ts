@@ -39,9 +39,20 @@ export class Wrappers {
     for (const id of ids) {
       const inner = new Term(call.context, frame.callee.file, id, frame);
       if (this.callsLeft-- <= 0 || isInside(call.frame, frame.callee)) return;
-      if (call.frame) this.show(inner, found);
+      if (call.frame) this.passOn(inner, found);
       else this.addNew(inner, found);
     }
+  }
+
+  /** A query names its table whatever its callers pass, and is no use of it by them. */
+  private passOn(inner: Term, found: Found): void {
+    const findings = found.trial((trial) => this.show(inner, trial));
+    const isStored = (one: Finding) => one.kind === "named" && (one.thing === "table" || one.thing === "column");
+    const own = findings.some(isStored)
+      ? found.trial((trial) => this.show(new Term(inner.context, inner.file, inner.id), trial)).filter(isStored)
+      : [];
+    const known = new Set(own.map((finding) => JSON.stringify(finding)));
+    for (const finding of findings) if (!known.has(JSON.stringify(finding))) found.add(finding);
   }
 
   private addNew(inner: Term, found: Found): void {

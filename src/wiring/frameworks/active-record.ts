@@ -1,6 +1,6 @@
-import { pluralize, underscore } from "inflection";
+import { pluralize, singularize, underscore } from "inflection";
 import { Meaning } from "../../languages/code.ts";
-import { ancestorNames, findMember } from "../../languages/ruby/members.ts";
+import { ancestorNames, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import { callsAround } from "../toolkit/code-file.ts";
 import { Declaration } from "../toolkit/declaration.ts";
@@ -21,6 +21,19 @@ function superclassOf({ context, symbol, value }: Declaration): Declaration | un
   return isOwn ? new Declaration(context, parent.symbol) : undefined;
 }
 
+/** `Shop::Item` is in `items`, unless `Shop` is a model or has a `table_name_prefix`. */
+function prefixOf({ context, symbol, value }: Declaration): string {
+  const { resolver } = context;
+  const [body] = value.values;
+  const [, outer = "", name] = (body?.kind === "namespace" && /^\S+ (?:(.*)\.)?([^.]+)\.[^.]+$/.exec(body.key)) || [];
+  const [holder] = (name && resolver.ownMember(namespaceNamed(outer, symbol.file), name, Meaning.any)) || [];
+  if (holder?.kind !== "symbol") return "";
+  const [method] = findMember(holder, "table_name_prefix", Meaning.function, resolver) ?? [];
+  if (method?.kind === "symbol") return spelled(value.valueOf(method.symbol)) ?? "";
+  const model = modelOfClass(new Declaration(context, holder.symbol));
+  return model ? `${singularize(model.table)}_` : "";
+}
+
 /** A subclass shares the table of the model that it inherits from. */
 const modelOfClass: (type: Declaration | undefined) => Model | undefined = forEachClass((type): Model | undefined => {
   if (type.symbol.kind !== "class" || isAbstract(type)) return undefined;
@@ -29,7 +42,7 @@ const modelOfClass: (type: Declaration | undefined) => Model | undefined = forEa
   const given = type.annotation(/^table_name=$/);
   const table = given
     ? spelled(given.args[0])
-    : (modelOfClass(superclassOf(type))?.table ?? pluralize(underscore(type.name)));
+    : (modelOfClass(superclassOf(type))?.table ?? prefixOf(type) + pluralize(underscore(type.name)));
   return table ? { table } : undefined;
 });
 
@@ -106,6 +119,7 @@ export const activeRecord = defineFramework({
   calls: {
     [ANY_NAME](call, found) {
       useInTable(call, found);
+      verbs.construct(call, modelOf, found);
       const association = callsAround(call).find(({ name }) => /^(has_|belongs_to)/.test(name));
       const model = association ? associated(association) : verbs.pattern.test(call.name) && modelOf(call.receiver);
       if (model) verbs.apply(call, model, found);
@@ -113,6 +127,7 @@ export const activeRecord = defineFramework({
     },
     ...stepRules({
       [`${TABLE_BLOCKS}|add_timestamps`]: "table",
+      create_virtual_table: "table _ column",
       drop_table: "-table",
       rename_table: "-table table",
       "add_column|change_column(_default|_null|_comment)?": "table column",

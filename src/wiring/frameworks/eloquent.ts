@@ -57,6 +57,7 @@ const useInTable = blockRule(TABLE_BLOCKS, (receiver) => receiver.name === "Blue
   id: ["id"],
   "dropColumn|dropConstrainedForeignId": "-column*",
   renameColumn: "-column column",
+  rename: "table",
   "index|unique|primary|foreign|fullText|spatialIndex": "indexed",
   "\\w*[mM]orphs": "reference",
   addColumn: "_ column",
@@ -83,7 +84,10 @@ export const eloquent = defineFramework({
   },
   members: { [ANY_NAME]: attributeRule(recordOf) },
   calls: {
-    [ANY_NAME]: useInTable,
+    [ANY_NAME](call, found) {
+      useInTable(call, found);
+      verbs.construct(call, recordOf, found);
+    },
     ...verbs.rules(modelOf),
     ...stepRules(
       {

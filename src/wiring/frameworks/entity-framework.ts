@@ -3,12 +3,12 @@ import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { nameGivenBy } from "../toolkit/tables/entities.ts";
 import { stepRules } from "../toolkit/tables/migrations.ts";
-import { classOf, mapClasses, offeredTerm, spelled } from "../toolkit/tables/models.ts";
+import { classOf, type Model, mapClasses, offeredTerm, spelled } from "../toolkit/tables/models.ts";
 import { report } from "../toolkit/tables/report.ts";
 import { COLUMN_NAME, DEFAULT_TABLE_NAME, TABLE_NAME } from "../toolkit/tables/topics.ts";
 import type { Term } from "../toolkit/term.ts";
 
-const WRITES = "(Add|Update|Remove)(Range)?(Async)?|Execute(Update|Delete)(Async)?";
+const WRITES = "(Add|Insert|Update|Remove|Delete)(Range)?(Async)?|Execute(Update|Delete)(Async)?";
 const COLLECTION = /^(I?(ReadOnly)?(List|Collection)|IEnumerable|I?(Hash)?Set)\b/;
 
 const offered = (type: Declaration, topic: string, name = type.name) =>
@@ -33,9 +33,14 @@ const { modelOfClass, declare } = mapClasses({
   },
 });
 
-const isSet = (term: Term | undefined): term is Term =>
-  term !== undefined && (term.name === "Set" ? term.isCall : term.isA(/\bDbSet\b/));
-const entityIn = (set: Term) => modelOfClass(classOf(set.isCall ? set.typeArguments[0] : set));
+/** The `Order` of a `DbSet<Order>`, of `Set<Order>()` or of an `IRepository<Order>`. */
+function entityIn(term: Term | undefined): Model | undefined {
+  if (!term) return undefined;
+  if (term.isCall) return /^Set\b/.test(term.name) ? modelOfClass(classOf(term.typeArguments[0])) : undefined;
+  const { symbol } = term;
+  const typed = symbol?.kind === "field" ? term.valueOf(symbol) : term;
+  return /^(DbSet|\w*Repository\w*)\b/.test(typed.name) ? modelOfClass(classOf(typed.typeArguments[0])) : undefined;
+}
 
 export const entityFramework = defineFramework({
   appliesTo: { family: "csharp" },
@@ -45,14 +50,14 @@ export const entityFramework = defineFramework({
       let root = call.receiver;
       while (root?.isCall && root.name !== "Set" && root.receiver) root = root.receiver;
       const isContext = call.receiver?.isA(/DbContext$/);
-      const model = isSet(root) ? entityIn(root) : isContext ? modelOfClass(classOf(call.args[0])) : undefined;
+      const model = entityIn(root) ?? (isContext ? modelOfClass(classOf(call.args[0])) : undefined);
       if (model) report(found, { relation: "writes", table: model.table });
     },
-    "(Where|Select|Include|OrderBy|First|Single|Last|Find|Any|All|Count|LongCount|Sum|Max|Min|To|As|Join|GroupBy|Skip|Take|FromSql)\\w*"(
+    "(Where|Select|Include|OrderBy|First|Single|Last|Find|Any|All|Count|LongCount|Sum|Max|Min|To|As|Join|GroupBy|Skip|Take|FromSql|Get|List)\\w*"(
       { receiver },
       found,
     ) {
-      const model = isSet(receiver) ? entityIn(receiver) : undefined;
+      const model = entityIn(receiver);
       if (model) report(found, { relation: "reads", table: model.table });
     },
     ...stepRules(

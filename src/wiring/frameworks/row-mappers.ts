@@ -1,6 +1,8 @@
 // The fields that a query's result is read into stand for its columns: database/sql, pgx, sqlx, Dapper and their kin.
 import { singularize } from "inflection";
+import { distinct } from "../../base/collections.ts";
 import { Op, Use } from "../../languages/code.ts";
+import type { SourceFile } from "../../languages/linking/model.ts";
 import { defineFramework } from "../framework.ts";
 import type { SqlUse } from "../sql/uses.ts";
 import { Declaration } from "../toolkit/declaration.ts";
@@ -19,40 +21,44 @@ function fieldOf(term: Term): Declaration | undefined {
   return symbol?.kind === "field" ? new Declaration(term.context, symbol) : undefined;
 }
 
-/** The fields that the definition around a place names. */
-function fieldsAround(call: Term, found: Found): [Declaration, Found][] {
-  const { code, facts } = call.file;
-  const fields: [Declaration, Found][] = [];
-  for (let at = 0; at < code.uses.length; at += 4) {
-    const [use, id, from = -1, line] = code.uses.slice(at, at + 4);
-    const isHere = use === Use.references && facts.definitions[from]?.key === found.from;
-    const field = isHere ? fieldOf(call.at(id)) : undefined;
-    if (field && !fields.some(([known]) => known.symbol === field.symbol)) fields.push([field, found.at(line)]);
+const references = new WeakMap<SourceFile, Map<number | undefined, [id: number, line: number][]>>();
+
+/** What the definition around a place names, in the order of the text. */
+function referencesAround({ file }: Term, { from }: Found): [id: number, line: number][] {
+  let byDefinition = references.get(file);
+  if (!byDefinition) {
+    byDefinition = new Map();
+    references.set(file, byDefinition);
+    const { uses } = file.code;
+    for (let at = 0; at < uses.length; at += 4) {
+      if (uses[at] !== Use.references) continue;
+      const key = file.facts.definitions[uses[at + 2] ?? -1]?.key;
+      const own = byDefinition.get(key) ?? [];
+      byDefinition.set(key, own);
+      own.push([uses[at + 1] ?? 0, uses[at + 3] ?? 0]);
+    }
   }
-  return fields;
+  return byDefinition.get(from) ?? [];
 }
 
-/** A field takes a column of its own name: the one at its position, or else that of the table that its struct is named for. */
+/** A field takes a column of its own name: that of the table that its struct is named for, or else the one at its position. */
 function scan(call: Term, found: Found): void {
   if (call.frame || !call.receiver) return;
   const query = call.receiver.origin();
   const outputs = query.isCall ? sqlGivenTo(query).filter(({ output }) => output) : [];
   if (outputs.length === 0) return;
-  const given = call.args.map(fieldOf);
-  const listed = given.flatMap((field, at): [Declaration, Found][] => {
-    const { code } = call.file;
-    const id = call.args[at]?.id;
-    let line = found.line;
-    for (let use = code.uses.length - 4; use >= 0; use -= 4)
-      if (code.uses[use + 1] === id && (code.uses[use + 3] ?? 0) >= found.line) line = code.uses[use + 3] ?? line;
-    return field ? [[field, found.at(line)]] : [];
-  });
-  for (const [field, at] of listed.length > 0 ? listed : fieldsAround(call, found)) {
+  const given = call.args.filter(fieldOf).map(({ id }) => id);
+  const around = referencesAround(call, found);
+  // The fields of `Scan(targets...)` are listed somewhere before it.
+  const places = given.length > 0 ? around.filter(([id, line]) => given.includes(id) && line >= found.line) : around;
+  for (const [id, line] of distinct(places, ([id]) => String(id))) {
+    const field = fieldOf(call.at(id));
+    if (!field) continue;
     const named = outputs.filter(({ column, output }) => [column, output?.name].map(plain).includes(plain(field.name)));
     const use =
       named.find(({ table }) => plain(singularize(table)) === plain(field.owner?.name)) ??
-      named.find(({ output }) => given[output?.position ?? -1] === field);
-    if (use) report(at, { ...use, relation: "reads" }, field);
+      named.find(({ output }) => call.args[output?.position ?? -1]?.id === id);
+    if (use) report(found.at(line), { ...use, relation: "reads" }, field);
   }
 }
 

@@ -2,6 +2,7 @@
 import { snakeCase } from "../../base/words.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
+import { classNamed } from "../toolkit/tables/entities.ts";
 import { applyStep } from "../toolkit/tables/migrations.ts";
 import { classOf, isTrue, type Model, mapClasses, modelFinder, spelled } from "../toolkit/tables/models.ts";
 import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
@@ -30,6 +31,10 @@ const { modelOfClass, declare } = mapClasses({
     if (/^[rR]elationship$/.test(made?.name ?? "") || field.name.startsWith("_")) return undefined;
     const given = made?.name === "Field" ? undefined : spelled(made?.option("name") ?? made?.args[0]);
     return made || isSqlModel(type) ? (given ?? field.name) : undefined;
+  },
+  target(field) {
+    const [given] = field.annotation(/^[rR]elationship$/)?.args ?? [];
+    return classOf(given) ?? (given && classNamed(field, spelled(given)?.toLowerCase() ?? ""));
   },
 });
 

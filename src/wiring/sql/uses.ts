@@ -24,7 +24,7 @@ const SYSTEM_SCHEMA = /^(information_schema|pg_catalog|performance_schema|sys|sy
 const SYSTEM_TABLE = /^(pg_\w+|sqlite_\w+|dual)$/i;
 
 /** The table that `schema.name` is, unless it is computed or the database's own. */
-export function tableOf(parts: readonly Token[]): string | undefined {
+export function tableOf(parts: readonly Pick<Token, "kind" | "text">[]): string | undefined {
   const last = parts.at(-1);
   if (!last || last.kind === "hole" || last.kind === "value" || SYSTEM_TABLE.test(last.text)) return undefined;
   return SYSTEM_SCHEMA.test(parts.at(-2)?.text ?? "") ? undefined : last.text;

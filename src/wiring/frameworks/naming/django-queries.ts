@@ -57,7 +57,6 @@ function mark(builder: Builder, _: string, text: string): void {
     const owner = classes.get(definition?.parent);
     if (!field || !owner?.definition) continue;
     const ownName = owner.definition.name.toLowerCase();
-    builder.offer(MODEL, ownName, owner.expression);
     const kind = nameOf(builder, field);
     if (!/^(ForeignKey|OneToOneField|ManyToManyField)$/.test(kind)) continue;
     const args = argumentsOf(builder, field);

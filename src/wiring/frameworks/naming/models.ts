@@ -38,12 +38,15 @@ function python(builder: Builder, _: string, text: string): void {
   if (/\.(save|commit|flush)\(/.test(text)) noteAssignments(builder, text);
   if (!/\b(sqlalchemy|sqlmodel|db\.Model|django\.(contrib\.gis\.)?db)\b/.test(text)) return;
   const made = new Map(callsOf(builder, FIELD_MAKERS).map((call) => [call.line, call]));
+  const fields = builder.symbols.flatMap(({ definition }) => (definition?.kind === "field" ? definition : []));
+  const owners = new Set(fields.filter(({ line }) => made.has(line)).map(({ parent }) => parent));
   for (const symbol of builder.symbols) {
-    const { kind, line = 0, signature = "" } = symbol.definition ?? {};
+    const { kind, name = "", line = 0, signature = "" } = symbol.definition ?? {};
     const call = kind === "field" && !signature.startsWith("self.") ? made.get(line) : undefined;
     if (call) annotate(builder, symbol, call.name, call.args);
     else if (kind === "field" && /\bMapped\[/.test(signature)) annotate(builder, symbol, "mapped_column", []);
     else if (kind === "class" && /\btable\s*=\s*True/.test(signature)) annotate(builder, symbol, "table", []);
+    if (kind === "class" && owners.has(symbol.key)) builder.offer(MODEL, name.toLowerCase(), symbol.expression);
   }
 }
 
@@ -96,6 +99,10 @@ function configuredType(builder: Builder, id: ExpressionId = UNKNOWN): Expressio
 }
 
 function csharp(builder: Builder, _: string, text: string): void {
+  // A property that is computed has no column.
+  const computed = new Set([...text.matchAll(/^[ \t]*public [^=(\n]* (\w+) =>/gm)].map(([, name]) => name));
+  for (const symbol of computed.size > 0 ? builder.symbols : [])
+    if (symbol.kind === "field" && computed.has(symbol.definition?.name)) annotate(builder, symbol, "NotMapped", []);
   if (!/DbSet<|\.Entity<|EntityTypeBuilder</.test(text)) return;
   const offerTable = (topic: string, type: ExpressionId, table: ExpressionId) =>
     type && builder.offer(topic, nameOf(builder, type), builder.tuple([type, table]));

@@ -38,7 +38,7 @@ export function offeredTerm(context: Context, near: SourceFile, topic: string, n
 }
 
 const CONTAINERS =
-  /^(Array|I?List|list|I?Collection|ArrayCollection|(Hash)?Set|Iterable|IEnumerable|IQueryable|DbSet|Optional|Option|Vec|Promise|Relation|QuerySet|\w*Repository|Select\w*)(`1)?$/;
+  /^(Array|I?List|list|I?Collection|ArrayCollection|(Hash)?Set|Iterable|IEnumerable|IQueryable|DbSet|Optional|Option|Vec|Promise|Relation|QuerySet|\w*Repository|\w*Mapped|Select\w*)(`1)?$/;
 
 /** The one class that a term is, or is a value of, or holds. */
 export function classOf(term: Term | undefined): Declaration | undefined {

@@ -2,6 +2,7 @@
 import { Op, Use } from "../../../languages/code.ts";
 import type { SourceFile } from "../../../languages/linking/model.ts";
 import { readFragment } from "../../sql/read.ts";
+import { tableOf } from "../../sql/uses.ts";
 import type { Found } from "../found.ts";
 import type { Term } from "../term.ts";
 import { textOf } from "../text.ts";
@@ -52,7 +53,8 @@ const ALIASED = /^\s*([\w.]+)(?:\s+(?:as\s+)?(\w+))?\s*$/i;
 
 /** The model of `"users"` or `"users as u"`. */
 export function tableNamed(term: Term | undefined): Model | undefined {
-  const table = ALIASED.exec(spelled(term) ?? "")?.[1];
+  const parts = ALIASED.exec(spelled(term) ?? "")?.[1]?.split(".") ?? [];
+  const table = tableOf(parts.map((text) => ({ kind: "name", text })));
   return table ? { table } : undefined;
 }
 
@@ -161,6 +163,11 @@ export function queryVerbs(verbs: Verbs) {
         if (model) apply(call, model, found);
       },
     }),
+    /** For `new Model({ a: 1 })`. */
+    construct(call: Term, modelOf: ModelFinder, found: Found): void {
+      const model = call.expression[0] === Op.construct && call.parts.length > 0 ? modelOf(call) : undefined;
+      if (model) useEntries(found, model, call.options, "writes");
+    },
     /** For a chain that names its table late, as in `select("a").from("t")`. */
     replay(call: Term, model: Model, found: Found): void {
       for (const link of [call, ...callsBefore(call)]) apply(link, model, found.at(link));

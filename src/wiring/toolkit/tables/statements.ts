@@ -46,11 +46,12 @@ export function usesOfStatement(text: string, guess?: (alias: string) => string 
   if (!verb) return [];
   const isUpper = verb === verb.toUpperCase();
   const isSentence = !isUpper && verb !== verb.toLowerCase();
-  const { uses } = readSql(/^(from|left|right|inner|cross|join)$/i.test(verb) ? `SELECT ${HOLE} ${text}` : text, guess);
-  if (isUpper || (!isSentence && /^(create|alter|insert)$/.test(verb))) return uses;
+  const isFragment = /^(from|left|right|inner|cross|join)$/i.test(verb);
+  const { uses } = readSql(isFragment ? `SELECT ${HOLE} ${text}` : text, guess);
+  if (!isFragment && (isUpper || (!isSentence && /^(create|alter|insert)$/.test(verb)))) return uses;
   const isSigned = SIGNS.test(text.replace(/[?.]\s*$/, ""));
   if (isSentence && !isSigned) return [];
-  return !isSentence && /[*=]|\$\d/.test(text) ? uses : uses.map((use) => ({ ...use, tentative: true }));
+  return !isSentence && !isFragment && /[*=]|\$\d/.test(text) ? uses : uses.map((use) => ({ ...use, tentative: true }));
 }
 
 interface Names {
