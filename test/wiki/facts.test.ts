@@ -41,6 +41,8 @@ export async function announce() {
 `,
   "payment/package.json": manifest("payment", "express"),
   "payment/server.js": server("/cards/charges", "takeMoney", ""),
+  "payment/schema.sql": "CREATE TABLE charges (id int, card text, cents int);\n",
+  "payment/ledger.js": 'export function keep(db) {\n  db.query("INSERT INTO charges (cents) VALUES (1)", process.env.LEDGER_MODE);\n}\n',
   "mail/package.json": manifest("mail", "kafkajs"),
   "mail/main.js": `import { Kafka } from "kafkajs";
 export async function listen() {
@@ -62,7 +64,7 @@ beforeAll(async () => {
 
 test("a service's summary says what it is built with, handles and calls, and how it is run", async () => {
   expect(await page("shop/checkout", "summary")).toContain(
-    "- Stack: JavaScript, Express, Kafka\n- Handles: `POST /orders`\n- Calls: payment\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",
+    "Handles: `POST /orders`.\n\n- Stack: JavaScript, Express, Kafka\n- Calls: payment\n- Notifies: mail\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",
   );
 });
 
@@ -78,8 +80,12 @@ test("its page has its flow in order, its neighbours with what passes between, a
     "orders",
   ]);
   expect(content).toMatch(/- `shop\/payment`: `POST \/cards\/charges`/);
-  expect(content).toMatch(/- `shop\/mail`: `topic:orders`/);
+  expect(content).toMatch(/## Notifies\n\n- `shop\/mail`: `topic:orders`/);
   expect(content).not.toContain("Most used");
+});
+
+test("a page has the tables with their columns, and the variables that are read", async () => {
+  expect(await page("shop/payment")).toContain("## Data\n\n- `table:charges`: card, cents\n\n## Environment variables\n\n`env:LEDGER_MODE`");
 });
 
 test("a system's page has its purpose, its guide and every service in its diagram", async () => {
@@ -134,12 +140,12 @@ test.each([
   "a person's words on the page of %s stay in their place, and its facts go on following the code",
   async (name, asStored) => {
     const file = pageFile(home, `shop/${name}`);
-    const edited = asStored(readFileSync(file, "utf8")).replace("\n## Used by", "\nAsk Kim first.\n\n## Used by");
+    const edited = asStored(readFileSync(file, "utf8")).replace("\n## Diagram", "\nAsk Kim first.\n\n## Diagram");
     writeFileSync(file, edited);
     writeFiles(roots.shop, { [`${name}/refunds.js`]: server("/cards/refunds", "giveBack", "") });
     await loregate(home, "index");
     expect(readFileSync(file, "utf8")).toBe(edited);
-    expect(await page(`shop/${name}`)).toMatch(/`refunds.js#giveBack`[\s\S]*\n\nAsk Kim first\.\n\n## Used by/);
+    expect(await page(`shop/${name}`)).toMatch(/`refunds.js#giveBack`[\s\S]*\n\nAsk Kim first\.\n\n## Diagram/);
     expect(await runOn(home).read((reading) => checkWiki(reading, [`shop/${name}`]))).toMatchObject({
       claims: { none: 1 },
       problems: [],

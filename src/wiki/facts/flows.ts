@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, fileNode } from "../../graph/catalog.ts";
 import { type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
@@ -9,7 +8,7 @@ import { type Entrance, isRead } from "./wiring.ts";
 
 // A flow is what one entrance sets off, in the order of the lines. It follows certain calls through the module, and
 // keeps those that pass from one party to another: files within a program, or services within a system. Of those, it
-// keeps what leads to an effect (a request, a message, a table), and the first level of the others.
+// keeps what leads to an effect (a request, a message, a write), and, if there are few, what the handler reads and calls.
 
 export interface Flow {
   entrance: Entrance;
@@ -84,20 +83,16 @@ class Tracer {
     const caller = { label: entrance.kind === "entry" ? "framework" : "caller" };
     const first = { from: caller, to: this.#partyOf(handler), text: shortName(entrance.name), isEffect: true };
     const below = this.#trace(handler, 0);
-    const all = distinct(
-      flattened([{ ...first, node: handler, below }], 0),
-      ({ from, to, text }) => `${from.label} ${to.label} ${text}`,
-    );
+    const all = distinct(flattened([{ ...first, node: handler, below }], 0), ({ from, to, text }) => `${from.label} ${to.label} ${text}`);
     const effects = all.filter(leadsToEffect);
-    // Where there are effects enough to tell the story, the helpers between them only blur it.
-    const room =
-      all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? 0 : Math.max(0, MAX_MESSAGES - effects.length);
-    const spare = all
-      .filter((message) => !leadsToEffect(message) && sizeOf(message) >= MIN_CALLEE_LINES)
-      .sort((a, b) => sizeOf(b) - sizeOf(a))
-      .slice(0, Math.min(room, MAX_HELPERS));
-    const kept = all.filter((message) => effects.includes(message) || spare.includes(message)).slice(0, MAX_MESSAGES);
-    const reach = kept.filter(({ isEffect }) => isEffect).length * 2 + new Set(kept.map(({ to }) => to.label)).size;
+    const told = new Set(effects.slice(0, MAX_MESSAGES));
+    // Where there are effects enough to tell the story, lookups and helpers between them only blur it.
+    const helpers = all.filter((message) => !told.has(message) && message.from.label === first.to.label && sizeOf(message) >= MIN_CALLEE_LINES);
+    const direct = all.filter((message) => isLookup(message) && (this.isSystem || message.from.label === first.to.label));
+    const extras = all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? [] : [...direct, ...helpers.sort((a, b) => sizeOf(b) - sizeOf(a))];
+    for (const message of extras.slice(0, Math.min(MAX_HELPERS, MAX_MESSAGES - told.size))) told.add(message);
+    const kept = all.filter((message) => told.has(message));
+    const reach = kept.filter(({ isEffect }) => isEffect).length * 3 + new Set(kept.map(({ to }) => to.label)).size;
     const worth = isRead(entrance.name) ? reach / 2 : reach;
     const through = kept.flatMap(({ node }) => node ?? []);
     return {
@@ -120,7 +115,7 @@ class Tracer {
     const from = this.#partyOf(caller);
     if (kind === "reads" || kind === "writes") {
       return target.kind === "table"
-        ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: true, below: [] }]
+        ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: kind === "writes", below: [] }]
         : [];
     }
     const receivers = kind === "calls" && target.kind !== "method" ? [] : receiversOf(this.catalog, target);
@@ -154,9 +149,13 @@ class Tracer {
     if (repo !== this.outline.repo) return { label: repo, repo };
     const unit = this.outline.unitOf(path);
     if (!isUnder(this.id, path) || this.isSystem) return { label: unitName(unit) };
-    const { name, dir, base } = posix.parse(path);
-    return { label: /^(index|mod|__init__|route)$/.test(name) ? `${posix.basename(dir)}/${base}` : base };
+    // Two folders may each have a `feed.go`.
+    return { label: path.slice(this.id.length + 1).split("/").slice(-2).join("/") };
   }
+}
+
+function isLookup({ to, isEffect }: Traced): boolean {
+  return to === DATABASE && !isEffect;
 }
 
 function sizeOf({ node }: Traced): number {
@@ -169,7 +168,7 @@ function leadsToEffect({ isEffect, below }: Traced): boolean {
 
 function flattened(messages: readonly Traced[], depth: number): Traced[] {
   return messages.flatMap((message) =>
-    depth <= 1 || leadsToEffect(message) ? [message, ...flattened(message.below, depth + 1)] : [],
+    depth <= 1 || leadsToEffect(message) || isLookup(message) ? [message, ...flattened(message.below, depth + 1)] : [],
   );
 }
 

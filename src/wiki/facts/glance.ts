@@ -5,7 +5,7 @@ import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { UNPARSED } from "./digest.ts";
 import { shortName } from "./flows.ts";
-import { unitName } from "./outline.ts";
+import { type Tie, unitName } from "./outline.ts";
 import type { Command } from "./project/commands.ts";
 import { STACK_ORDER } from "./project/stack.ts";
 import { labelled, placeIn, row, type Subject } from "./text.ts";
@@ -19,8 +19,7 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
   const { outline, id, words } = subject;
   const services = outline.servicesIn(id);
   const named = (ids: readonly string[]) => ids.map((other) => asText(unitName(other)));
-  const called = outline
-    .neighbours(id, "out", { isRemote: true })
+  const reached = (by: Tie) => outline.neighbours(id, "out", by)
     .filter((other) => repoNameOf(other) === outline.repo);
   const few = isBrief ? 2 : 4;
   const entrances =
@@ -50,7 +49,8 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
         few,
       ),
     ),
-    labelled(words.calls, outline.isUnit(id) ? row(subject, named(called), MAX_SERVICES) : ""),
+    labelled(words.calls, row(subject, named(reached("request")), MAX_SERVICES)),
+    labelled(words.notifies, row(subject, named(reached("topic")), MAX_SERVICES)),
     labelled(words.stores, row(subject, tables, few + 1)),
     labelled(words.run, commands("run")),
     labelled(words.test, commands("test")),

@@ -14,7 +14,14 @@ import { type Entrance, isRead } from "./wiring.ts";
 export type Link = [source: string, target: string, files: number, via?: string];
 type StoredLink = [source: string, target: string, files: number];
 
+export type Tie = "use" | "request" | "topic";
+
 const isTopic = ([, , , via]: Link) => via?.startsWith("topic:") ?? false;
+const IS_TIE: Record<Tie, (link: Link) => boolean> = {
+  use: (link) => !isTopic(link),
+  request: (link) => !isTopic(link) && link[3] !== undefined,
+  topic: isTopic,
+};
 
 /** Services hold at least one part in so many of a system's code. */
 const MIN_SERVICE_SHARE = 3;
@@ -131,18 +138,13 @@ export class Outline {
   }
 
   /** What a folder's files use outside it, or what uses them, the strongest first. To publish is no dependency. */
-  neighbours(folder: string, direction: "out" | "in", { withTopics = false, isRemote = false } = {}): string[] {
-    const links = this.#outside(folder, direction).filter(([, link]) =>
-      isTopic(link) ? withTopics : !isRemote || link[3] !== undefined,
-    );
-    return strongestFirst(links.map(([other, link]) => [other, link[2]]));
+  neighbours(folder: string, direction: "out" | "in", by: Tie = "use"): string[] {
+    return strongestFirst(this.#outside(folder, direction, by).map(([other, link]) => [other, link[2]]));
   }
 
-  /** The operations and topics between a folder and a neighbour. */
-  via(folder: string, neighbour: string, direction: "out" | "in"): string[] {
-    return this.#outside(folder, direction)
-      .flatMap(([other, link]) => (other === neighbour ? link[3] || [] : []))
-      .sort();
+  /** The operations, or the topics, between a folder and a neighbour. */
+  via(folder: string, neighbour: string, direction: "out" | "in", by: Tie): string[] {
+    return this.#outside(folder, direction, by).flatMap(([other, link]) => (other === neighbour ? link[3] || [] : [])).sort();
   }
 
   /** The operations and topics of a folder's requests and messages that reach indexed code, and its own routes. */
@@ -150,15 +152,15 @@ export class Outline {
     const routes = this.digestsUnder(folder).flatMap(({ operations }) =>
       operations.filter((name) => name.includes(" ")),
     );
-    return new Set([...routes, ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? [])]);
+    return new Set([...routes, ...this.entrancesOf(folder).map(({ name }) => name), ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? [])]);
   }
 
-  #outside(folder: string, direction: "out" | "in"): [other: string, link: Link][] {
+  #outside(folder: string, direction: "out" | "in", by: Tie): [other: string, link: Link][] {
     const far = direction === "out" ? 1 : 0;
     const isParentManifest = (other: string) =>
       isUnder(other, folder) && !this.digestsUnder(other).some((digest) => digest.folder === other && hasCode(digest));
     const links = (direction === "out" ? this.#linksFrom : this.#linksTo).get(folder) ?? [];
-    return links.flatMap((link): [string, Link][] =>
+    return links.filter(IS_TIE[by]).flatMap((link): [string, Link][] =>
       isUnder(folder, link[far]) || isParentManifest(link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
     );
   }

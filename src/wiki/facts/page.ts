@@ -67,6 +67,7 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
     summary,
     own?.purpose?.startsWith(summary.slice(0, SAME_OPENING_CHARS)) ? "" : (own?.purpose ?? ""),
   ];
+  const isHandling = summary.startsWith(`${words.handles}:`);
   const glance = outline.isUnit(id) ? glanceAt(subject) : [];
   // A system's page leaves to its services' pages what is theirs.
   const unlessSystem = (lines: () => string[]) => (isSystem ? [] : lines());
@@ -79,8 +80,10 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
     [words.data, dataModel(subject)],
     [words.variables, unlessSystem(() => variables(subject))],
     [words.parts, list(subject, parts.map(partOf), MAX_PARTS)],
-    [words.dependsOn, [...neighbourLines(subject, "out"), ...unlessSystem(() => looseEnds(subject))]],
+    [words.dependsOn, [...neighbourLines(subject, "out"), ...unlessSystem(() => looseEnds(subject, "invokes"))]],
+    [words.notifies, [...neighbourLines(subject, "out", "topic"), ...unlessSystem(() => looseEnds(subject, "publishes"))]],
     [words.usedBy, neighbourLines(subject, "in")],
+    [words.notifiedBy, neighbourLines(subject, "in", "topic")],
     // A repository's page says how to run them all.
     [
       words.tests,
@@ -100,7 +103,7 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
     lead: paragraphs([
       `# ${asText(id)}`,
       ...purposes.map(asText),
-      glance.join("\n"),
+      glance.filter((line) => !(isHandling && line.startsWith(`- ${words.handles}:`))).join("\n"),
       summary === sizeOf(subject) ? "" : sizeOf(subject),
     ]),
     sections: sections(body),

@@ -18,12 +18,10 @@ export function diagramOf({ outline, id, words }: Subject, holders: readonly str
           ...notifies.filter(isNear).map((other): Arrow => [moduleId, other, true]),
         ])
       : holders.flatMap((folder) => outline.innerLinks(folder));
-  const used = new Set(outline.neighbours(id, "out"));
-  const users = new Set(outline.neighbours(id, "in"));
-  const outer = [
-    ...outline.neighbours(id, "in", { withTopics: true }).map((other): Arrow => [other, id, !users.has(other)]),
-    ...outline.neighbours(id, "out", { withTopics: true }).map((other): Arrow => [id, other, !used.has(other)]),
-  ];
+  const outer = (["use", "topic"] as const).flatMap((by) => [
+    ...outline.neighbours(id, "in", by).map((other): Arrow => [other, id, by === "topic"]),
+    ...outline.neighbours(id, "out", by).map((other): Arrow => [id, other, by === "topic"]),
+  ]);
   // A service is drawn among its neighbours, and any other module that has parts as those.
   const near = outer.filter(([from, to]) => isNear(from) && isNear(to));
   const wanted = inner.length > 0 && (services.length > 0 || !outline.isUnit(id) || near.length === 0) ? inner : near;

@@ -5,7 +5,7 @@ import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
 import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { shortName } from "./flows.ts";
-import type { Outline } from "./outline.ts";
+import type { Outline, Tie } from "./outline.ts";
 import { labelled, list, placeIn, row, type Subject } from "./text.ts";
 import type { Entrance, Touch } from "./wiring.ts";
 
@@ -13,6 +13,7 @@ import type { Entrance, Touch } from "./wiring.ts";
 const FEW_ENTRANCES = 12;
 const MAX_HANDLER_FILES = 10;
 const MAX_NEIGHBOURS = 16;
+const MAX_LOOSE_ENDS = 8;
 const MAX_TABLES = 10;
 const MAX_COLUMNS = 10;
 const MAX_VARIABLES = 20;
@@ -82,15 +83,15 @@ export function comesIn(subject: Subject): string[] {
 }
 
 /** Other repositories are neither counted nor cut, so that hiding one leaves no trace. */
-export function neighbourLines(subject: Subject, direction: "out" | "in"): string[] {
+export function neighbourLines(subject: Subject, direction: "out" | "in", by: Tie = "use"): string[] {
   const { outline, id } = subject;
   const lineOf = (other: string) => {
     const via = outline
-      .via(id, other, direction)
+      .via(id, other, direction, by)
       .map((name) => asCode(name.startsWith("topic:") ? name : shortName(name)));
     return `${asCode(other)}${via.length > 0 ? `: ${row(subject, [...new Set(via)], 4)}` : ""}`;
   };
-  const others = outline.neighbours(id, direction, { withTopics: true });
+  const others = outline.neighbours(id, direction, by);
   const isNear = (other: string) => repoNameOf(other) === outline.repo;
   return [
     ...list(subject, others.filter(isNear).map(lineOf), MAX_NEIGHBOURS),
@@ -98,18 +99,12 @@ export function neighbourLines(subject: Subject, direction: "out" | "in"): strin
   ];
 }
 
-/** What it sends to nothing that is indexed. */
-export function looseEnds(subject: Subject): string[] {
+/** The requests or messages that it sends to nothing that is indexed. */
+export function looseEnds(subject: Subject, does: "invokes" | "publishes"): string[] {
   const { outline, id, words } = subject;
   const answered = outline.answered(id);
-  const loose = (does: Touch["does"]) =>
-    mostTouched(touchesOf(outline, id, "", does))
-      .filter((name) => !answered.has(name))
-      .map(asCode);
-  return [
-    ...labelled(words.calls, row(subject, loose("invokes"), 8)),
-    ...labelled(words.publishes, row(subject, loose("publishes"), 8)),
-  ];
+  const loose = mostTouched(touchesOf(outline, id, "", does)).filter((name) => !answered.has(name));
+  return labelled(does === "invokes" ? words.calls : words.publishes, row(subject, loose.map(asCode), MAX_LOOSE_ENDS));
 }
 
 /** The tables that it has a model of, reads or writes; failing those, the ones that it creates. */

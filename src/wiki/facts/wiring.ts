@@ -105,5 +105,5 @@ function reachOf(start: GraphNode, callees: ReadonlyMap<NodeId, readonly [NodeId
 
 /** What changes something is more often what a program is for than what shows something. */
 export function isRead(operation: string): boolean {
-  return /^(GET|HEAD|OPTIONS) /.test(operation);
+  return /^(GET|HEAD|OPTIONS) |^ANY \/$/.test(operation);
 }

@@ -36,6 +36,7 @@ export function factsFor(reading: Reading, id: string, tokens: number): string {
     ...flows,
     ...labelled("Comes in", comesIn(subject)),
     ...labelled("Uses", neighbourLines(subject, "out")),
+    ...labelled("Notifies", neighbourLines(subject, "out", "topic")),
     ...labelled("Data", dataModel(subject)),
   ].filter((line) => !namesHidden(line, restricted) && line.split("; ").every((part) => shownText([part]) !== ""));
   let room = tokens - countTokens(HEADING);
