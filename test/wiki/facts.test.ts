@@ -42,7 +42,8 @@ export async function announce() {
   "payment/package.json": manifest("payment", "express"),
   "payment/server.js": server("/cards/charges", "takeMoney", ""),
   "payment/schema.sql": "CREATE TABLE charges (id int, card text, cents int);\n",
-  "payment/ledger.js": 'export function keep(db) {\n  db.query("INSERT INTO charges (cents) VALUES (1)", process.env.LEDGER_MODE);\n}\n',
+  "payment/ledger.js":
+    'export function keep(db) {\n  db.query("INSERT INTO charges (cents) VALUES (1)", process.env.LEDGER_MODE);\n}\n',
   "mail/package.json": manifest("mail", "kafkajs"),
   "mail/main.js": `import { Kafka } from "kafkajs";
 export async function listen() {
@@ -85,7 +86,9 @@ test("its page has its flow in order, its neighbours with what passes between, a
 });
 
 test("a page has the tables with their columns, and the variables that are read", async () => {
-  expect(await page("shop/payment")).toContain("## Data\n\n- `table:charges`: card, cents\n\n## Environment variables\n\n`env:LEDGER_MODE`");
+  expect(await page("shop/payment")).toContain(
+    "## Data\n\n- `table:charges`: card, cents\n\n## Environment variables\n\n`env:LEDGER_MODE`",
+  );
 });
 
 test("a system's page has its purpose, its guide and every service in its diagram", async () => {

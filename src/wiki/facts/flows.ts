@@ -83,13 +83,23 @@ class Tracer {
     const caller = { label: entrance.kind === "entry" ? "framework" : "caller" };
     const first = { from: caller, to: this.#partyOf(handler), text: shortName(entrance.name), isEffect: true };
     const below = this.#trace(handler, 0);
-    const all = distinct(flattened([{ ...first, node: handler, below }], 0), ({ from, to, text }) => `${from.label} ${to.label} ${text}`);
+    const all = distinct(
+      flattened([{ ...first, node: handler, below }], 0),
+      ({ from, to, text }) => `${from.label} ${to.label} ${text}`,
+    );
     const effects = all.filter(leadsToEffect);
     const told = new Set(effects.slice(0, MAX_MESSAGES));
     // Where there are effects enough to tell the story, lookups and helpers between them only blur it.
-    const helpers = all.filter((message) => !told.has(message) && message.from.label === first.to.label && sizeOf(message) >= MIN_CALLEE_LINES);
-    const direct = all.filter((message) => isLookup(message) && (this.isSystem || message.from.label === first.to.label));
-    const extras = all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS ? [] : [...direct, ...helpers.sort((a, b) => sizeOf(b) - sizeOf(a))];
+    const helpers = all.filter(
+      (message) => !told.has(message) && message.from.label === first.to.label && sizeOf(message) >= MIN_CALLEE_LINES,
+    );
+    const direct = all.filter(
+      (message) => isLookup(message) && (this.isSystem || message.from.label === first.to.label),
+    );
+    const extras =
+      all.filter(({ isEffect }) => isEffect).length > ENOUGH_EFFECTS
+        ? []
+        : [...direct, ...helpers.sort((a, b) => sizeOf(b) - sizeOf(a))];
     for (const message of extras.slice(0, Math.min(MAX_HELPERS, MAX_MESSAGES - told.size))) told.add(message);
     const kept = all.filter((message) => told.has(message));
     const reach = kept.filter(({ isEffect }) => isEffect).length * 3 + new Set(kept.map(({ to }) => to.label)).size;
@@ -150,7 +160,13 @@ class Tracer {
     const unit = this.outline.unitOf(path);
     if (!isUnder(this.id, path) || this.isSystem) return { label: unitName(unit) };
     // Two folders may each have a `feed.go`.
-    return { label: path.slice(this.id.length + 1).split("/").slice(-2).join("/") };
+    return {
+      label: path
+        .slice(this.id.length + 1)
+        .split("/")
+        .slice(-2)
+        .join("/"),
+    };
   }
 }
 

@@ -19,8 +19,7 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
   const { outline, id, words } = subject;
   const services = outline.servicesIn(id);
   const named = (ids: readonly string[]) => ids.map((other) => asText(unitName(other)));
-  const reached = (by: Tie) => outline.neighbours(id, "out", by)
-    .filter((other) => repoNameOf(other) === outline.repo);
+  const reached = (by: Tie) => outline.neighbours(id, "out", by).filter((other) => repoNameOf(other) === outline.repo);
   const few = isBrief ? 2 : 4;
   const entrances =
     services.length > 0 ? [] : oneEachFirst(outline.entrancesOf(id)).filter(({ kind }) => kind !== "entry");

@@ -144,7 +144,9 @@ export class Outline {
 
   /** The operations, or the topics, between a folder and a neighbour. */
   via(folder: string, neighbour: string, direction: "out" | "in", by: Tie): string[] {
-    return this.#outside(folder, direction, by).flatMap(([other, link]) => (other === neighbour ? link[3] || [] : [])).sort();
+    return this.#outside(folder, direction, by)
+      .flatMap(([other, link]) => (other === neighbour ? link[3] || [] : []))
+      .sort();
   }
 
   /** The operations and topics of a folder's requests and messages that reach indexed code, and its own routes. */
@@ -152,7 +154,11 @@ export class Outline {
     const routes = this.digestsUnder(folder).flatMap(({ operations }) =>
       operations.filter((name) => name.includes(" ")),
     );
-    return new Set([...routes, ...this.entrancesOf(folder).map(({ name }) => name), ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? [])]);
+    return new Set([
+      ...routes,
+      ...this.entrancesOf(folder).map(({ name }) => name),
+      ...(this.#linksFrom.get(folder) ?? []).flatMap((link) => link[3] ?? []),
+    ]);
   }
 
   #outside(folder: string, direction: "out" | "in", by: Tie): [other: string, link: Link][] {
@@ -160,9 +166,11 @@ export class Outline {
     const isParentManifest = (other: string) =>
       isUnder(other, folder) && !this.digestsUnder(other).some((digest) => digest.folder === other && hasCode(digest));
     const links = (direction === "out" ? this.#linksFrom : this.#linksTo).get(folder) ?? [];
-    return links.filter(IS_TIE[by]).flatMap((link): [string, Link][] =>
-      isUnder(folder, link[far]) || isParentManifest(link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
-    );
+    return links
+      .filter(IS_TIE[by])
+      .flatMap((link): [string, Link][] =>
+        isUnder(folder, link[far]) || isParentManifest(link[far]) ? [] : [[this.#seenFrom(folder, link[far]), link]],
+      );
   }
 
   /** The links between a module's children, the strongest first. */

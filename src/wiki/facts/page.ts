@@ -81,7 +81,10 @@ export function factsOf(reading: Reading, outline: Outline, id: string): Facts {
     [words.variables, unlessSystem(() => variables(subject))],
     [words.parts, list(subject, parts.map(partOf), MAX_PARTS)],
     [words.dependsOn, [...neighbourLines(subject, "out"), ...unlessSystem(() => looseEnds(subject, "invokes"))]],
-    [words.notifies, [...neighbourLines(subject, "out", "topic"), ...unlessSystem(() => looseEnds(subject, "publishes"))]],
+    [
+      words.notifies,
+      [...neighbourLines(subject, "out", "topic"), ...unlessSystem(() => looseEnds(subject, "publishes"))],
+    ],
     [words.usedBy, neighbourLines(subject, "in")],
     [words.notifiedBy, neighbourLines(subject, "in", "topic")],
     // A repository's page says how to run them all.
