@@ -1,3 +1,4 @@
+import { few } from "./caveats.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode } from "./catalog.ts";
@@ -139,16 +140,15 @@ async function usersOfDeclared(reading: Reading, files: readonly IndexedFile[], 
 /** A handler without callers must not look unused. */
 async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promise<void> {
   const handled = await stepFrom(reading, nodes, "out", ["handles"]);
-  const names = [...new Set(handled.map(({ target }) => operationTarget(reading.catalog, target)))].sort().slice(0, 4);
+  const names = [...new Set(handled.map(({ target }) => operationTarget(reading.catalog, target)))].sort();
   if (names.length > 0)
-    reading.caveats.note(`It handles ${names.join(", ")}. Ask for that to see other services' calls.`);
+    reading.caveats.note(`It handles ${few(names, 4)}. Ask for that to see other services' calls.`);
 }
 
 function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode[]): void {
   const query = `SELECT DISTINCT name FROM unresolved WHERE source ${IN_LIST} ORDER BY name`;
   const names = connectionOf(catalog).column<string>(query, JSON.stringify(nodes.map(({ id }) => id)));
-  const shown = names.slice(0, 8).join(", ") + (names.length > 8 ? ` and ${names.length - 8} more` : "");
-  if (names.length > 0) caveats.note(`Calls that could not be resolved: ${shown}.`);
+  if (names.length > 0) caveats.note(`Calls that could not be resolved: ${few(names, 8)}.`);
 }
 
 /** An import says nothing new about a file whose use of the name is listed too. */
