@@ -31,6 +31,7 @@ bench.config = path.join(bench.folder, "loregate.yaml");
 fs.writeFileSync(bench.config, "embedder: { provider: none }\n");
 
 const SOURCE_FILES = "py js ts tsx vue go java kt cs rb erb php rs".split(" ").map((end) => `*.${end}`);
+const NOT_GENERATED = [":!*.pb.go", ":!*_pb2*.py"];
 const SEARCHED_COMMITS = 1500;
 const MAX_FILES = 40;
 const isTest = ({ name }) => /test|spec/i.test(name);
@@ -63,7 +64,17 @@ function definedIn(lines, isRuby) {
 
 /** A file of this commit that follows a change of a definition in another. */
 function dependentIn(folder, commit) {
-  const parts = git(folder, "diff", "--no-renames", "--unified=0", `${commit}^`, commit, "--", ...SOURCE_FILES)
+  const parts = git(
+    folder,
+    "diff",
+    "--no-renames",
+    "--unified=0",
+    `${commit}^`,
+    commit,
+    "--",
+    ...SOURCE_FILES,
+    ...NOT_GENERATED,
+  )
     .split(/^diff --git a\//m)
     .slice(1);
   const files = parts.map((part) => {

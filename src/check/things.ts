@@ -5,14 +5,15 @@ import { groupBy } from "../base/collections.ts";
 import { OF_THE_PAST } from "../base/file-roles.ts";
 import { edgesInto } from "../graph/dependencies.ts";
 import { type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
-import type { Relation } from "../graph/relations.ts";
 import { lookUp } from "../graph/relations.ts";
 import { thingsKeyed } from "../graph/thing-copies.ts";
-import { HOLE, type NamedUse } from "../wiring/findings.ts";
-import { thingKey, thingTarget } from "../wiring/thing-names.ts";
+import { mentionsOf } from "../search/mentions/mentions.ts";
+import { fieldSpellings } from "../search/mentions/spellings.ts";
+import { HOLE, type NamedUse, type Thing } from "../wiring/findings.ts";
+import { shortNameOf, thingKey, thingTarget } from "../wiring/thing-names.ts";
 import { isMaintained, type Problem } from "./problem.ts";
-import { lineAfter } from "./versions.ts";
-import type { Comparison, World } from "./worlds.ts";
+import { changedLinesOf, lineAfter, type Versions } from "./versions.ts";
+import { type Comparison, survivorsOf, type World } from "./worlds.ts";
 
 /** A use in a changed file, or else as the index has it. */
 interface Use extends Pick<NamedUse, "relation" | "line" | "possible" | "handler"> {
@@ -26,152 +27,166 @@ const INSISTS =
 const TOLERATES = /\bif\b|\|\||\?\?|&&|\bor\b|[!=]=| \? |\?\.|Boolean\(|!!/;
 const NEAR_LINES = 3;
 
+/** One thing that a changed file names, with its uses in the changed files on each side. */
+interface Named {
+  comparison: Comparison;
+  key: string;
+  thing: Thing;
+  name: string;
+  repo: string;
+  was: OwnUse[];
+  is: OwnUse[];
+}
+
+interface Fault {
+  users: Use[];
+  cause: string;
+  /** Follows the thing's name. */
+  fate: string;
+}
+
 export function lostThings(comparison: Comparison): Problem[] {
   const { reading, changed, before, after } = comparison;
   const usesIn = (world: World) =>
     groupBy(
-      [...changed.keys()].flatMap((path): OwnUse[] =>
-        (world.facts(path) ? world.links(path).findings : []).flatMap((one) =>
-          one.kind === "named" && !one.name.includes(HOLE) ? { ...one, path } : [],
-        ),
-      ),
+      [...changed.keys()].flatMap((path) => namedIn(world, path)),
       ({ thing, name }) => thingKey(thing, name),
     );
   const [old, now] = [usesIn(before), usesIn(after)];
-  const isLive = ({ path }: Use) => {
-    const file = reading.catalog.file(path);
-    return file !== undefined && isMaintained(file);
-  };
-  const isTest = ({ path }: Use) => reading.catalog.file(path)?.role === "test";
+  const takesUpTopic = (path: string) =>
+    [...now].some(([key, uses]) => !old.has(key) && doing(uses, "subscribes").some((use) => use.path === path));
 
-  /** Its uses after the change: in this repository, and in those that share it or have no source of it themselves. */
-  const usesOf = (key: string, repo: string): Use[] => {
-    const groups = thingsKeyed(reading.catalog, key);
-    const isOurs = (copies: GraphNode[]) => copies.some(({ file }) => repoNameOf(file.path) === repo);
-    const mayBeShared = (copies: GraphNode[]) =>
-      /^(topic|field|column|table):/.test(key) && !copies.some(({ exported }) => exported);
-    const stored = lookUp(
-      reading,
-      edgesInto(reading.catalog, groups.filter((copies) => isOurs(copies) || mayBeShared(copies)).flat()),
-    );
-    const asUse = ({ kind, source, line, possible }: Relation) =>
-      ({ relation: kind, path: source.file.path, line, possible }) as Use;
-    return [...stored.map(asUse).filter(({ path }) => !changed.has(path)), ...(now.get(key) ?? [])];
-  };
-
-  const problems: Problem[] = [];
-  const report = (uses: Use[], cause: string, message: string) => {
-    for (const { path, line } of uses.filter((use) => !use.possible && isLive(use)))
-      problems.push({ at: placeOf(path, line), cause, message });
-  };
-  for (const key of new Set([...old.keys(), ...now.keys()])) {
+  return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) => {
     const [was, is] = [old.get(key) ?? [], now.get(key) ?? []];
-    const lost = (relation: Use["relation"]) =>
-      was.find(
-        (use) =>
-          use.relation === relation &&
-          !use.possible &&
-          !isTest(use) &&
-          !is.some((other) => other.relation === relation && other.path === use.path),
-      );
-    const placeOfLost = ({ path, line }: Use) => placeOf(path, lineAfter(changed.get(path) as never, line));
     const { thing, name, path } = (was[0] ?? is[0]) as OwnUse;
-    const target = `\`${thingTarget(thing, name)}\``;
-    const uses = () => usesOf(key, repoNameOf(path));
-    const doing = (all: Use[], ...relations: Use["relation"][]) =>
-      all.filter(({ relation }) => relations.includes(relation));
+    const named = { comparison, key, thing, name, repo: repoNameOf(path), was, is };
+    const fault =
+      thing === "topic" ? lonelyTopic(named, takesUpTopic) : (dropped(named) ?? undeclared(named) ?? neverSet(named));
+    if (!fault) return [];
+    const message = `\`${thingTarget(thing, name)}\` ${fault.fate}.`;
+    return fault.users.flatMap(({ path, line, possible }) => {
+      const file = reading.catalog.file(path);
+      return !possible && file && isMaintained(file) ? { at: placeOf(path, line), cause: fault.cause, message } : [];
+    });
+  });
+}
 
-    if (thing === "topic") {
-      const [publisher, subscriber] = [lost("publishes"), lost("subscribes")];
-      // A consumer may simply lose interest. It is a rename when it takes up a new topic instead.
-      const isRenamed =
-        subscriber &&
-        [...now].some(
-          ([other, own]) => !old.has(other) && doing(own, "subscribes").some((use) => use.path === subscriber.path),
-        );
-      const all = publisher || isRenamed ? uses().filter((use) => !isTest(use)) : [];
-      const [publishing, subscribing] = [doing(all, "publishes"), doing(all, "subscribes")];
-      if (publisher && publishing.length === 0)
-        report(
-          subscribing,
-          placeOfLost(publisher),
-          `Nothing publishes ${target} any more, but this still waits for it.`,
-        );
-      if (isRenamed && subscribing.length === 0)
-        report(
-          publishing,
-          placeOfLost(subscriber),
-          `Nothing subscribes to ${target} any more, but this still publishes it.`,
-        );
-      continue;
-    }
+function namedIn(world: World, path: string): OwnUse[] {
+  const findings = world.facts(path) ? world.links(path).findings : [];
+  return findings.flatMap((one) => (one.kind === "named" && !one.name.includes(HOLE) ? { ...one, path } : []));
+}
 
-    const drop = is.find(
-      (use) =>
-        use.drops &&
-        !was.some((other) => other.drops) &&
-        !is.some(
-          (other) => other.relation === "declares" && !other.drops && other.path === use.path && other.line < use.line,
-        ),
-    );
-    const declaration = lost("declares");
-    const isStored = thing === "table" || thing === "column";
-    if (drop) {
-      const users = uses().filter((use) => use.path !== drop.path);
-      if (
-        !is.some(
-          (use) => use.relation === "declares" && !use.drops && use.path === drop.path && !OF_THE_PAST.test(use.path),
-        )
-      )
-        report(
-          doing(users, "reads", "writes"),
-          placeOf(drop.path, drop.line),
-          `${target} is dropped or renamed, but is still used here.`,
-        );
-    } else if (declaration && !(isStored && declaration.handler)) {
-      const all = uses();
-      // The copies of a message's definition follow the one that changed.
-      const others = doing(all, "declares").filter((use) =>
-        thing === "field"
-          ? changed.has(use.path)
-          : !isTest(use) && !(isStored && OF_THE_PAST.test(use.path) && !changed.has(use.path)),
-      );
-      const users = doing(all, "reads", "writes").filter(
-        (use) => thing === "field" || isStored || (!isTest(use) && !hasFallback(after, use, key)),
-      );
-      if (others.length === 0)
-        report(
-          users,
-          placeOfLost(declaration),
-          `${target} is no longer ${isStored || thing === "field" ? "defined" : "set"}, but is still used here.`,
-        );
-    } else if (thing === "env" && was.length === 0) {
-      const all = uses();
-      const reads = doing(is, "reads").filter((use) => !isTest(use) && isInsistent(after, use, key));
-      const [first] = reads;
-      if (
-        first &&
-        all.every((use) => use.relation === "reads" && changed.has(use.path)) &&
-        isDeployed(comparison, first.path)
-      )
-        report(reads, placeOf(first.path, first.line), `${target} is new and required here, but nothing sets it.`);
-    }
+function doing<Item extends Use>(uses: readonly Item[], ...relations: Use["relation"][]): Item[] {
+  return uses.filter(({ relation }) => relations.includes(relation));
+}
+
+function isTest({ comparison }: Named, { path }: Use): boolean {
+  return comparison.reading.catalog.file(path)?.role === "test";
+}
+
+/** Its uses after the change: in this repository, and in those that share it or have no source of it themselves. */
+function usesOf({ comparison: { reading, changed }, key, thing, repo, is }: Named): Use[] {
+  const isConcerned = (copies: GraphNode[]) =>
+    copies.some(({ file }) => repoNameOf(file.path) === repo) ||
+    (thing !== "env" && thing !== "config" && !copies.some(({ exported }) => exported));
+  const edges = edgesInto(reading.catalog, thingsKeyed(reading.catalog, key).filter(isConcerned).flat());
+  const stored = lookUp(reading, edges).map(
+    ({ kind, source, line, possible }) => ({ relation: kind, path: source.file.path, line, possible }) as Use,
+  );
+  return [...stored.filter(({ path }) => !changed.has(path)), ...is];
+}
+
+/** What a changed file did to it and does no more, with the place where that was. */
+function lost(named: Named, relation: Use["relation"]): (Use & { cause: string }) | undefined {
+  const stillDoes = new Set(doing(named.is, relation).map(({ path }) => path));
+  const use = doing(named.was, relation).find(
+    (one) => !one.possible && !one.drops && !isTest(named, one) && !stillDoes.has(one.path),
+  );
+  const versions = use && named.comparison.changed.get(use.path);
+  return versions && { ...use, cause: placeOf(use.path, lineAfter(versions, use.line)) };
+}
+
+/** A consumer may simply lose interest. It is a rename when it takes up a new topic instead. */
+function lonelyTopic(named: Named, takesUpTopic: (path: string) => boolean): Fault | undefined {
+  const [publisher, subscriber] = [lost(named, "publishes"), lost(named, "subscribes")];
+  if (!publisher && !subscriber) return undefined;
+  const uses = usesOf(named).filter((use) => !isTest(named, use));
+  const [publishing, subscribing] = [doing(uses, "publishes"), doing(uses, "subscribes")];
+  if (publisher && publishing.length === 0) {
+    return { users: subscribing, cause: publisher.cause, fate: "is no longer published, but is still awaited here" };
   }
-  return problems;
+  if (!subscriber || subscribing.length > 0 || !takesUpTopic(subscriber.path)) return undefined;
+  return { users: publishing, cause: subscriber.cause, fate: "has lost its subscriber, but is still published here" };
 }
 
-function hasFallback(world: World, { path, line }: Use, key: string): boolean {
-  const read = world
-    .links(path)
-    .findings.find((one) => one.kind === "named" && one.line === line && thingKey(one.thing, one.name) === key);
-  return (read?.kind === "named" && read.fallback !== undefined) || TOLERATES.test(world.lines(path)[line - 1] ?? "");
+/** By a new step of a migration, unless that step only undoes an addition, or makes the thing anew. */
+function dropped(named: Named): Fault | undefined {
+  const isNew = ({ path, line }: Use) =>
+    changedLinesOf(named.comparison.changed.get(path) as Versions, "after").has(line);
+  const steps = named.is.some(({ drops }) => drops) ? doing(named.is, "declares").filter(isNew) : [];
+  const drop = steps.find((step) => step.drops && !isTest(named, step));
+  const mayUndo = (step: OwnUse) =>
+    named.thing === "column" &&
+    step.path === drop?.path &&
+    step.line > drop.line + NEAR_LINES &&
+    !step.path.endsWith(".sql");
+  if (!drop || steps.some((step) => !step.drops && !mayUndo(step))) return undefined;
+  const users = doing(usesOf(named), "reads", "writes").filter(({ path }) => path !== drop.path);
+  return { users, cause: placeOf(drop.path, drop.line), fate: "is dropped or renamed, but is still used here" };
 }
 
-function isInsistent(world: World, use: Use, key: string): boolean {
-  const [text = "", ...next] = world.lines(use.path).slice(use.line - 1, use.line + NEAR_LINES);
-  const variable = /(\w+)\s*[:=]/.exec(text)?.[1] ?? "\0";
-  const isTested = text.includes("process.env") && next.some((line) => line.includes(variable) && TOLERATES.test(line));
-  return INSISTS.test(text) && !hasFallback(world, use, key) && !isTested;
+function undeclared(named: Named): Fault | undefined {
+  const { comparison, thing, key, name } = named;
+  const declaration = lost(named, "declares");
+  const isSetting = thing === "env" || thing === "config";
+  // A model that stops mapping a column leaves it in the database.
+  if (!declaration || (declaration.handler && !isSetting && thing !== "field")) return undefined;
+  const uses = usesOf(named);
+  // The copies of a message's definition follow the one that changed, and old migrations tell nothing of the present.
+  const stillHolds = (use: Use) =>
+    comparison.changed.has(use.path) || (thing !== "field" && !isTest(named, use) && !OF_THE_PAST.test(use.path));
+  if (doing(uses, "declares").some(stillHolds)) return undefined;
+  const users = doing([...uses, ...(thing === "field" ? usersBefore(comparison, key, name) : [])], "reads", "writes");
+  const needsIt = (use: Use) => !isSetting || (!isTest(named, use) && isInsistent(comparison.after, use, key));
+  return {
+    users: users.filter(needsIt),
+    cause: declaration.cause,
+    fate: `is no longer ${isSetting ? "set" : "defined"}, but is still used here`,
+  };
+}
+
+function neverSet(named: Named): Fault | undefined {
+  const { comparison, thing, key, was, is } = named;
+  if (thing !== "env" || was.length > 0) return undefined;
+  const isRequired = (use: Use) => INSISTS.test(comparison.after.lines(use.path)[use.line - 1] ?? "");
+  const users = doing(is, "reads").filter(
+    (use) => !isTest(named, use) && isRequired(use) && isInsistent(comparison.after, use, key),
+  );
+  const [first] = users;
+  if (!first || usesOf(named).some((use) => use.relation !== "reads" || !comparison.changed.has(use.path)))
+    return undefined;
+  if (!isDeployed(comparison, first.path)) return undefined;
+  return { users, cause: placeOf(first.path, first.line), fate: "is new and required here, but nothing sets it" };
+}
+
+/** A use of a field is known as one only while its message has it. */
+function usersBefore(comparison: Comparison, key: string, name: string): Use[] {
+  const { reading, before } = comparison;
+  const files = mentionsOf(reading, { spellings: fieldSpellings(shortNameOf("field", name)) }).map(({ file }) => file);
+  return files
+    .filter(isMaintained)
+    .flatMap(({ path }) => namedIn(before, path))
+    .filter((use) => thingKey(use.thing, use.name) === key)
+    .flatMap((use) => survivorsOf(comparison, use.path, use.line).map((line) => ({ ...use, line })));
+}
+
+/** Whether a read has no default, and nothing near it asks whether there was a value. */
+function isInsistent(world: World, { path, line }: Use, key: string): boolean {
+  const read = namedIn(world, path).find((use) => use.line === line && thingKey(use.thing, use.name) === key);
+  const [text = "", ...next] = world.lines(path).slice(line - 1, line + NEAR_LINES);
+  const variable = /(\w+)\s*:?=/.exec(text)?.[1];
+  const isTested = variable !== undefined && next.some((other) => other.includes(variable) && TOLERATES.test(other));
+  return read?.fallback === undefined && !TOLERATES.test(text) && (!isTested || text.includes("environ["));
 }
 
 /** Whether the workspace says how this code's variables are set. If it sets none of them, that is done elsewhere. */

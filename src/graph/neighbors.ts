@@ -1,7 +1,7 @@
-import { few } from "./caveats.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode } from "./catalog.ts";
+import { few } from "./caveats.ts";
 import { connectionOf } from "./connection.ts";
 import { classesBuiltBy } from "./constructors.ts";
 import { linksAcross } from "./declared-links.ts";
@@ -141,8 +141,7 @@ async function usersOfDeclared(reading: Reading, files: readonly IndexedFile[], 
 async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promise<void> {
   const handled = await stepFrom(reading, nodes, "out", ["handles"]);
   const names = [...new Set(handled.map(({ target }) => operationTarget(reading.catalog, target)))].sort();
-  if (names.length > 0)
-    reading.caveats.note(`It handles ${few(names, 4)}. Ask for that to see other services' calls.`);
+  if (names.length > 0) reading.caveats.note(`It handles ${few(names, 4)}. Ask for that to see other services' calls.`);
 }
 
 function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode[]): void {

@@ -129,6 +129,41 @@ const CASES = {
     edits: { "bus/out.js": ["orders", "sales"] },
     broken: ["bus/in.js:2"],
   },
+  "a column that a migration renames, and one that a schema loses": {
+    files: {
+      "db/migrations/1.sql": "CREATE TABLE jars (id INT, lid_size INT, label TEXT);\n",
+      "db/schema.sql": "CREATE TABLE cups (\n  id INT,\n  rim INT\n);\n",
+      "db/q.py":
+        'A = "SELECT lid_size FROM jars"\nB = "SELECT label FROM jars"\nC = "SELECT rim FROM cups"\nD = "SELECT id FROM cups"\n',
+    },
+    edits: {
+      "db/migrations/2.sql": "ALTER TABLE jars RENAME COLUMN lid_size TO cap_size;\n",
+      "db/migrations/3.sql": "ALTER TABLE jars DROP COLUMN label;\nALTER TABLE jars ADD COLUMN label INT;\n",
+      "db/schema.sql": ["rim", "edge"],
+    },
+    broken: ["db/q.py:1", "db/q.py:3"],
+  },
+  "a variable that is no longer set, and a new one that nothing sets": {
+    files: {
+      "env/compose.yml":
+        "services:\n  door:\n    build: .\n    environment:\n      DOOR_KEY: a\n      DOOR_PORT: 1\n      DOOR_HUE: red\n",
+      "env/door.py":
+        'import os\nkey = os.environ["DOOR_KEY"]\nport = os.environ["DOOR_PORT"]\nhue = os.getenv("DOOR_HUE", "red")\n',
+    },
+    edits: {
+      "env/compose.yml": "services:\n  door:\n    build: .\n    environment:\n      DOOR_KEY: a\n      DOOR_SET: b\n",
+      "env/new.py": 'import os\na = os.environ["DOOR_NEW"]\nb = os.environ["DOOR_SET"]\nc = os.getenv("DOOR_MAYBE")\n',
+    },
+    broken: ["env/door.py:3", "env/new.py:2"],
+  },
+  "a message's field": {
+    files: {
+      "msg/money.proto": 'syntax = "proto3";\npackage money;\nmessage Swap {\n  string to_code = 1;\n}\n',
+      "msg/use.py": 'import money_pb2\nswap = money_pb2.Swap(to_code="EUR")\n',
+    },
+    edits: { "msg/money.proto": ["to_code", "target"] },
+    broken: ["msg/use.py:2"],
+  },
   "a rename that is whole, and a function that gives way to a library's": {
     files: {
       "fine/a.py": "def old_name():\n    pass\n\ndef dedent(text):\n    pass\n",
