@@ -1,6 +1,13 @@
 import type { Language } from "../language.ts";
 import { repositoryOf } from "../linking/project.ts";
-import { AS_ARGUMENT, moduleListings, reachableCallees, resolveModule, withProtocols } from "./modules.ts";
+import {
+  AS_ARGUMENT,
+  memberByProtocol,
+  moduleListings,
+  protocolsOf,
+  reachableCallees,
+  resolveModule,
+} from "./modules.ts";
 
 export const swift: Language = {
   name: "swift",
@@ -26,7 +33,8 @@ export const swift: Language = {
   stringType: "String",
   topTypes: ["Any", "AnyObject"],
   operator: (name, operand, resolver, file) =>
-    name === AS_ARGUMENT ? withProtocols(operand, file, resolver) : undefined,
+    name === AS_ARGUMENT ? [operand, ...protocolsOf(operand, file.language, resolver)] : undefined,
+  missingMember: (owner, name, meaning, resolver) => memberByProtocol(owner, name, meaning, swift, resolver),
   namespaceKey: repositoryOf,
   listings: moduleListings,
   resolveModule,

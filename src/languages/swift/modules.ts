@@ -1,10 +1,21 @@
 // Only the build knows a target's files, so a repository is one namespace, and the nearest of two namesakes counts.
+import type { Meaning } from "../code.ts";
 import { SHAPE } from "../keys.ts";
 import { extensionsOf } from "../linking/members.ts";
-import type { Arguments, LinkedSymbol, Reference, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
+import type {
+  Arguments,
+  Found,
+  LinkedSymbol,
+  Reference,
+  Resolver,
+  Semantics,
+  SourceFile,
+  Value,
+  Values,
+} from "../linking/model.ts";
 import { sameParameters } from "../linking/overloads.ts";
 import { nearest, repositoryOf } from "../linking/project.ts";
-import { NOTHING } from "../linking/values.ts";
+import { each, NOTHING } from "../linking/values.ts";
 
 /** The name that a file binds its imports to. */
 export const IMPORTS = "import()";
@@ -58,11 +69,28 @@ export function reachableCallees(callees: Values, { file }: Arguments, resolver:
   });
 }
 
-/** A library's value also passes for the project's protocols that extensions make it conform to. */
-export function withProtocols(value: Value, file: SourceFile, resolver: Resolver): Values {
-  if (value.kind !== "outside" || !value.isValue || value.vague) return [value];
-  const protocols = extensionsOf(resolver, value, file.language, SHAPE).flatMap(([scope]) =>
-    (scope.data.bases ?? []).flatMap((id) => resolver.instances(resolver.evaluate(scope.file, id))),
+/** The project's protocols that extensions make a library's value conform to. */
+export function protocolsOf(value: Value, language: Semantics, resolver: Resolver): Values {
+  if (value.kind !== "outside" || !value.isValue || value.vague) return NOTHING;
+  return extensionsOf(resolver, value, language, SHAPE)
+    .flatMap(([scope]) =>
+      (scope.data.bases ?? []).flatMap((id) => resolver.instances(resolver.evaluate(scope.file, id))),
+    )
+    .filter(({ kind }) => kind === "instance");
+}
+
+/** What those protocols give it, unless an extension of its own type does. */
+export function memberByProtocol(
+  owner: Value,
+  name: string,
+  meaning: Meaning,
+  language: Semantics,
+  resolver: Resolver,
+): Found {
+  if (owner.kind !== "outside" || extensionsOf(resolver, owner, language, name).length > 0) return undefined;
+  const found = each(
+    protocolsOf(owner, language, resolver),
+    (type) => resolver.ownMember(type, name, meaning, owner) ?? NOTHING,
   );
-  return [value, ...protocols.filter(({ kind }) => kind === "instance")];
+  return found.length > 0 ? found : undefined;
 }

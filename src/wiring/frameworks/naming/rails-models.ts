@@ -10,12 +10,13 @@ import type { SymbolDraft } from "../../../languages/reading/drafts.ts";
 import { ENUMERABLE } from "../../../languages/ruby/library.ts";
 import { ancestorNames, findMember, namespaceNamed } from "../../../languages/ruby/members.ts";
 import type { Library } from "../../../languages/traits.ts";
-import { callsOf, entriesOf, itemsOf, stringsOf } from "../../toolkit/drafts.ts";
+import { callsOf, entriesOf, itemsOf, stringsOf, symbolOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 import { GIVING, giving } from "../../toolkit/results.ts";
 import { type Macro, macrosOf } from "../../toolkit/ruby-macros.ts";
 
 const MODEL_BASE = /^(ActiveRecord\.Base|ApplicationRecord|Mongoid\.Document)$/;
+const SERVES_PAGES = /(Controller|Component|View)(\.\w+)?$/;
 const RELATION = "Relation";
 /** A member that only this unit spells: one record of a model, a relation or an association. */
 const RECORD = "(record)";
@@ -51,6 +52,11 @@ export function modelsOf(value: Value, resolver: Resolver): Instance[] {
 
 /** Devise and its kin give `current_user` for a model `User`. */
 function signedIn(owner: Value, name: string, resolver: Resolver): Found {
+  const isOtherClass =
+    owner.kind === "instance" &&
+    owner.symbol.kind === "class" &&
+    !ancestorNames(owner, resolver).some((one) => SERVES_PAGES.test(one));
+  if (isOtherClass) return undefined;
   const viewer = "symbol" in owner ? owner.symbol.file : owner.kind === "namespace" && owner.viewer;
   const types = viewer
     ? resolver.ownMember(namespaceNamed("", viewer), camelize(name.replace("current_", "")), Meaning.type)
@@ -102,6 +108,7 @@ function association(builder: Builder, macro: Macro, name: string): void {
   }
   record = builder.member(record, RECORD, Meaning.function);
   symbol.code.value = isMany ? builder.literal(RELATION, record) : record;
+  adoptBody(builder, macro, symbol, builder.literal(RELATION, record));
 }
 
 /** A scope gives records of the class that it is called on, which may be a subclass, or include this module. */
@@ -111,17 +118,24 @@ function giveRelation(builder: Builder, symbol: SymbolDraft): void {
   symbol.code.value = builder.literal(RELATION, builder.instance(model));
 }
 
-/** The uses in a scope's body are the scope's own. */
-function scope(builder: Builder, macro: Macro, name: string): void {
-  const symbol = macro.define(name, [`.${name}`]);
-  giveRelation(builder, symbol);
-  const written = builder.at(macro.call.args[1] ?? UNKNOWN);
-  const body = written[0] === Op.symbol ? builder.symbols[written[1]] : undefined;
+/** The uses in the lambda of a scope or an association are that one's own, and are made on `self`. */
+function adoptBody(builder: Builder, macro: Macro, symbol: SymbolDraft, self: ExpressionId): void {
+  const body = symbolOf(builder, macro.call.args[1]);
   if (!body || !symbol.definition) return;
   for (let at = body.firstUse; at < body.endOfUses; at += 4) {
     builder.uses[at + 2] = symbol.index;
     symbol.definition.lastLine = Math.max(symbol.definition.lastLine, builder.uses[at + 3] ?? 0);
+    const call = builder.at(builder.uses[at + 1] ?? UNKNOWN);
+    const callee = call[0] === Op.call ? builder.at(call[1]) : call;
+    if (callee[0] === Op.member && builder.at(callee[2])[0] === Op.union && builder.at(callee[2])[1] === macro.type)
+      callee[2] = self;
   }
+}
+
+function scope(builder: Builder, macro: Macro, name: string): void {
+  const symbol = macro.define(name, [`.${name}`]);
+  giveRelation(builder, symbol);
+  adoptBody(builder, macro, symbol, macro.type);
 }
 
 /** `enum :status, [:open, :closed]`, `enum :status, open: 0` or `enum status: { open: 0 }`. */
