@@ -8,7 +8,7 @@ import os
 import sys
 from ctypes import POINTER, Structure, c_uint
 
-from clang.cindex import CursorKind, Index, SourceRange, conf
+from clang.cindex import CursorKind, Index, SourceRange, TranslationUnit, conf
 
 split = sys.argv.index("--")
 os.chdir(sys.argv[1])
@@ -56,14 +56,14 @@ def skipped_lines(unit, source):
 
 
 for source in sources:
-    unit = Index.create().parse(source, flags)
+    unit = Index.create().parse(source, flags, options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
     errors = [problem for problem in unit.diagnostics if problem.severity >= 3]
     if errors:
         print(f"{source} is left out: {errors[0].spelling}", file=sys.stderr)
         continue
     calls += [((source, line), "?", None, None) for line in skipped_lines(unit, source)]
     for top in unit.cursor.get_children():
-        start = place(top)
+        start = not top.kind.is_preprocessing() and place(top)
         if not start or (start, top.spelling) in seen:
             continue
         seen.add((start, top.spelling))

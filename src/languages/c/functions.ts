@@ -5,10 +5,13 @@ import { nearestCopies } from "../linking/copies.ts";
 import { declaredIn } from "../linking/members.ts";
 import type { Arguments, LinkedSymbol, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
-import { isFunction, NOTHING } from "../linking/values.ts";
+import { isFunction, NOTHING, outside } from "../linking/values.ts";
 import { filesSeenFrom, isHeader } from "./includes.ts";
 
 export const CONSTRUCTOR = "constructor()";
+/** A project defines these for the platforms that lack them, so a call may well reach the system's own. */
+const OF_THE_SYSTEM =
+  /^(v?(sn|as|d)printf|str(l(cpy|cat)|n?dup|nlen|sep|n?casecmp|casestr|tok_r|error_r|ptime|to[a-z]{1,3})|mem(cpy|move|set|mem|rchr)|([mc]|re)alloc|free|reallocarray|get(line|delim|opt(_long)?|timeofday|addrinfo)|(un)?setenv|inet_(ntop|pton|aton)|clock_gettime|mk[sd]temp|(scan|open|read|close)dir|realpath|poll|mmap|munmap|u?sleep|nanosleep|(pthread|sem|epoll)_\w+)$/;
 
 const functionsIn = (values: Values): LinkedSymbol[] =>
   values.flatMap((value) => (value.kind === "symbol" && isFunction(value.symbol) ? [value.symbol] : []));
@@ -40,6 +43,9 @@ export function reachableCallees(callees: Values, { file, ids }: Arguments, reso
   };
   const bodies = functions.filter((symbol) => !symbol.anonymous && fits(symbol));
   const reached = visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
+  const [first] = bodies;
+  if (first && first.file !== file && first.kind === "function" && OF_THE_SYSTEM.test(first.name))
+    reached.push(...outside(first.name));
   // C has no overloads, so namesakes are one function, written for several platforms or programs.
   return file.path.endsWith(".c") ? nearestCopies(reached, { file, ids }, resolver) : reached;
 }

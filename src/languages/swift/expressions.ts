@@ -168,6 +168,7 @@ export abstract class ExpressionReader {
       return node.text === "Self" ? b.typeOf(b.self()) : b.name(nameOf(node), meaning);
     const owner = this.operand(node.children[0]);
     const name = node.field("suffix")?.field("suffix");
+    if (name?.text === "self") return owner;
     return name ? b.member(owner, nameOf(name), meaning) : UNKNOWN;
   }
 

@@ -90,7 +90,7 @@ export function memberByProtocol(
   if (owner.kind !== "outside" || extensionsOf(resolver, owner, language, name).length > 0) return undefined;
   const found = each(
     protocolsOf(owner, language, resolver),
-    (type) => resolver.ownMember(type, name, meaning, owner) ?? NOTHING,
+    (type) => resolver.ownMember(type, name, meaning) ?? NOTHING,
   );
   return found.length > 0 ? found : undefined;
 }

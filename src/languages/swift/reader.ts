@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { Flag, UNKNOWN, Use } from "../code.ts";
+import { Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
@@ -159,7 +159,10 @@ class SwiftReader extends ExpressionReader {
       const type = parameter.children.find(isType);
       const hasDefault = node.children[at + 1]?.role === "default_value";
       const isVariadic = parameter.text.endsWith("...");
-      const value = b.instance(this.type(type));
+      const metatype = type?.text.match(/^(\w+)\.Type$/)?.[1];
+      const value = metatype
+        ? b.typeOf(b.instance(b.reference(b.name(metatype, Meaning.type), parameter.line)))
+        : b.instance(this.type(type));
       b.parameter(label(names[0]?.text), value, hasDefault || isVariadic ? "optional" : undefined);
       if (hasDefault) this.expression(node.children[at + 1]);
       b.declare(nameOf(names.at(-1) ?? parameter), isVariadic ? b.literal("Array", value) : value, true);
