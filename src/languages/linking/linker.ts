@@ -123,7 +123,10 @@ class FileLinker {
     for (const callee of callees) {
       if (callee.kind !== "module" || !callee.language.isRendered) continue;
       const edge: LinkedEdge = { kind: "calls", from, line, toPath: callee.path, toKey: FILE_KEY };
-      this.edges.push(callees.length > 1 ? { ...edge, possible: true } : edge);
+      // A mail's HTML and its text are one template.
+      const stem = callee.path.replace(/\.[^/]*$/, ".");
+      const isOnly = callees.every((other) => other.kind === "module" && other.path.startsWith(stem));
+      this.edges.push(isOnly ? edge : { ...edge, possible: true });
     }
     const [type] = callees;
     if (file.language.overloads && callees.length === 1 && type?.kind === "symbol" && isClass(type.symbol)) {

@@ -42,7 +42,8 @@ class ShellReader {
     const finish = () => this.command(words.splice(0));
     for (this.skip(BLANKS); this.at < text.length; this.skip(BLANKS)) {
       const { at } = this;
-      const isFirst = words.every(([word]) => LEADS_ON.test(word));
+      const isFirst =
+        words.length === 0 || (LEADS_ON.test(words[0]?.[0] ?? "") && LEADS_ON.test(words.at(-1)?.[0] ?? ""));
       const separator = this.skip(SEPARATOR);
       if (separator) {
         if (!isPattern) finish();

@@ -73,7 +73,7 @@ class BladeText {
       return after;
     }
     const closing = directive ? "@endphp" : CLOSINGS[mark];
-    const end = closing ? endOf(text, closing, start, after) : `${text}?>`.indexOf("?>", after);
+    const end = closing ? endOf(text, closing, start, after) : (text.indexOf("?>", after) + 1 || text.length + 1) - 1;
     const code = text.slice(after, end);
     if (mark !== "@{{" && mark !== "{{--" && code.trim()) regions.add(`${code.replace(/^\{(.*)$/s, "$1")}\n;`, after);
     return end + 2;

@@ -5,7 +5,7 @@ import { matchAt } from "../markup/walk.ts";
 import type { Builder } from "../reading/builder.ts";
 import { type Dialect, InfixReader } from "./infix.ts";
 import { isName, textOf } from "./tokens.ts";
-import { FILTER, FUNCTION, offerRendering, ROUTE_LINK, VARIABLE } from "./topics.ts";
+import { FILTER, FUNCTION, OWN_TEMPLATE, offerRendering, ROUTE_LINK, VARIABLE } from "./topics.ts";
 import { TemplateWriter } from "./writer.ts";
 
 const OPENING = /\{[{%#]/g;
@@ -21,6 +21,7 @@ export function readJinja(builder: Builder, text: string): void {
 
 class JinjaReader implements Dialect {
   private readonly writer: TemplateWriter;
+  private readonly macros = new Set<string>();
 
   constructor(
     readonly builder: Builder,
@@ -51,17 +52,11 @@ class JinjaReader implements Dialect {
 
   root(name: string, args: ExpressionId[] | undefined, line: number): ExpressionId {
     const { builder, writer } = this;
-    if (name === "_self")
-      return builder.record(
-        builder.symbols.flatMap(({ definition, expression }) =>
-          definition ? builder.named(definition.name, expression) : [],
-        ),
-      );
+    if (name === "_self") return builder.module(OWN_TEMPLATE);
     if (!args) return writer.provided(VARIABLE, name);
     if (name === "include" || name === "source") return this.include(args, line);
     if (LINKS.test(name)) return builder.call(builder.member(builder.builtin("template"), ROUTE_LINK), args, line);
-    const isMacro = builder.fileScope.kept?.names.includes(name);
-    return builder.call(isMacro ? builder.name(name) : builder.provided(FUNCTION, name), args, line);
+    return builder.call(this.macros.has(name) ? builder.name(name) : builder.provided(FUNCTION, name), args, line);
   }
 
   attribute(owner: ExpressionId, name: string, _: ExpressionId[] | undefined, line: number): ExpressionId {
@@ -83,6 +78,7 @@ class JinjaReader implements Dialect {
     if (word.startsWith("end")) writer.close(line, word.slice("end".length));
     else if (word === "for") this.loop(code);
     else if (word === "macro") {
+      this.macros.add(tokens.peek());
       writer.openDefinition(word, tokens.next(), signature, line);
       while (tokens.peek())
         if (tokens.take("(", ",") && isName(tokens.peek())) writer.declare(tokens.next(), UNKNOWN);

@@ -38,6 +38,7 @@ export function showing(host: Semantics): Semantics {
   return {
     ...renderedBy(host),
     unboundName: undefined,
+    resolveModule: (_, { path, language }) => [{ kind: "module", path, language }],
     moreEdges: attributeEdges,
     missingMember(owner, name, meaning, resolver) {
       const accessor = spellingsOf(name).find((other) => resolver.ownMember(owner, other, meaning)?.length);

@@ -44,3 +44,5 @@ export function offerRendering(builder: Builder, { topic = TEMPLATE, name, data,
 export const ROUTE_LINK = "linkToRoute";
 /** The class whose methods stand for Blade's directives. */
 export const BLADE = "BladeDirective";
+/** The specifier by which a template means itself, and the only one that it has. */
+export const OWN_TEMPLATE = "own template";

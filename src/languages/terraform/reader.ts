@@ -185,7 +185,7 @@ class TerraformReader {
   private hereDocument(word: string, start: number): void {
     const closing = matchAt(new RegExp(`^[ \\t]*${word}[ \\t]*$`, "gm"), this.text, this.at);
     if (!closing) throw new Unclosed(this.text, start);
-    this.string(closing.index);
+    if (this.text.slice(this.at, closing.index).includes("{")) this.string(closing.index);
     this.at = Math.max(this.at, closing.index + closing[0].length);
   }
 }

@@ -41,7 +41,8 @@ function addressIn(text: string, start: number, binding: string | undefined): st
     at += part.length;
   }
   const written = parts.join("");
-  if (binding === "th:") return /^@\{(\/[^(]*?)(\(.*)?\}$/s.exec(written)?.[1]?.replace(PLACEHOLDER, HOLE);
+  if (binding === "th:")
+    return /^@\{(\/[^(]*?)(\(.*)?\}$/s.exec(written.replaceAll("__", ""))?.[1]?.replace(PLACEHOLDER, HOLE);
   if (binding) return pathInCode(written);
   const [first = "", ...rest] = parts;
   const holes = (some: string[]) =>

@@ -1,11 +1,11 @@
 // Nuxt, and the bundler plugins that copy it, import components and composables by the folders that they lie in.
-import { Meaning } from "../../../languages/code.ts";
+import { Meaning, Op } from "../../../languages/code.ts";
 import { pascalCase } from "../../../languages/components/names.ts";
 import { offerListing } from "../../../languages/keys.ts";
 import { closest } from "../../../languages/linking/conventions.ts";
-import type { Resolver, SourceFile, Values } from "../../../languages/linking/model.ts";
+import type { Found, Resolver, SourceFile, Values } from "../../../languages/linking/model.ts";
 import { folderOf, repositoryOf } from "../../../languages/linking/project.ts";
-import { each, NOTHING } from "../../../languages/linking/values.ts";
+import { each, NOTHING, outside } from "../../../languages/linking/values.ts";
 import { familyOf } from "../../../languages/traits.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 
@@ -23,26 +23,34 @@ export const autoImports: NamingUnit = {
     typescript(builder, fileName, text) {
       if (CONFIGURATION.test(fileName) && (fileName.startsWith("nuxt") || PLUGIN.test(text)))
         builder.offer(AUTO_IMPORTS, "root", builder.literal("boolean"));
+      // The same names may also be imported from two modules that Nuxt makes up.
+      for (const name of /#(imports|components)\b/.test(text) ? builder.expressions : []) {
+        const module = name[0] === Op.member ? builder.at(name[2]) : undefined;
+        if (module?.[0] === Op.module && /^#(imports|components)$/.test(module[1]))
+          name.splice(0, 4, Op.provided, name[1] as string, AUTO_IMPORTS);
+      }
     },
   },
   listings: (path) =>
     COMPONENT.test(path) ? [componentListing(path)] : COMPOSABLE.test(path) ? [composableListing(path)] : [],
 
-  unboundName(name, file, resolver) {
-    if (familyOf(file.language) !== "typescript" || file.language.builtins?.has(name)) return undefined;
-    const roots = resolver.project.sharing(offerListing(file.path, AUTO_IMPORTS), "root");
-    // The outermost, since a layer's names are the whole application's.
-    const [root] = roots
-      .map((scope) => `${folderOf(scope.file.path)}/`)
-      .filter((folder) => file.path.startsWith(folder))
-      .sort();
-    if (!root) return undefined;
-    const component =
-      file.language.name === "vue" && /^[A-Z]/.test(name) ? componentNamed(name, root, file, resolver) : NOTHING;
-    const found = component.length > 0 ? component : composableNamed(name, root, file, resolver);
-    return found.length > 0 ? found : undefined;
-  },
+  unboundName: (name, file, resolver) => imported(name, file, resolver, file.language.name === "vue"),
+  provides: { [AUTO_IMPORTS]: (name, file, resolver) => imported(name, file, resolver, true) ?? outside(name) },
 };
+
+function imported(name: string, file: SourceFile, resolver: Resolver, mayBeComponent: boolean): Found {
+  if (familyOf(file.language) !== "typescript" || file.language.builtins?.has(name)) return undefined;
+  const roots = resolver.project.sharing(offerListing(file.path, AUTO_IMPORTS), "root");
+  // The outermost, since a layer's names are the whole application's.
+  const [root] = roots
+    .map((scope) => `${folderOf(scope.file.path)}/`)
+    .filter((folder) => file.path.startsWith(folder))
+    .sort();
+  if (!root) return undefined;
+  const component = mayBeComponent && /^[A-Z]/.test(name) ? componentNamed(name, root, file, resolver) : NOTHING;
+  const found = component.length > 0 ? component : composableNamed(name, root, file, resolver);
+  return found.length > 0 ? found : undefined;
+}
 
 function exportsOf(paths: readonly string[], name: string, resolver: Resolver): Values {
   return each(paths, (path) => {

@@ -183,7 +183,9 @@ function viewsNamed(written: string, file: SourceFile, resolver: Resolver): Valu
     ...folders.map((folder) => `/views/${folder}`),
   ];
   const found = places.map((place) => paths.filter(isAt(place))).find((some) => some.length > 0) ?? [];
-  return asTemplates(closest(found, file.path, String), resolver);
+  const formatOf = (path: string) => /\.(\w+)\.\w+$/.exec(path)?.[1];
+  const alike = found.filter((path) => formatOf(file.path) && formatOf(path) === formatOf(file.path));
+  return asTemplates(closest(alike.length > 0 ? alike : found, file.path, String), resolver);
 }
 
 /** "admin/users" for that controller and for each of its views. */
