@@ -7,7 +7,8 @@ import { tagOf } from "../graph/settled.ts";
 import { FILE_KEY, type LinkedEdge } from "../languages/facts.ts";
 import { kindsAt } from "../languages/lexical.ts";
 import { definitionTag, TAGS } from "../languages/linking/settled.ts";
-import { languageFor } from "../languages/registry.ts";
+import { languageNamed } from "../languages/registry.ts";
+import { familyOf } from "../languages/traits.ts";
 import { occurrencesIn } from "../search/mentions/grep.ts";
 import { mentionsOf } from "../search/mentions/mentions.ts";
 import type { WiredLinks } from "../wiring/link.ts";
@@ -165,6 +166,9 @@ function namedAlone(
   if (node.kind === "file" || node.kind === "field" || node.kind === "variable" || !isDistinctive(node.name)) return [];
   if (file.role === "data" || node.file.role === "generated" || (node.file.role === "test" && file.role !== "test"))
     return [];
+  const [ours, theirs] = [node.file, file].map(({ language }) => languageNamed(language));
+  const isTemplate = !theirs || theirs.isRendered === true;
+  if (!isTemplate && ours && theirs && familyOf(ours) !== familyOf(theirs)) return [];
   const isDefined =
     reading.catalog.symbolsNamed(node.name).some((other) => !changed.has(other.file.path)) ||
     [...changed.keys()].some((path) => after.facts(path)?.definitions.some(({ name }) => name === node.name));
@@ -176,7 +180,6 @@ function namedAlone(
     text,
     found.map(({ offset }) => offset),
   );
-  const isTemplate = !after.facts(file.path)?.code || languageFor(file.path)?.isRendered;
   const byLine = groupBy(
     found.filter((_, at) => kinds[at] === "code" || (isTemplate && kinds[at] === "string")),
     ({ line }) => line,
