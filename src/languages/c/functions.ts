@@ -5,7 +5,7 @@ import { nearestCopies } from "../linking/copies.ts";
 import { declaredIn } from "../linking/members.ts";
 import type { Arguments, LinkedSymbol, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
-import { isFunction, NOTHING, outside } from "../linking/values.ts";
+import { isFunction, NOTHING } from "../linking/values.ts";
 import { filesSeenFrom, isHeader } from "./includes.ts";
 
 export const CONSTRUCTOR = "constructor()";
@@ -44,8 +44,7 @@ export function reachableCallees(callees: Values, { file, ids }: Arguments, reso
   const bodies = functions.filter((symbol) => !symbol.anonymous && fits(symbol));
   const reached = visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
   const [first] = bodies;
-  if (first && first.file !== file && first.kind === "function" && OF_THE_SYSTEM.test(first.name))
-    reached.push(...outside(first.name));
+  if (first && first.file !== file && first.kind === "function" && OF_THE_SYSTEM.test(first.name)) return NOTHING;
   // C has no overloads, so namesakes are one function, written for several platforms or programs.
   return file.path.endsWith(".c") ? nearestCopies(reached, { file, ids }, resolver) : reached;
 }
