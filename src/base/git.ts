@@ -6,10 +6,15 @@ const SAFE_OPTIONS = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c",
 // Set when we are started from a git hook, where they would point every command at that one repository.
 const INHERITED_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
 
-/** The standard output of a git command that is run in `folder`. */
-export async function git(folder: string, args: readonly string[], input?: string): Promise<string> {
+/** The standard output of a git command that is run in `folder`, with `variables` added to its environment. */
+export async function git(
+  folder: string,
+  args: readonly string[],
+  input?: string,
+  variables?: NodeJS.ProcessEnv,
+): Promise<string> {
   try {
-    return await run(folder, [], args, input);
+    return await run(folder, [], args, input, variables);
   } catch (error) {
     // A filter such as git-lfs may not be installed. Without it git still knows what is tracked and what is ignored.
     if (!/^(status|diff|blame)$/.test(args[0] ?? "")) throw error;
@@ -19,13 +24,19 @@ export async function git(folder: string, args: readonly string[], input?: strin
       .trim()
       .split("\n")
       .flatMap((key) => ["-c", `${key}=`]);
-    return run(folder, emptied, args, input);
+    return run(folder, emptied, args, input, variables);
   }
 }
 
-function run(folder: string, settings: readonly string[], args: readonly string[], input?: string): Promise<string> {
+function run(
+  folder: string,
+  settings: readonly string[],
+  args: readonly string[],
+  input?: string,
+  variables?: NodeJS.ProcessEnv,
+): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.test(name)));
-  const options = { env: { ...env, GIT_NO_LAZY_FETCH: "1" }, maxBuffer: 1024 ** 3, windowsHide: true };
+  const options = { env: { ...env, ...variables, GIT_NO_LAZY_FETCH: "1" }, maxBuffer: 1024 ** 3, windowsHide: true };
   return new Promise((resolve, reject) => {
     const { stdin } = execFile(
       "git",

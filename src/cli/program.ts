@@ -17,6 +17,8 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   serve: () => import("./commands/serve.ts"),
   manifest: () => import("./commands/manifest.ts"),
   connect: () => import("./commands/connect.ts"),
+  disconnect: () => import("./commands/disconnect.ts"),
+  hook: () => import("./commands/hook.ts"),
   // The wiki
   wiki: () => import("./commands/wiki.ts"),
   note: () => import("./commands/note.ts"),

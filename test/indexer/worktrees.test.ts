@@ -158,7 +158,7 @@ test("indexing a worktree, or a folder that holds one, adds no repository", asyn
   expect([symbols.length, meta.roots, meta.index]).toEqual([1, { shop: beside }, "ready"]);
 });
 
-test("a worktree that already has a name of its own stays a repository", async () => {
+test("a worktree that already has a name of its own stays a repository, until it is deleted", async () => {
   const repo = makeRepo("shop", { "pay.py": def("pay") });
   const tree = writeFiles(addWorktree(repo), { "new.py": def("only_here") });
   const home = writeFiles(makeHome({ repos: [repo, tree] }), {
@@ -167,6 +167,9 @@ test("a worktree that already has a name of its own stays a repository", async (
   await loregate(home, "index");
   expect(await repoNames(home)).toEqual(["shop", "tree"]);
   expect((await callIn(tree, home, "graph_get_symbol", { target: "only_here" })).meta.roots).toEqual({ tree });
+  git(repo, "worktree", "remove", "--force", tree);
+  const { symbols, meta } = await callIn(repo, home, "graph_get_symbol", { target: "pay" });
+  expect([symbols.map(({ at }) => at), meta.index]).toEqual([["shop/pay.py:1-2"], "ready"]);
 });
 
 test("a repository that is a folder of its checkout has its worktrees too, but no folder that only claims to be one", async () => {

@@ -1,28 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { contentHash } from "../../src/base/hash.ts";
-import { loregate, run } from "../support/cli.ts";
+import { CLIENTS } from "../../src/server/clients/clients.ts";
+import { APPEND, removeAt, setAt, valueAt } from "../../src/server/clients/json-text.ts";
+import { EXECUTABLE, loregate } from "../support/cli.ts";
 import { INITIALIZE, post, serve } from "../support/serving.ts";
-import { makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
-
-/** A user whose files are all in a temporary folder. */
-function newUser(files = {}, home = makeHome()) {
-  const folder = writeFiles(tempFolder(), files);
-  const env = {
-    HOME: folder,
-    USERPROFILE: folder,
-    APPDATA: "",
-    XDG_CONFIG_HOME: "",
-    CLAUDE_CONFIG_DIR: "",
-    CODEX_HOME: "",
-  };
-  const connect = (...args) => run(home, ["connect", ...args], { env });
-  return { folder, home, connect, read: (file) => readFileSync(path.resolve(folder, file), "utf8") };
-}
+import { newUser } from "../support/user.ts";
+import { tempFolder, writeFiles } from "../support/workspace.ts";
 
 test.each([
   ["claude-code", "mcpServers"],
@@ -30,6 +19,9 @@ test.each([
   ["cursor", "mcpServers"],
   ["vscode", "servers"],
   ["codex", "mcp_servers"],
+  ["gemini", "mcpServers"],
+  ["opencode", "mcp"],
+  ["zed", "context_servers"],
 ])("what is written for %s starts the server from any folder, with no PATH", async (client, section) => {
   const { folder, connect, read } = newUser(
     {},
@@ -37,7 +29,8 @@ test.each([
   );
   const { file } = JSON.parse((await connect(client, "--write", "--json")).stdout);
   expect(file.startsWith(folder)).toBe(true);
-  const { command, args } = (client === "codex" ? parseToml : JSON.parse)(read(file))[section].loregate;
+  const entry = (client === "codex" ? parseToml : JSON.parse)(read(file))[section].loregate;
+  const [command, ...args] = [entry.command, entry.args ?? []].flat();
   const input = JSON.stringify({ jsonrpc: "2.0", id: 1, ...INITIALIZE });
   const answer = execFileSync(command, args, { cwd: folder, env: { HOME: folder }, input });
   expect(JSON.parse(answer).result.serverInfo.name).toBe("loregate");
@@ -60,7 +53,7 @@ test("JSON keeps its comments, line ends, other servers and the user's own keys"
   expect(after).not.toMatch(/[^\r]\n/);
   expect(parseJsonc(after).mcpServers).toMatchObject({
     other: { command: "x" },
-    loregate: { command: process.execPath, env: { A: "1" } },
+    loregate: { command: expect.stringMatching(/node(.exe)?$/), env: { A: "1" } },
   });
   await connect("cursor", "--write");
   expect(read(".cursor/mcp.json")).toBe(after);
@@ -73,7 +66,7 @@ test("TOML keeps its comments, other tables and the user's own keys", async () =
   await connect("codex", "--write");
   const after = read(".codex/config.toml");
   expect(after).toMatch(/^# mine\n[\s\S]*# theirs\n\[mcp_servers.other\]/);
-  const loregate = { command: process.execPath, tool_timeout_sec: 90, env: { A: "1" } };
+  const loregate = { command: expect.stringMatching(/node(.exe)?$/), tool_timeout_sec: 90, env: { A: "1" } };
   expect(parseToml(after)).toMatchObject({ model: "m", mcp_servers: { other: { command: "x" }, loregate } });
   await connect("codex", "--write");
   expect(read(".codex/config.toml")).toBe(after);
@@ -130,4 +123,110 @@ test("an edited skill is kept, and one that is only old is updated", async () =>
   writeFiles(folder, { [file]: edited });
   expect((await connect("cursor", "--skill")).stderr).toContain("Kept");
   expect(read(file)).toBe(edited);
+});
+
+const filesOf = ({ folder, read }) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true })
+      .filter((name) => statSync(path.join(folder, name)).isFile())
+      .map((name) => [name, read(name)]),
+  );
+
+test("with no client named, those that are installed are connected, and `disconnect` leaves their files as they were", async () => {
+  const before = {
+    ".claude.json": '{"mcpServers":{ },"numStartups":3}',
+    ".claude/settings.json":
+      '\ufeff{\r\n\t"hooks": {\r\n\t\t"Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] } // mine\r\n\t\t],\r\n\t\t"SessionStart": [],\r\n\t},\r\n}',
+    ".codex/config.toml": '# mine\nmodel = "m"',
+    ".cursor/argv.json": "{}",
+    ".gemini/settings.json": "// Nothing yet\n\n",
+    ".config/opencode/opencode.jsonc": '{ "mcp": { "servers": { "loregate-docs": { "command": ["x"] } } } }\n',
+  };
+  const user = newUser(before);
+  const { connect, disconnect, read } = user;
+  const { clients } = JSON.parse((await connect("--write", "--hooks", "--skill", "--json")).stdout);
+  expect(clients.map(({ client }) => client)).toEqual(["claude-code", "cursor", "codex", "gemini", "opencode"]);
+  const { hooks } = parseJsonc(read(".claude/settings.json"));
+  expect(hooks.Stop.map((item) => item.hooks[0].command)).toEqual([
+    "say done",
+    expect.stringContaining("hook claude-code"),
+  ]);
+  expect(JSON.parse(read(".cursor/hooks.json"))).toMatchObject({ version: 1, hooks: { stop: [{}] } });
+  expect(Object.keys(parseJsonc(read(".gemini/settings.json")))).toEqual(["mcpServers", "hooks"]);
+  expect(JSON.parse(read(".config/opencode/opencode.jsonc")).mcp.servers.loregate.type).toBe("local");
+
+  const connected = filesOf(user);
+  await connect("--write", "--hooks");
+  await connect("--write", "--server", "omni");
+  await disconnect("--server", "omni");
+  expect(filesOf(user)).toEqual(connected);
+  expect(await disconnect()).toMatchObject({ status: 0 });
+  expect(filesOf(user)).toEqual(before);
+});
+
+test("what is added to JSON, however that is laid out, can be taken out to the byte", () => {
+  const gap = fc.constantFrom("", " ", "\n", "\r\n\t", " // a, b\n", " /* , */ ");
+  const list = (open, close, members) =>
+    fc
+      .tuple(gap, fc.subarray(members), gap, gap, fc.boolean())
+      .map(
+        ([first, some, between, last, isTrailing]) =>
+          open + first + some.join(`,${between}`) + (isTrailing && some.length > 0 ? "," : "") + last + close,
+      );
+  const settings = list("[", "]", ["1", '"//"'])
+    .chain((stop) => list("{", "}", [`"Stop":${stop}`, '"b": 2']))
+    .chain((hooks) => list("{", "}", ['"a": {}', `"hooks": ${hooks}`]));
+  const property = fc.property(fc.oneof(settings, gap), (text) => {
+    const empties = {};
+    const added = setAt(text, ["hooks", "Stop", APPEND], { ours: true }, empties);
+    const earlier = valueAt(text, ["hooks", "Stop"]) ?? [];
+    expect(valueAt(added, ["hooks", "Stop"])).toEqual([...earlier, { ours: true }]);
+    expect(removeAt(added, ["hooks", "Stop", earlier.length], empties)).toBe(text);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test("a broken file of hooks leaves the entry unwritten too, and holds up no other client", async () => {
+  const { folder, connect } = newUser({ ".claude/settings.json": '{"hooks": {"Stop": {}}}', ".cursor/mcp.json": "" });
+  expect(await connect("--write", "--hooks")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('"Stop" is not a list'),
+    stdout: expect.stringContaining("Cursor"),
+  });
+  expect(existsSync(path.join(folder, ".claude.json"))).toBe(false);
+});
+
+test("the entry survives Homebrew's upgrade of Node, and `doctor` finds one that is dead", async () => {
+  const { folder, home, env, read, doctor, connect } = newUser();
+  const [node, link] = ["Cellar/node/20.20.2/bin/node", "opt/node"].map((name) => path.join(folder, name));
+  for (const file of [node, link]) mkdirSync(path.dirname(file), { recursive: true });
+  copyFileSync(process.execPath, node, constants.COPYFILE_FICLONE);
+  symlinkSync("../Cellar/node/20.20.2", link);
+  const libraries = { LD_LIBRARY_PATH: path.join(process.execPath, "../../lib") };
+  execFileSync(node, [EXECUTABLE, "--home", home, "connect", "cursor", "--write", "--hooks"], {
+    env: { ...env, ...libraries },
+  });
+  expect(JSON.parse(read(".cursor/mcp.json")).mcpServers.loregate).toMatchObject({
+    command: path.join(link, "bin/node"),
+    env: { LOREGATE_PROJECT_DIR: `\${workspaceFolder}` },
+  });
+
+  rmSync(link);
+  const { status, stdout } = await doctor();
+  expect(status).toBe(1);
+  expect(stdout.match(/FAIL {2}cursor: .*opt\/node\/bin\/node does not exist/g)).toHaveLength(2);
+  await connect("cursor", "--write");
+  expect(await doctor()).toMatchObject({ status: 0, stdout: expect.stringContaining("ok    cursor: the hooks") });
+});
+
+test("on Windows, the packaged Claude Desktop gets its own copy of the file", () => {
+  const file = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json";
+  const local = writeFiles(tempFolder(), { [file]: "{}" });
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  vi.stubEnv("LOCALAPPDATA", local);
+  onTestFinished(() => {
+    platform.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  expect(CLIENTS["claude-desktop"].file()).toBe(path.join(local, file));
 });

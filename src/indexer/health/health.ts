@@ -4,6 +4,7 @@ import { git } from "../../base/git.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import { endOf } from "../../graph/declared-links.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { deletedWorktrees } from "../update/deleted-worktrees.ts";
 import { isMarkedDamaged, markDamaged } from "../update/index-file.ts";
 import { configuredRepositories } from "../update/repositories.ts";
 
@@ -56,7 +57,10 @@ async function checkGit({ home }: Reading): Promise<Finding[]> {
 }
 
 async function checkRepositories({ home, settings, catalog }: Reading): Promise<Finding[]> {
-  const repositories = configuredRepositories(home, settings).filter(({ name }) => catalog.isVisible(name));
+  const deleted = deletedWorktrees(home, settings);
+  const repositories = configuredRepositories(home, settings).filter(
+    ({ name, root }) => catalog.isVisible(name) && !deleted.includes(root),
+  );
   const faults = repositories.flatMap(({ name, root }) => {
     if (!existsSync(root)) {
       const hint = `If it has moved, run \`loregate index NEW_PATH\`; if it is gone, \`loregate repo remove ${name}\`.`;

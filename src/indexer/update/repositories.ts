@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { isInside, writeFileAtomically } from "../../base/files.ts";
-import type { Home } from "../../base/home.ts";
+import { expandTilde, type Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { readStateFile } from "../../base/state.ts";
@@ -90,7 +90,9 @@ export function realFolder(folder: string): string {
 /** The user's project, as far as a process can tell. */
 export function workingFolder(): string {
   try {
-    return realFolder(process.env.CLAUDE_PROJECT_DIR || process.cwd());
+    // An editor with no folder open may pass its variable on unexpanded.
+    const told = expandTilde(process.env.LOREGATE_PROJECT_DIR ?? "");
+    return realFolder(path.isAbsolute(told) ? told : process.env.CLAUDE_PROJECT_DIR || process.cwd());
   } catch {
     // It has been deleted under a running server, as worktrees are.
     return path.resolve("/");

@@ -2,6 +2,7 @@ import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Repo } from "../../graph/model.ts";
 import { wikiRoots } from "../../wiki/locations.ts";
+import { deletedWorktrees, rememberWorktrees } from "./deleted-worktrees.ts";
 import { configuredRepositories, keepNames, realFolder } from "./repositories.ts";
 
 export interface Root extends Pick<Repo, "name" | "root" | "kind"> {
@@ -16,8 +17,12 @@ export type Changes = Record<string, readonly string[] | "all">;
 export function rootsOf(home: Home, settings: Settings): Root[] {
   const repositories = configuredRepositories(home, settings);
   keepNames(home, repositories);
+  rememberWorktrees(home, settings, repositories);
+  const deleted = deletedWorktrees(home, settings, repositories);
   return [
-    ...repositories.map(({ name, root }): Root => ({ name, root, kind: "repository" })),
+    ...repositories
+      .filter(({ root }) => !deleted.includes(root))
+      .map(({ name, root }): Root => ({ name, root, kind: "repository" })),
     ...wikiRoots(home, settings).map(({ name, root }): Root => ({ name, root: realFolder(root), kind: "wiki" })),
   ];
 }

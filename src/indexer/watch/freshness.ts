@@ -6,6 +6,7 @@ import { settingsPath } from "../../base/settings/load.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../update/activity.ts";
+import { deletedWorktrees } from "../update/deleted-worktrees.ts";
 import { realFolder } from "../update/repositories.ts";
 import { type Worktree, worktreeAt } from "../worktrees/worktree.ts";
 import { followedHomes } from "./follow.ts";
@@ -40,8 +41,9 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading,
     if (warning) caveats[failed ? "degrade" : "note"](warning);
     if (progress) caveats.index = "building";
   }
+  const isLost = (folder: string) => !existsSync(folder) && !deletedWorktrees(home, settings).includes(folder);
   for (const { name, root } of catalog.repos) {
-    if (!existsSync(root)) caveats.degrade(`The folder of ${name} is missing, so its last index is used.`);
+    if (isLost(root)) caveats.degrade(`The folder of ${name} is missing, so its last index is used.`);
   }
 
   for (const name of connectionOf(catalog).column<string>("SELECT name FROM repos WHERE problem IS NOT NULL")) {
@@ -54,7 +56,7 @@ export function describeFreshness({ home, settings, catalog, caveats }: Reading,
     .map((entry) => settingsPath(home, entry.path))
     .filter((folder) => !roots.includes(folder) && !roots.some((root) => isInside(realFolder(folder), root)))
     .filter((folder) => !worktreeAt(realFolder(folder), connectionOf(catalog)));
-  const [missing] = unread.filter((folder) => !existsSync(folder));
+  const [missing] = unread.filter(isLost);
   const isComing = followedHomes.has(home.root) && !announced.some(({ failed }) => failed);
   if (missing !== undefined) {
     caveats.degrade(`${catalog.hidden.size > 0 ? "A folder" : missing} is listed under repos, but does not exist.`);

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { JsonObject } from "../../base/json.ts";
@@ -5,6 +6,7 @@ import type { JsonObject } from "../../base/json.ts";
 export interface Launch {
   command: string;
   args: string[];
+  env?: Record<string, string>;
 }
 
 export interface Remote {
@@ -22,15 +24,47 @@ export interface Client {
   remote(remote: Remote): JsonObject;
   /** The user's folder of skills, if the client reads one. */
   skills?(): string;
+  /** The user's file of hooks, if the client runs any. */
+  hooks?(): string;
+  /** A folder that shows the client to be installed, where that is not the file's own. */
+  folder?(): string;
+  /** What the client replaces with the open project, where it does not start servers there. */
+  projectVariable?: string;
 }
 
 const inHome = (...parts: string[]) => path.join(os.homedir(), ...parts);
+const inXdgSettings = (...parts: string[]) => path.join(process.env.XDG_CONFIG_HOME || inHome(".config"), ...parts);
+const inClaude = (...parts: string[]) => path.join(process.env.CLAUDE_CONFIG_DIR || inHome(".claude"), ...parts);
+const inCodex = (name: string) => path.join(process.env.CODEX_HOME || inHome(".codex"), name);
+const inGemini = (name: string) => path.join(process.env.GEMINI_CLI_HOME || inHome(), ".gemini", name);
 
 function inAppSettings(...parts: string[]): string {
   if (process.platform === "darwin") return inHome("Library", "Application Support", ...parts);
   if (process.platform === "win32") return path.join(process.env.APPDATA || inHome("AppData", "Roaming"), ...parts);
-  return path.join(process.env.XDG_CONFIG_HOME || inHome(".config"), ...parts);
+  return inXdgSettings(...parts);
 }
+
+/** Windows gives a packaged app its own copy of the folder for settings, and the app reads only that. */
+function claudeDesktopFolder(): string {
+  const packages = path.join(process.env.LOCALAPPDATA || inHome("AppData", "Local"), "Packages");
+  const names = process.platform === "win32" && existsSync(packages) ? readdirSync(packages) : [];
+  const copies = names
+    .filter((name) => name.startsWith("Claude_"))
+    .map((name) => path.join(packages, name, "LocalCache", "Roaming", "Claude"));
+  return copies.find((folder) => existsSync(folder)) ?? inAppSettings("Claude");
+}
+
+function zedFolder(): string {
+  if (process.platform === "win32") return inAppSettings("Zed");
+  return process.platform === "darwin" ? inHome(".config", "zed") : inXdgSettings("zed");
+}
+
+function opencodeFile(): string {
+  const plain = inXdgSettings("opencode", "opencode.json");
+  return existsSync(`${plain}c`) ? `${plain}c` : plain;
+}
+
+const WORKSPACE_FOLDER = `\${workspaceFolder}`;
 
 const typed: Pick<Client, "local" | "remote"> = {
   local: (launch) => ({ type: "stdio", ...launch }),
@@ -43,11 +77,13 @@ export const CLIENTS = {
     file: () => path.join(process.env.CLAUDE_CONFIG_DIR || inHome(), ".claude.json"),
     section: "mcpServers",
     ...typed,
-    skills: () => path.join(process.env.CLAUDE_CONFIG_DIR || inHome(".claude"), "skills"),
+    skills: () => inClaude("skills"),
+    hooks: () => inClaude("settings.json"),
+    folder: inClaude,
   },
   "claude-desktop": {
     title: "Claude Desktop",
-    file: () => inAppSettings("Claude", "claude_desktop_config.json"),
+    file: () => path.join(claudeDesktopFolder(), "claude_desktop_config.json"),
     section: "mcpServers",
     local: (launch) => ({ ...launch }),
     // Its file can only start programs, so a bridge does the HTTP. On Windows a space would split the argument.
@@ -71,6 +107,8 @@ export const CLIENTS = {
     local: (launch) => ({ ...launch }),
     remote: (remote) => ({ ...remote }),
     skills: () => inHome(".cursor", "skills"),
+    hooks: () => inHome(".cursor", "hooks.json"),
+    projectVariable: WORKSPACE_FOLDER,
   },
   vscode: {
     title: "VS Code",
@@ -78,16 +116,51 @@ export const CLIENTS = {
     section: "servers",
     ...typed,
     skills: () => inHome(".copilot", "skills"),
+    hooks: () => inHome(".copilot", "hooks", "loregate.json"),
+    projectVariable: WORKSPACE_FOLDER,
   },
   codex: {
     title: "Codex",
-    file: () => path.join(process.env.CODEX_HOME || inHome(".codex"), "config.toml"),
+    file: () => inCodex("config.toml"),
     section: "mcp_servers",
     local: (launch) => ({ ...launch }),
     remote: ({ url, headers }) => ({ url, http_headers: headers }),
     skills: () => inHome(".agents", "skills"),
+    hooks: () => inCodex("hooks.json"),
+  },
+  gemini: {
+    title: "Gemini CLI",
+    file: () => inGemini("settings.json"),
+    section: "mcpServers",
+    local: (launch) => ({ ...launch }),
+    remote: ({ url, headers }) => ({ httpUrl: url, headers }),
+    skills: () => inGemini("skills"),
+    hooks: () => inGemini("settings.json"),
+  },
+  opencode: {
+    title: "opencode",
+    file: opencodeFile,
+    section: "mcp",
+    local: ({ command, args }) => ({ type: "local", command: [command, ...args] }),
+    remote: (remote) => ({ type: "remote", ...remote, oauth: false }),
+    skills: () => inXdgSettings("opencode", "skills"),
+  },
+  zed: {
+    title: "Zed",
+    file: () => path.join(zedFolder(), "settings.json"),
+    section: "context_servers",
+    local: (launch) => ({ ...launch }),
+    remote: (remote) => ({ ...remote }),
   },
 } satisfies Record<string, Client>;
 
 export type ClientName = keyof typeof CLIENTS;
 export const CLIENT_NAMES = Object.keys(CLIENTS) as ClientName[];
+
+/** Those that have left their settings on this machine, as each does when it is first run. */
+export function installedClients(): ClientName[] {
+  return CLIENT_NAMES.filter((name) => {
+    const { file, folder }: Client = CLIENTS[name];
+    return existsSync(file()) || existsSync(folder?.() ?? path.dirname(file()));
+  });
+}

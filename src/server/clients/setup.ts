@@ -4,7 +4,8 @@ import type { Home } from "../../base/home.ts";
 import { builtFile } from "../../base/installation.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { shellWord } from "../../base/shell-word.ts";
-import { CLIENTS, type ClientName, type Launch, type Remote } from "./clients.ts";
+import { CLIENTS, type Client, type ClientName, type Launch, type Remote } from "./clients.ts";
+import { lastingNode } from "./lasting-node.ts";
 
 export interface SetupOptions {
   /** `omni` or a registered server, in place of the eight tools. */
@@ -29,9 +30,9 @@ export interface ClientSetup {
 
 /** What connects a client to this home. It holds absolute paths, since clients start servers without the user's PATH. */
 export function clientSetup(home: Home, client: ClientName, options: SetupOptions = {}): ClientSetup {
-  const { title, file, section, local, remote } = CLIENTS[client];
+  const { title, file, section, local, remote, projectVariable }: Client = CLIENTS[client];
   const name = options.server ? `loregate-${options.server}` : "loregate";
-  const target = options.remote ? remoteOf(options.remote, options) : launchOf(home, options);
+  const target = options.remote ? remoteOf(options.remote, options) : launchOf(home, options, projectVariable);
   const entry = "url" in target ? remote(target) : local(target);
   const setup = { client, title, name, file: file(), entry };
   const settings = { [section]: { [name]: entry } };
@@ -56,9 +57,10 @@ function remoteOf({ url, token }: { url: string; token: string }, options: Setup
   return { url: mcpUrl(url, options).href, headers: { Authorization: `Bearer ${token}` } };
 }
 
-function launchOf(home: Home, { server, readOnly }: SetupOptions): Launch {
+function launchOf(home: Home, { server, readOnly }: SetupOptions, project?: string): Launch {
   const flags = [...(server ? ["--server", server] : []), ...(readOnly ? ["--read-only"] : [])];
-  return { command: process.execPath, args: [builtFile("loregate.js"), "stdio", "--home", home.root, ...flags] };
+  const args = [builtFile("loregate.js"), "stdio", "--home", home.root, ...flags];
+  return { command: lastingNode(), args, ...(project && !server && { env: { LOREGATE_PROJECT_DIR: project } }) };
 }
 
 function claudeCommand(name: string, target: Launch | Remote): string {
