@@ -63,7 +63,13 @@ async function hops(reading: Reading, nodes: GraphNode[], { direction, kinds }: 
       (source): Relation => ({ kind: "overrides", source, target, line: source.line, possible: true }),
     ),
   );
-  return [...steps, ...toOverrides.map(heading("in"))];
+  // A prop or a context's member is filled in by the component that passes it.
+  const members = nodes.filter(({ kind }) => kind === "method" || kind === "field");
+  const toSuppliers = (await stepFrom(reading, members, "in", ["implements"])).map((edge) => ({
+    ...edge,
+    possible: true,
+  }));
+  return [...steps, ...[...toOverrides, ...toSuppliers].map(heading("in"))];
 }
 
 function heading(direction: Direction): (relation: Relation) => Neighbor {

@@ -82,6 +82,7 @@ export * from "./frameworks/python-paths.ts";
 export * from "./frameworks/python-route-tables.ts";
 export * from "./frameworks/rails.ts";
 export * from "./frameworks/rails-routes.ts";
+export * from "./frameworks/react-callbacks.ts";
 export * from "./frameworks/redbean.ts";
 export * from "./frameworks/redis.ts";
 export * from "./frameworks/retrofit.ts";

@@ -206,7 +206,7 @@ describe("graph_impact", () => {
   test.each([
     [{}, "invalid_arguments"],
     [{ target: "post", diff: "shop" }, "invalid_arguments"],
-    [{ target: "post", depth: 11 }, "limit_exceeded"],
+    [{ target: "post", depth: 21 }, "limit_exceeded"],
     [{ diff: "shoq" }, "invalid_diff"],
     [{ diff: "shop@no-such-branch" }, "invalid_diff"],
     [{ diff: "shop@--output=stolen" }, "invalid_diff"],

@@ -15,6 +15,17 @@ const FILES = {
 })();
 `,
   "ev/ping.test.js": `test("ping", () => fetch("/ping/pong"));\n`,
+  "web/Form.tsx": `interface Props { onSubmit(): void }
+export const Form = ({ onSubmit }: Props) => <form onSubmit={() => onSubmit()} />;
+`,
+  "web/Cart.tsx": `import { createContext, useContext } from "react";
+import { Form } from "./Form";
+interface Cart { order(): void }
+const Context = createContext<Cart>(null);
+function send() {}
+export const Provider = () => <Context.Provider value={{ order: () => send() }} />;
+export function Page() { const { order } = useContext(Context); return <Form onSubmit={() => order()} />; }
+`,
   "shop/orders/Dockerfile": "FROM node\n",
   "shop/orders/main.ts": nats(
     `export function place() { nc.publish("orders.made"); }\nexport function pay() { nc.publish("orders.paid.card"); }`,
@@ -41,6 +52,12 @@ const affectedBy = async (target) =>
 test("a change in a socket's handler reaches the code that emits its event, and no route beside it", async () => {
   const { affected, tests = [] } = await ask("graph_impact", { target: "ev/server.js:6" });
   expect([affected.map(({ symbol }) => symbol), tests]).toEqual([["ring", "topic:ringBell"], []]);
+});
+
+test("a chain passes from a form through its prop and a context", async () => {
+  const { edges, possible } = await ask("graph_neighbors", { target: "web/Form.tsx#Form", to: "send" });
+  const steps = [...edges, ...possible].sort((a, b) => a.depth - b.depth);
+  expect(steps.map(({ symbol }) => symbol)).toEqual(["Props.onSubmit", "Page", "Cart.order", "Provider.order", "send"]);
 });
 
 test("a wildcard hears the topics that fit it, which stay apart", async () => {

@@ -6,7 +6,7 @@ const MB = 1024 * 1024;
 export const limitSettings = z.strictObject({
   file_bytes: limit(2 * MB, "A larger source file is skipped"),
   query_chars: limit(32_000, "The longest query or task"),
-  graph_depth: limit(10, "The most edges that a traversal follows"),
+  graph_depth: limit(20, "The most edges that a traversal follows"),
   request_bytes: limit(8 * MB, "The largest HTTP request"),
   json_depth: limit(200, "The deepest nesting in a request's JSON"),
   connections_per_caller: limit(1024, "The most requests and streams that a caller has open, and the most sessions"),

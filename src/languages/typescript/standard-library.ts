@@ -58,6 +58,7 @@ export const LIBRARY: Library = {
   Record: { "@index": "1" },
   // biome-ignore lint/suspicious/noThenProperty: a table of names, which is never awaited
   "Promise PromiseLike": { "@await @latest": "0", then: "(0) Promise<R>", "catch finally": "self" },
+  "Context createContext": { "@element": "0" },
   WeakRef: { deref: "0" },
   "RefObject MutableRefObject": { current: "=0" },
   "Ref ShallowRef ComputedRef WritableComputedRef ref shallowRef computed defineModel": { value: "=0" },
@@ -79,6 +80,7 @@ export const LIBRARY: Library = {
     "Promise.resolve": "Promise<A>",
     "String JSON.stringify encodeURIComponent decodeURIComponent": "string",
     "react.useMemo": "R",
+    "react.useContext": "E",
     "ref vue.ref shallowRef vue.shallowRef writable svelte/store.writable": "Ref<A>",
     "computed vue.computed": "Ref<R>",
     "toRefs vue.toRefs storeToRefs pinia.storeToRefs": "Refs<A>",

@@ -19,7 +19,8 @@ const signalR = new Medium("signalr", /Clients$|HubConnection|signalr|^connectio
 function mediumOf(call: Term, name: Term | undefined): Medium | undefined {
   const holder = call.receiver ?? call.callee;
   if (!name || LIFE_CYCLE.test(textOf(name)) || holder.isA(NOT_BUSES)) return undefined;
-  if (isLike(holder, SOCKETS)) return isOwn(call) ? undefined : socket;
+  const isToRoom = holder.isCall && /^(to|in|except)$/.test(holder.name);
+  if (isToRoom || isLike(holder, SOCKETS)) return isOwn(call) ? undefined : socket;
   // A bus of the project's own making is one too.
   return call.receiver && isLike(holder, BUSES) && !holder.isA(/redis|nats|kafka|google|dapr/i) ? bus : undefined;
 }
