@@ -160,6 +160,8 @@ test("a commonplace path is no certain tie to an unrelated repository", async ()
     "blog/page.ts": client("${base}/orders", "${base}/tags", "${base}/users"),
     "kit/examples/app.ts": server("/orders", "/pets"),
     "web/page.ts": client("${base}/orders", "/health", "/pets"),
+    "forum/app.ts": server("/threads"),
+    "forum/page.ts": client("/threads", "/api/votes/tally", "${base}/tags"),
     "probe/check.ts": client("/health", "http://api/health"),
     "game/page.ts": client("/api/votes", "/api/list", "/api/board", "/api/votes/tally"),
   });
@@ -169,6 +171,8 @@ test("a commonplace path is no certain tie to an unrelated repository", async ()
     "blog/page.ts:2 invokes GET /api/tags",
     "blog/page.ts:3 invokes? GET /api/users",
     "blog/page.ts:3 invokes? GET /users",
+    "forum/page.ts:2 invokes? GET /api/votes/tally",
+    "forum/page.ts:3 invokes? GET /api/tags",
     "game/page.ts:1 invokes? GET /api/votes",
     "game/page.ts:4 invokes GET /api/votes/tally",
     "probe/check.ts:1 invokes? GET /health",

@@ -40,6 +40,10 @@ export class Acquaintance {
     return this.isCloseTo(server) || this.sharedWith(server) >= Math.max(1, this.unserved);
   }
 
+  asks(server: string): boolean {
+    return this.sharedWith(server) > 0;
+  }
+
   isCloseTo(server: string): boolean {
     return this.sharedWith(server) >= Math.max(ENOUGH, this.unserved * CHANCE);
   }

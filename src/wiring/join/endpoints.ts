@@ -136,7 +136,7 @@ export class Endpoints {
 
     const [resource] = tellingWords(address.segments);
     const servers = fitting
-      .filter(({ endpoint }) => endpoint.role !== "example")
+      .filter(({ endpoint, fit }) => endpoint.role !== "example" && fit !== Fit.longerRequest)
       .map(({ endpoint }) => endpoint.repository);
     // A request to a public host is not expected to be served here.
     if (resource && (servers.length > 0 || PRIVATE_HOST.test(address.host)))
@@ -213,7 +213,10 @@ function isCoincidence(
   if (repository === repositoryOf(request.file) || isNamedBy(address.host, endpoint)) return false;
   if (role === "example") return true;
   if (request.role === "example") return !acquaintance.isCloseTo(repository);
-  return tellingWords(address.segments).length < 2 && !acquaintance.uses(repository);
+  const isShort = tellingWords(address.segments).length < 2;
+  if (!acquaintance.asks(repositoryOf(request.file))) return isShort && !acquaintance.uses(repository);
+  // An application that is its own client means itself by a path without a base, and others only on good evidence.
+  return (!address.host && !address.hasUnknownBase) || (isShort && !acquaintance.isCloseTo(repository));
 }
 
 /** What the spellings of one endpoint share. */

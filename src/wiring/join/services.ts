@@ -82,7 +82,7 @@ export class Services {
       return only((own.length > 0 ? own : values).flatMap(({ to }) => this.behind(to, caller, steps - 1) ?? []));
     const stem = ADDRESS_SETTING.exec(setting.replace(BUNDLER_PREFIX, ""))?.[1];
     const isForeign = ({ folder }: { folder: string }) => repositoryOf(folder) !== repositoryOf(caller);
-    const fitting = stem ? (this.byName.get(plain(stem)) ?? []) : [];
+    const fitting = stem ? this.fitting(stem, repositoryOf(caller)) : [];
     return only(
       (fitting.every(isForeign) ? fitting : fitting.filter((one) => !isForeign(one))).map(({ folder }) => folder),
     );
@@ -126,6 +126,13 @@ export class Services {
     return named || passedOn.length > 0 ? [first, ...passedOn] : [];
   }
 
+  /** A repository of several services has its own `grafana` or `db`, and never means a folder of another. */
+  private fitting(name: string, repository: string): { folder: string }[] {
+    const isSystem = [...this.folders].some((folder) => folder.startsWith(`${repository}/`));
+    const named = this.byName.get(plain(name)) ?? [];
+    return named.filter(({ folder }) => !isSystem || !folder.includes("/") || repositoryOf(folder) === repository);
+  }
+
   private ownerOf({ owner, file }: Placed<Address | ProxyRule>): string | undefined {
     if (owner === "") return undefined;
     return owner === undefined ? this.of(file) : this.named(owner, repositoryOf(file));
@@ -136,7 +143,7 @@ export class Services {
     if (this.known.has(key)) return this.known.get(key);
     // Names that stand for each other lead nowhere.
     this.known.set(key, undefined);
-    const fitting = (this.byName.get(plain(name)) ?? []).map(({ folder }) => folder);
+    const fitting = this.fitting(name, repository).map(({ folder }) => folder);
     const isOwn = (folder: string) => repositoryOf(folder) === repository;
     const own = [...this.folders].filter(isOwn);
     const meanings = this.aliases.get(key)?.flatMap(({ means, isImage }) => {
