@@ -123,7 +123,7 @@ function withAccessors({ catalog }: Reading, node: GraphNode): GraphNode[] {
 function accessOf(reading: Reading, { source, target, line }: Relation): EdgeKind {
   if (target.kind === "method") return /^(set|with)/i.test(target.name) ? "writes" : "reads";
   const [text = ""] = sourceRange(reading, source.file, line, line);
-  const assigned = text.matchAll(/(\w+)["']?\s*(?:[-+*|]?=(?![=~])|:(?![:=]))/g);
+  const assigned = text.matchAll(/(\w+)["']?\s*(?:\+\+|--|[-+*|]?=(?![=~>])|:(?![:=]))/g);
   return [...assigned].some(([, name]) => name === target.name.replace(/^\W+/, "")) ? "writes" : "reads";
 }
 

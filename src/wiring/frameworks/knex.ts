@@ -29,7 +29,7 @@ function tableOf(call: Term): Model | undefined {
   const { name, args, receiver } = call;
   if (name === "query" && args.length < 2) return modelOfClass(classOf(receiver));
   const start = callsBefore(call).at(-1) ?? call;
-  const isOnConnection = name.length > "table".length || CONNECTION.test(start.receiver?.name ?? "");
+  const isOnConnection = !/^(from|into|table)$/.test(name) || CONNECTION.test(start.receiver?.name ?? "");
   const names = NAMES_TABLE.test(name)
     ? isOnConnection
     : CONNECTION.test(call.callee.name) || (!receiver && call.callee.isA(/knex/i));

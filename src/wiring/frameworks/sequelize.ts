@@ -17,6 +17,9 @@ import { report } from "../toolkit/tables/report.ts";
 import { MODEL } from "../toolkit/tables/topics.ts";
 import type { Term } from "../toolkit/term.ts";
 
+/** What Sequelize adds for timestamps and associations. */
+const IMPLICIT = /^((created|updated|deleted)At|[A-Za-z]+Id)$/;
+
 function tableOf(name: string, options: Term | undefined): string {
   const model = spelled(options?.entry("modelName")) ?? name;
   return spelled(options?.entry("tableName")) ?? (isTrue(options?.entry("freezeTableName")) ? model : pluralize(model));
@@ -41,7 +44,8 @@ function definitionOf(call: Term | undefined) {
   const columns = attributes.entries.map(
     ([field, value]) => [field, spelled(value.entry("field")) ?? spell(field)] as const,
   );
-  return { table: tableOf(name, options), columns: new Map([["id", "id"], ...columns]) };
+  const hasKey = attributes.entries.some(([, value]) => value.entry("primaryKey"));
+  return { table: tableOf(name, options), columns: new Map(hasKey ? columns : [["id", "id"], ...columns]) };
 }
 
 const verbs = queryVerbs({
@@ -59,7 +63,7 @@ const modelOf = modelFinder(
     const name = type?.name ?? (term.isCall || !/^[A-Z]/.test(term.name) ? undefined : term.name);
     const definition = definitionOf(name ? offeredTerm(term.context, term.file, MODEL, name) : term);
     return definition
-      ? { table: definition.table, column: (field) => definition.columns.get(field) }
+      ? { table: definition.table, column: (field) => definition.columns.get(field) ?? IMPLICIT.exec(field)?.[0] }
       : modelOfClass(type);
   },
   new RegExp(`${verbs.pattern.source}|^(scope|unscoped)$`),

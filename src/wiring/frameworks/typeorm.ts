@@ -1,4 +1,5 @@
 // TypeORM, and MikroORM, which reads much the same.
+import { Op } from "../../languages/code.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import { mapEntities } from "../toolkit/tables/entities.ts";
 import { applyStep, stepRules } from "../toolkit/tables/migrations.ts";
@@ -12,7 +13,7 @@ const { modelOfClass, declare } = mapEntities({
 });
 
 const verbs = queryVerbs({
-  filters: "find\\w*|count(By)?|exists?(By)?|(and|or)?[wW]here|(add)?([oO]rder|[gG]roup)By|having|sum|average",
+  filters: "find(One|All|AndCount)?(By(Ids?)?)?(OrFail)?|count(By)?|exists?(By)?|(and|or)?[wW]here|(add)?([oO]rder|[gG]roup)By|having|sum|average",
   lists: "select|addSelect",
   reads: "createQueryBuilder",
   upserts: "update|nativeUpdate",
@@ -38,7 +39,8 @@ export const typeorm = defineFramework({
   members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [verbs.pattern.source](call, found) {
-      const isArray = call.receiver?.isA(/^(Array|Map|Set)$/);
+      // A list of entities has `find` too, which takes a function.
+const isArray = call.args[0]?.expression[0] === Op.symbol || call.receiver?.isA(/^(Array|Map|Set)$/);
       const own = isArray ? undefined : modelOf(call.receiver);
       const isManager = /^(em|\w*[mM]anager)$/.test(call.receiver?.name ?? "") || call.receiver?.isA(/EntityManager$/);
       const model = own ?? (isManager ? modelOfClass(classOf(call.args[0])) : undefined);

@@ -17,6 +17,9 @@ function offerEntities(builder: Builder): void {
       builder.offer(MODEL, definition.name, expression);
 }
 
+const ASSIGNMENT = /[.>](\w+)\s*(?:\+\+|--|(?:[-+*.]|\|\||\?\?)?=(?![=>]))/g;
+const LONGEST_LINE = 200;
+
 /** A reader does not say which members are assigned to. */
 function noteAssignments(builder: Builder, text: string): void {
   const { uses } = builder;
@@ -25,10 +28,9 @@ function noteAssignments(builder: Builder, text: string): void {
     const [id = UNKNOWN, owner = -1, line = 0] = uses[at] === Use.references ? uses.slice(at + 1, at + 4) : [];
     const member = builder.at(id);
     if (member[0] !== Op.member) continue;
-    const assigned = /^[^=(]*?[.>](\w+)\s*(?:[-+*.]|\|\||\?\?)?=(?![=>])/.exec(
-      lines[line - 1]?.slice(0, 200) ?? "",
-    )?.[1];
-    if (assigned === member[1].replace("$", "")) uses.push(Use.observed, builder.member(id, ASSIGNED), owner, line);
+    const assignments = lines[line - 1]?.slice(0, LONGEST_LINE).matchAll(ASSIGNMENT) ?? [];
+    if ([...assignments].some(([, name]) => name === member[1].replace("$", "")))
+      uses.push(Use.observed, builder.member(id, ASSIGNED), owner, line);
   }
 }
 

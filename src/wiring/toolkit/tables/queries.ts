@@ -63,6 +63,7 @@ export function callsBefore(call: Term): Term[] {
   const calls: Term[] = [];
   for (let link = call.receiver; link && calls.length < LONGEST_CHAIN; link = link.receiver) {
     if (link.expression[0] === Op.union) link = link.parts[0] as Term;
+    if (link.expression[0] === Op.operator && link.expression[1] === "await") link = link.at(link.expression[2]);
     if (!link.isCall) break;
     calls.push(link);
   }
