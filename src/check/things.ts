@@ -143,8 +143,10 @@ function undeclared(named: Named): Fault | undefined {
   if (!declaration || (declaration.handler && !isSetting && thing !== "field")) return undefined;
   const uses = usesOf(named);
   // The copies of a message's definition follow the one that changed, and old migrations tell nothing of the present.
+  // But where the migrations are the schema, one does not outdate another.
+  const isPast = (path: string) => OF_THE_PAST.test(path) && !OF_THE_PAST.test(declaration.path);
   const stillHolds = (use: Use) =>
-    comparison.changed.has(use.path) || (thing !== "field" && !isTest(named, use) && !OF_THE_PAST.test(use.path));
+    comparison.changed.has(use.path) || (thing !== "field" && !isTest(named, use) && !isPast(use.path));
   if (doing(uses, "declares").some(stillHolds)) return undefined;
   const users = doing([...uses, ...(thing === "field" ? usersBefore(comparison, key, name) : [])], "reads", "writes");
   const needsIt = (use: Use) => !isSetting || (!isTest(named, use) && isInsistent(comparison.after, use, key));

@@ -18,6 +18,15 @@ const CASES = {
     edits: { "ren/tax.py": ["def gross_price", "def net_price"] },
     broken: ["ren/cart.py:1", "ren/cart.py:4", "ren/page.unknown:1", "ren/tax.py:5"],
   },
+  "a column that a migration drops, and not a table that one of its migrations stops altering": {
+    files: {
+      "alter/migrations/1.sql": "CREATE TABLE feeds (url text);\nCREATE TABLE icons (hash text);\n",
+      "alter/migrations/2.sql": "ALTER TABLE icons ADD note text;\n",
+      "alter/store.py": 'db.execute("SELECT url FROM feeds")\ndb.execute("SELECT hash FROM icons")\n',
+    },
+    edits: { "alter/migrations/2.sql": "ALTER TABLE feeds DROP url;\n" },
+    broken: ["alter/store.py:1"],
+  },
   "a removed method, and not its namesake": {
     files: {
       "meth/a.ts": "export class A {\n  run() {}\n}\nexport class B {\n  run() {}\n}\n",

@@ -44,7 +44,7 @@ test.each(STATEMENTS)("no beginning of %s names what the schema lacks", (stateme
 });
 
 test("comments, line breaks and the case of keywords change nothing", () => {
-  const blank = fc.constantFrom(" ", "\n", "\t", " /* FROM pets */ ", " -- it's\n");
+  const blank = fc.constantFrom(" ", "\n", "\t", "\u00a0", " /* FROM pets */ ", " -- it's\n");
   fc.assert(
     fc.property(fc.constantFrom(...STATEMENTS), fc.infiniteStream(blank), (statement, blanks) => {
       const spaced = statement.toLowerCase().replace(/ (?!pets)/g, () => blanks.next().value);

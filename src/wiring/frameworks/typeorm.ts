@@ -13,7 +13,8 @@ const { modelOfClass, declare } = mapEntities({
 });
 
 const verbs = queryVerbs({
-  filters: "find(One|All|AndCount)?(By(Ids?)?)?(OrFail)?|count(By)?|exists?(By)?|(and|or)?[wW]here|(add)?([oO]rder|[gG]roup)By|having|sum|average",
+  filters:
+    "find(One|All|AndCount)?(By(Ids?)?)?(OrFail)?|count(By)?|exists?(By)?|(and|or)?[wW]here|(add)?([oO]rder|[gG]roup)By|having|sum|average",
   lists: "select|addSelect",
   reads: "createQueryBuilder",
   upserts: "update|nativeUpdate",
@@ -40,7 +41,7 @@ export const typeorm = defineFramework({
   calls: {
     [verbs.pattern.source](call, found) {
       // A list of entities has `find` too, which takes a function.
-const isArray = call.args[0]?.expression[0] === Op.symbol || call.receiver?.isA(/^(Array|Map|Set)$/);
+      const isArray = call.args[0]?.expression[0] === Op.symbol || call.receiver?.isA(/^(Array|Map|Set)$/);
       const own = isArray ? undefined : modelOf(call.receiver);
       const isManager = /^(em|\w*[mM]anager)$/.test(call.receiver?.name ?? "") || call.receiver?.isA(/EntityManager$/);
       const model = own ?? (isManager ? modelOfClass(classOf(call.args[0])) : undefined);

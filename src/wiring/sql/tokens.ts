@@ -14,7 +14,7 @@ export interface Token {
 
 const DEEPEST = 40;
 const HOLE = String.raw`\{\{[^{}]*\}\}|[$#]?\{[^{}\n]*\}|%(?:\[\d+\]|\(\w+\)|\d+\$)?[sdvqIL]`;
-const LETTER = String.raw`[\w$\u0080-\uffff]`;
+const LETTER = String.raw`[\w$\u00c0-\u1fff\u3001-\ufefe]`;
 const TOKEN = new RegExp(
   [
     String.raw`(\s+|\\[nrt]|--.*|#(?= ).*|/\*[^]*?(?:\*/|$)|\{%[^{}]*%\})`,
