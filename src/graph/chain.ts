@@ -1,3 +1,4 @@
+import { distinct } from "../base/collections.ts";
 import { SHOWN_KINDS } from "./edge-kinds.ts";
 import { callsThroughBases, overrideLine } from "./guesses.ts";
 import { type GraphNode, isUnder, type NodeId } from "./model.ts";
@@ -65,10 +66,10 @@ async function hops(reading: Reading, nodes: GraphNode[], { direction, kinds }: 
   );
   // A prop or a context's member is filled in by the component that passes it.
   const members = nodes.filter(({ kind }) => kind === "method" || kind === "field");
-  const toSuppliers = (await stepFrom(reading, members, "in", ["implements"])).map((edge) => ({
-    ...edge,
-    possible: true,
-  }));
+  const supplied = await stepFrom(reading, members, "in", ["implements"]);
+  // Of several members that one component supplies, the one that was called comes first.
+  const inOrder = members.flatMap(({ id }) => supplied.filter(({ target }) => target.id === id));
+  const toSuppliers = distinct(inOrder, ({ source }) => String(source.id)).map((edge) => ({ ...edge, possible: true }));
   return [...steps, ...[...toOverrides, ...toSuppliers].map(heading("in"))];
 }
 
