@@ -2,10 +2,11 @@
 import { posix } from "node:path";
 import { singularize } from "inflection";
 import { Op } from "../../languages/code.ts";
+import type { LinkedSymbol } from "../../languages/linking/model.ts";
 import { ANY_METHOD, HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { callsAfter, callsAround } from "../toolkit/code-file.ts";
-import type { Found, Target } from "../toolkit/found.ts";
+import type { Found } from "../toolkit/found.ts";
 import { withOptionalParts } from "../toolkit/optional-parts.ts";
 import { callableOf, classNamed, methodIn } from "../toolkit/php-callables.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -47,8 +48,16 @@ const prefixOf = (call: Term) => settings(call, "prefix").map(textOf).join("/");
 const namespaceOf = (call: Term) =>
   [CONTROLLERS, ...settings(call, "namespace").map(textOf)].join("\\").replace(/^.*\\(App\\)/, "$1");
 
-function addRoute(call: Term, found: Found, method: string, written: string, handler: Target, ownName?: string): void {
+function addRoute(
+  call: Term,
+  found: Found,
+  method: string,
+  written: string,
+  handler: LinkedSymbol | undefined,
+  ownName?: string,
+): void {
   const router = call.file.path;
+  if (handler?.file !== call.file) found.edge("references", handler);
   const name = ownName && [...settings(call, "name", "as").map(textOf), ownName].join("");
   const paths = withOptionalParts(
     `${prefixOf(call)}/${written}`.replace(/\/\{(\w+)\?\}/g, "[/{$1}]"),

@@ -84,6 +84,7 @@ function addRoute(
   const [written, action] = route.to?.split("#") ?? [];
   const controller = written?.startsWith("/") ? written : [...scope.modules, written].join("/");
   const handler = written && action ? actionOf(call, controller, action) : undefined;
+  table.found.at(call).edge("references", handler);
   const paths = withOptionalParts(`${scope.path}/${route.path}`.replace("(.:format)", ""), OPTIONAL_PART);
   for (const [at, spelling] of paths.entries()) {
     const path = spelling
