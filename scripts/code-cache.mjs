@@ -32,6 +32,7 @@ export function makeCodeCache() {
     const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     run(["stdio"], `${messages.join("\n")}\n`);
     run(["check", "-"], "--- a/cart.py\n+++ b/cart.py\n@@ -1,3 +1,2 @@\n import os\n-def gone(): pass\n class Cart:\n");
+    run(["hook", "claude-code", "--timeout", "0"], JSON.stringify({ hook_event_name: "SessionStart", cwd: sample }));
     run(["registry", "add", "shop", "--", process.execPath, path.resolve("scripts/bench/gateway/upstream.mjs")]);
     run(["registry", "enable", "shop", "--all"]);
     run(["mcp", "call", "shop", "get_order", '{"id": 1}']);

@@ -77,8 +77,12 @@ describeWith("Claude Code", existsSync(CLAUDE), "the real claude command", () =>
     expect(heard).toHaveLength(6);
     expect(git(pricing, "status", "--short")).toBe("");
 
-    const next = await converse(pricing, ["Nothing to do."]);
-    expect(next).toEqual([expect.stringContaining(`pricing/tax.js#roundCents: ${NOTE}`)]);
+    const asking = ["mcp__loregate__context_pack", { intent: "explain", target: "grossPrice" }];
+    const next = await converse(pricing, [asking, "Nothing to do."], "--worktree", "next");
+    expect(next).toHaveLength(2);
+    expect(next[0]).toContain(`pricing/tax.js#roundCents: ${NOTE}`);
+    // The server answers from the worktree that Claude Code made for itself.
+    expect(next[1]).toMatch(/roots\W+pricing[^}]*\.claude\/worktrees\/next/);
   });
 
   test("installs the plugin, whose hooks follow it into a worktree", SLOW, async () => {

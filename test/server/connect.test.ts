@@ -8,10 +8,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { contentHash } from "../../src/base/hash.ts";
 import { CLIENTS } from "../../src/server/clients/clients.ts";
 import { APPEND, removeAt, setAt, valueAt } from "../../src/server/clients/json-text.ts";
-import { EXECUTABLE, loregate } from "../support/cli.ts";
+import { EXECUTABLE, loregate, run } from "../support/cli.ts";
 import { INITIALIZE, post, serve } from "../support/serving.ts";
 import { newUser } from "../support/user.ts";
-import { tempFolder, writeFiles } from "../support/workspace.ts";
+import { makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 
 test.each([
   ["claude-code", "mcpServers"],
@@ -35,6 +35,17 @@ test.each([
   const answer = execFileSync(command, args, { cwd: folder, env: { HOME: folder }, input });
   expect(JSON.parse(answer).result.serverInfo.name).toBe("loregate");
   expect(existsSync(path.join(folder, ".loregate"))).toBe(false);
+});
+
+test.each([
+  ["cursor", "mcpServers", "workspaceFolder"],
+  ["vscode", "servers", "cwd"],
+])("the entry of %s tells the server which project is open", async (client, section, variable) => {
+  const { home, connect } = newUser();
+  const [[name, value]] = Object.entries(JSON.parse((await connect(client)).stdout)[section].loregate.env);
+  const project = makeRepo("open", { "a.py": "" });
+  const env = { [name]: value.replace(`\${${variable}}`, project) };
+  expect((await run(home, ["call", "wiki_list_modules", "{}"], { env })).stdout).toContain(`loregate index ${project}`);
 });
 
 test("without --write it only prints", async () => {

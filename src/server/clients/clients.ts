@@ -64,7 +64,6 @@ function opencodeFile(): string {
   return existsSync(`${plain}c`) ? `${plain}c` : plain;
 }
 
-const WORKSPACE_FOLDER = `\${workspaceFolder}`;
 
 const typed: Pick<Client, "local" | "remote"> = {
   local: (launch) => ({ type: "stdio", ...launch }),
@@ -108,7 +107,7 @@ export const CLIENTS = {
     remote: (remote) => ({ ...remote }),
     skills: () => inHome(".cursor", "skills"),
     hooks: () => inHome(".cursor", "hooks.json"),
-    projectVariable: WORKSPACE_FOLDER,
+    projectVariable: `\${workspaceFolder}`,
   },
   vscode: {
     title: "VS Code",
@@ -117,7 +116,8 @@ export const CLIENTS = {
     ...typed,
     skills: () => inHome(".copilot", "skills"),
     hooks: () => inHome(".copilot", "hooks", "loregate.json"),
-    projectVariable: WORKSPACE_FOLDER,
+    // The same folder as workspaceFolder, which would keep the server from starting in a window with none or several.
+    projectVariable: `\${cwd}`,
   },
   codex: {
     title: "Codex",

@@ -60,6 +60,9 @@ async function problemsSince(home: Home, conversation: Conversation, checkout: C
   // What a pull or a switch of branch brought in is not the agent's, and neither is the earlier work that it carried along.
   const jump = now.head === baseline.head ? undefined : await lastJump(checkout, baseline.head);
   if (now.tree === baseline.tree) return [];
+  // Should time run out, the next stop tries again.
+  conversation.memory.isUnchecked = true;
+  conversation.save();
   const foreign = conversation.editsOfOthers();
   for (const name of jump ? baseline.dirty : []) foreign.add(path.join(checkout.top, name));
 
