@@ -64,7 +64,6 @@ function opencodeFile(): string {
   return existsSync(`${plain}c`) ? `${plain}c` : plain;
 }
 
-
 const typed: Pick<Client, "local" | "remote"> = {
   local: (launch) => ({ type: "stdio", ...launch }),
   remote: (remote) => ({ type: "http", ...remote }),
