@@ -14,6 +14,7 @@ const SAYS_NOTHING =
   /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|name|url|arn|id|in(put)?|out(put)?|[^a-z]/gi;
 
 const listingOf = (key: string) => `offered ${key}`;
+const withdrawalOf = (key: string) => listingKey(`withdrawn ${key}`);
 
 function offersOf(facts: FileFacts | undefined): Map<string, { value: string }[]> {
   const offers = ((facts?.findings ?? []) as Finding[]).filter((finding) => finding.kind === "offer");
@@ -24,9 +25,13 @@ export const offerListings = (facts: FileFacts): string[] => [...offersOf(facts)
 
 export function changedOffers(before: FileFacts | undefined, after: FileFacts | undefined): number[] {
   const [old, fresh] = [offersOf(before), offersOf(after)];
-  return [...new Set([...old.keys(), ...fresh.keys()])]
-    .filter((key) => JSON.stringify(old.get(key)) !== JSON.stringify(fresh.get(key)))
-    .map((key) => listingKey(listingOf(key)));
+  const changed = [...new Set([...old.keys(), ...fresh.keys()])].filter(
+    (key) => JSON.stringify(old.get(key)) !== JSON.stringify(fresh.get(key)),
+  );
+  return [
+    ...changed.map((key) => listingKey(listingOf(key))),
+    ...changed.filter((key) => !fresh.has(key)).map(withdrawalOf),
+  ];
 }
 
 export class Offers {
@@ -47,7 +52,9 @@ export class Offers {
 
   /** A further file under the key relinks nothing. */
   hasAny(key: string): boolean {
-    return this.workspace.listed(listingOf(key)).length > 0 || this.under(key).length > 0;
+    if (this.workspace.listed(listingOf(key)).length === 0) return this.under(key).length > 0;
+    this.project.tracker.lookUp(withdrawalOf(key));
+    return true;
   }
 
   /** A use, with what the repository's settings say about it. */
