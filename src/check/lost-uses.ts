@@ -175,7 +175,11 @@ function namedAlone(
   if (isDefined) return [];
   const text = after.lines(file.path).join("\n");
   const open = new Set(changed.get(file.path)?.isApplied === false ? undefined : lines);
-  const found = occurrencesIn(text, [node.name]).filter(({ line }) => open.size === 0 || open.has(line));
+  const found = occurrencesIn(text, [node.name]).filter(
+    // In a path it names a file, which a script may well look for.
+    ({ line, offset }) =>
+      (open.size === 0 || open.has(line)) && !/(?<!<)\/$/.test(text.slice(Math.max(0, offset - 2), offset)),
+  );
   const kinds = kindsAt(
     text,
     found.map(({ offset }) => offset),
