@@ -62,7 +62,10 @@ function commandLines(command, before = "command") {
   ];
   const mandatory = options.filter((option) => option.mandatory).map(({ long }) => ` and ${long}`);
   return [
-    `${name}: requires ${args.filter(({ required }) => required).length} arguments${mandatory.join("")}`,
+    // An argument that becomes optional is no break, so each count that is enough has a line.
+    ...[...args, {}].flatMap(({ required }, count) =>
+      required ? [] : `${name}: requires ${count} arguments${mandatory.join("")}`,
+    ),
     ...args.flatMap((arg, index) => [
       `${name} argument ${index + 1}${arg.variadic ? " and more" : ""}`,
       ...choices(`argument ${index + 1}`, arg),
