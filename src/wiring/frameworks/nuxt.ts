@@ -2,7 +2,7 @@
 import { ANY_METHOD } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { declarationOf } from "../toolkit/declaration.ts";
-import { addressOfPlace } from "../toolkit/file-routes.ts";
+import { addressesOfPlace } from "../toolkit/file-routes.ts";
 
 const PAGE = /^.+?\/pages(\/.+)\.vue$/;
 const SERVER_ROUTE =
@@ -19,9 +19,7 @@ export const nuxt = defineFramework({
     if (!exported) return;
     const handler = declarationOf(exported);
     if (!place) found.entry(handler, `Nuxt ${called?.replace(/s$/, "")}`);
-    else
-      found
-        .at(handler)
-        .route({ method: method.toUpperCase(), path: addressOfPlace(place.replace(/\/index(?=\/|$)/g, "")), handler });
+    for (const path of place ? addressesOfPlace(place.replace(/\/index(?=\/|$)/g, "")) : [])
+      found.at(handler).route({ method: method.toUpperCase(), path, handler });
   },
 });

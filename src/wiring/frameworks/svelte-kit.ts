@@ -2,7 +2,7 @@
 import { HTTP_METHODS } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { declarationOf } from "../toolkit/declaration.ts";
-import { addressOfPlace } from "../toolkit/file-routes.ts";
+import { addressesOfPlace } from "../toolkit/file-routes.ts";
 
 const ROUTE_FILE = /^.+?\/routes((?:\/[^/]+)*)\/\+(page|layout|error|server)(?:@[^./]*)?(?:\.server)?\.(svelte|[jt]s)$/;
 const HOOKS = ["handle", "handleError", "handleFetch", "init", "reroute"];
@@ -15,10 +15,10 @@ export const svelteKit = defineFramework({
       for (const name of HOOKS) found.entry(file.exported(name), `SvelteKit ${name}`);
       return;
     }
-    const path = addressOfPlace(place.replace(/=\w+(?=\])/g, ""));
+    const paths = addressesOfPlace(place.replace(/=\w+(?=\])/g, ""));
     const serve = (method: string, exported = file.exported(method)) => {
       const handler = declarationOf(exported);
-      if (exported) found.at(handler).route({ method, path, handler });
+      for (const path of exported ? paths : []) found.at(handler).route({ method, path, handler });
     };
     const shown = file.exported(extension === "svelte" ? "default" : "load");
     if (role === "server") for (const method of HTTP_METHODS) serve(method);
