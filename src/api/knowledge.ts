@@ -14,6 +14,7 @@ export type Link =
   | { kind: "page"; id: string }
   | { kind: "decision"; path: string }
   | { kind: "source"; path: string; first?: number; last?: number }
+  | { kind: "symbol"; path: string; target: string }
   | { kind: "anchor"; id: string }
   | { kind: "external"; url: string };
 
@@ -60,7 +61,7 @@ export interface DecisionRow {
 
 export interface DecisionView extends DecisionRow {
   doc: Doc;
-  code: { path: string; symbol: string; line?: number }[];
+  code: { path: string; symbol: string; target?: string }[];
 }
 
 export interface PageView {
@@ -101,6 +102,8 @@ export interface SymbolRow {
   kind: string;
   path: string;
   line: number;
+  /** Its name in an address. */
+  target: string;
 }
 
 export interface FolderView {
@@ -116,9 +119,9 @@ export interface FileView {
   module?: string;
   evidence?: string;
   lines: readonly string[];
-  outline: { name: string; kind: string; line: number; depth: number }[];
-  /** The names that lead somewhere: on this line, this word is the symbol defined at that place. */
-  names: [line: number, word: string, place: string][];
+  outline: { name: string; kind: string; depth: number; target: string }[];
+  /** The names that lead somewhere: on this line, this word means that file or symbol. */
+  names: [line: number, word: string, means: "file" | "symbol", target: string][];
   notes: string[];
 }
 
@@ -132,6 +135,8 @@ export interface Use {
   line: number;
   possible: boolean;
   text?: string;
+  /** Where the line is a definition's, its name in an address. */
+  target?: string;
 }
 
 export interface SymbolView extends SymbolRow {

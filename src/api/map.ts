@@ -2,7 +2,7 @@
 import type { SymbolRow } from "./knowledge.ts";
 
 export interface MapNode {
-  /** A target for the eight tools. */
+  /** Its name in an address. */
   id: string;
   label: string;
   /** "repository", "service", "folder", "file", or a symbol's kind. */

@@ -12,6 +12,8 @@ export function withQuery(path: string, query: Query = {}): string {
 export const encodePath = (path: string) => path.split("/").map(encodeURIComponent).join("/");
 export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 export const lineRange = (first?: number, last = first) => (last === first ? String(first ?? "") : `${first}-${last}`);
+/** The tools know no overload by the hash that tells it apart in an address. They offer all. */
+export const asToolTarget = (target: string) => target.replace(/~[0-9a-f]{6}$/, "");
 
 const under = (view: string) => (path: string, query?: Query) =>
   withQuery(path ? `/app/${view}/${encodePath(path)}` : `/app/${view}`, query);
@@ -26,12 +28,13 @@ export const addressOf = {
   search: (q: string, source?: string) => withQuery("/app/search", { q, in: source }),
   playground: (tool: string, args?: object) => under("playground")(tool, { args: args && JSON.stringify(args) }),
   /** The definition, with its callers beside it. */
-  symbol: (path: string, line: number) => under("source")(path, { at: line, symbol: `${path}:${line}` }),
+  symbol: ({ path, target }: { path: string; target: string }) => under("source")(path, { symbol: target }),
 };
 
 export function addressOfLink(link: Link): string {
   if (link.kind === "page") return addressOf.page(link.id);
   if (link.kind === "decision") return addressOf.decision(link.path);
   if (link.kind === "source") return addressOf.source(link.path, { at: lineRange(link.first, link.last) });
+  if (link.kind === "symbol") return addressOf.symbol(link);
   return link.kind === "anchor" ? `#${encodeURIComponent(link.id)}` : link.url;
 }

@@ -5,6 +5,7 @@ import type { Reading } from "../../graph/reading.ts";
 import { allDecisions, codeUnder, contentOf, type Decision, decisionsNamed } from "../../wiki/decisions/find.ts";
 import { documentOf, MARK_CHARACTERS } from "./document.ts";
 import { linkFinder } from "./links.ts";
+import { nameOf } from "./names.ts";
 
 export function decisionRow({ id, title, status, path, summary }: Decision): DecisionRow {
   return { id, title, status, path, summary };
@@ -29,7 +30,8 @@ export function decisionView(reading: Reading, decision: Decision): DecisionView
   const text = contentOf(reading, decision).join("\n").replace(MARK_CHARACTERS, "");
   const code = codeUnder(reading, decision).map((tie) => {
     const file = tie.symbol ? catalog.file(tie.path) : undefined;
-    return { ...tie, line: file && catalog.symbolsIn(file).find((node) => node.qualifiedName === tie.symbol)?.line };
+    const node = file && catalog.symbolsIn(file).find(({ qualifiedName }) => qualifiedName === tie.symbol);
+    return { ...tie, target: node && nameOf(catalog, node) };
   });
   const doc = documentOf(text, linkFinder(reading, decision.path, folderOf(decision.id)));
   return { ...decisionRow(decision), doc, code };

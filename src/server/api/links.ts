@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Link } from "../../api/knowledge.ts";
-import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
+import { folderOf, type GraphNode, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { operationsNamed } from "../../graph/targets/operations.ts";
 import { symbolsCalled } from "../../graph/targets/symbols.ts";
@@ -12,6 +12,7 @@ import { PAGE_NAME, shelfOf } from "../../wiki/shelves/find.ts";
 import type { Thing } from "../../wiring/findings.ts";
 import { thingKey } from "../../wiring/thing-names.ts";
 import type { LinkFinder } from "./document.ts";
+import { nameOf } from "./names.ts";
 
 const MAX_LOOKUPS = 500;
 
@@ -30,6 +31,7 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
   const repo = repoNameOf(subject);
   const known = new Map<string, Link | undefined>();
   let decisions: ReadonlyMap<string, string> | undefined;
+  const linkTo = (node: GraphNode): Link => ({ kind: "symbol", path: node.file.path, target: nameOf(catalog, node) });
 
   function ofPath(candidates: readonly string[], first?: number, last?: number): Link | undefined {
     for (const candidate of candidates.map((written) => written.replace(/\/$/, ""))) {
@@ -55,7 +57,7 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     const exact = near.filter(({ qualifiedName }) => qualifiedName === name);
     const [node, ...rivals] = exact.length > 0 ? exact : near;
     if (!node || rivals.some((rival) => rival.file !== node.file || rival.parent !== node.parent)) return undefined;
-    return { kind: "source", path: node.file.path, first: node.line };
+    return linkTo(node);
   }
 
   /** What pages of facts write: `file#Name`, an operation, or a thing such as `table:users`. */
@@ -73,7 +75,7 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     const node =
       [subject, repo].map((folder) => nodes.find(({ file }) => isUnder(folder, file.path))).find(Boolean) ??
       (nodes.length === 1 ? nodes[0] : undefined);
-    return node && { kind: "source", path: node.file.path, first: node.line };
+    return node && linkTo(node);
   }
 
   function ofCode(text: string): Link | undefined {

@@ -42,7 +42,7 @@ export async function search(
   return knowledge.reader.readCurrent(caller, (reading) => ({
     modules: wants("wiki") ? modulesLike(reading, query) : [],
     files: wants("code") ? filesLike(reading, query) : [],
-    symbols: wants("code") ? symbolsLike(reading, query).map(symbolRow) : [],
+    symbols: wants("code") ? symbolsLike(reading, query).map((node) => symbolRow(reading.catalog, node)) : [],
     hits: passages.flatMap((passage) => hitOf(reading, passage)),
     tools,
     notes: [...reading.caveats.notes],

@@ -1,6 +1,6 @@
 import type { Excerpt, FileView, FolderView, Lines, SourceView } from "../../api/knowledge.ts";
 import { LoregateError } from "../../base/errors.ts";
-import { fileNode, targetOf } from "../../graph/catalog.ts";
+import { fileNode } from "../../graph/catalog.ts";
 import { ALL_KINDS } from "../../graph/edge-kinds.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -8,6 +8,9 @@ import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
 import { moduleOf } from "../../wiki/modules.ts";
 import { linkToFile } from "./links.ts";
+import { nameOf } from "./names.ts";
+
+type Name = FileView["names"][number];
 
 const MAX_EXCERPT_LINES = 200;
 const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
@@ -59,13 +62,15 @@ function folderView(reading: Reading, path: string): FolderView {
 async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> {
   const quoted = quote(reading, file, 1, Infinity);
   if (!quoted) throw notIndexed(file.path);
-  const symbols = reading.catalog.symbolsIn(file);
+  const { catalog } = reading;
+  const symbols = catalog.symbolsIn(file);
   const depths = new Map([[fileNode(file).id, 0]]);
-  const outline = symbols.flatMap(({ id, parent, name, kind, line }) => {
+  const outline = symbols.flatMap((node) => {
+    const { id, parent, name, kind } = node;
     const depth = depths.get(parent);
     if (depth === undefined || kind === "field") return [];
     if (!HOLDS_LOCALS.has(kind)) depths.set(id, depth + 1);
-    return { name, kind, line, depth };
+    return { name, kind, depth, target: nameOf(catalog, node) };
   });
   const ids = [fileNode(file).id, ...symbols.map(({ id }) => id)];
   const uses = lookUp(reading, await reading.graph.edges(ids, "out", ALL_KINDS, MAX_EDGES)).filter(
@@ -79,12 +84,13 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
     lines: quoted.lines,
     outline,
     names: [
-      ...uses.map(({ line, target }): FileView["names"][number] => [
-        line,
-        target.kind === "file" ? target.name.replace(/\.\w+$/, "") : target.name,
-        targetOf(target),
-      ]),
-      ...symbols.map((node): FileView["names"][number] => [node.line, node.name, targetOf(node)]),
+      ...uses.map(
+        ({ line, target }): Name =>
+          target.kind === "file"
+            ? [line, target.name.replace(/\.\w+$/, ""), "file", target.file.path]
+            : [line, target.name, "symbol", nameOf(catalog, target)],
+      ),
+      ...symbols.map((node): Name => [node.line, node.name, "symbol", nameOf(catalog, node)]),
     ],
     notes: [...reading.caveats.notes],
   };

@@ -1,26 +1,20 @@
 import type { SymbolRow, SymbolView, Use } from "../../api/knowledge.ts";
 import { groupBy } from "../../base/collections.ts";
 import { LoregateError } from "../../base/errors.ts";
+import type { Catalog } from "../../graph/catalog.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { shownKind } from "../../graph/relations.ts";
-import { isChoice, resolveTarget, type Subject } from "../../graph/targets/resolve.ts";
 import { quote } from "../../pack/quote.ts";
+import { nameOf, subjectOf } from "./names.ts";
 
 const MAX_USES = 200;
 const LINE_CHARS = 200;
 
-export function subjectOf(reading: Reading, target: string): Subject {
-  const subject = resolveTarget(reading, target);
-  if (!isChoice(subject)) return subject;
-  const offers = subject.targets.slice(0, 3).join(" or ");
-  const message = subject.kind === "candidates" ? `${target} has several meanings.` : `${target} is not in the index.`;
-  throw new LoregateError("not_found", message, offers ? `Did you mean ${offers}?` : "Search for it by name.");
-}
-
-export function symbolRow({ qualifiedName, kind, file, line }: GraphNode): SymbolRow {
-  return { name: qualifiedName, kind, path: file.path, line };
+export function symbolRow(catalog: Catalog, node: GraphNode): SymbolRow {
+  const { qualifiedName, kind, file, line } = node;
+  return { name: qualifiedName, kind, path: file.path, line, target: nameOf(catalog, node) };
 }
 
 /** A caller is shown where it calls, and a callee where it is defined. */
@@ -29,7 +23,9 @@ export function useOf(reading: Reading, neighbor: Neighbor): Use {
   const symbol = kind === "file" ? name : qualifiedName;
   const line = neighbor.direction === "in" ? neighbor.line : defined;
   const text = quote(reading, file, line, line)?.lines[0]?.trim().slice(0, LINE_CHARS);
-  return { kind: shownKind(reading, neighbor), symbol, path: file.path, line, possible: neighbor.possible, text };
+  const use = { kind: shownKind(reading, neighbor), symbol, path: file.path, line, possible: neighbor.possible, text };
+  const isDefinition = neighbor.direction === "out" && kind !== "file";
+  return isDefinition ? { ...use, target: nameOf(reading.catalog, farEnd(neighbor)) } : use;
 }
 
 /** The certain ones first. Of too many, each file's first are kept, so that no busy file crowds out the others. */
@@ -53,7 +49,7 @@ export async function symbolAt(reading: Reading, target: string): Promise<Symbol
   const callees = [...new Map(outgoing.map((neighbor) => [neighbor.target.id, neighbor])).values()];
   const shown = (neighbors: Neighbor[]) => spread(neighbors).map((neighbor) => useOf(reading, neighbor));
   return {
-    ...symbolRow(node),
+    ...symbolRow(reading.catalog, node),
     signature: node.signature,
     doc: node.doc,
     callers: shown(callers),

@@ -1,7 +1,7 @@
 import { Bot, CodeXml, Network } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { ImpactView } from "../../api/map.ts";
-import { addressOf, lastName, lineRange } from "../addresses.ts";
+import { addressOf, asToolTarget, lastName } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
 import { Figures } from "../ui/figures.tsx";
 import { Panel } from "../ui/panel.tsx";
@@ -25,20 +25,17 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
       <Loaded from={impact}>
         {(data) => (
           <>
-            {target !== data.subject.label && <p class="place">{target}</p>}
+            {target !== data.subject.label && <p class="place">{asToolTarget(target)}</p>}
             <p class="actions">
               {!isOpened && (
                 <a class="button" href={addressOf.map({ open: target })}>
                   <Network /> Open
                 </a>
               )}
-              <a
-                class="button"
-                href={addressOf.source(data.subject.path, { at: lineRange(...(data.subject.lines ?? [])) })}
-              >
+              <a class="button" href={addressOf.source(data.subject.path, { symbol: data.subject.lines && target })}>
                 <CodeXml /> Source
               </a>
-              <a class="button" href={addressOf.playground("graph_impact", { target })}>
+              <a class="button" href={addressOf.playground("graph_impact", { target: asToolTarget(target) })}>
                 <Bot /> Agent's view
               </a>
             </p>
@@ -66,11 +63,11 @@ function Reach({ reached, nearest, possible, tests, isComplete }: ImpactView) {
       <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
       {nearest.length > 0 && <h3 class="label">The nearest</h3>}
       <div class="uses">
-        {nearest.map(({ name, kind, path, line, via }) => (
+        {nearest.map(({ name, kind, path, target, via }) => (
           <a
-            key={`${path}:${line} ${name}`}
+            key={target}
             title={path}
-            href={kind === "file" ? addressOf.source(path) : addressOf.symbol(path, line)}
+            href={kind === "file" ? addressOf.source(path) : addressOf.symbol({ path, target })}
           >
             <strong>{name}</strong>
             <small>

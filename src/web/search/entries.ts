@@ -21,12 +21,12 @@ const SOURCE_ICONS: Record<string, LucideIcon> = {
 /** What was found by its name. */
 export function namedEntries({ modules, files, symbols }: SearchResults): Entry[] {
   return [
-    ...symbols.map(({ name, kind, path, line }) => ({
+    ...symbols.map(({ name, kind, path, line, target }) => ({
       group: "Symbols",
       icon: kind,
       title: name,
       detail: `${path}:${line}`,
-      href: addressOf.symbol(path, line),
+      href: addressOf.symbol({ path, target }),
     })),
     ...modules.map((id) => ({
       group: "Pages",

@@ -11,7 +11,6 @@ const LINE_PX = 20;
 const BLOCK_LINES = 100;
 const LINES_ABOVE = 5;
 const WORDS = /[\p{L}\p{N}_$]+/gu;
-const IS_SYMBOL = /:\d+$/;
 
 /** The lines are built once for a file: what is chosen in it is only laid over them. */
 export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
@@ -30,7 +29,7 @@ export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
   }, [at]);
 
   const blocks = useMemo(() => {
-    const places = new Map(file.names.map(([line, word, place]) => [`${line} ${word}`, place]));
+    const places = new Map(file.names.map(([line, word, means, target]) => [`${line} ${word}`, { means, target }]));
     const named = new Set(file.names.map(([line]) => line));
     const linked = (line: number) => (text: string) => {
       const pieces: ComponentChildren[] = [];
@@ -38,9 +37,10 @@ export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
       for (const { 0: word, index } of text.matchAll(WORDS)) {
         const place = places.get(`${line} ${word}`);
         if (!place) continue;
-        const href = IS_SYMBOL.test(place)
-          ? addressOf.source(path, { at: line, symbol: place })
-          : addressOf.source(place);
+        const href =
+          place.means === "symbol"
+            ? addressOf.source(path, { at: line, symbol: place.target })
+            : addressOf.source(place.target);
         pieces.push(text.slice(done, index), <a href={href}>{word}</a>);
         done = index + word.length;
       }

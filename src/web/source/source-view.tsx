@@ -1,7 +1,7 @@
 import { BookOpen, FolderGit2, Network } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso";
-import type { FileView, FolderView, SourceView } from "../../api/knowledge.ts";
+import type { FileView, FolderView, SourceView, SymbolView } from "../../api/knowledge.ts";
 import { addressOf, addressOfLink, lastName, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
 import { KindIcon } from "../ui/kind-icon.tsx";
@@ -17,6 +17,9 @@ export function Source() {
   const { file: path = "" } = useRoute().params;
   const { query, route } = useLocation();
   const source = useApi<SourceView>(withQuery("source", { path }));
+  const symbol = useApi<SymbolView>(query.symbol ? withQuery("symbol", { target: query.symbol }) : undefined);
+  // With no line in the address, the definition is shown wherever it now stands.
+  const at = query.at ?? (symbol.data?.path === path ? String(symbol.data.line) : undefined);
   useLayoutEffect(() => {
     if (source.data?.kind === "elsewhere") route(addressOfLink(source.data.to), true);
   }, [source.data]);
@@ -56,13 +59,13 @@ export function Source() {
         <Loaded from={source}>
           {(data) =>
             data.kind === "file" ? (
-              <FileLines key={path} file={data} at={query.at} />
+              <FileLines key={path} file={data} at={at} />
             ) : (
               data.kind === "folder" && <Folder key={path} {...data} />
             )
           }
         </Loaded>
-        {query.symbol && <SymbolPanel target={query.symbol} closeHref={addressOf.source(path, { at: query.at })} />}
+        {query.symbol && <SymbolPanel symbol={symbol} closeHref={addressOf.source(path, { at })} />}
       </div>
     </View>
   );
@@ -72,12 +75,12 @@ function Outline({ file: { path, outline }, current }: { file: FileView; current
   return (
     <>
       <p class="label wide-only">Outline</p>
-      {outline.map(({ name, kind, line, depth }) => (
+      {outline.map(({ name, kind, depth, target }) => (
         <a
-          key={`${line} ${name}`}
+          key={target}
           class={`side-link small depth-${Math.min(depth, DEEPEST_INDENT)}`}
-          href={addressOf.symbol(path, line)}
-          aria-current={current === `${path}:${line}` ? "location" : undefined}
+          href={addressOf.symbol({ path, target })}
+          aria-current={current === target ? "location" : undefined}
         >
           <KindIcon kind={kind} /> <span>{name}</span>
         </a>

@@ -1,7 +1,7 @@
 import { Crosshair, Network } from "lucide-preact";
 import type { SymbolView } from "../../api/knowledge.ts";
-import { addressOf, withQuery } from "../addresses.ts";
-import { useApi } from "../api/hooks.ts";
+import { addressOf } from "../addresses.ts";
+import type { Resource } from "../api/hooks.ts";
 import { useHighlighted } from "../code/code.tsx";
 import { languageOfPath, Preformatted } from "../code/tokens.tsx";
 import { Panel } from "../ui/panel.tsx";
@@ -9,16 +9,15 @@ import { Loaded } from "../ui/states.tsx";
 import { languageOf, WithCode } from "../ui/text.tsx";
 import { Uses } from "./uses.tsx";
 
-export function SymbolPanel({ target, closeHref }: { target: string; closeHref: string }) {
-  const symbol = useApi<SymbolView>(withQuery("symbol", { target }));
+export function SymbolPanel({ symbol, closeHref }: { symbol: Resource<SymbolView>; closeHref: string }) {
   return (
     <Panel label="Symbol" title={symbol.data?.name ?? "Symbol"} kind={symbol.data?.kind} closeHref={closeHref}>
-      <Loaded from={symbol}>{(data) => <About target={target} {...data} />}</Loaded>
+      <Loaded from={symbol}>{(data) => <About {...data} />}</Loaded>
     </Panel>
   );
 }
 
-function About({ target, path, line, signature, doc, callers, callees, totals }: SymbolView & { target: string }) {
+function About({ target, path, signature, doc, callers, callees, totals }: SymbolView) {
   const lines = useHighlighted(signature, languageOfPath(path));
   const lists = [
     { title: "Used by", uses: callers, total: totals.callers },
@@ -35,7 +34,7 @@ function About({ target, path, line, signature, doc, callers, callees, totals }:
         </p>
       )}
       <p class="actions">
-        <a class="button" href={addressOf.source(path, { at: line, symbol: target })}>
+        <a class="button" href={addressOf.symbol({ path, target })}>
           <Crosshair /> Definition
         </a>
         <a class="button" href={addressOf.map({ open: target })}>

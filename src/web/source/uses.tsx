@@ -5,8 +5,11 @@ import { addressOf } from "../addresses.ts";
 export function Uses({ uses, symbol }: { uses: readonly Use[]; symbol?: string }) {
   return (
     <div class="uses">
-      {uses.map(({ kind, symbol: name, path, line, possible, text }) => (
-        <a key={`${path}:${line} ${kind} ${name}`} href={addressOf.source(path, { at: line, symbol })}>
+      {uses.map(({ kind, symbol: name, path, line, possible, text, target }) => (
+        <a
+          key={`${path}:${line} ${kind} ${name}`}
+          href={target ? addressOf.symbol({ path, target }) : addressOf.source(path, { at: line, symbol })}
+        >
           <strong>
             {name} <small>{possible ? `possibly ${kind}` : kind}</small>
           </strong>

@@ -59,9 +59,7 @@ export function Decision({ record }: { record: string }) {
               <ul class="card rows">
                 {code.map((tie) => (
                   <li key={`${tie.path}#${tie.symbol}`} class="row-head">
-                    <a href={tie.line ? addressOf.symbol(tie.path, tie.line) : addressOf.source(tie.path)}>
-                      {tie.symbol || tie.path}
-                    </a>
+                    <a href={addressOf.source(tie.path, { symbol: tie.target })}>{tie.symbol || tie.path}</a>
                     {tie.symbol && <span class="place">{tie.path}</span>}
                   </li>
                 ))}

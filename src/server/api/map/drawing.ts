@@ -1,7 +1,8 @@
 import type { MapLink, MapNode, MapView } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
-import { targetOf } from "../../../graph/catalog.ts";
+import type { Catalog } from "../../../graph/catalog.ts";
 import type { GraphNode } from "../../../graph/model.ts";
+import { nameOf } from "../names.ts";
 
 const MAX_INSIDE = 36;
 const MAX_OUTSIDE = 4;
@@ -12,12 +13,12 @@ export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
-export function symbolNode(node: GraphNode): MapNode {
+export function symbolNode(catalog: Catalog, node: GraphNode): MapNode {
   const { kind, file } = node;
   if (kind === "file") return { id: file.path, label: node.name, kind, detail: "top level", path: file.path };
   const lines: MapNode["lines"] = [node.firstLine, node.lastLine];
   const label = kind === "operation" ? node.qualifiedName.replace(/^[\w.]+\.(?=\w+\/)/, "") : node.qualifiedName;
-  return { id: targetOf(node), label, kind, detail: kind, path: file.path, lines };
+  return { id: nameOf(catalog, node), label, kind, detail: kind, path: file.path, lines };
 }
 
 /** The name under which code outside an opened folder or file is drawn: the outermost folder that does not hold it. */

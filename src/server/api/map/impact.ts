@@ -5,7 +5,8 @@ import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
 import { pathOfSubject } from "../../../graph/targets/resolve.ts";
-import { subjectOf, symbolRow } from "../symbol.ts";
+import { subjectOf } from "../names.ts";
+import { symbolRow } from "../symbol.ts";
 import { lastName, symbolNode } from "./drawing.ts";
 
 /** As far as `graph_impact` looks by default. */
@@ -14,6 +15,7 @@ const NEAREST_SHOWN = 40;
 
 /** What `graph_impact` finds, whole and by place, so that the map can light it up at any level. */
 export async function impactView(reading: Reading, target: string): Promise<ImpactView> {
+  const { catalog } = reading;
   const subject = subjectOf(reading, target);
   const { reached, isComplete } = await impactOf(reading, changeOf(reading, subject), DEPTH);
   const certain = reached.filter(({ possible }) => !possible);
@@ -24,11 +26,11 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
   const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
   const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
   return {
-    subject: subject.kind === "symbol" ? symbolNode(subject.node) : { label: lastName(path), kind, path },
+    subject: subject.kind === "symbol" ? symbolNode(catalog, subject.node) : { label: lastName(path), kind, path },
     reached: Object.fromEntries([...byFile].map(([file, nodes]) => [file, nodes.map(({ line }) => line)])),
     nearest: certain.slice(0, NEAREST_SHOWN).map((step) => ({
-      ...symbolRow(farEnd(step)),
-      name: symbolNode(farEnd(step)).label,
+      ...symbolRow(catalog, farEnd(step)),
+      name: symbolNode(catalog, farEnd(step)).label,
       via:
         step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
     })),

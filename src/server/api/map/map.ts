@@ -1,8 +1,7 @@
 import type { MapView } from "../../../api/map.ts";
-import { targetOf } from "../../../graph/catalog.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { selfAndAncestors } from "../../../wiki/rows.ts";
-import { subjectOf } from "../symbol.ts";
+import { nameOf, subjectOf } from "../names.ts";
 import { lastName } from "./drawing.ts";
 import { drawFolder, drawRepositories } from "./folders.ts";
 import { drawFile, drawSymbol } from "./symbols.ts";
@@ -22,6 +21,6 @@ export async function mapOf(reading: Reading, target: string, within?: string): 
   }
   if (subject.kind === "file") return (await drawFile(reading, subject.file)).finish(trailTo(subject.file.path));
   const { node } = subject;
-  const trail = [...trailTo(node.file.path), { id: targetOf(node), label: node.qualifiedName }];
+  const trail = [...trailTo(node.file.path), { id: nameOf(reading.catalog, node), label: node.qualifiedName }];
   return (await drawSymbol(reading, subject, within)).finish(trail);
 }

@@ -2,6 +2,7 @@
 
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
+import type { Catalog } from "../../../graph/catalog.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
@@ -16,7 +17,7 @@ export async function drawFile(reading: Reading, file: IndexedFile): Promise<Dra
   // A file that is one class opens into that class's members.
   const members =
     top.length === 1 ? symbols.filter(({ parent, kind }) => parent === top[0]?.id && kind !== "field") : [];
-  const drawn = [...members, ...top].map((node) => ({ node, box: drawing.add(symbolNode(node)) }));
+  const drawn = [...members, ...top].map((node) => ({ node, box: drawing.add(symbolNode(catalog, node)) }));
   const nodeOf = (end: GraphNode): MapNode | undefined => {
     if (end.file.id !== file.id) return end.file.role === file.role ? outsideNode(file.path, end.file.path) : undefined;
     if (end.kind === "file") return undefined;
@@ -42,7 +43,7 @@ export async function drawSymbol(
   within?: string,
 ): Promise<Drawing> {
   const drawing = new Drawing();
-  const focus = drawing.add({ ...symbolNode(subject.node), role: "focus" });
+  const focus = drawing.add({ ...symbolNode(reading.catalog, subject.node), role: "focus" });
   const incoming = await neighborsOf(reading, subject, { direction: "in" });
   const all = [...incoming, ...(await neighborsOf(reading, subject, { direction: "out" }))].filter(
     (neighbor) => !neighbor.possible && (!within || isUnder(within, farEnd(neighbor).file.path)),
@@ -52,7 +53,7 @@ export async function drawSymbol(
     const neighbors = all.filter(({ direction, kind }) => (direction === side) !== (kind === "handles"));
     const ends = [...new Map(neighbors.map(farEnd).map((node) => [node.id, node])).values()];
     const remote = new Set(neighbors.filter(({ kind }) => kind === "invokes").map((neighbor) => farEnd(neighbor).id));
-    for (const [node, held] of readably(ends, side === "in" ? "user" : "definition")) {
+    for (const [node, held] of readably(reading.catalog, ends, side === "in" ? "user" : "definition")) {
       const isRemote = held.some(({ id }) => remote.has(id));
       if (side === "in") drawing.link({ ...node, side }, focus, held.length, isRemote);
       else drawing.link(focus, { ...node, side }, held.length, isRemote);
@@ -72,10 +73,10 @@ function split([path, held]: Group): Group[] {
 }
 
 /** Few symbols stand for themselves. Many are gathered by folder or file, the largest group split while there is room. */
-function readably(ends: GraphNode[], noun: string): [MapNode, GraphNode[]][] {
+function readably(catalog: Catalog, ends: GraphNode[], noun: string): [MapNode, GraphNode[]][] {
   const alone = (node: GraphNode): [MapNode, GraphNode[]] => {
     const where = node.kind === "file" ? folderOf(node.file.path) : node.file.path;
-    return [{ ...symbolNode(node), detail: `in ${where.split("/").slice(-2).join("/")}` }, [node]];
+    return [{ ...symbolNode(catalog, node), detail: `in ${where.split("/").slice(-2).join("/")}` }, [node]];
   };
   let groups = split(["", ends]);
   if (ends.length <= MAX_PER_SIDE || groups.length === 1) return ends.map(alone);
