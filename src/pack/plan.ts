@@ -1,3 +1,4 @@
+import type { IndexedFile } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { Subject } from "../graph/targets/resolve.ts";
 import type { Quote } from "./quote.ts";
@@ -12,6 +13,15 @@ export interface Call {
 /** One size of a section. */
 export interface Form extends Quote {
   at?: string;
+  /** Which lines an answer to a question quotes, for the web app, which sets them itself. */
+  passages?: QuotedPassage[];
+}
+
+export interface QuotedPassage {
+  file: IndexedFile;
+  numbers: number[];
+  /** In a flow: the passage that control comes from, on which of its lines, and by which operation or topic. */
+  cameBy?: { passage: number; line: number; via?: string };
 }
 
 /** Something that a pack may hold. */
@@ -47,6 +57,8 @@ export interface Request {
   terms: readonly string[];
   /** Where to look first. */
   subject?: Subject;
+  /** Asks for the hops, however it is worded. */
+  isFlow?: boolean;
 }
 
 /** From 1 towards 0: whoever raises the ceiling above the default wants more than is usually worth its tokens. */

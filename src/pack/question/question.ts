@@ -67,7 +67,7 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
   };
 }
 
-async function matched(reading: Reading, { text, terms, subject }: Request): Promise<Asked> {
+async function matched(reading: Reading, { text, terms, subject, isFlow }: Request): Promise<Asked> {
   const focus = subject && pathOfSubject(subject);
   const { catalog } = reading;
   const concepts = withGuesses(catalog, byRarityInProse(conceptsOf(text), text), terms);
@@ -76,7 +76,7 @@ async function matched(reading: Reading, { text, terms, subject }: Request): Pro
   const scope = isAlone ? undefined : repositoriesFor(reading, focus ? repoNameOf(focus) : text, everywhere);
   const filter = { sources: CODE, scope };
   const matches = isAlone ? everywhere : new Matches(catalog, filter, concepts, REPORT);
-  const shape = shapeOf(text);
+  const shape = isFlow ? "flow" : shapeOf(text);
   const named = shape === "like" ? modelTermsOf(text) : undefined;
   const ofModel = named && concepts.filter(({ term }) => named.has(term));
   const model = ofModel && new Matches(catalog, filter, ofModel, { ...REPORT, rarityPower: 2 });

@@ -28,7 +28,8 @@ export class Sections {
     const formOf = ({ lines }: Excerpt): Form => {
       const numbers = this.#withSignatures(file, numbersOf(lines));
       const at = placeOf(file.path, numbers[0] as number, numbers.at(-1));
-      return { at, lines: this.#numbered(file, numbers), evidence: [citeFile(this.reading.catalog, file)] };
+      const evidence = [citeFile(this.reading.catalog, file)];
+      return { at, lines: this.#numbered(file, numbers), evidence, passages: [{ file, numbers }] };
     };
     const call = { tool: "graph_get_symbol", arguments: { target: formOf(fullest).at } };
     const title = names.slice(0, MAX_TITLE_NAMES).join(", ") || file.path.slice(file.path.lastIndexOf("/") + 1);
@@ -53,10 +54,11 @@ export class Sections {
         const how = [from >= 0 && from !== index - 1 && `from ${from + 1}`, cameBy?.via && `by ${cameBy.via}`];
         const remark = cameBy ? how.filter(Boolean).join(" ") : index > 0 && "a new start";
         const heading = `${index + 1}. ${placeOf(file.path, numbers[0] ?? spot.first)}${remark ? ` (${remark})` : ""}`;
-        return { lines: [heading, ...this.#numbered(file, numbers)], file };
+        const way = cameBy && { passage: from, line: cameBy.from.line, via: cameBy.via };
+        return { lines: [heading, ...this.#numbered(file, numbers)], file, numbers, cameBy: way };
       });
       const evidence = [...new Set(hops.map(({ file }) => citeFile(catalog, file)))];
-      return { lines: hops.flatMap(({ lines }) => lines), evidence };
+      return { lines: hops.flatMap(({ lines }) => lines), evidence, passages: hops };
     };
     return stops.length > 1 ? [{ kind: "flow", title: "Hops, in order", value, forms: () => sizes.map(formOf) }] : [];
   }
