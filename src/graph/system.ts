@@ -17,50 +17,52 @@ export interface ServiceLinks {
   stores: string[];
 }
 
+/** The services of a repository, or without one the repositories. */
+export function partsOf(catalog: Catalog, repo?: string): string[] {
+  if (!repo) return catalog.repos.map(({ name }) => name);
+  const inner = [...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder));
+  return isDeployed(catalog, repo) ? [repo, ...inner] : inner;
+}
+
+export function partHolding(catalog: Catalog, repo: string | undefined, { path }: IndexedFile): string {
+  return repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path);
+}
+
+/** Code that lies in no service runs in those that use it, or else in those that it is copied into. */
+export function partsRunning(catalog: Catalog, repo: string | undefined, file: IndexedFile): string[] {
+  const holder = partHolding(catalog, repo, file);
+  if (holder !== repo) return [holder];
+  const users = fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own");
+  const using = users.map(([user]) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
+  return [using, servicesCopying(catalog, file.path)].find((found) => found.length > 0) ?? [repo];
+}
+
+export function hasOwnCode(catalog: Catalog, folder: string): boolean {
+  return catalog.filesUnder(folder).some(({ language, role }) => language && role === "own");
+}
+
 /** Empty where there is only one. */
 export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
-  const parts = repo
-    ? [
-        ...(isDeployed(catalog, repo) ? [repo] : []),
-        ...[...deployablesOf(catalog)].filter((folder) => isUnder(repo, folder)),
-      ]
-    : catalog.repos.map(({ name }) => name);
+  const parts = partsOf(catalog, repo);
   if (parts.length < 2) return [];
-  const partOf = ({ path }: IndexedFile) =>
-    repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path);
-  /** Code that lies in no service runs in those that use it, or else in those that it is copied into. */
-  const runnersOf = (file: IndexedFile): string[] => {
-    if (partOf(file) !== repo) return [partOf(file)];
-    const users = fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own");
-    const using = users.map(([user]) => partOf(user)).filter((part) => part !== repo);
-    return [using, servicesCopying(catalog, file.path)].find((found) => found.length > 0) ?? [repo];
-  };
   const lists = new Map(
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
   );
   const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
     // A library that serves or listens is no service.
     if (name === repo && !lists.has(name)) return;
-    for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
+    for (const part of partsRunning(catalog, repo, file)) if (part !== name) lists.get(part)?.[list].add(name);
   };
 
-  for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partOf(server));
-  for (const table of thingsWith(catalog, "table", ["writes", "declares"])) {
-    const copies = copiesOfThing(catalog, table);
-    // What only migrations name is gone, or was a step on the way.
-    const isInUse = copies.some(({ file }) => !OF_THE_PAST.test(file.path));
-    const [standing = table] = copies;
-    if (isInUse && !isTentative(standing)) add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
+  for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partHolding(catalog, repo, server));
+  for (const table of tablesWith(catalog, ["writes", "declares"])) {
+    const [standing = table] = copiesOfThing(catalog, table);
+    add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
   }
-  const isShared = ({ signature }: GraphNode) => signature !== IN_PROCESS;
-  const subscribers = new Set(
-    thingsWith(catalog, "topic", ["subscribes"])
-      .filter(isShared)
-      .map(({ id }) => id),
-  );
-  for (const topic of thingsWith(catalog, "topic", ["publishes"]).filter(isShared)) {
+  const subscribers = new Set(topicsWith(catalog, ["subscribes"]).map(({ id }) => id));
+  for (const topic of topicsWith(catalog, ["publishes"])) {
     for (const { id, file } of [...copiesOfThing(catalog, topic), ...patternsHearing(catalog, [topic])])
-      if (subscribers.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
+      if (subscribers.has(id)) for (const part of partsRunning(catalog, repo, file)) add("notifies", topic.file, part);
   }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);
@@ -72,10 +74,21 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   }));
   const isLinked = ({ id, calls, notifies }: ServiceLinks) =>
     calls.length + notifies.length > 0 || all.some((other) => other.calls.includes(id) || other.notifies.includes(id));
-  const hasCode = (folder: string) =>
-    catalog.filesUnder(folder).some(({ language, role }) => language && role === "own");
-  const services = all.filter((part) => isLinked(part) || (repo && part.id !== repo && hasCode(part.id)));
+  const services = all.filter((part) => isLinked(part) || (repo && part.id !== repo && hasOwnCode(catalog, part.id)));
   return services.length > 1 ? services : [];
+}
+
+/** What only migrations name is gone, or was a step on the way. */
+export function tablesWith(catalog: Catalog, kinds: EdgeKind[]): GraphNode[] {
+  return thingsWith(catalog, "table", kinds).filter((table) => {
+    const copies = copiesOfThing(catalog, table);
+    return copies.some(({ file }) => !OF_THE_PAST.test(file.path)) && !isTentative(copies[0] ?? table);
+  });
+}
+
+/** What stays within a process joins no services. */
+export function topicsWith(catalog: Catalog, kinds: EdgeKind[]): GraphNode[] {
+  return thingsWith(catalog, "topic", kinds).filter(({ signature }) => signature !== IN_PROCESS);
 }
 
 /** The nodes of one kind of thing that the project's own files certainly have such an edge to. */

@@ -23,11 +23,14 @@ export interface WiredUse {
 
 export interface Step {
   kind: EdgeKind;
+  line: number;
   target: GraphNode;
 }
 
 const WIRED_KINDS = JSON.stringify(kindsThat(({ ties, shown }) => shown && !ties));
-const STEP_KINDS = JSON.stringify(["calls", "invokes", "publishes", "reads", "writes"] satisfies EdgeKind[]);
+const STEP_KINDS = ["calls", "invokes", "publishes", "reads", "writes"] satisfies EdgeKind[];
+/** What this many definitions call is plumbing, such as a logger. */
+const PLUMBING_USES = 25;
 const FILES = `json_each(?) AS file CROSS JOIN edges ON ${inFile("source", "file.value")}`;
 const idsOf = (files: readonly IndexedFile[]) => JSON.stringify(files.map(({ id }) => id));
 
@@ -67,14 +70,17 @@ export function callsIn(
     `(SELECT file.value AS file, source, target FROM ${FILES}
       WHERE NOT possible AND (+kind ${IN_LIST} OR +kind = 'overrides') ORDER BY source, line, target)`,
     idsOf(files),
-    STEP_KINDS,
+    JSON.stringify(STEP_KINDS),
   );
   const byFile = groupBy(rows, ([file]) => file);
   return new Map([...byFile].map(([file, own]) => [file, own.map(([, source, target]) => [source, target])]));
 }
 
-/** What a definition calls, sends, reads and writes, in the order of its lines. The functions inside it count as it. */
-export function stepsFrom(catalog: Catalog, node: GraphNode): Step[] {
+/**
+ * What a definition calls, sends, reads and writes, in the order of its lines and without plumbing. The functions inside
+ * it count as it.
+ */
+export function stepsFrom(catalog: Catalog, node: GraphNode, alsoBy: readonly EdgeKind[] = []): Step[] {
   const edges = selectEdges(
     connectionOf(catalog),
     `edges WHERE ${inFile("source", "?1")} AND line BETWEEN ?2 AND ?3 AND NOT possible
@@ -82,10 +88,12 @@ export function stepsFrom(catalog: Catalog, node: GraphNode): Step[] {
     node.file.id,
     node.line,
     node.lastLine,
-    STEP_KINDS,
+    JSON.stringify([...STEP_KINDS, ...alsoBy]),
   );
   const nodes = catalog.nodes(edges.map(({ target }) => target));
+  const uses = catalog.useCounts([...nodes.keys()]);
   return edges
+    .filter(({ kind, target }) => kind !== "calls" || (uses.get(target) ?? 0) < PLUMBING_USES)
     .flatMap(({ kind, line, target }) =>
       nodes.has(target) ? { kind, line, target: nodes.get(target) as GraphNode } : [],
     )
@@ -106,6 +114,12 @@ export function receiversOf(catalog: Catalog, node: GraphNode): GraphNode[] {
   return [...catalog.nodes(receivers).values()]
     .filter(({ file }) => file.role === "own")
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
+}
+
+/** What a call runs. A method with one override is an interface before its only implementation. */
+export function calleeOf(catalog: Catalog, called: GraphNode): GraphNode {
+  const [only, rival] = called.kind === "method" ? receiversOf(catalog, called) : [];
+  return only && !rival ? only : called;
 }
 
 const knownNotices = new WeakMap<Catalog, Message[]>();

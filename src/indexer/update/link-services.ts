@@ -5,6 +5,8 @@
 // repository's requests again. Only a change in what is served joins everything, and then only rows that differ are written.
 import { groupBy } from "../../base/collections.ts";
 import { type Database, IN_LIST } from "../../base/sqlite.ts";
+import type { Catalog } from "../../graph/catalog.ts";
+import { connectionOf } from "../../graph/connection.ts";
 import { nodeId, repoNameOf } from "../../graph/model.ts";
 import { ASKS, type Finding } from "../../wiring/findings.ts";
 import { type Joined, joinFindings } from "../../wiring/join/join.ts";
@@ -79,6 +81,12 @@ export function storedFindings(db: Database): Placed[] {
       }),
     );
   });
+}
+
+/** What a file says of the addresses that services have of each other. */
+export function tiesIn(catalog: Catalog, path: string): Joined["ties"] {
+  const row = connectionOf(catalog).get<ServiceFile>("SELECT joined FROM service_files WHERE path = ?", path);
+  return (JSON.parse(row?.joined ?? NOTHING_JOINED) as Share).ties;
 }
 
 function serviceFile(path: string, { role, findings }: LinkedFindings = { role: "", findings: [] }): ServiceFile {

@@ -1,7 +1,7 @@
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, fileNode } from "../../graph/catalog.ts";
 import { type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
-import { receiversOf, type Step, stepsFrom } from "../../graph/wired.ts";
+import { calleeOf, receiversOf, type Step, stepsFrom } from "../../graph/wired.ts";
 import type { Message, Party } from "./diagram.ts";
 import { type Outline, unitName } from "./outline.ts";
 import { type Entrance, isRead } from "./wiring.ts";
@@ -30,8 +30,6 @@ const MAX_HELPERS = 8;
 /** Anything shorter is an accessor. */
 const MIN_CALLEE_LINES = 6;
 const MIN_MESSAGES = 3;
-/** What this many definitions call is plumbing, such as a logger. */
-const PLUMBING_USES = 25;
 const DATABASE: Party = { label: "database" };
 
 interface Traced extends Message {
@@ -115,10 +113,7 @@ class Tracer {
     const key = String(node.id);
     if (depth > MAX_DEPTH || this.#seen.has(key) || this.#visits++ > MAX_VISITS) return [];
     this.#seen.add(key);
-    const steps = stepsFrom(this.catalog, node);
-    const uses = this.catalog.useCounts(steps.map(({ target }) => target.id));
-    const isPlumbing = ({ kind, target }: Step) => kind === "calls" && (uses.get(target.id) ?? 0) >= PLUMBING_USES;
-    return steps.flatMap((step) => (isPlumbing(step) ? [] : this.#follow(node, step, depth)));
+    return stepsFrom(this.catalog, node).flatMap((step) => this.#follow(node, step, depth));
   }
 
   #follow(caller: GraphNode, { kind, target }: Step, depth: number): Traced[] {
@@ -128,16 +123,15 @@ class Tracer {
         ? [{ from, to: DATABASE, text: `${kind} ${target.name}`, isEffect: kind === "writes", below: [] }]
         : [];
     }
-    const receivers = kind === "calls" && target.kind !== "method" ? [] : receiversOf(this.catalog, target);
     if (kind === "calls") {
-      // A method with one override is an interface before its only implementation.
-      const callee = receivers.length === 1 ? (receivers[0] as GraphNode) : target;
+      const callee = calleeOf(this.catalog, target);
       const isCode = callee.file.role === "own" && (callee.kind === "function" || callee.kind === "method");
       if (!isCode || !isUnder(this.id, callee.file.path)) return [];
       const below = this.#trace(callee, depth + 1);
       const to = this.#partyOf(callee);
       return to.label === from.label ? below : [{ from, to, text: callee.name, isEffect: false, below, node: callee }];
     }
+    const receivers = receiversOf(this.catalog, target);
     // A link or a redirect to a page of the same program is no step of this flow.
     const isOwn = ({ file }: GraphNode) =>
       isUnder(this.outline.repo, file.path) && this.outline.unitOf(file.path) === this.outline.unitOf(caller.file.path);

@@ -26,7 +26,7 @@ import { identityOf as nameIdentity, PROCEDURE } from "../operation-names.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
 import { type Placed, wholeRoutes } from "./routes.ts";
-import { Services } from "./services.ts";
+import { Services, type Tie } from "./services.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
 /** An operation that only code declares. */
@@ -54,8 +54,7 @@ export interface Joined {
   edges: ServiceEdge[];
   /** The deployables. */
   services: { folder: string; copies: string[] }[];
-  /** `file` says that one service knows the address of another. */
-  ties: { file: string; from: string; to: string }[];
+  ties: Tie[];
 }
 
 export function joinFindings(findings: readonly Placed[]): Joined {
@@ -133,10 +132,7 @@ export function joinFindings(findings: readonly Placed[]): Joined {
       add({ ...call, possible }, endpoints.twinsOf(reached).filter(isAsked));
     }
   }
-  const ties = findings.flatMap((finding) => {
-    const [from, to] = services.tiedBy(finding) ?? [];
-    return from && to ? { file: finding.file, from, to } : [];
-  });
+  const ties = findings.flatMap((finding) => services.tiedBy(finding) ?? []);
   const operations = routes.map(({ file, key, name, line, handler }) => ({ file, key, name, line, handler }));
   const deployables = groupBy(
     findings.filter((finding) => finding.kind === "deployable"),

@@ -29,6 +29,17 @@ const endsWithWords = (name: string, ending: string) =>
 const lastName = (folder: string) => folder.slice(folder.lastIndexOf("/") + 1);
 const only = (folders: readonly string[]) => (new Set(folders).size === 1 ? folders[0] : undefined);
 
+/** `file` says that one service knows the address of another. */
+export interface Tie {
+  file: string;
+  from: string;
+  to: string;
+  /** The setting or host by which it does. */
+  spelt: string;
+  /** What it calls the first service, if it speaks for several. */
+  owner?: string;
+}
+
 /** A service is named by its folder. What lies in no deployable belongs to its repository. */
 export class Services {
   readonly folders = new Set<string>();
@@ -89,16 +100,18 @@ export class Services {
   }
 
   /** The caller and the callee that an address, a request or a proxy's rule ties. */
-  tiedBy(finding: Placed): [from: string, to: string] | undefined {
+  tiedBy(finding: Placed): Tie | undefined {
     if (finding.kind === "request" && finding.role === "own" && !finding.possible) {
       const host = innerHost(addressOf(finding.url).host);
       return host ? this.tiedBy({ kind: "address", to: { host }, file: finding.file }) : undefined;
     }
     if (finding.kind !== "address" && finding.kind !== "proxy") return undefined;
     const from = this.ownerOf(finding);
-    const isForPages = finding.kind === "address" && PAGE_ADDRESS.test(finding.heldBy ?? finding.to.setting ?? "");
+    const setting = (finding.kind === "address" ? finding.heldBy : undefined) ?? finding.to.setting;
+    const isForPages = finding.kind === "address" && PAGE_ADDRESS.test(setting ?? "");
     const to = from && !isForPages ? this.behind(finding.to, from) : undefined;
-    return from && to && from !== to ? [from, to] : undefined;
+    const spelt = setting ?? finding.to.host ?? "";
+    return from && to && from !== to ? { file: finding.file, from, to, spelt, owner: finding.owner } : undefined;
   }
 
   /** Where a request may end, with the address that it has there: the service that it names, then what that passes it to. */
