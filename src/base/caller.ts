@@ -7,6 +7,8 @@ export interface Caller {
   readonly id: string;
   readonly kind: CallerKind;
   readonly admin: boolean;
+  /** From its token or its JWT. */
+  readonly groups?: readonly string[];
 }
 
 /** stdio and the command line. */
@@ -14,9 +16,13 @@ export const LOCAL_CALLER: Caller = { id: "local", kind: "agent", admin: true };
 /** A request that is admitted without a token. */
 export const ANONYMOUS_CALLER: Caller = { id: "anonymous", kind: "agent", admin: false };
 
-/** Whether a policy's list of kinds, "kind:name" entries and "local" names this caller. */
+/** Whether a policy's list of kinds, "kind:name" and "group:name" entries and "local" names this caller. */
 export function isAmong(caller: Caller, allowed: readonly string[]): boolean {
-  return allowed.includes(caller.kind) || allowed.includes(caller.id);
+  return allowed.includes(caller.kind) || allowed.includes(caller.id) || isInGroupAmong(caller, allowed);
+}
+
+function isInGroupAmong({ groups }: Caller, names: readonly unknown[]): boolean {
+  return groups?.some((group) => names.includes(`group:${group}`)) ?? false;
 }
 
 /** The JWT that a caller signed in with, for token exchange alone. Kept apart, so that printing a caller never shows it. */
@@ -24,5 +30,7 @@ export const subjectTokens = new WeakMap<Caller, string>();
 
 /** Whether a caller may change a server in the registry, read its audit log and confirm its calls. */
 export function manages(caller: Caller, owner: string | null | undefined): boolean {
-  return caller.admin || (caller.kind === "human" && (owner === caller.id || `human:${owner}` === caller.id));
+  if (caller.admin) return true;
+  if (caller.kind !== "human" || !owner) return false;
+  return owner.startsWith("group:") ? isInGroupAmong(caller, [owner]) : [owner, `human:${owner}`].includes(caller.id);
 }

@@ -47,9 +47,9 @@ export async function describeTools(
     names.length > 0
       ? toolsNamed(record, names)
       : record.state.tools.filter(({ name, edits }) => !waiting.has(name) && !edits?.description);
-  const chosen = new Set(entries.map(({ name }) => name));
+  const chosen = new Set(entries.map(({ operation }) => operation));
   const view = registry.views.show(server);
-  const tools = view.tools.filter(({ name }) => chosen.has(name));
+  const tools = view.tools.filter(({ operation }) => chosen.has(operation));
 
   const handlers = await withIndex(gateway, undefined, async (reading) => {
     const found = await findHandlers(
@@ -79,7 +79,7 @@ export async function describeTools(
       const prompt = promptFor(view.description, tool, handler?.code, room);
       const { value } = await model.ask({ system: SYSTEM, prompt, schema: REPLY, replyTokens: REPLY_TOKENS });
       const description = clipped(value.description, MAX_CHARS);
-      registry.propose(server, { descriptions: new Map([[tool.name, description]]) }, by);
+      registry.propose(server, { descriptions: new Map([[tool.source_name ?? tool.name, description]]) }, by);
       described.proposed.push({ tool: tool.name, description, handler: handler?.at });
     } catch (error) {
       if (isUnavailable(error)) throw error;

@@ -11,7 +11,9 @@ import { stopping, UpstreamPool } from "./pool.ts";
 import { readSource } from "./read-source.ts";
 import { Catalog } from "./registry/catalog.ts";
 import { Registry } from "./registry/registry.ts";
+import { SecondLooks } from "./registry/second-look.ts";
 import { RegistryStore } from "./registry/store.ts";
+import { toolNamesOf } from "./registry/tool-names.ts";
 import { UnderWay } from "./under-way.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
@@ -33,6 +35,7 @@ export class Gateway {
   readonly #store: RegistryStore;
   readonly #catalog: Catalog;
   readonly #pool: UpstreamPool;
+  readonly #secondLooks: SecondLooks;
   readonly #listeners = new Set<ChangeListener>();
   readonly #changed = new Set<string | undefined>();
   readonly #watcher: NodeJS.Timeout;
@@ -53,6 +56,7 @@ export class Gateway {
       onChange: (change) => this.guard.recordChange(change),
       onWritten: () => this.#catalog.sync(true),
     });
+    this.#secondLooks = new SecondLooks(this.registry);
     this.#pool = new UpstreamPool(this.registry, (server) => this.#changed.add(server));
     const context: GuardContext = {
       home,
@@ -71,7 +75,7 @@ export class Gateway {
     const settings = this.settings.current;
     const stamps = this.#catalog.stamps();
     if (this.#rules?.settings !== settings || this.#rules.stamps !== stamps) {
-      const toolsOf = (server: string) => this.registry.find(server)?.state.tools ?? [];
+      const toolsOf = (server: string) => toolNamesOf(this.registry.record(server));
       this.#rules = { settings, stamps, rules: bindSettings(settings, { servers: [...stamps.keys()], toolsOf }) };
     }
     return this.#rules.rules;
@@ -118,6 +122,9 @@ export class Gateway {
 
   /** A pin can move between the guard and the upstream. Nothing was sent then, and the guard judges the tool anew. */
   async #callCurrentTool(request: CallRequest): Promise<ToolResult> {
+    const withheld = this.#catalog.served(request.serverName)?.withheld.get(request.toolName);
+    if (withheld && this.directory.mayCall(request, request.serverName, withheld))
+      await this.#secondLooks.take(request.serverName);
     try {
       return await this.guard.call(request);
     } catch (error) {

@@ -47,7 +47,7 @@ export async function serve(home, args = [], env = {}) {
 /** As `token create` does, without a process for each. */
 export function makeToken(home, name, kind, admin = false) {
   const tokens = new Tokens(openHome(home));
-  const token = tokens.create(name, kind, admin);
+  const token = tokens.create(name, kind, { admin });
   tokens.close();
   return token;
 }

@@ -5,8 +5,9 @@ const PERSONAL_KINDS = ["email", "phone", "card", "iban", "national_id"] as cons
 export const RATE = /^([1-9]\d*) ?\/ ?(s|sec|second|m|min|minute|h|hour|d|day)$/;
 
 const callers = z.array(
-  z.string().regex(/^(local|anonymous|(human|service|agent)(:.+)?)$/, {
-    error: 'expected human, service, agent, local, anonymous, or a kind with a name such as "agent:release-bot"',
+  z.string().regex(/^(local|anonymous|group:.+|(human|service|agent)(:.+)?)$/, {
+    error:
+      'expected human, service, agent, local, anonymous, or a name such as "agent:release-bot" or "group:payments"',
   }),
 );
 
@@ -49,7 +50,7 @@ const redact = z.preprocess(
 
 const toolRule = z.strictObject({
   allow: callers.optional().describe("Who may call this tool, in place of the server's rule"),
-  confirm: z.boolean().default(false).describe("Each call waits for a person to confirm it"),
+  confirm: z.boolean().optional().describe("Each call waits for a person to confirm it, in place of the server's rule"),
   rate: rate.optional().describe("Calls of this tool for each caller, in place of the server's rate"),
 });
 
@@ -57,6 +58,10 @@ const serverRule = z.strictObject({
   read: callers.optional().describe("Who may call this server's tools that read"),
   write: callers.optional().describe("Who may call this server's tools that write"),
   block_writes: z.boolean().default(false).describe("Nobody may write, whatever else allows it"),
+  confirm: z
+    .union([z.boolean(), z.literal("writes")], { error: "expected true, false or writes" })
+    .optional()
+    .describe("Each call of any tool, or with `writes` of any that writes, waits for a person to confirm it"),
   rate: rate.optional().describe("Calls to this server for each caller, such as 60/min"),
   redact: redact.optional(),
   tools: z.record(z.string(), toolRule).default({}),

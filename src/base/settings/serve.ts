@@ -10,8 +10,9 @@ const oidcSettings = z.strictObject({
   scopes: z.array(text).default([]).describe("The scopes that clients are told to ask for"),
   name_claim: text.default("sub").describe("The claim that names the caller"),
   kind_claim: text.default("loregate_kind").describe("A claim that says `human`, `service` or `agent`"),
+  groups_claim: text.default("groups").describe("The claim that lists the caller's groups; dots reach a nested one"),
   user_kind: z.enum(CALLER_KINDS).default("agent").describe("The kind of a user whose JWT has no such claim"),
-  admins: z.array(text).default([]).describe("The callers who are admins, each as `kind:name`"),
+  admins: z.array(text).default([]).describe("The callers who are admins, each as `kind:name` or `group:name`"),
 });
 
 export const serveSettings = z.strictObject({

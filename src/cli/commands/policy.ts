@@ -6,7 +6,7 @@ import { nearest } from "../../base/nearest.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { type Explanation, explain } from "../../gateway/guard/explain.ts";
 import { configuredRepositories } from "../../indexer/update/repositories.ts";
-import { Tokens } from "../../server/identity/tokens.ts";
+import { callerOf, Tokens } from "../../server/identity/tokens.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
 
@@ -16,7 +16,7 @@ export default function policy(command: Command): void {
   command
     .command("explain")
     .description("name the rule that decides whether a caller may call a tool")
-    .argument("<caller>", "local, anonymous, a kind, kind:name, or a token's name")
+    .argument("<caller>", "local, anonymous, a kind, kind:name, group:name, or a token's name")
     .argument("<server>", "a registered server")
     .argument("<tool>", "one of its tools")
     .option(...JSON_FLAG)
@@ -58,18 +58,21 @@ function callerNamed(home: Home, name: string): Caller {
   const builtIn = [LOCAL_CALLER, ANONYMOUS_CALLER].find(({ id }) => id === name);
   if (builtIn) return builtIn;
   const kind = CALLER_KINDS.find((kind) => name === kind || name.startsWith(`${kind}:`));
+  if (name.startsWith("group:")) return { id: name, kind: "agent", admin: false };
+  const callers = new Tokens(home).list().map(callerOf);
+  const holder = callers.find((caller) => caller.id === (kind ? name : `${caller.kind}:${name}`));
+  if (holder) return holder;
   if (kind) return { id: name, kind, admin: false };
-  const token = new Tokens(home).list().find((entry) => entry.name === name);
-  if (token) return { id: `${token.kind}:${name}`, kind: token.kind, admin: token.admin };
-  const hint = "Give local, anonymous, human, service, agent, a kind with a name such as agent:bot, or a token's name.";
+  const hint =
+    "Give local, anonymous, human, service, agent, a name such as agent:bot or group:ops, or a token's name.";
   throw new LoregateError("invalid_arguments", `"${name}" is no caller.`, hint);
 }
 
-function render({ allowed, caller, server, tool, access, reason, confirm, rate }: Explanation): string {
+function render({ allowed, caller, server, tool, access, reason, confirm, confirm_rule, rate }: Explanation): string {
   return [
     `${allowed ? "allowed" : "denied"}: ${caller} calling ${server}/${tool} (${access})`,
     reason,
-    ...(allowed && confirm ? [`Each call waits for a person (policy.servers.${server}.tools.${tool}.confirm).`] : []),
+    ...(allowed && confirm ? [`Each call waits for a person (${confirm_rule ?? "the server asks for it"}).`] : []),
     ...(allowed && rate ? [`At most ${rate.limit} (${rate.rule}).`] : []),
   ].join("\n");
 }

@@ -18,6 +18,8 @@ const DONE: Record<RegistryChange["action"], string> = {
   edit: "edited",
   approve: "approved",
   reject: "rejected",
+  reopen: "reopened",
+  apply: "applied",
   rollback: "rolled back",
   remove: "removed",
 };
@@ -70,6 +72,14 @@ export function reviewCommands(registry: Command): void {
       );
   }
 
+  about("reopen", "take a rejection back, so that the change is pending again")
+    .argument("[tool...]", "only the changes to these tools")
+    .action((name: string, tools: string[], options: Options, command: Command) =>
+      withGateway(command, ({ registry }) =>
+        printChange(registry.reopen(name, { by: COMMAND_LINE, tools }), options, "No such change was rejected."),
+      ),
+    );
+
   about("history", "list a server's versions, newest first")
     .option("--all", "also those of earlier servers of this name")
     .action((name: string, options: Options, command: Command) =>
@@ -119,19 +129,22 @@ function versionNumber(text: string): number {
   return Number(text.replace("v", ""));
 }
 
-function renderReview({ server, id, changes }: Review): string {
-  if (changes.length === 0) return `${server} has no pending changes.`;
+function renderReview({ server, id, changes, rejected }: Review): string {
+  const subjects = rejected.map(({ kind, tool }) => tool ?? `the ${kind}`).join(", ");
+  const earlier =
+    subjects && `\nRejected earlier: ${subjects}. \`loregate registry reopen ${server}\` puts that up again.`;
+  if (changes.length === 0) return `${server} has no pending changes.${earlier}`;
   const sections = changes.map(({ kind, tool, fields }) =>
     [`${tool ? `${tool}: ` : ""}${HEADINGS[kind]}`, ...fields.flatMap(renderField)].join("\n"),
   );
   const next = `${count(changes.length, "change")}. Decide with \`loregate registry approve ${server} --id ${id}\`, or \`reject\`.`;
   // Characters that show as nothing can carry instructions to a model.
-  return [...sections, next]
+  return [...sections, next + earlier]
     .join("\n\n")
     .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
 }
 
-function renderField({ field, before, after }: FieldChange): string[] {
+function renderField({ field, before, after, hidden_by }: FieldChange): string[] {
   const ended = (text: string) => text && `${text}\n`;
   const hunks = structuredPatch("", "", ended(before), ended(after), "", "", {
     context: 3,
@@ -143,5 +156,9 @@ function renderField({ field, before, after }: FieldChange): string[] {
     ...whole("+", after),
   ];
   const shown = before === after ? [" (a hidden value changed)"] : lines;
-  return [`  ${field}`, ...shown.map((line) => `  ${line[0]} ${line.slice(1)}`)];
+  return [
+    `  ${field}`,
+    ...shown.map((line) => `  ${line[0]} ${line.slice(1)}`),
+    ...(hidden_by ? [`  The owner's edit hides this change, and stays in force: ${hidden_by}`] : []),
+  ];
 }

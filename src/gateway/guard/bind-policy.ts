@@ -5,10 +5,15 @@ import { nearest, nearNames } from "../../base/nearest.ts";
 import type { Policy } from "../../base/settings/policy.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Access } from "../../idl/operation.ts";
-import type { ToolEntry } from "../registry/state.ts";
+import { namedBy, type ToolNames } from "../registry/tool-names.ts";
 
 type ServerRule = Policy["servers"][string];
 type ToolRule = ServerRule["tools"][string];
+
+export interface BoundToolRule extends ToolRule {
+  /** For each field, the name or pattern in the file that it comes from. */
+  writtenUnder?: Record<string, string>;
+}
 
 /** A restricting rule that names nothing, and the calls that are refused because it may have meant them. */
 export interface Doubt {
@@ -26,7 +31,7 @@ export interface BoundPolicy extends Policy {
 
 export interface RegisteredNames {
   servers: readonly string[];
-  toolsOf(server: string): readonly Pick<ToolEntry, "name" | "operation">[];
+  toolsOf(server: string): readonly ToolNames[];
 }
 
 /** The settings as the guard applies them, and the keys in them that name nothing. */
@@ -46,12 +51,12 @@ export function bindSettings(settings: Settings, names: RegisteredNames): { boun
     if (Object.keys(written).length === 0) return written;
     const tools = names.toolsOf(server);
     const known = tools.map(({ name }) => name);
-    const meantBy = (name: string) => {
-      if (known.includes(name)) return [name];
-      const spelt = tools.filter((tool) => isSameName(tool.name, name) || isSameName(tool.operation, name));
-      return spelt.map((tool) => tool.name);
-    };
-    return rekeyed(written, meantBy, (name, rule) => {
+    const meantBy = (name: string) => namedBy(name, tools).map((tool) => tool.name);
+    const traced = mapValues(
+      written,
+      (rule, name): BoundToolRule => ({ ...rule, writtenUnder: mapValues(rule, () => name) }),
+    );
+    return rekeyed(traced, meantBy, (name, rule) => {
       noteIdle(`${key}.tools`, name, "tool", known);
       const near = restricts(rule) ? nearNames(name, known) : [];
       const likeliest = nearest(name, near);
@@ -65,8 +70,9 @@ export function bindSettings(settings: Settings, names: RegisteredNames): { boun
     const key = `policy.servers.${name}`;
     const tools = Object.entries(rule.tools).filter(([, toolRule]) => restricts(toolRule));
     const { enabled, fields, patterns } = rule.redact ?? {};
-    const guardsReads = narrows(rule.read, "read") || enabled || fields || patterns;
-    const guardsWrites = rule.block_writes || narrows(rule.write, "write") || rule.rate || tools.length > 0;
+    const guardsReads = narrows(rule.read, "read") || rule.confirm === true || enabled || fields || patterns;
+    const guardsWrites =
+      rule.block_writes || rule.confirm || narrows(rule.write, "write") || rule.rate || tools.length > 0;
     for (const server of guardsReads || guardsWrites ? nearNames(name, names.servers) : []) {
       doubts.push({ key, server, accesses: guardsReads ? ANY : ["write"] });
       for (const [tool] of tools) doubts.push({ key, server, tool, accesses: ANY });
@@ -87,16 +93,17 @@ export function bindSettings(settings: Settings, names: RegisteredNames): { boun
 
 const ANY: readonly Access[] = ["read", "write"];
 
-export const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
-/** The rules under the names that they mean. Of two for one name, the exact one decides where both speak. */
+/** The rules under the names that they mean. Where several speak, an exact name decides, then any other, then the longest pattern. */
 function rekeyed<Rule extends object>(
   written: Record<string, Rule>,
   meantBy: (name: string) => readonly string[],
   onIdle: (name: string, rule: Rule) => void,
 ): Record<string, Rule> {
   const rules = new Map<string, Rule>();
-  for (const [name, rule] of Object.entries(written)) {
+  const strength = (name: string) => (name.includes("*") ? name.length : Number.MAX_SAFE_INTEGER);
+  for (const [name, rule] of Object.entries(written).sort(([a], [b]) => strength(b) - strength(a))) {
     const meant = meantBy(name);
     if (meant.length === 0) onIdle(name, rule);
     for (const target of meant) {
@@ -107,7 +114,8 @@ function rekeyed<Rule extends object>(
   return Object.fromEntries(rules);
 }
 
-function merged(weaker: unknown, stronger: unknown): unknown {
-  if (!isJsonObject(weaker) || !isJsonObject(stronger)) return stronger || (weaker ?? stronger);
-  return mapValues({ ...weaker, ...stronger }, (_, key) => merged(weaker[key], stronger[key]));
+function merged(weaker: unknown, stronger: unknown, key?: string): unknown {
+  if (key === "block_writes") return stronger || weaker;
+  if (!isJsonObject(weaker) || !isJsonObject(stronger)) return stronger ?? weaker;
+  return mapValues({ ...weaker, ...stronger }, (_, inner) => merged(weaker[inner], stronger[inner], inner));
 }

@@ -1,7 +1,7 @@
 import type { Operation } from "../../idl/operation.ts";
 import type { Middleware } from "./call.ts";
 import type { Confirmations } from "./confirmations.ts";
-import { needsConfirmation } from "./policy.ts";
+import { confirmRule } from "./policy.ts";
 import { Refusal } from "./refusal.ts";
 
 /** The server's own mark for "always ask the user". */
@@ -15,7 +15,7 @@ export const confirm =
   (call) => {
     const { settings, server, tool } = call;
     const waits =
-      needsConfirmation(settings.policy, server.name, tool.name) ||
+      (!call.method && confirmRule(settings.policy, server.name, tool)) ||
       (!call.clientSeesTool && asksForUser(tool.definition()));
     const id = waits ? confirmations.claim(call) : undefined;
     if (id === undefined) return next(call);

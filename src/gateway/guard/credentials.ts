@@ -17,7 +17,7 @@ export async function ownCredentials(
   source: Source,
 ): Promise<Record<string, string>> {
   const oauth = own(settings.credentials, server);
-  return headersFor(server, source, oauth && (await accessToken({ home, server, settings: oauth })));
+  return headersFor(server, source, "loregate", oauth && (await accessToken({ home, server, settings: oauth })));
 }
 
 export const addCredentials =
@@ -25,7 +25,7 @@ export const addCredentials =
   (next) => {
     const send = async (call: Call, token?: string) => {
       const { name, source } = call.server;
-      const headers = token || source.headers ? await headersFor(name, source, token) : call.headers;
+      const headers = token || source.headers ? await headersFor(name, source, call.caller.id, token) : call.headers;
       const echoes = echoFilter(call.server, headers);
       const sent = headers === call.headers ? call : { ...call, headers };
       return echoes ? filtered(echoes, next, sent) : next(sent);
@@ -51,11 +51,21 @@ async function accessToken(request: TokenRequest): Promise<string> {
   return (await import("./credentials/access-tokens.ts")).accessToken(request);
 }
 
-async function headersFor(server: string, source: Source, token: string | undefined): Promise<Record<string, string>> {
+async function headersFor(
+  server: string,
+  source: Source,
+  caller: string,
+  token: string | undefined,
+): Promise<Record<string, string>> {
   const headers: Record<string, string> = {};
+  const asAscii = caller.replace(/[^!-$&-~]+/g, (text) =>
+    Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&"),
+  );
   for (const [name, value] of Object.entries(source.headers ?? {})) {
     if (token && name.toLowerCase() === "authorization") continue;
-    headers[name] = source.literal ? value : (await expandSecrets(value, (text) => expand(text, server))).trim();
+    headers[name] = source.literal
+      ? value
+      : (await expandSecrets(value, (text) => expand(text, server, asAscii))).trim();
   }
   return token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
 }

@@ -5,7 +5,7 @@ import type { Settings } from "../../base/settings/schema.ts";
 import type { Access } from "../../idl/operation.ts";
 import type { Registry } from "../registry/registry.ts";
 import { asksForUser } from "./confirm.ts";
-import { accessRule, needsConfirmation, rateRule } from "./policy.ts";
+import { accessRule, confirmRule, rateRule } from "./policy.ts";
 
 export interface Explanation {
   caller: string;
@@ -20,6 +20,7 @@ export interface Explanation {
   allows: readonly string[];
   reason: string;
   confirm: boolean;
+  confirm_rule?: string;
   rate: { limit: string; rule: string } | null;
 }
 
@@ -42,6 +43,7 @@ export function explain(
   }
   const { key, value: allows, doubt } = accessRule(policy, server, tool);
   const rate = rateRule(policy, server, name);
+  const confirm_rule = confirmRule(policy, server, tool);
   const enabled = view.enabled && tool.enabled && !tool.withheld;
   const isNamed = isAmong(caller, allows);
   const byRule = key.endsWith(".block_writes")
@@ -58,7 +60,8 @@ export function explain(
     rule: key,
     allows,
     reason: enabled ? (doubt ?? byRule) : `The tool is ${state}, so nobody can call it. Otherwise: ${doubt ?? byRule}`,
-    confirm: needsConfirmation(policy, server, name) || asksForUser(tool),
+    confirm: confirm_rule !== undefined || asksForUser(tool),
+    confirm_rule,
     rate: rate ? { limit: rate.value, rule: rate.key } : null,
   };
 }

@@ -4,6 +4,7 @@ import { withheldTools } from "./review.ts";
 import type { ServedServer, ServedTool } from "./served.ts";
 import type { ServerRecord } from "./state.ts";
 import type { RegistryStore } from "./store.ts";
+import { servedName } from "./tool-names.ts";
 import { accessInForce, editedDefinition, sourceInForce } from "./views.ts";
 
 /** What the data plane serves: the enabled part of the registry, read on demand and kept until it changes. */
@@ -75,8 +76,8 @@ export class Catalog {
     const withheld = new Map<string, ServedTool>();
     for (const entry of enabled) {
       let definition: Operation | undefined;
-      (changed.has(entry.name) ? withheld : tools).set(entry.name, {
-        name: entry.name,
+      (changed.has(entry.name) ? withheld : tools).set(servedName(entry), {
+        name: servedName(entry),
         operation: entry.operation,
         access: accessInForce(entry, summaries.get(entry.hash)?.access),
         description: entry.edits?.description ?? summaries.get(entry.hash)?.description ?? "",
@@ -98,7 +99,7 @@ export class Catalog {
       withheld,
       inputSchemas: () => {
         const schemas = this.store.inputSchemas(enabled.map(({ hash }) => hash));
-        return new Map(enabled.map(({ name, hash }) => [name, schemas.get(hash)]));
+        return new Map(enabled.map((entry) => [servedName(entry), schemas.get(entry.hash)]));
       },
     };
   }

@@ -12,14 +12,16 @@ import {
   isSame,
   pendingOf,
   rejectDifferences,
+  rejectedOf,
   reviewId,
   takeReading,
   takeSource,
 } from "./review.ts";
 import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
-import { checkActor, checkServerName, checkSource, noSuchServer, toolsNamed } from "./rules.ts";
+import { checkActor, checkServerName, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
 import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { hashOf, type RegistryStore } from "./store.ts";
+import { noteGivenNames, servedName } from "./tool-names.ts";
 import { accessInForce, RegistryViews } from "./views.ts";
 
 export interface RegistryHooks {
@@ -42,6 +44,8 @@ export interface AddOptions {
   trusted?: boolean;
   /** The credentials of a removed server of this name are meant for this one. */
   keepCredentials?: boolean;
+  /** It comes from a client's file, which a later import compares with. */
+  imported?: boolean;
   /** In place of reading the source. `null` registers the server without tools. */
   reading?: Reading | null;
 }
@@ -144,9 +148,11 @@ export class Registry {
     return this.#change(name, by, "read", (record) => this.#takeReading(record, reading));
   }
 
-  /** The hash of each tool of a reading, by the name that it has or would get. */
+  /** The hash of each tool of a reading, by the name that it is or would be served under. */
   hashesOf(name: string, reading: Reading): Map<string, string> {
-    return new Map(namedTools(this.find(name), reading).map((tool) => [tool.name, hashOf(tool)]));
+    const record = this.find(name);
+    const served = new Map(record?.state.tools.map((tool) => [tool.name, servedName(tool)]));
+    return new Map(namedTools(record, reading).map((tool) => [served.get(tool.name) ?? tool.name, hashOf(tool)]));
   }
 
   /** Puts up for review the source that a server's origin names now, or new descriptions by tool name. */
@@ -198,11 +204,11 @@ export class Registry {
   }
 
   editTool(name: string, tool: string, edit: ToolEdit, by: Actor): RegistryChange | undefined {
-    return this.#change(name, by, "edit", (record) =>
-      toolsNamed(record, [tool])
-        .map((entry) => editTool(entry, edit))
-        .join(),
-    );
+    return this.#change(name, by, "edit", (record) => {
+      const edited = toolsNamed(record, [tool]).map((entry) => editTool(entry, edit));
+      if (edit.name !== undefined) checkToolNames(name, record.state.tools);
+      return edited.join();
+    });
   }
 
   approve(name: string, decision: Decision): RegistryChange | undefined {
@@ -222,6 +228,18 @@ export class Registry {
       if (refused.length === 0) return undefined;
       rejectDifferences(record, refused);
       return this.#saveVersion(record, decision.by, "reject", subjectsOf(refused));
+    });
+  }
+
+  /** Takes rejections back: those changes are pending again. */
+  reopen(name: string, { by, tools = [] }: Decision): RegistryChange | undefined {
+    return this.batch(() => {
+      const record = this.record(name);
+      const reopened = concerning(record, tools, rejectedOf(record));
+      if (reopened.length === 0) return undefined;
+      const keys = new Set(reopened.map(({ key }) => key));
+      record.findings.rejected = record.findings.rejected?.filter((key) => !keys.has(key));
+      return this.#saveVersion(record, by, "reopen", subjectsOf(reopened));
     });
   }
 
@@ -247,7 +265,12 @@ export class Registry {
       const { state } = plan;
       const current = this.find(name);
       const isSameSource = current && isSame(describer(current.state.source), describer(state.source));
-      const record = { name, version: 0, state, findings: isSameSource ? current.findings : {} };
+      const record = {
+        name,
+        version: 0,
+        state,
+        findings: isSameSource ? current.findings : { givenNames: current?.findings.givenNames },
+      };
       if (!plan.isOfEarlierServer) return this.#saveVersion(record, by, "rollback", `to version ${plan.version}`);
       this.#checkNew(name, state, { by });
       return this.#saveNew(record, { by }, `again, as it was in version ${plan.version}`);
@@ -329,6 +352,7 @@ export class Registry {
   }
 
   #saveVersion(record: ServerRecord, by: Actor, action: RegistryChange["action"], summary: string): RegistryChange {
+    noteGivenNames(record);
     const change = this.#addVersion(record.name, record.state, by, action, summary);
     this.store.save({ ...record, version: change.version });
     return change;
@@ -349,8 +373,8 @@ export class Registry {
   }
 }
 
-function newState(source: Source, { owner, origin, trusted = true }: AddOptions): ServerState {
-  const found = origin !== undefined && { origin, discovered: source };
+function newState(source: Source, { owner, origin, imported, trusted = true }: AddOptions): ServerState {
+  const found = (origin !== undefined || imported) && { origin, discovered: source };
   return {
     source,
     trusted,
@@ -364,8 +388,11 @@ function newState(source: Source, { owner, origin, trusted = true }: AddOptions)
 }
 
 function namedTools(record: ServerRecord | undefined, reading: Reading): Operation[] {
-  const known = new Map(record?.state.tools.map(({ operation, name }) => [operation, name]));
-  return withToolNames(reading.operations, known);
+  const tools = record?.state.tools ?? [];
+  // A name that an owner gave is held by a stand-in, so that no new tool takes it.
+  const given = tools.flatMap(({ edits }) => (edits?.name ? { name: edits.name, operation: ` ${edits.name}` } : []));
+  const known = new Map([...tools, ...given].map(({ operation, name }) => [operation, name]));
+  return withToolNames([...given, ...reading.operations], known).slice(given.length) as Operation[];
 }
 
 /** The part of a source that its readings come from. */
@@ -376,8 +403,15 @@ function describer({ kind, definition, service, address, command }: Source) {
 function decided(record: ServerRecord, { seen, tools = [] }: Decision): Difference[] {
   const pending = pendingOf(record);
   if (seen !== undefined && seen !== reviewId(pending)) throw staleReview(record.name);
+  return concerning(record, tools, pending);
+}
+
+/** Without tools, all of them. */
+function concerning(record: ServerRecord, tools: readonly string[], differences: Difference[]): Difference[] {
   const chosen = new Set(toolsNamed(record, tools));
-  return pending.filter((difference) => tools.length === 0 || ("tool" in difference && chosen.has(difference.tool)));
+  return differences.filter(
+    (difference) => tools.length === 0 || ("tool" in difference && chosen.has(difference.tool)),
+  );
 }
 
 function staleReview(name: string): LoregateError {

@@ -1,5 +1,7 @@
 // What waits for review is never stored: it is the difference between a server's state and its findings.
 import { contentHash } from "../../base/hash.ts";
+import { isJsonObject } from "../../base/json.ts";
+import { mapValues } from "../../base/json-values.ts";
 import type { Operation } from "../../idl/operation.ts";
 import type { Reading } from "../upstreams/adapter.ts";
 import { type Source, withVariablesAllowed } from "../upstreams/source.ts";
@@ -21,7 +23,7 @@ export function differences({ state, findings }: ServerRecord): Difference[] {
   const found: Difference[] = [];
   const keyOf = (...parts: unknown[]) => contentHash(canonicalJson(parts));
   const { source, reading } = findings;
-  if (source && !isSame(source, state.discovered)) {
+  if (source && !isSame(source, sourceAsFound(state))) {
     found.push({ key: keyOf(state.discovered, source), kind: "source", source });
   }
   if (reading && !isSame(reading.described, state.described)) {
@@ -46,6 +48,11 @@ export function differences({ state, findings }: ServerRecord): Difference[] {
 export function pendingOf(record: ServerRecord): Difference[] {
   const rejected = new Set(record.findings.rejected);
   return differences(record).filter(({ key }) => !rejected.has(key));
+}
+
+export function rejectedOf(record: ServerRecord): Difference[] {
+  const rejected = new Set(record.findings.rejected);
+  return rejected.size > 0 ? differences(record).filter(({ key }) => rejected.has(key)) : [];
 }
 
 /** Names exactly this set of changes, so that a reviewer approves what they saw and nothing newer. */
@@ -133,14 +140,28 @@ export function rejectDifferences({ findings }: ServerRecord, refused: readonly 
   dropProposals(findings, refused);
 }
 
+/** What the origin said last. Of a server that was typed in, the parts that a client's file can give. */
+function sourceAsFound({ discovered, source }: ServerState): Source {
+  const { kind, command, address, headers, transport } = source;
+  return discovered ?? { kind, command, address, headers, transport };
+}
+
 /** Takes over what the origin changed, and keeps the owner's edits to the rest. */
 export function takeSource(state: ServerState, found: Source): void {
-  const before: Partial<Source> = state.discovered ?? state.source;
   const incoming = state.source.literal ? found : withVariablesAllowed(found);
-  const keys = Object.keys({ ...before, ...found }) as (keyof Source)[];
-  const changed = keys.filter((key) => !isSame(before[key], found[key]));
-  state.source = { ...state.source, ...Object.fromEntries(changed.map((key) => [key, incoming[key]])) };
+  state.source = withChanges(state.source, sourceAsFound(state), found, incoming) as Source;
   state.discovered = found;
+}
+
+/** `ours` with each part that differs from `before` to `after`, as `incoming` spells it. */
+function withChanges(ours: unknown, before: unknown, after: unknown, incoming: unknown): unknown {
+  if (isSame(before, after)) return ours;
+  if (!isJsonObject(ours) || !isJsonObject(after) || !isJsonObject(incoming)) return incoming;
+  const earlier = isJsonObject(before) ? before : {};
+  const parts = mapValues({ ...ours, ...after }, (_, key) =>
+    withChanges(ours[key], earlier[key], after[key], incoming[key]),
+  );
+  return Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined));
 }
 
 function dropProposals(findings: Findings, decided: readonly Difference[]): void {

@@ -4,9 +4,11 @@ import { nearest } from "../../base/nearest.ts";
 import { isUrl, type Source, variablesOf } from "../upstreams/source.ts";
 import { isSame } from "./review.ts";
 import type { Actor, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import { servedName } from "./tool-names.ts";
 
 const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,31}$/;
 const RESERVED = ["omni", "results", "api", "app", "mcp", "sse", "messages", "healthz", "metrics"];
+const TOOL_NAME = /^[\w-]{1,48}$/;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 function isServerName(name: string): boolean {
@@ -39,6 +41,22 @@ export function checkServerName(name: string): void {
     `The name "${name.slice(0, 100)}" ${rule}.`,
     `Try "${toServerName(name)}".`,
   );
+}
+
+/** A name that an owner gives must be valid, and must not be another tool's, in any case. */
+export function checkToolNames(server: string, tools: readonly ToolEntry[]): void {
+  const taken = new Map(tools.map((tool) => [tool.name.toLowerCase(), tool]));
+  for (const tool of tools) {
+    const name = tool.edits?.name;
+    if (name === undefined) continue;
+    if (!TOOL_NAME.test(name)) {
+      const hint = "Use up to 48 letters, digits, _ and -.";
+      throw new LoregateError("invalid_arguments", `"${name.slice(0, 100)}" cannot name a tool.`, hint);
+    }
+    if ((taken.get(name.toLowerCase()) ?? tool) !== tool)
+      throw new LoregateError("already_exists", `Another tool of ${server} is named ${name}.`, "Choose another name.");
+    taken.set(name.toLowerCase(), tool);
+  }
 }
 
 /** No message quotes a value, which may hold a token. */
@@ -81,7 +99,7 @@ export function checkActor(name: string, before: ServerState | undefined, after:
 /** Tools by name or by operation. One that does not exist refuses them all. */
 export function toolsNamed({ name: server, state }: ServerRecord, names: readonly string[]): ToolEntry[] {
   const known = new Map(state.tools.map((tool) => [tool.operation, tool]));
-  for (const tool of state.tools) known.set(tool.name, tool);
+  for (const tool of state.tools) known.set(tool.name, tool).set(servedName(tool), tool);
   return names.map((name) => {
     const tool = known.get(name);
     if (tool) return tool;

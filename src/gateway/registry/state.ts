@@ -15,11 +15,13 @@ export const COMMAND_LINE: Actor = { id: "local", commandLine: true };
 
 /** What an owner set in place of what the source says. */
 export interface ToolEdits {
+  name?: string;
   description?: string;
   access?: Access;
 }
 
 export interface ToolEntry {
+  /** As its source gives it. */
   name: string;
   operation: string;
   /** The hash of its definition, as the source gave it. */
@@ -44,7 +46,7 @@ export interface ServerState {
   trusted: boolean;
   /** Where the crawler or a heartbeat found it. */
   origin?: string;
-  /** The source as its origin gave it, without the owner's edits. */
+  /** The source as its origin or an imported file gave it, without the owner's edits. */
   discovered?: Source;
   owner?: string;
   enabled: boolean;
@@ -68,6 +70,8 @@ export interface Findings {
   descriptions?: [tool: string, description: string][];
   /** The keys of the changes that a reviewer turned down. */
   rejected?: string[];
+  /** Each name that an owner ever gave a tool. */
+  givenNames?: [name: string, tool: string][];
 }
 
 export interface ServerRecord {
@@ -83,7 +87,18 @@ export interface RegistryChange {
   version: number;
   time: string;
   by: string;
-  action: "add" | "read" | "enable" | "disable" | "edit" | "approve" | "reject" | "rollback" | "remove";
+  action:
+    | "add"
+    | "read"
+    | "enable"
+    | "disable"
+    | "edit"
+    | "approve"
+    | "reject"
+    | "reopen"
+    | "apply"
+    | "rollback"
+    | "remove";
   summary: string;
 }
 

@@ -5,9 +5,10 @@ import type { Feature } from "../upstreams/adapter.ts";
 import { shownSource } from "../upstreams/secrets.ts";
 import type { Source, SourceKind } from "../upstreams/source.ts";
 import type { HealthLog } from "./health.ts";
-import { type Difference, isSame, pendingOf, reviewId, takeSource, withheldTools } from "./review.ts";
+import { type Difference, isSame, pendingOf, rejectedOf, reviewId, takeSource, withheldTools } from "./review.ts";
 import type { Health, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { canonicalJson, type RegistryStore } from "./store.ts";
+import { servedName } from "./tool-names.ts";
 
 export interface ServerSummary {
   name: string;
@@ -17,6 +18,7 @@ export interface ServerSummary {
   tools: number;
   enabled_tools: number;
   pending: number;
+  rejected?: number;
   version: number;
   health: Health;
   origin?: string;
@@ -24,6 +26,8 @@ export interface ServerSummary {
 
 export interface ToolView {
   name: string;
+  /** Where its owner gave it another. */
+  source_name?: string;
   operation: string;
   access: Access;
   enabled: boolean;
@@ -51,6 +55,8 @@ export interface FieldChange {
   field: string;
   before: string;
   after: string;
+  /** What the owner set in its place, which stays in force whatever is decided. */
+  hidden_by?: string;
 }
 
 export interface PendingChange {
@@ -64,6 +70,8 @@ export interface Review {
   /** Names exactly these changes, for `approve` and `reject`. */
   id: string;
   changes: PendingChange[];
+  /** Those that were turned down, and that `reopen` puts up again. */
+  rejected: PendingChange[];
 }
 
 /** The source with the address that calls go to. */
@@ -110,8 +118,9 @@ export class RegistryViews {
         entry,
       );
       const marks = {
-        ...(entry.enabled && withheld.has(name) && { withheld: true as const }),
+        ...(entry.enabled && withheld.has(entry.name) && { withheld: true as const }),
         ...(entry.edits && { edited: true as const }),
+        ...(entry.edits?.name && { source_name: entry.name }),
       };
       return {
         name,
@@ -140,12 +149,18 @@ export class RegistryViews {
   review(name: string): Review {
     const record = this.record(name);
     const pending = pendingOf(record);
-    const changes = pending.map((difference) => ({
-      kind: difference.kind,
-      ...("tool" in difference && { tool: difference.tool.name }),
-      fields: this.#fieldsOf(record.state, difference),
-    }));
-    return { server: name, id: reviewId(pending), changes };
+    const changeOf = (difference: Difference): PendingChange => {
+      const edits = editsOver(record.state, difference);
+      return {
+        kind: difference.kind,
+        ...("tool" in difference && { tool: servedName(difference.tool) }),
+        fields: this.#fieldsOf(record.state, difference).map((change) =>
+          edits[change.field] ? { ...change, hidden_by: edits[change.field] } : change,
+        ),
+      };
+    };
+    const rejected = rejectedOf(record).map(changeOf);
+    return { server: name, id: reviewId(pending), changes: pending.map(changeOf), rejected };
   }
 
   #fieldsOf(state: ServerState, difference: Difference): FieldChange[] {
@@ -182,11 +197,18 @@ export class RegistryViews {
       tools: state.tools.length,
       enabled_tools: state.tools.filter((tool) => tool.enabled).length,
       pending: pendingOf(record).length,
+      rejected: rejectedOf(record).length || undefined,
       version,
       health: this.health.of(name),
       origin: state.origin,
     };
   }
+}
+
+/** By field, what the owner has put in place of that which a difference changes. */
+function editsOver({ description, source }: ServerState, difference: Difference): Record<string, string | undefined> {
+  if (difference.kind === "server") return { description, address: shownSource(source).address };
+  return difference.kind === "changed" ? { ...difference.tool.edits } : {};
 }
 
 function compare<Value extends object>(before: Value, after: Value, show = (value: Value) => value): FieldChange[] {

@@ -1,3 +1,6 @@
+import { parseEnv } from "node:util";
+import { LoregateError, messageOf } from "../../base/errors.ts";
+import { readText } from "../../base/files.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { expandVariables } from "../../base/settings/variables.ts";
 
@@ -29,7 +32,7 @@ export interface Source {
   /** OpenAPI: values for the variables in the description's server URL. */
   variables?: Record<string, string>;
   /** An MCP server that is started as a process. */
-  command?: { program: string; args: string[]; env?: Record<string, string>; cwd?: string };
+  command?: { program: string; args: string[]; env?: Record<string, string>; envFile?: string; cwd?: string };
   /** It comes from a crawled file or a heartbeat, so `${VAR}` in it is plain text. */
   literal?: boolean;
   /** The crawler found its definition, whose imports may reach only the files under `importPaths`. */
@@ -38,6 +41,8 @@ export interface Source {
 
 /** `${NAME}`, `${NAME:-default}`, or `$${`, which stands for a plain `${`. */
 const VARIABLE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+const CALLER = "caller";
 
 /** The source with each text that may hold variables changed. */
 export function mapTexts(source: Source, change: (text: string) => string): Source {
@@ -54,6 +59,7 @@ export function mapTexts(source: Source, change: (text: string) => string): Sour
         program: change(command.program),
         args: command.args.map((arg) => change(arg)),
         ...(command.env && { env: each(command.env) }),
+        ...(command.envFile && { envFile: change(command.envFile) }),
         ...(command.cwd && { cwd: change(command.cwd) }),
       },
     }),
@@ -71,18 +77,38 @@ export function isReadFromDisk({ definition }: Source): boolean {
 
 /** A source with the environment's values in it, for an adapter. Its headers reach the adapter with each call. */
 export function resolveSource({ headers: _, ...source }: Source, server: string): Source {
-  return source.literal ? source : mapTexts(source, (text) => expand(text, server));
+  return withEnvFile(source.literal ? source : mapTexts(source, (text) => expand(text, server)));
 }
 
 /** For a message about a source, which must not fail over a variable that is missing. */
 export function withKnownVariables(source: Source): Source {
   const known = (match: string, name = "", fallback = "") => (name ? process.env[name] || fallback : match.slice(1));
-  return source.literal ? source : mapTexts(source, (text) => text.replace(VARIABLE, known));
+  const filledIn = source.literal ? source : mapTexts(source, (text) => text.replace(VARIABLE, known));
+  try {
+    return withEnvFile(filledIn);
+  } catch {
+    return filledIn;
+  }
 }
 
-export function expand(text: string, server: string): string {
+/** The file is read at each start, so that its values are never stored. */
+function withEnvFile(source: Source): Source {
+  const { command } = source;
+  if (!command?.envFile) return source;
+  try {
+    const fromFile = parseEnv(readText(command.envFile)) as Record<string, string>;
+    return { ...source, command: { ...command, env: { ...fromFile, ...command.env } } };
+  } catch (cause) {
+    const hint = "Create it, or name another with `loregate registry edit NAME --env-from FILE`.";
+    throw new LoregateError("missing_variable", `Cannot read the server's variables: ${messageOf(cause)}`, hint);
+  }
+}
+
+/** `caller` is given for a header. */
+export function expand(text: string, server: string, caller?: string): string {
   return text.replace(VARIABLE, (match, name?: string, fallback?: string) => {
     if (name === undefined) return match.slice(1);
+    if (name === CALLER && caller !== undefined) return caller;
     return fallback === undefined ? expandVariables(match, `The server ${server}`) : process.env[name] || fallback;
   });
 }
@@ -91,7 +117,12 @@ export function expand(text: string, server: string): string {
 export function variablesOf(source: Source): string[] {
   if (source.literal) return [];
   const names = [...JSON.stringify(source).matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
-  return [...new Set(names)];
+  return [...new Set(names)].filter((name) => name !== CALLER);
+}
+
+/** Whether anything in it is filled in: a variable, a secret of the keyring or the caller. */
+export function hasReferences(source: Source): boolean {
+  return JSON.stringify(source).includes("${");
 }
 
 /** The same source in a form that a person's variables can be added to, while those that it came with stay text. */

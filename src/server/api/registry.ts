@@ -70,6 +70,9 @@ export function registryRoutes(app: App, services: Services): void {
   });
   change("approve", review, (server, body, by) => registry.approve(server, { ...body, by }));
   change("reject", review, (server, body, by) => registry.reject(server, { ...body, by }));
+  change("reopen", z.strictObject({ tools: toolNames.optional() }), (server, body, by) =>
+    registry.reopen(server, { ...body, by }),
+  );
   change("rollback", z.strictObject({ version, seen: version, yes: z.boolean().optional() }), (server, body, by) => {
     checkVersion(server, body.seen);
     return registry.rollback(server, body.version, by, body);

@@ -6,7 +6,7 @@ import { LoregateError } from "../../base/errors.ts";
 import { findHandlers, operationsAmong } from "../../crawler/handlers.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { asksForUser } from "../../gateway/guard/confirm.ts";
-import { mayCall, needsConfirmation, rateRule, whoMayCall } from "../../gateway/guard/policy.ts";
+import { confirmRule, mayCall, rateRule, whoMayCall } from "../../gateway/guard/policy.ts";
 import { type ServerSummary, type ServerView, sourceInForce, type ToolView } from "../../gateway/registry/views.ts";
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -24,7 +24,7 @@ function rowOf({ directory }: Gateway, caller: Caller, summary: ServerSummary): 
   const description = served?.description ?? "";
   if (manages(caller, summary.owner)) return { ...summary, description, managed: true };
   const tools = served ? directory.callable({ caller }, served).length : 0;
-  const { origin: _, health, ...open } = summary;
+  const { origin: _, rejected: __, health, ...open } = summary;
   const hidden = { tools, enabled_tools: tools, pending: 0, health: { status: health.status } };
   return tools > 0 ? { ...open, ...hidden, description, managed: false } : undefined;
 }
@@ -95,7 +95,7 @@ export async function toolDetail(
     tool,
     policy: {
       allows: whoMayCall(policy, server.name, tool),
-      confirm: needsConfirmation(policy, server.name, tool.name) || asksForUser(tool),
+      confirm: confirmRule(policy, server.name, tool) !== undefined || asksForUser(tool),
       rate: rateRule(policy, server.name, tool.name)?.value,
       mayCall: mayCall(policy, { caller }, server.name, tool),
     },

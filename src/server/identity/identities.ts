@@ -4,7 +4,7 @@ import type { LiveSettings } from "../../base/settings/load.ts";
 import { AnonymousAccess } from "./anonymous.ts";
 import { BrowserSessions } from "./browser-sessions.ts";
 import { type Credential, unauthenticated } from "./credential.ts";
-import { hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
+import { callerOf, hasExpired, hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
 
 /** Every way in which an HTTP request can say who sends it. */
 export class Identities {
@@ -24,7 +24,7 @@ export class Identities {
     return (
       this.anonymous.admits !== "nobody" ||
       this.#settings.current.serve.oidc !== undefined ||
-      this.tokens.list().length > 0
+      this.tokens.list().some((token) => !hasExpired(token))
     );
   }
 
@@ -48,8 +48,11 @@ export class Identities {
       return { caller, holds };
     }
     const tokenHash = hashOfSecret(token);
-    const caller = this.tokens.callerWith(tokenHash);
-    if (!caller) throw unauthenticated("The token is wrong, or was revoked.");
-    return { caller, holds: () => this.tokens.callerWith(tokenHash) !== undefined };
+    const entry = this.tokens.find(tokenHash);
+    if (!entry) throw unauthenticated("The token is wrong, or was revoked.");
+    if (hasExpired(entry))
+      throw unauthenticated(`The token expired at ${entry.expires}.`, "Ask an admin for a new one.");
+    this.tokens.noteUse(tokenHash);
+    return { caller: callerOf(entry), holds: () => !hasExpired(entry) && this.tokens.find(tokenHash) !== undefined };
   }
 }

@@ -1,6 +1,7 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { CALLER_KINDS, type Caller, subjectTokens } from "../../base/caller.ts";
 import { LoregateError, messageOf } from "../../base/errors.ts";
+import { objectOf } from "../../base/json-values.ts";
 import { discover } from "../../base/oauth.ts";
 import type { OidcSettings } from "../../base/settings/serve.ts";
 import { unauthenticated } from "./credential.ts";
@@ -25,9 +26,17 @@ export async function verifyJwt(jwt: string, oidc: OidcSettings): Promise<{ call
   const inferred = isService ? "service" : claims.act ? "agent" : oidc.user_kind;
   const kind = CALLER_KINDS.find((kind) => kind === claims[oidc.kind_claim]) ?? inferred;
   const id = `${kind}:${name}`;
-  const caller = { id, kind, admin: oidc.admins.includes(id) };
+  const groups = groupsIn(claims, oidc.groups_claim);
+  const admin = [id, ...groups.map((group) => `group:${group}`)].some((name) => oidc.admins.includes(name));
+  const caller = { id, kind, admin, ...(groups.length > 0 && { groups }) };
   subjectTokens.set(caller, jwt);
   return { caller, expiresAt: ((claims.exp ?? 0) + CLOCK_TOLERANCE_SECONDS) * 1000 };
+}
+
+/** A claim's own name may hold dots, as a URL does. Keycloak nests its roles: `realm_access.roles`. */
+function groupsIn(claims: JWTPayload, claim: string): string[] {
+  const value = claims[claim] ?? claim.split(".").reduce<unknown>((outer, key) => objectOf(outer)[key], claims);
+  return [value].flat().filter((group) => typeof group === "string");
 }
 
 async function verifiedClaims(jwt: string, { issuer, audience }: OidcSettings): Promise<JWTPayload> {

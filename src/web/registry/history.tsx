@@ -16,6 +16,8 @@ const DONE: Record<RegistryChange["action"], string> = {
   edit: "Edited",
   approve: "Approved",
   reject: "Rejected",
+  reopen: "Reopened",
+  apply: "Applied",
   rollback: "Rolled back",
   remove: "Removed",
 };

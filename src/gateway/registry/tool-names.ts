@@ -1,0 +1,49 @@
+// A tool has the name that its source gives it, and is served under that or under one that its owner chose.
+import type { ServerRecord, ToolEntry } from "./state.ts";
+
+export interface ToolNames {
+  /** As it is served. */
+  name: string;
+  /** Its operation, and the names that it had before. A rule for one of them holds, so that renaming lifts none. */
+  others: readonly string[];
+}
+
+export const servedName = (tool: ToolEntry) => tool.edits?.name ?? tool.name;
+
+export function toolNamesOf({ state, findings }: ServerRecord): ToolNames[] {
+  return state.tools.map((tool) => {
+    const given = findings.givenNames?.flatMap(([name, of]) => (of === tool.name ? name : [])) ?? [];
+    return { name: servedName(tool), others: [tool.name, tool.operation, ...given] };
+  });
+}
+
+/** The tools that a name or a pattern in the settings means. */
+export function namedBy(written: string, tools: readonly ToolNames[]): ToolNames[] {
+  const exact = tools.filter(({ name }) => name === written);
+  const formerly = tools.filter(({ name, others }) => name !== written && others.includes(written));
+  if (exact.length + formerly.length > 0) return [...exact, ...formerly];
+  return tools.filter(({ name, others }) => [name, ...others].some((one) => fitsPattern(written, one)));
+}
+
+/** In any letter case, with `*` for any text. */
+export function fitsPattern(pattern: string, text: string): boolean {
+  const [first = "", ...parts] = pattern.toLowerCase().split("*");
+  const last = parts.pop();
+  const lower = text.toLowerCase();
+  if (last === undefined) return lower === first;
+  let at = first.length;
+  for (const part of parts) {
+    const found = lower.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return lower.startsWith(first) && lower.endsWith(last) && at <= lower.length - last.length;
+}
+
+/** Remembers the names in force, which outlast an edit or a rollback that takes them away. */
+export function noteGivenNames({ state, findings }: ServerRecord): void {
+  const inForce = state.tools.flatMap(({ name, edits }): [string, string][] =>
+    edits?.name ? [[edits.name, name]] : [],
+  );
+  if (inForce.length > 0) findings.givenNames = [...new Map([...(findings.givenNames ?? []), ...inForce])];
+}
