@@ -6,6 +6,7 @@ import { findTool, unknownServer, unknownTool } from "./guard/find-tool.ts";
 import { mayCall } from "./guard/policy.ts";
 import type { Catalog } from "./registry/catalog.ts";
 import type { ServedServer, ServedTool } from "./registry/served.ts";
+import type { Member } from "./registry/toolsets.ts";
 import type { ToolSearch } from "./search/tool-search.ts";
 import { shorten } from "./shorten.ts";
 
@@ -27,6 +28,12 @@ export interface ToolListing {
   description: string;
 }
 
+export interface ToolsetListing {
+  name: string;
+  /** `name` is the toolset's, and `tool` the server's. */
+  tools: (ToolListing & { tool: string })[];
+}
+
 export interface ToolSchema extends ToolListing {
   inputSchema: JsonSchema;
   annotations: Annotations;
@@ -40,11 +47,38 @@ export class Directory {
   constructor(
     private readonly context: GuardContext,
     private readonly catalog: Catalog,
+    private readonly members: () => ReadonlyMap<string, ReadonlyMap<string, Member>>,
   ) {}
 
   /** Undefined unless it is enabled. */
   served(name: string): ServedServer | undefined {
     return this.catalog.served(name);
+  }
+
+  /** A toolset's enabled tools by the names that it gives them, whoever may call them. */
+  toolset(name: string): Map<string, { server: ServedServer; tool: ServedTool }> | undefined {
+    const members = this.members().get(name);
+    const served = [...(members ?? [])].flatMap(([exposed, member]) => {
+      const server = this.catalog.served(member.server);
+      const tool = server?.tools.get(member.tool);
+      return server && tool ? [[exposed, { server, tool }] as const] : [];
+    });
+    return members && new Map(served);
+  }
+
+  /** Which tool a toolset means by a name, enabled or not, so that the guard gives the true reason for a refusal. */
+  member(toolset: string, name: string): Member | undefined {
+    return this.members().get(toolset)?.get(name);
+  }
+
+  /** Those in which the viewer may call something. */
+  toolsets(viewer: Viewer): ToolsetListing[] {
+    return [...this.members().keys()].flatMap((toolset) => {
+      const tools = [...(this.toolset(toolset) ?? [])]
+        .filter(([, { server, tool }]) => this.mayCall(viewer, server.name, tool))
+        .map(([name, { server, tool }]) => ({ ...listingOf(server, tool), name, tool: tool.name }));
+      return tools.length > 0 ? { name: toolset, tools } : [];
+    });
   }
 
   mayCall(viewer: Viewer, server: string, tool: Pick<ServedTool, "name" | "access">): boolean {

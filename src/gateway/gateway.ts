@@ -13,7 +13,8 @@ import { Catalog } from "./registry/catalog.ts";
 import { Registry } from "./registry/registry.ts";
 import { SecondLooks } from "./registry/second-look.ts";
 import { RegistryStore } from "./registry/store.ts";
-import { toolNamesOf } from "./registry/tool-names.ts";
+import { type RegisteredNames, toolNamesOf } from "./registry/tool-names.ts";
+import { bindToolsets } from "./registry/toolsets.ts";
 import { UnderWay } from "./under-way.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
@@ -21,7 +22,7 @@ const WATCH_EVERY_MS = 200;
 /** For a call that was cut off to be recorded and answered. */
 const TIME_TO_FAIL_MS = 1000;
 
-/** Called with the server whose lists may have changed, or with none when the policy changed. */
+/** Called with the server whose lists may have changed, or with none when the policy or a toolset changed. */
 export type ChangeListener = (server: string | undefined) => void;
 
 /** The tool gateway of one home, as every entry point uses it. `serve/` puts it behind MCP. */
@@ -39,8 +40,8 @@ export class Gateway {
   readonly #listeners = new Set<ChangeListener>();
   readonly #changed = new Set<string | undefined>();
   readonly #watcher: NodeJS.Timeout;
-  #policy: Settings["policy"];
-  #rules: { settings: Settings; stamps: object; rules: ReturnType<typeof bindSettings> } | undefined;
+  #announced: Settings;
+  #rules: { settings: Settings; stamps: object; rules: ReturnType<typeof rulesOf> } | undefined;
   #draining: Promise<void> | undefined;
 
   constructor(
@@ -52,6 +53,7 @@ export class Gateway {
     this.registry = new Registry(this.#store, {
       read: (server, source) => readSource(home, settings.current, server, source),
       hasCredentials: (server) => Object.hasOwn(settings.current.credentials, server),
+      isToolset: (name) => Object.hasOwn(settings.current.toolsets, name),
       onReused: (server, removal) => setLoginAside(home, server, removal),
       onChange: (change) => this.guard.recordChange(change),
       onWritten: () => this.#catalog.sync(true),
@@ -64,26 +66,26 @@ export class Gateway {
       served: (server) => this.#catalog.served(server),
       serverNames: (viewer) => this.directory.servers(viewer).map(({ name }) => name),
     };
-    this.directory = new Directory(context, this.#catalog);
+    this.directory = new Directory(context, this.#catalog, () => this.rules().toolsets);
     this.guard = new Guard(context, (call) => this.#pool.call(call));
-    this.#policy = settings.current.policy;
+    this.#announced = settings.current;
     this.#watcher = setInterval(() => this.#announceChanges(), WATCH_EVERY_MS).unref();
   }
 
   /** The settings with the policy matched to the registry's names, and the keys that match none. */
-  rules(): ReturnType<typeof bindSettings> {
+  rules(): ReturnType<typeof rulesOf> {
     const settings = this.settings.current;
     const stamps = this.#catalog.stamps();
     if (this.#rules?.settings !== settings || this.#rules.stamps !== stamps) {
       const toolsOf = (server: string) => toolNamesOf(this.registry.record(server));
-      this.#rules = { settings, stamps, rules: bindSettings(settings, { servers: [...stamps.keys()], toolsOf }) };
+      this.#rules = { settings, stamps, rules: rulesOf(settings, { servers: [...stamps.keys()], toolsOf }) };
     }
     return this.#rules.rules;
   }
 
-  /** Whether there is an MCP server of this name to connect to: Omni, or one that is enabled. */
+  /** Whether there is an MCP server of this name to connect to: Omni, a toolset, or one that is enabled. */
   has(name: string): boolean {
-    return name === "omni" || this.#catalog.served(name) !== undefined;
+    return name === "omni" || this.#catalog.served(name) !== undefined || this.rules().toolsets.has(name);
   }
 
   /** Passes the whole chain. `_fields` may stand among the arguments. A refusal or a failure is thrown. */
@@ -137,10 +139,13 @@ export class Gateway {
   #announceChanges(): void {
     try {
       this.#catalog.sync();
-      const { policy } = this.settings.current;
-      if (policy !== this.#policy && JSON.stringify(policy) !== JSON.stringify(this.#policy))
-        this.#changed.add(undefined);
-      this.#policy = policy;
+      const settings = this.settings.current;
+      const listed = ({ policy, toolsets }: Settings) => JSON.stringify([policy, toolsets]);
+      if (settings !== this.#announced && listed(settings) !== listed(this.#announced)) this.#changed.add(undefined);
+      this.#announced = settings;
+      for (const [name, entries] of this.#changed.size > 0 ? Object.entries(settings.toolsets) : []) {
+        if (entries.some((entry) => this.#changed.has(entry.split("/")[0]?.toLowerCase()))) this.#changed.add(name);
+      }
       for (const server of [...this.#changed]) {
         this.#changed.delete(server);
         if (server !== undefined) this.#pool.reconcile(server, this.#catalog.served(server));
@@ -150,4 +155,10 @@ export class Gateway {
       // The registry cannot be read just now. Calls report that, and the next round tries again.
     }
   }
+}
+
+function rulesOf(settings: Settings, names: RegisteredNames) {
+  const { bound, idle } = bindSettings(settings, names);
+  const { toolsets, idle: idleMembers } = bindToolsets(settings.toolsets, names);
+  return { bound, toolsets, idle: [...idle, ...idleMembers] };
 }

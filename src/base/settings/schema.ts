@@ -5,6 +5,7 @@ import { chatModelSettings, claudeModelSettings, embedderSettings } from "./mode
 import { auditSettings, policySettings } from "./policy.ts";
 import { serveSettings } from "./serve.ts";
 import { graphSettings, vectorSettings } from "./stores.ts";
+import { toolsetSettings } from "./toolsets.ts";
 import { wikiSettings } from "./wiki.ts";
 
 const text = z.string().min(1);
@@ -51,6 +52,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   policy: policySettings.prefault({}),
   credentials: z.record(z.string().regex(/^[\w-]+$/), credentialSettings).default({}),
+  toolsets: toolsetSettings.default({}),
   audit: auditSettings.prefault({}),
   limits: limitSettings.prefault({}),
 });

@@ -5,7 +5,7 @@ import { nearest, nearNames } from "../../base/nearest.ts";
 import type { Policy } from "../../base/settings/policy.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Access } from "../../idl/operation.ts";
-import { namedBy, type ToolNames } from "../registry/tool-names.ts";
+import { namedBy, type RegisteredNames } from "../registry/tool-names.ts";
 
 type ServerRule = Policy["servers"][string];
 type ToolRule = ServerRule["tools"][string];
@@ -27,11 +27,6 @@ export interface Doubt {
 /** Its rules stand under the registry's own names. */
 export interface BoundPolicy extends Policy {
   doubts?: readonly Doubt[];
-}
-
-export interface RegisteredNames {
-  servers: readonly string[];
-  toolsOf(server: string): readonly ToolNames[];
 }
 
 /** The settings as the guard applies them, and the keys in them that name nothing. */

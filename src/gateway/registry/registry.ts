@@ -28,6 +28,7 @@ export interface RegistryHooks {
   read(server: string, source: Source): Promise<Reading>;
   /** Whether the settings hold credentials under this name. */
   hasCredentials(server: string): boolean;
+  isToolset(name: string): boolean;
   /** Another server takes the name of the one that this version removed. */
   onReused(server: string, removal: number): void;
   /** Inside the change's transaction. */
@@ -312,6 +313,8 @@ export class Registry {
         "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";
       throw new LoregateError("already_exists", `A server is already registered as "${name}".`, hint);
     }
+    if (this.hooks.isToolset(name))
+      throw new LoregateError("already_exists", `A toolset is named "${name}".`, "Choose another name.");
     if (!keepCredentials && this.hooks.hasCredentials(name) && this.#otherHolder(name, state)) {
       throw new LoregateError(
         "already_exists",

@@ -11,7 +11,7 @@ const RESERVED = ["omni", "results", "api", "app", "mcp", "sse", "messages", "he
 const TOOL_NAME = /^[\w-]{1,48}$/;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
-function isServerName(name: string): boolean {
+export function isServerName(name: string): boolean {
   return SERVER_NAME.test(name) && !RESERVED.includes(name);
 }
 

@@ -8,6 +8,11 @@ export interface ToolNames {
   others: readonly string[];
 }
 
+export interface RegisteredNames {
+  servers: readonly string[];
+  toolsOf(server: string): readonly ToolNames[];
+}
+
 export const servedName = (tool: ToolEntry) => tool.edits?.name ?? tool.name;
 
 export function toolNamesOf({ state, findings }: ServerRecord): ToolNames[] {
