@@ -43,6 +43,7 @@ export const ERROR_CODES = {
   upstream_unavailable:
     "The upstream cannot be started or reached, or it broke off. A write may or may not have been made.",
   upstream_timeout: "The upstream did not answer within `limits.reply_seconds`. A write may or may not have been made.",
+  input_required: "The upstream asked a question that this caller cannot be asked. `asked` holds it.",
   cancelled: "The caller gave up the call.",
   tool_denied: "The policy, or a read-only connection, does not let this caller call the tool.",
   tool_changed: "A native server changed the tool after it was approved. It is withheld until the change is approved.",
@@ -54,7 +55,8 @@ export const ERROR_CODES = {
 
   // The guard
   rate_limited: "The caller has used up its rate. `retry_after_seconds` says when to call again.",
-  upstream_busy: "The upstream has `limits.calls_in_flight` calls under way. Nothing was sent.",
+  upstream_busy:
+    "The upstream has `limits.calls_in_flight` calls under way, or all of `limits.upstream_connections` are in use. Nothing was sent.",
   circuit_open: "The upstream keeps failing and is left alone for `retry_after_seconds`. Nothing was sent.",
   confirmation_required: "A person has to confirm this call by its `id`. The same call then goes through once.",
   masked_argument:

@@ -23,6 +23,8 @@ export interface Operation<Binding = unknown> {
   annotations: Annotations;
   /** What an MCP server says of its tool beyond the protocol. */
   _meta?: Record<string, unknown>;
+  /** An MCP server's tool that may or must run as a task. */
+  taskSupport?: "optional" | "required";
   /** All that a call needs beside the address, so that serving never reads the definition again. */
   binding: Binding;
 }

@@ -6,6 +6,7 @@ import { exposeCommands } from "../registry/expose.ts";
 import { inspectCommands } from "../registry/inspect.ts";
 import { loginCommands } from "../registry/login.ts";
 import { reviewCommands } from "../registry/review.ts";
+import { upstreamCommands } from "../registry/upstream.ts";
 
 export default function registry(command: Command): void {
   command.description("register APIs and MCP servers, choose their tools, and review their changes");
@@ -17,6 +18,7 @@ export default function registry(command: Command): void {
     reviewCommands,
     confirmCommand,
     loginCommands,
+    upstreamCommands,
   ])
     add(command);
 }

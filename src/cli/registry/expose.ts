@@ -138,9 +138,10 @@ function choiceOf<Group extends string>(tools: string[], group: Group | false | 
 }
 
 function serverEditOf(flags: EditFlags): ServerEdit {
-  const { owner, description, transport, protocol, tls, multiplexed } = flags;
+  const { owner, description, transport, protocol, tls, multiplexed, isolation } = flags;
   return {
-    ...{ owner, description, transport, protocol, tls, multiplexed },
+    ...{ owner, description, transport, protocol, tls, multiplexed, isolation },
+    timeoutSeconds: flags.timeout,
     caFile: flags.caFile && absolute(flags.caFile),
     address: flags.address ?? flags.url ?? flags.baseUrl ?? flags.target,
     definition: flags.definition ? locate(flags.definition) : undefined,

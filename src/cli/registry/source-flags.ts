@@ -1,8 +1,8 @@
 import path from "node:path";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { LoregateError } from "../../base/errors.ts";
 import { expandTilde } from "../../base/home.ts";
-import { isUrl, type Source } from "../../gateway/upstreams/source.ts";
+import { ISOLATIONS, type Isolation, isUrl, type Source } from "../../gateway/upstreams/source.ts";
 
 export interface SourceFlags {
   openapi?: string;
@@ -23,6 +23,8 @@ export interface SourceFlags {
   header?: string[];
   env?: string[];
   cwd?: string;
+  isolation?: Isolation;
+  timeout?: number;
 }
 
 /** The flags that go with each way to name a source. */
@@ -31,8 +33,8 @@ const COMPANIONS = {
   proto: ["target", "service", "tls", "caFile", "importPath", "header"],
   grpc: ["service", "tls", "caFile", "header"],
   thrift: ["target", "transport", "protocol", "service", "multiplexed", "tls", "caFile", "importPath", "header"],
-  url: ["transport", "header"],
-  command: ["env", "cwd"],
+  url: ["transport", "header", "isolation"],
+  command: ["env", "cwd", "isolation"],
 } satisfies Record<string, (keyof SourceFlags)[]>;
 const TRANSPORTS: Record<string, string[]> = {
   thrift: ["framed", "buffered", "http", "tchannel"],
@@ -41,6 +43,12 @@ const TRANSPORTS: Record<string, string[]> = {
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const flagOf = (key: string) => (key === "command" ? "a command" : `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`);
+
+/** An empty value gives 0, which takes an edit back. */
+function seconds(text: string): number {
+  if (!/^([1-9]\d{0,4})?$/.test(text)) throw new InvalidArgumentError("Expected whole seconds, from 1 to 99999.");
+  return Number(text);
+}
 
 export function wrongUsage(message: string, hint: string): LoregateError {
   return new LoregateError("invalid_arguments", message, hint);
@@ -57,6 +65,16 @@ export function withConnectionFlags(command: Command): Command {
       "Thrift: framed, buffered, http or tchannel; MCP: http or sse (default: whichever answers)",
     )
     .addOption(new Option("--protocol <name>", "Thrift's encoding").choices(["binary", "compact"]))
+    .addOption(
+      new Option("--isolation <who>", "who shares one connection to an MCP server (new ones: caller)").choices(
+        ISOLATIONS,
+      ),
+    )
+    .option(
+      "--timeout <seconds>",
+      "the longest wait for an answer or for progress (default: limits.reply_seconds)",
+      seconds,
+    )
     .option("--tls", "connect to a gRPC or Thrift service with TLS")
     .option("--multiplexed", "the Thrift server hosts several services")
     .option("--ca-file <file>", "the certificates to trust in place of the system's")
@@ -100,9 +118,10 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
       `${flagOf(stray)} does not go with ${flagOf(way)}.`,
       `That takes ${allowed.map(flagOf).join(", ")}.`,
     );
+  const connection = { isolation: flags.isolation, timeoutSeconds: flags.timeout || undefined };
   if (program !== undefined) {
     const env = flags.env && envOf(flags.env);
-    return { kind: "mcp", command: { program, args, env, cwd: absolute(flags.cwd ?? ".") } };
+    return { kind: "mcp", command: { program, args, env, cwd: absolute(flags.cwd ?? ".") }, ...connection };
   }
   if ((way === "proto" || way === "thrift") && !flags.target) {
     throw wrongUsage(`${flagOf(way)} needs the service's address.`, "Add --target HOST:PORT.");
@@ -120,6 +139,7 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
     importPaths: flags.importPath?.map(absolute),
     caFile: flags.caFile && absolute(flags.caFile),
     ...{ transport, protocol, service, multiplexed, tls },
+    ...connection,
   };
 }
 

@@ -95,6 +95,7 @@ export class Catalog {
       owner,
       source: sourceInForce(state),
       features: described.features ?? [],
+      restart: record.findings.restart,
       tools,
       withheld,
       inputSchemas: () => {

@@ -1,6 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import type { Access } from "../../idl/operation.ts";
-import { hasReferences, type Source, withVariablesAllowed } from "../upstreams/source.ts";
+import { hasReferences, type Isolation, type Source, withVariablesAllowed } from "../upstreams/source.ts";
 import { checkSource } from "./rules.ts";
 import type { ServerState, ToolEntry } from "./state.ts";
 
@@ -16,6 +16,9 @@ export interface ServerEdit {
   tls?: boolean;
   caFile?: string;
   multiplexed?: boolean;
+  isolation?: Isolation;
+  /** 0 takes it back. */
+  timeoutSeconds?: number;
   headers?: Record<string, string>;
   env?: Record<string, string>;
   /** A program and its arguments. The variables and the folder stay. */

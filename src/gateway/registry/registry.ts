@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { asLoregateError, LoregateError } from "../../base/errors.ts";
 import type { Operation } from "../../idl/operation.ts";
 import { withToolNames } from "../../idl/tool-name.ts";
@@ -154,6 +155,19 @@ export class Registry {
     const record = this.find(name);
     const served = new Map(record?.state.tools.map((tool) => [tool.name, servedName(tool)]));
     return new Map(namedTools(record, reading).map((tool) => [served.get(tool.name) ?? tool.name, hashOf(tool)]));
+  }
+
+  /** The tools of the last reading, as the source gave them. */
+  lastRead(name: string): Operation[] {
+    return (this.find(name)?.findings.reading?.hashes ?? []).map(([, hash]) => this.store.definition(hash));
+  }
+
+  /** Every process that serves the server lets its calls finish, and connects anew for the next. */
+  restart(name: string, by: Actor): void {
+    this.#change(name, by, "edit", ({ findings }) => {
+      findings.restart = randomUUID();
+      return "";
+    });
   }
 
   /** Puts up for review the source that a server's origin names now, or new descriptions by tool name. */
@@ -379,7 +393,7 @@ export class Registry {
 function newState(source: Source, { owner, origin, imported, trusted = true }: AddOptions): ServerState {
   const found = (origin !== undefined || imported) && { origin, discovered: source };
   return {
-    source,
+    source: source.kind === "mcp" ? { ...source, isolation: source.isolation ?? "caller" } : source,
     trusted,
     ...found,
     owner,

@@ -78,6 +78,7 @@ export function takeReading(record: ServerRecord, reading: Reading, tools: reado
   const unseen = new Map(tools.map((tool) => [tool.name, tool]));
   const widened = findings.pinsMeta ? 0 : widenPins(state, unseen);
   findings.pinsMeta = true;
+  pinTaskSupport(state, unseen);
   const counts = { new: 0, updated: 0, gone: 0 };
   state.tools = state.tools.flatMap((entry) => {
     const tool = unseen.get(entry.name);
@@ -107,11 +108,20 @@ function widenPins(state: ServerState, tools: ReadonlyMap<string, Operation>): n
   let widened = 0;
   for (const entry of state.tools) {
     const tool = tools.get(entry.name);
-    if (!tool?._meta || entry.hash !== hashOf({ ...tool, _meta: undefined })) continue;
+    if (!tool?._meta || entry.hash !== hashOf({ ...tool, _meta: undefined, taskSupport: undefined })) continue;
     entry.hash = hashOf(tool);
     widened++;
   }
   return widened;
+}
+
+/** Whether a tool may run as a task is no text for a model, and the pins of state format 1 leave it out. */
+function pinTaskSupport(state: ServerState, tools: ReadonlyMap<string, Operation>): void {
+  for (const entry of state.tools) {
+    const tool = tools.get(entry.name);
+    if (!tool?.taskSupport) continue;
+    if (entry.hash === hashOf({ ...tool, taskSupport: undefined })) entry.hash = hashOf(tool);
+  }
 }
 
 export function applyDifferences(

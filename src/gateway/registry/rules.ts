@@ -60,7 +60,7 @@ export function checkToolNames(server: string, tools: readonly ToolEntry[]): voi
 }
 
 /** No message quotes a value, which may hold a token. */
-export function checkSource({ kind, address, headers = {}, command }: Source): void {
+export function checkSource({ kind, address, headers = {}, command, isolation }: Source): void {
   const invalid = (message: string, hint: string) => new LoregateError("invalid_arguments", message, hint);
   if (Object.entries(headers).some(([name, value]) => !HEADER_NAME.test(name) || /[\0\r\n]/.test(value))) {
     throw invalid(
@@ -74,6 +74,7 @@ export function checkSource({ kind, address, headers = {}, command }: Source): v
       "Pass its secrets with --env.",
     );
   }
+  if (isolation && kind !== "mcp") throw invalid("Only an MCP server has an isolation.", "Leave it out.");
   const needsUrl = address !== undefined && (kind === "openapi" || kind === "mcp") && !address.startsWith("${");
   if (needsUrl && !(isUrl(address) && URL.canParse(address.replace(/\$\{[^}]*\}/g, "1")))) {
     throw invalid("The address is not a URL.", "Write it in full, such as https://api.example.org/v1.");

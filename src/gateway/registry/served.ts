@@ -23,6 +23,8 @@ export interface ServedServer {
   /** With the address that is in force. */
   readonly source: Source;
   readonly features: readonly Feature[];
+  /** Another value asks for new connections. */
+  readonly restart: string | undefined;
   /** Those that are enabled and not withheld. */
   readonly tools: ReadonlyMap<string, ServedTool>;
   /** Enabled tools of a native server that no longer has them as they were approved. */

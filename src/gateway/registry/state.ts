@@ -64,6 +64,8 @@ export interface Findings {
   reading?: { described: Described; hashes: [tool: string, hash: string][]; skipped: SkippedOperation[] };
   /** A reading has covered the tools' `_meta`, which the pins of state format 1 leave out. */
   pinsMeta?: true;
+  /** Changes whenever its connections are to be made anew. */
+  restart?: string;
   /** What its origin names now. */
   source?: Source;
   /** Proposed in place of the descriptions in force. */

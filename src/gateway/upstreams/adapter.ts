@@ -68,6 +68,10 @@ interface FailureDetails extends ErrorOptions {
   /** The nearest HTTP status, for a protocol that has others. */
   httpStatus?: number;
   retryAfterSeconds?: number;
+  /** The `WWW-Authenticate` header of a refusal. */
+  challenge?: string;
+  /** What a native server's error holds beside its message. */
+  data?: unknown;
 }
 
 /** `upstream_error` when the upstream answered with a failure, `upstream_unavailable` when it did not answer. */
@@ -75,16 +79,20 @@ export class UpstreamError extends LoregateError {
   readonly status: number | string | undefined;
   readonly httpStatus: number | undefined;
   readonly retryAfterSeconds: number | undefined;
+  readonly challenge: string | undefined;
+  readonly data: unknown;
 
   constructor(code: ErrorCode, message: string, hint: string, details: FailureDetails = {}) {
     super(code, message, hint, details);
     this.status = details.status;
     this.httpStatus = details.httpStatus ?? (typeof details.status === "number" ? details.status : undefined);
     this.retryAfterSeconds = details.retryAfterSeconds;
+    this.challenge = details.challenge;
+    this.data = details.data;
   }
 
   override toJSON() {
-    return { ...super.toJSON(), status: this.status, retry_after_seconds: this.retryAfterSeconds };
+    return { ...super.toJSON(), status: this.status, retry_after_seconds: this.retryAfterSeconds, data: this.data };
   }
 }
 

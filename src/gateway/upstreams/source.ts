@@ -7,6 +7,10 @@ import { expandVariables } from "../../base/settings/variables.ts";
 export const SOURCE_KINDS = ["openapi", "grpc", "thrift", "mcp"] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
+/** Who shares one connection to an MCP server. */
+export const ISOLATIONS = ["shared", "caller", "session"] as const;
+export type Isolation = (typeof ISOLATIONS)[number];
+
 /** Where a server's tools are described, and where its calls go. Stored as it was typed, `${VAR}` included. */
 export interface Source {
   kind: SourceKind;
@@ -33,6 +37,10 @@ export interface Source {
   variables?: Record<string, string>;
   /** An MCP server that is started as a process. */
   command?: { program: string; args: string[]; env?: Record<string, string>; envFile?: string; cwd?: string };
+  /** MCP: without it, `shared`. */
+  isolation?: Isolation;
+  /** In place of `limits.reply_seconds`. */
+  timeoutSeconds?: number;
   /** It comes from a crawled file or a heartbeat, so `${VAR}` in it is plain text. */
   literal?: boolean;
   /** The crawler found its definition, whose imports may reach only the files under `importPaths`. */
