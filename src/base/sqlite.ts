@@ -115,6 +115,9 @@ export class Database {
     return this.column<number>("PRAGMA data_version")[0] ?? 0;
   }
 
+  /** Takes in what other replicas have just committed. A file is always up to date. */
+  refresh(): void {}
+
   close(): void {
     this.#statements.clear();
     this.#connection.close();

@@ -3,6 +3,9 @@ import path from "node:path";
 import { LoregateError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { type Home, newerHome } from "./home.ts";
+import { withLock } from "./lock.ts";
+import { SharedState } from "./postgres/shared-state.ts";
+import { parseSettings, settingsText } from "./settings/load.ts";
 import { Database, isCorruption, type SqlValue, useWriteAheadLog } from "./sqlite.ts";
 
 /** Names its file when that is damaged, so that nobody takes it for the cache, which can be made anew. */
@@ -32,11 +35,40 @@ class StateDatabase extends Database {
   }
 }
 
+const sharedStates = new Map<string, SharedState | undefined>();
+
+/** Undefined where the state is embedded. A process keeps to the backend that it first used. */
+export function sharedStateOf(home: Home): SharedState | undefined {
+  if (!sharedStates.has(home.root)) {
+    const text = settingsText(home);
+    // Most homes never name the key, and are spared a second reading of their settings.
+    const { state } = /\bstate\b|\0/i.test(text) ? parseSettings(text, home.settingsFile) : {};
+    sharedStates.set(home.root, state?.backend === "postgres" ? new SharedState(state) : undefined);
+  }
+  return sharedStates.get(home.root);
+}
+
 /**
- * Opens state/<name>.db, which holds user data and which any process may write.
+ * Opens a store of user data, which any process may write: state/<name>.db, or its mirror where PostgreSQL holds it.
  * `migrations` are SQL scripts, each run once, in order: add to the list, and never change a released entry.
+ * A mirror is in memory and cannot hold a BLOB, and each write to it is a round trip: see `postgres/mirror.ts`.
  */
 export function openState(home: Home, name: string, migrations: readonly string[]): Database {
+  return sharedStateOf(home)?.open(name, migrations) ?? openLocalState(home, name, migrations);
+}
+
+/** False where a store is sure to be empty, so that reading it need not make it. */
+export function hasState(home: Home, name: string): boolean {
+  return sharedStateOf(home) !== undefined || existsSync(path.join(home.stateDir, `${name}.db`));
+}
+
+/** `withLock` for all that share the state. The work sees what the holder before it has written. */
+export function withStateLock<Result>(home: Home, name: string, work: () => Result | Promise<Result>): Promise<Result> {
+  return sharedStateOf(home)?.withLock(name, work) ?? withLock(home, name, work);
+}
+
+/** The file on this machine, whatever the backend. */
+export function openLocalState(home: Home, name: string, migrations: readonly string[]): Database {
   const file = path.join(home.stateDir, `${name}.db`);
   const db = new StateDatabase(file);
   const version = () => db.column<number>("PRAGMA user_version")[0] ?? 0;
@@ -54,7 +86,7 @@ export function openState(home: Home, name: string, migrations: readonly string[
   return db;
 }
 
-/** A JSON file of state/. Undefined where there is none. */
+/** A JSON file of state/ on this machine. Undefined where there is none. */
 export function readStateFile<Content>(file: string): Content | undefined {
   try {
     return existsSync(file) ? JSON.parse(readText(file)) : undefined;

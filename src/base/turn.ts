@@ -28,7 +28,9 @@ export function turnMemory(): () => boolean {
 }
 
 /** Collects the items of one turn for one run of `work`, which gives a result for each. If it throws, all of them fail. */
-export function inBatches<Item, Result>(work: (items: Item[]) => Result[]): (item: Item) => Promise<Result> {
+export function inBatches<Item, Result>(
+  work: (items: Item[]) => Result[] | Promise<Result[]>,
+): (item: Item) => Promise<Result> {
   let batch: { items: Item[]; results: Promise<Result[]> } | undefined;
   return (item) => {
     if (!batch) {

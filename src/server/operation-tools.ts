@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import type { Caller } from "../base/caller.ts";
 import type { Home } from "../base/home.ts";
 import type { LiveSettings } from "../base/settings/load.ts";
+import { hasState } from "../base/state.ts";
 import { operationsAmong } from "../crawler/handlers.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import type { GraphNode } from "../graph/model.ts";
@@ -33,7 +32,7 @@ export async function toolsFor(
 /** The same for a process that serves no gateway: it loads one only for an answer that reaches an operation. */
 export function toolsOnDemand(home: Home, settings: LiveSettings): KnowledgeOptions["toolsFor"] {
   return async (operations, caller, reading) => {
-    if (operations.length === 0 || !existsSync(path.join(home.stateDir, "registry.db"))) return [];
+    if (operations.length === 0 || !hasState(home, "registry")) return [];
     const gateway = new (await import("../gateway/gateway.ts")).Gateway(home, settings);
     try {
       return await toolsFor(gateway, operations, caller, reading);

@@ -20,7 +20,8 @@ async function slowBank(settings = {}) {
   return { ...bank, release, arrivals: () => bank.upstream.seen.length };
 }
 
-const outcomes = ({ guard }) => [...guard.auditLog.all({ tool: "pay" })].map(({ outcome }) => outcome);
+const outcomes = async ({ guard }) =>
+  (await guard.auditLog.newest({ tool: "pay" }, 100)).reverse().map(({ outcome }) => outcome);
 
 test("on SIGTERM, serve answers the writes under way on every transport", async () => {
   const { home, gateway, release, arrivals } = await slowBank();
@@ -38,7 +39,7 @@ test("on SIGTERM, serve answers the writes under way on every transport", async 
   await expect.poll(() => request(url).catch(({ code }) => code)).toBe("ECONNREFUSED");
   release();
   expect((await Promise.all(answers)).map(textOf)).toEqual(Array(4).fill('{"paid":true}'));
-  expect([await stopped, outcomes(gateway)]).toEqual([0, Array(4).fill("ok")]);
+  expect([await stopped, await outcomes(gateway)]).toEqual([0, Array(4).fill("ok")]);
 });
 
 test("past the limit, a write is said to be in doubt, and until then new calls are refused unsent", async () => {
@@ -50,7 +51,7 @@ test("past the limit, a write is said to be in doubt, and until then new calls a
   const balance = async () => textOf(await client.callTool({ name: "balance", arguments: {} }));
   await expect.poll(balance).toMatch(/is stopping.*Nothing was sent/);
   expect(textOf(await answer)).toContain("A write may or may not have been made");
-  expect(outcomes(gateway)).toEqual(["cancelled"]);
+  expect(await outcomes(gateway)).toEqual(["cancelled"]);
 });
 
 test("an interrupted command says that its write is in doubt", async () => {

@@ -126,12 +126,12 @@ describe.each(ENTRY_POINTS)("%s", (door, enter, callers) => {
     expect((await list()).sort()).toEqual(allowed.toSorted());
 
     upstream.seen.length = 0;
-    const [{ id: lastBefore }] = gateway.guard.auditLog.newest({}, 1);
+    const [{ id: lastBefore }] = await gateway.guard.auditLog.newest({}, 1);
     const wentThrough = await Promise.all(tried.map((tool) => call(...tool.split("/"), { note: tool })));
     expect(upstream.seen.map(({ note }) => note).sort()).toEqual(sent);
     expect(tried.filter((_, index) => wentThrough[index]).sort()).toEqual(sent);
     expect(upstream.seen.filter(({ headers }) => headers.authorization || headers.cookie)).toEqual([]);
-    const onRecord = gateway.guard.auditLog.newest({}, 20).filter(({ id }) => id > lastBefore);
+    const onRecord = (await gateway.guard.auditLog.newest({}, 20)).filter(({ id }) => id > lastBefore);
     expect(onRecord.map((entry) => `${entry.caller} ${entry.server}/${entry.tool} ${entry.outcome}`).sort()).toEqual(
       tried.map((tool) => `${caller} ${tool} ${sent.includes(tool) ? "ok" : "tool_denied"}`).sort(),
     );
@@ -154,7 +154,7 @@ test("a stored result is read by its caller alone, as a resource or through Omni
     }
     expect([readers, upstream.seen]).toEqual([[owner, owner], []]);
   }
-  expect(gateway.guard.auditLog.newest({ servers: ["results"], outcome: "ok" }, 100)).toHaveLength(16);
+  expect(await gateway.guard.auditLog.newest({ servers: ["results"], outcome: "ok" }, 100)).toHaveLength(16);
   upstream.reply = () => [200, { ok: true }];
 });
 

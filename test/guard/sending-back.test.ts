@@ -33,7 +33,7 @@ describe("a tagged mask", () => {
       '{"to":"ann@example.org, bob@example.org"}',
       ann,
     ]);
-    expect(JSON.stringify([...gateway.guard.auditLog.all({})])).not.toContain("@example.org");
+    expect(JSON.stringify((await gateway.guard.auditLog.newest({}, 100)).reverse())).not.toContain("@example.org");
   });
 
   test("is not replaced for another address under the same name", async () => {

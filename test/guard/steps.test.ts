@@ -48,7 +48,7 @@ describe("rates", () => {
     const calls = [ANN, BOB, ANN, ANN, ANN, BOB].map((caller, note) => call("pay", { note: `${note}` }, caller));
     const codes = ["ok", "ok", "upstream_error", "ok", "rate_limited", "ok"];
     expect(codesOf(await Promise.all(calls))).toEqual(codes);
-    const entries = [...gateway.guard.auditLog.all({ kind: "call" })];
+    const entries = (await gateway.guard.auditLog.newest({ kind: "call" }, 100)).reverse();
     expect(Object.fromEntries(entries.map((entry) => [entry.arguments.note, entry.outcome]))).toEqual({ ...codes });
   });
 });
@@ -145,10 +145,9 @@ describe("confirmation", () => {
       db.close();
     }
     expect(gateway.guard.waitingCalls(LOCAL_CALLER).map((waiting) => waiting.id)).toEqual([id]);
-    expect([...gateway.guard.auditLog.all({ kind: "call" })].map((entry) => entry.arguments)).toEqual([
-      { _unreadable: expect.any(String) },
-      { amount: 2 },
-    ]);
+    expect(
+      (await gateway.guard.auditLog.newest({ kind: "call" }, 100)).reverse().map((entry) => entry.arguments),
+    ).toEqual([{ _unreadable: expect.any(String) }, { amount: 2 }]);
   });
 
   test("is given only by a human who manages the server, can be denied, and lapses", async () => {
@@ -161,7 +160,7 @@ describe("confirmation", () => {
     }
     guard.decide(id, ANN.caller, "deny");
     guard.decide((await call("refund")).id, ANN.caller, "confirm");
-    expect(guard.auditLog.newest({ caller: "human:ann" }, 5).map(({ tool }) => tool)).toEqual([
+    expect((await guard.auditLog.newest({ caller: "human:ann" }, 5)).map(({ tool }) => tool)).toEqual([
       "registry confirm",
       "registry deny",
     ]);
@@ -276,7 +275,9 @@ describe("the audit log", () => {
     advance(3 * 86_400_000);
     await call("statement");
     configure({ audit: { retention_days: 90 } });
-    expect([...openGateway(home).guard.auditLog.all({})].map(({ tool }) => tool)).toEqual(["statement"]);
+    expect((await openGateway(home).guard.auditLog.newest({}, 100)).reverse().map(({ tool }) => tool)).toEqual([
+      "statement",
+    ]);
   });
 });
 

@@ -4,7 +4,7 @@ import { limitSettings } from "./limits.ts";
 import { chatModelSettings, claudeModelSettings, embedderSettings } from "./models.ts";
 import { auditSettings, policySettings } from "./policy.ts";
 import { serveSettings } from "./serve.ts";
-import { graphSettings, vectorSettings } from "./stores.ts";
+import { graphSettings, stateSettings, vectorSettings } from "./stores.ts";
 import { toolsetSettings } from "./toolsets.ts";
 import { wikiSettings } from "./wiki.ts";
 
@@ -39,6 +39,7 @@ export const settingsSchema = z.strictObject({
       default_tokens: z.int().min(500).max(50_000).default(10_000).describe("The budget of a pack or a full page"),
     })
     .prefault({}),
+  state: stateSettings.prefault({}),
   graph: graphSettings.prefault({}),
   vectors: vectorSettings.prefault({}),
   embedder: embedderSettings.prefault({}),

@@ -34,7 +34,7 @@ export default function audit(command: Command): void {
       const settings = loadSettings(home);
       const log = new AuditLog(home, () => settings);
       let isEmpty = true;
-      for (const entry of log.all({ ...filter, servers: server === undefined ? undefined : [server] })) {
+      for await (const entry of log.all({ ...filter, servers: server === undefined ? undefined : [server] })) {
         isEmpty = false;
         if (!process.stdout.write(`${json ? visibleJson(entry) : lineOf(entry)}\n`))
           await once(process.stdout, "drain");

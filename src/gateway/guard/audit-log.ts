@@ -1,11 +1,13 @@
 import type { Home } from "../../base/home.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { Settings } from "../../base/settings/schema.ts";
-import type { Database, SqlValue } from "../../base/sqlite.ts";
-import { inBatches } from "../../base/turn.ts";
-import { ARGUMENTS_COLUMN, Store, storedArguments } from "./store.ts";
+import { type AuditFilter, conditionOf } from "./audit-filter.ts";
+import { type AuditWriter, fileWriter, type NewEntry, SharedWriter } from "./audit-writers.ts";
+import { CallStore } from "./call-store.ts";
+import { ARGUMENTS_COLUMN, storedArguments } from "./store.ts";
 
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 const PRUNE_EVERY_MS = 60_000;
 /** One pruning holds the lock briefly, however much has lapsed. */
 const PRUNED_AT_ONCE = 5000;
@@ -13,17 +15,15 @@ const PAGE = 1000;
 /** In place of stored arguments that are no JSON. Their text was never masked as such, so it is not shown. */
 const UNREADABLE = { _unreadable: "The stored arguments are damaged." };
 
-const MIGRATIONS = [
-  `CREATE TABLE entries (
+export const AUDIT_STORE = {
+  name: "audit",
+  migrations: [
+    `CREATE TABLE entries (
      id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, caller TEXT NOT NULL, server TEXT NOT NULL,
      tool TEXT NOT NULL, arguments TEXT NOT NULL, outcome TEXT NOT NULL, ms REAL NOT NULL
    )`,
-];
-
-const SAVE = `
-  INSERT INTO entries
-  SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
-  FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET outcome = excluded.outcome, ms = excluded.ms`;
+  ],
+};
 
 export interface AuditEntry {
   id: number;
@@ -40,118 +40,135 @@ export interface AuditEntry {
   ms: number;
 }
 
-/** An entry as it is stored: its time in milliseconds, and its arguments as JSON. With an `id`, it ends that entry. */
-export type NewEntry = Omit<AuditEntry, "id" | "time" | "arguments"> & { id?: number; time: number; arguments: string };
+const GROUPS = {
+  server: "server",
+  tool: "tool",
+  caller: "caller",
+  outcome: "outcome",
+  day: `time / ${DAY_MS} * ${DAY_MS}`,
+  hour: `time / ${HOUR_MS} * ${HOUR_MS}`,
+};
 
-export interface AuditFilter {
-  since?: Date;
-  until?: Date;
-  /** Only these servers. An empty list gives nothing. */
-  servers?: readonly string[];
-  /** Only these servers, each from a time on, in milliseconds. */
-  serversSince?: Readonly<Record<string, number>>;
-  caller?: string;
-  tool?: string;
-  /** An outcome, or `failed` for all but `ok`. */
-  outcome?: string;
-  kind?: AuditEntry["kind"];
-  /** Only entries with a lower id: the next page of `newest`. */
-  before?: number;
-}
+export type AuditGroup = keyof typeof GROUPS;
+
+/** The calls of one group. `day` and `hour` are the ISO times at which they begin, in UTC. */
+export type AuditTotal<Group extends AuditGroup = never> = Record<Group, string> & {
+  calls: number;
+  failed: number;
+  mean_ms: number;
+  max_ms: number;
+  /** When the last was made. */
+  last: string;
+};
+
+const isoOf = (time: string | number) => new Date(time).toISOString();
 
 export class AuditLog {
-  readonly #store: Store;
+  readonly #store: CallStore;
+  readonly #writer: AuditWriter;
   #pruneAt = 0;
 
   constructor(
     home: Home,
     private readonly settings: () => Settings,
   ) {
-    this.#store = new Store(home, "audit", MIGRATIONS);
+    this.#store = new CallStore(home, AUDIT_STORE);
+    this.#writer = this.#store.shared ? new SharedWriter(home, this.#store.shared) : fileWriter(this.#store);
   }
 
   add(entry: NewEntry): void {
-    this.#save([entry]);
+    this.#prune();
+    this.#writer.add(entry);
   }
 
-  /** Gives the entry's id once it is on record, in one commit with the others of this turn. */
-  readonly save = inBatches((entries: NewEntry[]) => this.#save(entries));
+  /** Resolves once the entry is on record, to the id by which a later one ends it. */
+  save(entry: NewEntry): Promise<number> {
+    this.#prune();
+    return this.#writer.save(entry);
+  }
+
+  /** What `work` adds is taken back if it throws. */
+  transaction<Result>(work: () => Result): Result {
+    return (this.#store.shared ?? this.#store.local).transaction(work);
+  }
 
   /** One page, newest first. */
-  newest(filter: AuditFilter, limit: number): AuditEntry[] {
-    return this.#select(filter, 0, "DESC", limit);
+  newest(filter: AuditFilter, limit: number): Promise<AuditEntry[]> {
+    return this.#page(filter, "DESC", limit);
   }
 
   /** All that match, oldest first, read a page at a time. */
-  *all(filter: AuditFilter): Generator<AuditEntry> {
-    for (let after = 0, page = this.#select(filter, after, "ASC", PAGE); page.length > 0; ) {
+  async *all(filter: AuditFilter): AsyncGenerator<AuditEntry> {
+    for (let page = await this.#page(filter, "ASC", PAGE); page.length > 0; ) {
       yield* page;
-      after = page.at(-1)?.id ?? after;
-      page = this.#select(filter, after, "ASC", PAGE);
+      page = await this.#page({ ...filter, after: page.at(-1)?.id }, "ASC", PAGE);
     }
+  }
+
+  /** Totals of the calls that match, the group with the most first. Changes to the registry do not count. */
+  async summary<Group extends AuditGroup>(filter: AuditFilter, by: readonly Group[]): Promise<AuditTotal<Group>[]> {
+    const columns = [
+      ...by.map((group) => `${GROUPS[group]} AS "${group}"`),
+      "count(*) AS calls, count(*) FILTER (WHERE outcome <> 'ok') AS failed",
+      "avg(ms) AS mean_ms, max(ms) AS max_ms, max(time) AS last",
+    ];
+    const grouping = by.length > 0 ? `GROUP BY ${by.map((group) => GROUPS[group]).join()}` : "";
+    const rows = await this.#select<AuditTotal<Group>>(columns.join(), { ...filter, kind: "call" }, grouping);
+    const timed = by.filter((group) => group === "day" || group === "hour");
+    const nameOf = (total: AuditTotal<Group>) => by.map((group) => total[group]).join(" ");
+    return rows
+      .filter(({ calls }) => calls > 0)
+      .map((row) => ({
+        ...row,
+        ...Object.fromEntries(timed.map((group) => [group, isoOf(row[group])])),
+        mean_ms: Math.round(row.mean_ms * 10) / 10,
+        last: isoOf(row.last),
+      }))
+      .sort((a, b) => b.calls - a.calls || (nameOf(a) < nameOf(b) ? -1 : 1));
+  }
+
+  /** Those that the matching entries have. */
+  async outcomes(filter: AuditFilter): Promise<string[]> {
+    const rows = await this.#select<{ outcome: string }>("DISTINCT outcome", filter, "");
+    return rows.map(({ outcome }) => outcome).sort();
   }
 
   close(): void {
-    this.#store.close();
+    this.#writer.close();
   }
 
-  #save(entries: readonly NewEntry[]): number[] {
-    const added = entries.filter(({ id }) => id === undefined);
-    const rows = [...entries.filter(({ id }) => id !== undefined), ...added].map(rowOf);
-    let lastId = this.#db().run(SAVE, JSON.stringify(rows)).lastId - added.length;
-    return entries.map(({ id }) => id ?? ++lastId);
+  async #page(filter: AuditFilter, order: "ASC" | "DESC", limit: number): Promise<AuditEntry[]> {
+    type Row = Omit<NewEntry, "arguments"> & { id: number; arguments: ArrayBuffer | string };
+    const columns = `id, time, kind, caller, server, tool, ${this.#store.shared ? "arguments" : ARGUMENTS_COLUMN}, outcome, ms`;
+    const rows = await this.#select<Row>(columns, filter, `ORDER BY id ${order} LIMIT ${limit}`);
+    return rows.map((row) => ({
+      ...row,
+      time: isoOf(row.time),
+      arguments: storedArguments(row.arguments) ?? UNREADABLE,
+    }));
   }
 
-  #select(filter: AuditFilter, after: number, order: "ASC" | "DESC", limit: number): AuditEntry[] {
-    const conditions: [string, SqlValue | undefined][] = [
-      ["id > ?", after],
-      ["id < ?", filter.before],
-      ["time >= ?", Math.max(filter.since?.getTime() ?? 0, this.#keptSince())],
-      ["time <= ?", filter.until?.getTime()],
-      ["server IN (SELECT value FROM json_each(?))", filter.servers && JSON.stringify(filter.servers)],
-      [
-        "time >= (SELECT value FROM json_each(?) WHERE key = server)",
-        filter.serversSince && JSON.stringify(filter.serversSince),
-      ],
-      ["caller = ?", filter.caller],
-      ["tool = ?", filter.tool],
-      ["kind = ?", filter.kind],
-      filter.outcome === "failed" ? ["outcome <> ?", "ok"] : ["outcome = ?", filter.outcome],
-    ];
-    const given = conditions.filter((condition): condition is [string, SqlValue] => condition[1] !== undefined);
-    const sql = `SELECT id, time, kind, caller, server, tool, ${ARGUMENTS_COLUMN}, outcome, ms FROM entries
-                 WHERE ${given.map(([test]) => test).join(" AND ")} ORDER BY id ${order} LIMIT CAST(? AS INTEGER)`;
-    return this.#db()
-      .all<Omit<NewEntry, "arguments"> & { id: number; arguments: ArrayBuffer }>(
-        sql,
-        ...given.map(([, value]) => value),
-        limit,
-      )
-      .map((row) => ({
-        ...row,
-        time: new Date(row.time).toISOString(),
-        arguments: storedArguments(row.arguments) ?? UNREADABLE,
-      }));
+  #select<Row>(columns: string, filter: AuditFilter, rest: string): Promise<Row[]> {
+    this.#prune();
+    const [condition, ...values] = conditionOf(filter, this.#keptSince(), this.#store.shared !== undefined);
+    return this.#store.query(`SELECT ${columns} FROM entries WHERE ${condition} ${rest}`, ...values);
   }
 
   #keptSince(): number {
-    return Date.now() - this.settings().audit.retention_days * DAY_MS;
+    return Math.floor(Date.now() - this.settings().audit.retention_days * DAY_MS);
   }
 
   /** Ids grow with time, so what has lapsed is at the table's start and needs no index. */
-  #db(): Database {
-    const { db } = this.#store;
-    if (Date.now() >= this.#pruneAt) {
-      const oldest = `SELECT min(id) + ${PRUNED_AT_ONCE} FROM entries`;
-      const { changes } = db.run(`DELETE FROM entries WHERE id < (${oldest}) AND time < ?`, this.#keptSince());
-      this.#pruneAt = changes > PRUNED_AT_ONCE / 2 ? 0 : Date.now() + PRUNE_EVERY_MS;
-    }
-    return db;
+  #prune(): void {
+    if (Date.now() < this.#pruneAt) return;
+    this.#pruneAt = Date.now() + PRUNE_EVERY_MS;
+    const oldest = `SELECT id FROM entries ORDER BY id LIMIT ${PRUNED_AT_ONCE}`;
+    this.#store.query(`DELETE FROM entries WHERE id IN (${oldest}) AND time < ? RETURNING id`, this.#keptSince()).then(
+      ({ length }) => {
+        if (length > PRUNED_AT_ONCE / 2) this.#pruneAt = 0;
+      },
+      // The write or the query that follows reports what is wrong.
+      () => {},
+    );
   }
-}
-
-function rowOf({ id, time, kind, caller, server, tool, arguments: args, outcome, ms }: NewEntry): SqlValue[] {
-  // The names in a refused call are whatever its caller sent.
-  const name = (text: string) => text.slice(0, 300).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/gu, "\uFFFD");
-  return [id ?? null, time, kind, name(caller), name(server), name(tool), args, outcome, ms];
 }

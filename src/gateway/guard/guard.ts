@@ -7,6 +7,7 @@ import { audit, recordWrite } from "./audit.ts";
 import { AuditLog } from "./audit-log.ts";
 import { authorize } from "./authorize.ts";
 import type { CallRequest, GuardContext, Handler, Middleware } from "./call.ts";
+import type { CallStore } from "./call-store.ts";
 import { breakCircuit } from "./circuit-breaker.ts";
 import { confirm } from "./confirm.ts";
 import { Confirmations, mayConfirm, noSuchWaitingCall, type WaitingCall } from "./confirmations.ts";
@@ -19,7 +20,6 @@ import { project } from "./project.ts";
 import { limitRate, rateStore } from "./rate-limit.ts";
 import { restoreMasks } from "./restore.ts";
 import { retryReads } from "./retry.ts";
-import type { Store } from "./store.ts";
 import { passTrace } from "./trace.ts";
 import { validate } from "./validate.ts";
 
@@ -30,7 +30,7 @@ export class Guard {
   readonly metrics = new CallMetrics();
   readonly #context: GuardContext;
   readonly #confirmations: Confirmations;
-  readonly #rates: Store;
+  readonly #rates: CallStore;
   readonly #tags: Tags;
 
   constructor(context: GuardContext, callUpstream: Handler) {

@@ -27,7 +27,7 @@ export const mask =
     try {
       return await filtered(filter, next, call);
     } finally {
-      tags.save();
+      await tags.save();
     }
   };
 

@@ -1,21 +1,23 @@
 import type { Home } from "../../base/home.ts";
 import { RATE } from "../../base/settings/policy.ts";
-import type { Database } from "../../base/sqlite.ts";
 import { inBatches } from "../../base/turn.ts";
 import type { Middleware } from "./call.ts";
+import { CallStore } from "./call-store.ts";
 import { rateRule } from "./policy.ts";
 import { refusedFor } from "./refusal.ts";
-import { Store } from "./store.ts";
 
 const WINDOW_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-const MIGRATIONS = ["CREATE TABLE windows (key TEXT PRIMARY KEY, started INTEGER, calls INTEGER) WITHOUT ROWID"];
+export const RATES_STORE = {
+  name: "rates",
+  migrations: ["CREATE TABLE windows (key TEXT PRIMARY KEY, started INTEGER, calls INTEGER) WITHOUT ROWID"],
+};
 
 /** ?1 is the key, ?2 now, ?3 the window's length, ?4 the most calls and ?5 the new ones. A window starts with its first call. */
 const COUNT_CALLS = `
-  INSERT INTO windows VALUES (?1, ?2, ?5) ON CONFLICT DO UPDATE SET
-    calls = iif(abs(?2 - started) >= ?3, 0, min(calls, ?4)) + ?5,
-    started = iif(abs(?2 - started) >= ?3, ?2, started)
+  INSERT INTO windows VALUES (?1, ?2, ?5) ON CONFLICT (key) DO UPDATE SET
+    calls = CASE WHEN abs(?2 - windows.started) >= ?3 THEN 0 WHEN windows.calls > ?4 THEN ?4 ELSE windows.calls END + ?5,
+    started = CASE WHEN abs(?2 - windows.started) >= ?3 THEN ?2 ELSE windows.started END
   RETURNING started, calls`;
 
 interface Window {
@@ -24,12 +26,12 @@ interface Window {
 }
 
 /** On disk, because every `mcp call` is a process of its own and all of them count against one rate. */
-export const rateStore = (home: Home) => new Store(home, "rates", MIGRATIONS);
+export const rateStore = (home: Home) => new CallStore(home, RATES_STORE);
 
 export const limitRate =
-  (store: Store): Middleware =>
+  (store: CallStore): Middleware =>
   (next) => {
-    const count = inBatches((calls: { key: string; rate: string }[]) => countCalls(store.db, calls));
+    const count = inBatches((calls: { key: string; rate: string }[]) => countCalls(store, calls));
     return (call) => {
       const { caller, server, tool } = call;
       const rule = rateRule(call.settings.policy, server.name, tool.name);
@@ -43,19 +45,25 @@ export const limitRate =
   };
 
 /** Gives 0 for each call that fits its window, and else the time until the next one. */
-function countCalls(db: Database, calls: readonly { key: string; rate: string }[]): number[] {
+async function countCalls(store: CallStore, calls: readonly { key: string; rate: string }[]): Promise<number[]> {
   const now = Date.now();
-  const windows = new Map<string, { room: number; waitMs: number }>();
-  const open = (key: string, rate: string) => {
+  const open = async (key: string, rate: string) => {
     const [, most, unit = ""] = RATE.exec(rate) ?? [];
     const windowMs = WINDOW_MS[unit.charAt(0)] ?? 0;
     const asking = calls.filter((call) => call.key === key).length;
-    const [counted] = db.all<Window>(COUNT_CALLS, key, now, windowMs, Number(most), asking) as [Window];
+    const values = [key, now, windowMs, Number(most), asking];
+    // While the shared state is out of reach, each replica counts by itself.
+    const rows = await store.query(COUNT_CALLS, ...values).catch(() => store.local.all(COUNT_CALLS, ...values));
+    const [counted] = rows as [Window];
     return { room: Number(most) - counted.calls + asking, waitMs: counted.started + windowMs - now };
   };
-  return calls.map(({ key, rate }) => {
-    const window = windows.get(key) ?? open(key, rate);
-    windows.set(key, window);
-    return window.room-- > 0 ? 0 : window.waitMs;
-  });
+  const windows = new Map<string, ReturnType<typeof open>>();
+  return Promise.all(
+    calls.map(async ({ key, rate }) => {
+      const opening = windows.get(key) ?? open(key, rate);
+      windows.set(key, opening);
+      const window = await opening;
+      return window.room-- > 0 ? 0 : window.waitMs;
+    }),
+  );
 }

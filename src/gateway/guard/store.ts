@@ -34,7 +34,7 @@ export class Store {
 export const ARGUMENTS_COLUMN = "CAST(arguments AS BLOB) AS arguments";
 
 /** Undefined for a row that is damaged. */
-export function storedArguments(bytes: ArrayBuffer): JsonObject | undefined {
-  const value = jsonIn(toText(Buffer.from(bytes)));
+export function storedArguments(stored: ArrayBuffer | string): JsonObject | undefined {
+  const value = jsonIn(typeof stored === "string" ? stored : toText(Buffer.from(stored)));
   return isJsonObject(value) ? value : undefined;
 }

@@ -35,7 +35,7 @@ export function auditRoutes(app: App, services: Services): void {
     return c.json<WaitingRow>(withArgumentText(guard.decide(c.req.param("id"), caller, decision)));
   });
 
-  app.get("/api/audit", (c) => {
+  app.get("/api/audit", async (c) => {
     const caller = c.get("caller");
     const { server, hours, ...filter } = parsed(auditQuery, c.req.query());
     const owned = caller.admin
@@ -47,7 +47,7 @@ export function auditRoutes(app: App, services: Services): void {
     const since = hours === undefined ? undefined : new Date(Date.now() - hours * 3_600_000);
     // What was logged before a server was added is about another of that name.
     const serversSince = owned && Object.fromEntries(owned.map((name) => [name, registry.addedAt(name)]));
-    const found = guard.auditLog.newest(
+    const found = await guard.auditLog.newest(
       { ...filter, since, servers: server ? [server] : undefined, serversSince },
       PAGE_SIZE + 1,
     );

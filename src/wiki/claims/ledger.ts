@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { openState } from "../../base/state.ts";
+import { hasState, openState } from "../../base/state.ts";
 import type { Tier } from "../../graph/provenance.ts";
 import type { Span } from "./spans.ts";
 
@@ -72,7 +70,7 @@ export class Ledger {
 
   /** Reading a page does not make the database. */
   static ifPresent(home: Home): Ledger | undefined {
-    return existsSync(path.join(home.stateDir, "claims.db")) ? Ledger.open(home) : undefined;
+    return hasState(home, "claims") ? Ledger.open(home) : undefined;
   }
 
   entries(moduleId: string): Map<string, Entry> {

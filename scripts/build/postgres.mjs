@@ -1,0 +1,21 @@
+// What only replicas need, in bundles of their own, so that a home on SQLite never reads it.
+import { build } from "esbuild";
+
+export default async function bundleForPostgres(assets) {
+  const { metafile } = await build({
+    entryPoints: { "postgres-worker": "src/base/postgres/worker.ts" },
+    outdir: assets,
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    format: "cjs",
+    platform: "node",
+    target: "node20.19",
+    external: ["pg-native"],
+    minify: true,
+    keepNames: true,
+    legalComments: "none",
+    logLevel: "warning",
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
