@@ -3,14 +3,15 @@ import { build } from "esbuild";
 
 export default async function bundleForPostgres(assets) {
   const { metafile } = await build({
-    entryPoints: { "postgres-worker": "src/base/postgres/worker.ts" },
+    entryPoints: { "postgres-worker": "src/base/postgres/worker.ts", dbos: "@dbos-inc/dbos-sdk" },
     outdir: assets,
     outExtension: { ".js": ".cjs" },
     bundle: true,
     format: "cjs",
     platform: "node",
     target: "node20.19",
-    external: ["pg-native"],
+    // Their optional parts, which are never switched on.
+    external: ["pg-native", "@dbos-inc/dbos-enterprise", "@opentelemetry/*", "winston", "winston-transport"],
     minify: true,
     keepNames: true,
     legalComments: "none",

@@ -10,7 +10,10 @@ export const FILES_STORE = {
   migrations: ["CREATE TABLE files (name TEXT PRIMARY KEY, content TEXT NOT NULL)"],
 };
 
-/** JSON files of state/ that all replicas share. A name is a path from there, such as `logins/github.json`. */
+/**
+ * JSON files in the folders of state/, which all replicas share. A name is a path such as `logins/github.json`.
+ * The files at the top of state/ are about this machine's folders, and each replica has its own.
+ */
 export interface StateFiles {
   read<Content>(name: string): Content | undefined;
   write(name: string, content: unknown): void;

@@ -35,6 +35,9 @@ class StateDatabase extends Database {
   }
 }
 
+/** The one store that an embedded home keeps in memory. */
+export const SIGN_INS_STORE = "sign-ins";
+
 const sharedStates = new Map<string, SharedState | undefined>();
 
 /** Undefined where the state is embedded. A process keeps to the backend that it first used. */
@@ -83,6 +86,16 @@ export function openLocalState(home: Home, name: string, migrations: readonly st
       db.exec(`PRAGMA user_version = ${migrations.length}`);
     });
   }
+  return db;
+}
+
+/** The file as of one moment, checked for damage, and never migrated. */
+export function openStateAsItIs(home: Home, name: string): Database {
+  const file = path.join(home.stateDir, `${name}.db`);
+  const db = new StateDatabase(file);
+  db.exec("BEGIN");
+  const [verdict] = db.column<string>("PRAGMA quick_check");
+  if (verdict !== "ok") throw damaged(file, verdict);
   return db;
 }
 

@@ -29,6 +29,8 @@ const COMMANDS: Record<string, () => Promise<CommandFile>> = {
   token: () => import("./commands/token.ts"),
   policy: () => import("./commands/policy.ts"),
   audit: () => import("./commands/audit.ts"),
+  // Replicas
+  state: () => import("./commands/state.ts"),
 };
 
 /** The command that these arguments run, if it is one of ours. */

@@ -1,6 +1,6 @@
 import { asLoregateError, type LoregateError } from "../base/errors.ts";
 import { contentHash } from "../base/hash.ts";
-import { withLock } from "../base/lock.ts";
+import { withStateLock } from "../base/state.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { readSource } from "../gateway/read-source.ts";
 import { type Refreshed, refreshAll } from "../gateway/registry/refresh-all.ts";
@@ -21,7 +21,7 @@ import { serverNameFor } from "./server-names.ts";
 import { bestCopy, type Copy, groupCopies, isOffered } from "./services.ts";
 import { type Survey, surveyRepositories } from "./survey.ts";
 
-const CRAWLER: Actor = { id: "crawler" };
+export const CRAWLER: Actor = { id: "crawler" };
 const SAVED_AT_ONCE = 100;
 
 export interface CrawlReport {
@@ -37,21 +37,27 @@ export interface CrawlReport {
  * a person has not approved, and with `filesOnly` none at all. Each step is a transaction, so it may be killed.
  */
 export function crawl(gateway: Gateway, { filesOnly = false } = {}): Promise<CrawlReport> {
-  const { home, settings, registry } = gateway;
-  return withLock(home, "crawl", async () => {
-    const memory = loadMemory(home);
-    const run = new RepositoryCrawl(gateway, await surveyRepositories(home, settings.current, memory), memory);
-    const { servers, ...found } = await run.finish();
-    saveMemory(home, memory);
-    const done = new Set(servers.map(({ name }) => name));
-    const isDue = ({ name, state }: ServerRecord) =>
-      !done.has(name) && (isReadFromDisk(state.source) || (state.trusted && !filesOnly));
-    const others = registry
-      .records()
-      .filter(isDue)
-      .map(({ name }) => name);
-    return { servers: [...servers, ...(await refreshAll(registry, others, CRAWLER))], ...found };
+  return withStateLock(gateway.home, "crawl", async () => {
+    const { report, unread } = await registerFound(gateway, filesOnly);
+    return { ...report, servers: [...report.servers, ...(await refreshAll(gateway.registry, unread, CRAWLER))] };
   });
+}
+
+/** The first half of a crawl. `unread` names the servers that the second half would read. */
+export function crawlRepositories(gateway: Gateway): Promise<{ report: CrawlReport; unread: string[] }> {
+  return withStateLock(gateway.home, "crawl", () => registerFound(gateway, false));
+}
+
+async function registerFound(gateway: Gateway, filesOnly: boolean): ReturnType<typeof crawlRepositories> {
+  const { home, settings, registry } = gateway;
+  const memory = loadMemory(home);
+  const run = new RepositoryCrawl(gateway, await surveyRepositories(home, settings.current, memory), memory);
+  const report = await run.finish();
+  saveMemory(home, memory);
+  const done = new Set(report.servers.map(({ name }) => name));
+  const isDue = ({ name, state }: ServerRecord) =>
+    !done.has(name) && (isReadFromDisk(state.source) || (state.trusted && !filesOnly));
+  return { report, unread: registry.records().flatMap((record) => (isDue(record) ? record.name : [])) };
 }
 
 class RepositoryCrawl {

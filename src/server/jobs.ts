@@ -1,5 +1,6 @@
 import { followWorkspace } from "../indexer/watch/follow.ts";
 import type { Services } from "./http/context.ts";
+import { joinCrawls } from "./join-crawls.ts";
 import { keepCrawling } from "./keep-crawling.ts";
 import { refreshWiki } from "./refresh-wiki.ts";
 
@@ -11,4 +12,5 @@ export const JOBS: readonly Job[] = [
   ({ home, settings }) => followWorkspace(home, settings),
   refreshWiki,
   keepCrawling,
+  joinCrawls,
 ];

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/errors.ts";
 import { contentHash } from "../base/hash.ts";
 import { builtFile } from "../base/installation.ts";
+import { sharedStateOf } from "../base/state.ts";
 import { isReadFromDisk } from "../gateway/upstreams/source.ts";
 import type { Catalog } from "../graph/catalog.ts";
 import { markOfFiles } from "../graph/figures.ts";
@@ -15,7 +16,10 @@ const CHECK_EVERY_MS = 1000;
 const RELIST_EVERY_MS = 5000;
 const CRAWLED_ENDINGS = [".proto", ".thrift", ".json", ".yaml", ".yml", "CODEOWNERS"];
 
-/** Runs `registry crawl` on the schedule, and for the files alone whenever a definition changes. */
+/**
+ * Runs `registry crawl` for the files alone whenever a definition changes, and whole on the schedule. Replicas leave
+ * the schedule to their durable crawl.
+ */
 export function keepCrawling({ home, settings, knowledge, gateway }: Services): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -45,7 +49,7 @@ export function keepCrawling({ home, settings, knowledge, gateway }: Services): 
   const check = async () => {
     const { crawl_minutes } = settings.current.serve;
     if (crawl_minutes === 0) return;
-    const isDue = Date.now() - crawled.wholeAt >= crawl_minutes * 60_000;
+    const isDue = !sharedStateOf(home) && Date.now() - crawled.wholeAt >= crawl_minutes * 60_000;
     const mark = (await knowledge.reader.read(undefined, ({ catalog }) => markOfIndex(catalog))) + markOfAddedFiles();
     if (signal.aborted || (!isDue && mark === crawled.mark)) return;
     crawled = { mark, wholeAt: isDue ? Date.now() : crawled.wholeAt };

@@ -4,11 +4,15 @@ import { Hono } from "hono";
 import { LoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
+import { sharedStateOf } from "../base/state.ts";
+import { stateFiles } from "../base/state-files.ts";
 import { beginTurn } from "../base/turn.ts";
 import { Gateway } from "../gateway/gateway.ts";
 import { Knowledge } from "../tools/knowledge.ts";
+import { Ledger } from "../wiki/claims/ledger.ts";
 import type { App, Services } from "./http/context.ts";
 import { errorResponse } from "./http/errors.ts";
+import { handOver } from "./http/hand-over.ts";
 import { type Binding, createServer, listen, resolveHost } from "./http/listen.ts";
 import { OpenResponses } from "./http/open-responses.ts";
 import { isLoopback, ownSiteOnly } from "./http/own-site.ts";
@@ -17,6 +21,7 @@ import { identify, requireCaller, SIGN_IN_PATH } from "./http/sign-in.ts";
 import { Identities } from "./identity/identities.ts";
 import { JOBS } from "./jobs.ts";
 import { toolsFor } from "./operation-tools.ts";
+import { catchUpFirst, readyRoute } from "./readiness.ts";
 import { PUBLIC_ROUTES, ROUTES } from "./routes.ts";
 
 /** For clients to read their last answers when the server stops. */
@@ -46,8 +51,16 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
   const server = createServer(binding.tls);
   const gateway = new Gateway(home, settings);
   const knowledge = new Knowledge(home, settings, { toolsFor: (...asked) => toolsFor(gateway, ...asked) });
+  const isReplica = sharedStateOf(home) !== undefined;
+  if (isReplica) {
+    // Loaded now, so that reads can go on while the database is down.
+    stateFiles(home);
+    Ledger.open(home);
+  }
+  const ownerCode = identities.browserSessions.newOwnerCode();
   const url = await listen(server, address, binding);
 
+  let isStopping = false;
   const cleanUps: (() => unknown)[] = [];
   const services: Services = {
     home,
@@ -56,6 +69,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     knowledge,
     gateway,
     openResponses: new OpenResponses(settings),
+    isStopping: () => isStopping,
     onStop: (cleanUp) => cleanUps.push(cleanUp),
   };
   server.on("request", beginTurn);
@@ -65,11 +79,14 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
 
   return {
     url,
-    signInUrl: `${url}${SIGN_IN_PATH}?code=${identities.browserSessions.newOwnerCode()}`,
+    signInUrl: `${url}${SIGN_IN_PATH}?code=${ownerCode}`,
     onLoopback,
     needsToken: identities.anonymous.admits === "nobody",
     async stop() {
-      const closed = new Promise((resolve) => server.close(resolve));
+      isStopping = true;
+      const closed = new Promise((resolve) => server.once("close", resolve));
+      if (isReplica) await handOver(server, settings.current.serve.unready_seconds * 1000);
+      server.close();
       await gateway.drain();
       // The last answers are written within this turn.
       await setImmediate();
@@ -86,7 +103,8 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
 
 function createApp(services: Services, host: string): App {
   const app: App = new Hono({ strict: false, router: new RememberingRouter() });
-  app.use(ownSiteOnly(services.settings, host), identify(services));
+  app.use(ownSiteOnly(services.settings, host), ...catchUpFirst(services), identify(services));
+  readyRoute(app, services);
   for (const mount of PUBLIC_ROUTES) mount(app, services);
   app.use(requireCaller(services));
   for (const mount of ROUTES) mount(app, services);

@@ -23,6 +23,8 @@ export class Connection extends EventEmitter<Events> {
   readonly id = randomBytes(6).toString("hex");
   /** Such as "PostgreSQL at db:5432/loregate". */
   readonly name: string;
+  /** With the password. */
+  readonly url: string;
   /** Why the server cannot be reached, while it cannot. */
   outage: LoregateError | undefined;
   readonly #worker: Worker;
@@ -36,9 +38,10 @@ export class Connection extends EventEmitter<Events> {
     super();
     const address = new URL(url);
     if (password !== undefined) address.searchParams.set("password", expandVariables(password, "state.password"));
+    this.url = address.href;
     this.name = `PostgreSQL at ${address.host}${address.pathname}`;
     const workerData: WorkerSetup = {
-      url: address.href,
+      url: this.url,
       timeoutMs: timeout_ms,
       applicationName: applicationNameOf(this.id),
       port: this.#channel.port2,

@@ -1,7 +1,7 @@
 // What passes between a process and the thread that holds its connections to PostgreSQL.
 import type { MessagePort } from "node:worker_threads";
 
-export type PostgresValue = string | number | null | readonly (string | null)[];
+export type PostgresValue = string | number | null | Uint8Array | readonly (string | null)[];
 
 export interface Query {
   /** Without values, it may be several statements, and the last one's rows come back. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LoregateError } from "../errors.ts";
 import type { StateSettings } from "../settings/stores.ts";
 import type { Database } from "../sqlite.ts";
+import { endTurn } from "../turn.ts";
 import { Connection } from "./connection.ts";
 import { CHANNELS, type Query } from "./messages.ts";
 import { type Changes, Mirror, type Origin, type Snapshot } from "./mirror.ts";
@@ -113,6 +114,13 @@ export class SharedState implements Origin {
     this.#apply(this.queryNow(this.#changesQuery()));
   }
 
+  /** `refresh` without holding up the process. Where the database is down, the mirrors stay as they are. */
+  async catchUpOnce(): Promise<boolean> {
+    const changed = await this.connection.query<ChangedRow>(this.#changesQuery()).catch(() => undefined);
+    if (changed) this.#apply(changed);
+    return changed !== undefined;
+  }
+
   /** A lock between all processes on this database. PostgreSQL frees it when its holder dies. */
   async withLock<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> {
     const sql = "SELECT 1 WHERE pg_try_advisory_lock(hashtextextended($1, 0))";
@@ -175,12 +183,9 @@ export class SharedState implements Origin {
     if (isRunning) return;
     while (this.#catchingUp === "again") {
       this.#catchingUp = "yes";
-      try {
-        this.#apply(await this.connection.query(this.#changesQuery()));
-      } catch {
-        await sleep(RETRY_MS, undefined, { ref: false });
-        if (!this.problem) this.#catchingUp = "again";
-      }
+      if (await this.catchUpOnce()) continue;
+      await sleep(RETRY_MS, undefined, { ref: false });
+      if (!this.problem) this.#catchingUp = "again";
     }
     this.#catchingUp = "no";
   }
@@ -189,8 +194,15 @@ export class SharedState implements Origin {
     for (const [name, snapshot] of snapshotsOf(changed)) {
       const mirror = this.#mirrors.get(name);
       if (mirror?.revision === undefined) continue;
-      if (snapshot.version > mirror.migrations.length) this.#outdated ??= newerDatabase(this.connection);
+      if (snapshot.version > mirror.migrations.length) this.#giveUp();
       else if (snapshot.revision > mirror.revision) mirror.apply(snapshot);
     }
+    endTurn();
+  }
+
+  #giveUp(): void {
+    if (this.#outdated) return;
+    this.#outdated = newerDatabase(this.connection);
+    if (!this.#transaction) console.error(`${this.#outdated.message} ${this.#outdated.hint}`);
   }
 }

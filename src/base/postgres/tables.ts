@@ -58,6 +58,10 @@ export function writeRows(db: Database, table: Table, rows: readonly StoredRow[]
   if (own.length === 0) return;
   db.run(`DELETE FROM "${table.name}" WHERE ${hasKeyIn(table)}`, `[${own.map(({ key }) => key).join()}]`);
   const contents = own.flatMap(({ content }) => content ?? []);
+  addRows(db, table, contents);
+}
+
+export function addRows(db: Database, table: Table, contents: readonly string[]): void {
   const values = table.columns.map((column) => `value ->> '$."${column}"'`).join();
   const insert = `INSERT OR REPLACE INTO "${table.name}" (${listOf(table.columns)})`;
   db.run(`${insert} SELECT ${values} FROM json_each(?)`, `[${contents.join()}]`);

@@ -29,6 +29,11 @@ export const serveSettings = z.strictObject({
     .min(0)
     .default(60)
     .describe("How often every source of tools is read anew. 0 also stops the crawl after a definition changes"),
+  unready_seconds: z
+    .number()
+    .min(0)
+    .default(5)
+    .describe("How long a replica that is asked to stop still takes calls, while `/readyz` already answers 503"),
   oidc: oidcSettings.optional(),
 });
 

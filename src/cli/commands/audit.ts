@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import { loadSettings } from "../../base/settings/load.ts";
-import { type AuditEntry, AuditLog } from "../../gateway/guard/audit-log.ts";
+import type { AuditFilter } from "../../gateway/guard/audit-filter.ts";
+import { type AuditEntry, AuditLog, type AuditTotal } from "../../gateway/guard/audit-log.ts";
 import { homeOf } from "../home-option.ts";
-import { printable } from "../output.ts";
+import { printable, table } from "../output.ts";
 import { visibleJson } from "../visible-json.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
@@ -16,6 +17,7 @@ interface Options {
   tool?: string;
   caller?: string;
   outcome?: string;
+  summary?: boolean;
   json?: boolean;
 }
 
@@ -28,20 +30,59 @@ export default function audit(command: Command): void {
     .option("--tool <name>", "only this tool")
     .option("--caller <id>", "only this caller, such as local or agent:release-bot")
     .option("--outcome <outcome>", "only `ok`, one error code, or `failed` for all but ok")
-    .option("--json", "print a line of JSON for each entry")
-    .action(async ({ server, json, ...filter }: Options) => {
+    .option("--summary", "print the calls' totals by server, tool, caller and outcome instead")
+    .option("--json", "print a line of JSON for each entry, or the totals as one object")
+    .action(async ({ server, summary, json, ...given }: Options) => {
       const home = homeOf(command);
       const settings = loadSettings(home);
       const log = new AuditLog(home, () => settings);
-      let isEmpty = true;
-      for await (const entry of log.all({ ...filter, servers: server === undefined ? undefined : [server] })) {
-        isEmpty = false;
-        if (!process.stdout.write(`${json ? visibleJson(entry) : lineOf(entry)}\n`))
-          await once(process.stdout, "drain");
-      }
-      if (isEmpty && !json) console.error("The audit log has no such entries.");
+      const filter = { ...given, servers: server === undefined ? undefined : [server] };
+      await (summary ? printSummary : printEntries)(log, filter, json);
       log.close();
     });
+}
+
+async function printEntries(log: AuditLog, filter: AuditFilter, json?: boolean): Promise<void> {
+  let isEmpty = true;
+  for await (const entry of log.all(filter)) {
+    isEmpty = false;
+    if (!process.stdout.write(`${json ? visibleJson(entry) : lineOf(entry)}\n`)) await once(process.stdout, "drain");
+  }
+  if (isEmpty && !json) console.error("The audit log has no such entries.");
+}
+
+async function printSummary(log: AuditLog, filter: AuditFilter, json?: boolean): Promise<void> {
+  // One end for all four, so that they add up to the same while calls go on.
+  const [newest] = await log.newest({}, 1);
+  const upToNow = { ...filter, before: (newest?.id ?? 0) + 1 };
+  const servers = await log.summary(upToNow, ["server"]);
+  const tools = await log.summary(upToNow, ["server", "tool"]);
+  const callers = await log.summary(upToNow, ["caller"]);
+  const outcomes = await log.summary(upToNow, ["outcome"]);
+  const calls = outcomes.reduce((sum, total) => sum + total.calls, 0);
+  const failed = outcomes.reduce((sum, total) => sum + total.failed, 0);
+  const report = { calls, failed, servers, tools, callers, outcomes };
+  if (json) return console.log(visibleJson(report));
+  if (calls === 0) return console.error("The audit log has no such calls.");
+  const tables = [
+    tableOf("SERVER", servers, ({ server }) => server),
+    tableOf("TOOL", tools, ({ server, tool }) => `${server}/${tool}`),
+    tableOf("CALLER", callers, ({ caller }) => caller),
+    tableOf("OUTCOME", outcomes, ({ outcome }) => outcome),
+  ];
+  console.log(printable([...tables, `Calls: ${calls}, of which ${failed} failed or were refused.`].join("\n\n")));
+}
+
+function tableOf<Total extends AuditTotal>(heading: string, totals: Total[], nameOf: (total: Total) => string): string {
+  const rows = totals.map((total) => [
+    nameOf(total),
+    total.calls,
+    total.failed,
+    total.mean_ms,
+    total.max_ms,
+    total.last,
+  ]);
+  return table([[heading, "CALLS", "FAILED", "MEAN MS", "MAX MS", "LAST"], ...rows]);
 }
 
 function parseTime(text: string): Date {

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
-import type { CrawlReport } from "../../crawler/crawl.ts";
+import { newsOf } from "../../crawler/news.ts";
 import { refreshAll } from "../../gateway/registry/refresh-all.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
+import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
 import { progressBar } from "../progress-bar.ts";
 import { withGateway } from "../with-gateway.ts";
@@ -32,6 +33,13 @@ export function crawlCommands(registry: Command): void {
       }),
     );
 
+  // What `serve` runs beside itself where the state is shared.
+  registry
+    .command("join-crawls <minutes>", { hidden: true })
+    .action(async (minutes: string, _options, command: Command) =>
+      (await import("../../crawler/durable/process.ts")).runCrawler(homeOf(command), Number(minutes)),
+    );
+
   registry
     .command("describe")
     .description("have the writer model rewrite descriptions from the definition and the handlers' code, for review")
@@ -54,16 +62,4 @@ export function crawlCommands(registry: Command): void {
         if (failed.length > 0) process.exitCode = 1;
       }),
     );
-}
-
-function newsOf({ servers, problems }: CrawlReport): string[] {
-  const faults = problems.map(
-    ({ file, error }) => `Skipped ${error.message.startsWith(file) ? "" : `${file}: `}${error.message}`,
-  );
-  const news = servers.flatMap(({ name, changed, pending, error }) => [
-    ...(error ? [`${name}: ${error.message} ${error.hint}`] : []),
-    ...(changed ? [`${name}: ${changed}`] : []),
-    ...(pending > 0 ? [`${name}: ${count(pending, "change")} to review with \`loregate registry diff ${name}\``] : []),
-  ]);
-  return [...news, ...faults];
 }

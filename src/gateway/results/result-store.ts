@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
-import path from "node:path";
 import type { Caller } from "../../base/caller.ts";
-import { LoregateError, systemCodeOf } from "../../base/errors.ts";
+import { LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
 import type { Limits } from "../../base/settings/limits.ts";
+import { sharedStateOf } from "../../base/state.ts";
+import { folderShelf, type Shelf, tableShelf } from "./shelves.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -15,14 +15,18 @@ export interface StoredResult {
   text: string;
 }
 
-/** Large results, one file each in the cache. A file's name comes from its caller, so nobody else can name it. */
+/** Large results. Each one's name comes from its caller, so nobody else can name it. */
 export class ResultStore {
-  readonly #folder: string;
-  /** Reading in parts asks for the same file again and again. */
-  #last: { file: string; result: StoredResult } | undefined;
+  /** Beside a shared one, it takes the results that arrive while the database is down. */
+  readonly #own: Shelf;
+  readonly #shared: Shelf | undefined;
+  /** Reading in parts asks for the same result again and again. */
+  #last: { name: string; result: StoredResult } | undefined;
 
   constructor(home: Home) {
-    this.#folder = path.join(home.cacheDir, "results");
+    const state = sharedStateOf(home);
+    this.#own = folderShelf(home);
+    this.#shared = state && tableShelf(state.connection);
   }
 
   async put(caller: Caller, { server, tool, text }: StoredResult, limits: Limits): Promise<string> {
@@ -31,51 +35,43 @@ export class ResultStore {
       const message = `The call was made, but its result of ${content.length} bytes is larger than the room for stored results.`;
       throw new LoregateError("limit_exceeded", message, "Ask for less with _fields, or raise `limits.stored_bytes`.");
     }
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await this.#makeRoom(limits.stored_bytes - content.length, limits);
     const id = `r_${randomBytes(8).toString("hex")}`;
-    await writeFile(this.#fileOf(caller, id), content, { mode: 0o600 });
+    const putOn = async (shelf: Shelf) => {
+      await makeRoom(shelf, limits.stored_bytes - content.length, limits);
+      await shelf.write(nameOf(caller, id), content, Date.now());
+    };
+    await (this.#shared ? putOn(this.#shared).catch(() => putOn(this.#own)) : putOn(this.#own));
     return id;
   }
 
   async get(caller: Caller, id: string, limits: Limits): Promise<StoredResult | undefined> {
-    const file = this.#fileOf(caller, id);
-    try {
-      if (isExpired((await stat(file)).mtimeMs, limits)) return undefined;
-      if (this.#last?.file === file) return this.#last.result;
-      const content = await readFile(file, "utf8");
-      const headEnd = content.indexOf("\n");
-      const [server = "", tool = ""] = content.slice(0, headEnd).split(" ");
-      const result = { server, tool, text: content.slice(headEnd + 1) };
-      this.#last = { file, result };
-      return result;
-    } catch (error) {
-      if (systemCodeOf(error) === "ENOENT") return undefined;
-      throw error;
-    }
+    const name = nameOf(caller, id);
+    return (await this.#from(this.#own, name, limits)) ?? (this.#shared && this.#from(this.#shared, name, limits));
   }
 
-  #fileOf(caller: Caller, id: string): string {
-    return path.join(this.#folder, contentHash(JSON.stringify([caller.id, id])));
+  async #from(shelf: Shelf, name: string, limits: Limits): Promise<StoredResult | undefined> {
+    if (isExpired((await shelf.written(name)) ?? -Infinity, limits)) return undefined;
+    if (this.#last?.name === name) return this.#last.result;
+    const bytes = await shelf.read(name);
+    if (!bytes) return undefined;
+    const content = new TextDecoder().decode(bytes);
+    const headEnd = content.indexOf("\n");
+    const [server = "", tool = ""] = content.slice(0, headEnd).split(" ");
+    this.#last = { name, result: { server, tool, text: content.slice(headEnd + 1) } };
+    return this.#last.result;
   }
+}
 
-  async #makeRoom(bytesToKeep: number, limits: Limits): Promise<void> {
-    const files = (await readdir(this.#folder)).map((name) => path.join(this.#folder, name));
-    // Another process may be making room too.
-    const found = await Promise.all(
-      files.map((file) =>
-        stat(file).then(
-          ({ size, mtimeMs }) => [{ file, size, mtimeMs }],
-          () => [],
-        ),
-      ),
-    );
-    let kept = 0;
-    for (const { file, size, mtimeMs } of found.flat().sort((a, b) => b.mtimeMs - a.mtimeMs)) {
-      kept += size;
-      if (kept > bytesToKeep || isExpired(mtimeMs, limits)) await rm(file, { force: true });
-    }
-  }
+const nameOf = (caller: Caller, id: string) => contentHash(JSON.stringify([caller.id, id]));
+
+async function makeRoom(shelf: Shelf, bytesToKeep: number, limits: Limits): Promise<void> {
+  let kept = 0;
+  const newestFirst = (await shelf.list()).sort((a, b) => b.written - a.written);
+  const going = newestFirst.filter(({ bytes, written }) => {
+    kept += bytes;
+    return kept > bytesToKeep || isExpired(written, limits);
+  });
+  if (going.length > 0) await shelf.remove(going.map(({ name }) => name));
 }
 
 function isExpired(writtenMs: number, limits: Limits): boolean {

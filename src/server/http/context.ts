@@ -17,6 +17,7 @@ export interface Services {
   readonly gateway: Gateway;
   readonly identities: Identities;
   readonly openResponses: OpenResponses;
+  isStopping(): boolean;
   /** Runs when `serve` stops, while its connections are still open. */
   onStop(cleanUp: () => unknown): void;
 }

@@ -1,20 +1,22 @@
 import type { Socket } from "node:net";
+import type { Caller } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import { AnonymousAccess } from "./anonymous.ts";
 import { BrowserSessions } from "./browser-sessions.ts";
-import { type Credential, unauthenticated } from "./credential.ts";
+import { type Credential, type Proof, unauthenticated } from "./credential.ts";
 import { callerOf, hasExpired, hashOfSecret, TOKEN_PREFIX, Tokens } from "./tokens.ts";
 
 /** Every way in which an HTTP request can say who sends it. */
 export class Identities {
   readonly tokens: Tokens;
-  readonly browserSessions = new BrowserSessions();
+  readonly browserSessions: BrowserSessions;
   readonly anonymous: AnonymousAccess;
   readonly #settings: LiveSettings;
 
   constructor(home: Home, settings: LiveSettings, onLoopback: boolean) {
     this.tokens = new Tokens(home);
+    this.browserSessions = new BrowserSessions(home, (proof) => this.#isStillGood(proof));
     this.#settings = settings;
     this.anonymous = new AnonymousAccess(home, settings, onLoopback);
   }
@@ -43,9 +45,7 @@ export class Identities {
     const oidc = token.startsWith(TOKEN_PREFIX) ? undefined : this.#settings.current.serve.oidc;
     if (oidc) {
       const { caller, expiresAt } = await (await import("./oidc.ts")).verifyJwt(token, oidc);
-      const trusted = JSON.stringify(oidc);
-      const holds = () => Date.now() < expiresAt && JSON.stringify(this.#settings.current.serve.oidc) === trusted;
-      return { caller, holds };
+      return this.#credential(caller, { expiresAt, oidc: JSON.stringify(oidc) });
     }
     const tokenHash = hashOfSecret(token);
     const entry = this.tokens.find(tokenHash);
@@ -53,6 +53,18 @@ export class Identities {
     if (hasExpired(entry))
       throw unauthenticated(`The token expired at ${entry.expires}.`, "Ask an admin for a new one.");
     this.tokens.noteUse(tokenHash);
-    return { caller: callerOf(entry), holds: () => !hasExpired(entry) && this.tokens.find(tokenHash) !== undefined };
+    return this.#credential(callerOf(entry), { tokenHash });
+  }
+
+  #credential(caller: Caller, proof: Proof): Credential {
+    return { caller, proof, holds: () => this.#isStillGood(proof) };
+  }
+
+  #isStillGood(proof: Proof): boolean {
+    if ("oidc" in proof) {
+      return Date.now() < proof.expiresAt && JSON.stringify(this.#settings.current.serve.oidc) === proof.oidc;
+    }
+    const entry = this.tokens.find(proof.tokenHash);
+    return entry !== undefined && !hasExpired(entry);
   }
 }
