@@ -2,19 +2,20 @@
 import type { Caller } from "../base/caller.ts";
 import type { AuditEntry } from "../gateway/guard/audit-log.ts";
 import type { WaitingCall } from "../gateway/guard/confirmations.ts";
+import type { Effect } from "../gateway/registry/effects.ts";
 import type { RegistryChange } from "../gateway/registry/state.ts";
-import type { Review, ServerSummary, ServerView, ToolView } from "../gateway/registry/views.ts";
+import type { PendingChange, Review, ServerSummary, ServerView, ToolView } from "../gateway/registry/views.ts";
 import type { Use } from "./knowledge.ts";
 
-export type { Effect } from "../gateway/registry/effects.ts";
-export type { PendingChange } from "../gateway/registry/views.ts";
 export type { ToolResult } from "../gateway/upstreams/adapter.ts";
 export type { Source } from "../gateway/upstreams/source.ts";
-export type { RegistryChange, Review };
+export type { Effect, PendingChange, RegistryChange, Review };
 
 export interface Session {
   caller: Caller | null;
   signed_in: boolean;
+  /** What a command needs after `--home`, unless the home is the default one. */
+  home?: string;
 }
 
 export interface ServerRow extends ServerSummary {
@@ -29,6 +30,13 @@ export interface ServerDetail {
   server: ServerRow;
   tools: ToolRow[];
   managed?: Pick<ServerView, "source" | "trusted" | "skipped"> & { review: Review; history: RegistryChange[] };
+}
+
+/** What restoring a version would do to the version `seen`. */
+export interface Restoration {
+  seen: number;
+  effects: Effect[];
+  changes: Pick<PendingChange, "tool" | "fields">[];
 }
 
 export interface ToolDetail {

@@ -15,6 +15,7 @@ export type Link =
   | { kind: "decision"; path: string }
   | { kind: "source"; path: string; first?: number; last?: number }
   | { kind: "symbol"; path: string; target: string }
+  | { kind: "search"; query: string }
   | { kind: "anchor"; id: string }
   | { kind: "external"; url: string };
 
@@ -43,11 +44,13 @@ export interface Excerpt extends Lines {
 }
 
 export interface ClaimView {
+  /** Names it in an address, whatever is written before it. */
+  key: string;
   text: string;
   state: ClaimState;
   tier: Tier;
   reason?: string;
-  citations: Lines[];
+  citations: (Lines & { isLost?: true })[];
   verdicts: Omit<Verdict, "spans">[];
 }
 
@@ -159,6 +162,8 @@ export interface SearchResults {
   symbols: SymbolRow[];
   hits: SearchHit[];
   tools: { server: string; name: string; access: string; description: string }[];
+  /** Where a list is cut: the `limit` that gives more. */
+  more?: number;
   notes: string[];
 }
 
@@ -166,9 +171,11 @@ export interface SearchResults {
 export interface Pulse {
   index: IndexStatus["index"];
   progress?: IndexStatus["progress"];
-  /** Changes when the index does. */
+  /** Changes when the settings file does, and with it the next two. */
+  settings: string;
+  /** Changes when the index or a verdict does. */
   knowledge: string;
-  /** Changes when the registry or the waiting calls do. */
+  /** Changes when the registry, a waiting call or a confirmed one does. */
   gateway: string;
   pending: number;
   waiting: number;

@@ -35,8 +35,11 @@ export interface MapView {
   omitted: MapNode[];
 }
 
-export interface ImpactView {
+export interface ImpactView extends ReachView {
   subject: Pick<MapNode, "label" | "kind" | "path" | "lines">;
+}
+
+export interface ReachView {
   /** For each file, the lines of the definitions that the change reaches. */
   reached: Record<string, number[]>;
   nearest: (SymbolRow & { via: string })[];

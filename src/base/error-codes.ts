@@ -59,6 +59,7 @@ export const ERROR_CODES = {
     "The upstream has `limits.calls_in_flight` calls under way, or all of `limits.upstream_connections` are in use. Nothing was sent.",
   circuit_open: "The upstream keeps failing and is left alone for `retry_after_seconds`. Nothing was sent.",
   confirmation_required: "A person has to confirm this call by its `id`. The same call then goes through once.",
+  call_denied: "A person turned this call down, or withdrew their confirmation. Repeating it asks anew.",
   masked_argument:
     "The arguments hold a mask that cannot be replaced by its value: a secret's in a write, or one from another server or caller.",
   audit_failed: "The audit log cannot be written, so the write was not made.",

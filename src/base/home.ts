@@ -42,6 +42,12 @@ export function openHome(folder = process.env.LOREGATE_HOME || DEFAULT_HOME): Ho
   };
 }
 
+/** Whether a command finds this home without being told. */
+export function isDefaultHome({ root }: Home): boolean {
+  const folder = expandTilde(DEFAULT_HOME);
+  return existsSync(folder) && realpathSync.native(folder) === root;
+}
+
 export function newerHome(file: string): LoregateError {
   return new LoregateError(
     "newer_home",

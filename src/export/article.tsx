@@ -13,7 +13,7 @@ export function Article({ site, doc, claims = [] }: { site: Site; doc: Doc; clai
     addressOf(link) {
       if (link.kind === "page") return site.page(link.id);
       if (link.kind === "decision") return site.decision(link.path);
-      return link.kind === "source" ? undefined : addressOfLink(link);
+      return link.kind === "anchor" || link.kind === "external" ? addressOfLink(link) : undefined;
     },
     code: (text, language) => <Code site={site} text={text} language={language} />,
     mark(index) {

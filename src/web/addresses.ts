@@ -36,5 +36,6 @@ export function addressOfLink(link: Link): string {
   if (link.kind === "decision") return addressOf.decision(link.path);
   if (link.kind === "source") return addressOf.source(link.path, { at: lineRange(link.first, link.last) });
   if (link.kind === "symbol") return addressOf.symbol(link);
+  if (link.kind === "search") return addressOf.search(link.query, "code");
   return link.kind === "anchor" ? `#${encodeURIComponent(link.id)}` : link.url;
 }

@@ -159,6 +159,7 @@ describe("confirmation", () => {
       expect(() => guard.decide(id, caller, "confirm")).toThrow("may not");
     }
     guard.decide(id, ANN.caller, "deny");
+    expect(await call("refund")).toMatchObject({ code: "call_denied", message: expect.stringContaining("human:ann") });
     guard.decide((await call("refund")).id, ANN.caller, "confirm");
     expect((await guard.auditLog.newest({ caller: "human:ann" }, 5)).map(({ tool }) => tool)).toEqual([
       "registry confirm",

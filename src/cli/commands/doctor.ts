@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { checkHealth, type Finding } from "../../indexer/health/health.ts";
-import { readIndex } from "../../indexer/reader.ts";
-import { checkClients } from "../../server/clients/health.ts";
+import type { Finding } from "../../indexer/health/health.ts";
+import { checkEverything } from "../../server/doctor.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
 
@@ -10,8 +9,7 @@ export default function doctor(command: Command): void {
     .description("check the index, each configured backend and the clients' entries, and say how to mend what is wrong")
     .option(...JSON_FLAG)
     .action(async (options: { json?: boolean }) => {
-      const home = homeOf(command);
-      const checks = [...(await readIndex(home, checkHealth)), ...checkClients(home)];
+      const checks = await checkEverything(homeOf(command));
       const ok = checks.every((finding) => finding.ok);
       printReport({ ok, checks }, options, () => checks.map(render).join("\n"));
       if (!ok) process.exitCode = 1;

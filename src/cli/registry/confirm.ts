@@ -11,31 +11,38 @@ export function confirmCommand(registry: Command): void {
     .command("confirm")
     .description("let one waiting call through; without an id, list the calls that wait")
     .argument("[id]", "the id in the caller's confirmation_required error")
-    .option("--deny", "turn the call down instead")
+    .option("--deny", "turn the call down instead, or withdraw its confirmation")
     .option("--yes", "do not ask first, on a terminal")
     .option(...JSON_FLAG)
     .action((id: string | undefined, options: { deny?: boolean; yes?: boolean; json?: boolean }) =>
       withGateway(registry, async ({ guard }) => {
-        const waiting = guard.waitingCalls(LOCAL_CALLER);
+        const calls = guard.openCalls(LOCAL_CALLER);
         if (id === undefined) {
-          return printReport({ waiting }, options, () => waiting.map(describe).join("\n\n") || "No call is waiting.");
+          const waiting = calls.filter(({ confirmed_by }) => !confirmed_by);
+          const confirmed = calls.filter(({ confirmed_by }) => confirmed_by);
+          const lines = () => [
+            ...(waiting.length > 0 ? waiting.map(describe) : ["No call is waiting."]),
+            ...confirmed.map(describe),
+          ];
+          return printReport({ waiting, confirmed }, options, () => lines().join("\n\n"));
         }
-        const call = waiting.find((candidate) => candidate.id === id);
+        const call = calls.find((candidate) => candidate.id === id);
         if (!call) throw noSuchWaitingCall(id);
         const asks = process.stdin.isTTY && !options.yes && !options.deny;
         if (asks && !(await isAgreed(call))) return console.error("The call is still waiting.");
         const decision = options.deny ? "deny" : "confirm";
         guard.decide(id, LOCAL_CALLER, decision);
         const outcome = options.deny
-          ? "Turned down."
+          ? "Turned down. Its caller is told when it repeats the call."
           : "Confirmed. The same call now goes through once, within an hour.";
         printReport({ ...call, decision }, options, () => (asks ? outcome : `${describe(call)}\n${outcome}`));
       }),
     );
 }
 
-function describe({ id, time, caller, server, tool, arguments: args }: WaitingCall): string {
-  return `${id}  ${time}  ${caller} asks to call ${server}/${tool} with\n${visibleJson(args, 2)}`;
+function describe({ id, time, caller, server, tool, arguments: args, confirmed_by }: WaitingCall): string {
+  const asks = confirmed_by ? `has the word of ${confirmed_by}` : "asks";
+  return `${id}  ${time}  ${caller} ${asks} to call ${server}/${tool} with\n${visibleJson(args, 2)}`;
 }
 
 async function isAgreed(call: WaitingCall): Promise<boolean> {

@@ -75,7 +75,7 @@ export const recordWrite: Middleware = (next) => async (call) => {
 };
 
 /** Masked before they are clipped, since half a secret is no longer recognised. */
-function argumentsOnRecord(masker: Masker, args: JsonObject): string {
+export function argumentsOnRecord(masker: Masker, args: JsonObject): string {
   const masked = masker.json(JSON.stringify(args));
   if (masked.length <= LONGEST_ARGUMENTS) return masked;
   const clip = (text: string, length: number) => `${text.slice(0, length)}… (${text.length} characters)`;

@@ -1,6 +1,9 @@
+import { LoregateError } from "../../base/errors.ts";
 import type { Operation } from "../../idl/operation.ts";
-import type { Middleware } from "./call.ts";
+import { argumentsOnRecord } from "./audit.ts";
+import type { Call, Handler, Middleware } from "./call.ts";
 import type { Confirmations } from "./confirmations.ts";
+import { maskersFor } from "./masking/maskers.ts";
 import { confirmRule } from "./policy.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -17,12 +20,23 @@ export const confirm =
     const waits =
       (!call.method && confirmRule(settings.policy, server.name, tool)) ||
       (!call.clientSeesTool && asksForUser(tool.definition()));
-    const id = waits ? confirmations.claim(call) : undefined;
-    if (id === undefined) return next(call);
-    throw new Refusal(
-      "confirmation_required",
-      `A person has to confirm this call of ${server.name}/${tool.name}. Nothing was sent.`,
-      `Ask the user to confirm it in the web app, or to run loregate registry confirm ${id} themselves. Then repeat the call with the same arguments.`,
-      { id },
-    );
+    return waits ? onceConfirmed(confirmations, call, next) : next(call);
   };
+
+async function onceConfirmed(confirmations: Confirmations, call: Call, next: Handler) {
+  const { audit: masker } = await maskersFor(call.settings.policy, call.server.name);
+  const standing = confirmations.claim(call, argumentsOnRecord(masker, call.arguments));
+  if (standing.is === "confirmed") return next(call);
+  const name = `${call.server.name}/${call.tool.name}`;
+  if (standing.is === "denied") {
+    const hint = "Do not repeat it unless the user asks you to. It would then wait for a person again.";
+    throw new LoregateError("call_denied", `${standing.by} denied this call of ${name}. Nothing was sent.`, hint);
+  }
+  const { id } = standing;
+  throw new Refusal(
+    "confirmation_required",
+    `A person has to confirm this call of ${name}. Nothing was sent.`,
+    `Ask the user to confirm it in the web app, or to run loregate registry confirm ${id} themselves. Then repeat the call with the same arguments.`,
+    { id },
+  );
+}

@@ -15,7 +15,11 @@ const MIGRATIONS = [
      id TEXT PRIMARY KEY, fingerprint TEXT NOT NULL UNIQUE, caller TEXT NOT NULL, server TEXT NOT NULL,
      tool TEXT NOT NULL, arguments TEXT NOT NULL, asked INTEGER NOT NULL, expires INTEGER NOT NULL, confirmed_by TEXT
    )`,
+  `ALTER TABLE confirmations ADD COLUMN denied_by TEXT;
+   ALTER TABLE confirmations ADD COLUMN on_record TEXT NOT NULL DEFAULT '{}'`,
 ];
+
+const IS_OPEN = "denied_by IS NULL AND expires > ?";
 
 export interface WaitingCall {
   id: string;
@@ -25,9 +29,23 @@ export interface WaitingCall {
   tool: string;
   /** Exactly as they would be sent: unmasked, with long integers as `ExactNumber`s. */
   arguments: JsonObject;
+  /** When it lapses. */
+  expires: string;
+  /** Once it is confirmed, and until its caller repeats it. */
+  confirmed_by?: string;
 }
 
-type Row = Omit<WaitingCall, "time" | "arguments"> & { asked: number; arguments: ArrayBuffer };
+/** What becomes of a call that needs a person's word. */
+export type Standing = { is: "confirmed" } | { is: "denied"; by: string } | { is: "waiting"; id: string };
+
+export type Decision = "confirm" | "deny";
+
+interface Row extends Pick<WaitingCall, "id" | "caller" | "server" | "tool"> {
+  asked: number;
+  expires: number;
+  arguments: ArrayBuffer;
+  confirmed_by: string | null;
+}
 
 /** Calls that wait for a person, shared by all processes of a home. */
 export class Confirmations {
@@ -38,51 +56,66 @@ export class Confirmations {
     this.#store = new Store(home, "confirmations", MIGRATIONS, "FULL");
   }
 
-  /** Uses up the confirmation of this very call. Without one, the call waits, and this gives its id. */
-  claim({ caller, server, tool, arguments: args }: Call): string | undefined {
+  /** Uses up the decision on this very call. Without one, the call waits. `onRecord` are its masked arguments. */
+  claim({ caller, server, tool, arguments: args }: Call, onRecord: string): Standing {
     const fingerprint = contentHash(JSON.stringify([caller.id, server.name, tool.name, tool.pin, args], sortKeys));
     const { db } = this.#store;
     const now = Date.now();
-    return db.transaction(() => {
+    return db.transaction((): Standing => {
       db.run("DELETE FROM confirmations WHERE expires <= ?", now);
-      const used = db.run("DELETE FROM confirmations WHERE fingerprint = ? AND confirmed_by NOT NULL", fingerprint);
-      if (used.changes > 0) return undefined;
-      const call = [fingerprint, caller.id, server.name, tool.name, JSON.stringify(args), now, now + LIFETIME_MS];
-      db.run("INSERT OR IGNORE INTO confirmations VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", newId(), ...call);
+      const known = db.get<{ id: string; confirmed_by: string | null; denied_by: string | null }>(
+        "SELECT id, confirmed_by, denied_by FROM confirmations WHERE fingerprint = ?",
+        fingerprint,
+      );
+      if (known) {
+        if (!known.confirmed_by && !known.denied_by) return { is: "waiting", id: known.id };
+        db.run("DELETE FROM confirmations WHERE id = ?", known.id);
+        return known.denied_by ? { is: "denied", by: known.denied_by } : { is: "confirmed" };
+      }
+      const id = newId();
+      const call = [id, fingerprint, caller.id, server.name, tool.name, JSON.stringify(args), now, now + LIFETIME_MS];
+      db.run("INSERT INTO confirmations VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)", ...call, onRecord);
       db.run(
         `DELETE FROM confirmations WHERE id IN (
            SELECT id FROM confirmations WHERE caller = ? AND confirmed_by IS NULL ORDER BY rowid DESC LIMIT -1 OFFSET ${WAITING_PER_CALLER})`,
         caller.id,
       );
-      return db.column<string>("SELECT id FROM confirmations WHERE fingerprint = ?", fingerprint)[0];
+      return { is: "waiting", id };
     });
   }
 
-  /** Oldest first. A call whose stored arguments are damaged cannot be shown, so nobody can confirm it. */
-  waiting(): WaitingCall[] {
-    const sql = `SELECT id, asked, caller, server, tool, ${ARGUMENTS_COLUMN} FROM confirmations
-                 WHERE confirmed_by IS NULL AND expires > ? ORDER BY rowid`;
+  /**
+   * Those that wait, and those that are confirmed and not yet made, oldest first.
+   * A call whose stored arguments are damaged cannot be shown, so nobody can confirm it.
+   */
+  open(): WaitingCall[] {
+    const sql = `SELECT id, asked, expires, caller, server, tool, ${ARGUMENTS_COLUMN}, confirmed_by FROM confirmations
+                 WHERE ${IS_OPEN} ORDER BY rowid`;
     return this.#store.db.all<Row>(sql, Date.now()).flatMap(({ id, asked, caller, server, tool, ...row }) => {
       const args = storedArguments(row.arguments);
-      return args ? { id, time: new Date(asked).toISOString(), caller, server, tool, arguments: args } : [];
+      const call = { id, time: isoOf(asked), caller, server, tool };
+      return args
+        ? [{ ...call, arguments: args, expires: isoOf(row.expires), confirmed_by: row.confirmed_by ?? undefined }]
+        : [];
     });
   }
 
-  /** Ends the wait. `record` runs inside the transaction, so that no decision stands without its audit entry. */
-  decide(id: string, by: Caller, isConfirmed: boolean, record: () => void): void {
+  /**
+   * Denying also withdraws a confirmation that was not used. `record` is given the masked arguments, and runs inside
+   * the transaction, so that no decision stands without its audit entry.
+   */
+  decide(id: string, by: Caller, decision: Decision, record: (onRecord: JsonObject) => void): void {
     const { db } = this.#store;
+    const now = Date.now();
     db.transaction(() => {
-      const waits = "id = ? AND confirmed_by IS NULL";
-      const { changes } = isConfirmed
-        ? db.run(
-            `UPDATE confirmations SET confirmed_by = ?, expires = ? WHERE ${waits}`,
-            by.id,
-            Date.now() + LIFETIME_MS,
-            id,
-          )
-        : db.run(`DELETE FROM confirmations WHERE ${waits}`, id);
-      if (changes === 0) throw noSuchWaitingCall(id);
-      record();
+      const change =
+        decision === "confirm"
+          ? "confirmed_by = ?, expires = ? WHERE confirmed_by IS NULL AND"
+          : "denied_by = ?, expires = ?, confirmed_by = NULL, arguments = '{}' WHERE";
+      const sql = `UPDATE confirmations SET ${change} id = ? AND ${IS_OPEN}`;
+      if (db.run(sql, by.id, now + LIFETIME_MS, id, now).changes === 0) throw noSuchWaitingCall(id);
+      const [masked] = db.column<ArrayBuffer>("SELECT CAST(on_record AS BLOB) FROM confirmations WHERE id = ?", id);
+      record((masked && storedArguments(masked)) ?? {});
     });
   }
 
@@ -102,10 +135,12 @@ export function mayConfirm(caller: Caller, owner: string | undefined): boolean {
 }
 
 export function noSuchWaitingCall(id: string): LoregateError {
-  const hint = "It may be decided already, or over an hour old. `loregate registry confirm` lists those that wait.";
+  const hint =
+    "It may be decided or made already, or over an hour old. `loregate registry confirm` lists those that wait.";
   return new LoregateError("not_found", `No call waits under the id ${id.slice(0, 100)}.`, hint);
 }
 
+const isoOf = (ms: number) => new Date(ms).toISOString();
 const newId = () => `c${randomBytes(6).toString("hex")}`;
 
 /** The order of keys does not make it another call. */

@@ -10,7 +10,7 @@ import type { CallRequest, GuardContext, Handler, Middleware } from "./call.ts";
 import type { CallStore } from "./call-store.ts";
 import { breakCircuit } from "./circuit-breaker.ts";
 import { confirm } from "./confirm.ts";
-import { Confirmations, mayConfirm, noSuchWaitingCall, type WaitingCall } from "./confirmations.ts";
+import { Confirmations, type Decision, mayConfirm, noSuchWaitingCall, type WaitingCall } from "./confirmations.ts";
 import { addCredentials } from "./credentials.ts";
 import { limitInFlight } from "./in-flight.ts";
 import { mask, reportMasks } from "./mask.ts";
@@ -72,23 +72,27 @@ export class Guard {
     if (action === "remove") this.#confirmations.forget(server);
   }
 
-  /** The calls that wait, and that this caller may decide. */
-  waitingCalls(viewer: Caller): WaitingCall[] {
-    return this.#confirmations
-      .waiting()
-      .filter(({ server }) => mayConfirm(viewer, this.#context.served(server)?.owner));
+  /** The calls that wait, or that are confirmed and not yet made, and that this caller may decide. */
+  openCalls(viewer: Caller): WaitingCall[] {
+    return this.#confirmations.open().filter(({ server }) => mayConfirm(viewer, this.#context.served(server)?.owner));
   }
 
-  /** Lets a waiting call through once, or turns it down. */
-  decide(id: string, by: Caller, decision: "confirm" | "deny"): WaitingCall {
-    const call = this.#confirmations.waiting().find((waiting) => waiting.id === id);
+  waitingCalls(viewer: Caller): WaitingCall[] {
+    return this.openCalls(viewer).filter(({ confirmed_by }) => !confirmed_by);
+  }
+
+  /** Lets a waiting call through once, or turns down one that has not been made. */
+  decide(id: string, by: Caller, decision: Decision): WaitingCall {
+    const call = this.#confirmations.open().find((waiting) => waiting.id === id);
     if (!call) throw noSuchWaitingCall(id);
     if (!mayConfirm(by, this.#context.served(call.server)?.owner)) {
       const hint = "It needs a human who is an admin or owns the server.";
       throw new LoregateError("forbidden", `${by.id} may not decide this call.`, hint);
     }
-    const record = () => this.#record(by.id, call.server, decision, { id, caller: call.caller, tool: call.tool });
-    this.#confirmations.decide(id, by, decision === "confirm", record);
+    const action = call.confirmed_by ? "withdraw" : decision;
+    this.#confirmations.decide(id, by, decision, (args) =>
+      this.#record(by.id, call.server, action, { id, caller: call.caller, tool: call.tool, arguments: args }),
+    );
     return call;
   }
 

@@ -3,7 +3,7 @@ import { shownSource } from "../upstreams/secrets.ts";
 import type { Source } from "../upstreams/source.ts";
 import { isSame } from "./review.ts";
 import type { ServerState, ToolEntry } from "./state.ts";
-import { sourceInForce } from "./views.ts";
+import { descriptionOf, sourceInForce } from "./views.ts";
 
 /** One thing that putting another version in force does, in words. No credential is shown. */
 export interface Effect {
@@ -39,8 +39,6 @@ export function effectsOf(before: ServerState | undefined, after: ServerState, a
   for (const name of old.keys()) note(after.enabled && !next.has(name), `disables the tool ${name}`);
   return effects;
 }
-
-const descriptionOf = ({ description, described }: ServerState) => description ?? described.description;
 
 /** Where calls go and what they carry. */
 function changedParts(before: ServerState, after: ServerState): string[] {

@@ -74,6 +74,8 @@ export interface Review {
   rejected: PendingChange[];
 }
 
+export const descriptionOf = ({ description, described }: ServerState) => description ?? described.description;
+
 /** The source with the address that calls go to. */
 export function sourceInForce({ source, described }: ServerState): Source {
   if (source.address !== undefined || described.address === undefined) return source;
@@ -137,7 +139,7 @@ export class RegistryViews {
     const { tools: _, ...summary } = this.#summaryOf(record);
     return {
       ...summary,
-      description: state.description ?? state.described.description,
+      description: descriptionOf(state),
       source: shownSource(sourceInForce(state)),
       trusted: state.trusted,
       features: state.described.features ?? [],
@@ -161,6 +163,26 @@ export class RegistryViews {
     };
     const rejected = rejectedOf(record).map(changeOf);
     return { server: name, id: reviewId(pending), changes: pending.map(changeOf), rejected };
+  }
+
+  /** The texts, schemas and source that differ between the version in force and another. */
+  changesTo(name: string, after: ServerState): Pick<PendingChange, "tool" | "fields">[] {
+    const before = this.record(name).state;
+    const ofServer = (state: ServerState) => ({ ...sourceInForce(state), description: descriptionOf(state) });
+    const definitionOf = (entry: ToolEntry) => editedDefinition(this.store.definition(entry.hash), entry);
+    const present = new Map(before.tools.map((entry) => [entry.name, entry]));
+    const ofTools = after.tools.flatMap((entry) => {
+      const was = present.get(entry.name);
+      if (was?.hash === entry.hash && isSame(was.edits, entry.edits)) return [];
+      return {
+        tool: servedName(was ?? entry),
+        fields: compare<Partial<Operation>>(was ? definitionOf(was) : {}, definitionOf(entry)),
+      };
+    });
+    const shown = (server: ReturnType<typeof ofServer>) => ({ ...server, ...shownSource(server) });
+    return [{ fields: compare(ofServer(before), ofServer(after), shown) }, ...ofTools].filter(
+      ({ fields }) => fields.length > 0,
+    );
   }
 
   #fieldsOf(state: ServerState, difference: Difference): FieldChange[] {

@@ -26,7 +26,10 @@ const withArgumentText = <Entry extends { arguments: object }>(entry: Entry) => 
 /** The calls that wait for a person, and the record of those that were made. */
 export function auditRoutes(app: App, services: Services): void {
   const { guard, registry } = services.gateway;
-  app.get("/api/waiting", (c) => c.json<WaitingRow[]>(guard.waitingCalls(c.get("caller")).map(withArgumentText)));
+  app.get("/api/waiting", (c) => {
+    const calls = c.req.query("confirmed") ? guard.openCalls(c.get("caller")) : guard.waitingCalls(c.get("caller"));
+    return c.json<WaitingRow[]>(calls.map(withArgumentText));
+  });
 
   app.post("/api/waiting/:id", async (c) => {
     const { decision } = await bodyOf(c, services, z.strictObject({ decision: z.enum(["confirm", "deny"]) }));

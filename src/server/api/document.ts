@@ -2,9 +2,15 @@ import markdownIt, { type Token } from "markdown-it";
 import { textIn } from "../../api/document-text.ts";
 import type { Doc, DocNode, Link } from "../../api/knowledge.ts";
 
+/** A paragraph, an item or a cell: its code spans, and the numbers of the claims that end in it. */
+export interface Passage {
+  spans: string[];
+  claims: number[];
+}
+
 export interface LinkFinder {
   /** Where the text of a code span leads. */
-  ofCode(text: string): Link | undefined;
+  ofCode(text: string, passage: Passage): Link | undefined;
   /** Where a link that is no URL leads. */
   ofHref(href: string): Link | undefined;
 }
@@ -16,6 +22,7 @@ markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 export const MARK_CHARACTERS = /[\uE000\uE001]/g;
 export const markFor = (claim: number) => ` \uE000${claim}\uE001`;
 const MARK = / ?\uE000(\d+)\uE001/;
+const MARKS = new RegExp(MARK, "g");
 
 export function documentOf(text: string, links: LinkFinder): Doc {
   const nodes = nodesOf(markdown.parse(text, {}), links);
@@ -43,12 +50,17 @@ export function documentOf(text: string, links: LinkFinder): Doc {
 function nodesOf(tokens: readonly Token[], links: LinkFinder): DocNode[] {
   const root: DocNode[] = [];
   const open = [root];
+  const passage = {
+    spans: tokens.flatMap(({ type, content }) => (type === "code_inline" ? content : [])),
+    claims: tokens.flatMap(({ content }) => [...content.matchAll(MARKS)].map(([, claim]) => Number(claim))),
+  };
   let isInLink = false;
   for (const token of tokens.filter(({ hidden }) => !hidden)) {
     const siblings = open.at(-1) ?? root;
     if (token.tag === "a") isInLink = token.nesting === 1;
     if (token.nesting === -1) open.pop();
-    else if (token.nesting === 0) for (const leaf of leavesOf(token, links, isInLink)) siblings.push(leaf);
+    else if (token.nesting === 0)
+      for (const leaf of leavesOf(token, links, isInLink ? undefined : passage)) siblings.push(leaf);
     else {
       const children: DocNode[] = [];
       siblings.push(token.tag === "a" ? linkOf(attribute(token, "href"), children, links) : elementOf(token, children));
@@ -59,14 +71,15 @@ function nodesOf(tokens: readonly Token[], links: LinkFinder): DocNode[] {
 }
 
 const attribute = (token: Token, name: string) => String(token.attrGet(name) ?? "");
-const unmarked = (text: string) => text.replace(new RegExp(MARK, "g"), "");
+const unmarked = (text: string) => text.replace(MARKS, "");
 
 function elementOf(token: Token, children: DocNode[]): DocNode {
   const align = /text-align:(\w+)/.exec(attribute(token, "style"))?.[1];
   return { type: "element", tag: token.tag, children, align, start: Number(attribute(token, "start")) || undefined };
 }
 
-function leavesOf(token: Token, links: LinkFinder, isInLink: boolean): DocNode[] {
+/** Inside a link there is no `passage`, and nothing else is linked. */
+function leavesOf(token: Token, links: LinkFinder, passage?: Passage): DocNode[] {
   const { type, content } = token;
   if (type === "inline") return nodesOf(token.children ?? [], links);
   if (type === "softbreak") return ["\n"];
@@ -76,10 +89,10 @@ function leavesOf(token: Token, links: LinkFinder, isInLink: boolean): DocNode[]
     return [{ type: "code", language, text: unmarked(content).replace(/\n$/, "") }];
   }
   // An image would be a request to another host.
-  if (type === "image") return [isInLink ? content : linkOf(attribute(token, "src"), [content || "image"], links)];
+  if (type === "image") return [passage ? linkOf(attribute(token, "src"), [content || "image"], links) : content];
   if (type === "code_inline") {
     const code: DocNode = { type: "element", tag: "code", children: [unmarked(content)] };
-    const to = isInLink ? undefined : links.ofCode(content);
+    const to = passage && links.ofCode(content, passage);
     return [to ? { type: "link", to, children: [code] } : code];
   }
   return content.split(MARK).map((piece, index) => (index % 2 === 0 ? piece : { type: "mark", claim: Number(piece) }));

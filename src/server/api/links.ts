@@ -1,9 +1,8 @@
 import path from "node:path";
-import type { Link } from "../../api/knowledge.ts";
+import type { ClaimView, Link, PageView } from "../../api/knowledge.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { operationsNamed } from "../../graph/targets/operations.ts";
-import { symbolsCalled } from "../../graph/targets/symbols.ts";
 import { thingsKeyed } from "../../graph/thing-copies.ts";
 import { allDecisions } from "../../wiki/decisions/find.ts";
 import { moduleTree } from "../../wiki/modules.ts";
@@ -11,10 +10,11 @@ import { filesCited } from "../../wiki/paths.ts";
 import { PAGE_NAME, shelfOf } from "../../wiki/shelves/find.ts";
 import type { Thing } from "../../wiring/findings.ts";
 import { thingKey } from "../../wiring/thing-names.ts";
-import type { LinkFinder } from "./document.ts";
+import type { LinkFinder, Passage } from "./document.ts";
+import { meaningsOf } from "./meanings.ts";
 import { nameOf } from "./names.ts";
 
-const MAX_LOOKUPS = 500;
+const MAX_LOOKUPS = 1000;
 
 /** Where a file is best read: as a page, a decision or source. */
 export function linkToFile(reading: Reading, file: IndexedFile, first?: number, last?: number): Link {
@@ -24,8 +24,13 @@ export function linkToFile(reading: Reading, file: IndexedFile, first?: number, 
   return { kind: "page", id: place?.moduleId ?? file.path };
 }
 
-/** Links for the document in `file`, which is about the folder `subject`. A name with two meanings stays text. */
-export function linkFinder(reading: Reading, file: string, subject: string): LinkFinder {
+/** Links for the document in `file`, which is about the folder `subject`. A name with two meanings leads to both. */
+export function linkFinder(
+  reading: Reading,
+  file: string,
+  subject: string,
+  page?: Pick<PageView, "author"> & { claims: readonly Pick<ClaimView, "citations">[] },
+): LinkFinder {
   const { catalog } = reading;
   const { ids } = moduleTree(reading);
   const repo = repoNameOf(subject);
@@ -50,16 +55,6 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     return record === undefined ? undefined : { kind: "decision", path: record };
   }
 
-  function ofSymbol(name: string): Link | undefined {
-    const named = symbolsCalled(catalog, name.replace(/\(\)$/, "")).filter((node) => node.file.role === "own");
-    const inside = named.filter((node) => isUnder(subject, node.file.path));
-    const near = inside.length > 0 ? inside : named.filter((node) => isUnder(repo, node.file.path));
-    const exact = near.filter(({ qualifiedName }) => qualifiedName === name);
-    const [node, ...rivals] = exact.length > 0 ? exact : near;
-    if (!node || rivals.some((rival) => rival.file !== node.file || rival.parent !== node.parent)) return undefined;
-    return linkTo(node);
-  }
-
   /** What pages of facts write: `file#Name`, an operation, or a thing such as `table:users`. */
   function ofTarget(text: string): Link | undefined {
     const [, written, name] = /^([^#\s]+\/[^#\s]+\.\w+|[^#]+?\.\w+(?=#))(?:#(.+))?$/.exec(text) ?? [];
@@ -78,23 +73,39 @@ export function linkFinder(reading: Reading, file: string, subject: string): Lin
     return node && linkTo(node);
   }
 
-  function ofCode(text: string): Link | undefined {
+  /** A span that says by itself where it leads. */
+  function ofExplicit(text: string): Link | undefined {
     const [, written = text, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(text) ?? [];
     const [inSubject, inRepo] = [`${subject}/${written}`, `${repo}/${written}`];
     const candidates = ids.has(written) && written !== repo ? [written] : [inSubject, written, inRepo];
     return (
-      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ??
-      ofTarget(text) ??
-      ofDecision(text) ??
-      ofSymbol(text)
+      ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofTarget(text) ?? ofDecision(text)
     );
   }
 
+  function remembered(key: string, find: () => Link | undefined): Link | undefined {
+    if (!known.has(key) && known.size < MAX_LOOKUPS) known.set(key, find());
+    return known.get(key);
+  }
+  const explicit = (text: string) => remembered(text, () => ofExplicit(text));
+
+  /** A bare name means what the code that its passage cites or names means by it, and else what the subject does. */
+  function ofName(text: string, { spans, claims }: Passage): Link | undefined {
+    const cited = claims.flatMap((index) => page?.claims[index]?.citations.map(({ path }) => path) ?? []);
+    const named = spans
+      .map(explicit)
+      .flatMap((link) => (link?.kind === "page" ? link.id : link && "path" in link ? link.path : []));
+    const places = [...new Set([...cited, ...named, subject])];
+    const isFact = page !== undefined && page.author !== "other" && claims.length === 0;
+    const name = text.replace(/\(\)$/, "");
+    return remembered(JSON.stringify([name, places, isFact]), () => {
+      const [node, rival] = meaningsOf(reading, name, places, isFact);
+      return rival ? { kind: "search", query: name } : node && linkTo(node);
+    });
+  }
+
   return {
-    ofCode(text) {
-      if (!known.has(text) && known.size < MAX_LOOKUPS) known.set(text, ofCode(text));
-      return known.get(text);
-    },
+    ofCode: (text, passage) => explicit(text) ?? ofName(text, passage),
     ofHref(href) {
       const [, written = "", line] = /^([^#?]*)(?:#L(\d+))?/.exec(href) ?? [];
       const beside = path.posix.join(folderOf(file), written);

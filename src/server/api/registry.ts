@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Effect } from "../../api/gateway.ts";
+import type { Effect, Restoration } from "../../api/gateway.ts";
 import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Actor } from "../../gateway/registry/state.ts";
@@ -9,6 +9,11 @@ import { serverDetail, serverRows, toolDetail } from "./servers.ts";
 
 const toolNames = z.array(z.string());
 const review = z.strictObject({ seen: z.string(), tools: toolNames.optional() });
+const newText = z.strictObject({
+  tool: z.string().optional(),
+  description: z.string(),
+  replaces: z.string().optional(),
+});
 const version = z.int().min(1);
 
 export function registryRoutes(app: App, services: Services): void {
@@ -29,6 +34,13 @@ export function registryRoutes(app: App, services: Services): void {
     const { server, version } = c.req.param();
     const { effects } = registry.planRollback(server, Number(version), managerOf(server, c.get("caller")));
     return c.json<Effect[]>(effects);
+  });
+
+  app.get("/api/registry/:server/versions/:version/changes", (c) => {
+    const { server, version } = c.req.param();
+    const seen = registry.find(server)?.version ?? 0;
+    const { effects, state } = registry.planRollback(server, Number(version), managerOf(server, c.get("caller")));
+    return c.json<Restoration>({ seen, effects, changes: registry.views.changesTo(server, state) });
   });
 
   function managerOf(server: string, caller: Caller): Actor {
@@ -55,6 +67,15 @@ export function registryRoutes(app: App, services: Services): void {
     throw new LoregateError("stale_review", message, "Look at it again.");
   }
 
+  /** Nobody saves over a text that they have not seen. */
+  function checkText(server: string, tool: string | undefined, seen: readonly string[]): void {
+    const view = registry.views.show(server);
+    const described = tool === undefined ? view : view.tools.find(({ name }) => name === tool);
+    if (!described || seen.includes(described.description)) return;
+    const message = "Someone changed this description while you were editing it. Nothing was saved.";
+    throw new LoregateError("stale_review", message, "Compare it with yours first.");
+  }
+
   change("enable", z.strictObject({ tools: toolNames, seen: version }), (server, { tools, seen }, by) => {
     checkVersion(server, seen);
     return registry.enable(server, tools, by);
@@ -62,8 +83,8 @@ export function registryRoutes(app: App, services: Services): void {
   change("disable", z.strictObject({ tools: toolNames }), (server, { tools }, by) =>
     registry.disable(server, tools, by),
   );
-  change("describe", z.strictObject({ tool: z.string().optional(), description: z.string() }), (server, body, by) => {
-    const { tool, description } = body;
+  change("describe", newText, (server, { tool, description, replaces }, by) => {
+    if (replaces !== undefined) checkText(server, tool, [replaces, description]);
     return tool === undefined
       ? registry.edit(server, { description }, by)
       : registry.editTool(server, tool, { description }, by);

@@ -11,9 +11,11 @@ import type { Services } from "../http/context.ts";
 import { linkToFile } from "./links.ts";
 import { symbolRow } from "./symbol.ts";
 
-const NAMES_SHOWN = 5;
+const FIRST_NAMES = 5;
 const NAMES_CONSIDERED = 300;
-const MAX_HITS = 40;
+const DEFAULT_HITS = 20;
+/** As many as `rag_search` gives. */
+const MAX_HITS = 100;
 
 interface Passage {
   at: string;
@@ -29,7 +31,7 @@ export async function search(
   { q = "", in: source, limit }: Record<string, string | undefined>,
 ): Promise<SearchResults> {
   const query = q.trim();
-  const most = Math.min(Math.floor(Number(limit)) || MAX_HITS, MAX_HITS);
+  const most = Math.min(Math.floor(Number(limit)) || DEFAULT_HITS, MAX_HITS);
   const args = { query, sources: source && source !== "tools" ? [source] : undefined, limit: most, max_tokens: 50_000 };
   const { answer, isError } = await knowledge.call("rag_search", args, { caller });
   if (isError) {
@@ -37,16 +39,31 @@ export async function search(
     throw new LoregateError(code, message, hint);
   }
   const wants = (wanted: string) => !source || source === wanted;
-  const tools = wants("tools") ? await gateway.directory.search({ caller }, query, { limit: source ? most : 3 }) : [];
+  const names = most > DEFAULT_HITS ? most : FIRST_NAMES;
+  const mostTools = source ? most : names;
+  const tools = wants("tools") ? await gateway.directory.search({ caller }, query, { limit: mostTools + 1 }) : [];
   const passages = source === "tools" ? [] : (answer.hits as Passage[]);
-  return knowledge.reader.readCurrent(caller, (reading) => ({
-    modules: wants("wiki") ? modulesLike(reading, query) : [],
-    files: wants("code") ? filesLike(reading, query) : [],
-    symbols: wants("code") ? symbolsLike(reading, query).map((node) => symbolRow(reading.catalog, node)) : [],
-    hits: passages.flatMap((passage) => hitOf(reading, passage)),
-    tools,
-    notes: [...reading.caveats.notes],
-  }));
+  return knowledge.reader.readCurrent(caller, (reading) => {
+    const modules = wants("wiki") ? modulesLike(reading, query) : [];
+    const files = wants("code") ? filesLike(reading, query) : [];
+    const symbols = wants("code") ? symbolsLike(reading, query) : [];
+    const isCut =
+      passages.length >= most ||
+      tools.length > mostTools ||
+      [modules, files, symbols].some(({ length }) => length > names);
+    return {
+      modules: modules.slice(0, names),
+      files: files.slice(0, names),
+      symbols: symbols.slice(0, names).map((node) => symbolRow(reading.catalog, node)),
+      hits: passages.flatMap((passage) => hitOf(reading, passage)),
+      tools: tools.slice(0, mostTools),
+      more: isCut && most < MAX_HITS ? Math.min(most * 3, MAX_HITS) : undefined,
+      notes: [
+        ...reading.caveats.notes,
+        ...(isCut && most === MAX_HITS ? [`These are the best ${most}. More words narrow the search.`] : []),
+      ],
+    };
+  });
 }
 
 function hitOf(reading: Reading, { at, source, symbol, text = "" }: Passage): SearchHit[] {
@@ -60,7 +77,7 @@ function hitOf(reading: Reading, { at, source, symbol, text = "" }: Passage): Se
   return [{ path, first, last, lines: text.split("\n"), source, title, to: link }];
 }
 
-const shortestFirst = (names: string[]) => names.sort((a, b) => a.length - b.length).slice(0, NAMES_SHOWN);
+const shortestFirst = (names: string[]) => names.sort((a, b) => a.length - b.length);
 
 function modulesLike(reading: Reading, query: string): string[] {
   const wanted = query.toLowerCase();
@@ -79,5 +96,5 @@ function symbolsLike({ catalog }: Reading, query: string): GraphNode[] {
   const nodes = [...new Map(found.map((node) => [node.id, node])).values()];
   const uses = catalog.useCounts(nodes.map(({ id }) => id));
   const rank = ({ name, file }: GraphNode) => 2 * Number(file.role !== "own") + Number(!query.endsWith(name));
-  return nodes.sort((a, b) => rank(a) - rank(b) || (uses.get(b.id) ?? 0) - (uses.get(a.id) ?? 0)).slice(0, NAMES_SHOWN);
+  return nodes.sort((a, b) => rank(a) - rank(b) || (uses.get(b.id) ?? 0) - (uses.get(a.id) ?? 0));
 }

@@ -13,8 +13,6 @@ import type { Reading } from "../../graph/reading.ts";
 import { byImportance, type Relation } from "../../graph/relations.ts";
 import { useOf } from "./symbol.ts";
 
-const MAX_CALLERS = 100;
-
 export function serverRows(gateway: Gateway, caller: Caller): ServerRow[] {
   return gateway.registry.views.list().flatMap((summary) => rowOf(gateway, caller, summary) ?? []);
 }
@@ -85,7 +83,6 @@ export async function toolDetail(
   const clients = await stepFrom(reading, [...handled.map(({ target }) => target), ...named], "in", ["invokes"]);
   const uses = (relations: Relation[]) =>
     [...new Map(relations.sort(byImportance).map((one) => [`${one.source.id} ${one.line}`, one])).values()]
-      .slice(0, MAX_CALLERS)
       .map((relation): Neighbor => ({ ...relation, direction: "in", depth: 1 }))
       .map((neighbor) => useOf(reading, neighbor));
 

@@ -1,42 +1,57 @@
-import type { Pulse, StatusView } from "../../api/knowledge.ts";
+import { statSync } from "node:fs";
+import type { Finding, Pulse, StatusView } from "../../api/knowledge.ts";
+import { asLoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import { VERSION } from "../../base/installation.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../../indexer/update/activity.ts";
+import { Ledger } from "../../wiki/claims/ledger.ts";
 import type { App, Services } from "../http/context.ts";
 import { refusal } from "./access.ts";
 import { serverRows } from "./servers.ts";
 
-export function statusRoutes(app: App, { knowledge, gateway, home }: Services): void {
+export function statusRoutes(app: App, { knowledge, gateway, home, settings }: Services): void {
   app.get("/api/pulse", async (c) => {
     const caller = c.get("caller");
     const servers = serverRows(gateway, caller);
     const reviews = servers.flatMap(({ name, pending }) => (pending > 0 ? gateway.registry.views.review(name).id : []));
-    const waiting = gateway.guard.waitingCalls(caller).map(({ id }) => id);
+    const calls = gateway.guard.openCalls(caller).map(({ id, confirmed_by }) => ({ id, confirmed_by }));
+    const saved = String(statSync(home.settingsFile, { throwIfNoEntry: false })?.mtimeMs);
+    const verdicts = Ledger.ifPresent(home)?.revision();
     const pulse = await knowledge.reader.read(
       caller,
       ({ catalog, caveats }): Pulse => ({
         index: caveats.index,
         progress: activities(home).find(({ progress }) => progress)?.progress,
-        knowledge: contentHash(JSON.stringify([catalog.identity, catalog.roots, caveats.index])),
-        gateway: contentHash(JSON.stringify([servers, reviews, waiting])),
+        settings: saved,
+        knowledge: contentHash(JSON.stringify([saved, verdicts, catalog.identity, catalog.roots, caveats.index])),
+        gateway: contentHash(JSON.stringify([saved, servers, reviews, calls])),
         pending: servers.reduce((sum, { pending }) => sum + pending, 0),
-        waiting: waiting.length,
+        waiting: calls.filter(({ confirmed_by }) => !confirmed_by).length,
       }),
     );
     return c.json(pulse);
   });
 
-  app.get("/api/status", async (c) =>
-    c.json(await knowledge.reader.read(c.get("caller"), (reading) => statusView(reading, c.get("caller").admin))),
-  );
+  app.get("/api/status", async (c) => {
+    const caller = c.get("caller");
+    const view = await knowledge.reader.read(caller, (reading) => statusView(reading, caller.admin));
+    const { problem } = settings;
+    const why = caller.admin ? `${problem?.message} ${problem?.hint}` : "`loregate doctor` says why.";
+    if (problem) view.notes.unshift(`The settings file is invalid, so the last good settings stay in force. ${why}`);
+    return c.json(view);
+  });
 
   app.get("/api/status/checks", async (c) => {
     const caller = c.get("caller");
     if (!caller.admin) throw refusal(caller, "check the backends", "an admin");
-    const { checkHealth } = await import("../../indexer/health/health.ts");
-    return c.json(await knowledge.reader.read(caller, checkHealth));
+    const { checkEverything } = await import("../doctor.ts");
+    const findings = await checkEverything(home).catch((thrown): Finding[] => {
+      const { code, message, hint } = asLoregateError(thrown);
+      return [{ name: code === "invalid_settings" ? "settings" : "doctor", ok: false, detail: message, hint }];
+    });
+    return c.json(findings);
   });
 }
 

@@ -17,6 +17,7 @@ import { documentOf, MARK_CHARACTERS, markFor } from "./document.ts";
 import { linkFinder } from "./links.ts";
 
 const LANGUAGES_SHOWN = 3;
+const KEY_CHARS = 8;
 
 export function treeOf(reading: Reading, parent?: string): TreeNode[] {
   return childrenOf(reading, parent).map((id) => ({ id, children: treeOf(reading, id) }));
@@ -70,7 +71,7 @@ export async function pageView(reading: Reading, page: Page): Promise<PageView> 
   if (page.problem) reading.caveats.note(`The front matter was not read: ${page.problem}.`);
   const doc = documentOf(
     markedText(withNotes(reading, page), claims),
-    linkFinder(reading, page.path, code[0] ?? moduleId),
+    linkFinder(reading, page.path, code[0] ?? moduleId, { author, claims }),
   );
   const decisions = decisionsFor(reading, { paths: [moduleId, ...code] }).map(decisionRow);
   return {
@@ -97,8 +98,16 @@ function withoutSection(doc: Doc, title: string): Doc {
   return { ...doc, nodes: doc.nodes.toSpliced(start, 2), headings: doc.headings.filter((other) => other !== heading) };
 }
 
-function claimView({ text, state, tier, reason, citations, verdicts }: Claim): ClaimView {
-  return { text, state, tier, reason, citations, verdicts: verdicts.map(({ spans: _, ...verdict }) => verdict) };
+function claimView({ key, text, state, tier, reason, citations, verdicts }: Claim): ClaimView {
+  return {
+    key: key.slice(0, KEY_CHARS),
+    text,
+    state,
+    tier,
+    reason,
+    citations,
+    verdicts: verdicts.map(({ spans: _, ...verdict }) => verdict),
+  };
 }
 
 /** The page's Markdown with a mark after each claim. The mark stands in for the claim's citations. */

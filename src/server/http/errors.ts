@@ -18,6 +18,7 @@ const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   widens_access: 409,
   wrong_media_type: 415,
   tool_denied: 403,
+  call_denied: 403,
   command_line_only: 403,
   limit_exceeded: 413,
   too_many_connections: 429,

@@ -1,8 +1,10 @@
 import type { MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { ANONYMOUS_CALLER } from "../../base/caller.ts";
+import { ANONYMOUS_CALLER, type Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
+import { isDefaultHome } from "../../base/home.ts";
 import { isJsonObject } from "../../base/json.ts";
+import { shellWord } from "../../base/shell-word.ts";
 import { SESSION_SECONDS } from "../identity/browser-sessions.ts";
 import { type Credential, unauthenticated } from "../identity/credential.ts";
 import { readJson } from "./body.ts";
@@ -43,7 +45,7 @@ export function requireCaller({ openResponses }: Services): MiddlewareHandler<En
 }
 
 /** Signing in to the web app, and what an MCP client needs to find the OIDC issuer (RFC 9728). */
-export function signInRoutes(app: App, { identities, settings }: Services): void {
+export function signInRoutes(app: App, { identities, settings, home }: Services): void {
   const { browserSessions } = identities;
   const signIn = (c: RequestContext, credential: Credential) =>
     setCookie(c, cookieName(c), browserSessions.open(credential), {
@@ -52,9 +54,16 @@ export function signInRoutes(app: App, { identities, settings }: Services): void
       secure: ownOrigin(c).startsWith("https:"),
       maxAge: SESSION_SECONDS,
     });
+  /** For the commands that the app shows. Only an admin and the home's owner learn where it is. */
+  function homeFor(caller?: Caller): string | undefined {
+    if (isDefaultHome(home)) return undefined;
+    const isOwner = caller === ANONYMOUS_CALLER && identities.anonymous.admits === "owner";
+    return caller?.admin || isOwner ? shellWord(home.root) : "YOUR_HOME";
+  }
   const describe = (credential: Credential | undefined) => ({
     caller: credential?.caller ?? null,
     signed_in: credential !== undefined && credential.caller !== ANONYMOUS_CALLER,
+    home: homeFor(credential?.caller),
   });
 
   app.get(SIGN_IN_PATH, (c) => {

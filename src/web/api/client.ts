@@ -18,15 +18,18 @@ export async function requestText(path: string, { body, ...options }: RequestIni
   const { response, text } = await fetch(`/api/${path}`, { ...sending, ...options })
     .then(async (response) => ({ response, text: await response.text() }))
     .catch((error: unknown) => {
-      if (options.signal?.aborted) throw error;
+      // A request that was given up is no news of the server, but one that timed out is.
+      if (options.signal?.reason?.name === "AbortError") throw error;
       isConnected.set(false);
       const outcome = body === undefined ? "" : " This may or may not have been carried out.";
       const hint = "Check that `loregate serve` is running, then try again.";
       throw new ApiError("connection_lost", `The connection to loregate was lost.${outcome}`, hint);
     });
-  isConnected.set(true);
+  const isOwnAnswer = response.ok || response.headers.get("Content-Type")?.includes("json") === true;
+  // A proxy answers in the place of a server that has stopped.
+  isConnected.set(isOwnAnswer || response.status < 500);
   if (response.ok) return text;
-  if (!response.headers.get("Content-Type")?.includes("json")) {
+  if (!isOwnAnswer) {
     throw new ApiError("proxy", `The answer was HTTP ${response.status}.`, "Check the proxy in front of loregate.");
   }
   const { code, message, hint } = JSON.parse(text).error;

@@ -2,13 +2,19 @@
 
 import type { Session } from "../../api/gateway.ts";
 import type { Pulse } from "../../api/knowledge.ts";
+import { servedHome } from "../home.ts";
 import { Store } from "../store.ts";
-import { ApiError, isConnected, request } from "./client.ts";
+import { ApiError, isConnected, request, requestText } from "./client.ts";
 
 const RESTING_MS = 3000;
 const BUILDING_MS = 700;
+/** A server that is suspended takes connections, and answers none. */
+const SILENCE_MS = 4000;
+/** A pulse waits for the edits that are being indexed. */
+const PULSE_PATIENCE_MS = 15_000;
 
-export type Topic = "knowledge" | "gateway";
+const TOPICS = ["knowledge", "gateway"] as const;
+export type Topic = (typeof TOPICS)[number];
 
 export const session = new Store<Session | undefined>(undefined);
 export const pulse = new Store<Pulse | undefined>(undefined);
@@ -19,23 +25,59 @@ export function askAgain(...topics: Topic[]): void {
   for (const topic of topics) revisions[topic].set(revisions[topic].value + 1);
 }
 
+/** Raised when a person signs out, in any tab, or when another signs in. Nothing of one visit is shown in the next. */
+export const visit = new Store(0);
+const otherTabs = new BroadcastChannel("visit");
+const beginVisit = () => visit.set(visit.value + 1);
+otherTabs.onmessage = () => {
+  beginVisit();
+  void takePulse();
+};
+
+export async function signOut(): Promise<void> {
+  await requestText("session", { method: "DELETE" });
+  otherTabs.postMessage("ended");
+  beginVisit();
+}
+
+let lastSignedIn: string | undefined;
+session.subscribe((now) => {
+  servedHome.set(now?.home);
+  if (!now?.signed_in) return;
+  if (lastSignedIn !== undefined && lastSignedIn !== now.caller?.id) beginVisit();
+  lastSignedIn = now.caller?.id;
+});
+
+let wasLost = false;
+isConnected.subscribe((connected) => {
+  wasLost ||= !connected;
+});
+
 export async function takePulse(): Promise<void> {
-  const [before, callerBefore, wasConnected] = [pulse.value, session.value?.caller?.id, isConnected.value];
   try {
-    const now = await request<Session>("session");
+    const now = await request<Session>("session", { signal: AbortSignal.timeout(SILENCE_MS) });
+    const isOtherCaller = session.value !== undefined && now.caller?.id !== session.value.caller?.id;
     if (JSON.stringify(now) !== JSON.stringify(session.value)) session.set(now);
-    if (!now.caller) return;
-    const next = await request<Pulse>("pulse");
+    if (isOtherCaller || wasLost) askAgain(...TOPICS);
+    wasLost = false;
+    const next = now.caller
+      ? await request<Pulse>("pulse", { signal: AbortSignal.timeout(PULSE_PATIENCE_MS) })
+      : undefined;
+    const before = pulse.value;
     pulse.set(next);
-    if (!wasConnected || (before && now.caller.id !== callerBefore)) return askAgain("knowledge", "gateway");
-    for (const topic of ["knowledge", "gateway"] as const) if (before && before[topic] !== next[topic]) askAgain(topic);
+    askAgain(...TOPICS.filter((topic) => before && next && before[topic] !== next[topic]));
   } catch (error) {
     // A lost connection has its banner, and any other failure shows in the view that it concerns.
     if (!(error instanceof ApiError)) throw error;
+    wasLost = true;
+    pulse.set(undefined);
   }
 }
 
 export async function keepTakingPulse(): Promise<void> {
-  if (!document.hidden || !session.value) await takePulse();
-  setTimeout(keepTakingPulse, pulse.value?.index === "building" ? BUILDING_MS : RESTING_MS);
+  document.onvisibilitychange = () => document.hidden || takePulse();
+  for (;;) {
+    if (!document.hidden || !session.value) await takePulse();
+    await new Promise((resolve) => setTimeout(resolve, pulse.value?.index === "building" ? BUILDING_MS : RESTING_MS));
+  }
 }

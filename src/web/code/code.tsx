@@ -1,24 +1,20 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Excerpt } from "../../api/knowledge.ts";
-import { Store, useStore } from "../store.ts";
+import { moduleHook } from "../api/modules.ts";
 import { CopyButton } from "../ui/copy.tsx";
 import type { Token } from "./highlight.ts";
 import { languageOfPath, Preformatted, plainLines, Tokens } from "./tokens.tsx";
 
-const highlighter = new Store<typeof import("./highlight.ts") | undefined>(undefined);
+const useHighlighter = moduleHook(() => import("./highlight.ts"));
 
 /** Plain until the grammars have loaded, and for good if they cannot. */
 export function useHighlighted(text: string, language: string): Token[][] {
-  const loaded = useStore(highlighter);
-  useEffect(() => {
-    if (language && !loaded)
-      import("./highlight.ts").then(
-        (module) => highlighter.set(module),
-        () => {},
-      );
-  }, [language, loaded]);
-  return useMemo(() => loaded?.highlight(text, language) ?? plainLines(text), [text, language, loaded]);
+  const loaded = useHighlighter(language !== "");
+  return useMemo(
+    () => (typeof loaded === "object" ? loaded.highlight(text, language) : undefined) ?? plainLines(text),
+    [text, language, loaded],
+  );
 }
 
 export function CodeBlock({ text, language }: { text: string; language: string }) {

@@ -1,6 +1,7 @@
 import { Play } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
+import { DecideButton } from "../ui/decide.tsx";
 import { languageOf, Revealed } from "../ui/text.tsx";
 import { asText, type Field, type Typed, textOf } from "./fields.ts";
 
@@ -12,10 +13,12 @@ interface FormProps {
   /** The text on its button. */
   action: string;
   busy: boolean;
+  /** Whether the call leaves loregate, and so must not be made twice by one gesture. */
+  isReal?: boolean;
   children?: ComponentChildren;
 }
 
-export function ArgumentForm({ fields, typed, onChange, onSubmit, action, busy, children }: FormProps) {
+export function ArgumentForm({ fields, typed, onChange, onSubmit, action, busy, isReal, children }: FormProps) {
   return (
     <form
       class="card padded arguments"
@@ -34,9 +37,15 @@ export function ArgumentForm({ fields, typed, onChange, onSubmit, action, busy, 
         />
       ))}
       <p class="actions">
-        <button type="submit" class="button primary" aria-busy={busy}>
-          <Play /> {action}
-        </button>
+        {isReal ? (
+          <DecideButton class="button primary" busy={busy}>
+            <Play /> {action}
+          </DecideButton>
+        ) : (
+          <button type="submit" class="button primary" aria-busy={busy}>
+            <Play /> {action}
+          </button>
+        )}
         {children}
       </p>
     </form>
@@ -116,7 +125,7 @@ function Control({
       onKeyDown={(event) => {
         if (event.key !== "Enter" || event.shiftKey || event.isComposing || control === "json") return;
         event.preventDefault();
-        event.currentTarget.form?.requestSubmit();
+        if (!event.repeat) event.currentTarget.form?.querySelector<HTMLElement>("[type=submit]")?.click();
       }}
     />
   );

@@ -1,13 +1,15 @@
 import { Bot, CodeXml, Network } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { ImpactView } from "../../api/map.ts";
+import type { ImpactView, ReachView } from "../../api/map.ts";
 import { addressOf, asToolTarget, lastName } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
 import { Figures } from "../ui/figures.tsx";
+import { More } from "../ui/filter.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Loaded, Notes } from "../ui/states.tsx";
 import { counted } from "../ui/text.tsx";
 
+const NEAREST_SHOWN = 40;
 const TESTS_SHOWN = 12;
 
 interface ImpactPanelProps {
@@ -28,7 +30,7 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
             {target !== data.subject.label && <p class="place">{asToolTarget(target)}</p>}
             <p class="actions">
               {!isOpened && (
-                <a class="button" href={addressOf.map({ open: target })}>
+                <a class="button" href={addressOf.map({ open: target, select: target })}>
                   <Network /> Open
                 </a>
               )}
@@ -48,7 +50,7 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
   );
 }
 
-function Reach({ reached, nearest, possible, tests, isComplete }: ImpactView) {
+export function Reach({ reached, nearest, possible, tests, isComplete }: ReachView) {
   const files = Object.keys(reached);
   const figures = {
     definitions: Object.values(reached).flat().length,
@@ -63,27 +65,31 @@ function Reach({ reached, nearest, possible, tests, isComplete }: ImpactView) {
       <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
       {nearest.length > 0 && <h3 class="label">The nearest</h3>}
       <div class="uses">
-        {nearest.map(({ name, kind, path, target, via }) => (
-          <a
-            key={target}
-            title={path}
-            href={kind === "file" ? addressOf.source(path) : addressOf.symbol({ path, target })}
-          >
-            <strong>{name}</strong>
-            <small>
-              {kind === "operation" || kind === "file" ? via : `${via}, in ${path.split("/").slice(-2).join("/")}`}
-            </small>
-          </a>
-        ))}
+        <More items={nearest} first={NEAREST_SHOWN}>
+          {({ name, kind, path, target, via }) => (
+            <a
+              key={target}
+              title={path}
+              href={kind === "file" ? addressOf.source(path) : addressOf.symbol({ path, target })}
+            >
+              <strong>{name}</strong>
+              <small>
+                {kind === "operation" || kind === "file" ? via : `${via}, in ${path.split("/").slice(-2).join("/")}`}
+              </small>
+            </a>
+          )}
+        </More>
       </div>
       {tests.length > 0 && <h3 class="label">{counted(tests.length, "test file")} to run</h3>}
       <div class="uses">
-        {tests.slice(0, TESTS_SHOWN).map((path) => (
-          <a key={path} href={addressOf.source(path)}>
-            <strong>{lastName(path)}</strong>
-            <small>{path}</small>
-          </a>
-        ))}
+        <More items={tests} first={TESTS_SHOWN}>
+          {(path) => (
+            <a key={path} href={addressOf.source(path)}>
+              <strong>{lastName(path)}</strong>
+              <small>{path}</small>
+            </a>
+          )}
+        </More>
       </div>
     </>
   );

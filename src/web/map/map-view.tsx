@@ -3,6 +3,7 @@ import { useLocation } from "preact-iso";
 import type { ImpactView, MapNode, MapView } from "../../api/map.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
+import { More } from "../ui/filter.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Trail, View } from "../ui/view.tsx";
@@ -23,7 +24,7 @@ export function CodeMap() {
   const impact = useApi<ImpactView>(selected && withQuery("impact", { target: selected }));
 
   const addressInside = ({ id, role }: MapNode) =>
-    addressOf.map(role === "group" ? { open, within: id } : { open: id, select: select === id ? undefined : select });
+    addressOf.map(role === "group" ? { open, within: id, select } : { open: id, select });
   const onSelect = (node: MapNode) =>
     node.role === "group" ? route(addressInside(node)) : route(addressOf.map({ open, within, select: node.id }), true);
   const steps = [
@@ -87,7 +88,9 @@ export function CodeMap() {
                 A crowded map shows the strongest links. Point at a box to see all of its own.
               </p>
               <Omitted nodes={omitted} addressOf={addressInside} />
-              {map.data && <MostUsed view={map.data} addressOf={({ id }) => addressOf.map({ open, select: id })} />}
+              {map.data && (
+                <MostUsed view={map.data} addressOf={({ id }) => addressOf.map({ open, within, select: id })} />
+              )}
             </Panel>
           )
         )}
@@ -105,13 +108,15 @@ function MostUsed({ view: { nodes, links }, addressOf }: { view: MapView; addres
   return (
     <div class="uses wide-only">
       <h3 class="label">The most depended on</h3>
-      {used.slice(0, MOST_USED_SHOWN).map(({ node, users }) => (
-        <a key={node.id} href={addressOf(node)}>
-          <strong>
-            {node.label} <small>used by {users} here</small>
-          </strong>
-        </a>
-      ))}
+      <More items={used} first={MOST_USED_SHOWN}>
+        {({ node, users }) => (
+          <a key={node.id} href={addressOf(node)}>
+            <strong>
+              {node.label} <small>used by {users} here</small>
+            </strong>
+          </a>
+        )}
+      </More>
     </div>
   );
 }
@@ -122,13 +127,15 @@ function Omitted({ nodes, addressOf }: { nodes: readonly MapNode[]; addressOf(no
     <details>
       <summary class="label">{nodes.length.toLocaleString("en")} with fewer links are not drawn</summary>
       <div class="uses">
-        {nodes.slice(0, OMITTED_SHOWN).map((node) => (
-          <a key={`${node.side} ${node.id}`} href={addressOf(node)}>
-            <strong>
-              {node.label} <small>{node.detail}</small>
-            </strong>
-          </a>
-        ))}
+        <More items={nodes} first={OMITTED_SHOWN}>
+          {(node) => (
+            <a key={`${node.side} ${node.id}`} href={addressOf(node)}>
+              <strong>
+                {node.label} <small>{node.detail}</small>
+              </strong>
+            </a>
+          )}
+        </More>
       </div>
     </details>
   );

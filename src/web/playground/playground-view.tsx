@@ -7,6 +7,7 @@ import { useAction, useApi } from "../api/hooks.ts";
 import { ArgumentForm } from "../form/argument-form.tsx";
 import { useDraft } from "../form/draft.ts";
 import { argumentText, fieldsOf, isJson, type Typed, typedFrom } from "../form/fields.ts";
+import { Outcome } from "../form/outcome.tsx";
 import { Empty, Loaded, Problem } from "../ui/states.tsx";
 import { WithCode } from "../ui/text.tsx";
 import { View } from "../ui/view.tsx";
@@ -52,16 +53,21 @@ function Trial({ tool }: { tool: ListedTool }) {
   const [typed, setTyped] = useDraft<Typed>(tool.name, tool.name === "context_pack" ? { intent: "overview" } : {});
   const [answer, setAnswer] = useState<{ text: string; args: Typed }>();
   const inAddress = useRef<string>(undefined);
+  const lastCall = useRef(0);
   const action = useAction();
+  const shownFields = fields.filter(({ name }) => name !== "cursor");
 
   function call(args: Typed): void {
     setTyped(args);
+    setAnswer(undefined);
+    const own = ++lastCall.current;
     void action.run(async () => {
       const body = argumentText(fields, args);
       const fits = withQuery(path, { args: body }).length <= MAX_ADDRESS_CHARS;
       inAddress.current = fits ? body : undefined;
       route(withQuery(path, { args: inAddress.current }), true);
-      setAnswer({ text: await requestText(`playground/${tool.name}`, { body }), args });
+      const text = await requestText(`playground/${tool.name}`, { body });
+      if (own === lastCall.current) setAnswer({ text, args });
     });
   }
   useLayoutEffect(() => {
@@ -77,7 +83,7 @@ function Trial({ tool }: { tool: ListedTool }) {
       </p>
       <div class="stack">
         <ArgumentForm
-          fields={fields.filter(({ name }) => name !== "cursor")}
+          fields={shownFields}
           typed={typed}
           onChange={setTyped}
           onSubmit={() => call({ ...typed, cursor: "" })}
@@ -87,7 +93,11 @@ function Trial({ tool }: { tool: ListedTool }) {
           <span class="muted small">You get what an agent would, as far as the policy lets you see.</span>
         </ArgumentForm>
         <Problem error={action.error} />
-        {answer && <AnswerView text={answer.text} onContinue={(cursor) => call({ ...answer.args, cursor })} />}
+        {answer && (
+          <Outcome fields={shownFields} sent={answer.args} typed={typed}>
+            <AnswerView text={answer.text} onContinue={(cursor) => call({ ...answer.args, cursor })} />
+          </Outcome>
+        )}
       </div>
     </>
   );

@@ -3,13 +3,21 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ServerRow } from "../../api/gateway.ts";
 import { useAction } from "../api/hooks.ts";
 import { useDraft } from "../form/draft.ts";
+import { DecideButton } from "../ui/decide.tsx";
 import { Problem } from "../ui/states.tsx";
 import { languageOf, Revealed } from "../ui/text.tsx";
 import { change } from "./changes.ts";
+import { FieldChanges } from "./field-changes.tsx";
+
+interface Edit {
+  description: string;
+  /** The text that the person has seen, and means to replace. */
+  replaces: string;
+}
 
 /** The text that agents read about a server, or about one of its tools. */
 export function Description({ server, tool, text }: { server: ServerRow; tool?: string; text: string }) {
-  const [draft, setDraft] = useDraft<string | undefined>(`description ${server.name}/${tool ?? ""}`, undefined);
+  const [draft, setDraft] = useDraft<Edit | undefined>(`description ${server.name}/${tool ?? ""}`, undefined);
   const editor = useRef<HTMLTextAreaElement>(null);
   const action = useAction();
   useLayoutEffect(() => editor.current?.focus(), [draft === undefined]);
@@ -26,7 +34,7 @@ export function Description({ server, tool, text }: { server: ServerRow; tool?: 
             class="icon-button"
             aria-label="Edit the description"
             title="Edit the description"
-            onClick={() => setDraft(text)}
+            onClick={() => setDraft({ description: text, replaces: text })}
           >
             <Pencil />
           </button>
@@ -34,9 +42,10 @@ export function Description({ server, tool, text }: { server: ServerRow; tool?: 
       </div>
     );
   }
+  const isOvertaken = text !== draft.replaces && text !== draft.description;
   async function save(event: Event): Promise<void> {
     event.preventDefault();
-    if (await action.run(() => change(server.name, "describe", { tool, description: draft }))) setDraft(undefined);
+    if (await action.run(() => change(server.name, "describe", { tool, ...draft }))) setDraft(undefined);
   }
   return (
     <form class="description stack" onSubmit={save}>
@@ -44,14 +53,29 @@ export function Description({ server, tool, text }: { server: ServerRow; tool?: 
         ref={editor}
         aria-label="Description"
         rows={4}
-        value={draft}
-        onInput={(event) => setDraft(event.currentTarget.value)}
+        value={draft.description}
+        onInput={(event) => setDraft({ ...draft, description: event.currentTarget.value })}
       />
-      <Problem error={action.error} />
+      {isOvertaken ? (
+        <section class="card" role="alert">
+          <div class="card-head">
+            <strong>Someone changed this description while you were editing it.</strong>
+            <DecideButton class="button pushed" about={text} onDecide={() => setDraft({ ...draft, replaces: text })}>
+              I have read theirs
+            </DecideButton>
+          </div>
+          <FieldChanges
+            fields={[{ field: "description", before: draft.replaces, after: text }]}
+            sides={["as you found it", "as it is now"]}
+          />
+        </section>
+      ) : (
+        <Problem error={action.error?.code === "stale_review" ? undefined : action.error} />
+      )}
       <p class="actions">
-        <button type="submit" class="button primary" disabled={action.busy}>
+        <DecideButton class="button primary" busy={action.busy}>
           Save
-        </button>
+        </DecideButton>
         <button type="button" class="button" onClick={() => setDraft(undefined)}>
           Cancel
         </button>

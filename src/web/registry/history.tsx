@@ -1,12 +1,14 @@
 import { Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Effect, RegistryChange, ServerRow } from "../../api/gateway.ts";
+import type { RegistryChange, Restoration, ServerRow } from "../../api/gateway.ts";
 import { request } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
+import { DecideButton } from "../ui/decide.tsx";
 import { Rows } from "../ui/filter.tsx";
 import { Problem } from "../ui/states.tsx";
 import { Time } from "../ui/text.tsx";
 import { change } from "./changes.ts";
+import { FieldChanges } from "./field-changes.tsx";
 
 const DONE: Record<RegistryChange["action"], string> = {
   add: "Added",
@@ -23,58 +25,88 @@ const DONE: Record<RegistryChange["action"], string> = {
 };
 
 export function History({ server, history }: { server: ServerRow; history: readonly RegistryChange[] }) {
-  const [preview, setPreview] = useState<{ version: number; seen: number; effects: Effect[] }>();
-  const asked = preview?.version;
+  const [preview, setPreview] = useState<Restoration & { version: number }>();
   const action = useAction();
-  async function restore(version: number): Promise<void> {
-    const seen = server.version;
-    setPreview(undefined);
-    await action.run(async () =>
-      preview?.version === version
-        ? change(server.name, "rollback", { version, seen: preview.seen, yes: true })
-        : setPreview({ version, seen, effects: await request(`registry/${server.name}/versions/${version}`) }),
+  const ask = (version: number) =>
+    action.run(async () =>
+      setPreview({ version, ...(await request<Restoration>(`registry/${server.name}/versions/${version}/changes`)) }),
     );
+  async function restore(version: number, seen: number): Promise<void> {
+    await action.run(() => change(server.name, "rollback", { version, seen, yes: true }));
+    setPreview(undefined);
   }
   return (
     <div class="stack">
       <Problem error={action.error} />
       <Rows items={history}>
         {({ version, time, by, action: done, summary }) => (
-          <li key={version} class="with-control">
-            <span class="badge plain">v{version}</span>
-            <div>
-              <p>
-                <strong>{DONE[done]}</strong> {summary}
-              </p>
-              <p class="muted small">
-                by {by}, <Time iso={time} />
-              </p>
-              {asked === version && (
-                <div role="status" class="small">
-                  {preview?.effects.length === 0 && <p>Restoring it changes nothing that is served.</p>}
-                  {preview?.effects.map(({ text, widens }) => (
-                    <p key={text}>
-                      Restoring it {text}. {widens && <strong>This widens access.</strong>}
-                    </p>
-                  ))}
-                </div>
+          <li key={version} class="stack">
+            <div class="with-control">
+              <span class="badge plain">v{version}</span>
+              <div>
+                <p>
+                  <strong>{DONE[done]}</strong> {summary}
+                </p>
+                <p class="muted small">
+                  by {by}, <Time iso={time} />
+                </p>
+              </div>
+              {version === server.version && <span class="badge good">in force</span>}
+              {version !== server.version && done !== "remove" && (
+                <button
+                  type="button"
+                  class="button"
+                  aria-label={`Restore version ${version}`}
+                  aria-expanded={preview?.version === version}
+                  onClick={() => ask(version)}
+                >
+                  <Undo2 /> Restore
+                </button>
               )}
             </div>
-            {version === server.version && <span class="badge good">in force</span>}
-            {version !== server.version && done !== "remove" && (
-              <button
-                type="button"
-                class={asked === version ? "button primary" : "button"}
-                aria-label={`${asked === version ? "Really restore" : "Restore"} version ${version}`}
-                disabled={action.busy}
-                onClick={() => restore(version)}
-              >
-                <Undo2 /> {asked === version ? "Really restore" : "Restore"}
-              </button>
+            {preview?.version === version && (
+              <>
+                <Preview {...preview} />
+                <p class="actions">
+                  <DecideButton
+                    class="button primary"
+                    label={`Really restore version ${version}`}
+                    about={String(preview.seen)}
+                    busy={action.busy}
+                    onDecide={() => restore(version, preview.seen)}
+                  >
+                    Really restore
+                  </DecideButton>
+                  <button type="button" class="button" onClick={() => setPreview(undefined)}>
+                    Cancel
+                  </button>
+                </p>
+              </>
             )}
           </li>
         )}
       </Rows>
+    </div>
+  );
+}
+
+function Preview({ effects, changes }: Restoration) {
+  return (
+    <div role="status" class="stack">
+      <div class="small">
+        {effects.length === 0 && <p>Restoring it changes nothing that is served.</p>}
+        {effects.map(({ text, widens }) => (
+          <p key={text}>
+            Restoring it {text}. {widens && <strong>This widens access.</strong>}
+          </p>
+        ))}
+      </div>
+      {changes.map(({ tool = "The server", fields }) => (
+        <section key={tool} class="card">
+          <strong class="card-head">{tool}</strong>
+          <FieldChanges fields={fields} sides={["as it is now", "as restored"]} />
+        </section>
+      ))}
     </div>
   );
 }

@@ -1,12 +1,14 @@
-import { Check, CircleCheck, TriangleAlert, X } from "lucide-preact";
+import { Check, CircleCheck, TriangleAlert, Undo2, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { PendingChange, Review, ServerDetail } from "../../api/gateway.ts";
 import { request } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
+import { DecideButton } from "../ui/decide.tsx";
 import { Empty, Problem } from "../ui/states.tsx";
 import { counted } from "../ui/text.tsx";
 import { change } from "./changes.ts";
-import { SideBySide } from "./side-by-side.tsx";
+import { FieldChanges } from "./field-changes.tsx";
 
 const KINDS: Record<PendingChange["kind"], string> = {
   source: "Its source has changed",
@@ -37,17 +39,17 @@ export function PendingChanges({ review: latest }: { review: Review }) {
     });
   const buttons = (suffix: string, tool?: string) => (
     <span class="actions pushed">
-      <button type="button" class="button" disabled={action.busy} onClick={() => decide("reject", tool)}>
+      <DecideButton busy={action.busy} about={review.id} onDecide={() => decide("reject", tool)}>
         <X /> Reject{suffix}
-      </button>
-      <button
-        type="button"
+      </DecideButton>
+      <DecideButton
         class={tool ? "button" : "button primary"}
-        disabled={action.busy}
-        onClick={() => decide("approve", tool)}
+        busy={action.busy}
+        about={review.id}
+        onDecide={() => decide("approve", tool)}
       >
         <Check /> Approve{suffix}
-      </button>
+      </DecideButton>
     </span>
   );
 
@@ -78,27 +80,55 @@ export function PendingChanges({ review: latest }: { review: Review }) {
       ) : (
         <Problem error={action.error} />
       )}
-      {review.changes.map(({ kind, tool, fields }) => (
-        <section key={`${kind} ${tool}`} class="card" aria-label={`${tool ?? ""} ${KINDS[kind]}`}>
-          <div class="card-head">
-            <strong>{tool ?? KINDS[kind]}</strong>
-            {tool && <span class={kind === "removed" ? "badge bad" : "badge warn"}>{KINDS[kind]}</span>}
-            {tool && isSeveral && buttons("", tool)}
-          </div>
-          {fields.map(({ field, before, after }) => (
-            <div key={field}>
-              <p class="diff-head label">
-                <span>
-                  {field}
-                  <span>, as approved</span>
-                </span>
-                <span>{field}, as proposed</span>
-              </p>
-              <SideBySide before={before} after={after} />
-            </div>
-          ))}
-        </section>
+      {review.changes.map((one) => (
+        <ChangeCard key={`${one.kind} ${one.tool}`} {...one}>
+          {one.tool && isSeveral && buttons("", one.tool)}
+        </ChangeCard>
       ))}
     </div>
+  );
+}
+
+export function RejectedChanges({ server, rejected }: Review) {
+  const action = useAction();
+  if (rejected.length === 0) return null;
+  const reopen = (tool?: string) => (
+    <DecideButton
+      class="button pushed"
+      busy={action.busy}
+      onDecide={() => action.run(() => change(server, "reopen", { tools: tool && [tool] }))}
+    >
+      <Undo2 /> Review {tool || rejected.length === 1 ? "it" : "all"} again
+    </DecideButton>
+  );
+  return (
+    <>
+      <h2>Rejected</h2>
+      <div class="stack">
+        <div class="actions">
+          <p class="muted">{counted(rejected.length, "change")}, which the source still has.</p>
+          {reopen()}
+        </div>
+        <Problem error={action.error} />
+        {rejected.map((one) => (
+          <ChangeCard key={`${one.kind} ${one.tool}`} {...one}>
+            {one.tool && rejected.length > 1 && reopen(one.tool)}
+          </ChangeCard>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function ChangeCard({ kind, tool, fields, children }: PendingChange & { children: ComponentChildren }) {
+  return (
+    <section class="card" aria-label={`${tool ?? ""} ${KINDS[kind]}`}>
+      <div class="card-head">
+        <strong>{tool ?? KINDS[kind]}</strong>
+        {tool && <span class={kind === "removed" ? "badge bad" : "badge warn"}>{KINDS[kind]}</span>}
+        {children}
+      </div>
+      <FieldChanges fields={fields} sides={["as approved", "as proposed"]} />
+    </section>
   );
 }

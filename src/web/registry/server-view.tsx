@@ -4,6 +4,7 @@ import type { ServerDetail } from "../../api/gateway.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { CodeBlock } from "../code/code.tsx";
+import { DecideButton } from "../ui/decide.tsx";
 import { Rows } from "../ui/filter.tsx";
 import { Loaded, Notes, Problem } from "../ui/states.tsx";
 import { Tabs, Trail, View } from "../ui/view.tsx";
@@ -12,7 +13,7 @@ import { Description } from "./description.tsx";
 import { SignInNotice } from "./frame.tsx";
 import { History } from "./history.tsx";
 import { Exposure, Health, KIND_NAMES } from "./marks.tsx";
-import { PendingChanges } from "./review.tsx";
+import { PendingChanges, RejectedChanges } from "./review.tsx";
 import { ToolList } from "./tool-list.tsx";
 import { Untrusted } from "./untrusted.tsx";
 
@@ -43,22 +44,17 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
         <h1>{name}</h1>
         {managed && (
           <p class="actions">
-            <button
-              type="button"
-              class="button"
-              disabled={action.busy}
-              onClick={() => action.run(() => change(name, "refresh", {}))}
-            >
+            <DecideButton busy={action.busy} onDecide={() => action.run(() => change(name, "refresh", {}))}>
               <RefreshCw /> Read again
-            </button>
-            <button
-              type="button"
+            </DecideButton>
+            <DecideButton
               class={enabled ? "button" : "button primary"}
-              disabled={action.busy}
-              onClick={() => action.run(() => setEnabled(server, [], !enabled))}
+              busy={action.busy}
+              about={String(version)}
+              onDecide={() => action.run(() => setEnabled(server, [], !enabled))}
             >
               {enabled ? "Disable server" : "Enable server"}
-            </button>
+            </DecideButton>
           </p>
         )}
       </div>
@@ -77,7 +73,12 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
       <SignInNotice>to see the disabled tools too, and to make changes.</SignInNotice>
       <Tabs label="Server" tabs={managed ? tabs : tabs.slice(0, 1)} />
       {(!managed || tab === "tools") && <ToolList server={server} tools={tools} />}
-      {managed && tab === "changes" && <PendingChanges review={managed.review} />}
+      {managed && tab === "changes" && (
+        <>
+          <PendingChanges review={managed.review} />
+          <RejectedChanges {...managed.review} />
+        </>
+      )}
       {managed && tab === "history" && <History server={server} history={managed.history} />}
       {managed && tab === "source" && <SourceFacts origin={server.origin} {...managed} />}
     </>

@@ -78,7 +78,7 @@ function ServerTable({ rows }: { rows: readonly ServerRow[] }) {
                   <Health health={health} />
                 </td>
                 <td>
-                  {enabled_tools} <span class="muted">of {tools} on</span>
+                  {enabled ? enabled_tools : 0} <span class="muted">of {tools} on</span>
                 </td>
                 <td>
                   <Exposure enabled={enabled} />

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { ServerRow, ToolRow } from "../../api/gateway.ts";
 import { addressOf } from "../addresses.ts";
 import { useAction } from "../api/hooks.ts";
+import { DecideButton } from "../ui/decide.tsx";
 import { Filter, matching, Rows } from "../ui/filter.tsx";
 import { Problem } from "../ui/states.tsx";
 import { counted, languageOf, Revealed } from "../ui/text.tsx";
@@ -27,14 +28,14 @@ export function ToolList({ server, tools }: { server: ServerRow; tools: readonly
       <div class="actions">
         <Filter label="Filter tools" value={filter} onChange={setFilter} />
         {server.managed && reads.length > 0 && (
-          <button type="button" class="button" disabled={action.busy} onClick={() => set(reads, true)}>
+          <DecideButton busy={action.busy} about={JSON.stringify(reads)} onDecide={() => set(reads, true)}>
             Enable {counted(reads.length, "read")}
-          </button>
+          </DecideButton>
         )}
         {server.managed && enabled.length > 0 && (
-          <button type="button" class="button" disabled={action.busy} onClick={() => set(enabled, false)}>
+          <DecideButton busy={action.busy} about={JSON.stringify(enabled)} onDecide={() => set(enabled, false)}>
             Disable {counted(enabled.length, "tool")}
-          </button>
+          </DecideButton>
         )}
       </div>
       {server.managed && !server.enabled && enabled.length > 0 && (
@@ -58,13 +59,13 @@ export function ToolList({ server, tools }: { server: ServerRow; tools: readonly
               </p>
             </div>
             {server.managed && (
-              <button
-                type="button"
-                role="switch"
+              <DecideButton
                 class="switch"
-                aria-checked={tool.enabled}
-                aria-label={tool.name}
-                onClick={() => action.busy || set([tool], !tool.enabled)}
+                label={tool.name}
+                isOn={tool.enabled}
+                about={JSON.stringify(tool)}
+                busy={action.busy}
+                onDecide={() => set([tool], !tool.enabled)}
               />
             )}
           </li>

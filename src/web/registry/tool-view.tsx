@@ -3,6 +3,7 @@ import type { ToolDetail } from "../../api/gateway.ts";
 import { addressOf, encodePath, withQuery } from "../addresses.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { Uses } from "../source/uses.tsx";
+import { DecideButton } from "../ui/decide.tsx";
 import { Loaded, Notes, Problem } from "../ui/states.tsx";
 import { Revealed } from "../ui/text.tsx";
 import { Trail, View } from "../ui/view.tsx";
@@ -44,14 +45,14 @@ function ToolPage(detail: ToolDetail) {
       <div class="title-row">
         <h1 class="mono">{tool.name}</h1>
         {server.managed && (
-          <button
-            type="button"
+          <DecideButton
             class={isOn ? "button" : "button primary"}
-            disabled={action.busy}
-            onClick={() => action.run(() => setEnabled(server, [tool.name], !isOn))}
+            busy={action.busy}
+            about={JSON.stringify([isOn, tool, detail.untrusted])}
+            onDecide={() => action.run(() => setEnabled(server, [tool.name], !isOn))}
           >
             {isOn ? "Disable tool" : "Enable tool"}
-          </button>
+          </DecideButton>
         )}
       </div>
       <p class="facts">

@@ -8,6 +8,7 @@ import { CodeBlock } from "../code/code.tsx";
 import { ArgumentForm } from "../form/argument-form.tsx";
 import { useDraft } from "../form/draft.ts";
 import { argumentText, fieldsOf, isJson, type Typed } from "../form/fields.ts";
+import { Outcome } from "../form/outcome.tsx";
 import { Problem } from "../ui/states.tsx";
 
 const SHOWN_CHARS = 200_000;
@@ -17,16 +18,26 @@ export function TryTool({ server, tool }: ToolDetail) {
   const fields = useMemo(() => fieldsOf(tool.inputSchema), [tool]);
   const [typed, setTyped] = useDraft<Typed>(`arguments ${server.name}/${tool.name}`, {});
   const [result, setResult] = useState<ToolResult>();
+  const [sent, setSent] = useState<Typed>({});
   const action = useAction();
   const call = () =>
     action.run(async () => {
       setResult(undefined);
+      setSent(typed);
       const body = `{"arguments":${argumentText(fields, typed)}}`;
       setResult(await request<ToolResult>(`tools/${server.name}/${tool.name}`, { body }));
     });
   return (
     <div class="stack">
-      <ArgumentForm fields={fields} typed={typed} onChange={setTyped} onSubmit={call} action="Call" busy={action.busy}>
+      <ArgumentForm
+        fields={fields}
+        typed={typed}
+        onChange={setTyped}
+        onSubmit={call}
+        action="Call"
+        busy={action.busy}
+        isReal
+      >
         <span class="muted small">
           {tool.access === "write"
             ? "This is a real call, and may change things."
@@ -44,15 +55,17 @@ export function TryTool({ server, tool }: ToolDetail) {
         <Problem error={action.error} />
       )}
       {result && (
-        <section class="card" aria-label="Result">
-          <div class="card-head">
-            <strong>Result</strong>
-            <span class={result.isError ? "badge bad" : "badge good"}>{result.isError ? "tool error" : "ok"}</span>
-          </div>
-          {result.content.map((block, index) => (
-            <Reply key={index} text={block.type === "text" ? block.text : JSON.stringify(block)} />
-          ))}
-        </section>
+        <Outcome {...{ fields, sent, typed }}>
+          <section class="card" aria-label="Result">
+            <div class="card-head">
+              <strong>Result</strong>
+              <span class={result.isError ? "badge bad" : "badge good"}>{result.isError ? "tool error" : "ok"}</span>
+            </div>
+            {result.content.map((block, index) => (
+              <Reply key={index} text={block.type === "text" ? block.text : JSON.stringify(block)} />
+            ))}
+          </section>
+        </Outcome>
       )}
     </div>
   );

@@ -1,8 +1,10 @@
 // The search box, as the app and the exported site both have it.
+
 import { Search } from "lucide-preact";
 import type { ComponentChildren, FunctionComponent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Dialog } from "../ui/dialog.tsx";
+import { isTyping } from "../ui/focus.tsx";
 import type { Entry } from "./entries.ts";
 import { EntryFace } from "./entry-face.tsx";
 
@@ -10,9 +12,7 @@ export function SearchButton({ Opens }: { Opens: FunctionComponent<{ onClose(): 
   const [isOpen, setOpen] = useState(false);
   useLayoutEffect(() => {
     function openOnShortcut(event: KeyboardEvent): void {
-      const isTyping =
-        event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
-      if (event.ctrlKey || event.metaKey ? event.key !== "k" : event.key !== "/" || isTyping) return;
+      if (event.ctrlKey || event.metaKey ? event.key !== "k" : event.key !== "/" || isTyping(event)) return;
       event.preventDefault();
       setOpen(true);
     }

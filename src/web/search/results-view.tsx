@@ -1,4 +1,5 @@
 import { SearchX } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import type { SearchHit, SearchResults } from "../../api/knowledge.ts";
 import { addressOf, withQuery } from "../addresses.ts";
@@ -21,18 +22,24 @@ const LINES_SHOWN = 8;
 const MOST_WORDS = 12;
 
 export function Results() {
-  const { query, route } = useLocation();
-  const { q = "", in: source } = query;
-  const found = useApi<SearchResults>(q.trim() ? withQuery("search", { q, in: source, limit: 20 }) : undefined);
-  function searchAgain(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
+  const { query, path, route } = useLocation();
+  const { q = "", in: source, limit } = query;
+  const found = useApi<SearchResults>(q.trim() ? withQuery("search", { q, in: source, limit }) : undefined);
+  // The results stay while more of them load, so that the page keeps its place.
+  const shown = { ...found, data: found.data ?? (limit && !found.error ? found.previous : undefined) };
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = q;
+  }, [q]);
+  function searchAgain(event: Event): void {
     event.preventDefault();
-    route(addressOf.search(String(new FormData(event.currentTarget).get("q")), source));
+    route(addressOf.search(field.current?.value ?? "", source));
   }
   return (
     <View title={q || "Search"}>
       <h1 class="unseen">Search</h1>
       <form class="search-form" onSubmit={searchAgain}>
-        <input key={q} name="q" type="search" aria-label="Search for" defaultValue={q} />
+        <input ref={field} name="q" type="search" aria-label="Search for" />
         <button type="submit" class="button primary">
           Search
         </button>
@@ -45,7 +52,18 @@ export function Results() {
           isCurrent: one === source,
         }))}
       />
-      {q.trim() && <Loaded from={found}>{(results) => <Found results={results} query={q} />}</Loaded>}
+      {q.trim() && <Loaded from={shown}>{(results) => <Found results={results} query={q} />}</Loaded>}
+      {shown.data?.more && (
+        <p class="more">
+          <button
+            type="button"
+            class="button"
+            onClick={() => route(withQuery(path, { ...query, limit: shown.data?.more }), true)}
+          >
+            Show more
+          </button>
+        </p>
+      )}
     </View>
   );
 }

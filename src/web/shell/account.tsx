@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
-import { post, requestText } from "../api/client.ts";
+import { post } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
-import { session } from "../api/live.ts";
+import { session, signOut } from "../api/live.ts";
 import { useStore } from "../store.ts";
 import { Command } from "../ui/copy.tsx";
+import { DecideButton } from "../ui/decide.tsx";
 import { Problem } from "../ui/states.tsx";
 import { View } from "../ui/view.tsx";
 
@@ -27,13 +28,7 @@ export function Account() {
           <a class="button primary" href="/">
             Go to the wiki
           </a>
-          <button
-            type="button"
-            class="button"
-            onClick={() => action.run(() => requestText("session", { method: "DELETE" }))}
-          >
-            Sign out
-          </button>
+          <DecideButton onDecide={() => action.run(signOut)}>Sign out</DecideButton>
         </p>
         <Problem error={action.error} />
       </View>

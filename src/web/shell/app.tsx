@@ -1,17 +1,24 @@
 import type { FunctionComponent } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
-import { LocationProvider, lazy, Route, Router, useLocation } from "preact-iso";
+import { LocationProvider, Route, Router, useLocation } from "preact-iso";
 import { ApiError } from "../api/client.ts";
-import { keepTakingPulse, session } from "../api/live.ts";
+import { keepTakingPulse, session, visit } from "../api/live.ts";
+import { moduleHook } from "../api/modules.ts";
 import { useStore } from "../store.ts";
-import { Empty, Problem } from "../ui/states.tsx";
+import { Empty, Loading, Problem } from "../ui/states.tsx";
 import { View } from "../ui/view.tsx";
 import { WikiView } from "../wiki/wiki-view.tsx";
 import { Account } from "./account.tsx";
 import { Banners } from "./banners.tsx";
 import { Header } from "./header.tsx";
 
-const onDemand = (load: () => Promise<FunctionComponent>) => lazy(() => load().catch(() => Unavailable));
+function onDemand(load: () => Promise<FunctionComponent>): FunctionComponent {
+  const useView = moduleHook(load);
+  return () => {
+    const Loaded = useView() ?? Awaited;
+    return Loaded === "failed" ? <Unavailable /> : <Loaded />;
+  };
+}
 const registry = (view: keyof typeof import("../registry/views.ts")) =>
   onDemand(async () => (await import("../registry/views.ts"))[view]);
 
@@ -49,6 +56,7 @@ export function App() {
 
 function Views() {
   const current = useStore(session);
+  const currentVisit = useStore(visit);
   const { url } = useLocation();
   const [failure, forget] = useErrorBoundary();
   useLayoutEffect(forget, [url]);
@@ -56,12 +64,20 @@ function Views() {
   if (!current) return null;
   if (!current.caller) return <Account />;
   return (
-    <Router>
+    <Router key={currentVisit}>
       {[
         ...ROUTES.map(([path, component]) => <Route key={path} path={path} component={component} />),
         <Route key="other" default component={NotFound} />,
       ]}
     </Router>
+  );
+}
+
+function Awaited() {
+  return (
+    <View>
+      <Loading />
+    </View>
   );
 }
 

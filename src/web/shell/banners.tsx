@@ -10,8 +10,8 @@ export function Banners() {
       {!connected && (
         <p class="notice bad">
           <span>
-            <strong>The connection to loregate is lost.</strong> What you typed is kept, and this page goes on when the
-            server is back.
+            <strong>loregate does not answer.</strong> What you typed is kept, and this page goes on when the server is
+            back.
           </span>
         </p>
       )}

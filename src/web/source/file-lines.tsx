@@ -5,6 +5,7 @@ import type { FileView } from "../../api/knowledge.ts";
 import { addressOf, lineRange } from "../addresses.ts";
 import { useHighlighted } from "../code/code.tsx";
 import { languageOfPath, Tokens } from "../code/tokens.tsx";
+import { focusContent, SkipToPanel } from "../ui/focus.tsx";
 
 /** As in the style sheet. The browser lays out only the blocks that are on the screen. */
 const LINE_PX = 20;
@@ -27,6 +28,7 @@ export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
     const isInSight = (first - 1) * LINE_PX >= scrollTop && (first + 2) * LINE_PX < scrollTop + clientHeight;
     if (first > 0 && !isInSight) frame.current?.scrollTo(0, (first - 1 - LINES_ABOVE) * LINE_PX);
   }, [at]);
+  useLayoutEffect(() => void (document.activeElement?.id === "content" && focusContent()), []);
 
   const blocks = useMemo(() => {
     const places = new Map(file.names.map(([line, word, means, target]) => [`${line} ${word}`, { means, target }]));
@@ -78,6 +80,7 @@ export function FileLines({ file, at = "" }: { file: FileView; at?: string }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
     <section class="file" aria-label="Source" tabIndex={0} ref={frame} onClickCapture={extendChoice}>
+      <SkipToPanel />
       <div class="lines" style={{ minWidth: `calc(${columns}ch + 80px)` }}>
         {first > 0 && chosenLines > 0 && (
           <div

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { FileNote, RepoStatus, StatusView } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
+import { isConnected } from "../api/client.ts";
 import { useApi } from "../api/hooks.ts";
 import { pulse } from "../api/live.ts";
 import { useStore } from "../store.ts";
@@ -19,15 +20,17 @@ const INDEX = {
   building: "The index is being built. Answers may be incomplete until it is ready.",
   degraded: "A part of the index is missing, so answers may be incomplete.",
 };
+const SILENT = "loregate does not answer, so the index may be behind. This is what it last said.";
 const STATE_TONES = { ready: "good", behind: "warn", "not indexed": "plain", missing: "bad" };
 
 export function Status() {
   const status = useApi<StatusView>("status");
   const index = useStore(pulse)?.index;
+  const isAnswering = useStore(isConnected);
   return (
     <View title="Status">
       <h1>Status</h1>
-      <p class="lead">{index && INDEX[index]}</p>
+      <p class="lead">{isAnswering ? index && INDEX[index] : SILENT}</p>
       <IndexProgress />
       <Loaded from={status}>
         {(data) => (

@@ -1,5 +1,6 @@
 import { Check, Copy } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { inThisHome } from "../home.ts";
 
 const CONFIRMATION_MS = 1500;
 
@@ -25,7 +26,8 @@ export function CopyButton({ text, label = "Copy" }: { text: string; label?: str
   );
 }
 
-export function Command({ text }: { text: string }) {
+export function Command({ text: written }: { text: string }) {
+  const text = inThisHome(written);
   return (
     <div class="code-block command">
       <pre>{text}</pre>

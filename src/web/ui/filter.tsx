@@ -21,20 +21,39 @@ export function Filter({ label, value, onChange }: { label: string; value: strin
   );
 }
 
-/** A list that may be very long. `children` gives an item's `li`. */
-export function Rows<Item>({ items, children }: { items: readonly Item[]; children(item: Item): ComponentChildren }) {
-  const [most, setMost] = useState(SHOWN_AT_ONCE);
+interface MoreProps<Item> {
+  items: readonly Item[];
+  first: number;
+  /** What holds the button, among the items. */
+  Holder?: "li" | "p";
+  children(item: Item): ComponentChildren;
+}
+
+/** The first items of a list, and a way to all the others. */
+export function More<Item>({ items, first, Holder = "p", children }: MoreProps<Item>) {
+  const [most, setMost] = useState(first);
   return (
-    <ul class="card rows">
+    <>
       {items.slice(0, most).map(children)}
-      {items.length === 0 && <li class="muted">None.</li>}
       {items.length > most && (
-        <li>
+        <Holder class="more">
           <button type="button" class="button" onClick={() => setMost(most * 3)}>
             Show more of {items.length.toLocaleString("en")}
           </button>
-        </li>
+        </Holder>
       )}
+    </>
+  );
+}
+
+/** A list that may be very long. `children` gives an item's `li`. */
+export function Rows<Item>({ items, children }: Pick<MoreProps<Item>, "items" | "children">) {
+  return (
+    <ul class="card rows">
+      <More items={items} first={SHOWN_AT_ONCE} Holder="li">
+        {children}
+      </More>
+      {items.length === 0 && <li class="muted">None.</li>}
     </ul>
   );
 }

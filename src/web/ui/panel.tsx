@@ -13,7 +13,7 @@ interface PanelProps {
 /** Stands beside the map or the source, and on a phone under it. */
 export function Panel({ label, title, kind, closeHref, children }: PanelProps) {
   return (
-    <section class="panel" aria-label={label}>
+    <section class="panel" aria-label={label} tabIndex={-1}>
       <div class="panel-head">
         <h2>
           {kind && <KindIcon kind={kind} />} {title}

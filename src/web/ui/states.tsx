@@ -2,6 +2,7 @@ import { CircleAlert, Info, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { ApiError } from "../api/client.ts";
 import type { Resource } from "../api/hooks.ts";
+import { inThisHome } from "../home.ts";
 import { WithCode } from "./text.tsx";
 
 export function Problem({ error, retry }: { error?: ApiError; retry?: () => void }) {
@@ -12,7 +13,7 @@ export function Problem({ error, retry }: { error?: ApiError; retry?: () => void
       <div>
         <strong>{error.message}</strong>
         <p>
-          <WithCode text={error.hint} />
+          <WithCode text={error.hint} adapt={inThisHome} />
         </p>
       </div>
       {error.code === "forbidden" ? (
@@ -36,7 +37,7 @@ export function Notes({ notes }: { notes: readonly string[] }) {
     <p key={note} class="notice warn">
       <Info />
       <span>
-        <WithCode text={note} />
+        <WithCode text={note} adapt={inThisHome} />
       </span>
     </p>
   ));

@@ -10,8 +10,10 @@ export function languageOf(text: string): "ko" | "ja" | undefined {
 }
 
 /** Sets what stands between backticks as code. */
-export function WithCode({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 0 ? piece : <code key={piece}>{piece}</code>));
+export function WithCode({ text, adapt = String }: { text: string; adapt?(code: string): string }) {
+  return text
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 === 0 ? piece : <code key={piece}>{adapt(piece)}</code>));
 }
 
 const INVISIBLE = /((?![\t\n]|\r\n)[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;

@@ -1,7 +1,8 @@
 import { PanelLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { useLocation } from "preact-iso";
+import { type LocationHook, useLocation } from "preact-iso";
+import { focusContent, SkipToPanel } from "./focus.tsx";
 
 export function useTitle(title: string | undefined): void {
   useEffect(() => {
@@ -19,10 +20,11 @@ interface ViewProps {
 
 /** The frame of every view. */
 export function View({ title, width = "normal", sidebar, children }: ViewProps) {
-  const { url } = useLocation();
+  const { url, wasPush } = useLocation() as LocationHook & { wasPush: boolean };
   const [openAt, setOpenAt] = useState<string>();
   const isOpen = openAt === url;
   useTitle(title);
+  useEffect(() => void (wasPush && focusContent()), [url]);
   return (
     <div class="view">
       {sidebar && (
@@ -39,6 +41,7 @@ export function View({ title, width = "normal", sidebar, children }: ViewProps) 
         </nav>
       )}
       <main id="content" class={width} tabIndex={-1}>
+        <SkipToPanel />
         {children}
       </main>
     </div>

@@ -11,8 +11,8 @@ import { MarkFace, standingOf } from "./standing.tsx";
 /** A document in the app. The claim that is open is part of the address. */
 export function Article({ doc, claims = [] }: { doc: Doc; claims?: readonly ClaimView[] }) {
   const { path, query, route } = useLocation();
-  const opened = claims[Number(query.claim) - 1];
-  const open = (claim?: number) => route(withQuery(path, { claim }), true);
+  const opened = claims.find(({ key }) => key === query.claim);
+  const open = (claim?: string) => route(withQuery(path, { claim }), true);
   useLayoutEffect(() => {
     const heading = doc.headings.find(({ id }) => location.hash === `#${encodeURIComponent(id)}`);
     if (heading) document.getElementById(heading.id)?.scrollIntoView();
@@ -27,7 +27,7 @@ export function Article({ doc, claims = [] }: { doc: Doc; claims?: readonly Clai
       if (!claim) return null;
       const { tone, label } = standingOf(claim);
       return (
-        <button type="button" class={`mark ${tone}`} title={label} aria-label={label} onClick={() => open(index + 1)}>
+        <button type="button" class={`mark ${tone}`} title={label} aria-label={label} onClick={() => open(claim.key)}>
           <MarkFace claim={claim} />
         </button>
       );

@@ -10,11 +10,17 @@ export function ClaimDrawer({ claim, onClose }: { claim: ClaimView; onClose(): v
   return (
     <Dialog label="Claim" look="drawer" onClose={onClose}>
       <ClaimDetails claim={claim} closing={{ onClick: onClose }} />
-      <h3 class="label">{claim.state === "lapsed" ? "The cited lines, as they are now" : "The cited lines"}</h3>
+      <h3 class="label">{claim.state === "lapsed" ? "The cited code, as it is now" : "The cited lines"}</h3>
       {claim.citations.length === 0 && <p class="muted">It cites no lines.</p>}
-      {claim.citations.map((citation) => (
-        <Cited key={`${citation.path}:${citation.first}`} {...citation} />
-      ))}
+      {claim.citations.map(({ isLost, ...lines }, index) =>
+        isLost ? (
+          <p key={index} class="muted">
+            The lines that it cited in <a href={addressOf.source(lines.path)}>{lines.path}</a> are no longer there.
+          </p>
+        ) : (
+          <Cited key={index} {...lines} />
+        ),
+      )}
     </Dialog>
   );
 }

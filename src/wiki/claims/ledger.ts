@@ -83,6 +83,12 @@ export class Ledger {
     return new Map(rows.map(([anchor, found]) => [anchor.key, { ...anchor, verdicts: found }]));
   }
 
+  /** Changes whenever a claim or a verdict is recorded, since a row that is replaced gets a new number. */
+  revision(): string {
+    const stampOf = (table: string) => `(SELECT count(*) || ' ' || coalesce(max(rowid), 0) FROM ${table})`;
+    return this.db.column<string>(`SELECT ${stampOf("claims")} || ' ' || ${stampOf("verdicts")}`).join();
+  }
+
   verdicts(subject: string): Verdict[] {
     return this.db.tuples<[Verdict]>("json(verdict)", "verdicts WHERE subject = ?", subject).flat();
   }

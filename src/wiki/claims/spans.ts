@@ -49,6 +49,16 @@ export function locate(reading: Reading, span: Span): Citation | undefined {
   );
 }
 
+/** For lines that have changed: the definition that they were in, where it now stands. */
+export function definitionOf({ catalog }: Reading, span: Span): Citation | undefined {
+  const file = catalog.file(span.path);
+  const namesakes = file ? catalog.symbolsIn(file).filter(({ qualifiedName }) => qualifiedName === span.symbol) : [];
+  const [first] = namesakes;
+  return (
+    first && { path: span.path, first: first.firstLine, last: Math.max(...namesakes.map(({ lastLine }) => lastLine)) }
+  );
+}
+
 /** The lines of a span that `locate` has just found. */
 export function linesAt(reading: Reading, { path: name, first, last }: Citation): readonly string[] {
   const file = reading.catalog.file(name);

@@ -3,7 +3,7 @@ import type { Tier } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { type Entry, Ledger, VERIFIERS, type Verdict } from "./ledger.ts";
 import { type Citation, type Statement, statementsIn } from "./parse.ts";
-import { locate } from "./spans.ts";
+import { definitionOf, locate } from "./spans.ts";
 
 /** "failed" is by the mechanical check; "lapsed" means that its lines have changed. */
 export type ClaimState = "unchecked" | "failed" | "lapsed" | Verdict["finding"];
@@ -11,8 +11,8 @@ export type ClaimState = "unchecked" | "failed" | "lapsed" | Verdict["finding"];
 export interface Claim extends Statement {
   state: ClaimState;
   tier: Tier;
-  /** The lines that it stands on, where they are now. */
-  citations: Citation[];
+  /** The lines that it stands on, where they are now. For those that have changed, their definition. */
+  citations: (Citation & { /** Nothing is left to find them by, so this is where they were. */ isLost?: true })[];
   /** Why it failed, or the reason of the verdict that decides. */
   reason?: string;
   /** Light before strong. */
@@ -69,7 +69,10 @@ function standingOf(reading: Reading, statement: Statement, entry: Entry | undef
   const decisive = entry.spans.filter(({ hash }) => decidingVerdict(entry.verdicts)?.spans.includes(hash));
   const spans = statement.cited.length === 0 && decisive.length > 0 ? decisive : entry.spans;
   const located = spans.map((span) => locate(reading, span));
-  claim.citations = spans.map(({ path, first, last }, index) => located[index] ?? { path, first, last });
+  claim.citations = spans.map((span, index) => {
+    const { path, first, last } = span;
+    return located[index] ?? definitionOf(reading, span) ?? { path, first, last, isLost: true };
+  });
   claim.verdicts = inOrder(entry.verdicts);
   if (located.includes(undefined)) return { ...claim, state: "lapsed" };
   if (entry.problem) return { ...claim, state: "failed", reason: entry.problem };

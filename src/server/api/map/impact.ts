@@ -1,6 +1,6 @@
-import type { ImpactView } from "../../../api/map.ts";
+import type { ImpactView, ReachView } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
-import { changeOf, impactOf } from "../../../graph/impact.ts";
+import { type Change, changeOf, impactOf } from "../../../graph/impact.ts";
 import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
@@ -11,24 +11,30 @@ import { lastName, symbolNode } from "./drawing.ts";
 
 /** As far as `graph_impact` looks by default. */
 const DEPTH = 3;
-const NEAREST_SHOWN = 40;
+
+export async function impactView(reading: Reading, target: string): Promise<ImpactView> {
+  const subject = subjectOf(reading, target);
+  const path = pathOfSubject(subject);
+  const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
+  return {
+    subject:
+      subject.kind === "symbol" ? symbolNode(reading.catalog, subject.node) : { label: lastName(path), kind, path },
+    ...(await reachOf(reading, changeOf(reading, subject))),
+  };
+}
 
 /** What `graph_impact` finds, whole and by place, so that the map can light it up at any level. */
-export async function impactView(reading: Reading, target: string): Promise<ImpactView> {
+export async function reachOf(reading: Reading, change: Change): Promise<ReachView> {
   const { catalog } = reading;
-  const subject = subjectOf(reading, target);
-  const { reached, isComplete } = await impactOf(reading, changeOf(reading, subject), DEPTH);
+  const { reached, isComplete } = await impactOf(reading, change, DEPTH);
   const certain = reached.filter(({ possible }) => !possible);
   // An operation's node lies in whichever copy of its definition came first, which says nothing about that folder.
   const code = certain.map(farEnd).filter(({ kind }) => kind !== "operation");
   const byFile = groupBy(code, ({ file }) => file.path);
-  const path = pathOfSubject(subject);
-  const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
   const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
   return {
-    subject: subject.kind === "symbol" ? symbolNode(catalog, subject.node) : { label: lastName(path), kind, path },
     reached: Object.fromEntries([...byFile].map(([file, nodes]) => [file, nodes.map(({ line }) => line)])),
-    nearest: certain.slice(0, NEAREST_SHOWN).map((step) => ({
+    nearest: certain.map((step) => ({
       ...symbolRow(catalog, farEnd(step)),
       name: symbolNode(catalog, farEnd(step)).label,
       via:

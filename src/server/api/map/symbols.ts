@@ -2,7 +2,8 @@
 
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
-import type { Catalog } from "../../../graph/catalog.ts";
+import { type Catalog, fileNode } from "../../../graph/catalog.ts";
+import { fileDependencies } from "../../../graph/dependencies.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
@@ -13,7 +14,10 @@ export async function drawFile(reading: Reading, file: IndexedFile): Promise<Dra
   const { catalog } = reading;
   const drawing = new Drawing();
   const symbols = catalog.symbolsIn(file);
-  const top = catalog.topLevelOf(file).filter(({ kind }) => kind !== "variable" && kind !== "constant");
+  const all = catalog.topLevelOf(file);
+  const definitions = all.filter(({ kind }) => kind !== "variable" && kind !== "constant");
+  const top = definitions.length > 0 ? definitions : all;
+  if (top.length === 0 && file.language) return drawWhole(catalog, file);
   // A file that is one class opens into that class's members.
   const members =
     top.length === 1 ? symbols.filter(({ parent, kind }) => parent === top[0]?.id && kind !== "field") : [];
@@ -32,6 +36,18 @@ export async function drawFile(reading: Reading, file: IndexedFile): Promise<Dra
     if (!from || !to || possible || kind === "imports") continue;
     if (kind === "handles") drawing.link(to, from, 1, true);
     else drawing.link(from, to, 1, kind === "invokes");
+  }
+  return drawing;
+}
+
+/** A file that defines nothing, such as one of re-exports, stands between the files that it ties together. */
+function drawWhole(catalog: Catalog, file: IndexedFile): Drawing {
+  const drawing = new Drawing();
+  const whole = drawing.add({ ...symbolNode(catalog, fileNode(file)), role: "focus" });
+  const nodeOf = ({ id, path }: IndexedFile) => (id === file.id ? whole : outsideNode(file.path, path));
+  for (const direction of ["in", "out"] as const) {
+    for (const [user, used] of fileDependencies(catalog, [file], direction))
+      drawing.link(nodeOf(user), nodeOf(used), 1);
   }
   return drawing;
 }
