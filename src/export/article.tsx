@@ -47,10 +47,13 @@ function Code({ site, text, language }: { site: Site; text: string; language: st
   if (!diagram) return block;
   return (
     <figure class="diagram">
-      <picture>
-        <source media="(prefers-color-scheme: dark)" srcset={diagram.dark.src} />
-        <img {...diagram.light} alt="Diagram; its text follows" />
-      </picture>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
+      <div class="scrolls" tabIndex={0}>
+        <picture>
+          <source media="(prefers-color-scheme: dark)" srcset={diagram.dark.src} />
+          <img {...diagram.light} alt="Diagram; its text follows" />
+        </picture>
+      </div>
       <details>
         <summary>Mermaid text</summary>
         {block}
@@ -65,7 +68,11 @@ function ClaimCard({ id, claim }: { id: string; claim: ClaimView }) {
       <div class="stack padded">
         <ClaimDetails claim={claim} closing={{ popovertarget: id }} />
         <p class="place as-written">
-          {claim.citations.map(({ path, first, last }) => placeOf(path, first, last)).join("\n")}
+          {claim.citations
+            .map(({ path, first, last, isLost }) =>
+              isLost ? `${path}, in lines that are gone` : placeOf(path, first, last),
+            )
+            .join("\n")}
         </p>
       </div>
     </dialog>

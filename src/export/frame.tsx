@@ -7,6 +7,8 @@ import type { Contents } from "./contents.ts";
 import type { Diagrams } from "./diagrams.ts";
 
 export const DECISIONS_FOLDER = "decisions/";
+export const ALL_PAGES_FOLDER = "pages/";
+const NEIGHBOURS = 24;
 const CONTENT_POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; base-uri 'none'";
 
@@ -99,33 +101,43 @@ export function Frame({ site, title, current = "", children }: FrameProps) {
   );
 }
 
-/** Open only along the way to the current page, so that a page's size does not grow with the whole wiki. */
-function Tree({
-  site,
-  nodes,
-  parent,
-  current,
-}: {
+interface TreeProps {
   site: Site;
   nodes: readonly TreeNode[];
   parent?: string;
-  current: string;
-}) {
+  /** Without it, all of the tree is shown. */
+  current?: string;
+}
+
+/** Beside a page it has only the way to that page and its nearest neighbours, so that no page grows with the wiki. */
+export function Tree({ site, nodes, parent, current }: TreeProps) {
+  const isWhole = current === undefined;
+  const place = isWhole ? 0 : nodes.findIndex(({ id }) => holds(id, current));
+  const first = Math.max(0, Math.min(place - NEIGHBOURS / 2, nodes.length - NEIGHBOURS));
+  const shown = isWhole ? nodes : nodes.slice(first, first + NEIGHBOURS);
   return (
     <ul class="tree">
-      {nodes.map(({ id, children }) => (
-        <li key={id}>
-          <div class="branch">
-            {children.length > 0 && <span>{holds(id, current) ? <ChevronDown /> : <ChevronRight />}</span>}
-            <a href={site.page(id)} aria-current={id === current ? "page" : undefined}>
-              {parent ? id.slice(parent.length + 1) : id}
-            </a>
-          </div>
-          {children.length > 0 && holds(id, current) && (
-            <Tree site={site} nodes={children} parent={id} current={current} />
-          )}
+      {shown.map(({ id, children }) => {
+        const isOpen = isWhole || holds(id, current);
+        return (
+          <li key={id} id={isWhole && children.length > 0 ? `in.${id}` : undefined}>
+            <div class="branch">
+              {children.length > 0 && <span>{isOpen ? <ChevronDown /> : <ChevronRight />}</span>}
+              <a href={site.page(id)} aria-current={id === current ? "page" : undefined}>
+                {parent ? id.slice(parent.length + 1) : id}
+              </a>
+            </div>
+            {children.length > 0 && isOpen && <Tree site={site} nodes={children} parent={id} current={current} />}
+          </li>
+        );
+      })}
+      {shown.length < nodes.length && (
+        <li class="branch">
+          <a class="all" href={site.address(ALL_PAGES_FOLDER) + (parent ? `#in.${encodeURIComponent(parent)}` : "")}>
+            All {nodes.length.toLocaleString("en")}…
+          </a>
         </li>
-      ))}
+      )}
     </ul>
   );
 }

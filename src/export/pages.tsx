@@ -11,7 +11,7 @@ import { CODE_HEADING, RECORDS_HEADING, titleOf, trailOf } from "../web/wiki/tre
 import { Article } from "./article.tsx";
 import type { Contents } from "./contents.ts";
 import type { Diagrams } from "./diagrams.ts";
-import { DECISIONS_FOLDER, Frame, Site } from "./frame.tsx";
+import { ALL_PAGES_FOLDER, DECISIONS_FOLDER, Frame, Site, Tree } from "./frame.tsx";
 
 /** Every HTML file of the site, by its name. */
 export function htmlFiles(contents: Contents, diagrams: Diagrams): [name: string, html: string][] {
@@ -22,6 +22,7 @@ export function htmlFiles(contents: Contents, diagrams: Diagrams): [name: string
   ];
   return [
     file("", (site) => <Home site={site} />),
+    file(ALL_PAGES_FOLDER, (site) => <AllPages site={site} />),
     file(DECISIONS_FOLDER, (site) => <Decisions site={site} />),
     ...[...contents.pages.values()]
       .filter(({ folder }) => folder !== "")
@@ -48,6 +49,17 @@ function Home({ site }: { site: Site }) {
           <Article site={site} doc={page.doc} claims={page.claims} />
         </article>
       )}
+    </Frame>
+  );
+}
+
+function AllPages({ site }: { site: Site }) {
+  return (
+    <Frame site={site} title="All pages">
+      <div class="reading stack">
+        <h1>All pages</h1>
+        <Tree site={site} nodes={site.contents.tree} />
+      </div>
     </Frame>
   );
 }

@@ -1,24 +1,27 @@
 // The one script of an exported site: its search.
 import { BookOpen, Scale } from "lucide-preact";
-import type MiniSearch from "minisearch";
 import { render } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { SearchBox, SearchButton } from "../search/box.tsx";
-import { loadIndex } from "./search-index.ts";
+import { loadSearch, type Search } from "./search-index.ts";
 
-const RESULTS_SHOWN = 12;
+const RESULTS_SHOWN = 30;
 const root = new URL("..", (document.currentScript as HTMLScriptElement).src);
-let loading: Promise<MiniSearch> | undefined;
+let loading: Promise<Search> | undefined;
 
 function Palette({ onClose }: { onClose(): void }) {
   const [typed, setTyped] = useState("");
-  const [index, setIndex] = useState<MiniSearch | "failed">();
+  const [most, setMost] = useState(RESULTS_SHOWN);
+  const [index, setIndex] = useState<{ search: Search } | "failed">();
   useLayoutEffect(() => {
-    loading ??= loadIndex(new URL("assets/documents.js", root));
-    loading.then(setIndex, () => setIndex("failed"));
+    loading ??= loadSearch(new URL("assets/documents.js", root));
+    loading.then(
+      (search) => setIndex({ search }),
+      () => setIndex("failed"),
+    );
   }, []);
-  const found = typeof index === "object" ? index.search(typed).slice(0, RESULTS_SHOWN) : undefined;
-  const entries = (found ?? []).map(({ id, title, summary }) => ({
+  const found = typeof index === "object" ? index.search(typed) : undefined;
+  const entries = (found ?? []).slice(0, most).map(({ id, title, summary }) => ({
     group: "",
     icon: id.startsWith("decisions/") ? Scale : BookOpen,
     title,
@@ -32,7 +35,17 @@ function Palette({ onClose }: { onClose(): void }) {
       : isFruitless
         ? "Nothing was found."
         : "Type a name or a few words.";
-  return <SearchBox label="Search the wiki" onType={setTyped} {...{ typed, entries, hint, onClose }} />;
+  return (
+    <SearchBox label="Search the wiki" onType={setTyped} {...{ typed, entries, hint, onClose }}>
+      {found && found.length > most && (
+        <p class="more">
+          <button type="button" class="button" onClick={() => setMost(most * 3)}>
+            Show more of {found.length.toLocaleString("en")}
+          </button>
+        </p>
+      )}
+    </SearchBox>
+  );
 }
 
 const place = document.getElementById("search");

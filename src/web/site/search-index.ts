@@ -26,16 +26,31 @@ function termsOf(text: string): string[] {
   });
 }
 
-export async function loadIndex(script: URL): Promise<MiniSearch<SearchDocument>> {
+const plain = (text: string) => text.normalize("NFKC").toLowerCase();
+
+/** The documents that spell every word that was typed, the best first. */
+export type Search = (typed: string) => SearchDocument[];
+
+export async function loadSearch(script: URL): Promise<Search> {
   await new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src: script.href, onload, onerror }));
   });
   const index = new MiniSearch<SearchDocument>({
     fields: ["title", "summary", "text"],
-    storeFields: ["title", "summary"],
     tokenize: termsOf,
     searchOptions: { boost: { title: 4, summary: 2 }, prefix: true },
   });
-  index.addAll(window.wikiDocuments ?? []);
-  return index;
+  const documents = window.wikiDocuments ?? [];
+  index.addAll(documents);
+  const byId = new Map(
+    documents.map((one) => [one.id, { one, text: plain(`${one.title} ${one.summary} ${one.text}`) }]),
+  );
+  return (typed) => {
+    // The index ranks by the parts of names, and those alone would find `getUser` wherever `get` and `user` stand.
+    const words = plain(typed).match(/[\p{L}\p{N}_](\S*[\p{L}\p{M}\p{N}_])?/gu) ?? [];
+    return index.search(typed).flatMap(({ id }) => {
+      const found = byId.get(id);
+      return found && words.every((word) => found.text.includes(word)) ? found.one : [];
+    });
+  };
 }
