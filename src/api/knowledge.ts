@@ -142,11 +142,19 @@ export interface Use {
   target?: string;
 }
 
+/** The lines that spell a name and that no edge accounts for. */
+export interface Mentions {
+  uses: Use[];
+  total: number;
+  notes: string[];
+}
+
 export interface SymbolView extends SymbolRow {
   signature: string;
   doc?: string;
   callers: Use[];
   callees: Use[];
+  mentions: Mentions;
   totals: { callers: number; callees: number };
 }
 

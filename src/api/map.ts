@@ -1,5 +1,5 @@
 // What the API answers for the map.
-import type { SymbolRow } from "./knowledge.ts";
+import type { Mentions, SymbolRow } from "./knowledge.ts";
 
 export interface MapNode {
   /** Its name in an address. */
@@ -45,6 +45,7 @@ export interface ReachView {
   nearest: (SymbolRow & { via: string })[];
   /** How many more it may reach. */
   possible: number;
+  mentions: Mentions;
   tests: string[];
   isComplete: boolean;
 }

@@ -15,6 +15,8 @@ export const lineRange = (first?: number, last = first) => (last === first ? Str
 /** The tools know no overload by the hash that tells it apart in an address. They offer all. */
 export const asToolTarget = (target: string) => target.replace(/~[0-9a-f]{6}$/, "");
 
+const THING = /^[^/#]+#(env|config|table|column|topic|field):/;
+
 const under = (view: string) => (path: string, query?: Query) =>
   withQuery(path ? `/app/${view}/${encodePath(path)}` : `/app/${view}`, query);
 
@@ -27,8 +29,14 @@ export const addressOf = {
   map: (query: { open?: string; within?: string; select?: string }) => withQuery("/app/map", query),
   search: (q: string, source?: string) => withQuery("/app/search", { q, in: source }),
   playground: (tool: string, args?: object) => under("playground")(tool, { args: args && JSON.stringify(args) }),
-  /** The definition, with its callers beside it. */
-  symbol: ({ path, target }: { path: string; target: string }) => under("source")(path, { symbol: target }),
+  /** The definition, with its callers beside it. A table or the like lies in no one file, and has its own view. */
+  symbol: ({ path, target }: { path: string; target: string }): string =>
+    THING.test(target) ? addressOf.thing(target) : under("source")(path, { symbol: target }),
+  thing: (target: string) => withQuery("/app/names", { target }),
+  system: (query: { repo?: string; select?: string; from?: string; to?: string }) => withQuery("/app/system", query),
+  flow: (from: string) => withQuery("/app/flow", { from }),
+  changes: (query: { repo: string; worktree?: string; range?: string }) => withQuery("/app/changes", query),
+  notes: (on?: string) => withQuery("/app/notes", { on }),
 };
 
 export function addressOfLink(link: Link): string {

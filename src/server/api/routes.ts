@@ -1,4 +1,5 @@
 import { compress } from "hono/compress";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { listTools } from "../../tools/listing.ts";
@@ -11,7 +12,7 @@ import { statusRoutes } from "./status.ts";
 type Query = Record<string, string | undefined>;
 
 /** What the web app reads from the index. Each loads on first use, so `serve` starts no slower for them. */
-const READERS: Record<string, (reading: Reading, query: Query) => Promise<object>> = {
+const READERS: Record<string, (reading: Reading, query: Query, caller: Caller) => Promise<object>> = {
   "wiki/tree": async (reading) => (await import("./wiki.ts")).treeOf(reading),
   "wiki/overview": async (reading) => (await import("./wiki.ts")).overviewOf(reading),
   "wiki/page": async (reading, { id = "" }) => (await import("./wiki.ts")).pageNamed(reading, id),
@@ -23,6 +24,15 @@ const READERS: Record<string, (reading: Reading, query: Query) => Promise<object
   symbol: async (reading, { target = "" }) => (await import("./symbol.ts")).symbolAt(reading, target),
   map: async (reading, { open = "", within }) => (await import("./map/map.ts")).mapOf(reading, open, within),
   impact: async (reading, { target = "" }) => (await import("./map/impact.ts")).impactView(reading, target),
+  system: async (reading, { repo }) => (await import("./system/system.ts")).systemView(reading, repo),
+  "system/link": async (reading, { repo, from = "", to = "" }) =>
+    (await import("./system/lines.ts")).linkLines(reading, repo, from, to),
+  flow: async (reading, { from = "" }) => (await import("./flow/flow.ts")).flowView(reading, from),
+  "flow/entrances": async (reading) => (await import("./flow/entrances.ts")).entrancesOf(reading),
+  things: async (reading, { kind = "" }) => (await import("./things.ts")).thingRows(reading, kind),
+  thing: async (reading, { target = "" }) => (await import("./things.ts")).thingView(reading, target),
+  checkouts: async (reading) => (await import("./changes.ts")).checkoutsOf(reading),
+  notes: async (reading, { on }, caller) => (await import("./notes.ts")).noteViews(reading, caller, on),
 };
 
 /** The web app's API. Every look at the index is the caller's own, as it is for the eight tools. */
@@ -35,12 +45,29 @@ export function apiRoutes(app: App, services: Services): void {
   });
   for (const [name, read] of Object.entries(READERS)) {
     app.get(`/api/${name}`, compress(), async (c) =>
-      c.json(await knowledge.reader.readCurrent(c.get("caller"), (reading) => read(reading, c.req.query()))),
+      c.json(
+        await knowledge.reader.readCurrent(c.get("caller"), (reading) => read(reading, c.req.query(), c.get("caller"))),
+      ),
     );
   }
   app.get("/api/search", async (c) =>
     c.json(await (await import("./search.ts")).search(services, c.get("caller"), c.req.query())),
   );
+  app.get("/api/changes", compress(), async (c) =>
+    c.json(await (await import("./changes.ts")).changeView(knowledge.reader, c.get("caller"), c.req.query())),
+  );
+  app.post("/api/notes", async (c) => {
+    const { addNoteAs } = await import("./notes.ts");
+    const body = await readJson(c, settings.current.limits);
+    return c.json(
+      await knowledge.reader.readCurrent(c.get("caller"), (reading) => addNoteAs(reading, c.get("caller"), body)),
+    );
+  });
+  app.post("/api/notes/:id/retire", async (c) => {
+    const { retireNoteAs } = await import("./notes.ts");
+    const retire = (reading: Reading) => retireNoteAs(reading, c.get("caller"), c.req.param("id"));
+    return c.json(await knowledge.reader.readCurrent(c.get("caller"), retire));
+  });
   app.get("/api/playground", (c) => c.json<object>(listTools()));
   app.post("/api/playground/:tool", async (c) => {
     const args = await readJson(c, settings.current.limits);

@@ -10,6 +10,7 @@ import { moduleTree } from "../../wiki/modules.ts";
 import type { Services } from "../http/context.ts";
 import { linkToFile } from "./links.ts";
 import { symbolRow } from "./symbol.ts";
+import { thingsLike } from "./things.ts";
 
 const FIRST_NAMES = 5;
 const NAMES_CONSIDERED = 300;
@@ -92,7 +93,11 @@ function filesLike({ catalog }: Reading, query: string): string[] {
 
 /** The exact name first, then the project's own code, then the most used. */
 function symbolsLike({ catalog }: Reading, query: string): GraphNode[] {
-  const found = [...symbolsCalled(catalog, query), ...catalog.symbolsStarting(query, NAMES_CONSIDERED)];
+  const found = [
+    ...symbolsCalled(catalog, query),
+    ...catalog.symbolsStarting(query, NAMES_CONSIDERED),
+    ...thingsLike(catalog, query),
+  ];
   const nodes = [...new Map(found.map((node) => [node.id, node])).values()];
   const uses = catalog.useCounts(nodes.map(({ id }) => id));
   const rank = ({ name, file }: GraphNode) => 2 * Number(file.role !== "own") + Number(!query.endsWith(name));

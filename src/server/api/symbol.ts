@@ -7,6 +7,8 @@ import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { shownKind } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
+import { soughtFor } from "../../search/mentions/mentions.ts";
+import { mentionsBeside } from "./mentions.ts";
 import { nameOf, subjectOf } from "./names.ts";
 
 const MAX_USES = 200;
@@ -54,6 +56,7 @@ export async function symbolAt(reading: Reading, target: string): Promise<Symbol
     doc: node.doc,
     callers: shown(callers),
     callees: shown(callees),
+    mentions: mentionsBeside(reading, [await soughtFor(reading, subject)], callers),
     totals: { callers: callers.length, callees: callees.length },
   };
 }

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { ImpactView, ReachView } from "../../api/map.ts";
 import { addressOf, asToolTarget, lastName } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
+import { Mentioned } from "../source/mentions.tsx";
 import { Figures } from "../ui/figures.tsx";
 import { More } from "../ui/filter.tsx";
 import { Panel } from "../ui/panel.tsx";
@@ -50,7 +51,7 @@ export function ImpactPanel({ target, impact, isOpened, closeHref, children }: I
   );
 }
 
-export function Reach({ reached, nearest, possible, tests, isComplete }: ReachView) {
+export function Reach({ reached, nearest, possible, mentions, tests, isComplete }: ReachView) {
   const files = Object.keys(reached);
   const figures = {
     definitions: Object.values(reached).flat().length,
@@ -61,7 +62,7 @@ export function Reach({ reached, nearest, possible, tests, isComplete }: ReachVi
     <>
       <h3 class="label">A change here reaches</h3>
       <Figures counts={figures} />
-      {possible > 0 && <p class="muted small">And possibly {counted(possible, "other")}, which are not lit.</p>}
+      {possible > 0 && <p class="muted small">And possibly {counted(possible, "other")}, by a guess.</p>}
       <Notes notes={isComplete ? [] : ["It reaches more than this: the search stopped at its limit."]} />
       {nearest.length > 0 && <h3 class="label">The nearest</h3>}
       <div class="uses">
@@ -91,6 +92,7 @@ export function Reach({ reached, nearest, possible, tests, isComplete }: ReachVi
           )}
         </More>
       </div>
+      <Mentioned mentions={mentions} />
     </>
   );
 }

@@ -9,6 +9,7 @@ import { Empty, Loaded } from "../ui/states.tsx";
 import { Trail, View } from "../ui/view.tsx";
 import { Drawing } from "./drawing.tsx";
 import { ImpactPanel } from "./impact-panel.tsx";
+import { MapTabs } from "./tabs.tsx";
 
 const OMITTED_SHOWN = 200;
 const MOST_USED_SHOWN = 8;
@@ -49,6 +50,7 @@ export function CodeMap() {
           <span class="key-line remote">calls over the network</span>
           <span class="key-box">affected</span>
         </p>
+        <MapTabs />
       </div>
       <div class="bench">
         <Loaded from={map}>

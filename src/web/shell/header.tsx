@@ -1,4 +1,15 @@
-import { Activity, BookOpen, CodeXml, FlaskConical, Moon, Network, Plug, Sun, UserRound } from "lucide-preact";
+import {
+  Activity,
+  BookOpen,
+  CodeXml,
+  FlaskConical,
+  GitCompareArrows,
+  Moon,
+  Network,
+  Plug,
+  Sun,
+  UserRound,
+} from "lucide-preact";
 import { useLocation } from "preact-iso";
 import { pulse, session } from "../api/live.ts";
 import { SearchButton } from "../search/box.tsx";
@@ -7,9 +18,10 @@ import { useStore } from "../store.ts";
 import { switchTheme, theme } from "../ui/theme.ts";
 
 const SECTIONS = [
-  { name: "Wiki", href: "/", Icon: BookOpen, views: ["", "wiki", "decisions"] },
-  { name: "Map", href: "/app/map", Icon: Network, views: ["map"] },
+  { name: "Wiki", href: "/", Icon: BookOpen, views: ["", "wiki", "decisions", "notes"] },
+  { name: "Map", href: "/app/map", Icon: Network, views: ["map", "system", "flow", "names"] },
   { name: "Source", href: "/app/source", Icon: CodeXml, views: ["source"] },
+  { name: "Changes", href: "/app/changes", Icon: GitCompareArrows, views: ["changes"] },
   { name: "Playground", href: "/app/playground", Icon: FlaskConical, views: ["playground"] },
   { name: "Registry", href: "/app/registry", Icon: Plug, views: ["registry", "waiting", "audit"] },
   { name: "Status", href: "/app/status", Icon: Activity, views: ["status"] },

@@ -1,13 +1,16 @@
-import { Crosshair, Network } from "lucide-preact";
+import { Crosshair, Network, Route, StickyNote } from "lucide-preact";
 import type { SymbolView } from "../../api/knowledge.ts";
-import { addressOf } from "../addresses.ts";
+import { addressOf, asToolTarget } from "../addresses.ts";
 import type { Resource } from "../api/hooks.ts";
 import { useHighlighted } from "../code/code.tsx";
 import { languageOfPath, Preformatted } from "../code/tokens.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { languageOf, WithCode } from "../ui/text.tsx";
+import { Mentioned } from "./mentions.tsx";
 import { Uses } from "./uses.tsx";
+
+const RUNS = new Set(["function", "method", "constructor", "operation"]);
 
 export function SymbolPanel({ symbol, closeHref }: { symbol: Resource<SymbolView>; closeHref: string }) {
   return (
@@ -17,7 +20,7 @@ export function SymbolPanel({ symbol, closeHref }: { symbol: Resource<SymbolView
   );
 }
 
-function About({ target, path, signature, doc, callers, callees, totals }: SymbolView) {
+function About({ target, kind, path, signature, doc, callers, callees, mentions, totals }: SymbolView) {
   const lines = useHighlighted(signature, languageOfPath(path));
   const lists = [
     { title: "Used by", uses: callers, total: totals.callers },
@@ -40,6 +43,14 @@ function About({ target, path, signature, doc, callers, callees, totals }: Symbo
         <a class="button" href={addressOf.map({ open: target })}>
           <Network /> Map and impact
         </a>
+        {RUNS.has(kind) && (
+          <a class="button" href={addressOf.flow(target)}>
+            <Route /> Flow
+          </a>
+        )}
+        <a class="button" href={addressOf.notes(asToolTarget(target))}>
+          <StickyNote /> Notes
+        </a>
       </p>
       {lists.map(({ title, uses, total }) => (
         <section key={title} aria-label={title}>
@@ -52,6 +63,7 @@ function About({ target, path, signature, doc, callers, callees, totals }: Symbo
           )}
         </section>
       ))}
+      <Mentioned mentions={mentions} symbol={target} />
     </>
   );
 }

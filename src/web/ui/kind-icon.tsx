@@ -1,12 +1,18 @@
 import {
   Box,
   Braces,
+  Cloud,
+  Columns3,
+  Database,
   File,
   Folder,
   FolderGit2,
   type LucideIcon,
+  Radio,
   Server,
+  Settings2,
   SquareFunction,
+  UserRound,
   Variable,
   Webhook,
 } from "lucide-preact";
@@ -25,6 +31,13 @@ const ICONS: Record<string, LucideIcon> = {
   constant: Variable,
   variable: Variable,
   field: Variable,
+  table: Database,
+  column: Columns3,
+  topic: Radio,
+  env: Settings2,
+  config: Settings2,
+  caller: UserRound,
+  unknown: Cloud,
 };
 
 /** Any other kind is a type of some sort. */

@@ -26,6 +26,10 @@ export interface SavedNote {
   root: string;
 }
 
+export function cleanNoteText(written: string): string {
+  return maskProse(written.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "")).trim();
+}
+
 /** Saying the same of the same code again makes no second note: it ties the first to the lines as they are now. */
 export function addNote(
   reading: Reading,
@@ -34,7 +38,7 @@ export function addNote(
   { isShared = false } = {},
 ): SavedNote {
   const { catalog, home, settings } = reading;
-  const text = maskProse(written.replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "")).trim();
+  const text = cleanNoteText(written);
   if (text === "") throw invalid("The note has no text.", "Give what you learnt as the first argument, in quotes.");
   if (text.length > MAX_NOTE_CHARS)
     throw invalid(

@@ -5,6 +5,8 @@ import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
 import { pathOfSubject } from "../../../graph/targets/resolve.ts";
+import { type Sought, soughtFor } from "../../../search/mentions/mentions.ts";
+import { mentionsBeside } from "../mentions.ts";
 import { subjectOf } from "../names.ts";
 import { symbolRow } from "../symbol.ts";
 import { lastName, symbolNode } from "./drawing.ts";
@@ -19,12 +21,12 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
   return {
     subject:
       subject.kind === "symbol" ? symbolNode(reading.catalog, subject.node) : { label: lastName(path), kind, path },
-    ...(await reachOf(reading, changeOf(reading, subject))),
+    ...(await reachOf(reading, changeOf(reading, subject), [await soughtFor(reading, subject)])),
   };
 }
 
 /** What `graph_impact` finds, whole and by place, so that the map can light it up at any level. */
-export async function reachOf(reading: Reading, change: Change): Promise<ReachView> {
+export async function reachOf(reading: Reading, change: Change, sought: readonly Sought[]): Promise<ReachView> {
   const { catalog } = reading;
   const { reached, isComplete } = await impactOf(reading, change, DEPTH);
   const certain = reached.filter(({ possible }) => !possible);
@@ -41,6 +43,7 @@ export async function reachOf(reading: Reading, change: Change): Promise<ReachVi
         step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
     })),
     possible: reached.length - certain.length,
+    mentions: mentionsBeside(reading, sought, reached),
     tests: [...new Set(tested.filter(({ role }) => role === "test").map((file) => file.path))],
     isComplete,
   };
