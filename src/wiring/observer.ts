@@ -9,7 +9,7 @@ import { isClass, isFunction, isVariable } from "../languages/linking/values.ts"
 import { familyOf } from "../languages/traits.ts";
 import type { NamedUse } from "./findings.ts";
 import type { Offers } from "./offers.ts";
-import { appliesEverywhere, hasAny, type Match, rulesOf, UNITS, type Unit } from "./rules.ts";
+import { appliesEverywhere, hasAny, type Match, type Rules, rulesAmong, rulesOf, UNITS } from "./rules.ts";
 import { CodeFile } from "./toolkit/code-file.ts";
 import { Declaration } from "./toolkit/declaration.ts";
 import { Found, newReport, type Report } from "./toolkit/found.ts";
@@ -19,11 +19,13 @@ import { textOf } from "./toolkit/text.ts";
 import { Wrappers } from "./wrappers.ts";
 
 const DEEPEST_SETTING = 3;
+const NO_RULES = rulesAmong([]);
 
-const rulesIn = (file: SourceFile) => rulesOf(familyOf(file.language));
+const familyRules = (file: SourceFile) => rulesOf(familyOf(file.language));
 
 export class Observer implements Context {
   private readonly dependencies = new Map<string, Memo<string[]>>();
+  private readonly applying = new Map<SourceFile, Memo<Rules>>();
   private readonly wrappers: Wrappers;
   private settingsAsked = 0;
 
@@ -33,7 +35,7 @@ export class Observer implements Context {
   ) {
     this.wrappers = new Wrappers(
       resolver,
-      (term) => this.rulesFor(term).some((rule) => !rule.takesAnyName && this.applies(rule.unit, term.file)),
+      (term) => this.rulesFor(term).some((rule) => !rule.takesAnyName),
       (term, found) => this.show(term, found),
     );
   }
@@ -41,7 +43,7 @@ export class Observer implements Context {
   observe(file: SourceFile): Report {
     const code = new CodeFile(this, file);
     const report = newReport(file.path, file.facts, (term) => code.placeOf(term));
-    const rules = rulesIn(file);
+    const rules = this.rulesIn(file);
     const { uses, expressions, symbols } = file.code;
     const annotations = new Set(symbols.flatMap(({ decorators }) => decorators ?? []));
     for (let at = 0; at < uses.length; at += 4) {
@@ -51,12 +53,12 @@ export class Observer implements Context {
       if (!isShown || op === Op.tuple || op === Op.named || annotations.has(id)) continue;
       const term = code.term(id);
       const found = new Found(report, file.facts.definitions[uses[at + 2] ?? -1]?.key ?? FILE_KEY, uses[at + 3] ?? 1);
-      if (op === Op.string || op === Op.template) this.showString(term, found);
-      else this.show(term, found);
+      if (op === Op.string || op === Op.template) showString(term, found, rules);
+      else this.show(term, found, rules);
     }
     const top = new Found(report, FILE_KEY, 1);
-    for (const declaration of code.declarations) this.showDeclaration(declaration, top);
-    for (const unit of rules.units) if (unit.file && this.applies(unit, file)) unit.file(code, top);
+    for (const declaration of code.declarations) this.showDeclaration(declaration, top, rules);
+    for (const unit of rules.units) unit.file?.(code, top);
     const marks = file.code.marks ?? [];
     const mayRoute = rules.units.some(({ routers, name }) => routers && marks.includes(name));
     if (mayRoute || report.findings.some(({ kind }) => kind === "route" || kind === "mount")) followRouters(code, top);
@@ -64,7 +66,7 @@ export class Observer implements Context {
   }
 
   routerWords(file: SourceFile): RouterWords[] {
-    return rulesIn(file).routers;
+    return familyRules(file).routers;
   }
 
   /** Asks the frameworks' own rules, so that each way to read a setting is written once. */
@@ -74,8 +76,7 @@ export class Observer implements Context {
     const found = new Found(report, FILE_KEY, 1);
     this.settingsAsked++;
     try {
-      for (const { unit, entry } of this.rulesFor(term))
-        if (!unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+      for (const { unit, entry } of this.rulesFor(term)) if (!unit.isFallback) entry(term, found);
       const field = term.symbol;
       if (field && isVariable(field)) this.showAnnotations(new Declaration(this, field), () => found);
     } finally {
@@ -86,67 +87,63 @@ export class Observer implements Context {
       .find(({ relation, thing }) => relation === "reads" && (thing === "env" || thing === "config"));
   }
 
-  private rulesFor(term: Term): Match<(term: Term, found: Found) => void>[] {
-    const rules = rulesIn(term.file);
+  private rulesFor(term: Term, rules = this.rulesIn(term.file)): Match<(term: Term, found: Found) => void>[] {
     if (term.isCall) return rules.calls(term.name);
     const { owner } = term;
     return owner ? rules.members(owner.name) : [];
   }
 
   /** The frameworks that know the name come first, then the function's own body, then those that go by shape. */
-  private show(term: Term, found: Found): void {
-    const rules = this.rulesFor(term);
-    for (const { unit, entry, takesAnyName } of rules)
-      if (takesAnyName && !term.frame && this.applies(unit, term.file)) entry(term, found);
+  private show(term: Term, found: Found, among?: Rules): void {
+    const rules = this.rulesFor(term, among);
+    for (const { entry, takesAnyName } of rules) if (takesAnyName && !term.frame) entry(term, found);
     const before = found.count;
-    for (const { unit, entry, takesAnyName } of rules)
-      if (!takesAnyName && !unit.isFallback && this.applies(unit, term.file)) entry(term, found);
+    for (const { unit, entry, takesAnyName } of rules) if (!takesAnyName && !unit.isFallback) entry(term, found);
     if (term.isCall && !found.hasClaimed(before)) this.wrappers.follow(term, found);
-    for (const { unit, entry } of rules)
-      if (unit.isFallback && !found.hasClaimed(before) && this.applies(unit, term.file)) entry(term, found);
+    for (const { unit, entry } of rules) if (unit.isFallback && !found.hasClaimed(before)) entry(term, found);
   }
 
-  private showString(term: Term, found: Found): void {
-    const text = textOf(term);
-    for (const unit of rulesIn(term.file).units)
-      if (unit.strings?.matching.test(text) && this.applies(unit, term.file)) unit.strings.rule(term, found);
-  }
-
-  private showDeclaration(declaration: Declaration, top: Found): void {
+  private showDeclaration(declaration: Declaration, top: Found, rules: Rules): void {
     const { symbol } = declaration;
     this.showAnnotations(declaration, () => top.at(declaration));
     if (isFunction(symbol) || !isClass(symbol)) return;
-    for (const { unit, entry } of new Set(["", ...declaration.baseNames].flatMap(rulesIn(symbol.file).classes)))
-      if (this.applies(unit, symbol.file)) entry(declaration, top.at(declaration));
+    for (const { entry } of new Set(["", ...declaration.baseNames].flatMap(rules.classes)))
+      entry(declaration, top.at(declaration));
   }
 
   private showAnnotations(declaration: Declaration, found: () => Found): void {
-    const { file } = declaration.symbol;
     for (const annotation of declaration.annotations) {
-      for (const { unit, entry } of rulesIn(file).annotations(annotation.name))
-        if (this.applies(unit, file)) entry(annotation, declaration, found());
+      for (const { entry } of this.rulesIn(annotation.file).annotations(annotation.name))
+        entry(annotation, declaration, found());
     }
   }
 
-  private applies(unit: Unit, file: SourceFile): boolean {
-    const { files, dependencies } = unit.appliesTo;
-    return (
-      appliesEverywhere(unit) ||
-      files?.test(file.path) ||
-      this.resolver.project.marksOf(file).includes(unit.name) ||
-      (dependencies !== undefined && this.isRequired(unit, folderOf(file.path)))
-    );
+  /** Those of the frameworks that apply to the file. */
+  private rulesIn(file: SourceFile): Rules {
+    const { project } = this.resolver;
+    return project.tracker.remember(this.applying, file, NO_RULES, () => {
+      const named = new Set([...project.marksOf(file), ...this.requiredIn(folderOf(file.path))]);
+      return rulesAmong(
+        familyRules(file).units.filter(
+          (unit) => named.has(unit.name) || appliesEverywhere(unit) || unit.appliesTo.files?.test(file.path),
+        ),
+      );
+    });
   }
 
-  private isRequired(unit: Unit, folder: string): boolean {
+  /** The names of the frameworks that the manifests in and above a folder require. */
+  private requiredIn(folder: string): string[] {
     const { project } = this.resolver;
-    const required = (at: string): string[] =>
-      project.tracker.remember(this.dependencies, at, [], () => {
-        const own = project.listed(manifestListing(at)).flatMap((path) => project.manifest(path)?.dependencies ?? []);
-        const names = own.map(({ name }) => name);
-        const units = names.length > 0 ? UNITS.filter(({ appliesTo }) => hasAny(names, appliesTo.dependencies)) : [];
-        return [...units.map(({ name }) => name), ...(folderOf(at) ? required(folderOf(at)) : [])];
-      });
-    return required(folder).includes(unit.name);
+    return project.tracker.remember(this.dependencies, folder, [], () => {
+      const own = project.listed(manifestListing(folder)).flatMap((path) => project.manifest(path)?.dependencies ?? []);
+      const names = own.map(({ name }) => name);
+      const units = names.length > 0 ? UNITS.filter(({ appliesTo }) => hasAny(names, appliesTo.dependencies)) : [];
+      return [...units.map(({ name }) => name), ...(folderOf(folder) ? this.requiredIn(folderOf(folder)) : [])];
+    });
   }
+}
+
+function showString(term: Term, found: Found, { units }: Rules): void {
+  const text = textOf(term);
+  for (const { strings } of units) if (strings?.matching.test(text)) strings.rule(term, found);
 }
