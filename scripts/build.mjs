@@ -2,6 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { programOf } from "./chunks.mjs";
 import { makeCodeCache } from "./code-cache.mjs";
 import { writeNotices } from "./notices.mjs";
 
@@ -9,7 +10,14 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = { bundle: true, format: "cjs", platform: "node", target: "node20.19", logLevel: "warning" };
 
-/** One script, since only a script can be started from a code cache. What is imported dynamically still runs on demand. */
+/** gray-matter only splits front matter here, so its own YAML library would be loaded for nothing. */
+const withoutSecondYaml = {
+  name: "without a second YAML library",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /gray-matter[\\/]lib[\\/]engines\.js$/ }, () => ({ contents: "module.exports = {};" })),
+};
+
+/** What is imported dynamically becomes a chunk of its own, so that a command loads only what it uses. */
 async function bundleProgram() {
   const { outputFiles, metafile } = await build({
     ...common,
@@ -20,23 +28,23 @@ async function bundleProgram() {
       "@modelcontextprotocol/client/_shims": "./scripts/sdk-shims.mjs",
       "raw-body": "./scripts/sdk-shims.mjs",
     },
+    plugins: [withoutSecondYaml],
     external: Object.keys(dependencies),
-    outfile: "dist/program.js",
+    format: "esm",
+    splitting: true,
+    outdir: "dist",
     sourcemap: "external",
     sourcesContent: false,
-    supported: { "dynamic-import": false },
     define: { "import.meta.url": "packageUrl" },
-    banner: { js: '(function (require, module, packageUrl) { "use strict";' },
-    footer: { js: "})" },
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
     write: false,
     metafile: true,
   });
-  // One wide character, in a regular expression, would double the memory that the text takes.
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\x80-\uffff]/g, escaped));
+  const { program, sourceMap } = programOf(outputFiles);
+  writeFileSync("dist/program.js", program);
+  writeFileSync("dist/program.js.map", sourceMap);
   refuseInstalled(Object.keys(metafile.inputs));
   return Object.keys(metafile.inputs);
 }

@@ -29,6 +29,10 @@ export function makeCodeCache() {
     cpSync("src/graph/targets", sample, { recursive: true });
     writeFileSync(path.join(sample, "cart.py"), PYTHON);
     run(["index", sample]);
+    // So much source makes the indexer change V8's flags, under which code is saved apart.
+    cpSync("src/wiring/toolkit", path.join(sample, "more"), { recursive: true });
+    writeFileSync(path.join(sample, "cart.py"), `${PYTHON}\n`);
+    run(["index"]);
     const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     run(["stdio"], `${messages.join("\n")}\n`);
     run(["check", "-"], "--- a/cart.py\n+++ b/cart.py\n@@ -1,3 +1,2 @@\n import os\n-def gone(): pass\n class Cart:\n");

@@ -92,7 +92,8 @@ function sourceFolder(home: Home, given: string): string {
 
 /** For each new folder that has the name and the commit of a repository whose folder is gone: that one's name. */
 async function findMoved(home: Home, roots: readonly string[]): Promise<Map<string, string>> {
-  // Loaded here, since `index` with no path has no use for all that reads.
+  if (configuredRepositories(home, loadSettings(home)).every(({ root }) => existsSync(root))) return new Map();
+  // Loaded here, since `index` has no other use for all that reads.
   const { readIndex } = await import("./reader.ts");
   const gone = await readIndex(home, ({ catalog }) => catalog.repos.filter(({ root }) => !existsSync(root)));
   const moved = new Map<string, string>();

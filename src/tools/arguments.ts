@@ -26,7 +26,7 @@ export function parseCall(name: string, given: unknown, limits: Limits): ParsedC
   const schema = schemas.get(tool) ?? argumentsOf(tool);
   schemas.set(tool, schema);
 
-  const { data, error } = schema.safeParse(withoutNulls(given ?? {}), { error: sayMissing });
+  const { data, error } = schema.safeParse(withoutNulls(given ?? {}), { error: sayMissing, jitless: true });
   if (!data) {
     const known = Object.keys(schema.shape);
     // A wrong name most likely stands for the argument that is missing.

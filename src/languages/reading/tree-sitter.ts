@@ -1,5 +1,5 @@
 // Parses with a tree-sitter grammar and copies the tree into plain objects, which cost nothing to visit.
-import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
+import type { Parser, Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
 import type { Builder, NewDefinition, Reader } from "./builder.ts";
 import { lineFinder, uncomment } from "./text.ts";
@@ -80,6 +80,7 @@ let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
 
 async function loadParser(grammar: string): Promise<Parser> {
+  const { Language: Grammar, Parser } = await import("web-tree-sitter");
   runtime ??= Parser.init();
   await runtime;
   return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
