@@ -1,10 +1,12 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { chatModelSettings } from "../../src/base/settings/models.ts";
 import { ChatModel } from "../../src/models/chat/model.ts";
+import { serveHttp } from "../support/embedding.ts";
 import { STAND_IN_KEY, startModels } from "../support/model-stand-in.mjs";
 import { tempFolder } from "../support/workspace.ts";
 
@@ -136,4 +138,61 @@ test.each(["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])("claude-cli is not bill
   const asking = model.ask({ system: "Be brief.", prompt: "Name colours.", schema, replyTokens: 100 });
   await expect(asking).rejects.toSatisfy(failure("model_unavailable", /sign in/));
   expect(models.calls).toEqual([]);
+});
+
+describe("servers that differ from OpenAI", () => {
+  const JSON_TEXT = '{"colours": ["red"]}';
+  const says = (content, finish_reason = "stop") => ({ choices: [{ message: { content }, finish_reason }] });
+  const thinking = ({ max_tokens = Infinity }) => (max_tokens < 1500 ? says(null, "length") : says(JSON_TEXT));
+
+  // A string is the message of a 400. The number is that of the first question's requests.
+  test.each([
+    [
+      "has only json_object",
+      3,
+      (body) =>
+        body.response_format.type === "json_object" ? says(JSON_TEXT) : "This response_format type is unavailable now",
+    ],
+    ["refuses bounds", 2, (body) => (/maxLength/.test(JSON.stringify(body)) ? "Invalid schema" : says(JSON_TEXT))],
+    [
+      "has no format",
+      4,
+      (body) => (body.response_format ? "Bad request" : says(`Not {this}:\n\`\`\`json\n${JSON_TEXT}\n\`\`\``)),
+    ],
+    [
+      "wants the newer limit",
+      3,
+      (body) =>
+        body.max_tokens
+          ? "Unsupported parameter. Use 'max_completion_tokens' instead."
+          : "temperature" in body
+            ? "Unsupported value: 'temperature'"
+            : says(JSON_TEXT),
+    ],
+    ["reasons", 2, thinking],
+    [
+      "reasons in a small context",
+      3,
+      (body) => (body.max_tokens > 4096 ? "maximum context length is 4096" : thinking(body)),
+    ],
+    ["reasons in its text", 1, () => says(`Say {colours}.</think>${JSON_TEXT}`)],
+    ["reasons in a part", 1, () => says([{ type: "thinking" }, { type: "text", text: JSON_TEXT }])],
+  ])("one that %s answers, and is asked rightly from then on", async (name, attempts, answer) => {
+    let requests = 0;
+    const url = await serveHttp(async (request, response) => {
+      const reply = answer(await json(request));
+      requests++;
+      response.writeHead(typeof reply === "string" ? 400 : 200).end(JSON.stringify(reply));
+    });
+    const model = modelOf({ provider: "openai", url, model: name });
+    for (const expected of [attempts, attempts + 1]) {
+      const { value } = await model.ask({ system: "Be brief.", prompt: "Name colours.", schema, replyTokens: 400 });
+      expect([value, requests]).toEqual([{ colours: ["red"] }, expected]);
+    }
+  });
+});
+
+test("a model that thinks in Ollama gets what is left of its context", async () => {
+  expect((await ask({}, { fault: "cut" }, { colours: [] })).value).toEqual({ colours: [] });
+  expect(models.calls.map(({ limit }) => limit)).toEqual([100, expect.toSatisfy((limit) => limit > 3000)]);
 });

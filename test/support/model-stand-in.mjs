@@ -42,7 +42,7 @@ const PROTOCOLS = {
       const [system, prompt] = [contentOf(body.messages, "system"), contentOf(body.messages, "user")];
       const size = (system.length + prompt.length) / CHARS_PER_TOKEN + body.options.num_predict;
       demand(size <= body.options.num_ctx, "the input length exceeds the context length");
-      return { system, prompt, schema: body.format };
+      return { system, prompt, schema: body.format, limit: body.options.num_predict };
     },
     reply: (model, content, end) => ({
       model,

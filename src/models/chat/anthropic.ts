@@ -1,15 +1,23 @@
 import Anthropic, { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import { modelFetch } from "./http.ts";
-import { type Endpoint, missingKey, type Provider, type Reply, refusal, withoutBounds } from "./provider.ts";
+import {
+  type Endpoint,
+  missingKey,
+  type Provider,
+  type Reply,
+  refusal,
+  THINKING_TOKENS,
+  withoutBounds,
+} from "./provider.ts";
 
-/** The model may think before it answers, and that counts against the limit. */
-const THINKING_TOKENS = 8000;
 /** The caller's signal is what ends a call. */
 const NEVER_MS = 2 ** 31 - 1;
 /** After any other stop, the text need not match the schema. */
 const ENDS: Record<string, Reply["end"]> = { end_turn: "complete", refusal: "refused" };
 
 export const anthropic: Provider = {
+  alwaysLetsThink: true,
+
   async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
     const message = await withClient(endpoint, signal, (client) =>
       client.messages.create({

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { LoregateError, messageOf } from "../../base/errors.ts";
+import { jsonIn } from "../../base/json.ts";
 import { maskSecrets } from "../../base/secrets.ts";
 import type { ChatModelSettings } from "../../base/settings/models.ts";
 import { expandVariables } from "../../base/settings/variables.ts";
-import { type Endpoint, failed, type Provider, unavailable } from "./provider.ts";
+import { type Endpoint, failed, type Provider, TOKENIZER_MARGIN, unavailable } from "./provider.ts";
 
 type ProviderName = ChatModelSettings["provider"];
 
@@ -26,8 +27,6 @@ const PROVIDERS: Record<ProviderName, { load(): Promise<Provider>; url?: string;
   "claude-cli": { load: async () => (await import("./claude-cli.ts")).claudeCli, contextTokens: 32_768 },
 };
 
-/** We count in o200k_base. Other vocabularies take up to this many tokens for each of ours. */
-const TOKENIZER_MARGIN = 1.6;
 /** The longest wait for an answer that takes no model. */
 const QUICK_SECONDS = 10;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -51,6 +50,8 @@ export class ChatModel {
   readonly isRemote: boolean;
   readonly #url: string | undefined;
   #contextTokens: Promise<number> | undefined;
+  /** A reply has needed room for thoughts. */
+  #thinks = false;
 
   /** `setting` is the key that the settings stand under, such as "writer" or "verifiers.haiku". */
   constructor(
@@ -88,11 +89,22 @@ export class ChatModel {
       schema: jsonSchema,
       replyTokens: Math.min(replyTokens, Math.floor(endpoint.contextTokens / 2)),
     };
-    const reply = await this.#inTime((limited) => provider.complete(endpoint, { ...request, signal: limited }), signal);
+    const complete = (mayThink: boolean) =>
+      this.#inTime((limited) => provider.complete(endpoint, { ...request, mayThink, signal: limited }), signal);
+    const hasRoom = this.#thinks || provider.alwaysLetsThink === true;
+    let reply = await complete(hasRoom);
+    // Not every server tells that its model reasons, and room for all would let a small one ramble for minutes.
+    if (reply.end === "cut" && !hasRoom) {
+      reply = await complete(true);
+      this.#thinks ||= reply.end === "complete";
+    }
     if (reply.end === "refused") throw failed(`${this.name} refused to answer.`);
     if (reply.end === "cut")
-      throw failed(`The reply of ${this.name} was cut off.`, `Try again, or choose another ${this.setting}.model.`);
-    const value = schema.safeParse(jsonIn(reply.text)).data;
+      throw failed(
+        `The reply of ${this.name} was cut off.`,
+        `Try again, raise ${this.setting}.context_tokens, or choose another ${this.setting}.model.`,
+      );
+    const value = schema.safeParse(objectIn(reply.text)).data;
     if (value !== undefined) return { value, model: reply.model ?? this.name };
     throw failed(
       `The reply of ${this.name} is not the JSON that was asked for.`,
@@ -173,11 +185,9 @@ function defaultModel(provider: ProviderName, setting: string): string {
 }
 
 /** A server that ignores the schema may wrap the object in a code fence, or put the model's thoughts before it. */
-function jsonIn(text: string): unknown {
-  const answer = text.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
-  try {
-    return JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
-  } catch {
-    return undefined;
-  }
+function objectIn(text: string): unknown {
+  // A chat template may have opened the thoughts, so that only their end is in the text.
+  const answer = text.replace(/^[\s\S]*?<\/think>/, "");
+  const fenced = /```(?:json)?([\s\S]*?)```/.exec(answer)?.[1] ?? "";
+  return jsonIn(text) ?? jsonIn(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)) ?? jsonIn(fenced);
 }

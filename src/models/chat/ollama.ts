@@ -1,9 +1,13 @@
 import { type ChatRequest, Ollama } from "ollama";
+import { countTokens } from "../../base/tokens.ts";
 import { modelFetch } from "./http.ts";
-import { type Endpoint, type Provider, refusal, unavailable } from "./provider.ts";
+import { type Endpoint, type Provider, refusal, THINKING_TOKENS, TOKENIZER_MARGIN, unavailable } from "./provider.ts";
 
 export const ollama: Provider = {
-  async complete(endpoint, { system, prompt, schema, replyTokens, signal }) {
+  async complete(endpoint, { system, prompt, schema, replyTokens, mayThink, signal }) {
+    // A larger context would make Ollama load the model again.
+    const unused = () => endpoint.contextTokens - Math.ceil(countTokens(system + prompt) * TOKENIZER_MARGIN);
+    const limit = mayThink ? Math.max(replyTokens, Math.min(replyTokens + THINKING_TOKENS, unused())) : replyTokens;
     const request: ChatRequest & { stream: false; truncate: boolean } = {
       model: endpoint.model,
       messages: [
@@ -12,10 +16,11 @@ export const ollama: Provider = {
       ],
       format: schema,
       stream: false,
-      think: false,
+      // gpt-oss cannot stop thinking, and with `false` may answer nothing.
+      think: endpoint.model.includes("gpt-oss") && "low",
       // Without these two, a long prompt is cut and nobody is told.
       truncate: false,
-      options: { num_ctx: endpoint.contextTokens, num_predict: replyTokens, temperature: 0 },
+      options: { num_ctx: endpoint.contextTokens, num_predict: limit, temperature: 0 },
     };
     const reply = await clientOf(endpoint, signal)
       .chat(request)

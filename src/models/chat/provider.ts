@@ -12,12 +12,19 @@ export interface Endpoint {
   contextTokens: number;
 }
 
+/** A model may think before it answers, and that counts against the limit. */
+export const THINKING_TOKENS = 8000;
+/** We count in o200k_base. Other vocabularies take up to this many tokens for each of ours. */
+export const TOKENIZER_MARGIN = 1.6;
+
 export interface Request {
   system: string;
   prompt: string;
   /** The JSON Schema of the reply. */
   schema: JsonObject;
   replyTokens: number;
+  /** Leave room for thoughts beside `replyTokens`. */
+  mayThink: boolean;
   signal: AbortSignal;
 }
 
@@ -29,6 +36,8 @@ export interface Reply {
 }
 
 export interface Provider {
+  /** It leaves room for thoughts unasked, so asking again would not help a reply that was cut. */
+  alwaysLetsThink?: boolean;
   complete(endpoint: Endpoint, request: Request): Promise<Reply>;
   /** Throws what a call would, without running the model. */
   check(endpoint: Endpoint, signal: AbortSignal): Promise<unknown>;
@@ -54,6 +63,8 @@ export function missingKey({ setting }: Endpoint, variable: string): LoregateErr
 export const USED_UP =
   /insufficient_quota|exceeded your current quota|credit balance|(usage|spend) limit|hit your (\w+ )?limit/i;
 
+export const TOO_LONG = /context|too long/i;
+
 export function usedUp(message: string): LoregateError {
   return unavailable(message, "Check the account's credit and limits, then run the command again.");
 }
@@ -68,7 +79,7 @@ export function refusal({ setting, model, apiKey }: Endpoint, status: number, de
   if (status === 402 || USED_UP.test(said)) return usedUp(message);
   if (/requires more .*memory/i.test(said))
     return unavailable(message, `Choose a smaller ${setting}.model, or lower ${setting}.context_tokens.`);
-  if (/context|too long/i.test(said)) return failed(message, `Lower ${setting}.context_tokens in loregate.yaml.`);
+  if (TOO_LONG.test(said)) return failed(message, `Lower ${setting}.context_tokens in loregate.yaml.`);
   return failed(message);
 }
 
