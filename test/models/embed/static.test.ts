@@ -1,4 +1,4 @@
-import { readdirSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { StaticEmbedder } from "../../../src/models/embed/static.ts";
@@ -54,6 +54,8 @@ test("vectors follow edits and a change of model, and never mix two models", asy
 });
 
 describe("a model from a hub", () => {
+  const IMPATIENT = { env: { HF_HUB_DOWNLOAD_TIMEOUT: "2" } };
+
   async function homeWithHub() {
     const hub = { requests: [], state: "up" };
     const files = staticModel();
@@ -62,6 +64,13 @@ describe("a model from a hub", () => {
       const file = files[request.url.replace("/acme/tiny/resolve/main/", "")];
       if (hub.state === "silent") return;
       if (!file || hub.state === "refusing") return response.writeHead(403).end();
+      if (hub.state === "flaky") {
+        const from = Number(/\d+/.exec(request.headers.range ?? "0"));
+        const piece = file.subarray(from, from + Math.ceil(file.length / 5));
+        response.writeHead(from ? 206 : 200, { "content-length": file.length - from });
+        if (from + piece.length === file.length) return response.end(piece);
+        return response.write(piece, () => setTimeout(() => response.destroy(), 100));
+      }
       response.writeHead(200, { "content-length": file.length });
       if (hub.state !== "breaking" || !request.url.endsWith("safetensors")) return response.end(file);
       response.write(file.subarray(0, 200), () => response.destroy());
@@ -92,7 +101,7 @@ describe("a model from a hub", () => {
   ])("that is %s costs one attempt, leaves keyword search, and is explained", async (state, reason) => {
     const { hub, home, models } = await homeWithHub();
     hub.state = state;
-    expect(await run(home, ["index"])).toMatchObject({ status: 0, stderr: expect.stringContaining(reason) });
+    expect(await run(home, ["index"], IMPATIENT)).toMatchObject({ status: 0, stderr: expect.stringContaining(reason) });
     expect(readdirSync(models)).toEqual(["acme--tiny.failure"]);
     const attempts = hub.requests.length;
     await loregate(home, "index");
@@ -100,6 +109,14 @@ describe("a model from a hub", () => {
     expect(hub.requests).toHaveLength(attempts);
     expect(places(answer)).toEqual(["store/post.py:1-2"]);
     expect(answer.meta).toMatchObject({ index: "ready", notes: [expect.stringContaining(reason)] });
+  });
+
+  test("arrives whole over a link that keeps breaking", async () => {
+    const { hub, home, models } = await homeWithHub();
+    hub.state = "flaky";
+    await loregate(home, "index");
+    const weights = readFileSync(path.join(models, "acme--tiny/model.safetensors"));
+    expect(weights.equals(staticModel()["model.safetensors"])).toBe(true);
   });
 
   test("is asked for again by doctor, which says why it is missing", async () => {

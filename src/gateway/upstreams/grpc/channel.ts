@@ -3,6 +3,8 @@ import http2 from "node:http2";
 import { unzipSync } from "node:zlib";
 import { systemCodeOf } from "../../../base/errors.ts";
 import { VERSION } from "../../../base/installation.ts";
+import { proxyFor } from "../../../base/network/proxy.ts";
+import { tunnel } from "../../../base/network/tunnel.ts";
 import type { RequestContext } from "../adapter.ts";
 import { replyTooLarge, unreachable, unreadableReply } from "../failures.ts";
 import { lowerCased } from "../http/client.ts";
@@ -28,15 +30,16 @@ export interface GrpcCall extends RequestContext {
 /** One upstream's HTTP/2 connection. It carries bytes and knows no message types. */
 export class Channel {
   #session: http2.ClientHttp2Session | undefined;
+  #opening: Promise<http2.ClientHttp2Session> | undefined;
 
   constructor(private readonly source: Source) {}
 
   /** Resolves when the reply has ended with the status OK. */
-  call(call: GrpcCall): Promise<void> {
+  async call(call: GrpcCall): Promise<void> {
     const { limits, signal, request } = call;
-    signal.throwIfAborted();
     const { authority } = targetOf(this.source);
-    const session = this.#connected();
+    const session = await this.#connected();
+    signal.throwIfAborted();
     const stream = session.request({
       "user-agent": `loregate/${VERSION}`,
       ...lowerCased(call.trace, call.headers),
@@ -97,11 +100,25 @@ export class Channel {
     else this.#session?.close();
   }
 
-  #connected(): http2.ClientHttp2Session {
+  async #connected(): Promise<http2.ClientHttp2Session> {
     if (this.#session && !this.#session.closed && !this.#session.destroyed) return this.#session;
+    this.#opening ??= this.#open().finally(() => (this.#opening = undefined));
+    return this.#opening;
+  }
+
+  async #open(): Promise<http2.ClientHttp2Session> {
     const { authority, tls } = targetOf(this.source);
-    const session = http2.connect(`${tls ? "https" : "http"}://${authority}`, {
-      ca: trustedCertificates(this.source),
+    const url = new URL(`${tls ? "https" : "http"}://${authority}`);
+    const ca = trustedCertificates(this.source);
+    const proxy = proxyFor(url);
+    const socket =
+      proxy &&
+      (await tunnel(proxy, url, { ca, ALPNProtocols: ["h2"] }).catch((error) => {
+        throw unreachable(authority, error);
+      }));
+    const session = http2.connect(url, {
+      ca,
+      ...(socket && { createConnection: () => socket }),
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES },
       maxSessionMemory: 1024,
     });

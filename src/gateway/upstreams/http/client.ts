@@ -1,6 +1,7 @@
 import http from "node:http";
 import { systemCodeOf } from "../../../base/errors.ts";
 import { VERSION } from "../../../base/installation.ts";
+import { Connections } from "../../../base/network/connections.ts";
 import { UpstreamError } from "../adapter.ts";
 import { replyTooLarge, unreachable, unreadableReply } from "../failures.ts";
 import type { Source } from "../source.ts";
@@ -38,10 +39,14 @@ export function lowerCased(...sets: (Readonly<Record<string, string>> | undefine
 
 /** One upstream's pooled HTTP connections. */
 export class HttpClient {
-  readonly #plain = new http.Agent(POOLING);
-  #secure: http.Agent | undefined;
+  readonly #connections: Connections;
 
-  constructor(private readonly source: Source) {}
+  constructor(source: Source) {
+    this.#connections = new Connections((isSecure) => ({
+      ...POOLING,
+      ...(isSecure && { ca: trustedCertificates(source) }),
+    }));
+  }
 
   /** Follows redirects on the same origin. One that leads elsewhere is the reply, so credentials never leave. */
   async send(first: HttpRequest): Promise<HttpReply> {
@@ -61,17 +66,11 @@ export class HttpClient {
   }
 
   close(): void {
-    this.#plain.destroy();
-    this.#secure?.destroy();
+    this.#connections.close();
   }
 
   async #exchange(request: HttpRequest): Promise<HttpReply> {
     const { method, url, body, signal, limit } = request;
-    if (url.protocol === "https:" && !this.#secure) {
-      const { Agent } = await import("node:https");
-      this.#secure ??= new Agent({ ...POOLING, ca: trustedCertificates(this.source) });
-    }
-    const agent = url.protocol === "https:" ? this.#secure : this.#plain;
     const length = body && { "content-length": body.length };
     const headers = {
       "user-agent": `loregate/${VERSION}`,
@@ -79,9 +78,10 @@ export class HttpClient {
       ...request.headers,
       ...length,
     };
+    const route = await this.#connections.route(url, headers);
     const reply = await new Promise<HttpReply>((resolve, reject) => {
       let answered = false;
-      const outgoing = http.request(url, { method, headers, agent, signal }, (incoming) => {
+      const outgoing = http.request(url, { method, signal, ...route }, (incoming) => {
         answered = true;
         const chunks: Buffer[] = [];
         let size = 0;
@@ -145,6 +145,7 @@ const HINTS: [(status: number) => boolean, string][] = [
     (status) => status === 401 || status === 403,
     "The server's owner can check the credentials that it is called with.",
   ],
+  [(status) => status === 407, "The proxy wants a name and a password, in the address of $HTTP_PROXY."],
   [(status) => status === 429, "Wait, then call again."],
   [(status) => status < 500, "Check the arguments against the message."],
 ];

@@ -1,7 +1,8 @@
-import { QdrantClient } from "@qdrant/js-client-rest";
+import { messageOf } from "../../../base/errors.ts";
 import { type Diagnosis, RemoteBackend } from "../../../base/remote-backend.ts";
 import { scrubberOf } from "../../../base/scrub.ts";
 import type { Settings } from "../../../base/settings/schema.ts";
+import { type QdrantClient, QdrantRefusal, qdrantClient } from "./client.ts";
 
 type VectorSettings = Settings["vectors"];
 type Request<Result> = (client: QdrantClient) => Promise<Result>;
@@ -27,15 +28,7 @@ export class QdrantConnection {
     const { origin, host, pathname } = new URL(settings.url);
     const prefix = pathname.replace(/\/$/, "");
     this.name = `Qdrant at ${host}${prefix}`;
-    this.#client = new QdrantClient({
-      url: origin,
-      prefix,
-      // Otherwise it adds 6333 to an address that has no port, and warns of a key even on loopback.
-      port: null,
-      headers: { "api-key": settings.api_key ?? "" },
-      timeout: WRITE_TIMEOUT_MS,
-      checkCompatibility: false,
-    });
+    this.#client = qdrantClient(origin + prefix, settings.api_key, WRITE_TIMEOUT_MS);
     this.#backend = new RemoteBackend({
       name: this.name,
       timeoutSetting: "vectors.timeout_ms",
@@ -59,13 +52,8 @@ export class QdrantConnection {
   }
 }
 
-interface Refusal {
-  status?: number;
-  data?: { status?: { error?: string } };
-}
-
 export function statusOf(error: unknown): number | undefined {
-  return (error as Refusal | undefined)?.status;
+  return error instanceof QdrantRefusal ? error.status : undefined;
 }
 
 function diagnose(error: unknown, { api_key }: VectorSettings): Diagnosis {
@@ -77,7 +65,7 @@ function diagnose(error: unknown, { api_key }: VectorSettings): Diagnosis {
   if (status === undefined) {
     return { fault: "cannot be reached", hint: "Start it, or correct vectors.url (its HTTP port) in loregate.yaml." };
   }
-  const reason = ` ${(error as Refusal).data?.status?.error ?? ""}`.trimEnd().slice(0, 200);
+  const reason = ` ${messageOf(error)}`.trimEnd().slice(0, 200);
   return {
     fault: `answered ${status}${scrubberOf([api_key], 1)(reason)}`,
     hint: "Check vectors.url and the server's log, then run `loregate index`.",

@@ -38,7 +38,7 @@ export class QdrantVectors implements VectorStore {
       // The vectors have length 1 or 0, so the dot product is their cosine and is defined for both.
       await client.createCollection(this.collection, { vectors: { size: this.space.dimensions, distance: "Dot" } });
       for (const field_name of FILTERED_FIELDS) {
-        await client.createPayloadIndex(this.collection, { field_name, field_schema: "keyword", wait: true });
+        await client.createPayloadIndex(this.collection, { field_name, field_schema: "keyword" });
       }
     });
   }
@@ -48,7 +48,7 @@ export class QdrantVectors implements VectorStore {
     const points = files.flatMap(pointsOf);
     const size = Math.ceil(NUMBERS_PER_REQUEST / this.space.dimensions);
     while (points.length > 0) {
-      const batch = { wait: true, points: points.splice(0, size) };
+      const batch = { points: points.splice(0, size) };
       await this.connection.write((client) => client.upsert(this.collection, batch));
     }
   }
@@ -56,7 +56,7 @@ export class QdrantVectors implements VectorStore {
   async remove(paths: readonly string[]): Promise<void> {
     for (let start = 0; start < paths.length; start += PATHS_PER_REQUEST) {
       const filter = { must: [anyOf("path", paths.slice(start, start + PATHS_PER_REQUEST))] };
-      await this.connection.write((client) => client.delete(this.collection, { wait: true, filter }));
+      await this.connection.write((client) => client.delete(this.collection, { filter }));
     }
   }
 
@@ -66,7 +66,7 @@ export class QdrantVectors implements VectorStore {
       const named = (await client.getAliases()).aliases.find((alias) => alias.alias_name === alias_name);
       if (named?.collection_name !== collection_name) {
         const drop = named ? [{ delete_alias: { alias_name } }] : [];
-        await client.updateCollectionAliases({ actions: [...drop, { create_alias: { alias_name, collection_name } }] });
+        await client.updateAliases({ actions: [...drop, { create_alias: { alias_name, collection_name } }] });
       }
       const isOurs = new RegExp(`^${alias_name}_[0-9a-f]{8}$`);
       for (const { name } of (await client.getCollections()).collections) {
