@@ -10,13 +10,24 @@ export function nearest(word: string, choices: Iterable<string>): string | undef
 /** Shorter names differ by one slip at most, and are part of too many others. */
 const SHORT_NAME = 3;
 
+const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
 /** The choices that a name which is none of them may have meant: a slip or two away, or with a part more or less. */
 export function nearNames(name: string, choices: Iterable<string>): string[] {
-  const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const typed = plain(name);
   return [...choices].filter((choice) => {
     const other = plain(choice);
     if (Math.min(typed.length, other.length) <= SHORT_NAME) return distance(typed, other) <= 1;
     return distance(typed, other) <= 2 || typed.includes(other) || other.includes(typed);
   });
+}
+
+/** Whether a name is another in a different style, or with one letter wrong or two swapped. `line2` is no `line1`. */
+export function isSlipFor(typed: string, name: string): boolean {
+  const a = plain(typed);
+  const b = plain(name);
+  if (a === b) return true;
+  if (Math.min(a.length, b.length) <= SHORT_NAME + 1 || /\d/.test(a + b)) return false;
+  const letters = (text: string) => [...text].sort().join();
+  return distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);
 }

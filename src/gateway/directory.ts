@@ -1,5 +1,6 @@
+import { objectOf } from "../base/json-values.ts";
 import type { Access, Annotations, Operation } from "../idl/operation.ts";
-import type { JsonSchema } from "../idl/schema.ts";
+import { replyShapeOf } from "../idl/tool-schema.ts";
 import { FIELDS_SCHEMA } from "./fields.ts";
 import type { GuardContext, Viewer } from "./guard/call.ts";
 import { findTool, unknownServer, unknownTool } from "./guard/find-tool.ts";
@@ -7,7 +8,8 @@ import { mayCall } from "./guard/policy.ts";
 import type { Catalog } from "./registry/catalog.ts";
 import type { ServedServer, ServedTool } from "./registry/served.ts";
 import type { Member } from "./registry/toolsets.ts";
-import type { ToolSearch } from "./search/tool-search.ts";
+import { partOfSchema, type SchemaPart } from "./schema-outline.ts";
+import type { ToolSearch, Wish } from "./search/tool-search.ts";
 import { shorten } from "./shorten.ts";
 
 const MATCHES_NAMED = 3;
@@ -34,8 +36,16 @@ export interface ToolsetListing {
   tools: (ToolListing & { tool: string })[];
 }
 
-export interface ToolSchema extends ToolListing {
-  inputSchema: JsonSchema;
+export interface SearchOptions {
+  server?: string;
+  limit: number;
+  /** Words that the caller guesses the tool is described in. */
+  terms?: readonly string[];
+}
+
+export interface ToolSchema extends ToolListing, SchemaPart {
+  /** The fields of its reply, where its definition names them. */
+  returns?: string;
   annotations: Annotations;
   _meta?: Operation["_meta"];
 }
@@ -102,27 +112,23 @@ export class Directory {
   }
 
   /** Best first. */
-  async search(
-    viewer: Viewer,
-    query: string,
-    { server, limit }: { server?: string; limit: number },
-  ): Promise<ToolListing[]> {
-    const hits = await this.#find(viewer, query, this.#scope(viewer, server), limit);
+  async search(viewer: Viewer, query: string, { server, limit, terms }: SearchOptions): Promise<ToolListing[]> {
+    const hits = await this.#find(viewer, { query, terms }, this.#scope(viewer, server), limit);
     return hits.map((hit) => listingOf(hit.server, hit.tool));
   }
 
   /** The servers whose name, description or tools fit the query, best first. */
-  async searchServers(viewer: Viewer, query: string, limit: number): Promise<ServerListing[]> {
+  async searchServers(
+    viewer: Viewer,
+    query: string,
+    limit: number,
+    terms?: readonly string[],
+  ): Promise<ServerListing[]> {
     const matches = new Map<ServedServer, string[]>();
     const named = this.catalog.served(query.trim().toLowerCase());
     if (named) matches.set(named, []);
-    for (const { server, tool } of await this.#find(
-      viewer,
-      query,
-      this.catalog.all(),
-      limit * MATCHES_NAMED,
-      MATCHES_NAMED,
-    )) {
+    const hits = await this.#find(viewer, { query, terms }, this.catalog.all(), limit * MATCHES_NAMED, MATCHES_NAMED);
+    for (const { server, tool } of hits) {
       matches.set(server, [...(matches.get(server) ?? []), tool.name]);
     }
     return [...matches]
@@ -132,11 +138,18 @@ export class Directory {
       );
   }
 
-  schema(viewer: Viewer, serverName: string, toolName: string): ToolSchema {
+  /** `wanted` is a tool's name, which `#` and the path of a part may follow. */
+  schema(viewer: Viewer, serverName: string, wanted: string): ToolSchema {
+    const [toolName = "", path = ""] = wanted.split(/#(.*)/s);
     const lookup = { ...viewer, serverName, toolName };
     const { server, tool } = findTool(this.context, lookup);
     if (!this.mayCall(viewer, serverName, tool)) throw unknownTool(this.context, lookup, server);
-    return { ...listingOf(server, tool), ...published(tool) };
+    const whole = published(tool);
+    const shown = partOfSchema(toolName, whole.inputSchema, path);
+    if (shown.part) return { ...listingOf(server, tool), annotations: whole.annotations, ...shown };
+    const { reply, binding } = tool.definition();
+    const returns = reply?.shape ?? replyShapeOf(objectOf(binding).outputSchema);
+    return { ...listingOf(server, tool), ...whole, ...shown, ...(returns && { returns }) };
   }
 
   #listServers(viewer: Viewer, servers: readonly ServedServer[]): ServerListing[] {
@@ -154,11 +167,11 @@ export class Directory {
     return [server];
   }
 
-  async #find(viewer: Viewer, query: string, servers: readonly ServedServer[], limit: number, perServer = limit) {
+  async #find(viewer: Viewer, wish: Wish, servers: readonly ServedServer[], limit: number, perServer = limit) {
     this.#search ??= import("./search/tool-search.ts").then(({ ToolSearch }) => new ToolSearch(this.context.home));
     const settings = this.context.settings();
     const allows = (server: ServedServer, tool: ServedTool) => mayCall(settings.policy, viewer, server.name, tool);
-    return (await this.#search).find(settings, query, { servers, allows, limit, perServer });
+    return (await this.#search).find(settings, wish, { servers, allows, limit, perServer });
   }
 }
 

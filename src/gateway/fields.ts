@@ -1,15 +1,18 @@
+import { groupBy } from "../base/collections.ts";
 import { LoregateError } from "../base/errors.ts";
 import { isJsonObject, jsonIn } from "../base/json.ts";
+import { withNote } from "./result-notes.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
 const MOST_FIELDS = 200;
 const LONGEST_PATH = 500;
 const MOST_KEYS_NAMED = 40;
 
-export const UNMATCHED_NOTE = "_fields matched nothing: ";
-
 /** Dotted paths, each split at its dots. */
 export type Selection = readonly (readonly string[])[];
+
+/** Paths that name nothing, each with the keys near it. */
+type Unmatched = Map<string, string>;
 
 export const FIELDS_SCHEMA = {
   type: "array",
@@ -39,8 +42,8 @@ export function parseFields(fields: unknown): Selection | undefined {
   return paths.length > 0 ? paths.map(split) : undefined;
 }
 
-/** The parts of a value that the paths name. `unmatched` are the paths that name nothing, each with the keys near it. */
-export function projectValue(value: unknown, selection: Selection): { value: unknown; unmatched: string[] } {
+/** The parts of a value that the paths name. */
+export function projectValue(value: unknown, selection: Selection): { value: unknown; unmatched: Unmatched } {
   const matched = new Set<number>();
   const nearby = new Map<number, { depth: number; keys: string[] }>();
 
@@ -72,9 +75,9 @@ export function projectValue(value: unknown, selection: Selection): { value: unk
   );
   const unmatched = selection.flatMap((parts, path) => {
     const keys = nearby.get(path)?.keys.slice(0, MOST_KEYS_NAMED);
-    return matched.has(path) ? [] : [`${parts.join(".")}${keys ? ` (the keys there: ${keys.join(", ")})` : ""}`];
+    return matched.has(path) ? [] : [[parts.join("."), keys?.join(", ") ?? ""] as const];
   });
-  return { value: picked === undefined ? value : picked, unmatched };
+  return { value: picked === undefined ? value : picked, unmatched: new Map(unmatched) };
 }
 
 /** A key may hold dots of its own, as `@odata.count` does. */
@@ -85,7 +88,7 @@ function keysAt(node: object, parts: readonly string[], at: number): { key: stri
   return [];
 }
 
-/** Projects each JSON text and the structured content. Where no path matches, a last block names the keys that exist. */
+/** Projects each JSON text and the structured content. A note names each path that matches nothing. */
 export function projectResult(result: ToolResult, selection: Selection): ToolResult {
   const projections: ReturnType<typeof projectValue>[] = [];
   const projected = (value: unknown) => {
@@ -105,8 +108,19 @@ export function projectResult(result: ToolResult, selection: Selection): ToolRes
       ...content.filter(({ type }) => type !== "text"),
     ];
   }
-  if (projections.length > 0 && projections.every(({ unmatched }) => unmatched.length === selection.length)) {
-    content.push({ type: "text", text: `${UNMATCHED_NOTE}${projections[0]?.unmatched.join("; ")}` });
-  }
-  return { ...result, content, ...(structuredContent !== undefined && { structuredContent }) };
+  const projectedResult = { ...result, content, ...(structuredContent !== undefined && { structuredContent }) };
+  const missed = [...(projections[0]?.unmatched ?? [])].filter(([path]) =>
+    projections.every(({ unmatched }) => unmatched.has(path)),
+  );
+  if (missed.length === 0) return projectedResult;
+  return withNote(projectedResult, "unmatched", describeUnmatched(new Map(missed)));
+}
+
+/** The keys at one place are named once. */
+export function describeUnmatched(unmatched: Unmatched): string {
+  const byKeys = groupBy(unmatched, ([, keys]) => keys);
+  const lines = [...byKeys].map(
+    ([keys, paths]) => paths.map(([path]) => path).join(", ") + (keys && ` (the keys there: ${keys})`),
+  );
+  return lines.join("; ");
 }

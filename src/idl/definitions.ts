@@ -1,4 +1,7 @@
 import { contentHash } from "../base/hash.ts";
+import { objectOf } from "../base/json-values.ts";
+import type { Reply } from "./operation.ts";
+import { replyShape } from "./reply-shape.ts";
 import { type JsonSchema, mapChildren } from "./schema.ts";
 
 const PREFIX = "#/$defs/";
@@ -39,6 +42,14 @@ export class Definitions {
       current = { ...this.#made($ref).schema, ...beside };
     }
     return current;
+  }
+
+  replyOf(schema: JsonSchema): Reply {
+    const shape = replyShape(schema, undefined, (value) => ({
+      value: this.resolve(objectOf(value)),
+      document: undefined,
+    }));
+    return shape ? { shape } : {};
   }
 
   /** A finite schema that stands alone. Types that are used once are written in place, the others under `$defs`. */

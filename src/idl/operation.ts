@@ -12,6 +12,14 @@ export interface Annotations {
   idempotentHint?: boolean;
 }
 
+/** What a definition says of an operation's answer. */
+export interface Reply {
+  /** Its fields, as `replyShape` writes them. */
+  shape?: string;
+  /** The HTTP headers that it names, in lower case. */
+  headers?: string[];
+}
+
 export interface Operation<Binding = unknown> {
   /** A valid tool name, unique in its API. */
   name: string;
@@ -21,6 +29,7 @@ export interface Operation<Binding = unknown> {
   access: Access;
   inputSchema: JsonSchema;
   annotations: Annotations;
+  reply?: Reply;
   /** What an MCP server says of its tool beyond the protocol. */
   _meta?: Record<string, unknown>;
   /** An MCP server's tool that may or must run as a task. */
@@ -39,6 +48,8 @@ export interface Api<Binding = unknown> {
   description: string;
   operations: Operation<Binding>[];
   skipped: SkippedOperation[];
+  /** How many operations want a credential that the source lacks, and the flags that would give it. */
+  missingCredential?: { operations: number; flags: string };
 }
 
 /** A definition's text. `name` is a path or a URL, as messages show it. */

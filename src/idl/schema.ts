@@ -1,5 +1,5 @@
 // JSON Schemas of any dialect, rewritten into the part of 2020-12 that MCP clients and validators accept.
-import { isJsonObject } from "../base/json.ts";
+import { isJsonObject, type JsonObject } from "../base/json.ts";
 import { listOf, mapValues, objectOf } from "../base/json-values.ts";
 
 export interface JsonSchema {
@@ -17,8 +17,10 @@ export interface JsonSchema {
 }
 
 export interface Dialect {
-  /** What stands in the place of a `$ref`. */
-  refer(reference: string): JsonSchema;
+  /** What stands in the place of a `$ref`, which `holder` has. */
+  refer(reference: string, holder: JsonObject): JsonSchema;
+  /** The same schema without the dialect's own keywords. */
+  plain?(raw: JsonObject): JsonObject;
   /** Whether a property is left out, as one that only the server sets. */
   omits?(property: unknown): boolean;
 }
@@ -67,10 +69,11 @@ function isPattern(value: unknown): boolean {
 }
 
 /** The result accepts at least what the original does: a rule that cannot be carried over is left to the upstream. */
-export function cleanSchema(raw: unknown, dialect: Dialect, depth = 0): JsonSchema {
-  if (!isJsonObject(raw) || depth > MAX_DEPTH) return {};
+export function cleanSchema(given: unknown, dialect: Dialect, depth = 0): JsonSchema {
+  if (!isJsonObject(given) || depth > MAX_DEPTH) return {};
+  const raw = dialect.plain?.(given) ?? given;
   const clean = (child: unknown) => cleanSchema(child, dialect, depth + 1);
-  const schema: JsonSchema = typeof raw.$ref === "string" ? { ...dialect.refer(raw.$ref) } : {};
+  const schema: JsonSchema = typeof raw.$ref === "string" ? { ...dialect.refer(raw.$ref, given) } : {};
 
   const types = [...new Set([raw.type].flat().map((type) => (type === "file" ? "string" : type)))];
   if (types.length > 0 && types.every((type) => TYPES.has(type))) {

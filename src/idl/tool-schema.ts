@@ -1,7 +1,9 @@
 // The root of a tool's input: `type: object`, no combinators, and only keys that clients accept.
 import { contentHash } from "../base/hash.ts";
 import { isJsonObject } from "../base/json.ts";
+import { objectOf } from "../base/json-values.ts";
 import { Definitions } from "./definitions.ts";
+import { replyShape } from "./reply-shape.ts";
 import { cleanSchema, type Dialect, type JsonSchema } from "./schema.ts";
 
 const VALID_KEY = /^[A-Za-z0-9_.-]{1,64}$/;
@@ -33,7 +35,7 @@ export function objectShape(root: JsonSchema, definitions: Definitions): ObjectS
     for (const part of whole) {
       for (const [name, property] of part.properties) {
         const earlier = shape.properties.get(name);
-        shape.properties.set(name, earlier ? { allOf: [earlier, property] } : property);
+        shape.properties.set(name, earlier ? bothOf(earlier, property) : property);
       }
       for (const name of part.required) shape.required.add(name);
       shape.additional ||= part.additional ?? shape.additional;
@@ -41,6 +43,13 @@ export function objectShape(root: JsonSchema, definitions: Definitions): ObjectS
     return shape;
   };
   return shapeOf(root, []);
+}
+
+/** Subtypes repeat what their parent says. */
+function bothOf(first: JsonSchema, second: JsonSchema): JsonSchema {
+  const rules = ({ description, ...rest }: JsonSchema) => JSON.stringify(rest);
+  const addsNothing = rules(first) === rules(second) || rules(first) === "{}" || rules(second) === "{}";
+  return addsNothing ? { ...second, ...first } : { allOf: [first, second] };
 }
 
 function eitherOf(choices: readonly ObjectShape[]): ObjectShape {
@@ -93,6 +102,14 @@ export function pointerOf(reference: string): string {
   } catch {
     return fragment;
   }
+}
+
+/** The shape of a schema from elsewhere, whose references stay inside it. */
+export function replyShapeOf(raw: unknown): string {
+  return replyShape(raw, undefined, (value) => {
+    const { $ref } = objectOf(value);
+    return { value: objectOf(typeof $ref === "string" ? atPointer(raw, pointerOf($ref)) : value), document: undefined };
+  });
 }
 
 /**

@@ -13,10 +13,12 @@ export function codeModeRoutes(app: App, { gateway, settings }: Services): void 
   const { directory } = gateway;
   app.get("/api/tools/servers", (c) => c.json({ servers: directory.servers(accessOf(c)) }));
   app.get("/api/tools", async (c) => {
-    const { query, server, limit } = c.req.query();
+    const { query, server, limit, terms } = c.req.query();
     if (query === undefined) return c.json({ tools: directory.tools(accessOf(c), server) });
     const most = Number(limit) >= 1 ? Math.floor(Number(limit)) : DEFAULT_LIMIT;
-    return c.json({ tools: await directory.search(accessOf(c), query, { server, limit: most }) });
+    return c.json({
+      tools: await directory.search(accessOf(c), query, { server, limit: most, terms: terms?.split(",") }),
+    });
   });
   app.get("/api/tools/:server/:tool", async (c) =>
     c.json<object>(await schemaWithHandler(gateway, accessOf(c), c.req.param("server"), c.req.param("tool"))),

@@ -1,23 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../../src/base/json.ts";
-import { definitionOf, failureOf, openApi, recording, served } from "./support.ts";
+import { apiOf, body, definitionOf, failureOf, formOf, object, openApi, recording, served, text } from "./support.ts";
 
-async function apiOf(document, source = {}) {
-  const { address, requests } = await recording();
-  const api = await served({ kind: "openapi", definition: definitionOf({ "api.json": document }), address, ...source });
-  const sent = async (tool, args) => {
-    await api.call(tool, args);
-    return requests.at(-1);
-  };
-  return { ...api, requests, sent };
-}
-
-const body = (mediaType, schema, more = {}) => ({ required: true, content: { [mediaType]: { schema, ...more } } });
-const object = (properties) => ({ type: "object", properties });
-const text = { type: "string" };
 const id = { name: "id", in: "path", required: true, schema: text };
-const formOf = ({ body, headers }) =>
-  new Response(body, { headers: { "content-type": headers["content-type"] } }).formData();
 
 describe("parameter styles", () => {
   // The values and their expected forms follow the style table of the OpenAPI specification.

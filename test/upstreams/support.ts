@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { afterAll, onTestFinished } from "vitest";
 import { parseJson } from "../../src/base/json.ts";
-import { openGateway, textOf } from "../gateway/harness.ts";
+import { local, openGateway, textOf } from "../gateway/harness.ts";
 import { tempFolder, writeFiles } from "../support/workspace.ts";
 
 export const peerFile = (name) => fileURLToPath(new URL(`peers/${name}`, import.meta.url));
@@ -79,6 +79,8 @@ export async function served(source, limits = {}) {
   const view = opened.registry.views.show("subject");
   return {
     view,
+    connect: opened.connect,
+    schema: (tool) => opened.gateway.directory.schema(local, "subject", tool),
     tool: (name) => view.tools.find((tool) => tool.name === name),
     result,
     call: async (tool, args, more) => parseJson(textOf(await result(tool, args, more))),
@@ -91,3 +93,27 @@ export const failureOf = (promise) =>
     (value) => Promise.reject(new Error(`It succeeded with ${JSON.stringify(value)}`)),
     (error) => error,
   );
+
+/** An API of this description, before a server that keeps what it is sent. */
+export async function apiOf(document, sourceFor = (address) => ({ address }), answer = undefined) {
+  const { address, requests } = await recording(answer);
+  const api = await served({
+    kind: "openapi",
+    definition: definitionOf({ "api.json": document }),
+    ...sourceFor(address),
+  });
+  const sent = async (tool, args) => {
+    await api.call(tool, args);
+    return requests.at(-1);
+  };
+  return { ...api, requests, sent };
+}
+
+export const body = (mediaType, schema, more = {}) => ({
+  required: true,
+  content: { [mediaType]: { schema, ...more } },
+});
+export const object = (properties) => ({ type: "object", properties });
+export const text = { type: "string" };
+export const formOf = ({ body, headers }) =>
+  new Response(body, { headers: { "content-type": headers["content-type"] } }).formData();

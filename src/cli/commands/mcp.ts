@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { ToolListing } from "../../gateway/directory.ts";
+import type { SearchOptions, ToolListing } from "../../gateway/directory.ts";
 import { readArguments } from "../mcp/arguments.ts";
 import { printResult } from "../mcp/print-result.ts";
 import type { Toolbox } from "../mcp/toolbox.ts";
@@ -41,8 +41,9 @@ export default function mcp(command: Command): void {
   subcommand("search", "find tools by what they do, best first")
     .argument("<query...>", "what you want to do")
     .option("--server <name>", "only this server's tools")
+    .option("--terms <a,b>", "up to 20 words that you guess the tool's description uses", (list) => list.split(","))
     .option("--limit <n>", "the most tools to print", positive, 10)
-    .action((words: string[], options: Options & { server?: string; limit: number }, command: Command) =>
+    .action((words: string[], options: Options & SearchOptions, command: Command) =>
       withToolbox(command, async (toolbox) =>
         printTools(await toolbox.search(words.join(" "), options), options, "No tool matches."),
       ),
@@ -50,7 +51,7 @@ export default function mcp(command: Command): void {
 
   subcommand("schema", "print a tool's description and the JSON Schema of its arguments")
     .argument("<server>", "a server")
-    .argument("<tool>", "one of its tools")
+    .argument("<tool>", "one of its tools; TOOL#a.b opens a part of a large schema, and TOOL#* all")
     .action((server: string, tool: string, _: Options, command: Command) =>
       withToolbox(command, async (toolbox) =>
         console.log(JSON.stringify(await toolbox.schema(server, tool), null, process.stdout.isTTY ? 2 : 0)),

@@ -2,10 +2,10 @@ import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync }
 import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { jsonIn, parseJson } from "../../base/json.ts";
-import { UNMATCHED_NOTE } from "../../gateway/fields.ts";
 import { maskCountsOf } from "../../gateway/guard/masking/masks.ts";
+import { splitNotes } from "../../gateway/result-notes.ts";
 import { shapeOfText } from "../../gateway/results/shape.ts";
-import { INCOMPLETE_NOTE, type ToolResult } from "../../gateway/upstreams/adapter.ts";
+import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { printable } from "../output.ts";
 
 type Block = ToolResult["content"][number];
@@ -22,12 +22,8 @@ export async function printResult(out: string | undefined, call: () => Promise<T
       "This is the tool's own error.",
     );
   }
-  const isNote = (block: Block) =>
-    block !== result.content[0] &&
-    block.type === "text" &&
-    [UNMATCHED_NOTE, INCOMPLETE_NOTE].some((note) => block.text.startsWith(note));
-  for (const block of result.content) if (block.type === "text" && isNote(block)) console.error(printable(block.text));
-  const content = result.content.filter((block) => !isNote(block));
+  const { content, notes } = splitNotes(result.content);
+  for (const { text } of notes) console.error(printable(text));
   const json = jsonOf({ ...result, content });
   const masked = maskCountsOf(result);
   if (out === undefined) {

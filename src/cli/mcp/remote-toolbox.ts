@@ -1,6 +1,7 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
 import { LoregateError, messageOf, systemCodeOf } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
+import { Connections } from "../../base/network/connections.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { isUrl } from "../../gateway/upstreams/source.ts";
@@ -61,7 +62,7 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
   return {
     servers: async () => (await ask<{ servers: ServerListing[] }>("/servers", {})).servers,
     tools: (server) => tools({ server }),
-    search: (query, { server, limit }) => tools({ query, server, limit: String(limit) }),
+    search: (query, { server, limit, terms }) => tools({ query, server, limit: String(limit), terms: terms?.join() }),
     schema: (server, tool) => ask<ToolSchema>(path(server, tool), {}),
     call: (server, tool, args, fields) => ask<ToolResult>(path(server, tool), {}, { arguments: args, _fields: fields }),
   };
@@ -69,9 +70,9 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
 
 /** Loading `fetch` would take longer than all the rest of the command. */
 async function exchange(url: string, headers: OutgoingHttpHeaders, body: string | undefined) {
-  const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+  const route = await new Connections().route(new URL(url), headers);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: body ? "POST" : "GET", headers, agent: false }, resolve)
+    request(url, { method: body ? "POST" : "GET", ...route }, resolve)
       .on("error", reject)
       .end(body);
   });

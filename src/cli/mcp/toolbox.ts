@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { LOCAL_CALLER } from "../../base/caller.ts";
 import type { JsonObject } from "../../base/json.ts";
-import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
+import type { SearchOptions, ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { stopSignal } from "../stop-signal.ts";
 import { withGateway } from "../with-gateway.ts";
@@ -10,7 +10,7 @@ import { withGateway } from "../with-gateway.ts";
 export interface Toolbox {
   servers(): Promise<ServerListing[]>;
   tools(server: string): Promise<ToolListing[]>;
-  search(query: string, options: { server?: string; limit: number }): Promise<ToolListing[]>;
+  search(query: string, options: SearchOptions): Promise<ToolListing[]>;
   schema(server: string, tool: string): Promise<ToolSchema>;
   call(server: string, tool: string, args: JsonObject, fields: string | undefined): Promise<ToolResult>;
 }

@@ -11,9 +11,9 @@ import type { Source } from "../../gateway/upstreams/source.ts";
 import { readNamedFile } from "../named-file.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
+import { credentialWarnings, skippedLines } from "./added.ts";
 import { absolute, type SourceFlags, sourceOf, withSourceFlags, wrongUsage } from "./source-flags.ts";
 
-const MOST_SKIPPED_SHOWN = 20;
 const READ_AT_ONCE = 4;
 const OWNER_FLAG = ["--owner <who>", "who answers for it, such as a person's token name or a team"] as const;
 
@@ -42,18 +42,20 @@ export function addCommands(registry: Command): void {
     .option(...JSON_FLAG)
     .action((name: string, words: string[], options: SourceFlags & Options, command: Command) => {
       const source = sourceOf(options, words);
-      return withGateway(command, async ({ registry }) => {
+      return withGateway(command, async ({ registry, settings }) => {
         await registry.add(name, source, {
           by: COMMAND_LINE,
           owner: options.owner,
           keepCredentials: options.keepCredentials,
         });
-        const skipped = registry.record(name).findings.reading?.skipped ?? [];
-        printReport({ ...registry.views.summary(name), skipped }, options, ({ tools }) =>
+        const record = registry.record(name);
+        const skipped = record.findings.reading?.skipped ?? [];
+        const warnings = credentialWarnings(record, settings.current);
+        printReport({ ...registry.views.summary(name), skipped, warnings }, options, ({ tools }) =>
           [
             `Added ${name} with ${count(tools, "tool")}, all disabled.`,
-            ...skipped.slice(0, MOST_SKIPPED_SHOWN).map(({ operation, reason }) => `Skipped ${operation}: ${reason}`),
-            ...(skipped.length > MOST_SKIPPED_SHOWN ? [`Skipped ${skipped.length - MOST_SKIPPED_SHOWN} more.`] : []),
+            ...skippedLines(skipped),
+            ...warnings,
             `Look at them with \`loregate registry show ${name}\`, then \`loregate registry enable ${name} --reads\`.`,
           ].join("\n"),
         );

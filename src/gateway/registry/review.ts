@@ -70,15 +70,15 @@ export function withheldTools({ state, findings }: ServerRecord): Set<string> {
 /** Takes in a reading whose tools are named. What was never enabled follows it at once; the rest waits. */
 export function takeReading(record: ServerRecord, reading: Reading, tools: readonly Operation[]): string {
   const { state, findings } = record;
-  const { description, address, features, skipped } = reading;
+  const { description, address, features, skipped, missingCredential } = reading;
   const described = { description, ...(address && { address }), ...(features?.length && { features }) };
-  findings.reading = { described, hashes: tools.map((tool) => [tool.name, hashOf(tool)]), skipped };
+  findings.reading = { described, hashes: tools.map((tool) => [tool.name, hashOf(tool)]), skipped, missingCredential };
   if (!state.approved) state.described = described;
 
   const unseen = new Map(tools.map((tool) => [tool.name, tool]));
   const widened = findings.pinsMeta ? 0 : widenPins(state, unseen);
   findings.pinsMeta = true;
-  pinTaskSupport(state, unseen);
+  pinLaterFields(state, unseen);
   const counts = { new: 0, updated: 0, gone: 0 };
   state.tools = state.tools.flatMap((entry) => {
     const tool = unseen.get(entry.name);
@@ -115,12 +115,12 @@ function widenPins(state: ServerState, tools: ReadonlyMap<string, Operation>): n
   return widened;
 }
 
-/** Whether a tool may run as a task is no text for a model, and the pins of state format 1 leave it out. */
-function pinTaskSupport(state: ServerState, tools: ReadonlyMap<string, Operation>): void {
+/** The pins of state format 1 leave out a reply's field names, and whether a tool may run as a task. Neither is prose. */
+function pinLaterFields(state: ServerState, tools: ReadonlyMap<string, Operation>): void {
   for (const entry of state.tools) {
     const tool = tools.get(entry.name);
-    if (!tool?.taskSupport) continue;
-    if (entry.hash === hashOf({ ...tool, taskSupport: undefined })) entry.hash = hashOf(tool);
+    if (!tool?.taskSupport && !tool?.reply) continue;
+    if (entry.hash === hashOf({ ...tool, taskSupport: undefined, reply: undefined })) entry.hash = hashOf(tool);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Access, SkippedOperation } from "../../idl/operation.ts";
+import type { Access, Api } from "../../idl/operation.ts";
 import type { Feature } from "../upstreams/adapter.ts";
 import type { Source } from "../upstreams/source.ts";
 
@@ -61,7 +61,10 @@ export interface ServerState {
 /** What is known beside the version in force. The pending changes are the difference between the two. */
 export interface Findings {
   /** The last reading. */
-  reading?: { described: Described; hashes: [tool: string, hash: string][]; skipped: SkippedOperation[] };
+  reading?: { described: Described; hashes: [tool: string, hash: string][] } & Pick<
+    Api,
+    "skipped" | "missingCredential"
+  >;
   /** A reading has covered the tools' `_meta`, which the pins of state format 1 leave out. */
   pinsMeta?: true;
   /** Changes whenever its connections are to be made anew. */

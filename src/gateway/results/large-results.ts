@@ -2,10 +2,11 @@ import { LoregateError } from "../../base/errors.ts";
 import { jsonIn } from "../../base/json.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { ToolSchema } from "../directory.ts";
-import { FIELDS_SCHEMA, parseFields, projectValue, UNMATCHED_NOTE } from "../fields.ts";
+import { describeUnmatched, FIELDS_SCHEMA, parseFields, projectValue } from "../fields.ts";
 import type { Gateway } from "../gateway.ts";
 import type { CallRequest, Viewer } from "../guard/call.ts";
 import { maskCountsOf } from "../guard/masking/masks.ts";
+import { NOTES, splitNotes } from "../result-notes.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
 import { ResultStore } from "./result-store.ts";
 import { shapeOfText } from "./shape.ts";
@@ -62,7 +63,8 @@ export class LargeResults {
   /** The result itself, or what stands for it. `viaOmni` says whether the caller has `invoke_tool` to read on with. */
   async fit(request: CallRequest, result: ToolResult, viaOmni: boolean): Promise<ToolResult> {
     const { limits } = this.gateway.settings.current;
-    const texts = result.content.flatMap((block) => textOf(block) ?? []);
+    const { content, notes } = splitNotes(result.content);
+    const texts = content.flatMap((block) => textOf(block) ?? []);
     const text = texts.join("\n");
     const { structuredContent, ...rest } = result;
     const structured = structuredContent === undefined ? "" : JSON.stringify(structuredContent);
@@ -94,7 +96,7 @@ export class LargeResults {
         : `Too large to show. Read on in the resource ${RESULT_URI}${id}?offset=${end}${value === undefined ? "" : `, or only some paths in ${RESULT_URI}${id}?fields=a,b.c`}`,
     };
     const media = result.content.filter((block) => textOf(block) === undefined);
-    return { ...rest, content: [...textResult(JSON.stringify(stub)).content, ...media] };
+    return { ...rest, content: [...textResult(JSON.stringify(stub)).content, ...media, ...notes] };
   }
 
   read(viewer: Viewer, part: PartRequest): Promise<Part> {
@@ -119,10 +121,10 @@ export class LargeResults {
       if (value === undefined)
         throw new LoregateError("invalid_arguments", "This result is not JSON.", "Read it without _fields.");
       const { value: projected, unmatched } = projectValue(value, selection);
-      if (unmatched.length === selection.length) {
+      if (selection.every((parts) => unmatched.has(parts.join(".")))) {
         throw new LoregateError(
           "invalid_arguments",
-          `${UNMATCHED_NOTE}${unmatched.join("; ")}`,
+          NOTES.unmatched + describeUnmatched(unmatched),
           "Choose paths from the result's shape.",
         );
       }

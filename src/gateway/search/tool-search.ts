@@ -13,6 +13,11 @@ import { readRequest } from "./request.ts";
 import { ToolIndex } from "./tool-index.ts";
 import { ToolVectors } from "./tool-vectors.ts";
 
+export interface Wish {
+  query: string;
+  terms?: readonly string[];
+}
+
 export interface Scope {
   servers: readonly ServedServer[];
   allows(server: ServedServer, tool: ServedTool): boolean;
@@ -38,7 +43,7 @@ export class ToolSearch {
     this.#vectors = new ToolVectors(home);
   }
 
-  async find(settings: Settings, query: string, scope: Scope): Promise<ToolHit[]> {
+  async find(settings: Settings, { query, terms = [] }: Wish, scope: Scope): Promise<ToolHit[]> {
     const { query_chars } = settings.limits;
     if (query.length > query_chars) {
       const message = `The query is longer than ${query_chars} characters (limits.query_chars).`;
@@ -47,7 +52,7 @@ export class ToolSearch {
     const indexes = await this.#indexesOf(scope.servers);
     const allows = (index: ToolIndex, card: Card) => scope.allows(index.server, card.tool);
     const field = { indexes, allows, near: await this.#vectors.nearest(settings, query, { indexes, allows }) };
-    const request = readRequest(withAcronymsSpelled(query, indexes));
+    const request = readRequest(withAcronymsSpelled([query, ...terms].join(" "), indexes));
     const found = withLookups(rank(request, this.#corpusOf(scope.servers, indexes), field), request, field);
     const hits = [
       ...namedBy(query.trim(), scope),

@@ -96,9 +96,6 @@ export class UpstreamError extends LoregateError {
   }
 }
 
-/** Begins the block that follows a result of which a limit let only a part through. */
-export const INCOMPLETE_NOTE = "Incomplete: ";
-
 export function textResult(text: string): ToolResult {
   return { content: [{ type: "text", text }] };
 }

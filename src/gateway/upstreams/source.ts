@@ -133,6 +133,12 @@ export function hasReferences(source: Source): boolean {
   return JSON.stringify(source).includes("${");
 }
 
+/** Those that it needs and the environment lacks. */
+export function unsetVariablesOf(source: Source): string[] {
+  const text = JSON.stringify(source);
+  return variablesOf(source).filter((name) => text.includes(`\${${name}}`) && !process.env[name]);
+}
+
 /** The same source in a form that a person's variables can be added to, while those that it came with stay text. */
 export function withVariablesAllowed({ literal, ...source }: Source): Source {
   return literal ? mapTexts(source, (text) => text.replace(/\$(?=\{)/g, "$$$$")) : source;

@@ -20,12 +20,15 @@ export interface ParameterBinding extends Serialization {
 
 export interface FieldEncoding extends Partial<Serialization> {
   contentType?: string;
-  file?: boolean;
+  /** A string is the file in base64; with "or text" it is text, and only an object is a file. */
+  file?: true | "or text";
 }
 
 export interface BodyBinding {
   kind: "json" | "form" | "multipart" | "text" | "binary";
   mediaType: string;
+  /** The media type of a body that is a list, where that is another. */
+  listType?: string;
   required: boolean;
   /** The argument that is the whole body. Without it the body is put together from `fields`. */
   key?: string;

@@ -1,31 +1,46 @@
-import { listOf, objectOf, textOf } from "../../base/json-values.ts";
+import { listOf, mapValues, objectOf, textOf } from "../../base/json-values.ts";
+import type { Definitions } from "../definitions.ts";
 import type { JsonSchema } from "../schema.ts";
-import { objectShape } from "../tool-schema.ts";
 import { type BodyBinding, type FieldEncoding, isJsonMediaType, isTextMediaType } from "./binding.ts";
 import type { Documents, Node } from "./documents.ts";
-import { serialization, swaggerSerialization } from "./parameters.ts";
+import { type Parameter, serialization, swaggerSerialization } from "./parameters.ts";
+import { FILE, FILE_CHOICES, fileFields, withFiles } from "./uploads.ts";
 
-export interface Body extends Pick<BodyBinding, "kind" | "mediaType" | "required" | "encodings"> {
+export interface Body extends Pick<BodyBinding, "kind" | "mediaType" | "listType" | "required" | "encodings"> {
   schema: JsonSchema;
+  /** With `listType`: the schema of a JSON Patch. */
+  list?: JsonSchema;
+  /** The choice among several types of patch. */
+  typeChoice?: Parameter;
+  /** The files that a JSON body can have, by going as a multipart form. */
+  files?: Map<string, JsonSchema>;
+}
+
+/** A body as a description offers it in one media type. */
+interface Offer {
+  schema(): JsonSchema;
+  encodings: Map<string, FieldEncoding>;
 }
 
 /** An operation that takes several media types is called with the first of these. */
 const PREFERENCE: readonly Body["kind"][] = ["json", "form", "multipart", "text", "binary"];
+const JSON_PATCH = /json-patch/i;
+/** A strategic merge keeps the other items of a list, which a plain merge drops. */
+const JSON_PREFERENCE = [/^application\/json$/, /strategic-merge-patch/i, /merge-patch/i, /^(?!.*json-patch)/i, /./];
 
-const FILE_CHOICES: JsonSchema[] = [
-  { type: "string", contentEncoding: "base64", description: "The bytes, in base64" },
-  {
+const PATCH_STEPS: JsonSchema = {
+  type: "array",
+  items: {
     type: "object",
-    description: "Either text or base64, with a name and a media type if they matter",
     properties: {
-      text: { type: "string" },
-      base64: { type: "string" },
-      filename: { type: "string" },
-      content_type: { type: "string" },
+      op: { enum: ["add", "remove", "replace", "move", "copy", "test"] },
+      path: { type: "string" },
+      from: { type: "string" },
+      value: {},
     },
-    additionalProperties: false,
+    required: ["op", "path"],
   },
-];
+};
 
 function kindOf(mediaType: string): Body["kind"] {
   if (isJsonMediaType(mediaType)) return "json";
@@ -34,31 +49,20 @@ function kindOf(mediaType: string): Body["kind"] {
   return isTextMediaType(mediaType) ? "text" : "binary";
 }
 
-function preferred(mediaTypes: readonly string[]): string | undefined {
-  const rank = (type: string) => (type === "application/json" ? -1 : PREFERENCE.indexOf(kindOf(type)));
-  return mediaTypes.toSorted((a, b) => rank(a) - rank(b))[0];
-}
-
 /** OpenAPI 3's `requestBody`. */
 export function readRequestBody(documents: Documents, operation: Node): Body | undefined {
   const { value, document } = documents.follow(operation.value.requestBody, operation.document);
-  const content = objectOf(value.content);
-  const mediaType = preferred(Object.keys(content));
-  if (!mediaType) return undefined;
-  const media = objectOf(content[mediaType]);
-  const encodings = Object.entries(objectOf(media.encoding)).map(([name, raw]): [string, FieldEncoding] => {
-    const encoding = objectOf(raw);
-    const contentType = textOf(encoding.contentType).split(",")[0];
-    const styled = "style" in encoding || "explode" in encoding;
-    return [name, { ...(contentType && { contentType }), ...(styled && serialization(encoding, "query")) }];
+  const offers = mapValues(objectOf(value.content), (raw): Offer => {
+    const media = objectOf(raw);
+    const encodings = mapValues(objectOf(media.encoding), (given): FieldEncoding => {
+      const encoding = objectOf(given);
+      const contentType = textOf(encoding.contentType).split(",")[0];
+      const styled = "style" in encoding || "explode" in encoding;
+      return { ...(contentType && { contentType }), ...(styled && serialization(encoding, "query")) };
+    });
+    return { schema: () => documents.schema(media.schema, document), encodings: new Map(Object.entries(encodings)) };
   });
-  return toBody(
-    documents,
-    mediaType,
-    documents.schema(media.schema, document),
-    { value, document },
-    new Map(encodings),
-  );
+  return chosenBody(documents.definitions, new Map(Object.entries(offers)), value);
 }
 
 /** Swagger's `body` parameter, or its `formData` ones. */
@@ -66,8 +70,9 @@ export function readSwaggerBody(documents: Documents, declared: readonly Node[],
   const mediaTypes = listOf(consumes).map(String);
   const whole = declared.find(({ value }) => value.in === "body");
   if (whole) {
-    const schema = documents.schema(whole.value.schema, whole.document);
-    return toBody(documents, preferred(mediaTypes) ?? "application/json", schema, whole, new Map());
+    const offer = { schema: () => documents.schema(whole.value.schema, whole.document), encodings: new Map() };
+    const offers = (mediaTypes.length > 0 ? mediaTypes : ["application/json"]).map((type) => [type, offer] as const);
+    return chosenBody(documents.definitions, new Map(offers), whole.value);
   }
   const fields = declared.filter(({ value }) => value.in === "formData");
   if (fields.length === 0) return undefined;
@@ -77,69 +82,88 @@ export function readSwaggerBody(documents: Documents, declared: readonly Node[],
   const isMultipart =
     fields.some(({ value }) => value.type === "file") || (kinds.includes("multipart") && !kinds.includes("form"));
   const lists = fields.filter(({ value }) => value.type === "array");
-  return toBody(
-    documents,
-    isMultipart ? "multipart/form-data" : "application/x-www-form-urlencoded",
-    { type: "object", properties: Object.fromEntries(properties), required },
-    { value: { required: required.length > 0 }, document: documents.main },
-    new Map(lists.map(({ value }) => [String(value.name), swaggerSerialization(value, "query")])),
-  );
+  const offer: Offer = {
+    schema: () => ({ type: "object", properties: Object.fromEntries(properties), required }),
+    encodings: new Map(lists.map(({ value }) => [String(value.name), swaggerSerialization(value, "query")])),
+  };
+  const mediaType = isMultipart ? "multipart/form-data" : "application/x-www-form-urlencoded";
+  return chosenBody(documents.definitions, new Map([[mediaType, offer]]), { required: required.length > 0 });
 }
 
-function toBody(
-  documents: Documents,
+function chosenBody(definitions: Definitions, offers: Map<string, Offer>, about: Node["value"]): Body | undefined {
+  const schemaOf = (type: string | undefined) => offers.get(type ?? "")?.schema() ?? {};
+  const ofJson = (type: string) => (isJsonMediaType(type) ? JSON_PREFERENCE.findIndex((form) => form.test(type)) : 0);
+  const rank = (type: string) => PREFERENCE.indexOf(kindOf(type));
+  const types = [...offers.keys()].sort((a, b) => rank(a) - rank(b) || ofJson(a) - ofJson(b));
+  const multipart = types.find((type) => kindOf(type) === "multipart");
+  const files = fileFields(schemaOf(multipart), definitions, [FILE]);
+  const isUnfit = (type: string) =>
+    kindOf(type) === "form" ? files.size > 0 : kindOf(type) === "json" && schemaOf(type).format === "binary";
+  const declaredType = types.find((type) => !isUnfit(type)) ?? types[0];
+  if (declaredType === undefined) return undefined;
+
+  const encodings = new Map(offers.get(declaredType)?.encodings);
+  const { kind, mediaType, schema } = asArgument(definitions, declaredType, schemaOf(declaredType), encodings);
+  if (kind === "json") for (const name of files.keys()) encodings.set(name, { file: "or text" });
+  const description = [textOf(about.description), kind === "multipart" && schema.description]
+    .filter(Boolean)
+    .join("\n");
+  return {
+    kind,
+    mediaType,
+    required: about.required === true,
+    schema: { ...schema, ...(description && { description }) },
+    ...(encodings.size > 0 && { encodings: Object.fromEntries(encodings) }),
+    ...(kind === "json" && { files, ...otherPatches(types, mediaType, (type) => definitions.resolve(schemaOf(type))) }),
+  };
+}
+
+/** What the caller gives for a body of this type. */
+function asArgument(
+  definitions: Definitions,
   declaredType: string,
-  declaredSchema: JsonSchema,
-  { value }: Node,
+  declared: JsonSchema,
   encodings: Map<string, FieldEncoding>,
-): Body {
-  const resolved = documents.definitions.resolve(declaredSchema);
+): Pick<Body, "kind" | "mediaType" | "schema"> {
+  const resolved = definitions.resolve(declared);
   const isStructured = resolved.type !== "string" && Object.keys(resolved).length > 0;
   const forAnyType = isStructured ? "application/json" : "application/octet-stream";
   const mediaType = declaredType.includes("*") ? concrete(declaredType, forAnyType) : declaredType;
   const kind = kindOf(mediaType);
   const schemas: Record<Body["kind"], () => JsonSchema> = {
-    json: () => declaredSchema,
-    form: () => (isStructured ? declaredSchema : { type: "object" }),
-    multipart: () => withFileFields(documents, declaredSchema, encodings),
-    text: () => (resolved.type === "string" ? declaredSchema : { type: "string", description: `${mediaType} text` }),
+    json: () => declared,
+    form: () => (isStructured ? withFiles(declared, false, definitions, encodings) : { type: "object" }),
+    multipart: () => withFiles(declared, true, definitions, encodings),
+    text: () => (resolved.type === "string" ? declared : { type: "string", description: `${mediaType} text` }),
     binary: () => ({ description: `The content to send as ${mediaType}`, anyOf: FILE_CHOICES }),
   };
-  const schema = schemas[kind]();
-  const description = textOf(value.description);
-  return {
-    kind,
-    mediaType,
-    required: value.required === true,
-    schema: { ...schema, ...(description && { description }) },
-    ...(encodings.size > 0 && { encodings: Object.fromEntries(encodings) }),
-  };
+  return { kind, mediaType, schema: schemas[kind]() };
 }
 
 function concrete(range: string, forAnyType: string): string {
   if (range.startsWith("text/")) return "text/plain";
+  if (range.startsWith("multipart/")) return "multipart/form-data";
   return isJsonMediaType(range) ? "application/json" : forAnyType;
 }
 
-/** Offers each file of a multipart body as text or base64, and marks it in `encodings`. */
-function withFileFields(documents: Documents, schema: JsonSchema, encodings: Map<string, FieldEncoding>): JsonSchema {
-  const shape = objectShape(schema, documents.definitions);
-  if (!shape) return { type: "object" };
-  const asFile = (reference: JsonSchema, depth: number): JsonSchema | undefined => {
-    const { format, contentMediaType, contentEncoding, items, anyOf, description } =
-      documents.definitions.resolve(reference);
-    const described = description ? { description } : {};
-    if (format === "binary" || (contentMediaType && !contentEncoding)) return { ...described, anyOf: FILE_CHOICES };
-    if (depth > 3) return undefined;
-    const item = items && asFile(items, depth + 1);
-    if (item) return { ...described, type: "array", items: item };
-    const choice = anyOf?.map((one) => asFile(one, depth + 1)).find(Boolean);
-    return choice && { ...choice, ...described };
+/** Where a JSON Patch is offered beside an object, a list goes as the one and an object as the other. */
+function otherPatches(types: readonly string[], chosen: string, schemaOf: (type: string) => JsonSchema): Partial<Body> {
+  const listType = types.find((type) => JSON_PATCH.test(type));
+  if (!listType || schemaOf(chosen).type === "array") return {};
+  const described = schemaOf(listType);
+  // YAML takes JSON as it is.
+  const merging = types.filter((type) => /patch\+(json|yaml)/i.test(type) && type !== listType);
+  // ASP.NET lists JSON Patch among the types of every body.
+  if (chosen === "application/json" && merging.length === 0 && described.type !== "array") return {};
+  const forObjects = [...new Set([chosen, ...merging])];
+  const schema = { type: "string", enum: [...forObjects, listType], description: "Only if not the body's own" };
+  const typeChoice: Parameter = {
+    name: "Content-Type",
+    in: "header",
+    required: false,
+    style: "simple",
+    explode: false,
+    schema,
   };
-  const properties = [...shape.properties].map(([name, property]) => {
-    const file = asFile(property, 0);
-    if (file) encodings.set(name, { ...encodings.get(name), file: true });
-    return [name, file ?? property];
-  });
-  return { type: "object", properties: Object.fromEntries(properties), required: [...shape.required] };
+  return { listType, list: described.type === "array" ? described : PATCH_STEPS, ...(forObjects[1] && { typeChoice }) };
 }

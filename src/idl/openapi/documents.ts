@@ -1,11 +1,12 @@
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
-import { objectOf } from "../../base/json-values.ts";
+import { listOf, objectOf } from "../../base/json-values.ts";
 import { Definitions } from "../definitions.ts";
 import { lineFinder } from "../lines.ts";
 import { DefinitionError, type DefinitionFile, type ReadImport } from "../operation.ts";
 import { cleanSchema, type Dialect, type JsonSchema } from "../schema.ts";
 import { atPointer, pointerOf } from "../tool-schema.ts";
 import { parseDocument } from "./parse.ts";
+import { type Heirs, heirsIn, type Subtype, subtypesOf, withoutChoice, withSubtypes } from "./subtypes.ts";
 
 const MAX_FILES = 5000;
 
@@ -45,6 +46,8 @@ export class Documents {
   readonly #readImport: ReadImport;
   readonly #byName = new Map<string, Document>();
   readonly #byReference = new Map<string, Document | undefined>();
+  readonly #heirs = new Map<Document, Heirs>();
+  readonly #targets = new Map<Document, Map<string, Node>>();
 
   constructor(file: DefinitionFile, readImport: ReadImport) {
     this.main = { ...file, root: parseDocument(file) };
@@ -82,22 +85,55 @@ export class Documents {
     return node;
   }
 
-  /** The clean schema of a request's value. */
-  schema(raw: unknown, document: Document): JsonSchema {
+  /** The clean schema of a request's value. `named` says that it is a type of its own, which may extend others. */
+  schema(raw: unknown, document: Document, named = false): JsonSchema {
+    const parents = named ? listOf(objectOf(raw).allOf) : [];
     const dialect: Dialect = {
-      refer: (reference) => {
+      refer: (reference, holder) => {
         const target = this.#target(reference, document);
         const pointer = pointerOf(reference);
         const label = (pointer || target.document.name.replace(/\.\w+$/, "")).split(/[/\\]/).at(-1) ?? "";
-        const make = () => this.schema(target.value, target.document);
-        return this.definitions.refer(`${target.document.name}#${pointer}`, label, make);
+        const id = `${target.document.name}#${pointer}`;
+        const isLimiting = target.value.discriminator || target.value.additionalProperties === false;
+        if (!isLimiting || !parents.includes(holder)) {
+          return this.definitions.refer(id, label, () => this.schema(target.value, target.document, true));
+        }
+        const makeBase = () => this.schema(withoutChoice(target.value), target.document, true);
+        return this.definitions.refer(`${id} base`, `${label}_base`, makeBase);
+      },
+      plain: (schema) => {
+        if (schema.discriminator) return withSubtypes(schema, this.#subtypesOf(schema, document));
+        // Generators close an heir to further fields, and do not mean those that it inherits.
+        return schema.allOf ? withoutChoice(schema) : schema;
       },
       omits: (property) => this.follow(property, document).value.readOnly === true,
     };
     return cleanSchema(raw, dialect);
   }
 
+  #subtypesOf(parent: JsonObject, document: Document): Subtype[] {
+    const root = objectOf(document.root);
+    const find = (reference: string) => {
+      try {
+        return this.#target(reference, document).value;
+      } catch (error) {
+        if (error instanceof OddOperation) return undefined;
+        throw error;
+      }
+    };
+    const heirs = this.#heirs.get(document) ?? heirsIn(root, find);
+    this.#heirs.set(document, heirs);
+    return subtypesOf(parent, root, heirs, find);
+  }
+
   #target(reference: string, from: Document): Node {
+    const known = this.#targets.get(from) ?? new Map<string, Node>();
+    const target = known.get(reference) ?? this.#lookUp(reference, from);
+    this.#targets.set(from, known.set(reference, target));
+    return target;
+  }
+
+  #lookUp(reference: string, from: Document): Node {
     const [file = ""] = reference.split("#", 1);
     const key = `${from.name}\0${file}`;
     if (file && !this.#byReference.has(key)) throw new NotReadYet(file, from);

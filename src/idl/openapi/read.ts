@@ -2,14 +2,24 @@ import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { listOf, objectOf, textOf } from "../../base/json-values.ts";
 import { isAction } from "../actions.ts";
 import { clipped, MAX_DESCRIPTION_CHARS } from "../lines.ts";
-import { type Api, DefinitionError, type DefinitionFile, type Operation, type ReadImport } from "../operation.ts";
+import {
+  type Api,
+  DefinitionError,
+  type DefinitionFile,
+  type Operation,
+  type ReadImport,
+  type SkippedOperation,
+} from "../operation.ts";
 import { withToolNames } from "../tool-name.ts";
 import { flatArguments } from "./arguments.ts";
-import { type HttpBinding, isJsonMediaType } from "./binding.ts";
+import type { HttpBinding } from "./binding.ts";
 import { readRequestBody, readSwaggerBody } from "./body.ts";
 import { Documents, type Node, OddOperation } from "./documents.ts";
-import { declaredParameters, readParameters } from "./parameters.ts";
+import { leftOutOfPath, leftOutOfRoot } from "./left-out.ts";
+import { declaredParameters, type Parameter, readParameters } from "./parameters.ts";
 import { checkedRoot, METHODS, pathItems, serverOf } from "./paths.ts";
+import { acceptOf, Replies } from "./replies.ts";
+import { missingCredential } from "./security.ts";
 
 const SAFE_METHODS = ["get", "head", "options", "query"];
 const MARKDOWN_LINK = /!?\[([^[\]\n]{1,200})\]\([^\s()]{1,400}\)/g;
@@ -19,6 +29,8 @@ export interface OpenApiOptions {
   ownHeaders?: readonly string[];
   /** The same for the query, which the base URL may have. */
   ownQuery?: readonly string[];
+  /** The base URL, where it is not to be the description's. */
+  address?: string;
   /** Values for the variables in the description's addresses. */
   variables?: Readonly<Record<string, string>>;
 }
@@ -26,6 +38,8 @@ export interface OpenApiOptions {
 interface Context extends OpenApiOptions {
   documents: Documents;
   root: JsonObject;
+  /** For each operation that lacks a credential, the flags that would give it. */
+  lacking: string[];
 }
 
 /** The operations of an OpenAPI 2.0 or 3.x description. */
@@ -36,7 +50,7 @@ export async function readOpenApi(
 ): Promise<Api<HttpBinding> & { address?: string }> {
   const documents = new Documents(file, readImport);
   const root = checkedRoot(file, documents.main.root);
-  const context = { documents, root, ...options };
+  const context: Context = { documents, root, lacking: [], ...options };
   const faults: [operation: string, fault: OddOperation][] = [];
   const attempt = <Result>(operation: string, work: () => Result) =>
     documents.withFiles(work).catch((error: unknown) => {
@@ -46,21 +60,35 @@ export async function readOpenApi(
       return undefined;
     });
 
-  const operations: Operation<HttpBinding>[] = [];
+  const found: [Operation<HttpBinding>, Node][] = [];
+  const leftOut: SkippedOperation[] = [];
   const paths = await attempt("paths", () => documents.follow(root.paths, documents.main));
   for (const [path, raw] of pathItems({ paths: paths?.value })) {
     const item = await attempt(path, () => documents.follow(raw, paths?.document ?? documents.main));
+    leftOut.push(...leftOutOfPath(path, item?.value ?? {}));
     for (const method of METHODS) {
       if (!item || !(method in item.value)) continue;
       const read = await attempt(`${method.toUpperCase()} ${path}`, () => readOperation(context, method, path, item));
-      if (read) operations.push(read);
+      if (read) found.push([read, documents.follow(item.value[method], item.document)]);
     }
+  }
+
+  // Last, so that the files that only replies need cannot use up a limit before a request is read.
+  const replies = new Replies(documents);
+  const operations: Operation<HttpBinding>[] = [];
+  for (const [operation, node] of found) {
+    operations.push({ ...operation, reply: await documents.withFiles(() => replies.of(node)).catch(() => ({})) });
   }
 
   const located = faults.map(([, fault]) => fault).find((fault) => fault.at);
   if (operations.length === 0 && located?.at)
     throw new DefinitionError(located.at.file, located.at.line, located.message);
   const info = objectOf(root.info);
+  const skipped = faults.map(([operation, { message, at }]) => ({
+    operation,
+    reason: at ? `${message} (${at.file}:${at.line})` : message,
+  }));
+  const [flags] = context.lacking;
   return {
     description: clipped(
       [textOf(info.title), textOf(info.summary ?? info.description)].filter(Boolean).join(": "),
@@ -68,10 +96,8 @@ export async function readOpenApi(
     ),
     address: absoluteUrl(serverOf(root, options.variables) ?? "/", file.name),
     operations: withToolNames(operations),
-    skipped: faults.map(([operation, { message, at }]) => ({
-      operation,
-      reason: at ? `${message} (${at.file}:${at.line})` : message,
-    })),
+    skipped: [...skipped, ...leftOut, ...leftOutOfRoot(root)],
+    ...(flags && { missingCredential: { operations: context.lacking.length, flags } }),
   };
 }
 
@@ -84,21 +110,30 @@ function readOperation(context: Context, method: string, path: string, item: Nod
   const { value } = node;
 
   const declared = declaredParameters(documents, [item, node]);
-  const parameters = readParameters(documents, declared, path).filter(({ name, in: location }) =>
+  const isArgument = ({ name, in: location }: Parameter) =>
     location === "header"
       ? !ownHeaders.some((own) => own.toLowerCase() === name.toLowerCase())
-      : location !== "query" || !ownQuery.includes(name),
-  );
+      : location !== "query" || !ownQuery.includes(name);
+  const parameters = readParameters(documents, declared, path).filter(isArgument);
   const body =
     readRequestBody(documents, node) ?? readSwaggerBody(documents, declared, value.consumes ?? root.consumes);
-  const { inputSchema, ...request } = flatArguments(parameters, body, documents.definitions);
+  const { accept, choice } = acceptOf(value, root, declared);
+  const choices = [choice, body?.typeChoice].filter((one) => one !== undefined);
+  const { inputSchema, ...request } = flatArguments(
+    [...parameters, ...choices.filter(isArgument)],
+    body,
+    documents.definitions,
+  );
+  const namesIn = (location: string) => parameters.filter((one) => one.in === location).map(({ name }) => name);
+  const header = [...ownHeaders, ...namesIn("header")].map((name) => name.toLowerCase());
+  const flags = missingCredential(value, root, { header, query: [...ownQuery, ...namesIn("query")] });
+  if (flags) context.lacking.push(flags);
 
   const operation = `${method.toUpperCase()} ${path}`;
   const id = textOf(value.operationId);
   const isRead = SAFE_METHODS.includes(method) && !isAction(path, id, textOf(value.summary ?? value.description));
   const addresses = addressesOf(context, value, item.value);
-  const destination = addresses.server ? `\n\nSent to ${addresses.server.url}` : "";
-  const accept = acceptOf(value, root);
+  const destination = addresses.server ? `\n\nSent to ${addresses.server.url}, unless another base URL is set` : "";
   return {
     name: id || `${method}${path.replace(/\{([^{}]+)\}/g, "by_$1")}`,
     operation,
@@ -121,14 +156,15 @@ function absoluteUrl(address: string, definition: string): string | undefined {
   return url && /^https?:$/.test(url.protocol) ? url.href.replace(/\/$/, "") : undefined;
 }
 
-function addressesOf({ root, variables, documents }: Context, operation: JsonObject, item: JsonObject) {
+function addressesOf({ root, variables, documents, address }: Context, operation: JsonObject, item: JsonObject) {
   const main = serverOf(root, variables);
   const own = serverOf(operation, variables) ?? serverOf(item, variables);
-  const [inPlaceOf, url] = [main ?? "/", own].map((address) => address && absoluteUrl(address, documents.main.name));
+  const [inPlaceOf, url] = [main ?? "/", own].map((given) => given && absoluteUrl(given, documents.main.name));
+  const isOwnUsed = url !== inPlaceOf && (address ?? inPlaceOf)?.replace(/\/$/, "") === inPlaceOf;
   const basePath = own ?? main ?? "";
   return {
     ...(/^\/[^/{][^{]*$/.test(basePath) && { basePath }),
-    ...(url && inPlaceOf && url !== inPlaceOf && { server: { url, inPlaceOf } }),
+    ...(url && inPlaceOf && isOwnUsed && { server: { url, inPlaceOf } }),
   };
 }
 
@@ -142,15 +178,4 @@ function describe(operation: JsonObject, item: JsonObject): string {
   const lead = operation.deprecated === true ? "Deprecated. " : "";
   const tail = tags.length > 0 ? `\n\nTags: ${clipped(tags.join(", "), 100)}` : "";
   return lead + clipped(text, MAX_DESCRIPTION_CHARS) + tail;
-}
-
-/** What to ask for, where the operation does not answer in plain JSON. */
-function acceptOf(operation: JsonObject, root: JsonObject): string | undefined {
-  const successes = Object.entries(objectOf(operation.responses)).filter(([status]) => status.startsWith("2"));
-  const offered = [
-    ...listOf(operation.produces ?? root.produces).map(String),
-    ...successes.flatMap(([, response]) => Object.keys(objectOf(objectOf(response).content))),
-  ].filter((type) => /^[ -~]+$/.test(type));
-  if (offered.includes("application/json")) return undefined;
-  return offered.find(isJsonMediaType) ?? ([...new Set(offered)].join(", ") || undefined);
 }

@@ -38,6 +38,7 @@ function toOperation(
   const request = service.lookupType(method.requestType);
   const response = service.lookupType(method.responseType);
   const schema = typeSchema(request, definitions);
+  const replySchema = typeSchema(response, definitions);
   const wrapped = hasOwnJsonForm(request) && request.name !== "Struct";
   const shape = (!wrapped && objectShape(schema, definitions)) || {
     properties: new Map([["value", schema]]),
@@ -63,6 +64,7 @@ function toOperation(
     access: isRead ? "read" : "write",
     inputSchema: toolSchema(shape, definitions),
     annotations: { readOnlyHint: isRead, ...(level === "IDEMPOTENT" && { idempotentHint: true }) },
+    reply: definitions.replyOf(method.responseStream ? { items: replySchema } : replySchema),
     binding: {
       request: qualifiedName(request),
       response: qualifiedName(response),

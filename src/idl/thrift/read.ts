@@ -97,6 +97,7 @@ function toOperation(
     access: isRead ? "read" : "write",
     inputSchema: schemas.definitions.bundle(schemas.ofFields(scope, declared.parameters)),
     annotations: { readOnlyHint: isRead, ...(annotations.has("idempotent") && { idempotentHint: true }) },
+    reply: schemas.definitions.replyOf(returns ? schemas.ofType(returns) : {}),
     binding: { service, method, oneway, parameters, ...(returns && { returns }), throws, ...typesFor(used, program) },
   };
 }

@@ -40,7 +40,7 @@ export class ThriftSchemas {
     const properties = fields.map((syntax) => {
       const field = this.program.field(scope, syntax);
       const fallback = "default" in field && { default: field.default };
-      return [field.name, { ...this.#ofType(field.type), ...described(syntax.doc), ...fallback }];
+      return [field.name, { ...this.ofType(field.type), ...described(syntax.doc), ...fallback }];
     });
     const required = fields.filter((field) => field.presence === "required" && !field.default).map(({ name }) => name);
     return {
@@ -51,13 +51,13 @@ export class ThriftSchemas {
     };
   }
 
-  #ofType(type: ThriftType): JsonSchema {
+  ofType(type: ThriftType): JsonSchema {
     if ("name" in type) return this.definitions.refer(type.name, type.name, () => this.#ofDeclared(type.name));
-    if ("item" in type) return { type: "array", items: this.#ofType(type.item) };
+    if ("item" in type) return { type: "array", items: this.ofType(type.item) };
     if (type.kind !== "map") return BASE_SCHEMAS[type.kind];
-    const value = this.#ofType(type.value);
+    const value = this.ofType(type.value);
     if (!hasTextKeys(type)) {
-      const properties = { key: this.#ofType(type.key), value };
+      const properties = { key: this.ofType(type.key), value };
       return {
         type: "array",
         items: { type: "object", properties, required: ["key", "value"], additionalProperties: false },

@@ -1,5 +1,6 @@
 import { asLoregateError } from "../../../base/errors.ts";
-import { INCOMPLETE_NOTE, type ToolResult, textResult } from "../adapter.ts";
+import { NOTES } from "../../result-notes.ts";
+import { type ToolResult, textResult } from "../adapter.ts";
 import { unreadableReply } from "../failures.ts";
 import type { Channel, GrpcCall } from "./channel.ts";
 import type { Codec } from "./codec.ts";
@@ -37,7 +38,7 @@ export async function collectStream(channel: Channel, request: Request, codec: C
     const isFull = asLoregateError(error).code === "limit_exceeded" && messages.length > 0;
     if (!isFull && error !== clock.signal.reason) throw error;
     const limit = isFull ? "limits.reply_bytes" : "limits.reply_seconds";
-    const note = `${INCOMPLETE_NOTE}these are the first ${messages.length} messages of a stream that went on past \`${limit}\`.`;
+    const note = `${NOTES.incomplete}these are the first ${messages.length} messages of a stream that went on past \`${limit}\`.`;
     return { content: [JSON.stringify(messages), note].map((text) => ({ type: "text", text })) };
   } finally {
     clearTimeout(timer);

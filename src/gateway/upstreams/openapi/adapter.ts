@@ -2,8 +2,12 @@ import type { HttpBinding } from "../../../idl/openapi/binding.ts";
 import type { Adapter } from "../adapter.ts";
 import { noAddress } from "../failures.ts";
 import { HttpClient } from "../http/client.ts";
+import type { Source } from "../source.ts";
 import { resultOf } from "./reply.ts";
+import { headersThatMatter } from "./reply-headers.ts";
 import { buildRequest } from "./request.ts";
+
+const ownQueryOf = ({ address }: Source) => [...new URLSearchParams(address?.split("?")[1]).keys()];
 
 export const adapter: Adapter<HttpBinding> = {
   async read(source, context) {
@@ -13,17 +17,20 @@ export const adapter: Adapter<HttpBinding> = {
     ]);
     const { file, readImport } = await openDefinition(source, context, { anyFolderAbove: false });
     const ownHeaders = Object.keys({ ...source.headers, ...context.headers });
-    const ownQuery = [...new URLSearchParams(source.address?.split("?")[1]).keys()];
-    return readOpenApi(file, readImport, { ownHeaders, ownQuery, variables: source.variables });
+    const { address, variables } = source;
+    return readOpenApi(file, readImport, { ownHeaders, ownQuery: ownQueryOf(source), address, variables });
   },
 
   connect(source) {
     const client = new HttpClient(source);
+    const ownQuery = ownQueryOf(source);
     return {
       async call(call) {
         if (!source.address || !URL.canParse(source.address)) throw noAddress("--base-url URL");
         const request = buildRequest(source.address, call);
-        return resultOf(await client.send(request), request.url);
+        const reply = await client.send(request);
+        const headers = headersThatMatter(reply.headers, request, call.tool.reply?.headers ?? [], ownQuery);
+        return resultOf(reply, request.url, headers);
       },
       close: () => client.close(),
     };

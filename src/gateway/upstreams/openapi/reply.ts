@@ -1,16 +1,24 @@
 import { isUtf8 } from "node:buffer";
 import { isJsonMediaType, isTextMediaType } from "../../../idl/openapi/binding.ts";
+import { withNote } from "../../result-notes.ts";
 import { type ToolResult, textResult } from "../adapter.ts";
 import { unreadableReply } from "../failures.ts";
 import { type HttpReply, httpFailure, textOfReply } from "../http/client.ts";
 
 const NOT_MODIFIED = 304;
 
-export function resultOf(reply: HttpReply, url: URL): ToolResult {
-  const { status, headers, body } = reply;
+/** `told` are the reply's headers that the caller is to see. */
+export function resultOf(reply: HttpReply, url: URL, told: Record<string, string>): ToolResult {
+  const { status, body } = reply;
   if (status >= 300 && status !== NOT_MODIFIED) throw httpFailure(reply, url);
-  if (body.length === 0) return textResult(JSON.stringify({ status, location: headers.location }));
+  const { location, ...others } = told;
+  const result = body.length === 0 ? textResult(JSON.stringify({ status, location })) : contentOf(reply, url);
+  const noted = body.length === 0 ? others : told;
+  return Object.keys(noted).length > 0 ? withNote(result, "headers", JSON.stringify(noted)) : result;
+}
 
+function contentOf(reply: HttpReply, url: URL): ToolResult {
+  const { headers, body } = reply;
   const contentType = headers["content-type"] ?? "";
   const mimeType = contentType.split(";", 1)[0]?.trim().toLowerCase() || "application/octet-stream";
   const type = mimeType.split("/", 1)[0];

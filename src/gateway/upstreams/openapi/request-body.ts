@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isJsonObject, type JsonObject } from "../../../base/json.ts";
 import { objectOf } from "../../../base/json-values.ts";
+import { isSlipFor } from "../../../base/nearest.ts";
 import type { BodyBinding, FieldEncoding, HttpBinding } from "../../../idl/openapi/binding.ts";
 import { bytesOfBase64, wrongArgument } from "../failures.ts";
 import { inlineValue, pairs, percentEncode, plainText } from "./styles.ts";
@@ -13,29 +14,49 @@ export interface Content {
 
 export function requestBody({ body, parameters }: HttpBinding, args: JsonObject): Content | undefined {
   if (!body) return undefined;
-  const value = body.key === undefined ? gathered(body, parameters, args) : args[body.key];
+  const whole = body.key === undefined ? undefined : args[body.key];
+  const single = body.fields ? singleFields(body, parameters, args) : [];
+  if (whole !== undefined && single[0])
+    throw wrongArgument(single[0][0], `belongs inside ${body.key}, since that is given`);
+  const isOfFields = whole === undefined && body.fields && (single.length > 0 || body.required);
+  const value = isOfFields ? Object.fromEntries(single) : whole;
   if (value === undefined) return undefined;
-  const { kind, mediaType, encodings = {} } = body;
+  const { kind, mediaType, listType, encodings = {} } = body;
   if (kind === "binary") return fileContent(value, "body", mediaType);
-  if (kind === "json") return { bytes: Buffer.from(JSON.stringify(value)), mediaType };
   if (kind === "text") return { bytes: Buffer.from(plainText(value)), mediaType };
   const fields = Object.entries(objectOf(value)).filter(([, field]) => field !== null);
   if (kind === "multipart") return multipart(fields, mediaType, encodings);
+  const isUpload = ([name, field]: [string, unknown]) => encodings[name]?.file && [field].flat().some(hasFormOfFile);
+  if (fields.some(isUpload)) return multipart(fields, "multipart/form-data", encodings);
+  if (kind === "json") {
+    return { bytes: Buffer.from(JSON.stringify(value)), mediaType: (Array.isArray(value) && listType) || mediaType };
+  }
   const form = fields.flatMap(([name, field]) => pairs(name, field, formStyle(field, encodings[name])));
   return { bytes: Buffer.from(form.join("&")), mediaType };
 }
 
-function gathered(
-  { fields = [], open, required }: BodyBinding,
+/** The arguments that are properties of the body, by their names there. */
+function singleFields(
+  { key: wholeKey, fields = [], open }: BodyBinding,
   parameters: HttpBinding["parameters"],
   args: JsonObject,
-) {
+): [string, unknown][] {
   const names = new Map(fields);
-  const entries = Object.entries(args).flatMap(([key, value]) => {
-    const name = names.get(key) ?? (open && !parameters.some((parameter) => parameter.key === key) ? key : undefined);
-    return name === undefined ? [] : [[name, value]];
+  return Object.entries(args).flatMap(([key, value]): [string, unknown][] => {
+    const name = names.get(key);
+    if (name !== undefined) return [[name, value]];
+    if (!open || key === wholeKey || parameters.some((parameter) => parameter.key === key)) return [];
+    // A service would pass over `dry_run` in silence, and do what `dryRun` was to prevent.
+    const known = [...parameters.map((parameter) => [parameter.key, parameter.name] as const), ...fields];
+    const meant = known.find(([other, wire]) => !Object.hasOwn(args, other) && isSlipFor(key, wire));
+    if (meant) throw wrongArgument(key.slice(0, 100), `is unknown (the nearest is "${meant[0]}")`);
+    return [[key, value]];
   });
-  return entries.length > 0 || required ? Object.fromEntries(entries) : undefined;
+}
+
+function hasFormOfFile(value: unknown): boolean {
+  const { text, base64, filename, content_type, ...others } = objectOf(value);
+  return typeof (text ?? base64) === "string" && Object.keys(others).length === 0;
 }
 
 function formStyle(value: unknown, { style, explode = true, allowReserved }: FieldEncoding = {}) {
@@ -77,13 +98,13 @@ function multipart(fields: [string, unknown][], mediaType: string, encodings: Re
 
 function partsOf(name: string, value: unknown, { file, contentType = "", style, explode }: FieldEncoding): Content[] {
   const declared = /^[ -)+-~]+$/.test(contentType) ? contentType : "";
-  if (style && !explode && !file) {
+  if (style && !explode && !file && ![value].flat().some(hasFormOfFile)) {
     const joined = decodeURIComponent(inlineValue(name, value, { style, explode: false }, percentEncode));
     return [{ bytes: Buffer.from(joined), mediaType: "" }];
   }
   const isOneDocument = declared.includes("json") && !file;
   return (Array.isArray(value) && !isOneDocument ? value : [value]).map((item) => {
-    if (!file)
+    if (file !== true && (isOneDocument || !hasFormOfFile(item)))
       return {
         bytes: Buffer.from(plainText(item)),
         mediaType: declared || (isJsonObject(item) ? "application/json" : ""),

@@ -45,7 +45,7 @@ export function buildRequest(address: string, call: UpstreamCall<HttpBinding>): 
   return {
     method,
     url,
-    headers: { ...headers, ...own, ...(content && { "content-type": content.mediaType }) },
+    headers: { ...headers, ...own, ...(content && { "content-type": headers["content-type"] ?? content.mediaType }) },
     body: content?.bytes,
     signal,
     limit: { bytes: limits.reply_bytes },
