@@ -16,6 +16,9 @@ export const LOCAL_CALLER: Caller = { id: "local", kind: "agent", admin: true };
 /** A request that is admitted without a token. */
 export const ANONYMOUS_CALLER: Caller = { id: "anonymous", kind: "agent", admin: false };
 
+/** Whoever can read the output of `serve`. No token can take this name, since a token's name starts with a letter or digit. */
+export const OWNER_CALLER: Caller = { id: "human:@owner", kind: "human", admin: true };
+
 /** Whether a policy's list of kinds, "kind:name" and "group:name" entries and "local" names this caller. */
 export function isAmong(caller: Caller, allowed: readonly string[]): boolean {
   return allowed.includes(caller.kind) || allowed.includes(caller.id) || isInGroupAmong(caller, allowed);
@@ -27,6 +30,9 @@ function isInGroupAmong({ groups }: Caller, names: readonly unknown[]): boolean 
 
 /** The JWT that a caller signed in with, for token exchange alone. Kept apart, so that printing a caller never shows it. */
 export const subjectTokens = new WeakMap<Caller, string>();
+
+/** The address at which a caller reached `serve`, for a link that leads back there. */
+export const origins = new WeakMap<Caller, () => string>();
 
 /** Whether a caller may change a server in the registry, read its audit log and confirm its calls. */
 export function manages(caller: Caller, owner: string | null | undefined): boolean {

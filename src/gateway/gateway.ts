@@ -5,7 +5,7 @@ import type { Settings } from "../base/settings/schema.ts";
 import { Directory } from "./directory.ts";
 import { bindSettings } from "./guard/bind-policy.ts";
 import type { CallRequest, GuardContext } from "./guard/call.ts";
-import { setLoginAside } from "./guard/credentials/login-file.ts";
+import { setLoginsAside } from "./guard/credentials/login-store.ts";
 import { Guard } from "./guard/guard.ts";
 import { stopping, UpstreamPool } from "./pool.ts";
 import { readSource } from "./read-source.ts";
@@ -54,7 +54,7 @@ export class Gateway {
       read: (server, source) => readSource(home, settings.current, server, source),
       hasCredentials: (server) => Object.hasOwn(settings.current.credentials, server),
       isToolset: (name) => Object.hasOwn(settings.current.toolsets, name),
-      onReused: (server, removal) => setLoginAside(home, server, removal),
+      onReused: (server, removal) => setLoginsAside(home, server, removal),
       onChange: (change) => this.guard.recordChange(change),
       onWritten: () => this.#catalog.sync(true),
     });

@@ -1,6 +1,6 @@
 import type { Home } from "../base/home.ts";
 import type { Settings } from "../base/settings/schema.ts";
-import { ownCredentials } from "./guard/credentials.ts";
+import { withOwnCredentials } from "./guard/credentials.ts";
 import type { Reading } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
 import { scrubber } from "./upstreams/credentials.ts";
@@ -14,13 +14,14 @@ export async function readSource(home: Home, settings: Settings, server: string,
   let headers: Record<string, string> = {};
   try {
     const adapter = await adapterFor(source.kind);
+    const read = (resolved: Source) =>
+      withDeadline(server, limits, undefined, (signal) => adapter.read(resolved, { headers, limits, signal }));
     // A file is read without the variables, which need to be set only where the tools are called.
-    const fromDisk = isReadFromDisk(source);
-    if (!fromDisk) headers = await ownCredentials(home, settings, server, source);
-    const resolved = fromDisk ? source : resolveSource(source, server);
-    return await withDeadline(server, limits, undefined, (signal) =>
-      adapter.read(resolved, { headers, limits, signal }),
-    );
+    if (isReadFromDisk(source)) return await read(source);
+    return await withOwnCredentials({ home, settings, server: { name: server, source } }, (credentials) => {
+      headers = credentials;
+      return read(resolveSource(source, server));
+    });
   } catch (error) {
     throw scrubbedError(error, scrubber(source, headers));
   }

@@ -4,6 +4,7 @@ import { codeModeRoutes } from "./code-mode.ts";
 import { heartbeatRoute } from "./heartbeat.ts";
 import type { App, Services } from "./http/context.ts";
 import { signInRoutes } from "./http/sign-in.ts";
+import { loginLinkRoutes } from "./login-links.ts";
 import { MANIFEST_PATH, manifestText } from "./manifest.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { metricsRoute } from "./metrics.ts";
@@ -14,6 +15,7 @@ type Routes = (app: App, services: Services) => void;
 export const PUBLIC_ROUTES: readonly Routes[] = [
   (app) => app.get("/healthz", (c) => c.json({ status: "ok" })),
   signInRoutes,
+  loginLinkRoutes,
   appFileRoutes,
 ];
 

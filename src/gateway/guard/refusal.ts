@@ -1,13 +1,13 @@
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { LoregateError } from "../../base/errors.ts";
 
-/** A refusal that tells a program how to go on: when to call again, or which confirmation to wait for. */
+/** A refusal that tells a program how to go on: when to call again, which confirmation to wait for, or where to sign in. */
 export class Refusal extends LoregateError {
   constructor(
     code: ErrorCode,
     message: string,
     hint: string,
-    readonly details: { retry_after_seconds: number } | { id: string },
+    readonly details: { retry_after_seconds: number } | { id: string } | { url?: string },
   ) {
     super(code, message, hint);
   }

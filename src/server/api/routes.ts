@@ -6,6 +6,7 @@ import { listTools } from "../../tools/listing.ts";
 import { readJson } from "../http/body.ts";
 import type { App, Services } from "../http/context.ts";
 import { auditRoutes } from "./audit.ts";
+import { loginRoutes } from "./logins.ts";
 import { registryRoutes } from "./registry.ts";
 import { statusRoutes } from "./status.ts";
 
@@ -76,6 +77,7 @@ export function apiRoutes(app: App, services: Services): void {
     return c.body(text, 200, { "Content-Type": "application/json" });
   });
   statusRoutes(app, services);
+  loginRoutes(app, services);
   registryRoutes(app, services);
   auditRoutes(app, services);
   app.all("/api/*", (c) => {

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { ANONYMOUS_CALLER, type Caller } from "../../base/caller.ts";
+import { ANONYMOUS_CALLER, type Caller, origins } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { isDefaultHome } from "../../base/home.ts";
 import { isJsonObject } from "../../base/json.ts";
@@ -39,6 +39,7 @@ export function requireCaller({ openResponses }: Services): MiddlewareHandler<En
     const credential = c.get("credential");
     if (!credential) throw unauthenticated("This server needs a token.");
     c.set("caller", credential.caller);
+    origins.set(credential.caller, () => ownOrigin(c));
     openResponses.add(c.env.outgoing, credential);
     return next();
   };

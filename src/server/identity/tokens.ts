@@ -6,6 +6,7 @@ import { nearest } from "../../base/nearest.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
 import { endTurn, turnMemory } from "../../base/turn.ts";
+import { forgetLoginsOf } from "../../gateway/guard/credentials/login-store.ts";
 
 export const TOKEN_PREFIX = "lgt_";
 const TOKEN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.@+-]{0,63}$/u;
@@ -60,7 +61,7 @@ export class Tokens {
   readonly #notedAt = new Map<string, number>();
   readonly #wasReadInTurn = turnMemory();
 
-  constructor(home: Home) {
+  constructor(private readonly home: Home) {
     this.#db = openState(home, "tokens", MIGRATIONS);
   }
 
@@ -91,7 +92,12 @@ export class Tokens {
 
   revoke(name: string): void {
     endTurn();
-    if (this.#db.run("DELETE FROM tokens WHERE name = ?", name).changes > 0) return;
+    const token = this.list().find((entry) => entry.name === name);
+    if (token) {
+      this.#db.run("DELETE FROM tokens WHERE name = ?", name);
+      forgetLoginsOf(this.home, callerOf(token).id);
+      return;
+    }
     const meant = nearest(name, this.#db.column<string>("SELECT name FROM tokens"));
     const hint = `${meant ? `Did you mean ${meant}? ` : ""}\`loregate token list\` shows them all.`;
     throw new LoregateError("not_found", `There is no token named ${name}.`, hint);

@@ -4,13 +4,10 @@ import { LoregateError } from "../../../base/errors.ts";
 import { contentHash } from "../../../base/hash.ts";
 import type { Home } from "../../../base/home.ts";
 import type { CredentialSettings } from "../../../base/settings/credentials.ts";
-import { loginToken } from "./logins.ts";
 import { type Grant, grantOf, noToken, oauthClient, tokenParameters } from "./oauth-client.ts";
 
 const TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
 const ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
-/** Another process may sign in or out, so its file is looked at again this often. */
-const LOGIN_REMEMBERED_MS = 1000;
 
 export interface TokenRequest {
   home: Home;
@@ -25,6 +22,7 @@ export interface TokenRequest {
 /** An entry is there from the moment it is asked for, so concurrent calls share one request. */
 const grants = new Map<string, { coming: Promise<Grant>; grant?: Grant }>();
 
+/** A token that needs no person: by client credentials, or by exchange. */
 export async function accessToken(request: TokenRequest): Promise<string> {
   const { home, server, settings, caller, refused } = request;
   const subjectToken = settings.grant === "token_exchange" && caller ? subjectTokenOf(caller, server) : undefined;
@@ -46,15 +44,9 @@ export async function accessToken(request: TokenRequest): Promise<string> {
 }
 
 async function ask(
-  { home, server, settings, refused }: TokenRequest,
+  { server, settings }: TokenRequest,
   subjectToken: string | undefined,
 ): Promise<Grant> {
-  if (settings.grant === "authorization_code") {
-    return {
-      accessToken: await loginToken(home, server, settings, refused),
-      renewAt: Date.now() + LOGIN_REMEMBERED_MS,
-    };
-  }
   const client = await oauthClient(server, settings);
   const parameters = tokenParameters(settings);
   if (subjectToken === undefined) return grantOf(await clientCredentialsGrant(client, parameters));

@@ -1,69 +1,86 @@
-import { rmSync } from "node:fs";
-import { refreshTokenGrant } from "openid-client";
-import { LoregateError } from "../../../base/errors.ts";
-import { writeFileAtomically } from "../../../base/files.ts";
-import type { Home } from "../../../base/home.ts";
-import { withLock } from "../../../base/lock.ts";
-import type { CredentialSettings } from "../../../base/settings/credentials.ts";
-import { readStateFile } from "../../../base/state.ts";
-import { loginFile } from "./login-file.ts";
-import { type Grant, grantOf, oauthClient, oauthErrorOf } from "./oauth-client.ts";
+import { randomBytes } from "node:crypto";
+import { type Caller, manages, origins } from "../../../base/caller.ts";
+import { withStateLock } from "../../../base/state.ts";
+import { Refusal } from "../refusal.ts";
+import {
+  type Account,
+  HOME,
+  type Invitation,
+  type Login,
+  readInvitation,
+  readLogin,
+  saveInvitation,
+  saveLogin,
+} from "./login-store.ts";
 
-interface Login extends Grant {
-  /** Who gave it. A refresh token is sent to nobody else, whatever the settings say by then. */
-  givenBy: string;
-}
+export const LOGIN_PATH = "/app/login";
+export const LINK_MINUTES = 30;
 
-const giverOf = ({ issuer, token_url, client_id }: CredentialSettings) => `${client_id} at ${token_url ?? issuer}`;
+const renewals = new Map<string, Promise<string | undefined>>();
 
-export function saveLogin(home: Home, server: string, settings: CredentialSettings, grant: Grant): void {
-  writeFileAtomically(
-    loginFile(home, server),
-    JSON.stringify({ ...grant, givenBy: giverOf(settings) } satisfies Login),
-  );
-}
-
-export function forgetLogin(home: Home, server: string): void {
-  rmSync(loginFile(home, server), { force: true });
-}
-
-/** The token of `registry login`, refreshed if it is old or is the one that the upstream `refused`. */
-export async function loginToken(
-  home: Home,
-  server: string,
-  settings: CredentialSettings,
-  refused?: string,
-): Promise<string> {
-  const read = (): Login => {
-    const login = readStateFile<Login>(loginFile(home, server));
-    if (login?.givenBy !== giverOf(settings)) throw loginRequired(server, `Nobody has signed in to ${server}.`);
-    return login;
-  };
+/** Refreshed if it is old or is the one that the upstream `refused`. Undefined if its holder has to sign in. */
+export async function loginToken(account: Account, refused?: string): Promise<string | undefined> {
   const isGood = ({ renewAt, accessToken }: Login) => Date.now() < renewAt && accessToken !== refused;
-  const stored = read();
-  if (isGood(stored)) return stored.accessToken;
+  const stored = readLogin(account);
+  if (stored && isGood(stored)) return stored.accessToken;
+  if (!stored?.refreshToken) return undefined;
 
-  // A refresh token may work only once, so the home's processes take turns, and each looks again when it has its turn.
-  return withLock(home, `login-${server}`, async () => {
-    const login = read();
-    if (isGood(login)) return login.accessToken;
-    const lapsed = loginRequired(server, `The sign-in to ${server} has lapsed.`);
-    if (!login.refreshToken) throw lapsed;
-    const { resource } = settings;
-    const client = await oauthClient(server, settings);
-    const response = await refreshTokenGrant(client, login.refreshToken, resource ? { resource } : {}).catch(
-      (error) => {
-        throw oauthErrorOf(error) === "invalid_grant" ? lapsed : error;
-      },
-    );
-    saveLogin(home, server, settings, {
-      ...grantOf(response),
-      refreshToken: response.refresh_token ?? login.refreshToken,
-    });
-    return response.access_token;
-  });
+  // A refresh token may work only once, so all who share the state take turns, and each looks again when it has its turn.
+  const renew = async () => {
+    const login = readLogin(account);
+    if (!login || isGood(login)) return login?.accessToken;
+    const renewed = await (await import("./authorization.ts")).refreshed(account, login);
+    // Its holder may have signed out, or in anew, meanwhile.
+    if (readLogin(account)?.accessToken === login.accessToken)
+      saveLogin(account, renewed ?? { ...login, renewAt: 0, refreshToken: undefined });
+    return renewed?.accessToken;
+  };
+  const { home, server, holder } = account;
+  const lock = holder === HOME ? `login-${server}` : `login-${server}-${holder}`;
+  const key = [home.root, lock, stored.accessToken].join();
+  const renewal = renewals.get(key) ?? withStateLock(home, lock, renew).finally(() => renewals.delete(key));
+  renewals.set(key, renewal);
+  return renewal;
 }
 
-function loginRequired(server: string, message: string): LoregateError {
-  return new LoregateError("login_required", message, `Run \`loregate registry login ${server}\`.`);
+/** Who has to sign in. Without a caller, the gateway is reading the server's tools. */
+export interface Asker {
+  caller?: Caller;
+  owner?: string;
 }
+
+/** Notes what the server asked for. A link that is still fresh is kept, so that each refusal does not spoil the last. */
+export function invite(account: Account, { caller, owner }: Asker, challenge?: string): Invitation {
+  const earlier = readInvitation(account);
+  const lasts = LINK_MINUTES * 60_000;
+  const isFresh = earlier !== undefined && earlier.expires - Date.now() > lasts / 2;
+  if (isFresh && (challenge ?? earlier.challenge) === earlier.challenge) return earlier;
+  const invitation = {
+    ...(isFresh ? earlier : { ticket: randomBytes(24).toString("hex"), expires: Date.now() + lasts }),
+    caller: caller?.id ?? "local",
+    manages: caller !== undefined && manages(caller, owner),
+    challenge: challenge ?? earlier?.challenge,
+  };
+  saveInvitation(account, invitation);
+  return invitation;
+}
+
+/** None for a caller who did not come over HTTP, and none to a sign-in that all callers share. */
+export function linkFor(account: Account, caller: Caller | undefined, { ticket }: Invitation): string | undefined {
+  const origin = caller && !account.settings?.shared ? origins.get(caller)?.() : undefined;
+  return origin && `${origin}${LOGIN_PATH}/${account.server}/${account.holder}/${ticket}`;
+}
+
+export function loginRequired(account: Account, asker: Asker, challenge?: string): Refusal {
+  const { server, holder } = account;
+  const url = linkFor(account, asker.caller, invite(account, asker, challenge));
+  const who = holder === HOME ? "Nobody has" : `${asker.caller?.id} has not`;
+  let message = readLogin(account) ? `The sign-in to ${server} has lapsed.` : `${who} signed in to ${server}.`;
+  if (needsMoreScope(challenge)) message = `${server} needs more rights for this than its sign-in gives.`;
+  const hint = url
+    ? `Ask the user to sign in at ${url} and then repeat the call.`
+    : `Run \`loregate registry login ${server}\`.`;
+  return new Refusal("login_required", message, hint, { url });
+}
+
+export const needsMoreScope = (challenge = "") => /\berror="?insufficient_scope\b/.test(challenge);

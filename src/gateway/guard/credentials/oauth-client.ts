@@ -5,8 +5,9 @@ import type { CredentialSettings } from "../../../base/settings/credentials.ts";
 import { expandVariables } from "../../../base/settings/variables.ts";
 import { expandSecrets } from "./keyring.ts";
 
-const TIMEOUT_SECONDS = 15;
+export const TIMEOUT_SECONDS = 15;
 const ASSUMED_LIFETIME_SECONDS = 3600;
+const MOST_CHARS = 500;
 const RENEW_EARLY_SECONDS = 30;
 
 export interface Grant {
@@ -16,6 +17,25 @@ export interface Grant {
   refreshToken?: string;
 }
 
+/** A client at an authorization server. One that was discovered is stored with its sign-in. */
+export interface FoundClient {
+  metadata: oauth.ServerMetadata;
+  id: string;
+  /** As it is sent: what a server gave is never searched for variables. */
+  secret?: string;
+  auth?: "basic" | "post";
+  resource?: string;
+}
+
+export function configured({ metadata, id, secret, auth }: FoundClient): oauth.Configuration {
+  const withSecret = auth === "post" ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
+  const client = new oauth.Configuration(metadata, id, {}, secret ? withSecret(secret) : oauth.None());
+  client.timeout = TIMEOUT_SECONDS;
+  if (metadata.token_endpoint?.startsWith("http:")) oauth.allowInsecureRequests(client);
+  return client;
+}
+
+/** The client that the settings spell out. */
 export async function oauthClient(server: string, settings: CredentialSettings): Promise<oauth.Configuration> {
   const { issuer, token_url, authorization_url, client_secret } = settings;
   const isSpelledOut = token_url && (authorization_url || settings.grant !== "authorization_code");
@@ -27,16 +47,9 @@ export async function oauthClient(server: string, settings: CredentialSettings):
   const secret =
     client_secret &&
     (await expandSecrets(client_secret, (text) => expandVariables(text, `credentials.${server}.client_secret`)));
-  const withSecret = settings.client_auth === "post" ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
-  const client = new oauth.Configuration(
-    metadata,
-    String(settings.client_id),
-    {},
-    secret ? withSecret(secret) : oauth.None(),
-  );
-  client.timeout = TIMEOUT_SECONDS;
-  if ((token_url ?? issuer)?.startsWith("http:")) oauth.allowInsecureRequests(client);
-  return client;
+  if (metadata.token_endpoint?.startsWith("http:") && !(token_url ?? issuer)?.startsWith("http:"))
+    throw new Error("its token endpoint is not HTTPS");
+  return configured({ metadata, id: String(settings.client_id), secret, auth: settings.client_auth });
 }
 
 /** What the token is to be good for. */
@@ -65,6 +78,6 @@ export function oauthErrorOf(error: unknown): string | undefined {
 export function noToken(server: string, cause: unknown): LoregateError {
   if (cause instanceof LoregateError) return cause;
   const inner = cause instanceof Error && cause.cause instanceof Error ? ` (${cause.cause.message})` : "";
-  const message = `The authorization server gave no token for ${server}: ${oauthErrorOf(cause) ?? messageOf(cause) + inner}.`;
-  return new LoregateError("credentials_failed", message, `Check credentials.${server} in loregate.yaml.`, { cause });
+  const message = `The authorization server gave no token for ${server}: ${oauthErrorOf(cause) ?? (messageOf(cause) + inner).slice(0, MOST_CHARS)}.`;
+  return new LoregateError("credentials_failed", message, `Try again, or check credentials.${server} in loregate.yaml.`, { cause });
 }
