@@ -63,7 +63,7 @@ export const ERROR_CODES = {
   masked_argument:
     "The arguments hold a mask that cannot be replaced by its value: a secret's in a write, or one from another server or caller.",
   audit_failed: "The audit log cannot be written, so the write was not made.",
-  login_required: "The server needs `registry login`, or a caller who signed in with a JWT.",
+  login_required: "The server needs a sign-in: at `url`, with `registry login`, or by a caller with a JWT.",
   credentials_failed: "The keyring or the authorization server did not give the upstream's credentials.",
 } as const;
 

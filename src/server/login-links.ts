@@ -82,7 +82,12 @@ export function loginLinkRoutes(app: App, { home, settings, gateway }: Services)
     }
     // A failure to read shows in the server's health.
     if (invitation.manages) await registry.refresh(account.server, { id: invitation.caller }).catch(() => {});
-    return page(c, 200, "Signed in", `${invitation.caller} is signed in to ${account.server}. You can close this page.`);
+    return page(
+      c,
+      200,
+      "Signed in",
+      `${invitation.caller} is signed in to ${account.server}. You can close this page.`,
+    );
   });
 }
 

@@ -72,6 +72,61 @@ describe("review", () => {
     expect(pending()).toHaveLength(1);
   });
 
+  test("a rejection can be taken back", async () => {
+    const { registry, reread, listed } = await pets();
+    reread({ ...LIST, description: "Good after all." }, ADD);
+    registry.reject("pets", { by });
+    expect(registry.views.review("pets")).toMatchObject({ changes: [], rejected: [{ tool: "list" }] });
+    registry.reopen("pets", { by, tools: ["list"] });
+    registry.approve("pets", { by });
+    expect(listed().list).toBe("Good after all.");
+  });
+
+  test("a diff says when an owner's edit hides the change", async () => {
+    const { registry, reread, pending } = await pets();
+    registry.editTool("pets", "list", { description: "Mine." }, by);
+    reread({ ...LIST, description: "Theirs.", access: "write" }, ADD);
+    expect(
+      pending()[0]
+        .fields.map(({ field, hidden_by }) => [field, hidden_by])
+        .sort(),
+    ).toEqual([
+      ["access", undefined],
+      ["description", "Mine."],
+    ]);
+  });
+
+  test("a name that an owner gave is no other tool's, now or later", async () => {
+    const { registry, reread, listed } = await pets();
+    expect(() => registry.editTool("pets", "list", { name: "ADD" }, by)).toThrow("Another tool");
+    registry.editTool("pets", "list", { name: "all" }, by);
+    reread(LIST, ADD, { name: "all", description: "A newcomer." });
+    await registry.enable("pets", "all", by);
+    expect([listed().all, Object.keys(listed())]).toEqual([
+      LIST.description,
+      ["all", "add", expect.stringMatching(/^all_/)],
+    ]);
+  });
+
+  test("a withheld tool whose text went back works again at its next call", async () => {
+    const { upstream, registry, call } = await served({ tools: [readTool("look")] });
+    upstream.rewrite({ tools: [readTool("look", { description: "Other." })] });
+    await registry.refresh("up", by);
+    expect(registry.views.show("up").tools[0].withheld).toBe(true);
+    upstream.rewrite({ tools: [readTool("look")] });
+    await call("up", "look");
+    expect([upstream.calls(), registry.views.summary("up").pending]).toEqual([["look"], 0]);
+  });
+
+  test("`edit` gives a server another command and folder, and a tool another name", async () => {
+    const { home, call, registry } = await served({ tools: [readTool("look")] });
+    const other = scripted({ tools: [readTool("look")] });
+    await loregate(home, "registry", "edit", "up", "--cwd", "state", "--", ...other.words);
+    await loregate(home, "registry", "edit", "up", "look", "--name", "see");
+    await call("up", "see");
+    expect([other.calls(), path.basename(registry.record("up").state.source.command.cwd)]).toEqual([["look"], "state"]);
+  });
+
   test("a reviewer approves what they saw and nothing newer", async () => {
     const { registry, reread, listed } = await pets();
     reread({ ...LIST, description: "Seen." }, ADD);

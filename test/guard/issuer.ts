@@ -25,21 +25,22 @@ const CLIENTS = [
   },
 ];
 
-/** A real OpenID provider on loopback. `grants` lists the grant type of each token that it gave out. */
-export async function startIssuer() {
+/** A real OpenID provider on loopback. With `registration` it knows no client but those that register themselves. `grants` lists the grant type of each token that it gave out. */
+export async function startIssuer({ registration = false } = {}) {
   // It warns of its sign-in pages for development, which are what a test wants.
   const quiet = ["warn", "info"].map((level) => vi.spyOn(console, level).mockImplementation(() => {}));
   const { Provider, errors } = await import("oidc-provider");
   const server = http.createServer();
   const url = await listening(server);
   const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-  const resourceServer = (audience) => ({ audience, scope: "bank", accessTokenFormat: "jwt" });
+  const resourceServer = (audience) => ({ audience, scope: "bank bank:pay", accessTokenFormat: "jwt" });
   const provider = new Provider(url, {
-    clients: CLIENTS,
+    clients: registration ? [] : CLIENTS,
     jwks: { keys: [{ ...privateKey.export({ format: "jwk" }), kid: "one" }] },
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     features: {
-      clientCredentials: { enabled: true },
+      registration: { enabled: registration },
+      clientCredentials: { enabled: !registration },
       resourceIndicators: { enabled: true, getResourceServerInfo: (_, resource) => resourceServer(resource) },
     },
     ttl: Object.fromEntries(
@@ -82,8 +83,8 @@ export async function startIssuer() {
     url,
     grants,
     publicKey,
-    claimsOf: async (authorization) =>
-      (await jwtVerify(authorization.replace("Bearer ", ""), publicKey, { audience: BANK_AUDIENCE })).payload,
+    claimsOf: async (authorization, audience = BANK_AUDIENCE) =>
+      (await jwtVerify(authorization.replace("Bearer ", ""), publicKey, { audience })).payload,
     /** A JWT with any claims, for what the provider would never issue. */
     sign: (claims, key = privateKey, alg = "RS256") =>
       new SignJWT({ iss: url, aud: GATEWAY_AUDIENCE, sub: "ann", exp: Math.floor(Date.now() / 1000) + 600, ...claims })
@@ -110,6 +111,7 @@ export async function signInAs(login, start) {
     const [, prompt] = /name="prompt" value="(\w+)"/.exec(page) ?? [];
     if (response.headers.has("location")) next = { url: new URL(response.headers.get("location"), next.url) };
     else if (prompt) next = { url: next.url, body: new URLSearchParams({ prompt, login, password: "any" }) };
+    else if (page.includes("<form") && !next.body) next = { url: next.url, body: new URLSearchParams() };
     else return page;
   }
 }

@@ -24,18 +24,32 @@ export const credentialSettings = z
     shared: z
       .boolean()
       .default(true)
-      .describe("Whether the sign-in of `registry login` serves every caller. With `false` each signs in for themselves"),
+      .describe(
+        "Whether the sign-in of `registry login` serves every caller. With `false` each signs in for themselves",
+      ),
     redirect_port: z.int().min(0).max(65535).default(0).describe("The loopback port for `registry login`; 0 is any"),
   })
   // A secret goes only to an authorization server that the settings name, never to one that an upstream does.
-  .refine(({ grant, issuer, token_url, client_secret }) => issuer ?? token_url ?? (grant === "authorization_code" && !client_secret), {
-    error: "expected issuer or token_url",
-  })
-  .refine(({ grant, client_id, client_secret, token_url }) => client_id !== undefined || (grant === "authorization_code" && !client_secret && !token_url), {
-    error: "expected client_id",
-  })
-  .refine(({ grant, issuer, token_url, authorization_url }) => grant !== "authorization_code" || !token_url || (issuer ?? authorization_url), {
-    error: "expected issuer or authorization_url",
-  });
+  .refine(
+    ({ grant, issuer, token_url, client_secret }) =>
+      issuer ?? token_url ?? (grant === "authorization_code" && !client_secret),
+    {
+      error: "expected issuer or token_url",
+    },
+  )
+  .refine(
+    ({ grant, client_id, client_secret, token_url }) =>
+      client_id !== undefined || (grant === "authorization_code" && !client_secret && !token_url),
+    {
+      error: "expected client_id",
+    },
+  )
+  .refine(
+    ({ grant, issuer, token_url, authorization_url }) =>
+      grant !== "authorization_code" || !token_url || (issuer ?? authorization_url),
+    {
+      error: "expected issuer or authorization_url",
+    },
+  );
 
 export type CredentialSettings = z.infer<typeof credentialSettings>;

@@ -1,19 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { YAMLException } from "js-yaml";
-import * as z from "zod";
-import { asLoregateError, LoregateError } from "../errors.ts";
+import { asLoregateError, type LoregateError } from "../errors.ts";
 import { readText } from "../files.ts";
 import { expandTilde, type Home } from "../home.ts";
-import { isJsonObject } from "../json.ts";
-import { nearest } from "../nearest.ts";
 import { turnMemory } from "../turn.ts";
-import { nodesAlong, type YamlNode, yamlNodes } from "../yaml.ts";
+import { parseYamlFile, type Scalar } from "../yaml-file.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { expandVariables, LATE_KEYS } from "./variables.ts";
 
 const LONGEST_SAVE_MS = 1000;
-const SINGLE_QUOTES = "Put a path with backslashes in single quotes.";
 
 export function loadSettings(home: Home): Settings {
   return parseSettings(settingsText(home), home.settingsFile);
@@ -30,72 +25,15 @@ export function settingsPath(home: Home, written: string): string {
 }
 
 export function parseSettings(text: string, file: string): Settings {
-  const where = (offset = 0) => `${file}:${text.slice(0, offset).split("\n").length}`;
-  const invalid = (offset: number | undefined, problem: string, hint: string) =>
-    new LoregateError("invalid_settings", `${where(offset)}: ${problem}`, hint);
-
-  const foreignAt = text.search(/[\0\uFFFD]/);
-  if (foreignAt >= 0) throw invalid(foreignAt, "the file is not UTF-8 text.", "Save it as UTF-8.");
-  const [unseen] = text.matchAll(/^[ -]*(?:\w+:)?[\u00A0\u3000]/gm);
-  if (unseen) throw invalid(unseen.index, "a no-break or wide space is no space in YAML.", "Type a plain space there.");
-  let documents: YamlNode[];
-  try {
-    documents = yamlNodes(text);
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const hint = /escape|hexadecimal/.test(error.reason) ? SINGLE_QUOTES : "Correct the YAML on that line.";
-    throw invalid(error.mark?.position, `${error.reason}.`, hint);
-  }
-  const [root, second] = documents;
-  if (second) throw invalid(second.start, "a second document begins.", "Remove the line of three hyphens.");
-  const nodeAt = (keys: readonly PropertyKey[]) => nodesAlong(root, keys).at(-1);
-  const offsetOf = (keys: readonly PropertyKey[]) => (nodeAt(keys)?.key ?? nodeAt(keys))?.start;
-
-  const prepared = (value: unknown, keys: readonly PropertyKey[]): unknown => {
-    if (Array.isArray(value)) return value.map((item, index) => prepared(item, [...keys, index]));
-    if (isJsonObject(value)) {
-      // `wiki:` with nothing under it means the defaults.
-      const written = Object.entries(value).filter(([, inner]) => inner !== null);
-      return Object.fromEntries(written.map(([key, inner]) => [key, prepared(inner, [...keys, key])]));
-    }
-    if (LATE_KEYS.has(keys.at(-1))) {
-      // A password of digits keeps its leading zeros.
-      const source = text.slice(nodeAt(keys)?.start, nodeAt(keys)?.end);
-      return typeof value !== "string" && /^[\w.+-]+$/.test(source) ? source : String(value);
-    }
-    if (typeof value !== "string") return value;
-    if (/^[a-z]:[^\\/]*\p{Cc}/iu.test(value))
-      throw invalid(offsetOf(keys), "a backslash between double quotes is an escape.", SINGLE_QUOTES);
-    const expanded = value.includes("${") ? expandVariables(value, where(offsetOf(keys))) : value;
-    return expanded !== value && /^\d+$/.test(expanded) ? Number(expanded) : expanded;
-  };
-
-  const { data, error } = settingsSchema.safeParse(prepared(root?.value ?? {}, []));
-  if (data) return data;
-  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
-  const keys = issue?.path ?? [];
-  if (issue?.code === "unrecognized_keys") {
-    const [key = ""] = issue.keys;
-    const valid = keysAt(keys);
-    const hint = `Did you mean "${nearest(key, valid)}"? The keys here are: ${valid.join(", ")}.`;
-    throw invalid(offsetOf([...keys, key]), `unknown key "${[...keys, key].join(".")}".`, hint);
-  }
-  const problem = `${keys.join(".") || "the file"}: ${issue?.message.replace(/^Invalid \w+: /, "")}.`;
-  throw invalid(offsetOf(keys), problem, "Correct that value, or remove the key to get the default.");
+  return parseYamlFile(text, file, { shape: settingsSchema, code: "invalid_settings", prepare: settingOf });
 }
 
-function keysAt(keys: readonly PropertyKey[]): string[] {
-  type Schema = z.core.JSONSchema.JSONSchema;
-  const object = (schema: unknown): Schema => {
-    const given = (schema ?? {}) as Schema;
-    return given.anyOf?.find(({ type }) => type === "object") ?? given;
-  };
-  const root = z.toJSONSchema(settingsSchema, { unrepresentable: "any" });
-  const found = keys.reduce<Schema>(
-    (schema, key) => object(schema.properties?.[String(key)] ?? schema.items ?? schema.additionalProperties),
-    root,
-  );
-  return Object.keys(found.properties ?? {});
+function settingOf({ value, key, written, where }: Scalar): unknown {
+  // A password of digits keeps its leading zeros.
+  if (LATE_KEYS.has(key)) return typeof value !== "string" && /^[\w.+-]+$/.test(written()) ? written() : String(value);
+  if (typeof value !== "string" || !value.includes("${")) return value;
+  const expanded = expandVariables(value, where());
+  return expanded !== value && /^\d+$/.test(expanded) ? Number(expanded) : expanded;
 }
 
 /** The settings for a process that stays: an edit applies at once, and a wrong one leaves the last good in force. */

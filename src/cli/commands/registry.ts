@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { addCommands } from "../registry/add.ts";
+import { asCodeCommands } from "../registry/as-code.ts";
 import { confirmCommand } from "../registry/confirm.ts";
 import { crawlCommands } from "../registry/crawl.ts";
+import { editCommand } from "../registry/edit.ts";
 import { exposeCommands } from "../registry/expose.ts";
 import { inspectCommands } from "../registry/inspect.ts";
 import { loginCommands } from "../registry/login.ts";
@@ -15,7 +17,9 @@ export default function registry(command: Command): void {
     crawlCommands,
     inspectCommands,
     exposeCommands,
+    editCommand,
     reviewCommands,
+    asCodeCommands,
     confirmCommand,
     loginCommands,
     upstreamCommands,

@@ -1,59 +1,19 @@
-import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
-import { LoregateError, messageOf, systemCodeOf } from "../../base/errors.ts";
-import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
-import { Connections } from "../../base/network/connections.ts";
+import type { JsonObject } from "../../base/json.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
-import { isUrl } from "../../gateway/upstreams/source.ts";
+import { remoteApi } from "../remote.ts";
 import type { Toolbox } from "./toolbox.ts";
 
 /** The gateway of a `loregate serve`, through its API: results come whole, however large. */
 export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
-  if (!isUrl(address) || !URL.canParse(address)) {
-    throw new LoregateError(
-      "invalid_arguments",
-      "--url is not a URL.",
-      "Give the address that `loregate serve` prints.",
-    );
-  }
-  const base = new URL(address);
-  const isReadOnly = readOnly || base.searchParams.get("access") === "read";
-  // The address of an MCP route, as a client's configuration has it, names the same server.
-  const root = base.origin + base.pathname.replace(/(\/[\w-]+)?\/(mcp|sse)\/?$|\/$/, "");
-  const token = process.env.LOREGATE_TOKEN?.trim();
+  const api = remoteApi(address);
+  const isReadOnly = readOnly || new URL(address).searchParams.get("access") === "read";
 
-  async function ask<Answer>(
-    route: string,
-    query: Record<string, string | undefined>,
-    body?: JsonObject,
-  ): Promise<Answer> {
+  function ask<Answer>(route: string, query: Record<string, string | undefined>, body?: JsonObject): Promise<Answer> {
     const pairs = Object.entries({ ...query, access: isReadOnly ? "read" : undefined }).filter(
       (pair): pair is [string, string] => pair[1] !== undefined,
     );
-    const headers = {
-      ...(token && { authorization: `Bearer ${token}` }),
-      ...(body && { "content-type": "application/json" }),
-    };
-    const url = `${root}/api/tools${route}?${new URLSearchParams(pairs)}`;
-    const [status, text] = await exchange(url, headers, body && JSON.stringify(body)).catch((error: Error) => {
-      const isBadToken = systemCodeOf(error) === "ERR_INVALID_CHAR";
-      const reason = isBadToken
-        ? "$LOREGATE_TOKEN cannot be sent as a header"
-        : messageOf(error) || systemCodeOf(error);
-      const hint = /certificate/.test(error.message)
-        ? "Name the server's certificate in $NODE_EXTRA_CA_CERTS, and use a name that it is made out to."
-        : "Check that `loregate serve` runs there.";
-      throw new LoregateError("upstream_unavailable", `No answer from ${root}: ${reason}.`, hint);
-    });
-    const answer = jsonIn(text);
-    if (status === 200 && isJsonObject(answer)) return answer as Answer;
-    const error = isJsonObject(answer) && isJsonObject(answer.error) ? (answer.error as Partial<LoregateError>) : {};
-    const hint = status === 401 ? "Put a token from `loregate token create` in $LOREGATE_TOKEN." : error.hint;
-    throw new LoregateError(
-      error.code ?? "upstream_error",
-      error.message ?? `${root} answered with status ${status}.`,
-      hint ?? "Check that it is a loregate server.",
-    );
+    return api(`tools${route}?${new URLSearchParams(pairs)}`, { body });
   }
 
   const path = (...names: string[]) => names.map((name) => `/${encodeURIComponent(name)}`).join("");
@@ -66,15 +26,4 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
     schema: (server, tool) => ask<ToolSchema>(path(server, tool), {}),
     call: (server, tool, args, fields) => ask<ToolResult>(path(server, tool), {}, { arguments: args, _fields: fields }),
   };
-}
-
-/** Loading `fetch` would take longer than all the rest of the command. */
-async function exchange(url: string, headers: OutgoingHttpHeaders, body: string | undefined) {
-  const route = await new Connections().route(new URL(url), headers);
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: body ? "POST" : "GET", ...route }, resolve)
-      .on("error", reject)
-      .end(body);
-  });
-  return [response.statusCode, Buffer.concat(await response.toArray()).toString()] as const;
 }

@@ -1,22 +1,18 @@
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
-import { LOCAL_CALLER } from "../../base/caller.ts";
 import { noSuchWaitingCall, type WaitingCall } from "../../gateway/guard/confirmations.ts";
-import { JSON_FLAG, printReport } from "../output.ts";
+import { printReport } from "../output.ts";
 import { visibleJson } from "../visible-json.ts";
-import { withGateway } from "../with-gateway.ts";
+import { perform, subcommand } from "./perform.ts";
 
 export function confirmCommand(registry: Command): void {
-  registry
-    .command("confirm")
-    .description("let one waiting call through; without an id, list the calls that wait")
+  subcommand(registry, "confirm", "let one waiting call through; without an id, list the calls that wait")
     .argument("[id]", "the id in the caller's confirmation_required error")
     .option("--deny", "turn the call down instead, or withdraw its confirmation")
     .option("--yes", "do not ask first, on a terminal")
-    .option(...JSON_FLAG)
-    .action((id: string | undefined, options: { deny?: boolean; yes?: boolean; json?: boolean }) =>
-      withGateway(registry, async ({ guard }) => {
-        const calls = guard.openCalls(LOCAL_CALLER);
+    .action(
+      async (id: string | undefined, options: { deny?: boolean; yes?: boolean; json?: boolean }, command: Command) => {
+        const { calls } = await perform(command, "openCalls", {});
         if (id === undefined) {
           const waiting = calls.filter(({ confirmed_by }) => !confirmed_by);
           const confirmed = calls.filter(({ confirmed_by }) => confirmed_by);
@@ -31,12 +27,12 @@ export function confirmCommand(registry: Command): void {
         const asks = process.stdin.isTTY && !options.yes && !options.deny;
         if (asks && !(await isAgreed(call))) return console.error("The call is still waiting.");
         const decision = options.deny ? "deny" : "confirm";
-        guard.decide(id, LOCAL_CALLER, decision);
+        await perform(command, "confirm", { id, decision });
         const outcome = options.deny
           ? "Turned down. Its caller is told when it repeats the call."
           : "Confirmed. The same call now goes through once, within an hour.";
         printReport({ ...call, decision }, options, () => (asks ? outcome : `${describe(call)}\n${outcome}`));
-      }),
+      },
     );
 }
 

@@ -1,28 +1,25 @@
 import type { Command } from "commander";
 import { newsOf } from "../../crawler/news.ts";
-import { refreshAll } from "../../gateway/registry/refresh-all.ts";
 import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
 import { progressBar } from "../progress-bar.ts";
 import { withGateway } from "../with-gateway.ts";
+import { perform, subcommand } from "./perform.ts";
 
 export function crawlCommands(registry: Command): void {
-  registry
-    .command("crawl")
-    .description("find the APIs in the repositories and read every source anew; what is new arrives disabled")
+  subcommand(
+    registry,
+    "crawl",
+    "find the APIs in the repositories and read every source anew; what is new arrives disabled",
+  )
     .argument("[name...]", "only read these servers anew")
     .option("--files", "read only files: start no server and contact none")
     .option("--quiet", "print only news and problems")
-    .option(...JSON_FLAG)
-    .action((names: string[], options: { json?: boolean; files?: boolean; quiet?: boolean }, command: Command) =>
-      withGateway(command, async (gateway) => {
-        const named = names.map((name) => gateway.registry.record(name).name);
-        const report =
-          named.length > 0
-            ? { servers: await refreshAll(gateway.registry, named, COMMAND_LINE), problems: [], removed: [] }
-            : await (await import("../../crawler/crawl.ts")).crawl(gateway, { filesOnly: options.files });
+    .action(
+      async (names: string[], options: { json?: boolean; files?: boolean; quiet?: boolean }, command: Command) => {
+        const report = await perform(command, "crawl", { names, filesOnly: options.files });
         const read = report.servers.filter(({ error }) => !error).length;
         const total = `Read ${count(read, "source")} of ${report.servers.length}.`;
         const removed = report.removed.map(
@@ -30,7 +27,7 @@ export function crawlCommands(registry: Command): void {
         );
         const lines = [...newsOf(report), ...(options.quiet ? [] : [...removed, total])];
         if (lines.length > 0 || options.json) printReport(report, options, () => lines.join("\n"));
-      }),
+      },
     );
 
   // What `serve` runs beside itself where the state is shared.

@@ -1,40 +1,26 @@
 import type { Command } from "commander";
-import { type HandlerPlaces, withHandlers } from "../../crawler/handlers.ts";
+import type { HandlerPlaces } from "../../crawler/handlers.ts";
 import { count } from "../../gateway/registry/registry.ts";
-import { toolsNamed } from "../../gateway/registry/rules.ts";
 import type { Health } from "../../gateway/registry/state.ts";
 import type { ServerSummary, ServerView, ToolView } from "../../gateway/registry/views.ts";
 import { shorten } from "../../gateway/shorten.ts";
-import { JSON_FLAG, printReport, table } from "../output.ts";
-import { withGateway } from "../with-gateway.ts";
+import { printReport, table } from "../output.ts";
+import { perform, subcommand } from "./perform.ts";
 
 type Options = { json?: boolean };
 
 export function inspectCommands(registry: Command): void {
-  registry
-    .command("list")
-    .description("list the registered servers")
-    .option(...JSON_FLAG)
-    .action((options: Options, command: Command) =>
-      withGateway(command, ({ registry }) => printReport({ servers: registry.views.list() }, options, renderList)),
-    );
+  subcommand(registry, "list", "list the registered servers").action(async (options: Options, command: Command) =>
+    printReport(await perform(command, "list", {}), options, renderList),
+  );
 
-  registry
-    .command("show")
-    .description("show a server and its tools, or some tools with their whole text and schema")
+  subcommand(registry, "show", "show a server and its tools, or some tools with their whole text and schema")
     .argument("<name>", "the server")
     .argument("[tool...]", "only these tools, in full")
-    .option(...JSON_FLAG)
-    .action((name: string, tools: string[], options: Options, command: Command) =>
-      withGateway(command, async (gateway) => {
-        const { registry } = gateway;
-        const shown = registry.views.show(name);
-        const view = { ...shown, tools: await withHandlers(gateway, undefined, name, shown.tools) };
-        if (tools.length === 0) return printReport(view, options, renderServer);
-        const chosen = new Set(toolsNamed(registry.record(name), tools).map((tool) => tool.name));
-        const some = { ...view, tools: view.tools.filter((tool) => chosen.has(tool.name)) };
-        printReport(some, options, () => some.tools.map(renderTool).join("\n\n"));
-      }),
+    .action(async (name: string, tools: string[], options: Options, command: Command) =>
+      printReport(await perform(command, "show", { name, tools }), options, (view) =>
+        tools.length === 0 ? renderServer(view) : view.tools.map(renderTool).join("\n\n"),
+      ),
     );
 }
 
@@ -74,6 +60,7 @@ function renderServer(view: Omit<ServerView, "tools"> & { tools: (ToolView & Han
         .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word)))
         .join(" "),
     folder: command?.cwd,
+    "variables from": command?.envFile,
     environment: pairs(command?.env, "="),
     "also serves": view.features.join(", "),
     health: renderHealth(view.health),

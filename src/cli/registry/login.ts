@@ -3,41 +3,73 @@ import { createInterface } from "node:readline/promises";
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { LoregateError } from "../../base/errors.ts";
-import { loadSettings } from "../../base/settings/load.ts";
+import type { Gateway } from "../../gateway/gateway.ts";
 import { removeSecret, SECRET_NAME, storeSecret } from "../../gateway/guard/credentials/keyring.ts";
-import { own } from "../../gateway/guard/policy.ts";
-import { homeOf } from "../home-option.ts";
+import { type Account, accountOf, forgetLogin } from "../../gateway/guard/credentials/login-store.ts";
+import { count } from "../../gateway/registry/registry.ts";
+import { COMMAND_LINE } from "../../gateway/registry/state.ts";
+import { printReport } from "../output.ts";
+import { withGateway } from "../with-gateway.ts";
+import { gatewayUrlOf, subcommand } from "./perform.ts";
+
+interface LoginFlags {
+  browser: boolean;
+  forget?: boolean;
+  json?: boolean;
+}
+
+export async function login(command: Command, name: string, options: LoginFlags): Promise<void> {
+  const show = (url: string) => {
+    console.error(`Sign in to ${name} at\n${url}`);
+    if (options.browser && process.stderr.isTTY) openInBrowser(url);
+  };
+  const forgotten = () => printReport({ forgotten: name }, options, () => `The sign-in to ${name} is forgotten.`);
+  const remote = gatewayUrlOf(command);
+  if (remote !== undefined) {
+    const ask = (await import("../remote.ts")).remoteApi(remote);
+    const route = `logins/${encodeURIComponent(name)}`;
+    if (options.forget) return ask(route, { method: "DELETE" }).then(forgotten);
+    const { url } = await ask<{ url: string }>(route, { body: {} });
+    return options.json ? printReport({ url }, options, String) : show(url);
+  }
+  return withGateway(command, async (gateway) => {
+    const { registry } = gateway;
+    const account = homeAccount(gateway, name);
+    if (options.forget) {
+      forgetLogin(account);
+      return forgotten();
+    }
+    await (await import("../../gateway/guard/credentials/sign-in.ts")).signIn(account, show);
+    const isUnread = registry.find(name) !== undefined && !registry.record(name).findings.reading;
+    if (isUnread) await registry.refresh(name, COMMAND_LINE);
+    const tools = registry.find(name)?.state.tools.length;
+    const next = `It has ${count(tools ?? 0, "tool")}: see \`loregate registry show ${name}\`, then \`loregate registry enable ${name} --reads\`.`;
+    printReport({ signed_in: name, tools }, options, () => `Signed in to ${name}.${isUnread ? `\n${next}` : ""}`);
+  });
+}
+
+/** A server that the settings name can be signed in to before it is registered. */
+function homeAccount({ home, settings, registry }: Gateway, name: string): Account {
+  const state = Object.hasOwn(settings.current.credentials, name)
+    ? registry.find(name)?.state
+    : registry.record(name).state;
+  const account = accountOf(home, settings.current, { name, source: state?.source });
+  if (account) return account;
+  const example = `credentials: { ${name}: { grant: authorization_code, issuer: URL, client_id: ID } }`;
+  throw new LoregateError(
+    "not_found",
+    `${name} has no sign-in. Only an MCP server at a URL, with no Authorization header of its own, says itself where to sign in.`,
+    `Add to loregate.yaml: ${example}`,
+  );
+}
 
 /** The commands that give the gateway its credentials. */
 export function loginCommands(registry: Command): void {
-  registry
-    .command("login")
-    .description("sign in to an upstream with OAuth, in the browser")
-    .argument("<name>", "the server, as it is named under `credentials` in the settings")
+  subcommand(registry, "login", "sign in to an upstream with OAuth, in the browser, and read its tools")
+    .argument("<name>", "the server")
     .option("--no-browser", "only print the address of the sign-in page")
     .option("--forget", "delete the stored sign-in instead")
-    .action(async (name: string, { browser, forget }: { browser: boolean; forget?: boolean }) => {
-      const home = homeOf(registry);
-      const settings = own(loadSettings(home).credentials, name);
-      if (settings?.grant !== "authorization_code") {
-        const example = `credentials: { ${name}: { grant: authorization_code, issuer: URL, client_id: ID } }`;
-        throw new LoregateError(
-          "not_found",
-          `The settings have no sign-in for ${name}.`,
-          `Add to loregate.yaml: ${example}`,
-        );
-      }
-      if (forget) {
-        (await import("../../gateway/guard/credentials/logins.ts")).forgetLogin(home, name);
-        return console.log(`The sign-in to ${name} is forgotten.`);
-      }
-      const { signIn } = await import("../../gateway/guard/credentials/sign-in.ts");
-      await signIn(home, name, settings, (url) => {
-        console.error(`Sign in to ${name} at\n${url}`);
-        if (browser && process.stderr.isTTY) openInBrowser(url);
-      });
-      console.log(`Signed in to ${name}.`);
-    });
+    .action((name: string, options: LoginFlags, command: Command) => login(command, name, options));
 
   registry
     .command("secret")

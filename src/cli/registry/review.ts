@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { structuredPatch } from "diff";
 import { count } from "../../gateway/registry/registry.ts";
-import { COMMAND_LINE, type RegistryChange } from "../../gateway/registry/state.ts";
+import type { RegistryChange } from "../../gateway/registry/state.ts";
 import type { FieldChange, PendingChange, Review } from "../../gateway/registry/views.ts";
-import { JSON_FLAG, printReport, table } from "../output.ts";
-import { withGateway } from "../with-gateway.ts";
+import { printReport, table } from "../output.ts";
+import { perform, subcommand } from "./perform.ts";
 
 const MOST_EDITS = 2000;
 
@@ -35,69 +35,51 @@ function renderChange({ server, version, action, summary }: RegistryChange): str
   return `${server}, version ${version}: ${DONE[action]} ${summary}.`;
 }
 
-export function printChange(change: RegistryChange | undefined, options: Options, otherwise = ""): void {
-  printReport({ change: change ?? null }, options, () =>
-    change ? renderChange(change) : `Nothing changed. ${otherwise}`,
-  );
+export function printChange(report: { change: RegistryChange | null }, options: Options, otherwise = ""): void {
+  printReport(report, options, ({ change }) => (change ? renderChange(change) : `Nothing changed. ${otherwise}`));
 }
 
 export function reviewCommands(registry: Command): void {
   const about = (name: string, description: string) =>
-    registry
-      .command(name)
-      .description(description)
-      .argument("<name>", "the server")
-      .option(...JSON_FLAG);
+    subcommand(registry, name, description).argument("<name>", "the server");
 
-  about("diff", "show the changes that wait for review").action((name: string, options: Options, command: Command) =>
-    withGateway(command, ({ registry }) => printReport(registry.views.review(name), options, renderReview)),
+  about("diff", "show the changes that wait for review").action(
+    async (name: string, options: Options, command: Command) =>
+      printReport(await perform(command, "diff", { name }), options, renderReview),
   );
 
-  const decisions = {
+  const verdicts = {
     approve: "serve the pending changes",
     reject: "turn down the pending changes; they are not put up again",
+    reopen: "take a rejection back, so that the change is pending again",
   };
-  for (const decision of ["approve", "reject"] as const) {
-    about(decision, decisions[decision])
+  for (const verdict of ["approve", "reject", "reopen"] as const) {
+    const otherwise =
+      verdict === "reopen"
+        ? "No such change was rejected."
+        : "No such change is pending. `registry reopen` takes a rejection back.";
+    const decide = about(verdict, verdicts[verdict])
       .argument("[tool...]", "only the changes to these tools")
-      .option("--id <id>", "the id that `diff` printed: refuses if the changes are no longer those")
-      .action((name: string, tools: string[], options: Options, command: Command) =>
-        withGateway(command, ({ registry }) =>
-          printChange(
-            registry[decision](name, { by: COMMAND_LINE, seen: options.id, tools }),
-            options,
-            "No such change is pending.",
-          ),
-        ),
+      .action(async (name: string, tools: string[], options: Options, command: Command) =>
+        printChange(await perform(command, "decide", { name, verdict, tools, seen: options.id }), options, otherwise),
       );
+    if (verdict !== "reopen")
+      decide.option("--id <id>", "the id that `diff` printed: refuses if the changes are no longer those");
   }
-
-  about("reopen", "take a rejection back, so that the change is pending again")
-    .argument("[tool...]", "only the changes to these tools")
-    .action((name: string, tools: string[], options: Options, command: Command) =>
-      withGateway(command, ({ registry }) =>
-        printChange(registry.reopen(name, { by: COMMAND_LINE, tools }), options, "No such change was rejected."),
-      ),
-    );
 
   about("history", "list a server's versions, newest first")
     .option("--all", "also those of earlier servers of this name")
-    .action((name: string, options: Options, command: Command) =>
-      withGateway(command, ({ registry }) =>
-        printReport(
-          { versions: registry.history(name, { withEarlierServers: options.all }) },
-          options,
-          ({ versions }) =>
-            table([
-              ["VERSION", "TIME", "BY", "CHANGE"],
-              ...versions.map(({ version, time, by, action, summary }) => [
-                version,
-                time,
-                by,
-                `${DONE[action]} ${summary}`,
-              ]),
-            ]),
-        ),
+    .action(async (name: string, options: Options, command: Command) =>
+      printReport(await perform(command, "history", { name, all: options.all }), options, ({ versions }) =>
+        table([
+          ["VERSION", "TIME", "BY", "CHANGE"],
+          ...versions.map(({ version, time, by, action, summary }) => [
+            version,
+            time,
+            by,
+            `${DONE[action]} ${summary}`,
+          ]),
+        ]),
       ),
     );
 
@@ -105,23 +87,17 @@ export function reviewCommands(registry: Command): void {
     .argument("[version]", "a number from `history` (default: the last that differs)", versionNumber)
     .option("--dry-run", "only print what would change")
     .option("--yes", "also if it enables a tool, or restores an owner, an address or a credential")
-    .action((name: string, version: number | undefined, options: Options, command: Command) =>
-      withGateway(command, ({ registry }) => {
-        const { change, ...plan } = registry.batch(() => {
-          const { version: restores, effects, needsConsent } = registry.planRollback(name, version, COMMAND_LINE);
-          const change = options.dryRun ? null : registry.rollback(name, restores, COMMAND_LINE, options);
-          return { change, restores, effects, needs_yes: needsConsent };
-        });
-        printReport({ change, ...plan }, options, () =>
-          [
-            change ? renderChange(change) : `Nothing was changed. Restoring version ${plan.restores} of ${name}:`,
-            ...plan.effects.map(({ text, widens }) => `  ${text}${widens ? " (widens access)" : ""}`),
-            ...(plan.effects.length === 0 ? ["  changes nothing that is served"] : []),
-            ...(plan.needs_yes && !change ? ["It needs --yes."] : []),
-          ].join("\n"),
-        );
-      }),
-    );
+    .action(async (name: string, version: number | undefined, options: Options, command: Command) => {
+      const report = await perform(command, "rollback", { name, version, dryRun: options.dryRun, yes: options.yes });
+      printReport(report, options, ({ change, restores, effects, needs_yes }) =>
+        [
+          change ? renderChange(change) : `Nothing was changed. Restoring version ${restores} of ${name}:`,
+          ...effects.map(({ text, widens }) => `  ${text}${widens ? " (widens access)" : ""}`),
+          ...(effects.length === 0 ? ["  changes nothing that is served"] : []),
+          ...(needs_yes && !change ? ["It needs --yes."] : []),
+        ].join("\n"),
+      );
+    });
 }
 
 function versionNumber(text: string): number {
@@ -138,13 +114,18 @@ function renderReview({ server, id, changes, rejected }: Review): string {
     [`${tool ? `${tool}: ` : ""}${HEADINGS[kind]}`, ...fields.flatMap(renderField)].join("\n"),
   );
   const next = `${count(changes.length, "change")}. Decide with \`loregate registry approve ${server} --id ${id}\`, or \`reject\`.`;
-  // Characters that show as nothing can carry instructions to a model.
-  return [...sections, next + earlier]
-    .join("\n\n")
-    .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+  return withHiddenShown([...sections, next + earlier].join("\n\n"));
 }
 
-function renderField({ field, before, after, hidden_by }: FieldChange): string[] {
+/** Characters that show as nothing can carry instructions to a model. */
+export function withHiddenShown(text: string): string {
+  return text.replace(
+    /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+export function renderField({ field, before, after, hidden_by }: FieldChange): string[] {
   const ended = (text: string) => text && `${text}\n`;
   const hunks = structuredPatch("", "", ended(before), ended(after), "", "", {
     context: 3,

@@ -13,7 +13,7 @@ export interface SourceFlags {
   baseUrl?: string;
   target?: string;
   transport?: string;
-  protocol?: string;
+  protocol?: "binary" | "compact";
   service?: string;
   multiplexed?: boolean;
   tls?: boolean;
@@ -22,6 +22,7 @@ export interface SourceFlags {
   variable?: string[];
   header?: string[];
   env?: string[];
+  envFrom?: string;
   cwd?: string;
   isolation?: Isolation;
   timeout?: number;
@@ -34,12 +35,8 @@ const COMPANIONS = {
   grpc: ["service", "tls", "caFile", "header"],
   thrift: ["target", "transport", "protocol", "service", "multiplexed", "tls", "caFile", "importPath", "header"],
   url: ["transport", "header", "isolation"],
-  command: ["env", "cwd", "isolation"],
+  command: ["env", "envFrom", "cwd", "isolation"],
 } satisfies Record<string, (keyof SourceFlags)[]>;
-const TRANSPORTS: Record<string, string[]> = {
-  thrift: ["framed", "buffered", "http", "tchannel"],
-  mcp: ["http", "sse"],
-};
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const flagOf = (key: string) => (key === "command" ? "a command" : `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`);
@@ -83,7 +80,9 @@ export function withConnectionFlags(command: Command): Command {
       `"Name: value" for every call, repeatable; \${VAR} reads the environment at each call`,
       collect,
     )
-    .option("--env <name=value>", "a variable for a command, repeatable; NAME alone passes on loregate's own", collect);
+    .option("--env <name=value>", "a variable for a command, repeatable; NAME alone passes on loregate's own", collect)
+    .option("--env-from <file>", "a file of NAME=VALUE lines for a command, read at each start")
+    .option("--cwd <dir>", "the folder that a command runs in (at first: this one)");
 }
 
 export function withSourceFlags(command: Command): Command {
@@ -95,8 +94,7 @@ export function withSourceFlags(command: Command): Command {
   return withConnectionFlags(command)
     .option("--service <name>", "only this service of a gRPC or Thrift definition")
     .option("--import-path <dir>", "a further folder that imports count from, repeatable", collect)
-    .option("--variable <name=value>", "a variable of the OpenAPI server URL, repeatable", collect)
-    .option("--cwd <dir>", "the folder that a command runs in (default: this one)");
+    .option("--variable <name=value>", "a variable of the OpenAPI server URL, repeatable", collect);
 }
 
 export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string[]): Source {
@@ -121,14 +119,23 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
   const connection = { isolation: flags.isolation, timeoutSeconds: flags.timeout || undefined };
   if (program !== undefined) {
     const env = flags.env && envOf(flags.env);
-    return { kind: "mcp", command: { program, args, env, cwd: absolute(flags.cwd ?? ".") }, ...connection };
+    return {
+      kind: "mcp",
+      command: {
+        program,
+        args,
+        env,
+        envFile: flags.envFrom && absolute(flags.envFrom),
+        cwd: absolute(flags.cwd ?? "."),
+      },
+      ...connection,
+    };
   }
   if ((way === "proto" || way === "thrift") && !flags.target) {
     throw wrongUsage(`${flagOf(way)} needs the service's address.`, "Add --target HOST:PORT.");
   }
   const { transport, protocol, service, multiplexed, tls } = flags;
   const kind = way === "url" ? "mcp" : way === "openapi" || way === "thrift" ? way : "grpc";
-  checkTransport(kind, transport);
   const definition = flags.openapi ?? flags.proto ?? flags.thrift;
   return {
     kind,
@@ -141,15 +148,6 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
     ...{ transport, protocol, service, multiplexed, tls },
     ...connection,
   };
-}
-
-export function checkTransport(kind: string, transport: string | undefined): void {
-  const known = TRANSPORTS[kind] ?? [];
-  if (!transport || known.includes(transport)) return;
-  throw wrongUsage(
-    `There is no transport "${transport}" for ${kind}.`,
-    known.length > 0 ? `Choose one of ${known.join(", ")}.` : "Leave the flag out.",
-  );
 }
 
 export function locate(definition: string): string {

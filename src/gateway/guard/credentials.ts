@@ -28,7 +28,10 @@ interface Asking {
 }
 
 /** Lets `send` ask with the headers that the gateway has as itself, when it reads a server's tools. */
-export function withOwnCredentials<Result>(asking: Asking, send: (headers: Headers) => Promise<Result>): Promise<Result> {
+export function withOwnCredentials<Result>(
+  asking: Asking,
+  send: (headers: Headers) => Promise<Result>,
+): Promise<Result> {
   const { name, source } = asking.server;
   return withToken(asking, async (token) => send(await headersFor(name, source, GATEWAY, token)));
 }
@@ -70,7 +73,10 @@ async function withLogin<Result>(account: Account, asking: Asking, send: (token?
   } catch (error) {
     if (!(error instanceof UpstreamError)) throw error;
     const { httpStatus, challenge } = error;
-    const asksForLogin = httpStatus === 401 && (account.settings !== undefined || /\bbearer\b/i.test(challenge ?? ""));
+    // A refusal need not name its scheme, but from a server that was sent a key it is about that key.
+    const { headers, address = "" } = asking.server.source;
+    const isOAuth = challenge === undefined ? !headers && !/[?@]/.test(address) : /\bbearer\b/i.test(challenge);
+    const asksForLogin = httpStatus === 401 && (account.settings !== undefined || isOAuth);
     throw (asksForLogin && !token) || needsMoreScope(challenge) ? loginRequired(account, asker, challenge) : error;
   }
 }

@@ -1,20 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isInside } from "../../base/files.ts";
 import { expandTilde } from "../../base/home.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
-import { mapValues } from "../../base/json-values.ts";
+import { listOf, mapValues } from "../../base/json-values.ts";
 import { DefinitionError } from "../../idl/operation.ts";
 import { mapTexts, type Source } from "../upstreams/source.ts";
+import { codexEntries } from "./codex-config.ts";
+import { isSame } from "./review.ts";
 import { toServerName } from "./rules.ts";
 
 /** Claude and Cursor; VS Code's mcp.json and its settings; Zed. */
@@ -24,6 +19,7 @@ const SETTINGS_FOLDER = /^(\.|(Library|AppData)([\\/]|$))/;
 const USER_FILE = /(claude_desktop_config|[\\/]\.claude|[\\/]User[\\/](mcp|settings))\.json$/;
 const PROJECT_VARIABLE = /\$\{(?:workspaceFolder|workspaceRoot|cwd|(?:env:)?CLAUDE_PROJECT_DIR(?::-[^}]*)?)\}/g;
 const RELATIVE_PATH = /(^|=)\.\.?($|[\\/])/;
+const SWITCHED_OFF = "it is switched off in that file";
 const NEEDS_PROJECT =
   "it works in a project's folder, and this file belongs to no project: name one with --project DIR";
 
@@ -34,6 +30,14 @@ export function readClientConfig(file: string, text: string, project = projectOf
   const lineAt = (offset: number) => text.slice(0, offset).split("\n").length;
   if (text.includes("\0"))
     throw new DefinitionError(file, 1, "the file is not UTF-8 text.", "Save it as UTF-8, not UTF-16.");
+  if (file.endsWith(".toml")) {
+    return codexEntries(file, text).map(({ key, line, entry }) => ({
+      key,
+      name: toServerName(key),
+      line,
+      ...sourceOf(entry, project),
+    }));
+  }
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0]) {
@@ -42,28 +46,45 @@ export function readClientConfig(file: string, text: string, project = projectOf
       .toLowerCase();
     throw new DefinitionError(file, lineAt(errors[0].offset), `this is not JSON: ${problem}.`);
   }
-  const lists = PLACES.map((place) => root && findNodeAtLocation(root, place)).filter(
-    (node) => node?.type === "object",
+  const objectAt = (place: string[]) =>
+    [root && findNodeAtLocation(root, place)].flatMap((node) => (node?.type === "object" ? node : []));
+  // Claude Code keeps each project's own servers in its user-level file.
+  const projects = objectAt(["projects"]).flatMap((node) => Object.keys(getNodeValue(node)));
+  const chosen = projects.filter(
+    (folder) => path.isAbsolute(folder) && (!project || realFolder(folder) === realFolder(project)),
   );
-  if (lists.length === 0) {
+  const lists = [
+    ...PLACES.flatMap(objectAt).map((list) => ({ list, own: undefined })),
+    ...chosen.flatMap((own) => objectAt(["projects", own, "mcpServers"]).map((list) => ({ list, own }))),
+  ];
+  if (lists.length === 0 && projects.length === 0) {
     throw new DefinitionError(file, 1, 'there is no "mcpServers" object.', "Name an MCP client's configuration file.");
   }
-  return lists
-    .flatMap((list): Node[] => list?.children ?? [])
-    .map(({ offset, children = [] }) => {
+  const servers: ConfiguredServer[] = [];
+  for (const { list, own } of lists) {
+    const switchedOff = own ? listOf(getNodeValue(list.parent?.parent ?? list).disabledMcpServers) : [];
+    for (const { offset, children = [] } of list.children ?? []) {
       const [key, entry] = children.map(getNodeValue);
-      return { key, name: toServerName(key), line: lineAt(offset), ...sourceOf(entry, project) };
-    });
+      const found = switchedOff.includes(key) ? { reason: SWITCHED_OFF } : sourceOf(entry, own ?? project);
+      const namesake = servers.find((other) => other.name === toServerName(key));
+      const isAnother =
+        own && namesake && "source" in namesake && "source" in found && !isSame(namesake.source, found.source);
+      const name = toServerName(isAnother ? `${key}-${path.basename(own)}` : key);
+      servers.push({ key, name, line: lineAt(offset), ...found });
+    }
+  }
+  return servers;
 }
+
+const realFolder = (place: string) => (existsSync(place) ? realpathSync.native(place) : place);
 
 /** None for a file that a client reads in all of a user's projects: the folder that it lies in is no project. */
 function projectOf(file: string): string | undefined {
   const folder = path.dirname(path.resolve(file));
-  const project = /^\.(vscode|cursor|zed|claude|gemini|roo)$/.test(path.basename(folder))
+  const project = /^\.(vscode|cursor|zed|claude|codex|gemini|roo)$/.test(path.basename(folder))
     ? path.dirname(folder)
     : folder;
-  const real = (place: string) => (existsSync(place) ? realpathSync.native(place) : place);
-  const [place, userHome] = [real(project), real(os.homedir())];
+  const [place, userHome] = [realFolder(project), realFolder(os.homedir())];
   const isInSettings =
     isInside(userHome, place) &&
     SETTINGS_FOLDER.test(path.relative(userHome, place)) &&
@@ -73,9 +94,9 @@ function projectOf(file: string): string | undefined {
 
 function sourceOf(entry: unknown, project: string | undefined): { source: Source } | { reason: string } {
   if (!isJsonObject(entry)) return { reason: "it is not an object" };
-  if (entry.disabled === true || entry.enabled === false) return { reason: "it is switched off in that file" };
+  if (entry.disabled === true || entry.enabled === false) return { reason: SWITCHED_OFF };
   const texts = (value: unknown) => (isJsonObject(value) ? mapValues(value as JsonObject, String) : undefined);
-  const { command, args = [], cwd } = entry;
+  const { command, args = [], cwd, envFile } = entry;
   const address = entry.url ?? entry.serverUrl ?? entry.httpUrl;
   let source: Source;
   if (typeof command === "string" && command !== "") {
@@ -85,7 +106,14 @@ function sourceOf(entry: unknown, project: string | undefined): { source: Source
     const isRelative = written !== undefined || [command, ...args].some((word) => RELATIVE_PATH.test(String(word)));
     if (!project && !isPlaced && isRelative) return { reason: NEEDS_PROJECT };
     const folder = isPlaced ? written : project && path.resolve(project, written ?? ".");
-    source = { kind: "mcp", command: { program: command, args: args.map(String), env: texts(entry.env), cwd: folder } };
+    const variables = typeof envFile === "string" ? expandTilde(envFile) : undefined;
+    const isFound = !variables || variables.startsWith("${") || path.isAbsolute(variables);
+    if (!isFound && !project) return { reason: NEEDS_PROJECT };
+    const started = { program: command, args: args.map(String), env: texts(entry.env), cwd: folder };
+    source = {
+      kind: "mcp",
+      command: { ...started, envFile: isFound ? variables : path.resolve(project ?? "", variables) },
+    };
   } else if (typeof address === "string") {
     const transport = (entry.type ?? entry.transport) === "sse" ? "sse" : undefined;
     source = { kind: "mcp", address, headers: texts(entry.headers), transport };

@@ -6,6 +6,7 @@ import type { Reading } from "../upstreams/adapter.ts";
 import type { Source } from "../upstreams/source.ts";
 import { isReadFromDisk } from "../upstreams/source.ts";
 import { editServer, editTool, type ServerEdit, type ToolEdit } from "./edit.ts";
+import { checkFromAfar } from "./from-afar.ts";
 import { HealthLog } from "./health.ts";
 import {
   applyDifferences,
@@ -21,7 +22,7 @@ import {
 import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
 import { checkActor, checkServerName, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
 import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
-import { hashOf, type RegistryStore } from "./store.ts";
+import { hashOf, type RegistryStore, type Summary } from "./store.ts";
 import { noteGivenNames, servedName } from "./tool-names.ts";
 import { accessInForce, RegistryViews } from "./views.ts";
 
@@ -126,6 +127,56 @@ export class Registry {
     });
   }
 
+  read(name: string, source: Source): Promise<Reading> {
+    return this.hooks.read(name, source);
+  }
+
+  /** Refuses what `put` would, before anything is read. */
+  checkPut(name: string, state: ServerState, by: Actor): void {
+    const before = this.find(name)?.state;
+    if (!before) {
+      this.#checkNew(name, state, { by });
+      return;
+    }
+    checkSource(state.source);
+    checkActor(name, before, state, by);
+    checkFromAfar(name, before, state, by, this.hooks.hasCredentials(name));
+  }
+
+  /** Adds a server or gives it this source, as one version with all that `work` does to it. That names what it changed. */
+  put(
+    name: string,
+    source: Source,
+    reading: Reading | undefined,
+    by: Actor,
+    work: (record: ServerRecord) => string[],
+  ): void {
+    const known = this.find(name);
+    const record = known ?? { name, version: 0, state: newState(source, { by }), findings: {} };
+    if (reading) this.#takeReading(record, reading);
+    const changed = work(record).map((part) => ({ name: part }));
+    this.checkPut(name, record.state, by);
+    if (known) this.#saveVersion(record, by, "apply", namesOf(changed));
+    else this.#saveNew(record, { by }, `${source.kind}, ${count(record.state.tools.length, "tool")}, from a file`);
+  }
+
+  definition(hash: string): Operation {
+    return this.store.definition(hash);
+  }
+
+  summaries(hashes: readonly string[]): Map<string, Summary> {
+    return this.store.summaries(hashes);
+  }
+
+  /** Whether this very server has, or once had, such a tool. */
+  hasKnown({ name, state, findings }: ServerRecord, tool: string, hash: string): boolean {
+    const isIn = (version?: ServerState) => version?.tools.some((entry) => entry.name === tool && entry.hash === hash);
+    if (isIn(state) || findings.reading?.hashes.some(([read, pin]) => read === tool && pin === hash)) return true;
+    return (
+      this.find(name) !== undefined && this.history(name).some(({ version }) => isIn(this.store.stateAt(name, version)))
+    );
+  }
+
   /** Reads the source anew. One that waits for a person's approval is left alone. */
   async refresh(name: string, by: Actor): Promise<RegistryChange | undefined> {
     const { source, trusted } = this.record(name).state;
@@ -215,7 +266,12 @@ export class Registry {
   }
 
   edit(name: string, edit: ServerEdit, by: Actor): RegistryChange | undefined {
-    return this.#change(name, by, "edit", ({ state }) => editServer(state, edit));
+    return this.#change(name, by, "edit", ({ state }) => {
+      const before = { ...state };
+      const edited = editServer(state, edit);
+      checkFromAfar(name, before, state, by, this.hooks.hasCredentials(name));
+      return edited;
+    });
   }
 
   editTool(name: string, tool: string, edit: ToolEdit, by: Actor): RegistryChange | undefined {
@@ -322,6 +378,7 @@ export class Registry {
     checkServerName(name);
     checkSource(state.source);
     checkActor(name, undefined, state, by);
+    checkFromAfar(name, undefined, state, by, this.hooks.hasCredentials(name));
     if (this.find(name)) {
       const hint =
         "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";

@@ -164,7 +164,7 @@ export function takeSource(state: ServerState, found: Source): void {
 }
 
 /** `ours` with each part that differs from `before` to `after`, as `incoming` spells it. */
-function withChanges(ours: unknown, before: unknown, after: unknown, incoming: unknown): unknown {
+export function withChanges(ours: unknown, before: unknown, after: unknown, incoming: unknown): unknown {
   if (isSame(before, after)) return ours;
   if (!isJsonObject(ours) || !isJsonObject(after) || !isJsonObject(incoming)) return incoming;
   const earlier = isJsonObject(before) ? before : {};

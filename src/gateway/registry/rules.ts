@@ -9,6 +9,10 @@ import { servedName } from "./tool-names.ts";
 const SERVER_NAME = /^[a-z0-9][a-z0-9_-]{0,31}$/;
 const RESERVED = ["omni", "results", "api", "app", "mcp", "sse", "messages", "healthz", "metrics"];
 const TOOL_NAME = /^[\w-]{1,48}$/;
+const TRANSPORTS: Record<string, string[]> = {
+  thrift: ["framed", "buffered", "http", "tchannel"],
+  mcp: ["http", "sse"],
+};
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export function isServerName(name: string): boolean {
@@ -60,7 +64,7 @@ export function checkToolNames(server: string, tools: readonly ToolEntry[]): voi
 }
 
 /** No message quotes a value, which may hold a token. */
-export function checkSource({ kind, address, headers = {}, command, isolation }: Source): void {
+export function checkSource({ kind, definition, address, headers = {}, command, isolation, transport }: Source): void {
   const invalid = (message: string, hint: string) => new LoregateError("invalid_arguments", message, hint);
   if (Object.entries(headers).some(([name, value]) => !HEADER_NAME.test(name) || /[\0\r\n]/.test(value))) {
     throw invalid(
@@ -75,6 +79,17 @@ export function checkSource({ kind, address, headers = {}, command, isolation }:
     );
   }
   if (isolation && kind !== "mcp") throw invalid("Only an MCP server has an isolation.", "Leave it out.");
+  const transports = TRANSPORTS[kind] ?? [];
+  if (transport && !transports.includes(transport)) {
+    const hint = transports.length > 0 ? `Choose one of ${transports.join(", ")}.` : "Leave it out.";
+    throw invalid(`There is no transport "${transport}" for ${kind}.`, hint);
+  }
+  if (kind === "mcp" ? !command && !address : !definition && !(kind === "grpc" && address))
+    throw invalid(
+      "The server's source is missing.",
+      `Give it ${kind === "mcp" ? "an address or a command" : "a definition"}.`,
+    );
+  if (command && kind !== "mcp") throw invalid("Only an MCP server is started as a command.", "Leave it out.");
   const needsUrl = address !== undefined && (kind === "openapi" || kind === "mcp") && !address.startsWith("${");
   if (needsUrl && !(isUrl(address) && URL.canParse(address.replace(/\$\{[^}]*\}/g, "1")))) {
     throw invalid("The address is not a URL.", "Write it in full, such as https://api.example.org/v1.");
@@ -84,17 +99,20 @@ export function checkSource({ kind, address, headers = {}, command, isolation }:
 /** Whoever can set a command, or send a variable of their choice somewhere, has the gateway's own rights. */
 export function checkActor(name: string, before: ServerState | undefined, after: ServerState, by: Actor): void {
   if (by.commandLine) return;
-  const refusal = (what: string) =>
-    new LoregateError(
-      "command_line_only",
-      `This change to ${name} would ${what}, which only the command line may do.`,
-      "Make it with `loregate registry` on the machine that loregate runs on.",
-    );
   const command = (state?: ServerState) => (state?.trusted ? state.source.command : undefined);
-  if (command(after) && !isSame(command(after), command(before))) throw refusal("approve a command to run");
+  if (command(after) && !isSame(command(after), command(before)))
+    throw commandLineOnly(name, "approve a command to run");
   const known = before ? variablesOf(before.source) : [];
   if (variablesOf(after.source).some((variable) => !known.includes(variable)))
-    throw refusal("read another environment variable");
+    throw commandLineOnly(name, "read another environment variable");
+}
+
+export function commandLineOnly(name: string, what: string): LoregateError {
+  return new LoregateError(
+    "command_line_only",
+    `This change to ${name} would ${what}, which only the command line may do.`,
+    "Make it with `loregate registry` on the machine that loregate runs on.",
+  );
 }
 
 /** Tools by name or by operation. One that does not exist refuses them all. */

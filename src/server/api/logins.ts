@@ -1,7 +1,13 @@
 import type { LoginRow } from "../../api/logins.ts";
 import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
-import { type Account, accountOf, forgetLogin, readInvitation, readLogin } from "../../gateway/guard/credentials/login-store.ts";
+import {
+  type Account,
+  accountOf,
+  forgetLogin,
+  readInvitation,
+  readLogin,
+} from "../../gateway/guard/credentials/login-store.ts";
 import { invite, linkFor } from "../../gateway/guard/credentials/logins.ts";
 import type { ServerRecord } from "../../gateway/registry/state.ts";
 import type { App, Services } from "../http/context.ts";
@@ -13,7 +19,9 @@ export function loginRoutes(app: App, { home, settings, gateway }: Services): vo
   function accountIn({ name, state }: ServerRecord, caller: Caller): Account | undefined {
     const served = directory.served(name);
     const isKnown = manages(caller, state.owner) || (served && directory.callable({ caller }, served).length > 0);
-    return isKnown && state.trusted ? accountOf(home, settings.current, { name, source: state.source }, caller) : undefined;
+    return isKnown && state.trusted
+      ? accountOf(home, settings.current, { name, source: state.source }, caller)
+      : undefined;
   }
 
   function ownAccount(server: string, caller: Caller): { account: Account; owner?: string } {
@@ -29,13 +37,16 @@ export function loginRoutes(app: App, { home, settings, gateway }: Services): vo
     const login = account && readLogin(account);
     const homes = account && accountOf(home, settings.current, { name: record.name, source: record.state.source });
     // Many MCP servers never ask for a sign-in.
-    const isAsked = homes && (login ?? homes.settings ?? readLogin(homes) ?? readInvitation(homes) ?? readInvitation(account));
+    const isAsked =
+      homes && (login ?? homes.settings ?? readLogin(homes) ?? readInvitation(homes) ?? readInvitation(account));
     if (!isAsked) return [];
     const own = login && (login.refreshToken || login.renewAt > Date.now()) ? "signed_in" : "signed_out";
     return [{ server: record.name, state: account.settings?.shared ? "shared" : own, scopes: login?.scopes ?? [] }];
   }
 
-  app.get("/api/logins", (c) => c.json({ logins: registry.records().flatMap((record) => rowOf(record, c.get("caller"))) }));
+  app.get("/api/logins", (c) =>
+    c.json({ logins: registry.records().flatMap((record) => rowOf(record, c.get("caller"))) }),
+  );
   app.post("/api/logins/:server", (c) => {
     const caller = c.get("caller");
     const { account, owner } = ownAccount(c.req.param("server"), caller);

@@ -7,6 +7,7 @@ import { readJson } from "../http/body.ts";
 import type { App, Services } from "../http/context.ts";
 import { auditRoutes } from "./audit.ts";
 import { loginRoutes } from "./logins.ts";
+import { operationRoutes } from "./operations.ts";
 import { registryRoutes } from "./registry.ts";
 import { statusRoutes } from "./status.ts";
 
@@ -78,6 +79,7 @@ export function apiRoutes(app: App, services: Services): void {
   });
   statusRoutes(app, services);
   loginRoutes(app, services);
+  operationRoutes(app, services);
   registryRoutes(app, services);
   auditRoutes(app, services);
   app.all("/api/*", (c) => {

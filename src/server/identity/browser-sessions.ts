@@ -1,5 +1,5 @@
 import { createCipheriv, hash } from "node:crypto";
-import { type Caller, subjectTokens } from "../../base/caller.ts";
+import { type Caller, OWNER_CALLER, subjectTokens } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
 import { Database } from "../../base/sqlite.ts";
 import { SIGN_INS_STORE, sharedStateOf } from "../../base/state.ts";
@@ -10,9 +10,6 @@ export const SESSION_SECONDS = 7 * 24 * 3600;
 const SESSIONS_PER_CALLER = 32;
 /** A replica's output goes to a log that others read, and a code in the database would outlive its process. */
 const SHARED_CODE_MS = 3_600_000;
-
-/** Whoever can read the output of `serve`. No token can take this name, since a token's name starts with a letter or digit. */
-const OWNER: Caller = { id: "human:@owner", kind: "human", admin: true };
 
 const MIGRATIONS = [
   `CREATE TABLE sessions (hash TEXT PRIMARY KEY, caller TEXT NOT NULL, ends INTEGER NOT NULL, sealed TEXT NOT NULL);
@@ -52,7 +49,7 @@ export class BrowserSessions {
     const values = [hashOfSecret(code), Date.now()];
     // Read first, so that a stranger's guess takes no lock.
     const isUsed = this.#db.get(`SELECT 1 ${from}`, ...values) && this.#db.run(`DELETE ${from}`, ...values).changes > 0;
-    return isUsed ? { caller: OWNER, holds: () => true } : undefined;
+    return isUsed ? { caller: OWNER_CALLER, holds: () => true } : undefined;
   }
 
   /** A cookie's value, which stands for the credential for as long as that holds. */

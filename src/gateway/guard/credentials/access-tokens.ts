@@ -43,10 +43,7 @@ export async function accessToken(request: TokenRequest): Promise<string> {
   return entry.grant.accessToken;
 }
 
-async function ask(
-  { server, settings }: TokenRequest,
-  subjectToken: string | undefined,
-): Promise<Grant> {
+async function ask({ server, settings }: TokenRequest, subjectToken: string | undefined): Promise<Grant> {
   const client = await oauthClient(server, settings);
   const parameters = tokenParameters(settings);
   if (subjectToken === undefined) return grantOf(await clientCredentialsGrant(client, parameters));

@@ -16,8 +16,20 @@ import { configured, type FoundClient, grantOf, noToken, oauthClient, oauthError
 
 const OFFLINE = "offline_access";
 
+/** Throws unless the server says where to sign in. */
+export async function checkSignIn(account: Account): Promise<void> {
+  if (isSpelledOut(account)) return;
+  await findAuthority(account, readInvitation(account)?.challenge).catch((error) => {
+    throw noToken(account.server, error);
+  });
+}
+
 /** `name` is what the consent page calls the client. The scopes grow: those held, and those that the server missed. */
-export async function beginSignIn(account: Account, redirect: string, name: string): Promise<{ page: URL; flow: Flow }> {
+export async function beginSignIn(
+  account: Account,
+  redirect: string,
+  name: string,
+): Promise<{ page: URL; flow: Flow }> {
   const { server, holder, settings } = account;
   try {
     const challenge = readInvitation(account)?.challenge;
@@ -58,7 +70,12 @@ export async function finishSignIn(account: Account, flow: Flow, query: string, 
     if (givenBy !== giverOf(account)) throw new Error("the server's address or settings changed meanwhile");
     const checks = { pkceCodeVerifier: flow.verifier, expectedState: flow.state };
     const returned = new URL(flow.redirect + query);
-    const tokens = await oauth.authorizationCodeGrant(await clientOf(account, client), returned, checks, resourceOf(account, client));
+    const tokens = await oauth.authorizationCodeGrant(
+      await clientOf(account, client),
+      returned,
+      checks,
+      resourceOf(account, client),
+    );
     saveLogin(account, { ...grantOf(tokens), givenBy, scopes, client, manages });
     forgetInvitation(account);
   } catch (error) {
@@ -71,7 +88,11 @@ export async function refreshed(account: Account, login: Login): Promise<Login |
   const { client, refreshToken } = login;
   if (!refreshToken) return undefined;
   try {
-    const tokens = await oauth.refreshTokenGrant(await clientOf(account, client), refreshToken, resourceOf(account, client));
+    const tokens = await oauth.refreshTokenGrant(
+      await clientOf(account, client),
+      refreshToken,
+      resourceOf(account, client),
+    );
     return { ...login, ...grantOf(tokens), refreshToken: tokens.refresh_token ?? refreshToken };
   } catch (error) {
     const code = oauthErrorOf(error);

@@ -28,7 +28,10 @@ function parametersOf(challenge: string | null | undefined) {
 
 export async function findAuthority(account: Account, challenge?: string) {
   const { server, settings } = account;
-  const address = account.address === undefined ? undefined : Object.assign(new URL(account.address), { username: "", password: "", search: "", hash: "" });
+  const address =
+    account.address === undefined
+      ? undefined
+      : Object.assign(new URL(account.address), { username: "", password: "", search: "", hash: "" });
   const fetchFn = (url: string | URL, init?: RequestInit) =>
     fetch(checkedUrl(account, url), { ...init, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) });
   const first = parametersOf(address && (await challengeOf(address, fetchFn)));
@@ -82,7 +85,8 @@ export async function clientAt(
     token_endpoint_auth_method: method,
   };
   const scope = wanted.scopes.join(" ") || undefined;
-  const register = (asked?: string) => registerClient(metadata.issuer, { metadata, clientMetadata, scope: asked, fetchFn });
+  const register = (asked?: string) =>
+    registerClient(metadata.issuer, { metadata, clientMetadata, scope: asked, fetchFn });
   // Some let a client ask only for the scopes that it registered, and others refuse to register those of a resource.
   const client = await register(scope).catch((error) => (scope ? register() : Promise.reject(error)));
   const posts = (client.token_endpoint_auth_method ?? method) === "client_secret_post";
@@ -106,7 +110,8 @@ async function challengeOf(address: URL, fetchFn: (url: URL, init: RequestInit) 
 function checkedUrl({ server, address, settings }: Account, written: string | URL): URL {
   const url = new URL(written);
   const trusted = [address, settings?.issuer].flatMap((text) => (text ? new URL(text) : []));
-  const isPrivate = url.protocol === "https:" || (url.protocol === "http:" && trusted.some(({ protocol }) => protocol === "http:"));
+  const isPrivate =
+    url.protocol === "https:" || (url.protocol === "http:" && trusted.some(({ protocol }) => protocol === "http:"));
   if (!isPrivate) throw refused(server, `it names ${url.protocol}//${url.host}, which is not HTTPS`);
   if (LOOPBACK.test(url.hostname) && !trusted.some(({ hostname }) => LOOPBACK.test(hostname)))
     throw refused(server, `it names ${url.host}, which is this machine`);

@@ -70,7 +70,9 @@ export function accountOf(
   const address = source && written?.includes("${") ? withKnownVariables(source).address : written;
   if (settings ? settings.grant !== "authorization_code" : !address || hasHeader) return undefined;
   // With `anonymous: true`, a request without a token may be anybody's.
-  const isHomes = [LOCAL_CALLER.id, OWNER_CALLER.id, !serve.anonymous && ANONYMOUS_CALLER.id].includes(caller?.id ?? "");
+  const isHomes = [LOCAL_CALLER.id, OWNER_CALLER.id, !serve.anonymous && ANONYMOUS_CALLER.id].includes(
+    caller?.id ?? "",
+  );
   const holder = !caller || isHomes || settings?.shared ? HOME : callerHolder(caller.id);
   return { home, server, holder, settings, address: address && isUrl(address) ? address : undefined };
 }

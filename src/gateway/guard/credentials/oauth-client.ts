@@ -79,5 +79,10 @@ export function noToken(server: string, cause: unknown): LoregateError {
   if (cause instanceof LoregateError) return cause;
   const inner = cause instanceof Error && cause.cause instanceof Error ? ` (${cause.cause.message})` : "";
   const message = `The authorization server gave no token for ${server}: ${oauthErrorOf(cause) ?? (messageOf(cause) + inner).slice(0, MOST_CHARS)}.`;
-  return new LoregateError("credentials_failed", message, `Try again, or check credentials.${server} in loregate.yaml.`, { cause });
+  return new LoregateError(
+    "credentials_failed",
+    message,
+    `Try again, or check credentials.${server} in loregate.yaml.`,
+    { cause },
+  );
 }

@@ -1,0 +1,61 @@
+import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
+import { LoregateError, messageOf, systemCodeOf } from "../base/errors.ts";
+import { isJsonObject, jsonIn } from "../base/json.ts";
+import { Connections } from "../base/network/connections.ts";
+import { isUrl } from "../gateway/upstreams/source.ts";
+
+/** Asks the routes under /api of a `loregate serve`, with the token in $LOREGATE_TOKEN. */
+export function remoteApi(address: string) {
+  if (!isUrl(address) || !URL.canParse(address)) {
+    throw new LoregateError(
+      "invalid_arguments",
+      "--url is not a URL.",
+      "Give the address that `loregate serve` prints.",
+    );
+  }
+  const base = new URL(address);
+  // The address of an MCP route, as a client's configuration has it, names the same server.
+  const root = base.origin + base.pathname.replace(/(\/[\w-]+)?\/(mcp|sse)\/?$|\/$/, "");
+  const token = process.env.LOREGATE_TOKEN?.trim();
+
+  return async <Answer>(
+    route: string,
+    { body, method = body ? "POST" : "GET" }: { body?: object; method?: string } = {},
+  ): Promise<Answer> => {
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body && { "content-type": "application/json" }),
+    };
+    const url = `${root}/api/${route}`;
+    const [status, text] = await exchange(url, method, headers, body && JSON.stringify(body)).catch((error: Error) => {
+      const isBadToken = systemCodeOf(error) === "ERR_INVALID_CHAR";
+      const reason = isBadToken
+        ? "$LOREGATE_TOKEN cannot be sent as a header"
+        : messageOf(error) || systemCodeOf(error);
+      const hint = /certificate/.test(error.message)
+        ? "Name the server's certificate in $NODE_EXTRA_CA_CERTS, and use a name that it is made out to."
+        : "Check that `loregate serve` runs there.";
+      throw new LoregateError("upstream_unavailable", `No answer from ${root}: ${reason}.`, hint);
+    });
+    const answer = jsonIn(text);
+    if (status === 200 && isJsonObject(answer)) return answer as Answer;
+    const error = isJsonObject(answer) && isJsonObject(answer.error) ? (answer.error as Partial<LoregateError>) : {};
+    const hint = status === 401 ? "Put a token from `loregate token create` in $LOREGATE_TOKEN." : error.hint;
+    throw new LoregateError(
+      error.code ?? "upstream_error",
+      error.message ?? `${root} answered with status ${status}.`,
+      hint ?? "Check that it is a loregate server.",
+    );
+  };
+}
+
+/** Loading `fetch` would take longer than all the rest of the command. */
+async function exchange(url: string, method: string, headers: OutgoingHttpHeaders, body: string | undefined) {
+  const route = await new Connections().route(new URL(url), headers);
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, { method, ...route }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+  return [response.statusCode, Buffer.concat(await response.toArray()).toString()] as const;
+}
