@@ -5,7 +5,7 @@ import { Connections } from "../base/network/connections.ts";
 import { isUrl } from "../gateway/upstreams/source.ts";
 
 /** Asks the routes under /api of a `loregate serve`, with the token in $LOREGATE_TOKEN. */
-export function remoteApi(address: string) {
+export function remoteApi(address: string, token = process.env.LOREGATE_TOKEN?.trim()) {
   if (!isUrl(address) || !URL.canParse(address)) {
     throw new LoregateError(
       "invalid_arguments",
@@ -16,7 +16,6 @@ export function remoteApi(address: string) {
   const base = new URL(address);
   // The address of an MCP route, as a client's configuration has it, names the same server.
   const root = base.origin + base.pathname.replace(/(\/[\w-]+)?\/(mcp|sse)\/?$|\/$/, "");
-  const token = process.env.LOREGATE_TOKEN?.trim();
 
   return async <Answer>(
     route: string,
@@ -47,6 +46,17 @@ export function remoteApi(address: string) {
       hint ?? "Check that it is a loregate server.",
     );
   };
+}
+
+/** Asked without the token, which must reach nobody else. Throws if nothing answers there. */
+export function isLoregate(address: string): Promise<boolean> {
+  return remoteApi(
+    address,
+    "",
+  )<object>("session").then(
+    (answer) => "signed_in" in answer,
+    (error: LoregateError) => (error.code === "upstream_unavailable" ? Promise.reject(error) : false),
+  );
 }
 
 /** Loading `fetch` would take longer than all the rest of the command. */

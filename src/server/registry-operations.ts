@@ -152,7 +152,7 @@ export const OPERATIONS = {
   ),
   apply: operation("admin", { file: registryFileShape, check: flag }, async ({ gateway, by }, { file, check }) => {
     const { applyFile } = await import("../gateway/registry/as-code/apply.ts");
-    return { changes: await applyFile(gateway.registry, file, by, check) };
+    return { changes: await applyFile(gateway.registry, file, { by, check, auditLog: gateway.guard.auditLog }) };
   }),
   logs: operation("owner", { name, lines: z.int().min(1) }, ({ gateway }, { name, lines }) => ({
     isCommand: gateway.registry.record(name).state.source.command !== undefined,

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { applyFile } from "../../src/gateway/registry/as-code/apply.ts";
 import { asYaml, exportRegistry } from "../../src/gateway/registry/as-code/export.ts";
 import { exportedSource } from "../../src/gateway/registry/as-code/exported-source.ts";
 import { readRegistryFile } from "../../src/gateway/registry/as-code/file.ts";
+import { OPERATIONS } from "../../src/server/registry-operations.ts";
 import { loregate, run } from "../support/cli.ts";
 import { tempFolder } from "../support/workspace.ts";
 import { API, by, local, openGateway, reading } from "./harness.ts";
@@ -30,7 +30,9 @@ function desk() {
   const opened = openGateway();
   const { registry, gateway } = opened;
   const exported = (...names) => asYaml(exportRegistry(registry, names));
-  const apply = (text, check = false) => applyFile(registry, readRegistryFile(text, "/registry.yaml"), by, check);
+  const apply = async (text, check = false) =>
+    (await OPERATIONS.apply.run({ gateway, by, ...local }, { file: readRegistryFile(text, "/registry.yaml"), check }))
+      .changes;
   const served = () =>
     gateway.directory.tools(local).map(({ server, name, description }) => `${server}/${name}: ${description}`);
   return { ...opened, exported, apply, served };
@@ -126,7 +128,7 @@ test.each([
   ["servers: { a: { source: { kind: mcp } } }", "a: The server's source is missing"],
   ["servers: { omni: { source: { kind: mcp, command: { program: x } } } }", "own routes"],
 ])("%j is refused", async (text, message) => {
-  await expect(async () => desk().apply(text, true)).rejects.toThrow(message);
+  await expect(desk().apply(text, true)).rejects.toThrow(message);
 });
 
 describe("an exported source", () => {

@@ -106,7 +106,16 @@ describe("a team", () => {
     expect([gateway.registry.find("new"), upstream.seen]).toEqual([undefined, []]);
   });
 
-  test("nor move a server with its credentials", async () => {
+  test("a `--url` that is no loregate never gets the token", async () => {
+    upstream.seen.length = 0;
+    const { stderr } = await remotely(admin, "add", "api", "--openapi", `${home}/bank.json`, "--url", upstream.url);
+    expect([stderr, JSON.stringify(upstream.seen).includes(admin)]).toEqual([
+      expect.stringContaining("each name a source"),
+      false,
+    ]);
+  });
+
+  test("an admin cannot move a server with its credentials", async () => {
     const { error } = await operate(admin, "edit", { name: "bank", edit: { address: issuer.url } });
     expect([error.code, gateway.registry.record("bank").state.source.address]).toEqual([
       "command_line_only",

@@ -31,8 +31,8 @@ export function addCommands(registry: Command): void {
     .option("--keep-credentials", "hand it the OAuth credentials of a removed server of the same name")
     .option(...OWNER_FLAG)
     .action(async (name: string, words: string[], options: SourceFlags & Options, command: Command) => {
-      const { owner, keepCredentials, openapi, proto, grpc, thrift } = options;
-      if (openapi ?? proto ?? grpc ?? thrift ?? words[0]) takeUrlAsGateway(command);
+      const { owner, keepCredentials } = options;
+      await takeUrlAsGateway(command);
       const report = await perform(command, "add", {
         name,
         source: sourceOf(command.opts(), words),

@@ -37,7 +37,7 @@ export function editCommand(registry: Command): void {
     .action(async (name: string, _: unknown, __: unknown, flags: EditFlags, command: Command) => {
       const { tools, words } = operandsOf(command.args.slice(1));
       const [tool] = tools;
-      if (tool !== undefined) takeUrlAsGateway(command);
+      await takeUrlAsGateway(command);
       const { description, ...ofServer } = serverEditOf(command.opts(), words);
       const ofTool = { name: flags.name, access: flags.access };
       const isGiven = (values: object) => Object.values(values).some((value) => value !== undefined);

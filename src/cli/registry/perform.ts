@@ -27,10 +27,11 @@ export function gatewayUrlOf(command: Command): string | undefined {
   return command.options.some(({ long }) => long === "--gateway") ? gateway : url;
 }
 
-/** For `add` and `edit`, where the other flags show that `--url` cannot be a server's address. */
-export function takeUrlAsGateway(command: Command): void {
-  const { url, gateway } = command.opts<{ url?: string; gateway?: string }>();
-  if (url !== undefined && gateway === undefined)
+/** For `add` and `edit`. No MCP server is at the root of a loregate, so a `--url` that leads there means that loregate. */
+export async function takeUrlAsGateway(command: Command): Promise<void> {
+  const { url = "", gateway } = command.opts<{ url?: string; gateway?: string }>();
+  const isCandidate = gateway === undefined && process.env.LOREGATE_TOKEN && URL.parse(url)?.pathname === "/";
+  if (isCandidate && (await (await import("../remote.ts")).isLoregate(url)))
     command.setOptionValue("gateway", url).setOptionValue("url", undefined);
 }
 

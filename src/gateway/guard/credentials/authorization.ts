@@ -20,6 +20,7 @@ const OFFLINE = "offline_access";
 export async function checkSignIn(account: Account): Promise<void> {
   if (isSpelledOut(account)) return;
   await findAuthority(account, readInvitation(account)?.challenge).catch((error) => {
+    forgetInvitation(account);
     throw noToken(account.server, error);
   });
 }

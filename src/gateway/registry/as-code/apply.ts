@@ -12,25 +12,32 @@ import { type PlannedChange, planOf, sourceWanted } from "./plan.ts";
 
 const READ_AT_ONCE = 8;
 
-interface Step {
-  server: string;
+interface Step extends PlannedChange {
   wanted: ServerEntry;
   source: Source;
   reading?: Reading;
 }
 
-/** Makes the registry say what the file says, in one transaction. With `check`, only gives the difference. */
+interface ApplyOptions {
+  by: Actor;
+  /** Only gives the difference. */
+  check?: boolean;
+  /** Takes back what was put on record, if the work throws. */
+  auditLog: { transaction(work: () => void): void };
+}
+
+/** Makes the registry say what the file says, in one transaction. */
 export async function applyFile(
   registry: Registry,
   file: RegistryFile,
-  by: Actor,
-  check = false,
+  { by, check, auditLog }: ApplyOptions,
 ): Promise<PlannedChange[]> {
   const plan = planOf(registry, file);
   // All is checked before any command is started or any address contacted.
-  const steps = plan.flatMap(({ server, action }): Step[] => {
+  const steps = plan.flatMap((change): Step[] => {
+    const { server } = change;
     const wanted = file.servers[server];
-    if (!wanted || action === "remove") return [];
+    if (!wanted || change.action === "remove") return [];
     const record = registry.find(server);
     const source = sourceWanted(server, wanted, record);
     try {
@@ -38,7 +45,7 @@ export async function applyFile(
     } catch (error) {
       throw failure(server, error);
     }
-    return [{ server, wanted, source }];
+    return [{ ...change, wanted, source }];
   });
   if (check) return plan;
 
@@ -46,21 +53,24 @@ export async function applyFile(
   const unread = steps.filter((step) => needsReading(registry, step));
   const [failed] = (await inTurns(unread, READ_AT_ONCE, (step) => read(registry, step))).flat();
   if (failed) throw failed;
-  return registry.batch(() => {
-    if (!isSame(plan, planOf(registry, file))) {
-      const message = "The registry changed while the file's sources were read. Nothing was changed.";
-      throw new LoregateError("stale_review", message, "Apply the file again.");
+  registry.batch(() => auditLog.transaction(() => write(registry, file, plan, steps, by)));
+  return plan;
+}
+
+function write(registry: Registry, file: RegistryFile, plan: PlannedChange[], steps: Step[], by: Actor): void {
+  if (!isSame(plan, planOf(registry, file))) {
+    const message = "The registry changed while the file's sources were read. Nothing was changed.";
+    throw new LoregateError("stale_review", message, "Apply the file again.");
+  }
+  for (const step of steps) {
+    try {
+      put(registry, step, by);
+    } catch (error) {
+      throw failure(step.server, error);
     }
-    for (const { server, action } of plan) if (action === "remove") registry.remove(server, by);
-    for (const step of steps) {
-      try {
-        put(registry, step, by, plan);
-      } catch (error) {
-        throw failure(step.server, error);
-      }
-    }
-    return plan;
-  });
+  }
+  // Last, since a removal also drops the calls that wait.
+  for (const { server, action } of plan) if (action === "remove") registry.remove(server, by);
 }
 
 async function read(registry: Registry, step: Step): Promise<LoregateError[]> {
@@ -110,8 +120,7 @@ function needsReading(registry: Registry, { server, wanted, source }: Step): boo
   );
 }
 
-function put(registry: Registry, { server, wanted, source, reading }: Step, by: Actor, plan: PlannedChange[]): void {
-  const fields = plan.find((change) => change.server === server)?.fields ?? [];
+function put(registry: Registry, { server, wanted, source, reading, fields }: Step, by: Actor): void {
   registry.put(server, source, reading, by, (record) => {
     record.state = stateWanted(source, wanted, record.state);
     const { state, findings } = record;

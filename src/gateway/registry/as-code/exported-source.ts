@@ -5,7 +5,7 @@ import { shownSource } from "../../upstreams/secrets.ts";
 import { mapTexts, type Source, withVariablesAllowed } from "../../upstreams/source.ts";
 
 const MASK = /\[redacted:\w+\]/g;
-const ONLY_REFERENCES = /^(?:[A-Za-z]{1,12} )?(?:\$\{(?:\w+|keyring:[^}]+)\}[:;, ]*)+$/;
+const ONLY_REFERENCES = /^(?:[A-Za-z]{1,12} )?(?:\$\{(?:\w+(?::-)?|keyring:[^}]+)\}[:;, ]*)+$/;
 const SCHEME = /^(?:Bearer|Basic|Token) /i;
 const LONG_RUN = /(?<![\w-]|\$\{)[\w-]{16,}/g;
 const TURNS_OF_A_KEY = 3;
