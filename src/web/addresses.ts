@@ -34,7 +34,7 @@ export const addressOf = {
     THING.test(target) ? addressOf.thing(target) : under("source")(path, { symbol: target }),
   thing: (target: string) => withQuery("/app/names", { target }),
   system: (query: { repo?: string; select?: string; from?: string; to?: string }) => withQuery("/app/system", query),
-  flow: (from: string) => withQuery("/app/flow", { from }),
+  flow: (from: string, repo?: string) => withQuery("/app/flow", { from, repo }),
   changes: (query: { repo: string; worktree?: string; range?: string }) => withQuery("/app/changes", query),
   notes: (on?: string) => withQuery("/app/notes", { on }),
 };

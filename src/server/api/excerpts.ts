@@ -33,6 +33,7 @@ export function statementAt(reading: Reading, file: IndexedFile, line: number): 
   const numbers: number[] = [];
   let open = 0;
   for (const text of quote(reading, file, line, line + STATEMENT_LINES - 1)?.lines ?? []) {
+    if (numbers.length > 0 && text.trim() === "") break;
     numbers.push(line + numbers.length);
     open += text.split("(").length - text.split(")").length;
     if (open <= 0) break;

@@ -29,7 +29,7 @@ const READERS: Record<string, (reading: Reading, query: Query, caller: Caller) =
   system: async (reading, { repo }) => (await import("./system/system.ts")).systemView(reading, repo),
   "system/link": async (reading, { repo, from = "", to = "" }) =>
     (await import("./system/lines.ts")).linkLines(reading, repo, from, to),
-  flow: async (reading, { from = "" }) => (await import("./flow/flow.ts")).flowView(reading, from),
+  flow: async (reading, { from = "", repo }) => (await import("./flow/flow.ts")).flowView(reading, from, repo),
   "flow/entrances": async (reading) => (await import("./flow/entrances.ts")).entrancesOf(reading),
   things: async (reading, { kind = "" }) => (await import("./things.ts")).thingRows(reading, kind),
   thing: async (reading, { target = "" }) => (await import("./things.ts")).thingView(reading, target),

@@ -2,11 +2,12 @@
 import type { Named, ThingRow, ThingView } from "../../api/system.ts";
 import { distinct, groupBy } from "../../base/collections.ts";
 import { LoregateError } from "../../base/errors.ts";
+import { OF_THE_PAST } from "../../base/file-roles.ts";
 import { type Catalog, targetOf } from "../../graph/catalog.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../../graph/model.ts";
 import { neighborsOf } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { siteOf } from "../../graph/relations.ts";
+import { type Relation, siteOf } from "../../graph/relations.ts";
 import { serviceOf } from "../../graph/services.ts";
 import { isTentative, keyOfThing, thingsKeyed } from "../../graph/thing-copies.ts";
 import { soughtFor } from "../../search/mentions/mentions.ts";
@@ -21,6 +22,7 @@ const SHORTEST_QUERY = 3;
 const MAX_OF_A_KIND = 500;
 
 const namedAs = (thing: GraphNode): Named => ({ name: thing.name, target: targetOf(thing) });
+const isPast = ({ source }: Relation) => Number(OF_THE_PAST.test(source.file.path));
 const isOwn = ({ file }: GraphNode) => file.role === "own" || file.role === "data";
 
 function servicesOf(catalog: Catalog, copies: readonly GraphNode[]): string[] {
@@ -63,7 +65,7 @@ export async function thingView(reading: Reading, target: string): Promise<Thing
   }
   const { node, copies } = subject;
   const neighbors = await neighborsOf(reading, subject, { direction: "in" });
-  const uses = distinct(neighbors, (use) => `${use.kind} ${siteOf(use)}`);
+  const uses = distinct(neighbors, (use) => `${use.kind} ${siteOf(use)}`).sort((a, b) => isPast(a) - isPast(b));
   const byKind = groupBy(uses, ({ kind, possible }) => (possible ? "possible" : kind));
   return {
     target: targetOf(node),

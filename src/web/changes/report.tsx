@@ -5,7 +5,7 @@ import { Quoted } from "../code/quoted.tsx";
 import { Reach } from "../map/impact-panel.tsx";
 import { More, Rows } from "../ui/filter.tsx";
 import { Empty, Notes } from "../ui/states.tsx";
-import { counted, WithCode } from "../ui/text.tsx";
+import { counted, Place, WithCode } from "../ui/text.tsx";
 
 const PROBLEMS_SHOWN_FIRST = 20;
 const SYMBOLS_SHOWN_FIRST = 8;
@@ -53,7 +53,7 @@ export function Report({ problems, files, impact, notes }: ChangeView) {
 }
 
 function ProblemCard({ message, at, cause, isCauseGone, code }: ProblemView) {
-  const place = `${cause.path}:${cause.first}`;
+  const place = <Place text={`${cause.path}:${cause.first}`} />;
   return (
     <div class="card problem bad">
       <div class="card-head">

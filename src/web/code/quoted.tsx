@@ -1,5 +1,6 @@
 import type { Excerpt } from "../../api/knowledge.ts";
 import { addressOf, lineRange } from "../addresses.ts";
+import { Place } from "../ui/text.tsx";
 import { NumberedLines } from "./code.tsx";
 
 /** Runs of lines, those of one file under one link to its source. */
@@ -10,7 +11,7 @@ export function Quoted({ excerpts }: { excerpts: readonly Excerpt[] }) {
       <div key={`${path}:${first}`} class="quoted">
         {path !== excerpts[index - 1]?.path && (
           <a class="place" href={addressOf.source(path, { at: lineRange(first, last) })}>
-            {path}:{first}
+            <Place text={`${path}:${first}`} />
           </a>
         )}
         <NumberedLines excerpt={excerpt} />

@@ -5,14 +5,20 @@ import { useApi } from "../api/hooks.ts";
 import { matching, Rows } from "../ui/filter.tsx";
 import { KindIcon } from "../ui/kind-icon.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { Place } from "../ui/text.tsx";
+import { holds } from "../wiki/tree-shape.ts";
 
 /** The routes and screens to start from, narrowed by what is being typed. */
-export function Entrances({ typed }: { typed: string }) {
+export function Entrances({ typed, repo }: { typed: string; repo: string }) {
   const entrances = useApi<Entrance[]>("flow/entrances");
   return (
     <Loaded from={entrances}>
       {(all) => {
-        const fitting = matching(all, typed, ({ name, service, handler }) => `${name} ${service} ${handler}`);
+        const fitting = matching(
+          all.filter(({ service }) => !repo || holds(repo, service)),
+          typed,
+          ({ name, service, handler }) => `${name} ${service} ${handler}`,
+        );
         if (all.length === 0) {
           return (
             <Empty title="The indexed code serves no routes" Icon={Route}>
@@ -30,7 +36,9 @@ export function Entrances({ typed }: { typed: string }) {
                   <KindIcon kind="operation" />
                   <strong>{name}</strong>
                   <span class="wide-only">{handler}</span>
-                  <small>{service}</small>
+                  <small>
+                    <Place text={service} />
+                  </small>
                 </a>
               </li>
             )}

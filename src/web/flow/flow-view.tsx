@@ -1,6 +1,7 @@
 import { Bot, Route } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
+import type { FolderView } from "../../api/knowledge.ts";
 import type { FlowView } from "../../api/system.ts";
 import { addressOf, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
@@ -14,8 +15,8 @@ import { Hops } from "./hops.tsx";
 import { Sequence } from "./sequence.tsx";
 
 export function Flows() {
-  const { from } = useLocation().query;
-  const flow = useApi<FlowView>(from ? withQuery("flow", { from }) : undefined);
+  const { from, repo } = useLocation().query;
+  const flow = useApi<FlowView>(from ? withQuery("flow", { from, repo }) : undefined);
   if (!from) return <Start />;
   return (
     <MapPage steps={[{ label: "Flows", href: addressOf.flow("") }, { label: flow.data?.title ?? from }]}>
@@ -29,16 +30,18 @@ export function Flows() {
 function Start() {
   const { route } = useLocation();
   const [typed, setTyped] = useState("");
+  const [repo, setRepo] = useState("");
+  const repos = useApi<FolderView>("source").data?.entries ?? [];
   function follow(event: Event): void {
     event.preventDefault();
-    if (typed.trim()) route(addressOf.flow(typed.trim()));
+    if (typed.trim()) route(addressOf.flow(typed.trim(), repo));
   }
   return (
     <MapPage steps={[{ label: "Flows" }]}>
       <h1>Flows</h1>
       <p class="lead">What a route, a screen or a function sets off, hop by hop, down to the tables.</p>
       <div class="stack">
-        <form class="search-form" onSubmit={follow}>
+        <form class="search-form wraps" onSubmit={follow}>
           <input
             type="search"
             aria-label="A route, a screen, a function or a question"
@@ -46,11 +49,19 @@ function Start() {
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}
           />
+          {repos.length > 1 && (
+            <select aria-label="Repository" value={repo} onChange={(event) => setRepo(event.currentTarget.value)}>
+              <option value="">All repositories</option>
+              {repos.map(({ path }) => (
+                <option key={path}>{path}</option>
+              ))}
+            </select>
+          )}
           <button type="submit" class="button primary">
             Follow
           </button>
         </form>
-        <Entrances typed={typed} />
+        <Entrances typed={typed} repo={repo} />
       </div>
     </MapPage>
   );
@@ -79,12 +90,12 @@ function Flow({ title, kind, parties, hops, before, onward, beside, notes }: Flo
           {title}
         </h1>
         {isAsked && (
-          <a class="button" href={addressOf.playground("context_pack", { intent: title })}>
+          <a class="button" href={addressOf.playground("context_pack", { intent: title, target: query.repo })}>
             <Bot /> Agent's view
           </a>
         )}
         {lesser > 0 && (
-          <a class="button" href={withQuery(path, { from: query.from, calls: isWhole ? undefined : "all" })}>
+          <a class="button" href={withQuery(path, { ...query, calls: isWhole ? undefined : "all" })}>
             {isWhole ? "Show the main hops" : `Show ${counted(lesser, "more call")}`}
           </a>
         )}

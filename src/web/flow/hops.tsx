@@ -5,11 +5,11 @@ import { Quoted } from "../code/quoted.tsx";
 
 export type NumberedHop = FlowHop & { number: number };
 
-const KIND_NAMES: Partial<Record<FlowHop["kind"], string>> = { invokes: "request", publishes: "message" };
+/** The others go by their names alone. */
+const SAID = new Set(["reads", "writes", "publishes"]);
 
 export const hopAnchor = ({ number }: NumberedHop) => `hop-${number}`;
-export const labelOf = ({ kind, label }: FlowHop) =>
-  kind === "reads" || kind === "writes" ? `${kind} ${label}` : label;
+export const labelOf = ({ kind, label }: FlowHop) => (SAID.has(kind) ? `${kind} ${label}` : label);
 
 export function Hops({ hops, parties }: { hops: readonly NumberedHop[]; parties: readonly Party[] }) {
   const nameOf = (party: string) => parties.find(({ id }) => id === party)?.label;
@@ -27,7 +27,7 @@ export function Hops({ hops, parties }: { hops: readonly NumberedHop[]; parties:
             <div class="card">
               <div class="card-head">
                 <strong>{thing ? <a href={addressOf.thing(thing)}>{labelOf(hop)}</a> : labelOf(hop)}</strong>
-                {KIND_NAMES[kind] && <span class="badge info">{KIND_NAMES[kind]}</span>}
+                {kind === "invokes" && <span class="badge info">request</span>}
                 <span class="facts">
                   {from !== to && nameOf(from) && nameOf(to) && (
                     <span class="way">

@@ -14,7 +14,8 @@ export function Sequence({ parties, hops }: { parties: FlowView["parties"]; hops
           {parties.map(({ id, label, kind }) => (
             <li key={id}>
               <span title={id.startsWith(":") ? undefined : id}>
-                <KindIcon kind={kind} /> <strong>{label}</strong>
+                <KindIcon kind={kind} />{" "}
+                <strong>{label.split(/(?<=_)|(?=\.)/).flatMap((piece) => [piece, <wbr key={piece} />])}</strong>
               </span>
             </li>
           ))}

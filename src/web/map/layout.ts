@@ -60,8 +60,9 @@ function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
   for (const index of [...linked].reverse()) graph.setNode(String(index), boxes[index]);
   for (const { from, to } of [...major].reverse()) graph.setEdge(String(from), String(to), {});
   if (linked.size > 0) layout(graph);
-  const { width = 0, height = MARGIN } = graph.graph();
   const placed = boxes.filter((_, index) => linked.has(index));
+  const bends = [...major].flatMap(({ from, to }): Point[] => graph.edge(String(from), String(to)).points ?? []);
+  const { width, height } = makeRoomFor(bends, placed, { width: 0, height: MARGIN, ...graph.graph() });
   const loose = boxes.filter((_, index) => !linked.has(index));
   const size = placeInRows(loose, height, width, Math.max(width, Math.min(room.width, 900)));
   const axis = rankdir === "LR" ? "x" : "y";
@@ -78,6 +79,16 @@ function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
     return { link, isMinor: false, path: curveAlong(axis, [from, ...stops, to]) };
   });
   return { ...size, boxes, arrows };
+}
+
+/** dagre measures only the boxes, and an arrow may pass outside them all. Gives the size with those. */
+function makeRoomFor(bends: Point[], boxes: Box[], size: Size): Size {
+  const extent = (axis: "x" | "y", length: number) => {
+    const shift = Math.max(0, ...bends.map((bend) => MARGIN - bend[axis]));
+    for (const point of [...bends, ...boxes]) point[axis] += shift;
+    return Math.max(length + shift, ...bends.map((bend) => bend[axis] + MARGIN));
+  };
+  return { width: extent("x", size.width), height: extent("y", size.height) };
 }
 
 /** Boxes without a link stand in a grid under the drawing. Gives the size of the whole. */

@@ -1,5 +1,6 @@
 import { post } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
+import { useDraft } from "../form/draft.ts";
 import { DecideButton } from "../ui/decide.tsx";
 import { Problem } from "../ui/states.tsx";
 
@@ -12,14 +13,16 @@ interface NewNoteProps {
 
 export function NewNote({ about, mayShare, onAdded, onClose }: NewNoteProps) {
   const action = useAction();
+  const [text, setText] = useDraft("note", "");
   async function add(event: Event & { currentTarget: HTMLFormElement }): Promise<void> {
     event.preventDefault();
     const entered = new FormData(event.currentTarget);
     const targets = String(entered.get("about"))
       .split("\n")
       .filter((line) => line.trim());
-    const note = { text: entered.get("text"), about: targets, shared: entered.has("shared") };
+    const note = { text, about: targets, shared: entered.has("shared") };
     if (!(await action.run(() => post("notes", note)))) return;
+    setText("");
     onAdded("The note was added.");
     onClose();
   }
@@ -27,7 +30,13 @@ export function NewNote({ about, mayShare, onAdded, onClose }: NewNoteProps) {
     <form class="card padded stack" aria-label="New note" onSubmit={add}>
       <label class="field">
         <span>What you learnt</span>
-        <textarea name="text" rows={3} required ref={focusOnce} />
+        <textarea
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+          rows={3}
+          required
+          ref={focusOnce}
+        />
       </label>
       <label class="field">
         <span>

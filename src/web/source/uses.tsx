@@ -1,14 +1,15 @@
 import type { Use } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { More } from "../ui/filter.tsx";
+import { Place } from "../ui/text.tsx";
 
 const USES_SHOWN = 40;
 
 /** `symbol` stays open beside the source, so that its uses can be gone through one by one. */
-export function Uses({ uses, symbol }: { uses: readonly Use[]; symbol?: string }) {
+export function Uses({ uses, symbol, first = USES_SHOWN }: { uses: readonly Use[]; symbol?: string; first?: number }) {
   return (
     <div class="uses">
-      <More items={uses} first={USES_SHOWN}>
+      <More items={uses} first={first}>
         {({ kind, symbol: name, path, line, possible, text, target }) => (
           <a
             key={`${path}:${line} ${kind} ${name}`}
@@ -19,7 +20,7 @@ export function Uses({ uses, symbol }: { uses: readonly Use[]; symbol?: string }
             </strong>
             {text && <code>{text}</code>}
             <small>
-              {path}:{line}
+              <Place text={`${path}:${line}`} />
             </small>
           </a>
         )}

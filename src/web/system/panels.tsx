@@ -26,6 +26,11 @@ function sentenceOf({ nodes }: SystemView, { from, to, does }: SystemLink): stri
   return `${service} ${VERBS[does]} ${other}`;
 }
 
+function detailOf({ does, names }: SystemLink): string {
+  if (does === "calls") return names.join(", ") || "It has its address";
+  return names.length > 1 ? names.join(", ") : "";
+}
+
 export function AboutSystem({ system }: { system: SystemView }) {
   const { repo, nodes } = system;
   const lists = Object.entries({
@@ -93,7 +98,7 @@ export function NodePanel({ system, node }: { system: SystemView; node: SystemNo
             {own.map((link) => (
               <a key={`${link.from} ${link.to}`} href={addressOf.system({ repo, from: link.from, to: link.to })}>
                 <strong>{sentenceOf(system, link)}</strong>
-                <small>{link.names.join(", ") || "It has its address"}</small>
+                <small>{detailOf(link)}</small>
               </a>
             ))}
           </div>

@@ -18,6 +18,7 @@ const TITLES: Record<string, string> = {
   references: "Used through its class by",
   possible: "Possibly used by",
 };
+const SHOWN_FIRST = 6;
 const STORED = ["declares", "writes", "reads"];
 /** These lists stand even when they are empty, since that nobody does it is an answer too. */
 const SIDES: Record<string, string[]> = {
@@ -85,7 +86,7 @@ function About({ name, kind, target, services, uses, total, mentions, kin, notes
               <h2 class="label">
                 {title} <span class="count">{own.length}</span>
               </h2>
-              <Uses uses={own.map((use) => (use.possible ? use : { ...use, kind: "" }))} />
+              <Uses first={SHOWN_FIRST} uses={own.map((use) => (use.possible ? use : { ...use, kind: "" }))} />
               {own.length === 0 && <p class="muted small">Nothing that the graph knows of.</p>}
             </section>
           );

@@ -16,6 +16,15 @@ export function WithCode({ text, adapt = String }: { text: string; adapt?(code: 
     .map((piece, index) => (index % 2 === 0 ? piece : <code key={piece}>{adapt(piece)}</code>));
 }
 
+/** A path on one line. Its beginning gives way first, since the end says more. */
+export function Place({ text }: { text: string }) {
+  return (
+    <span class="tail" title={text}>
+      <bdi>{text}</bdi>
+    </span>
+  );
+}
+
 const INVISIBLE = /((?![\t\n]|\r\n)[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;
 
 /** For text under review: a character that a model reads and a person would not see is spelt out. */

@@ -7,7 +7,7 @@ import { type GraphNode, isThing } from "../../../graph/model.ts";
 import { neighborsOf } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { operationTarget } from "../../../graph/targets/operations.ts";
-import { resolveTarget, type Subject } from "../../../graph/targets/resolve.ts";
+import { isChoice, resolveTarget, type Subject } from "../../../graph/targets/resolve.ts";
 import { handlersOf, mainSteps, Trace, type TracedStep } from "../../../graph/trace.ts";
 import { shortName } from "../../../wiki/facts/flows.ts";
 import { excerptsOf, statementAt } from "../excerpts.ts";
@@ -21,14 +21,16 @@ const MAX_TYPED_CHARS = 600;
 /** Several words that are no route and no address of the app. */
 const QUESTION = /^(?![A-Za-z]+ +\/\S*$)[^#]*(\s|\p{Script=Han}|\p{Script=Hiragana})[^#]*$/u;
 
-/** `typed` is a route, a screen's file or component, a function, a topic, or else a question. */
-export async function flowView(reading: Reading, typed: string): Promise<FlowView> {
+/** `typed` is a route, a screen's file or component, a function, a topic, or else a question. `repo` says where to look. */
+export async function flowView(reading: Reading, typed: string, repo?: string): Promise<FlowView> {
   const title = typed.trim();
   if (title.length > MAX_TYPED_CHARS) {
     const hint = "Ask about one action, in a sentence.";
     throw new LoregateError("invalid_arguments", `A question has at most ${MAX_TYPED_CHARS} characters.`, hint);
   }
-  const found = resolveTarget({ ...reading, caveats: new Caveats() }, title);
+  const quiet = { ...reading, caveats: new Caveats() };
+  const target = repo && !isChoice(resolveTarget(quiet, `${repo}#${title}`)) ? `${repo}#${title}` : title;
+  const found = resolveTarget(quiet, target);
   const withNotes = (flow: Partial<FlowView>) => ({
     ...NOTHING,
     title,
@@ -38,7 +40,11 @@ export async function flowView(reading: Reading, typed: string): Promise<FlowVie
   });
   if (found.kind === "candidates") return withNotes({ candidates: found.targets });
   const isQuestion = found.kind === "suggestions" && QUESTION.test(title);
-  return withNotes(await (isQuestion ? flowAsked(reading, title) : flowFrom(reading, subjectOf(reading, title))));
+  return withNotes(
+    await (isQuestion
+      ? flowAsked(reading, title, repo ? subjectOf(reading, repo) : undefined)
+      : flowFrom(reading, subjectOf(reading, target))),
+  );
 }
 
 async function flowFrom(reading: Reading, subject: Subject): Promise<Partial<FlowView>> {

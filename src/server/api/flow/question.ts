@@ -1,5 +1,6 @@
 import type { FlowView } from "../../../api/system.ts";
 import type { Reading } from "../../../graph/reading.ts";
+import type { Subject } from "../../../graph/targets/resolve.ts";
 import type { QuotedPassage } from "../../../pack/plan.ts";
 import { answer } from "../../../pack/question/question.ts";
 import { shortName } from "../../../wiki/facts/flows.ts";
@@ -9,9 +10,9 @@ import { symbolRow } from "../symbol.ts";
 import { CALLER, inLanes, type PlacedHop } from "./parties.ts";
 
 /** The hops and the other lines that `context_pack` gives an agent for this question. */
-export async function flowAsked(reading: Reading, text: string): Promise<Partial<FlowView>> {
+export async function flowAsked(reading: Reading, text: string, subject?: Subject): Promise<Partial<FlowView>> {
   const { catalog, settings } = reading;
-  const { items } = await answer(reading, { text, terms: [], isFlow: true }, settings.pack.default_tokens);
+  const { items } = await answer(reading, { text, terms: [], subject, isFlow: true }, settings.pack.default_tokens);
   const passagesOf = (wanted: string) =>
     items.flatMap(({ kind, forms }) => (kind === wanted ? (forms().at(-1)?.passages ?? []) : []));
   const stops = passagesOf("flow");

@@ -2,7 +2,7 @@ import type { SystemLink, SystemNode, SystemView } from "../../../api/system.ts"
 import { groupBy } from "../../../base/collections.ts";
 import { LoregateError } from "../../../base/errors.ts";
 import { type Catalog, targetOf } from "../../../graph/catalog.ts";
-import { type GraphNode, isUnder } from "../../../graph/model.ts";
+import { compareText, type GraphNode, isUnder } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { hasOwnCode, partsOf } from "../../../graph/system.ts";
 import { unparsedLanguageOf } from "../../../languages/unparsed.ts";
@@ -38,6 +38,7 @@ export function systemView({ catalog }: Reading, asked?: string): SystemView {
       ),
     ),
   ];
+  links.sort((a, b) => compareText(`${a.from}\0${a.to}`, `${b.from}\0${b.to}`));
   const linked = [
     ...calls.flatMap(({ from, to }) => [from, to]),
     ...bundles.flatMap(({ touches }) => touches.map(({ part }) => part)),
@@ -47,13 +48,13 @@ export function systemView({ catalog }: Reading, asked?: string): SystemView {
   const shortened = withoutSharedStart(drawn.filter((id) => id.includes("/")).map(lastName));
   const partNode = (id: string): SystemNode => {
     const isRepository = !id.includes("/") && id !== repo;
-    const services = isRepository ? partsOf(catalog, id).filter((part) => hasOwnCode(catalog, part)).length : 0;
+    const isSystem = isRepository && partsOf(catalog, id).length > 1;
     return {
       id,
       path: id,
       label: id.includes("/") ? shortened(lastName(id)) : id,
       kind: isRepository ? "repository" : "service",
-      detail: services > 1 ? counted(services, "service") : mainLanguageOf(catalog, id),
+      detail: isSystem ? "several services" : mainLanguageOf(catalog, id),
       role: repo && !isUnder(repo, id) ? "outside" : undefined,
     };
   };
