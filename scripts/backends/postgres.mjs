@@ -17,7 +17,8 @@ const PROGRAMS = [
 
 export const hasPostgres = PROGRAMS !== undefined;
 
-export async function startPostgres() {
+/** `flushes: false` spares a test the waits for the disk. */
+export async function startPostgres({ flushes = true } = {}) {
   const folder = mkdtempSync(path.join(os.tmpdir(), "loregate-postgres-"));
   const data = path.join(folder, "data");
   // PostgreSQL refuses to run as root.
@@ -28,7 +29,7 @@ export async function startPostgres() {
   const port = await freePort();
   const urlOf = (database) => `postgres://loregate:${PASSWORD}@127.0.0.1:${port}/${database}`;
   const isRunning = () => existsSync(path.join(data, "postmaster.pid"));
-  const start = () => run("pg_ctl", "start", "-l", "log", "-o", `-p ${port} -h 127.0.0.1 -k '' -c max_connections=300`);
+  const start = () => run("pg_ctl", "start", "-l", "log", "-o", `-p ${port} -h 127.0.0.1 -k '' -c max_connections=300 -c fsync=${flushes}`);
   const stop = () => isRunning() && run("pg_ctl", "stop", "-m", "fast");
   const remove = () => {
     process.off("exit", remove);

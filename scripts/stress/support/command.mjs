@@ -38,9 +38,9 @@ export async function loregate(home, ...args) {
 
 export const report = async (home, ...args) => JSON.parse(await loregate(home, ...args, "--json"));
 
-/** `serve` on a free port of loopback. `log` is what it has said since it was ready. */
-export async function serve(home, env) {
-  const child = start(home, ["serve", "--port", "0"], env);
+/** `serve` on loopback, by default on a free port. `log` is what it has said since it was ready. */
+export async function serve(home, env, port = 0) {
+  const child = start(home, ["serve", "--port", String(port)], env);
   const exited = once(child, "exit");
   let log = "";
   child.stderr.on("data", (chunk) => {

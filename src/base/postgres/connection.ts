@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { LoregateError } from "../errors.ts";
 import { builtFile } from "../installation.ts";
 import type { StateSettings } from "../settings/stores.ts";
@@ -28,7 +28,9 @@ export class Connection extends EventEmitter<Events> {
   /** Why the server cannot be reached, while it cannot. */
   outage: LoregateError | undefined;
   readonly #worker: Worker;
-  readonly #channel = new MessageChannel();
+  /** Loaded here, so that an embedded home starts without it. */
+  readonly #threads = process.getBuiltinModule("node:worker_threads");
+  readonly #channel = new this.#threads.MessageChannel();
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #lastId = 0;
@@ -48,7 +50,7 @@ export class Connection extends EventEmitter<Events> {
       answered: this.#answered,
     };
     const options = { workerData, transferList: [workerData.port], execArgv: [] };
-    this.#worker = new Worker(builtFile("assets/postgres-worker.cjs"), options);
+    this.#worker = new this.#threads.Worker(builtFile("assets/postgres-worker.cjs"), options);
     this.#worker.on("message", (news: News) => this.#hear(news)).unref();
     this.setMaxListeners(0);
   }
@@ -64,7 +66,7 @@ export class Connection extends EventEmitter<Events> {
     const id = this.#send(query, true);
     for (;;) {
       const seen = Atomics.load(this.#answered, 0);
-      const answer: Answer | undefined = receiveMessageOnPort(this.#channel.port1)?.message;
+      const answer: Answer | undefined = this.#threads.receiveMessageOnPort(this.#channel.port1)?.message;
       if (answer?.id === id) return this.#rowsOf(answer);
       if (!answer && Atomics.wait(this.#answered, 0, seen, LONGEST_BLOCK_MS) === "timed-out") {
         throw this.#errorOf({ code: "", message: "no answer came" });

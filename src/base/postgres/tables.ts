@@ -42,9 +42,13 @@ export function keysIn(db: Database, table: Table): string[] {
   return db.values<string>(`'' || ${keyOf(table)}`, `"${table.name}"`);
 }
 
+/** By itself, SQLite would write only 15 digits of a REAL. */
+const exactly = (column: string) =>
+  `CASE typeof(${column}) WHEN 'real' THEN json(printf('%!.17g', ${column})) ELSE ${column} END`;
+
 /** The rows with these keys as they are now. */
 export function readRows(db: Database, table: Table, keys: readonly string[]): StoredRow[] {
-  const content = `json_object(${table.columns.map((column) => `'${column}', "${column}"`).join()})`;
+  const content = `json_object(${table.columns.map((column) => `'${column}', ${exactly(`"${column}"`)}`).join()})`;
   // As bytes, because the driver ends the process on stored text that is not UTF-8.
   const sql = `SELECT ${keyOf(table)} AS key, CAST(${content} AS BLOB) AS bytes FROM "${table.name}" WHERE ${hasKeyIn(table)}`;
   const rows = db.all<{ key: string; bytes: ArrayBuffer }>(sql, `[${keys.join()}]`);

@@ -10,6 +10,7 @@ const PING_EVERY_MS = 500;
 const RECONNECT_MS = 250;
 /** Repeated wrong passwords fill the server's log, and may lock the account. */
 const RECONNECT_REFUSED_MS = 5000;
+const ROUND_TRIPS_TO_CONNECT = 3;
 const LONGEST_QUERY_MS = 60_000;
 /** The keep-alives let PostgreSQL free the locks of a replica whose machine has vanished. */
 const SESSION_SETTINGS = `
@@ -29,7 +30,7 @@ pg.types.setTypeParser(pg.types.builtins.NUMERIC, Number);
 const config: pg.ClientConfig = {
   connectionString: url,
   application_name: applicationName,
-  connectionTimeoutMillis: timeoutMs,
+  connectionTimeoutMillis: ROUND_TRIPS_TO_CONNECT * timeoutMs,
   keepAlive: true,
   stream() {
     const socket = new Socket();
@@ -58,14 +59,14 @@ const firstAttempt = new Promise<void>((resolve) => void watch(resolve));
 async function watch(onAttempt: () => void): Promise<never> {
   for (;;) {
     try {
-      const client = new pg.Client({ ...config, query_timeout: timeoutMs }).on("error", ignore);
+      const client = new pg.Client(config).on("error", ignore);
       client.on("notification", ({ channel, payload = "" }) => tell({ kind: "notification", channel, payload }));
       await client.connect();
-      await client.query(`${SESSION_SETTINGS}; LISTEN ${CHANNELS.changes}; LISTEN ${CHANNELS.messages}`);
+      await inTime(client.query(`${SESSION_SETTINGS}; LISTEN ${CHANNELS.changes}; LISTEN ${CHANNELS.messages}`));
       outage = undefined;
       tell({ kind: "reachable" });
       onAttempt();
-      for (;;) await Promise.all([client.query("SELECT 1"), sleep(PING_EVERY_MS)]);
+      for (;;) await Promise.all([inTime(client.query("SELECT 1")), sleep(PING_EVERY_MS)]);
     } catch (error) {
       outage = failureOf(error);
       tell({ kind: "unreachable", failure: outage });
@@ -75,6 +76,14 @@ async function watch(onAttempt: () => void): Promise<never> {
       await sleep(outage.code.startsWith("28") ? RECONNECT_REFUSED_MS : RECONNECT_MS);
     }
   }
+}
+
+/** Looks at the socket once more before it gives up, since it may be this process that was held up. */
+function inTime(work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => setImmediate(reject, new Error("no answer within state.timeout_ms")), timeoutMs);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
 
 async function rowsFor({ sql, values, isHasty, session }: Request): Promise<unknown[]> {

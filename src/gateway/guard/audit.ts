@@ -68,7 +68,10 @@ export const recordWrite: Middleware = (next) => async (call) => {
     if (call.tool.access === "write") await call.recordStart();
   } catch (cause) {
     const message = `The write was not made, because the audit log cannot record it: ${messageOf(cause)}`;
-    const hint = "Check the free space and state/audit.db in the home, then call again.";
+    const isOutage = cause instanceof LoregateError && cause.code === "backend_unavailable";
+    const hint = isOutage
+      ? "Call again once the database is back. Tools that read work meanwhile."
+      : "Check the free space and state/audit.db in the home, then call again.";
     throw new LoregateError("audit_failed", message, hint, { cause });
   }
   return next(call);

@@ -2,9 +2,9 @@ import { toText } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { openState } from "../../base/state.ts";
+import { openState, sharedStateOf } from "../../base/state.ts";
 
-/** A database of state/ that is opened on first use, so that a call pays only for the steps that apply to it. */
+/** A store of state/ that is opened on first use, so that a call pays only for the steps that apply to it. */
 export class Store {
   #db: Database | undefined;
 
@@ -13,13 +13,13 @@ export class Store {
     private readonly name: string,
     private readonly migrations: readonly string[],
     /** NORMAL outlives a killed process, and FULL a power cut too, for a flush at each commit. */
-    private readonly synchronous: "NORMAL" | "FULL" = "NORMAL",
+    private readonly synchronous: "NORMAL" | "FULL",
   ) {}
 
   get db(): Database {
     if (!this.#db) {
       this.#db = openState(this.home, this.name, this.migrations);
-      this.#db.exec(`PRAGMA synchronous = ${this.synchronous}`);
+      if (!sharedStateOf(this.home)) this.#db.exec(`PRAGMA synchronous = ${this.synchronous}`);
     }
     return this.#db;
   }

@@ -55,6 +55,7 @@ export class Catalog {
     const changed = [...names].filter((name) => before.get(name) !== this.#stamps.get(name));
     for (const name of changed) this.#servers.delete(name);
     if (changed.length > 0) this.#all = undefined;
+    else this.#stamps = before;
     for (const name of changed) this.onChange(name);
   }
 
