@@ -29,7 +29,15 @@ export async function startPostgres({ flushes = true } = {}) {
   const port = await freePort();
   const urlOf = (database) => `postgres://loregate:${PASSWORD}@127.0.0.1:${port}/${database}`;
   const isRunning = () => existsSync(path.join(data, "postmaster.pid"));
-  const start = () => run("pg_ctl", "start", "-l", "log", "-o", `-p ${port} -h 127.0.0.1 -k '' -c max_connections=300 -c fsync=${flushes}`);
+  const start = () =>
+    run(
+      "pg_ctl",
+      "start",
+      "-l",
+      "log",
+      "-o",
+      `-p ${port} -h 127.0.0.1 -k '' -c max_connections=300 -c fsync=${flushes}`,
+    );
   const stop = () => isRunning() && run("pg_ctl", "stop", "-m", "fast");
   const remove = () => {
     process.off("exit", remove);

@@ -50,7 +50,9 @@ async function startLoad() {
   const loops = [];
   for (let number = 0; number < Number(values.clients); number++) {
     const transport = number % 2 ? "HTTP 2025" : "HTTP 2026";
-    loops.push(keepCalling(await connectOver(transport, `${proxy.url}/omni`, cluster.agents[number % cluster.agents.length])));
+    loops.push(
+      keepCalling(await connectOver(transport, `${proxy.url}/omni`, cluster.agents[number % cluster.agents.length])),
+    );
   }
   const stop = () => {
     isStopped = true;
@@ -116,7 +118,11 @@ async function confirmAcrossReplicas() {
     await Promise.all([...replicas, ...replicas].map(call));
     if (api.writes.get(note) === 1) once++;
   }
-  check(once === CONFIRMED_CALLS, "confirmed calls, sent twice to each replica at once, that went through once", `${once} of ${CONFIRMED_CALLS}`);
+  check(
+    once === CONFIRMED_CALLS,
+    "confirmed calls, sent twice to each replica at once, that went through once",
+    `${once} of ${CONFIRMED_CALLS}`,
+  );
 }
 
 async function spreadChanges() {
@@ -131,7 +137,11 @@ async function spreadChanges() {
     delays.push(await timed(disableEverywhere));
   }
   const longest = Math.max(...delays);
-  check(longest < 1000, "from asking to disable a server until all refuse it, longest of 10", `${Math.round(longest)} ms`);
+  check(
+    longest < 1000,
+    "from asking to disable a server until all refuse it, longest of 10",
+    `${Math.round(longest)} ms`,
+  );
 }
 
 async function crawlOnSchedule() {
@@ -155,7 +165,10 @@ async function crawlOnSchedule() {
 async function costOfSharing() {
   const embedded = await serve(cluster.single);
   const headers = { authorization: `Bearer ${cluster.agents[0]}` };
-  for (const [what, server] of [["a read", cluster.servers[0]], ["a read under a rate limit", cluster.rated]]) {
+  for (const [what, server] of [
+    ["a read", cluster.servers[0]],
+    ["a read under a rate limit", cluster.rated],
+  ]) {
     const sides = await Promise.all(
       [embedded, replicas[1]].map(async ({ url }) => ({
         call: await CLIENTS["Streamable HTTP, 2026"](`${url}/${server}/mcp`, headers),
@@ -164,14 +177,19 @@ async function costOfSharing() {
     );
     for (let id = 0; id < 2 * TIMED_READS; id++) {
       for (const { call, times } of sides) {
-        const read = async () => (await call(id, { name: "read1", arguments: {} })).result.isError && fault(what, "failed");
+        const read = async () =>
+          (await call(id, { name: "read1", arguments: {} })).result.isError && fault(what, "failed");
         times.push(await timed(read));
       }
     }
     const [own, shared] = sides.map(({ times }) => times.slice(TIMED_READS));
     const figures = (times) => `${median(times).toFixed(2)} ms (95th percentile ${percentile(times, 0.95).toFixed(2)})`;
     const added = median(shared) - median(own);
-    check(added <= 1, `what the shared store adds to ${what}`, `${added.toFixed(2)} ms: ${figures(shared)} against ${figures(own)}`);
+    check(
+      added <= 1,
+      `what the shared store adds to ${what}`,
+      `${added.toFixed(2)} ms: ${figures(shared)} against ${figures(own)}`,
+    );
   }
   await embedded.stop();
 }

@@ -58,6 +58,11 @@ describeWith("PostgreSQL", hasPostgres, "a home of the first release", () => {
     expect(contentOf(home)).toEqual(original);
   });
 
+  test("is missed by `doctor` when the settings were switched without a move", async () => {
+    const { stdout } = await run(setState(unpack("0.1.0", tempFolder()), state), ["doctor"]);
+    expect(stdout).toMatch(/FAIL {2}state: .* is empty.*\n.*state move --to postgres/);
+  });
+
   test("moves to PostgreSQL, and from there to another home, with every row as it was", async () => {
     expect(await move(home, "postgres")).toMatchObject({ status: 0, stdout: expect.stringContaining("state.backend") });
     expect(contentOf(home)).toEqual(original);

@@ -154,7 +154,9 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
       systemDatabaseSchemaName: "loregate_crawls",
     });
     onTestFinished(() => engine.destroy());
-    await expect.poll(() => engine.getSchedule("round"), { timeout: 40_000 }).toMatchObject({ schedule: "0 0 */28 * *" });
+    await expect
+      .poll(() => engine.getSchedule("round"), { timeout: 40_000 })
+      .toMatchObject({ schedule: "0 0 */28 * *" });
     await engine.triggerSchedule("round");
 
     // Each replica reads four at a time, so eight show that both are at work.
