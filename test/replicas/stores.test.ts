@@ -195,6 +195,9 @@ function suite(newState, more = (_pair) => {}) {
     });
   });
 
+  more(pair);
+
+  // Last, since it leaves `one` outdated.
   test("a migration keeps the rows, and an older release then keeps out", () => {
     const first = "CREATE TABLE notes (text TEXT)";
     const newHome = () => (pair.state.url ? inThisProcess(openHome(makeHome({ state: pair.state }))) : pair.one.home);
@@ -207,8 +210,6 @@ function suite(newState, more = (_pair) => {}) {
     ]);
     expect(() => openState(pair.one.home, "notes", [first])).toThrow(/newer release/);
   });
-
-  more(pair);
 }
 
 describe("embedded", () => suite(() => ({})));

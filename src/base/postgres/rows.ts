@@ -17,7 +17,7 @@ export function changesSince(since: Record<string, number>): Query {
   const isWhole = `known.value::bigint < meta.revision - ${REMEMBERED}`;
   const sql = `
     SELECT meta.revision, format, known.key AS store, version, ${isWhole} AS "isWhole", "table", rows.key, content
-    FROM meta CROSS JOIN json_each_text($1) known JOIN stores ON name = known.key
+    FROM (SELECT * FROM meta LIMIT 1) meta CROSS JOIN json_each_text($1) known JOIN stores ON name = known.key
     LEFT JOIN LATERAL (
       SELECT * FROM rows
       WHERE store = name AND revision > CASE WHEN ${isWhole} THEN -1 ELSE known.value::bigint END OFFSET 0

@@ -12,9 +12,12 @@ const RECONNECT_MS = 250;
 const RECONNECT_REFUSED_MS = 5000;
 const ROUND_TRIPS_TO_CONNECT = 3;
 const LONGEST_QUERY_MS = 60_000;
-/** The keep-alives let PostgreSQL free the locks of a replica whose machine has vanished. */
+/**
+ * The keep-alives let PostgreSQL free the locks of a replica whose machine has vanished. Its compiler would spend
+ * tenths of a second on queries that take microseconds, until the tables have statistics.
+ */
 const SESSION_SETTINGS = `
-  SET search_path = loregate; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '30s';
+  SET search_path = loregate; SET jit = off; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '30s';
   SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`;
 
 const { url, timeoutMs, applicationName, port, answered }: WorkerSetup = workerData;
