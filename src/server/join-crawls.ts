@@ -22,7 +22,8 @@ export function joinCrawls({ home, settings }: Services): { stop(): Promise<void
     if (running || minutes === 0 || state.problem || Date.now() - startedAt < RESTART_AFTER_MS) return;
     startedAt = Date.now();
     const args = [builtFile("loregate.js"), "--home", home.root, "registry", "join-crawls", String(minutes)];
-    const child = spawn(process.execPath, args, {
+    // DBOS uses the driver in a way that the driver warns of, and that no operator can mend.
+    const child = spawn(process.execPath, ["--no-deprecation", ...args], {
       stdio: ["ignore", process.stderr, "inherit", "ipc"],
       windowsHide: true,
     });

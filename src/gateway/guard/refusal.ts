@@ -18,6 +18,6 @@ export class Refusal extends LoregateError {
 }
 
 export function refusedFor(waitMs: number, code: ErrorCode, message: string): Refusal {
-  const seconds = Math.max(1, Math.ceil(waitMs / 1000));
+  const seconds = Math.max(1, Math.ceil(Math.round(waitMs) / 1000));
   return new Refusal(code, message, `Nothing was sent. Retry in ${seconds} s.`, { retry_after_seconds: seconds });
 }

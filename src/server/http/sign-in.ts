@@ -3,6 +3,8 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { ANONYMOUS_CALLER, type Caller, origins } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { isDefaultHome } from "../../base/home.ts";
+import type { Home } from "../../base/home.ts";
+import { sharedStateOf } from "../../base/state.ts";
 import { isJsonObject } from "../../base/json.ts";
 import { shellWord } from "../../base/shell-word.ts";
 import { SESSION_SECONDS } from "../identity/browser-sessions.ts";
@@ -14,8 +16,9 @@ import { isRelayed } from "./own-site.ts";
 export const SIGN_IN_PATH = "/app/sign-in";
 export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
 
-/** Browsers share cookies between the ports of a host, so two servers on one machine need two names. */
-const cookieName = (c: RequestContext) => `loregate_${c.env.incoming.socket.localPort}`;
+/** Browsers share cookies between the ports of a host, so two servers on one machine need two names. Replicas are one. */
+const cookieName = (c: RequestContext, home: Home) =>
+  `loregate_${sharedStateOf(home) ? "replicas" : c.env.incoming.socket.localPort}`;
 
 /** The address that the client used. Behind a proxy that ends TLS, only the proxy knows its scheme. */
 export function ownOrigin(c: RequestContext): string {
@@ -24,12 +27,12 @@ export function ownOrigin(c: RequestContext): string {
 }
 
 /** Refuses a wrong token on every route, the public ones included. */
-export function identify({ identities }: Services): MiddlewareHandler<Env> {
+export function identify({ identities, home }: Services): MiddlewareHandler<Env> {
   return async (c, next) => {
     const { incoming } = c.env;
     const { authorization, cookie } = incoming.headers;
     const sender = isRelayed(incoming) ? undefined : incoming.socket;
-    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c)), sender));
+    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c, home)), sender));
     return next();
   };
 }
@@ -49,7 +52,7 @@ export function requireCaller({ openResponses }: Services): MiddlewareHandler<En
 export function signInRoutes(app: App, { identities, settings, home }: Services): void {
   const { browserSessions } = identities;
   const signIn = (c: RequestContext, credential: Credential) =>
-    setCookie(c, cookieName(c), browserSessions.open(credential), {
+    setCookie(c, cookieName(c, home), browserSessions.open(credential), {
       httpOnly: true,
       sameSite: "Strict",
       secure: ownOrigin(c).startsWith("https:"),
@@ -87,7 +90,7 @@ export function signInRoutes(app: App, { identities, settings, home }: Services)
   });
 
   app.delete("/api/session", (c) => {
-    browserSessions.close(deleteCookie(c, cookieName(c)) ?? "");
+    browserSessions.close(deleteCookie(c, cookieName(c, home)) ?? "");
     return c.body(null, 204);
   });
 
