@@ -30,7 +30,7 @@ export function readClientConfig(file: string, text: string, project = projectOf
   const lineAt = (offset: number) => text.slice(0, offset).split("\n").length;
   if (text.includes("\0"))
     throw new DefinitionError(file, 1, "the file is not UTF-8 text.", "Save it as UTF-8, not UTF-16.");
-  if (file.endsWith(".toml")) {
+  if (path.extname(file).toLowerCase() === ".toml") {
     return codexEntries(file, text).map(({ key, line, entry }) => ({
       key,
       name: toServerName(key),
