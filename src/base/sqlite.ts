@@ -115,6 +115,15 @@ export class Database {
     return this.column<number>("PRAGMA data_version")[0] ?? 0;
   }
 
+  /** A write that may be late, or be lost: a full disk or an outage must not fail what it only takes note of. */
+  inPassing(write: () => void): void {
+    try {
+      write();
+    } catch {
+      // The next one may succeed.
+    }
+  }
+
   /** Takes in what other replicas have just committed. A file is always up to date. */
   refresh(): void {}
 

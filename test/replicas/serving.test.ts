@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { hasNginx, startNginx } from "../../scripts/backends/nginx.mjs";
 import { describeApi } from "../../scripts/stress/support/workspace.mjs";
 import { COMMAND_LINE as by } from "../../src/gateway/registry/state.ts";
+import { Tokens } from "../../src/server/identity/tokens.ts";
 import { guarded, listening } from "../guard/upstream.ts";
 import { run } from "../support/cli.ts";
 import { describeWith } from "../support/optional.ts";
@@ -55,6 +56,11 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
     await client.close();
     const log = readFileSync(path.join(proxyFolder, "access.log"), "utf8");
     for (const { url } of replicas) expect(log).toContain(`${new URL(url).host} 200`);
+  });
+
+  test("a token's last use is on record", async () => {
+    await callAt(replicas[0], "balance");
+    await expect.poll(() => new Tokens(gateway.home).list()[0].last_used).not.toBeNull();
   });
 
   test("one replica's sign-in link works once, at any, and so does signing out", async () => {

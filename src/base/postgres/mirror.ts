@@ -20,6 +20,7 @@ export interface Changes {
 /** What a mirror needs of the state that it is a part of. */
 export interface Origin {
   transaction<Result>(work: () => Result): Result;
+  inPassing(write: () => void): void;
   refresh(): void;
   load(mirror: Mirror): void;
 }
@@ -72,6 +73,10 @@ export class Mirror extends Database {
 
   override dataVersion(): number {
     return this.#foreignCommits;
+  }
+
+  override inPassing(write: () => void): void {
+    this.origin.inPassing(write);
   }
 
   override refresh(): void {

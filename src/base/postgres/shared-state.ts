@@ -10,6 +10,7 @@ import { announcing, type ChangedRow, changesSince, NOTHING_YET, saving, snapsho
 import { FORMAT, newerDatabase, prepareSchema } from "./schema.ts";
 
 const RETRY_MS = 100;
+const PASSING_WRITES_MS = 1000;
 
 interface Transaction {
   session: number;
@@ -25,6 +26,7 @@ interface Transaction {
 export class SharedState implements Origin {
   readonly connection: Connection;
   readonly #mirrors = new Map<string, Mirror>();
+  readonly #passingWrites: (() => void)[] = [];
   #transaction: Transaction | undefined;
   #catchingUp: "no" | "yes" | "again" = "no";
   /** Set once a newer release has migrated the database. The mirrors then stay as they are. */
@@ -81,9 +83,9 @@ export class SharedState implements Origin {
   }
 
   /** Runs `work` as one transaction over all stores, or as part of the one that is open. */
-  transaction<Result>(work: () => Result): Result {
+  transaction<Result>(work: () => Result, { isHasty = false } = {}): Result {
     if (this.#transaction) return work();
-    const transaction = this.#begin();
+    const transaction = this.#begin(isHasty);
     let made: number | undefined;
     try {
       if (this.#isBehind(transaction.revision)) this.refresh();
@@ -96,6 +98,20 @@ export class SharedState implements Origin {
       for (const mirror of this.#mirrors.values()) mirror.finish(made);
       if (made === undefined) this.#endSession(transaction.session, "ROLLBACK");
     }
+  }
+
+  /** Gathers a second's writes into one transaction, which waits neither for the disk nor long for its turn. */
+  inPassing(write: () => void): void {
+    if (this.#passingWrites.push(write) > 1) return;
+    const writeAll = () => {
+      const writes = this.#passingWrites.splice(0);
+      try {
+        this.transaction(() => writes.map((each) => each()), { isHasty: true });
+      } catch {
+        // They may be lost.
+      }
+    };
+    setTimeout(writeAll, PASSING_WRITES_MS).unref();
   }
 
   /** Inside a transaction. */
@@ -137,9 +153,10 @@ export class SharedState implements Origin {
     }
   }
 
-  #begin(): Transaction {
+  #begin(isHasty: boolean): Transaction {
     const session = this.connection.newSessionId();
-    const sql = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT format, revision FROM meta FOR UPDATE";
+    const haste = isHasty ? "SET LOCAL lock_timeout = '50ms'; SET LOCAL synchronous_commit = off;" : "";
+    const sql = `BEGIN ISOLATION LEVEL READ COMMITTED; ${haste} SELECT format, revision FROM meta FOR UPDATE`;
     const [meta] = this.connection.queryNow<{ format: number; revision: number }>({
       sql,
       session: { id: session, opens: true },

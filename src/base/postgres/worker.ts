@@ -51,7 +51,8 @@ function poolWith(max: number, settings: string): pg.Pool {
 const hasty = poolWith(4, `${SESSION_SETTINGS}; SET synchronous_commit = off`);
 const careful = poolWith(4, SESSION_SETTINGS);
 /** Apart, so that no query waits for a connection that the asker itself holds. */
-const held = poolWith(16, SESSION_SETTINGS);
+const locks = poolWith(16, SESSION_SETTINGS);
+const transactions = poolWith(2, SESSION_SETTINGS);
 
 let outage: Failure | undefined;
 /** Each fails one request that is under way. */
@@ -89,11 +90,11 @@ function inTime(work: Promise<unknown>): Promise<unknown> {
   });
 }
 
-async function rowsFor({ sql, values, isHasty, session }: Request): Promise<unknown[]> {
+async function rowsFor({ sql, values, isHasty, session, blocks }: Request): Promise<unknown[]> {
   if (values && !statementNames.has(sql)) statementNames.set(sql, `s${statementNames.size}`);
   const query = { text: sql, name: statementNames.get(sql), values: values && [...values] };
   if (!session) return lastRows(await (isHasty ? hasty : careful).query(query));
-  if (session.opens) sessions.set(session.id, await held.connect());
+  if (session.opens) sessions.set(session.id, await (blocks ? transactions : locks).connect());
   const client = sessions.get(session.id);
   if (!client) throw new Error("the connection was lost");
   try {
@@ -121,18 +122,20 @@ const failureOf = (error: unknown): Failure => ({
 
 async function answerTo(request: Request): Promise<Omit<Answer, "id">> {
   await firstAttempt;
-  // A request that was given up may have opened its session later.
   if (outage && request.session) endSession(request.session.id, true);
   if (outage) return { failure: outage };
   return new Promise((resolve) => {
-    const fail = (failure: Failure) => resolve({ failure });
+    const fail = (failure: Failure) => underWay.delete(fail) && resolve({ failure });
     underWay.add(fail);
-    rowsFor(request)
-      .then(
-        (rows) => resolve({ rows }),
-        (error) => fail(failureOf(error)),
-      )
-      .finally(() => underWay.delete(fail));
+    rowsFor(request).then(
+      (rows) => {
+        const wasGivenUp = !underWay.delete(fail);
+        // Nobody would end its session.
+        if (wasGivenUp && request.session) endSession(request.session.id, true);
+        resolve({ rows });
+      },
+      (error) => fail(failureOf(error)),
+    );
   });
 }
 

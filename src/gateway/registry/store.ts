@@ -62,8 +62,7 @@ export class RegistryStore {
 
   /** Each server's stamp, which changes with every write to it. */
   stamps(): Map<string, string> {
-    const rows = this.db.all<{ name: string; stamp: string }>("SELECT name, stamp FROM servers ORDER BY name");
-    return new Map(rows.map(({ name, stamp }) => [name, stamp]));
+    return new Map(this.db.tuples<[string, string]>("name, stamp", "(SELECT name, stamp FROM servers ORDER BY name)"));
   }
 
   record(name: string): ServerRecord | undefined {

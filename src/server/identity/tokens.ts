@@ -117,11 +117,8 @@ export class Tokens {
     const now = Date.now();
     if (now - (this.#notedAt.get(tokenHash) ?? 0) < NOTE_USE_EVERY_MS) return;
     this.#notedAt.set(tokenHash, now);
-    try {
-      this.#db.run("UPDATE tokens SET last_used = ? WHERE hash = ?", new Date(now).toISOString(), tokenHash);
-    } catch {
-      // A full disk must not lock callers out.
-    }
+    const sql = "UPDATE tokens SET last_used = ? WHERE hash = ?";
+    this.#db.inPassing(() => this.#db.run(sql, new Date(now).toISOString(), tokenHash));
   }
 
   close(): void {
