@@ -1,7 +1,9 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
 import { LoregateError, messageOf, systemCodeOf } from "../base/errors.ts";
 import { isJsonObject, jsonIn } from "../base/json.ts";
+import { objectOf } from "../base/json-values.ts";
 import { Connections } from "../base/network/connections.ts";
+import { UpstreamError } from "../gateway/upstreams/adapter.ts";
 import { isUrl } from "../gateway/upstreams/source.ts";
 
 /** Asks the routes under /api of a `loregate serve`, with the token in $LOREGATE_TOKEN. */
@@ -38,14 +40,16 @@ export function remoteApi(address: string, token = process.env.LOREGATE_TOKEN?.t
     });
     const answer = jsonIn(text);
     if (status === 200 && isJsonObject(answer)) return answer as Answer;
-    const error = isJsonObject(answer) && isJsonObject(answer.error) ? (answer.error as Partial<LoregateError>) : {};
-    const hint = status === 401 ? "Put a token from `loregate token create` in $LOREGATE_TOKEN." : error.hint;
-    throw new LoregateError(
-      error.code ?? "upstream_error",
-      error.message ?? `${root} answered with status ${status}.`,
-      hint ?? "Check that it is a loregate server.",
-    );
+    const hint = status === 401 ? "Put a token from `loregate token create` in $LOREGATE_TOKEN." : undefined;
+    throw remoteError(answer, `${root} answered with status ${status}.`, hint);
   };
+}
+
+/** The error in a remote loregate's answer, with what its upstream said. */
+export function remoteError(answer: unknown, otherwise: string, betterHint?: string): UpstreamError {
+  const error = objectOf(objectOf(answer).error) as Partial<ReturnType<UpstreamError["toJSON"]>>;
+  const { code = "upstream_error", message = otherwise, hint = "Check that it is a loregate server.", data } = error;
+  return new UpstreamError(code, message, betterHint ?? hint, { data, retryAfterSeconds: error.retry_after_seconds });
 }
 
 /** Asked without the token, which must reach nobody else. Throws if nothing answers there. */

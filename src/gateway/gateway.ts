@@ -16,6 +16,7 @@ import { RegistryStore } from "./registry/store.ts";
 import { type RegisteredNames, toolNamesOf } from "./registry/tool-names.ts";
 import { bindToolsets } from "./registry/toolsets.ts";
 import { UnderWay } from "./under-way.ts";
+import { logWriter, removeLog } from "./upstream-log.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
 const WATCH_EVERY_MS = 200;
@@ -55,11 +56,18 @@ export class Gateway {
       hasCredentials: (server) => Object.hasOwn(settings.current.credentials, server),
       isToolset: (name) => Object.hasOwn(settings.current.toolsets, name),
       onReused: (server, removal) => setLoginsAside(home, server, removal),
-      onChange: (change) => this.guard.recordChange(change),
+      onChange: (change) => {
+        this.guard.recordChange(change);
+        if (change.action === "remove") removeLog(home, change.server);
+      },
       onWritten: () => this.#catalog.sync(true),
     });
     this.#secondLooks = new SecondLooks(this.registry);
-    this.#pool = new UpstreamPool(this.registry, (server) => this.#changed.add(server));
+    this.#pool = new UpstreamPool(this.registry, {
+      onListsChanged: (server) => this.#changed.add(server),
+      lookAgain: (server) => this.#secondLooks.take(server).then(() => this.#catalog.served(server)),
+      logOf: ({ name, source }) => logWriter(home, () => this.rules().bound.policy, name, source),
+    });
     const context: GuardContext = {
       home,
       settings: () => this.rules().bound,

@@ -1,78 +1,85 @@
 import { LoregateError } from "../base/errors.ts";
 import type { Limits } from "../base/settings/limits.ts";
 import type { Call } from "./guard/call.ts";
-import { toolChanged } from "./guard/find-tool.ts";
-import { filterOf, filterResult } from "./guard/mask.ts";
+import { filterOf, filterResult, withFilteredData } from "./guard/mask.ts";
+import { ConnectionListing } from "./listing.ts";
 import type { Registry } from "./registry/registry.ts";
 import type { ServedServer } from "./registry/served.ts";
-import {
-  type Reading,
-  type ToolResult,
-  type Upstream,
-  UpstreamError,
-  type UpstreamEvents,
-} from "./upstreams/adapter.ts";
+import { type RequestContext, type ToolResult, type Upstream, UpstreamError } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
 import { scrubber } from "./upstreams/credentials.ts";
-import { type Stop, withDeadline } from "./upstreams/deadline.ts";
+import { limitsOf, type Stop, withDeadline } from "./upstreams/deadline.ts";
+import { OpenConnections } from "./upstreams/open-connections.ts";
 import { scrubbedError } from "./upstreams/secrets.ts";
 import { resolveSource } from "./upstreams/source.ts";
 
-interface Connection {
+interface Entry {
   server: ServedServer;
   upstream: Promise<Upstream>;
+  log(text: string): void;
   inFlight: number;
   idleTimer?: NodeJS.Timeout;
-  /** For an upstream that describes itself: the hash of each tool as this very connection last listed it. */
-  listed?: ReadonlyMap<string, string>;
+}
+
+export interface PoolHooks {
+  onListsChanged(server: string): void;
+  /** Reads the server anew, and gives it as it is served then. */
+  lookAgain(server: string): Promise<ServedServer | undefined>;
+  logOf(server: ServedServer): (text: string) => void;
 }
 
 /** The open upstreams. Each starts with its first call; one that is replaced or idle finishes its calls and closes. */
 export class UpstreamPool {
-  readonly #current = new Map<string, Connection>();
-  readonly #open = new Set<Connection>();
+  readonly #current = new Map<string, Entry>();
+  readonly #open = new Set<Entry>();
   readonly #closing = new Set<Promise<void>>();
   readonly #stops = new Set<Stop>();
+  readonly #connections = new OpenConnections();
   #closed = false;
 
   constructor(
     private readonly registry: Registry,
-    private readonly onListsChanged: (server: string) => void,
+    private readonly hooks: PoolHooks,
   ) {}
 
   /** The last step of the chain. */
   async call(call: Call): Promise<ToolResult> {
-    const { server, headers, settings } = call;
-    let connection: Connection | undefined;
+    const { server, headers, trace, onProgress, client } = call;
+    const limits = limitsOf(server.source, call.settings.limits);
+    const callerId = call.caller.id;
+    let entry: Entry | undefined;
     try {
-      connection = this.#acquire(server);
-      const { upstream } = connection;
+      entry = this.#acquire(server);
+      const { upstream, log } = entry;
       const result = await withDeadline(
         server.name,
-        settings.limits,
+        limits,
         call.signal,
-        async (signal) => send(await upstream, call, signal),
+        async (signal, deadline) =>
+          send(await upstream, call, { headers, trace, onProgress, client, callerId, log, limits, signal, deadline }),
         this.#stops,
       );
       this.registry.health.report(server.name, "ok");
       return result.isError ? filterResult(filterOf(scrubber(server.source, headers)), result) : result;
     } catch (thrown) {
-      const error = scrubbedError(thrown, scrubber(server.source, headers));
+      const scrub = scrubber(server.source, headers);
+      const error = withFilteredData(scrubbedError(thrown, scrub), filterOf(scrub));
       if (error.code === "upstream_unavailable" || error.code === "upstream_timeout") {
         this.registry.health.report(server.name, "failing", error.message);
       }
       throw error;
     } finally {
-      if (connection) this.#release(connection, settings.limits);
+      if (entry) this.#release(entry, limits);
     }
   }
 
-  /** Lets go of a connection that no longer fits the server as it is served, or that is no longer served. */
+  /** Lets go of an upstream that no longer fits the server as it is served, or that is no longer served. */
   reconcile(name: string, server: ServedServer | undefined): void {
-    const connection = this.#current.get(name);
-    if (!connection || connection.server === server) return;
-    if (server && stillFits(connection, server)) connection.server = server;
-    else this.#retire(connection);
+    const entry = this.#current.get(name);
+    if (!entry || entry.server === server) return;
+    const origin = ({ source, restart }: ServedServer) => JSON.stringify([source, restart]);
+    if (server && origin(server) === origin(entry.server)) entry.server = server;
+    else this.#retire(entry);
   }
 
   /** Fails the calls that still wait for an upstream, and all later ones. */
@@ -86,64 +93,62 @@ export class UpstreamPool {
   async close(): Promise<void> {
     this.cutOff();
     this.#current.clear();
-    for (const connection of this.#open) this.#close(connection);
+    for (const entry of this.#open) this.#close(entry);
     await Promise.all(this.#closing);
   }
 
-  #acquire(server: ServedServer): Connection {
+  #acquire(server: ServedServer): Entry {
     if (this.#closed) throw stopping();
     this.reconcile(server.name, server);
-    const connection = this.#current.get(server.name) ?? this.#connect(server);
-    connection.inFlight++;
-    return connection;
+    const entry = this.#current.get(server.name) ?? this.#connect(server);
+    entry.inFlight++;
+    return entry;
   }
 
-  #connect(server: ServedServer): Connection {
+  #connect(server: ServedServer): Entry {
     const { name } = server;
     const source = resolveSource(server.source, name);
-    const events: UpstreamEvents = {
-      onReading: (reading: Reading) => {
-        // What a replaced connection lists says nothing of the source in force.
-        const isCurrent = this.#current.get(name) === connection;
-        connection.listed = this.registry.hashesOf(name, reading);
-        if (isCurrent) this.registry.recordReading(name, reading, { id: "gateway" });
+    const listed = {
+      get server() {
+        return entry.server;
       },
-      checkApproved: (tool) => {
-        const approved = connection.server.tools.get(tool.name) ?? connection.server.withheld.get(tool.name);
-        if (approved && connection.listed?.get(tool.name) === approved.pin) return;
-        throw approved
-          ? toolChanged(name, tool.name)
-          : new LoregateError("unknown_tool", `${name}/${tool.name} has just been disabled.`, "Nothing was sent.");
-      },
-      onListsChanged: () => this.onListsChanged(name),
+      isCurrent: () => this.#current.get(name) === entry,
+      lookAgain: () => this.hooks.lookAgain(name),
     };
-    const upstream = adapterFor(source.kind).then((adapter) => adapter.connect(source, events));
-    const connection: Connection = { server, upstream, inFlight: 0 };
-    upstream.catch(() => this.#retire(connection));
-    this.#current.set(name, connection);
-    this.#open.add(connection);
-    return connection;
+    const upstream = adapterFor(source.kind).then((adapter) =>
+      adapter.connect(source, {
+        connections: this.#connections,
+        newListing: () => new ConnectionListing(this.registry, listed),
+        onListsChanged: () => this.hooks.onListsChanged(name),
+      }),
+    );
+    const entry: Entry = { server, upstream, log: this.hooks.logOf(server), inFlight: 0 };
+    upstream.catch(() => this.#retire(entry));
+    this.#current.set(name, entry);
+    this.#open.add(entry);
+    return entry;
   }
 
-  #release(connection: Connection, limits: Limits): void {
-    if (--connection.inFlight > 0) return;
-    clearTimeout(connection.idleTimer);
-    if (this.#current.get(connection.server.name) !== connection) this.#close(connection);
-    else {
-      const retireIfIdle = () => connection.inFlight === 0 && this.#retire(connection);
-      connection.idleTimer = setTimeout(retireIfIdle, limits.idle_seconds * 1000).unref();
+  #release(entry: Entry, limits: Limits): void {
+    if (--entry.inFlight > 0) return;
+    clearTimeout(entry.idleTimer);
+    if (this.#current.get(entry.server.name) !== entry) this.#close(entry);
+    // Each connection to an MCP server ends by itself, unless a subscription needs it.
+    else if (entry.server.source.kind !== "mcp") {
+      const retireIfIdle = () => entry.inFlight === 0 && this.#retire(entry);
+      entry.idleTimer = setTimeout(retireIfIdle, limits.idle_seconds * 1000).unref();
     }
   }
 
-  #retire(connection: Connection): void {
-    if (this.#current.get(connection.server.name) === connection) this.#current.delete(connection.server.name);
-    if (connection.inFlight === 0) this.#close(connection);
+  #retire(entry: Entry): void {
+    if (this.#current.get(entry.server.name) === entry) this.#current.delete(entry.server.name);
+    if (entry.inFlight === 0) this.#close(entry);
   }
 
-  #close(connection: Connection): void {
-    if (!this.#open.delete(connection)) return;
-    clearTimeout(connection.idleTimer);
-    const closing = connection.upstream
+  #close(entry: Entry): void {
+    if (!this.#open.delete(entry)) return;
+    clearTimeout(entry.idleTimer);
+    const closing = entry.upstream
       .then((upstream) => upstream.close())
       .catch(() => {})
       .finally(() => this.#closing.delete(closing));
@@ -159,15 +164,8 @@ export function stopping(): UpstreamError {
   );
 }
 
-/** A process that was started before a newer reading was approved has to make way for one that matches it. */
-function stillFits({ server: before, listed }: Connection, server: ServedServer): boolean {
-  if (JSON.stringify(before.source) !== JSON.stringify(server.source)) return false;
-  return !listed || [...server.tools.values()].every(({ name, pin }) => listed.get(name) === pin);
-}
-
-async function send(upstream: Upstream, call: Call, signal: AbortSignal): Promise<ToolResult> {
-  const { headers, trace, onProgress, method } = call;
-  const context = { headers, trace, onProgress, signal, limits: call.settings.limits };
+async function send(upstream: Upstream, call: Call, context: RequestContext): Promise<ToolResult> {
+  const { method } = call;
   if (!method) return upstream.call({ tool: call.tool.definition(), arguments: call.arguments, ...context });
   if (!upstream.request)
     throw new LoregateError("not_found", `${call.server.name} has only tools.`, "Call one of them.");

@@ -1,21 +1,23 @@
 import type { Home } from "../base/home.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { withOwnCredentials } from "./guard/credentials.ts";
+import { logWriter } from "./upstream-log.ts";
 import type { Reading } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
 import { scrubber } from "./upstreams/credentials.ts";
-import { withDeadline } from "./upstreams/deadline.ts";
+import { limitsOf, withDeadline } from "./upstreams/deadline.ts";
 import { scrubbedError } from "./upstreams/secrets.ts";
 import { isReadFromDisk, resolveSource, type Source } from "./upstreams/source.ts";
 
 /** What a source describes now. */
 export async function readSource(home: Home, settings: Settings, server: string, source: Source): Promise<Reading> {
-  const { limits } = settings;
+  const limits = limitsOf(source, settings.limits);
+  const log = logWriter(home, () => settings.policy, server, source);
   let headers: Record<string, string> = {};
   try {
     const adapter = await adapterFor(source.kind);
     const read = (resolved: Source) =>
-      withDeadline(server, limits, undefined, (signal) => adapter.read(resolved, { headers, limits, signal }));
+      withDeadline(server, limits, undefined, (signal) => adapter.read(resolved, { headers, limits, signal, log }));
     // A file is read without the variables, which need to be set only where the tools are called.
     if (isReadFromDisk(source)) return await read(source);
     return await withOwnCredentials({ home, settings, server: { name: server, source } }, (credentials) => {

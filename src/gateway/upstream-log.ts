@@ -3,6 +3,10 @@ import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } f
 import path from "node:path";
 import { readText } from "../base/files.ts";
 import type { Home } from "../base/home.ts";
+import type { Policy } from "../base/settings/policy.ts";
+import { maskersFor } from "./guard/masking/maskers.ts";
+import { scrubber } from "./upstreams/credentials.ts";
+import type { Source } from "./upstreams/source.ts";
 
 /** A full file is set aside, in place of the one before it. */
 const FILE_BYTES = 256 * 1024;
@@ -17,18 +21,23 @@ function filesOf(home: Home, server: string): [older: string, newer: string] {
   return [`${file}.1`, file];
 }
 
-/** `text` is masked already. */
-export function appendLog(home: Home, server: string, text: string): void {
+/** The log has other readers than the caller, so it is masked as the audit log is. */
+export function logWriter(home: Home, policy: () => Policy, server: string, source: Source): (text: string) => void {
+  const write = async (text: string) => {
+    const { audit: masker } = await maskersFor(policy(), server);
+    appendLog(home, server, masker.text(scrubber(source)(text)));
+  };
+  // What cannot be masked or written is left out: a full disk must not stop the server whose words these are.
+  return (text) => void write(text).catch(() => {});
+}
+
+function appendLog(home: Home, server: string, text: string): void {
   const [older, newer] = filesOf(home, server);
   const time = new Date().toISOString();
   const lines = text.split(/\r?\n/).flatMap((line) => (line.trim() ? `${time} ${line}\n` : []));
-  try {
-    mkdirSync(path.dirname(newer), { recursive: true });
-    if ((statSync(newer, { throwIfNoEntry: false })?.size ?? 0) > FILE_BYTES) renameSync(newer, older);
-    appendFileSync(newer, lines.join(""), { mode: 0o600 });
-  } catch {
-    // A full disk must not stop the server whose words these are.
-  }
+  mkdirSync(path.dirname(newer), { recursive: true });
+  if ((statSync(newer, { throwIfNoEntry: false })?.size ?? 0) > FILE_BYTES) renameSync(newer, older);
+  appendFileSync(newer, lines.join(""), { mode: 0o600 });
 }
 
 /** The last lines, oldest first. */

@@ -11,7 +11,7 @@ import { settingsSchema } from "../../src/base/settings/schema.ts";
 import { buildProgram } from "../../src/cli/program.ts";
 import { schemaWithHandler } from "../../src/crawler/handlers.ts";
 import { Gateway } from "../../src/gateway/gateway.ts";
-import { mcpServer } from "../../src/gateway/serve/mcp-server.ts";
+import { mcpServer, serviceOf } from "../../src/gateway/serve/mcp-server.ts";
 import { Identities } from "../../src/server/identity/identities.ts";
 import { PUBLIC_ROUTES, ROUTES } from "../../src/server/routes.ts";
 import { Knowledge } from "../../src/tools/knowledge.ts";
@@ -85,7 +85,7 @@ function routeLines(services) {
 
 async function omniTools(gateway) {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  await mcpServer(gateway, "omni", { caller: LOCAL_CALLER }, schemaWithHandler).connect(theirs);
+  await mcpServer(serviceOf(gateway, "omni", schemaWithHandler), { caller: LOCAL_CALLER }).connect(theirs);
   const client = new Client({ name: "surface", version: "1" });
   await client.connect(ours);
   return (await client.listTools()).tools;

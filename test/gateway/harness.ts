@@ -11,10 +11,9 @@ import { LOCAL_CALLER } from "../../src/base/caller.ts";
 import { writeFileAtomically } from "../../src/base/files.ts";
 import { openHome } from "../../src/base/home.ts";
 import { LiveSettings } from "../../src/base/settings/load.ts";
-import { schemaWithHandler } from "../../src/crawler/handlers.ts";
 import { Gateway } from "../../src/gateway/gateway.ts";
 import { COMMAND_LINE } from "../../src/gateway/registry/state.ts";
-import { mcpServer } from "../../src/gateway/serve/mcp-server.ts";
+import { gatewayEndpoints } from "../../src/server/mcp/gateway-endpoints.ts";
 import { EXECUTABLE } from "../support/cli.ts";
 import { makeHome, tempFolder } from "../support/workspace.ts";
 
@@ -87,10 +86,12 @@ export function openGateway(settings = {}, folder = makeHome(settings)) {
     call: (serverName, toolName, args = {}, more = {}) =>
       gateway.call({ ...local, serverName, toolName, arguments: args, ...more }),
     /** A real client of Omni or of one server. */
-    async connect(name, viewer = local) {
+    async connect(name, viewer = local, options = {}) {
       const [ours, theirs] = InMemoryTransport.createLinkedPair();
-      await mcpServer(gateway, name, viewer, schemaWithHandler).connect(theirs);
-      return connected(ours);
+      const endpoint = gatewayEndpoints(gateway)(name, viewer);
+      await endpoint.open(viewer).connect(theirs);
+      endpoint.gateway.converse(theirs, { viewer, lasts: true });
+      return connected(ours, options);
     },
   };
 }

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { load } from "js-yaml";
 import { beforeAll, expect, test, vi } from "vitest";
 import { loregate } from "../support/cli.ts";
 import { describeWith } from "../support/optional.ts";
@@ -21,11 +22,12 @@ function runPeer(name, ...args) {
   });
 }
 
-/** What the gateway does not offer, and so does not declare. docs/gateway.md gives the reason. */
-const NOT_OFFERED = /logging|sampling|elicitation|subscribe|^input-required-result-/;
-const NEEDS_SAMPLING = /rejects-undeclared-capability|missing-capability/;
-/** The suite runs these without counting them. */
-const NOT_REQUIRED = /^(tasks-|json-schema-2020-12|http-custom-header-server-validation)/;
+function requiredScenarios(revision) {
+  const file = here(
+    `../../.cache/mcp-peers/node_modules/@modelcontextprotocol/conformance/requirements/${revision}.yaml`,
+  );
+  return load(readFileSync(file, "utf8")).server;
+}
 
 describeWith(".ci/install/mcp-peers.sh", existsSync(NODE) && existsSync(peer("conformance")), "MCP's own", () => {
   const [home, files] = [makeHome(), tempFolder()];
@@ -44,9 +46,9 @@ describeWith(".ci/install/mcp-peers.sh", existsSync(NODE) && existsSync(peer("co
   });
 
   test.each([
-    ["2025-11-25", 50],
-    ["2026-07-28", 100],
-  ])("conformance suite of %s passes, but for what is not offered", async (revision, fewest) => {
+    ["2025-11-25", 30],
+    ["2026-07-28", 37],
+  ])("conformance suite of %s passes in all of its %i required scenarios", async (revision, count) => {
     const { folder } = await runPeer(
       "conformance",
       "server",
@@ -62,14 +64,16 @@ describeWith(".ci/install/mcp-peers.sh", existsSync(NODE) && existsSync(peer("co
       .flatMap((run) =>
         JSON.parse(readFileSync(path.join(folder, run, "checks.json"), "utf8")).map((check) => ({
           ...check,
-          scenario: run.slice(7),
+          scenario: /^server-(.*)-\d{4}-/.exec(run)[1],
         })),
       );
-    const isExcused = ({ scenario, id }) =>
-      id !== "wire-schema-valid" &&
-      (NOT_REQUIRED.test(scenario) || NOT_OFFERED.test(scenario) || NEEDS_SAMPLING.test(id));
-    expect(checks.filter((check) => check.status === "FAILURE" && !isExcused(check))).toEqual([]);
-    expect(checks.filter(({ status }) => status === "SUCCESS").length).toBeGreaterThan(fewest);
+    const required = requiredScenarios(revision);
+    const counted = checks.filter(({ scenario, id }) => required.includes(scenario) || id === "wire-schema-valid");
+    expect(counted.filter(({ status }) => status === "FAILURE")).toEqual([]);
+    const passed = required.filter((name) =>
+      checks.some(({ scenario, status }) => scenario === name && status === "SUCCESS"),
+    );
+    expect([passed, passed.length]).toEqual([required, count]);
   });
 
   test.each([

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { SearchOptions, ToolListing } from "../../gateway/directory.ts";
 import { readArguments } from "../mcp/arguments.ts";
 import { printResult } from "../mcp/print-result.ts";
+import { userAsker } from "../mcp/questions.ts";
 import type { Toolbox } from "../mcp/toolbox.ts";
 import { JSON_FLAG, printReport, table } from "../output.ts";
 
@@ -64,17 +65,23 @@ export default function mcp(command: Command): void {
     .argument("[arguments]", "a JSON object, @FILE, or - for standard input", "{}")
     .option("--fields <paths>", "keep only these dotted paths of the result, such as total,items.user.login")
     .option("--out <file>", "write the result there, and print only its name, size and shape")
+    .option(
+      "--answer <json>",
+      "the answer to the server's next question: a form's fields, accept or decline; repeatable",
+      (answer, earlier: string[] = []) => [...earlier, answer],
+    )
     .action(
       async (
         server: string,
         tool: string,
         given: string,
-        options: { fields?: string; out?: string },
+        options: { fields?: string; out?: string; answer?: string[] },
         command: Command,
       ) => {
         const args = await readArguments(given);
+        const askUser = userAsker(server, options.answer ?? []);
         await withToolbox(command, (toolbox) =>
-          printResult(options.out, () => toolbox.call(server, tool, args, options.fields)),
+          printResult(options.out, () => toolbox.call(server, tool, args, { fields: options.fields, askUser })),
         );
       },
     );

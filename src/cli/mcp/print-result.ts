@@ -5,7 +5,7 @@ import { jsonIn, parseJson } from "../../base/json.ts";
 import { maskCountsOf } from "../../gateway/guard/masking/masks.ts";
 import { splitNotes } from "../../gateway/result-notes.ts";
 import { shapeOfText } from "../../gateway/results/shape.ts";
-import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
+import { type ToolResult, UpstreamError } from "../../gateway/upstreams/adapter.ts";
 import { printable } from "../output.ts";
 
 type Block = ToolResult["content"][number];
@@ -13,7 +13,7 @@ type Block = ToolResult["content"][number];
 /** Prints a call's result as JSON, or writes it to `out` and prints what is there. */
 export async function printResult(out: string | undefined, call: () => Promise<ToolResult>): Promise<void> {
   if (out !== undefined) checkWritable(out);
-  const result = await call();
+  const result = await call().catch(withDetails);
   if (result.isError) {
     const message = result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
     throw new LoregateError(
@@ -49,6 +49,19 @@ export async function printResult(out: string | undefined, call: () => Promise<T
   }
   const shape = binary?.type ?? (typeof value === "string" ? shapeOfText(value, undefined) : shapeOfText(json, value));
   console.log(JSON.stringify({ file: path.resolve(out), bytes: saved.length, shape, masked }));
+}
+
+/** A command's error is its message alone, so that has to hold all that the upstream said. */
+function withDetails(error: unknown): never {
+  if (error instanceof UpstreamError) {
+    const wait =
+      error.code === "upstream_error" && error.retryAfterSeconds && `\nRetry-After: ${error.retryAfterSeconds} s`;
+    const data = error.data !== undefined && `\ndata: ${JSON.stringify(error.data)}`;
+    error.message += `${wait || ""}${data || ""}`;
+  }
+  // A server's question or error must not steer the terminal.
+  if (error instanceof LoregateError) error.message = printable(error.message);
+  throw error;
 }
 
 /** A JSON reply as it came, else the structured content, else a text as a string, else all blocks. */

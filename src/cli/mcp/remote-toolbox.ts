@@ -1,7 +1,9 @@
 import type { JsonObject } from "../../base/json.ts";
+import { mapValues } from "../../base/json-values.ts";
 import type { ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
-import { remoteApi } from "../remote.ts";
+import type { Questions } from "../../gateway/upstreams/client-side.ts";
+import { remoteApi, remoteError } from "../remote.ts";
 import type { Toolbox } from "./toolbox.ts";
 
 /** The gateway of a `loregate serve`, through its API: results come whole, however large. */
@@ -24,6 +26,24 @@ export function remoteToolbox(address: string, readOnly: boolean): Toolbox {
     tools: (server) => tools({ server }),
     search: (query, { server, limit, terms }) => tools({ query, server, limit: String(limit), terms: terms?.join() }),
     schema: (server, tool) => ask<ToolSchema>(path(server, tool), {}),
-    call: (server, tool, args, fields) => ask<ToolResult>(path(server, tool), {}, { arguments: args, _fields: fields }),
+    async call(server, tool, args, { fields, askUser }) {
+      const post = (more: JsonObject = {}) =>
+        ask<JsonObject>(
+          path(server, tool),
+          { questions: askUser && "1" },
+          { arguments: args, _fields: fields, ...more },
+        );
+      let answer = await post();
+      while (askUser && answer.resultType === "input_required") {
+        const { inputRequests, requestState } = answer as { inputRequests: Questions; requestState: string };
+        const inputResponses = await askUser(inputRequests, new AbortController().signal).catch(async (error) => {
+          await post({ requestState, inputResponses: mapValues(inputRequests, () => ({ action: "cancel" })) });
+          throw error;
+        });
+        answer = await post({ requestState, inputResponses });
+      }
+      if (answer.resultType === "failed") throw remoteError(answer, "The call failed.");
+      return answer as ToolResult;
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { LOCAL_CALLER } from "../../base/caller.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { type AskUser, codeModeClient, namedCall } from "../../gateway/code-mode-client.ts";
 import type { SearchOptions, ServerListing, ToolListing, ToolSchema } from "../../gateway/directory.ts";
 import type { ToolResult } from "../../gateway/upstreams/adapter.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -12,7 +13,12 @@ export interface Toolbox {
   tools(server: string): Promise<ToolListing[]>;
   search(query: string, options: SearchOptions): Promise<ToolListing[]>;
   schema(server: string, tool: string): Promise<ToolSchema>;
-  call(server: string, tool: string, args: JsonObject, fields: string | undefined): Promise<ToolResult>;
+  call(
+    server: string,
+    tool: string,
+    args: JsonObject,
+    options: { fields?: string; askUser?: AskUser },
+  ): Promise<ToolResult>;
 }
 
 export function withLocalToolbox(
@@ -29,11 +35,12 @@ export function withLocalToolbox(
       search: (query, options) => directory.search(viewer, query, options),
       schema: async (server, tool) =>
         (await import("../../crawler/handlers.ts")).schemaWithHandler(gateway, viewer, server, tool),
-      call(serverName, toolName, args, fields) {
+      call(serverName, tool, args, { fields, askUser }) {
         const interrupted = new AbortController();
         // The error says that a write may have been made, and the upstream is ended in order.
         void stopSignal().then(() => interrupted.abort());
-        return gateway.call({ ...viewer, serverName, toolName, arguments: args, fields, signal: interrupted.signal });
+        const call = { ...viewer, ...namedCall(tool), serverName, arguments: args, fields };
+        return gateway.call({ ...call, signal: interrupted.signal, client: codeModeClient(askUser) });
       },
     });
   });

@@ -5,6 +5,7 @@ import type { JsonObject } from "../../base/json.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { ServedServer, ServedTool } from "../registry/served.ts";
 import type { ToolResult } from "../upstreams/adapter.ts";
+import type { ClientSide } from "../upstreams/client-side.ts";
 
 /** Who looks at the gateway, and through which door. */
 export interface Viewer {
@@ -30,6 +31,8 @@ export interface CallRequest extends Viewer {
   signal?: AbortSignal;
   trace?: Readonly<Record<string, string>>;
   onProgress?: (progress: Progress) => void;
+  /** Whom a native server's questions and log messages go to. */
+  client?: ClientSide;
 }
 
 /** A call that is allowed. */

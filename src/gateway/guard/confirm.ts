@@ -1,5 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import type { Operation } from "../../idl/operation.ts";
+import { withoutResumption } from "../upstreams/client-side.ts";
 import { argumentsOnRecord } from "./audit.ts";
 import type { Call, Handler, Middleware } from "./call.ts";
 import type { Confirmations } from "./confirmations.ts";
@@ -26,7 +27,8 @@ export const confirm =
 async function onceConfirmed(confirmations: Confirmations, call: Call, next: Handler) {
   const { audit: masker } = await maskersFor(call.settings.policy, call.server.name);
   const standing = confirmations.claim(call, argumentsOnRecord(masker, call.arguments));
-  if (standing.is === "confirmed") return next(call);
+  // A call that was made anew for each of its questions would need a confirmation for each.
+  if (standing.is === "confirmed") return next({ ...call, client: call.client && withoutResumption(call.client) });
   const name = `${call.server.name}/${call.tool.name}`;
   if (standing.is === "denied") {
     const hint = "Do not repeat it unless the user asks you to. It would then wait for a person again.";

@@ -17,6 +17,7 @@ import { mask, reportMasks } from "./mask.ts";
 import { Tags } from "./masking/tags.ts";
 import { CallMetrics } from "./metrics.ts";
 import { project } from "./project.ts";
+import { relayQuestions } from "./questions.ts";
 import { limitRate, rateStore } from "./rate-limit.ts";
 import { restoreMasks } from "./restore.ts";
 import { retryReads } from "./retry.ts";
@@ -44,6 +45,7 @@ export class Guard {
     const steps: Middleware[] = [
       limitRate(this.#rates),
       reportMasks,
+      relayQuestions(context, this.#tags, (request, work) => this.audited(request, work)),
       restoreMasks(this.#tags),
       validate,
       project,

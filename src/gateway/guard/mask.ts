@@ -1,8 +1,10 @@
-import { asLoregateError } from "../../base/errors.ts";
+import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import { isJsonObject, parseJson } from "../../base/json.ts";
+import { mapValues } from "../../base/json-values.ts";
 import type { ServedServer } from "../registry/served.ts";
-import type { ToolResult } from "../upstreams/adapter.ts";
+import { type ToolResult, UpstreamError } from "../upstreams/adapter.ts";
+import type { ClientSide, Message, Questions } from "../upstreams/client-side.ts";
 import type { Call, Handler, Middleware } from "./call.ts";
 import { isJson, replaceStrings } from "./masking/json-strings.ts";
 import type { Hide } from "./masking/masker.ts";
@@ -30,6 +32,10 @@ export const mask =
       await tags.save();
     }
   };
+
+/** Where a question holds data, whose fields' names do say what it is. */
+const DATA_KEYS = new Set(["input", "structuredContent", "metadata", "_meta"]);
+const isSchema = (value: unknown) => isJsonObject(value) && "type" in value;
 
 const destinations = new WeakMap<ServedServer, string>();
 
@@ -75,18 +81,55 @@ export function filterOf(change: (text: string) => string): Filter {
   return { text, value };
 }
 
-/** Makes the call, and filters all that comes back: progress, the result or the error. */
+/** Makes the call, and filters all that comes back: progress, questions and news, the result or the error. */
 export async function filtered(filter: Filter, next: Handler, call: Call): Promise<ToolResult> {
-  const { onProgress } = call;
+  const { onProgress, client } = call;
   try {
-    const result = await next(
-      onProgress ? { ...call, onProgress: (progress) => onProgress(filter.value(progress)) } : call,
-    );
+    const result = await next({
+      ...call,
+      onProgress: onProgress && ((progress) => onProgress(filter.value(progress))),
+      client: client && filteredClient(filter, client),
+    });
     return filterResult(filter, result);
   } catch (thrown) {
-    const error = asLoregateError(thrown);
+    const error = withFilteredData(asLoregateError(thrown), filter);
     throw Object.assign(error, { message: filter.text(error.message), hint: filter.text(error.hint) });
   }
+}
+
+export function withFilteredData(error: LoregateError, filter: Filter): LoregateError {
+  if (!(error instanceof UpstreamError) || error.data === undefined) return error;
+  return Object.assign(error, { data: filter.value({ data: error.data }).data });
+}
+
+function filteredClient(filter: Filter, client: ClientSide): ClientSide {
+  return {
+    ...client,
+    tell: ({ method, params }) => client.tell({ method, params: params && filter.value(params) }),
+    ask(questions, signal, resumption) {
+      // A state can be neither changed nor given away, so one that holds something masked stays in the gateway.
+      const state = resumption?.requestState ?? "";
+      return client.ask(
+        filteredQuestions(filter, questions),
+        signal,
+        filter.text(state) === state ? resumption : undefined,
+      );
+    },
+  };
+}
+
+/** Text by text, since the names in a form's schema, such as `password`, say nothing of the values under them. */
+function filteredQuestions(filter: Filter, questions: Questions): Questions {
+  const visit = (value: unknown): unknown => {
+    if (typeof value === "string") return filter.text(value);
+    if (Array.isArray(value)) return value.map(visit);
+    if (!isJsonObject(value)) return value;
+    if (value.type === "image" || value.type === "audio") return value;
+    return mapValues(value, (inner, key) =>
+      DATA_KEYS.has(key) && !isSchema(inner) ? filter.value(inner) : visit(inner),
+    );
+  };
+  return mapValues(questions, (question) => visit(question) as Message);
 }
 
 export function filterResult(filter: Filter, { content, ...rest }: ToolResult): ToolResult {

@@ -1,7 +1,7 @@
 import { LoregateError } from "../../base/errors.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
-import type { Middleware } from "./call.ts";
-import { filtered, filterOf, scopeOf } from "./mask.ts";
+import type { Call, Middleware } from "./call.ts";
+import { type Filter, filtered, filterOf, scopeOf } from "./mask.ts";
 import { isJson, replaceStrings } from "./masking/json-strings.ts";
 import { MASK, MASK_START } from "./masking/masks.ts";
 import { KEPT_DAYS, type Tags } from "./masking/tags.ts";
@@ -9,28 +9,50 @@ import { KEPT_DAYS, type Tags } from "./masking/tags.ts";
 /** A shorter value would also match ordinary words of the reply. */
 const SHORTEST_REPEATED = 6;
 
-/**
- * Puts the values back in place of tagged masks. A write that holds any other mask is refused: an agent that reads a
- * record, edits one field and writes it back would overwrite the real value.
- */
 export const restoreMasks =
   (tags: Tags): Middleware =>
   (next) =>
   (call) => {
     const given = JSON.stringify(call.arguments);
     if (!given.includes(MASK_START)) return next(call);
-    const masksByValue = new Map<string, string>();
-    const restored = restoreInJson(given, (mask, tag) => {
-      const value = tags.valueBehind(scopeOf(call), tag);
+    const restorer = new Restorer(tags, call);
+    const sent = { ...call, arguments: parseJson(restorer.restore(given)) as JsonObject };
+    return filtered(restorer.filter(), next, sent);
+  };
+
+/**
+ * Puts the values back in place of tagged masks. A write that holds any other mask is refused: an agent that reads a
+ * record, edits one field and writes it back would overwrite the real value.
+ */
+export class Restorer {
+  readonly #masksByValue = new Map<string, string>();
+
+  constructor(
+    private readonly tags: Tags,
+    private readonly call: Call,
+  ) {}
+
+  get hasRestored(): boolean {
+    return this.#masksByValue.size > 0;
+  }
+
+  restore(json: string): string {
+    const restored = restoreInJson(json, (mask, tag) => {
+      const value = this.tags.valueBehind(scopeOf(this.call), tag);
       if (value === undefined) throw unknownMask(mask);
-      masksByValue.set(asText(value), mask);
+      this.#masksByValue.set(asText(value), mask);
       return value;
     });
-    const [left] = (call.tool.access === "write" && restored.match(MASK)) || [];
+    const [left] = (this.call.tool.access === "write" && restored.match(MASK)) || [];
     if (left) throw maskedSecret(left);
-    const sent = { ...call, arguments: parseJson(restored) as JsonObject };
-    return filtered(filterOf(maskingAgain(masksByValue)), next, sent);
-  };
+    return restored;
+  }
+
+  /** Masks again the values that it has put back. */
+  filter(): Filter {
+    return filterOf(maskingAgain(this.#masksByValue));
+  }
+}
 
 /** Also in JSON that a string holds, such as a file's text, where the value needs its escapes. */
 function restoreInJson(json: string, valueBehind: (mask: string, tag: string) => unknown): string {

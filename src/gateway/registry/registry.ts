@@ -208,9 +208,12 @@ export class Registry {
     return new Map(namedTools(record, reading).map((tool) => [served.get(tool.name) ?? tool.name, hashOf(tool)]));
   }
 
-  /** The tools of the last reading, as the source gave them. */
-  lastRead(name: string): Operation[] {
-    return (this.find(name)?.findings.reading?.hashes ?? []).map(([, hash]) => this.store.definition(hash));
+  /** What the source last said, or else what is in force. */
+  lastReading(name: string): Reading {
+    const { state, findings } = this.record(name);
+    const { described = state.described, skipped = [] } = findings.reading ?? {};
+    const hashes = findings.reading?.hashes.map(([, hash]) => hash) ?? state.tools.map(({ hash }) => hash);
+    return { ...described, skipped, operations: hashes.map((hash) => this.store.definition(hash)) };
   }
 
   /** Every process that serves the server lets its calls finish, and connects anew for the next. */

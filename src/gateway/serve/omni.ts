@@ -1,7 +1,8 @@
-import type { Server, Tool } from "@modelcontextprotocol/server";
+import type { Tool } from "@modelcontextprotocol/server";
 import { LoregateError } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject, jsonIn } from "../../base/json.ts";
-import { newMcpServer } from "../../base/mcp-server.ts";
+import { objectOf, textOf } from "../../base/json-values.ts";
+import { countTokens } from "../../base/tokens.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import { checkArguments } from "../check-arguments.ts";
 import type { ToolListing } from "../directory.ts";
@@ -9,13 +10,16 @@ import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { type LargeResults, type PartRequest, READ_RESULT, RESULTS_SERVER } from "../results/large-results.ts";
 import { type ToolResult, textResult } from "../upstreams/adapter.ts";
-import { type Asker, type CallTool, errorResult, passedThrough } from "./requests.ts";
-import { RESULT_TEMPLATE, readOwnResource } from "./resources.ts";
+import { TASKS_EXTENSION } from "../upstreams/client-side.ts";
+import { Links, serverNamedBy } from "./links.ts";
+import { callOf, errorResult, type Service } from "./requests.ts";
 
-export const OMNI_TITLE = "loregate-omni";
+/** For the list of tools and the instructions together. */
+const MOST_TOKENS = 260;
 const FOUND = 10;
 const LISTED = 60;
 const text = { type: "string" };
+const words = { type: "array", items: text };
 const reads = { readOnlyHint: true };
 const object = (properties: JsonObject, ...required: string[]) => ({
   type: "object",
@@ -23,34 +27,30 @@ const object = (properties: JsonObject, ...required: string[]) => ({
   ...(required.length > 0 && { required }),
 });
 
-/** Every word here is in each agent's context, all the time. A test holds the whole to 260 tokens. */
+/** Every word here is in each agent's context, all the time. What they leave of the budget names servers. */
 const TOOLS = [
   {
     name: "discover_server",
-    description: "Find APIs and services for a task.",
-    inputSchema: object({ query: text }, "query"),
+    description: "Find APIs.",
+    inputSchema: object({ query: text, terms: words }, "query"),
     annotations: reads,
   },
   {
     name: "discover_tools",
-    description: "Search the tools of all servers, or list one's.",
-    inputSchema: object({ server: text, query: text }),
+    description: "Find tools. terms: guessed API words.",
+    inputSchema: object({ server: text, query: text, terms: words }),
     annotations: reads,
   },
   {
     name: "get_tool_schema",
-    description: "Get a tool's arguments.",
+    description: "Get its arguments.",
     inputSchema: object({ server: text, tool: text }, "server", "tool"),
     annotations: reads,
   },
   {
     name: "invoke_tool",
-    description: "Call a tool. _fields keeps only these dotted paths of the result.",
-    inputSchema: object(
-      { server: text, tool: text, arguments: { type: "object" }, _fields: { type: "array", items: text } },
-      "server",
-      "tool",
-    ),
+    description: "Call it. _fields: result paths to keep.",
+    inputSchema: object({ server: text, tool: text, arguments: { type: "object" }, _fields: words }, "server", "tool"),
   },
 ];
 
@@ -61,35 +61,59 @@ const SCHEMAS = new Map(
 
 interface OmniArguments {
   query?: string;
+  terms?: string[];
   server?: string;
   tool?: string;
   arguments?: JsonObject;
   _fields?: unknown;
 }
 
-/** Four tools that stand for all others. */
-export function omniServer(results: LargeResults, viewer: Viewer): Server {
-  const server = newMcpServer(OMNI_TITLE, { capabilities: { tools: {}, resources: {} } });
-  server.setRequestHandler("tools/list", () => ({ tools: TOOLS as Tool[] }));
-  server.setRequestHandler("resources/list", () => ({ resources: [] }));
-  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [RESULT_TEMPLATE] }));
-  server.setRequestHandler("resources/read", ({ params }) => readOwnResource(results, viewer, params.uri));
-  return server;
-}
-
 /** Answers `get_tool_schema`. It comes from outside, since it may add what only the index knows. */
 export type SchemaOf = (gateway: Gateway, viewer: Viewer, server: string, tool: string) => Promise<object>;
 
-export function omniCalls(gateway: Gateway, results: LargeResults, viewer: Viewer, schemaOf: SchemaOf): CallTool {
-  return async ({ name, arguments: given = {} }, asker) => {
-    try {
-      const args = readArguments(name, given);
-      if (name === "invoke_tool") return await invoke(gateway, results, viewer, args, asker);
-      return textResult(JSON.stringify(await discover(gateway, viewer, name, args, schemaOf)));
-    } catch (error) {
-      return errorResult(error);
-    }
+/** Four tools that stand for all others. */
+export function omni(gateway: Gateway, results: LargeResults, schemaOf: SchemaOf): Service {
+  const links = new Links(gateway, results);
+  return {
+    title: "loregate-omni",
+    capabilities: () => ({ tools: {}, resources: {}, logging: {}, extensions: { [TASKS_EXTENSION]: {} } }),
+    instructions: (viewer) => namesOf(gateway.directory.servers(viewer).map(({ name }) => name)),
+    tools: () => TOOLS as Tool[],
+    async answer(incoming) {
+      const { method, params, viewer } = incoming;
+      if (method !== "tools/call") return links.answer(incoming);
+      try {
+        const name = String(params.name);
+        const args = readArguments(name, objectOf(params.arguments));
+        if (name !== "invoke_tool")
+          return textResult(JSON.stringify(await discover(gateway, viewer, name, args, schemaOf)));
+        const { server = "", tool = "", arguments: inner = {}, _fields: fields } = args;
+        if (server === RESULTS_SERVER) return await readStored(results, viewer, tool, inner, fields);
+        const request = callOf(incoming, server, tool, inner);
+        request.fields = fields;
+        return links.noted(await results.fit(request, await gateway.call(request), true), viewer, server);
+      } catch (error) {
+        return errorResult(error);
+      }
+    },
+    upstreamOf: (_method, { name, arguments: args, uri }) =>
+      name === "invoke_tool" ? textOf(objectOf(args).server) : serverNamedBy(uri),
+    onChange: () => () => {},
   };
+}
+
+/** As many as fit, so that an agent knows when to look here. */
+function namesOf(servers: readonly string[]): string | undefined {
+  const listed = JSON.stringify({ tools: TOOLS });
+  let fitting: string | undefined;
+  for (let count = 1; count <= servers.length; count++) {
+    const more = count < servers.length ? ` +${servers.length - count} more` : "";
+    const text = `Servers: ${servers.slice(0, count).join(" ")}${more}`;
+    const tokens = Math.max(countTokens(listed + text), countTokens(listed) + countTokens(text));
+    if (tokens <= MOST_TOKENS) fitting = text;
+    else if (count < servers.length - 1) break;
+  }
+  return fitting;
 }
 
 function readArguments(name: string, given: JsonObject): OmniArguments {
@@ -101,7 +125,10 @@ function readArguments(name: string, given: JsonObject): OmniArguments {
   // Models send null for what they leave out, and an object or a list as its JSON text.
   const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
   if (typeof args.arguments === "string") args.arguments = jsonIn(args.arguments) ?? args.arguments;
-  if (typeof args._fields === "string") args._fields = jsonIn(args._fields) ?? args._fields.split(",");
+  for (const key of ["_fields", "terms"]) {
+    const list = args[key];
+    if (typeof list === "string") args[key] = jsonIn(list) ?? list.split(",");
+  }
   checkArguments(name, schema, isJsonObject(args.arguments) ? { ...args, arguments: {} } : args);
   return args;
 }
@@ -120,7 +147,7 @@ async function discover(
     return server === RESULTS_SERVER ? READ_RESULT : schemaOf(gateway, viewer, server ?? "", args.tool ?? "");
   }
   if (name === "discover_server") {
-    const found = query ? await directory.searchServers(viewer, query, FOUND) : [];
+    const found = query ? await directory.searchServers(viewer, query, FOUND, args.terms) : [];
     if (found.length > 0) return { servers: found };
     const all = directory.servers(viewer);
     if (all.length === 0) return { servers: [], note: "No tool is enabled for you." };
@@ -133,7 +160,7 @@ async function discover(
     const all = directory.tools(viewer, server);
     return { tools: all.slice(0, LISTED).map(brief), ...leftOut(all.length) };
   }
-  const tools = await directory.search(viewer, query, { server, limit: FOUND });
+  const tools = await directory.search(viewer, query, { server, limit: FOUND, terms: args.terms });
   return {
     tools: tools.map(brief),
     ...(tools.length === 0 && { note: "Nothing matches. Try other words, in English." }),
@@ -146,19 +173,6 @@ function leftOut(total: number) {
 
 function brief({ server, name, operation, access, description }: ToolListing) {
   return { server, name, ...(operation !== name && { operation }), access, description };
-}
-
-async function invoke(
-  gateway: Gateway,
-  results: LargeResults,
-  viewer: Viewer,
-  args: OmniArguments,
-  asker: Asker,
-): Promise<ToolResult> {
-  const { server: serverName = "", tool: toolName = "", arguments: inner = {}, _fields: fields } = args;
-  if (serverName === RESULTS_SERVER) return readStored(results, viewer, toolName, inner, fields);
-  const request = { serverName, toolName, arguments: inner, fields, ...viewer, ...passedThrough(asker) };
-  return results.fit(request, await gateway.call(request), true);
 }
 
 /** The part's text as it is. If more follows, a second block says where. */

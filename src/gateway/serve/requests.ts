@@ -1,57 +1,85 @@
-import { asLoregateError } from "../../base/errors.ts";
+// What every MCP server of the gateway has in common.
+import type { ServerCapabilities, Tool } from "@modelcontextprotocol/server";
+import { asLoregateError, LoregateError } from "../../base/errors.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
-import type { CallRequest } from "../guard/call.ts";
-import { type ToolResult, textResult } from "../upstreams/adapter.ts";
+import type { CallRequest, Viewer } from "../guard/call.ts";
+import { type ToolResult, textResult, UpstreamError } from "../upstreams/adapter.ts";
+import { type ClientSide, InputRequired, NoAnswer, RPC_CODES, type RpcError } from "../upstreams/client-side.ts";
 
-export const STATELESS_VERSION = "2026-07-28";
-const TRACE_KEYS = ["traceparent", "tracestate", "baggage"];
-
-export type ToolCall = { name: string; arguments?: JsonObject; _meta?: JsonObject };
-
-/** The client's side of one request. */
-export interface Asker {
-  _meta?: JsonObject;
+/** A client's request. */
+export interface Incoming extends Pick<CallRequest, "trace" | "onProgress"> {
+  viewer: Viewer;
+  method: string;
+  params: JsonObject;
   signal: AbortSignal;
-  notify(news: { method: string; params: JsonObject }): Promise<void>;
+  client: ClientSide;
 }
 
-/** A failure is a result too, so it never rejects. */
-export type CallTool = (call: ToolCall, asker: Asker) => Promise<ToolResult>;
+/** Omni, a toolset or a registered server. */
+export interface Service {
+  /** The name that it gives in the handshake. */
+  readonly title: string;
+  capabilities(): ServerCapabilities;
+  instructions(viewer: Viewer): string | undefined;
+  tools(viewer: Viewer): Tool[];
+  /** Any other request that its capabilities promise. */
+  answer(incoming: Incoming): Promise<JsonObject>;
+  /** The registered server that a request goes to, if any. */
+  upstreamOf(method: string, params: JsonObject): string | undefined;
+  /** Calls back whenever its lists may have changed, until the function that it returns is called. */
+  onChange(listener: () => void): () => void;
+}
 
-/** What passes from a client's request to the upstream: cancellation, progress and the trace. */
-export function passedThrough(asker: Asker): Pick<CallRequest, "signal" | "onProgress" | "trace"> {
-  const { signal, _meta: meta } = asker;
-  if (!meta) return { signal };
-  const { progressToken } = meta;
-  const trace = TRACE_KEYS.flatMap((key) => {
-    const value = meta[key];
-    return typeof value === "string" && /^[ -~]{1,8192}$/.test(value) ? [[key, value]] : [];
-  });
-  return {
-    signal,
-    trace: trace.length > 0 ? Object.fromEntries(trace) : undefined,
-    onProgress:
-      progressToken === undefined
-        ? undefined
-        : ({ progress, total, message }) => {
-            const params = { progressToken, progress, total, message };
-            // A client that is gone needs no news.
-            asker.notify({ method: "notifications/progress", params }).catch(() => {});
-          },
-  };
+export function callOf(incoming: Incoming, serverName: string, toolName: string, args: JsonObject): CallRequest {
+  const { viewer, signal, trace, onProgress, client } = incoming;
+  const { caller, readOnly } = viewer;
+  return { caller, readOnly, serverName, toolName, arguments: args, signal, trace, onProgress, client };
+}
+
+/** An error that goes to the client as it is. */
+export class RpcFailure extends Error {
+  constructor(readonly error: RpcError) {
+    super(error.message);
+  }
+}
+
+export function wrongParams(message: string): RpcFailure {
+  return new RpcFailure({ code: RPC_CODES.invalidParams, message });
 }
 
 /** A tool error rather than a protocol error, so that the model sees the cause and the next step. */
 export function errorResult(thrown: unknown): ToolResult {
+  if (isForClient(thrown)) throw thrown;
   return { ...textResult(JSON.stringify({ error: asLoregateError(thrown) })), isError: true };
 }
 
-/** A result as it goes out in a version of the protocol, whether the SDK's server answers the call or the fast path. */
-export function finished(result: ToolResult, protocolVersion = ""): ToolResult {
+/** What the client's program has to act on, and no model can. */
+function isForClient(thrown: unknown): boolean {
+  if (thrown instanceof InputRequired) return thrown.resumption !== undefined;
+  const code = thrown instanceof NoAnswer ? thrown.error.code : thrown instanceof UpstreamError && thrown.status;
+  return code === RPC_CODES.missingCapability || code === RPC_CODES.urlRequired;
+}
+
+/** A native server's own error stays as it was. */
+export function rpcErrorOf(thrown: unknown, uri?: unknown): RpcError {
+  if (thrown instanceof RpcFailure || thrown instanceof NoAnswer) return thrown.error;
+  const error = asLoregateError(thrown);
+  if (error instanceof UpstreamError && error.isRpcError)
+    return { code: Number(error.status), message: error.message, data: error.data };
+  const isCallersFault = error.code === "not_found" || error.code === "invalid_arguments";
+  const code = isCallersFault ? RPC_CODES.invalidParams : RPC_CODES.internal;
+  return { code, message: `${error.message} ${error.hint}`, data: { ...error.toJSON(), uri } };
+}
+
+export function noSuchResource(uri: string, hint = "Use the address that a result gave."): LoregateError {
+  return new LoregateError("not_found", `There is no resource ${uri.slice(0, 200)}.`, hint);
+}
+
+/** A tool's result as it goes out in a generation of the protocol. */
+export function finished(result: ToolResult, isStateless: boolean): ToolResult {
   const { content, structuredContent: value } = result;
   if (value === undefined || isJsonObject(value)) return result;
   // Not every client reads structured content that is no object, and before 2026 none may be sent any.
   const asText = content.some(({ type }) => type === "text") ? [] : textResult(JSON.stringify(value)).content;
-  const structuredContent = protocolVersion >= STATELESS_VERSION ? value : { result: value };
-  return { ...result, content: [...content, ...asText], structuredContent };
+  return { ...result, content: [...content, ...asText], structuredContent: isStateless ? value : { result: value } };
 }

@@ -1,8 +1,9 @@
-import { ProtocolError, ProtocolErrorCode, type ReadResourceResult } from "@modelcontextprotocol/server";
-import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { objectOf } from "../../base/json-values.ts";
+import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
 import { type LargeResults, RESULT_URI } from "../results/large-results.ts";
-import { UpstreamError } from "../upstreams/adapter.ts";
+import { callOf, type Incoming, noSuchResource } from "./requests.ts";
 
 export const RESULT_TEMPLATE = {
   name: "result",
@@ -10,22 +11,22 @@ export const RESULT_TEMPLATE = {
   description: "A result that was too large to show, in parts",
 };
 
-/** The gateway's own resources are its stored results. */
-export async function readOwnResource(results: LargeResults, viewer: Viewer, uri: string): Promise<ReadResourceResult> {
-  try {
-    if (uri.startsWith(RESULT_URI)) return await readPart(results, viewer, uri);
-    throw new LoregateError(
-      "not_found",
-      `There is no resource ${uri.slice(0, 200)}.`,
-      "Use the address that a result gave.",
-    );
-  } catch (error) {
-    throw asProtocolError(error, uri);
-  }
+/** The answers of a server that has nothing but the gateway's own resources. */
+export const EMPTY_LISTS: Record<string, JsonObject> = {
+  "resources/list": { resources: [] },
+  "resources/templates/list": { resourceTemplates: [RESULT_TEMPLATE] },
+  "prompts/list": { prompts: [] },
+};
+
+/** A request other than a tool's call, to a native server. */
+export async function forward(gateway: Gateway, server: string, incoming: Incoming, params = incoming.params) {
+  const { method } = incoming;
+  return objectOf((await gateway.call({ method, ...callOf(incoming, server, method, params) })).structuredContent);
 }
 
-/** If more follows, a second item names its address. */
-async function readPart(results: LargeResults, viewer: Viewer, uri: string): Promise<ReadResourceResult> {
+/** The gateway's own resources are its stored results. If more follows, a second item names its address. */
+export async function readStoredPart(results: LargeResults, viewer: Viewer, uri: string): Promise<JsonObject> {
+  if (!uri.startsWith(RESULT_URI)) throw noSuchResource(uri);
   const url = new URL(uri);
   const { next_offset, total_chars, text } = await results.read(viewer, {
     id: url.pathname.slice(1),
@@ -41,17 +42,4 @@ async function readPart(results: LargeResults, viewer: Viewer, uri: string): Pro
       { uri, mimeType: "application/json", text: JSON.stringify({ next: url.href, total_chars }) },
     ],
   };
-}
-
-/** Resources and prompts have no way to fail but a protocol error. An upstream's own code is kept. */
-export function asProtocolError(thrown: unknown, uri?: unknown): ProtocolError {
-  const error = asLoregateError(thrown);
-  const isOwnCode = error instanceof UpstreamError && typeof error.status === "number" && error.status < 0;
-  const isCallersFault = error.code === "not_found" || error.code === "invalid_arguments";
-  const code = isOwnCode
-    ? Number(error.status)
-    : isCallersFault
-      ? ProtocolErrorCode.InvalidParams
-      : ProtocolErrorCode.InternalError;
-  return new ProtocolError(code, `${error.message} ${error.hint}`, { ...error.toJSON(), uri });
 }

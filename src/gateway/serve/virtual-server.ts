@@ -1,108 +1,91 @@
-import type { RequestMethod, ResultTypeMap, Server, ServerContext, Tool } from "@modelcontextprotocol/server";
-import type { JsonObject } from "../../base/json.ts";
-import { newMcpServer } from "../../base/mcp-server.ts";
+import type { Tool } from "@modelcontextprotocol/server";
+import { objectOf } from "../../base/json-values.ts";
 import { published } from "../directory.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
-import type { ServedTool } from "../registry/served.ts";
+import type { ServedServer, ServedTool } from "../registry/served.ts";
 import { type LargeResults, RESULT_URI } from "../results/large-results.ts";
-import type { Feature } from "../upstreams/adapter.ts";
-import { type CallTool, errorResult, passedThrough } from "./requests.ts";
-import { asProtocolError, RESULT_TEMPLATE, readOwnResource } from "./resources.ts";
+import { type ToolResult, UpstreamError } from "../upstreams/adapter.ts";
+import { TASKS_EXTENSION } from "../upstreams/client-side.ts";
+import { callOf, errorResult, type Incoming, type Service } from "./requests.ts";
+import { EMPTY_LISTS, forward, readStoredPart } from "./resources.ts";
+
+/** The gateway gives these by itself, whichever generation the server behind it speaks. */
+export const PASSED_THROUGH = {
+  logging: {},
+  tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } },
+  extensions: { [TASKS_EXTENSION]: {} },
+};
 
 const listings = new WeakMap<ServedTool, Tool>();
 
 /** One registered server. Its tools are listed from the registry, so listing starts nothing. */
-export function virtualServer(gateway: Gateway, results: LargeResults, name: string, viewer: Viewer): Server {
+export function virtualServer(gateway: Gateway, results: LargeResults, name: string): Service {
   const { directory } = gateway;
-  const { description, features = [] } = directory.served(name) ?? {};
-  const isVisible = (method: string) => directory.mayCall(viewer, name, { name: method, access: "read" });
-  const server = newMcpServer(name, {
-    capabilities: {
-      tools: { listChanged: true },
-      resources: { listChanged: features.includes("resources") },
-      ...(features.includes("prompts") && { prompts: { listChanged: true } }),
-      ...(features.includes("completions") && { completions: {} }),
-    },
-    instructions: description && isVisible("tools/list") ? description : undefined,
-  });
-
-  server.setRequestHandler("tools/list", () => {
-    const served = directory.served(name);
-    return { tools: served ? directory.callable(viewer, served).map(listingOf) : [] };
-  });
-
-  const offers = (feature: Feature, method: string) =>
-    directory.served(name)?.features.includes(feature) && isVisible(method);
-  async function forward<Method extends RequestMethod>(
-    method: Method,
-    { _meta, ...params }: JsonObject = {},
-    context: ServerContext,
-  ) {
-    const request = {
-      ...viewer,
-      ...passedThrough(context.mcpReq),
-      serverName: name,
-      toolName: method,
-      method,
-      arguments: params,
-    };
-    try {
-      return (await gateway.call(request)).structuredContent as ResultTypeMap[Method];
-    } catch (error) {
-      throw asProtocolError(error, params.uri);
-    }
-  }
-
-  server.setRequestHandler("resources/list", ({ method, params }, context) =>
-    offers("resources", method) ? forward(method, params, context) : { resources: [] },
-  );
-  server.setRequestHandler("resources/templates/list", ({ method, params }, context) =>
-    offers("resources", method) ? forward(method, params, context) : { resourceTemplates: [RESULT_TEMPLATE] },
-  );
-  server.setRequestHandler("resources/read", async ({ method, params }, context) => {
-    const { uri } = params;
-    if (!uri.startsWith(RESULT_URI) && features.includes("resources")) return forward(method, params, context);
-    return readOwnResource(results, viewer, uri);
-  });
-  if (features.includes("prompts")) {
-    server.setRequestHandler("prompts/list", ({ method, params }, context) =>
-      offers("prompts", method) ? forward(method, params, context) : { prompts: [] },
-    );
-    server.setRequestHandler("prompts/get", ({ method, params }, context) => forward(method, params, context));
-  }
-  if (features.includes("completions")) {
-    server.setRequestHandler("completion/complete", ({ method, params }, context) => forward(method, params, context));
-  }
-  return server;
-}
-
-export function virtualCalls(gateway: Gateway, results: LargeResults, serverName: string, viewer: Viewer): CallTool {
-  const { caller, readOnly } = viewer;
-  return async ({ name: toolName, arguments: args = {} }, asker) => {
-    try {
-      const { signal, trace, onProgress } = passedThrough(asker);
-      const request = {
-        caller,
-        readOnly,
-        serverName,
-        toolName,
-        arguments: args,
-        signal,
-        trace,
-        onProgress,
-        clientSeesTool: true,
+  const mayRead = (viewer: Viewer, method: string) => directory.mayCall(viewer, name, { name: method, access: "read" });
+  let lastServed: ServedServer | undefined;
+  return {
+    title: name,
+    capabilities() {
+      // A client that asks a server which has been disabled since should hear that, and not that it lacks the method.
+      lastServed = directory.served(name) ?? lastServed;
+      const { features = [], source } = lastServed ?? {};
+      const hasResources = features.includes("resources");
+      return {
+        tools: { listChanged: true },
+        resources: { listChanged: hasResources, ...(hasResources && { subscribe: true }) },
+        ...(features.includes("prompts") && { prompts: { listChanged: true } }),
+        ...(features.includes("completions") && { completions: {} }),
+        ...(source?.kind === "mcp" && PASSED_THROUGH),
       };
-      return await results.fit(request, await gateway.call(request), false);
-    } catch (error) {
-      return errorResult(error);
-    }
+    },
+    instructions: (viewer) => (mayRead(viewer, "tools/list") && directory.served(name)?.description) || undefined,
+    tools(viewer) {
+      const served = directory.served(name);
+      return served ? directory.callable(viewer, served).map(listingOf) : [];
+    },
+    async answer(incoming) {
+      const { method, params, viewer } = incoming;
+      if (method === "tools/call") return callListedTool(gateway, results, incoming, name, String(params.name));
+      const served = directory.served(name);
+      const offers = served?.features.some((feature) => method.startsWith(feature));
+      const empty = EMPTY_LISTS[method];
+      if (empty && !(offers && mayRead(viewer, method))) return empty;
+      const uri = String(params.uri);
+      if (method === "resources/read" && (uri.startsWith(RESULT_URI) || offers === false))
+        return readStoredPart(results, viewer, uri);
+      return forward(gateway, name, incoming);
+    },
+    upstreamOf: () => name,
+    onChange: (listener) => gateway.onChange((changed) => (changed ?? name) === name && listener()),
   };
 }
 
-function listingOf(tool: ServedTool): Tool {
-  const listing =
-    listings.get(tool) ?? ({ name: tool.name, title: tool.definition().annotations.title, ...published(tool) } as Tool);
-  listings.set(tool, listing);
+/** A tool that the client knows by its own listing, and so fails as it would without the gateway. */
+export async function callListedTool(
+  gateway: Gateway,
+  results: LargeResults,
+  incoming: Incoming,
+  server: string,
+  tool: string,
+): Promise<ToolResult> {
+  const request = callOf(incoming, server, tool, objectOf(incoming.params.arguments));
+  request.clientSeesTool = true;
+  try {
+    return await results.fit(request, await gateway.call(request), false);
+  } catch (error) {
+    if (error instanceof UpstreamError && error.isRpcError) throw error;
+    return errorResult(error);
+  }
+}
+
+export function listingOf(tool: ServedTool): Tool {
+  let listing = listings.get(tool);
+  if (!listing) {
+    const { annotations, taskSupport } = tool.definition();
+    const execution = taskSupport && { execution: { taskSupport } };
+    listing = { name: tool.name, title: annotations.title, ...published(tool), ...execution } as Tool;
+    listings.set(tool, listing);
+  }
   return listing;
 }

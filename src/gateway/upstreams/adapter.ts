@@ -4,6 +4,8 @@ import { LoregateError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { Limits } from "../../base/settings/limits.ts";
 import type { Api, Operation } from "../../idl/operation.ts";
+import type { ClientSide } from "./client-side.ts";
+import type { OpenConnections } from "./open-connections.ts";
 import type { Source } from "./source.ts";
 
 /** A JSON reply is one text block that holds the JSON. */
@@ -19,6 +21,15 @@ export interface Reading<Binding = unknown> extends Api<Binding> {
   features?: Feature[];
 }
 
+/** The time that a call has left. */
+export interface Deadline {
+  /** The upstream has given a sign of life, so its time begins anew. */
+  extend(): void;
+  /** The wait is not the upstream's, until the function that this returns is called. */
+  pause(): () => void;
+  stop(error: LoregateError): void;
+}
+
 export interface RequestContext {
   /** Credentials, with every `${VAR}` filled in. */
   headers: Readonly<Record<string, string>>;
@@ -28,6 +39,11 @@ export interface RequestContext {
   /** W3C trace context (`traceparent`, `tracestate`, `baggage`), to pass on. */
   trace?: Readonly<Record<string, string>>;
   onProgress?: (progress: Progress) => void;
+  deadline?: Deadline;
+  callerId?: string;
+  client?: ClientSide;
+  /** Takes what a process writes to standard error. */
+  log?: (text: string) => void;
 }
 
 export interface UpstreamCall<Binding = unknown> extends RequestContext {
@@ -45,12 +61,22 @@ export interface Upstream<Binding = unknown> {
   close(): void | Promise<void>;
 }
 
-/** How an upstream that describes itself tells the gateway of changes. */
+/** The tools that one connection to a native server has, held against those that were approved. */
+export interface Listing {
+  /** `inOtherGeneration`: not in the protocol's generation that the registry reads the server in. */
+  take(reading: Reading, inOtherGeneration: boolean): void;
+  /** Whether the connection has the tool as it was approved. */
+  holds(tool: Operation): boolean;
+  /** Why it does not. */
+  refusal(tool: Operation): Promise<LoregateError>;
+  /** Something has been approved since that this connection lacks. */
+  readonly isOutdated: boolean;
+}
+
+/** What an upstream that describes itself needs of the gateway. */
 export interface UpstreamEvents {
-  /** Its tools as they are now. */
-  onReading(reading: Reading): void;
-  /** Throws if the last reading does not hold the tool as it was approved. */
-  checkApproved(tool: Operation): void;
+  readonly connections: OpenConnections;
+  newListing(): Listing;
   /** Its resources or prompts are others now. */
   onListsChanged(): void;
 }
@@ -72,6 +98,8 @@ interface FailureDetails extends ErrorOptions {
   challenge?: string;
   /** What a native server's error holds beside its message. */
   data?: unknown;
+  /** `status`, the message and `data` are those of a native server's JSON-RPC error. */
+  isRpcError?: boolean;
 }
 
 /** `upstream_error` when the upstream answered with a failure, `upstream_unavailable` when it did not answer. */
@@ -81,6 +109,7 @@ export class UpstreamError extends LoregateError {
   readonly retryAfterSeconds: number | undefined;
   readonly challenge: string | undefined;
   readonly data: unknown;
+  readonly isRpcError: boolean;
 
   constructor(code: ErrorCode, message: string, hint: string, details: FailureDetails = {}) {
     super(code, message, hint, details);
@@ -89,6 +118,7 @@ export class UpstreamError extends LoregateError {
     this.retryAfterSeconds = details.retryAfterSeconds;
     this.challenge = details.challenge;
     this.data = details.data;
+    this.isRpcError = details.isRpcError ?? false;
   }
 
   override toJSON() {

@@ -33,6 +33,13 @@ export function unreadableReply(reason: string): UpstreamError {
   return new UpstreamError("upstream_error", `The upstream's reply cannot be read: ${reason}.`, hint);
 }
 
+/** A `Retry-After` header holds seconds or a date. */
+export function retryAfterSecondsOf(header: string | null | undefined): number | undefined {
+  const wait = header ?? "";
+  const seconds = /^\d+$/.test(wait) ? Number(wait) : Math.ceil((Date.parse(wait) - Date.now()) / 1000);
+  return seconds >= 0 ? seconds : undefined;
+}
+
 /** Refuses what `Buffer.from` would silently turn into other bytes. */
 export function bytesOfBase64(text: string, path: string, advice = ""): Buffer {
   const digits = text.replace(/\r?\n/g, "").replace(/={1,2}$/, "");

@@ -13,7 +13,7 @@ interface Options {
 export function knowledgeEndpoint(knowledge: Knowledge, { local, onCall }: Options): Endpoint {
   let tools: ListedTool[] | undefined;
   return {
-    open({ caller }) {
+    open(access) {
       const server = newMcpServer("loregate", { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
       server.setRequestHandler("tools/list", () => {
         tools ??= listTools();
@@ -22,7 +22,7 @@ export function knowledgeEndpoint(knowledge: Knowledge, { local, onCall }: Optio
       server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
         const startedAt = performance.now();
         const { answer, text, isError } = await knowledge.call(params.name, params.arguments ?? {}, {
-          caller,
+          caller: access.caller,
           local,
           signal,
         });

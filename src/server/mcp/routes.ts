@@ -1,8 +1,9 @@
 import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import { replicasOf } from "../../base/replicas.ts";
 import type { App, RequestContext, Services } from "../http/context.ts";
 import { statusOf } from "../http/errors.ts";
 import { KNOWLEDGE_LABEL } from "../metrics.ts";
-import type { Access, Endpoint } from "./endpoint.ts";
+import type { Access, Endpoint, FindEndpoint } from "./endpoint.ts";
 import { gatewayEndpoints } from "./gateway-endpoints.ts";
 import type { HttpSse } from "./http-sse.ts";
 import { knowledgeEndpoint } from "./knowledge-endpoint.ts";
@@ -12,17 +13,19 @@ import { StreamableHttp } from "./streamable-http.ts";
 type Handle = (c: RequestContext, endpoint: Endpoint, access: Access) => Promise<Response>;
 
 /** `/mcp`, `/sse` and `/messages`: at the root for the eight tools, and under each of the gateway's servers. */
-export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Services): void {
+export function mcpRoutes(app: App, { home, settings, knowledge, gateway, onStop }: Services): void {
   const eightTools = knowledgeEndpoint(knowledge, {
     local: false,
     onCall: (tool, outcome, ms) =>
       gateway.guard.metrics.observe(KNOWLEDGE_LABEL, outcome === "unknown_tool" ? "" : tool, outcome, ms),
   });
   const endpointOf = gatewayEndpoints(gateway);
-  const streamable = new StreamableHttp(settings);
+  const findEndpoint: FindEndpoint = (name, access) => (name === undefined ? eightTools : endpointOf(name, access));
+  const replicas = replicasOf(home);
+  const streamable = new StreamableHttp(settings, replicas, findEndpoint);
   let loadedSse: Promise<HttpSse> | undefined;
   const sse = () => {
-    loadedSse ??= import("./http-sse.ts").then(({ HttpSse }) => new HttpSse(settings));
+    loadedSse ??= import("./http-sse.ts").then(({ HttpSse }) => new HttpSse(settings, replicas, findEndpoint));
     return loadedSse;
   };
   onStop(() => Promise.all([streamable.close(), loadedSse?.then((transport) => transport.close())]));
@@ -30,8 +33,7 @@ export function mcpRoutes(app: App, { settings, knowledge, gateway, onStop }: Se
   const route = (handle: Handle) => async (c: RequestContext) => {
     try {
       const access = accessOf(c);
-      const server = c.req.param("server");
-      return await handle(c, server === undefined ? eightTools : endpointOf(server, access), access);
+      return await handle(c, findEndpoint(c.req.param("server"), access), access);
     } catch (thrown) {
       const error = asLoregateError(thrown);
       if (statusOf(error) === 500) throw thrown;

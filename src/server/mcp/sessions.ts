@@ -1,10 +1,9 @@
 import type { Transport } from "@modelcontextprotocol/server";
-import { type Caller, subjectTokens } from "../../base/caller.ts";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
-import { finished } from "../../gateway/serve/requests.ts";
 import { tooManyConnections } from "../http/open-responses.ts";
-import { answerCallsDirectly } from "./direct-calls.ts";
 import { type Access, type Endpoint, openConnection } from "./endpoint.ts";
 
 const IDLE_MS = 24 * 3600 * 1000;
@@ -18,35 +17,39 @@ interface Session<Kind> {
   usedAt: number;
 }
 
+export function noSuchSession(reason = ""): LoregateError {
+  return new LoregateError("not_found", `There is no such session${reason}.`, "Connect and initialize again.");
+}
+
 /** The connections of one transport. Each is found only by the caller who opened it, at the address where it was opened. */
 export class Sessions<Kind extends Connection> {
   readonly #byCaller = new Map<string, Map<string, Session<Kind>>>();
 
   constructor(private readonly settings: LiveSettings) {}
 
-  async open(id: string, transport: Kind, endpoint: Endpoint, access: Access): Promise<void> {
+  /** `capabilities` are those of a client whose handshake was with another replica. */
+  async open(id: string, transport: Kind, endpoint: Endpoint, given: Access, capabilities?: JsonObject): Promise<void> {
+    const access = { ...given };
     this.#makeRoomFor(access.caller);
     const own = this.#byCaller.get(access.caller.id) ?? new Map<string, Session<Kind>>();
     const server = openConnection(endpoint, access, () => own.delete(id));
     this.#byCaller.set(access.caller.id, own.set(id, { transport, endpoint, access, usedAt: Date.now() }));
-    await server.connect(transport);
-    const callTool = endpoint.direct?.callsOf(access);
-    if (!callTool) return;
-    answerCallsDirectly(transport, async (call, asker) =>
-      finished(await callTool(call, asker), server.getNegotiatedProtocolVersion()),
-    );
+    // The server takes over the transport at once, and another request of this session may come before it is started.
+    const connecting = server.connect(transport);
+    endpoint.gateway?.converse(transport, { viewer: access, lasts: true, capabilities });
+    await connecting;
   }
 
-  use(id: string | undefined, endpoint: Endpoint, { caller, readOnly }: Access): Kind {
+  find(id: string | undefined, callerId: string): Kind | undefined {
+    return this.#byCaller.get(callerId)?.get(id ?? "")?.transport;
+  }
+
+  /** A caller that another replica names lacks what only a request gives it, such as its JWT, so the known one is kept. */
+  use(id: string | undefined, endpoint: Endpoint, { caller, readOnly }: Access, isRelayed = false): Kind {
     const session = this.#byCaller.get(caller.id)?.get(id ?? "");
-    if (session?.endpoint !== endpoint || (readOnly && !session.access.readOnly)) {
-      throw new LoregateError("not_found", "There is no such session.", "Connect and initialize again.");
-    }
+    if (session?.endpoint !== endpoint || (readOnly && !session.access.readOnly)) throw noSuchSession();
     session.usedAt = Date.now();
-    // The client renews its JWT while the session lasts.
-    const jwt = subjectTokens.get(caller);
-    if (jwt) subjectTokens.set(session.access.caller, jwt);
-    else subjectTokens.delete(session.access.caller);
+    if (!isRelayed || JSON.stringify(caller) !== JSON.stringify(session.access.caller)) session.access.caller = caller;
     return session.transport;
   }
 

@@ -19,6 +19,8 @@ export class StdioTransport implements Transport {
   readonly closed: Promise<void>;
   #resolveClosed = () => {};
   readonly #unanswered = new Set<RequestId>();
+  /** The requests that were sent to the client. */
+  readonly #questions = new Set<RequestId>();
   #line: Buffer[] = [];
   #lineBytes = 0;
   #ended = false;
@@ -37,6 +39,7 @@ export class StdioTransport implements Transport {
     const end = () => {
       this.#endLine();
       this.#ended = true;
+      for (const id of this.#questions) this.#leaveUnanswered(id);
       this.#closeIfDone();
     };
     this.input.on("data", (chunk: Buffer) => this.#read(chunk));
@@ -45,6 +48,8 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
+    if (isRequest(message) && this.#ended) return this.#leaveUnanswered(message.id);
+    if (isRequest(message)) this.#questions.add(message.id);
     this.#write(message);
     const id = answeredBy(message);
     if (id !== undefined && this.#unanswered.delete(id)) this.#closeIfDone();
@@ -53,6 +58,11 @@ export class StdioTransport implements Transport {
   async close(): Promise<void> {
     this.onclose?.();
     this.output.write("", () => this.#resolveClosed());
+  }
+
+  /** A call whose question can get no answer any more must not keep the process. */
+  #leaveUnanswered(id: RequestId): void {
+    this.onmessage?.({ jsonrpc: "2.0", id, error: { code: -32603, message: "The client has closed its end." } });
   }
 
   #closeIfDone(): void {
@@ -102,6 +112,7 @@ export class StdioTransport implements Transport {
     }
     // A subscription has no answer for as long as it lasts.
     if (isRequest(message) && message.method !== "subscriptions/listen") this.#unanswered.add(message.id);
+    this.#questions.delete(answeredBy(message) ?? "");
     const cancelled = cancelledBy(message);
     if (cancelled !== undefined) this.#unanswered.delete(cancelled);
     this.onmessage?.(message);

@@ -10,6 +10,8 @@ export function serveOverStdio(endpoint: Endpoint, readOnly: boolean, settings: 
   // One stray line from any library would break the protocol.
   globalThis.console = new Console(process.stderr);
   const transport = new StdioTransport(process.stdin, process.stdout, settings);
-  serveStdio(() => openConnection(endpoint, { caller: LOCAL_CALLER, readOnly }), { transport });
+  const access = { caller: LOCAL_CALLER, readOnly };
+  serveStdio(() => openConnection(endpoint, access), { transport });
+  endpoint.gateway?.converse(transport, { viewer: access, lasts: true });
   return transport.closed;
 }

@@ -3,7 +3,7 @@ import { systemCodeOf } from "../../../base/errors.ts";
 import { VERSION } from "../../../base/installation.ts";
 import { Connections } from "../../../base/network/connections.ts";
 import { UpstreamError } from "../adapter.ts";
-import { replyTooLarge, unreachable, unreadableReply } from "../failures.ts";
+import { replyTooLarge, retryAfterSecondsOf, unreachable, unreadableReply } from "../failures.ts";
 import type { Source } from "../source.ts";
 import { trustedCertificates } from "../target.ts";
 
@@ -159,12 +159,10 @@ export function httpFailure(reply: HttpReply, url: URL): UpstreamError {
   const text = body.toString("utf8", 0, QUOTED_CHARS * 4).trim();
   const quoted = text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
   const detail = redirect ? `it redirects to ${redirect.href}` : quoted;
-  const wait = headers["retry-after"] ?? "";
-  const seconds = /^\d+$/.test(wait) ? Number(wait) : Math.ceil((Date.parse(wait) - Date.now()) / 1000);
   return new UpstreamError(
     "upstream_error",
     `HTTP ${status} ${http.STATUS_CODES[status] ?? ""}`.trim() + (detail && `: ${detail}`),
     HINTS.find(([fits]) => fits(status))?.[1] ?? "The service failed. A write may or may not have been made.",
-    { status, retryAfterSeconds: seconds >= 0 ? seconds : undefined },
+    { status, retryAfterSeconds: retryAfterSecondsOf(headers["retry-after"]) },
   );
 }

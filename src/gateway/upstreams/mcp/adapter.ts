@@ -1,18 +1,31 @@
-import type { JsonObject } from "../../../base/json.ts";
+import { isJsonObject, type JsonObject } from "../../../base/json.ts";
 import type { Adapter, RequestContext, ToolResult, Upstream, UpstreamCall, UpstreamEvents } from "../adapter.ts";
+import { NoAnswer, RPC_CODES } from "../client-side.ts";
 import type { Source } from "../source.ts";
-import { Connection } from "./connection.ts";
-import { SessionRefused } from "./link.ts";
+import { ALL } from "./capabilities.ts";
+import type { Connection } from "./connection.ts";
+import { Connections } from "./connections.ts";
+import { notMcp, SessionRefused } from "./link.ts";
 import { type NativeBinding, nativeArguments } from "./native-tools.ts";
-import { openSession } from "./open-session.ts";
+import { openSession, usualGeneration } from "./open-session.ts";
+import { completeRequest } from "./rounds.ts";
+import type { Listener } from "./rpc.ts";
 import type { Session } from "./session.ts";
 
-const MOST_CONNECTIONS = 32;
+/** While a server's tools are read there is no client. */
+const NOBODY: Listener = {
+  async onRequest({ method }) {
+    if (method === "roots/list") return { roots: [] };
+    throw new NoAnswer({ code: RPC_CODES.methodNotFound, message: "No client is there to ask." });
+  },
+  onNotification() {},
+};
 
 /** Native MCP servers, over stdio, Streamable HTTP and SSE. */
 export const adapter: Adapter<NativeBinding> = {
   async read(source, context) {
-    const session = await openSession(source, context);
+    const opening = { generation: usualGeneration(source), declared: ALL, listener: NOBODY };
+    const session = await openSession(source, opening, context);
     try {
       return await session.read(context);
     } finally {
@@ -22,69 +35,80 @@ export const adapter: Adapter<NativeBinding> = {
   connect: (source, events) => new NativeUpstream(source, events),
 };
 
-class NativeUpstream implements Upstream<NativeBinding> {
-  /** By credentials, since a session belongs to whoever opened it. The one used last comes last. */
-  readonly #current = new Map<string, Connection>();
-  readonly #open = new Set<Connection>();
+type Work<Result> = (session: Session, connection: Connection) => Promise<Result>;
 
-  constructor(
-    private readonly source: Source,
-    private readonly events: UpstreamEvents,
-  ) {}
+class NativeUpstream implements Upstream<NativeBinding> {
+  readonly #connections: Connections;
+
+  constructor(source: Source, events: UpstreamEvents) {
+    this.#connections = new Connections(source, events);
+  }
 
   call(call: UpstreamCall<NativeBinding>): Promise<ToolResult> {
-    const { tool } = call;
+    const { tool, client } = call;
     return this.#send(call, async (session, connection) => {
-      await connection.checkTools(session);
-      this.events.checkApproved(tool);
-      return session.callTool(tool.operation, nativeArguments(tool.binding, call.arguments), call);
+      const checking = connection.checkTools(session);
+      if (checking) await checking;
+      if (!connection.listing.holds(tool)) throw await connection.listing.refusal(tool);
+      if (connection.audience.rootsGiven) await connection.giveRoots();
+      const params: JsonObject = { name: tool.operation, arguments: nativeArguments(tool.binding, call.arguments) };
+      const asTask = tool.taskSupport === "required" || (tool.taskSupport === "optional" && client?.task);
+      if (asTask && session.generation === "stateful") params.task = client?.task ?? {};
+      const result = await completeRequest(session, "tools/call", params, call);
+      return isPlainText(result) ? (result as ToolResult) : checked(result);
     });
   }
 
   request(method: string, params: JsonObject, context: RequestContext): Promise<JsonObject> {
-    return this.#send(context, (session) => session.request(method, params, context));
+    return this.#send(context, (session, { subscriptions }) =>
+      method === "resources/subscribe"
+        ? subscriptions.add(session, String(params.uri), context)
+        : completeRequest(session, method, params, context),
+    );
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#open].map((connection) => connection.close()));
+  close(): Promise<void> {
+    return this.#connections.close();
   }
 
-  async #send<Result>(
-    context: RequestContext,
-    send: (session: Session, connection: Connection) => Promise<Result>,
-    isRepeat = false,
-  ): Promise<Result> {
-    const connection = this.#connectionFor(context);
-    connection.inFlight++;
+  async #send<Result>(context: RequestContext, work: Work<Result>, isRepeat = false): Promise<Result> {
+    const connection = this.#connections.for(context);
+    const clientSession = context.client?.session;
+    const sameRoots = connection.audience.compareRoots(context);
+    if (sameRoots && clientSession) {
+      if (!(await sameRoots)) this.#connections.setApart(clientSession);
+      return this.#send(context, work, isRepeat);
+    }
+    connection.audience.enter(context);
     try {
-      return await send(await connection.session(), connection);
+      const session = await connection.opened;
+      if (this.#connections.isRedundant(connection, context)) connection.retire();
+      else {
+        session.setCredentials(context.headers);
+        const lowering = session.lowerLogLevel(context);
+        if (lowering) await lowering;
+        return await work(session, connection);
+      }
     } catch (error) {
-      if (error instanceof SessionRefused && !isRepeat) return await this.#send(context, send, true);
-      throw error;
+      if (!(error instanceof SessionRefused) || isRepeat) throw error;
+      return await this.#send(context, work, true);
     } finally {
-      connection.inFlight--;
-      this.#closeUnused();
+      connection.leave(context);
     }
+    return this.#send(context, work, isRepeat);
   }
+}
 
-  #connectionFor({ headers, limits }: RequestContext): Connection {
-    const key = this.source.command ? "" : JSON.stringify(headers);
-    const known = this.#current.get(key);
-    const connection = known?.isUsable ? known : new Connection(this.source, this.events, { headers, limits });
-    this.#current.delete(key);
-    this.#current.set(key, connection);
-    this.#open.add(connection);
-    const [oldest = ""] = this.#current.keys();
-    if (this.#current.size > MOST_CONNECTIONS) this.#current.delete(oldest);
-    return connection;
-  }
+function isPlainText({ content, isError = false }: JsonObject): boolean {
+  const isText = (block: unknown) => isJsonObject(block) && block.type === "text" && typeof block.text === "string";
+  return Array.isArray(content) && content.every(isText) && typeof isError === "boolean";
+}
 
-  #closeUnused(): void {
-    if (this.#open.size === this.#current.size) return;
-    const current = new Set(this.#current.values());
-    for (const connection of this.#open) {
-      if (connection.inFlight === 0 && !current.has(connection))
-        void connection.close().then(() => this.#open.delete(connection));
-    }
-  }
+/** The guard relies on the shape of each block. */
+async function checked(result: JsonObject): Promise<ToolResult> {
+  const { specTypeSchemas } = await import("@modelcontextprotocol/client");
+  const { structuredContent, ...rest } = result;
+  const outcome = specTypeSchemas.CallToolResult["~standard"].validate(rest);
+  if (outcome.issues) throw notMcp(`It is no tool's result: ${outcome.issues[0]?.message}.`);
+  return structuredContent === undefined ? outcome.value : { ...outcome.value, structuredContent };
 }

@@ -1,38 +1,22 @@
-import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from "@modelcontextprotocol/client";
+// What goes wrong over HTTP, as errors with a next step.
+import { SdkHttpError, SseError } from "@modelcontextprotocol/client";
 import { LoregateError, messageOf, systemCodeOf } from "../../../base/errors.ts";
+import { isJsonObject, jsonIn } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json-values.ts";
 import { UpstreamError } from "../adapter.ts";
-import { brokeOff, type Link, MOST_CHARS, notMcp, STREAM_ENDED, serversOwnError } from "./link.ts";
+import { retryAfterSecondsOf } from "../failures.ts";
+import { brokeOff, MOST_CHARS, notMcp, SessionRefused, serversOwnError } from "./link.ts";
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
-/** What the SDK threw, as an error with a next step. */
-export function asFailure(thrown: unknown, link: Link): LoregateError {
+/** What the SDK's transport threw. */
+export function asFailure(thrown: unknown): LoregateError {
   const causes = causesOf(thrown);
   const known = causes.find((cause) => cause instanceof LoregateError);
   if (known) return known;
-  const message = messageOf(thrown).slice(0, MOST_CHARS);
-  const status = causes.map(httpStatusOf).find(Boolean);
-  if (status) {
-    const hint =
-      status === 401 || status === 403
-        ? "Check the server's credentials: `loregate registry edit` sets a header, and `loregate registry login` signs in."
-        : "Check that the address is the server's MCP endpoint, and look at the server's log.";
-    return new UpstreamError("upstream_error", `The server answered with HTTP status ${status}. ${message}`, hint, {
-      status,
-    });
-  }
-  if (thrown instanceof ProtocolError) {
-    if (thrown.code === STREAM_ENDED) return brokeOff("The server closed the connection before it answered.");
-    return serversOwnError(thrown.code, message);
-  }
-  if (link.failure) return link.failure;
-  if (thrown instanceof SdkError && thrown.code === SdkErrorCode.RequestTimeout) {
-    return new UpstreamError(
-      "upstream_timeout",
-      "The server did not answer in time.",
-      "`limits.reply_seconds` in the settings allows more time.",
-    );
-  }
+  const message = messageOf(thrown);
+  const status = causes.map(redirectStatusOf).find(Boolean);
+  if (status) return httpFailure(status, new Headers(), message);
   const code = causes.map(systemCodeOf).at(-1) ?? "";
   if (NEVER_CONNECTED.test(code)) {
     return new UpstreamError(
@@ -42,20 +26,38 @@ export function asFailure(thrown: unknown, link: Link): LoregateError {
     );
   }
   // fetch reports any failure of the network as a TypeError with a cause.
-  const isNetwork = causes.some((cause) => cause instanceof TypeError && cause.cause);
-  if (isNetwork || (thrown instanceof SdkError && thrown.code === SdkErrorCode.ConnectionClosed)) {
+  if (causes.some((cause) => cause instanceof TypeError && cause.cause))
     return brokeOff(`The connection to the server failed: ${messageOf(causes.at(-1)).slice(0, MOST_CHARS)}.`);
+  return notMcp(message.slice(0, MOST_CHARS));
+}
+
+/** A reply with a status of 400 or more. */
+export function refusalOf({ status, headers }: Response, text: string, hasSession: boolean): UpstreamError {
+  // A server that has restarted refuses the old session before it looks at the request, which can then be sent anew.
+  if (hasSession && (status === 404 || (status === 400 && /session|not initialized/i.test(text)))) {
+    const { message, hint } = httpFailure(status, headers, text);
+    return new SessionRefused("upstream_unavailable", message, hint);
   }
-  return notMcp(message);
+  const { id, error } = objectOf(jsonIn(text));
+  const isAnswer = (status === 400 || status === 404) && typeof id === "number" && isJsonObject(error);
+  return isAnswer ? serversOwnError(error) : httpFailure(status, headers, text);
 }
 
-/** A server that has restarted refuses the old session before it looks at the request, which can then be sent anew. */
-export function isSessionRefused(thrown: unknown, link: Link): boolean {
-  if (!(thrown instanceof SdkHttpError) || link.transport.sessionId === undefined) return false;
-  return thrown.status === 404 || (thrown.status === 400 && /session|not initialized/i.test(thrown.message));
+function httpFailure(status: number, headers: Headers, text: string): UpstreamError {
+  const retryAfterSeconds = retryAfterSecondsOf(headers.get("retry-after"));
+  let hint = "Check that the address is the server's MCP endpoint, and look at the server's log.";
+  if (status === 401 || status === 403)
+    hint =
+      "Check the server's credentials: `loregate registry edit` sets a header, and `loregate registry login` signs in.";
+  else if (status === 429 || retryAfterSeconds !== undefined) hint = "The server is busy. Call again later.";
+  const message = `The server answered with HTTP status ${status}. ${text.slice(0, MOST_CHARS)}`.trim();
+  const challenge = headers.get("www-authenticate") ?? undefined;
+  const { data } = objectOf(objectOf(jsonIn(text)).error);
+  return new UpstreamError("upstream_error", message, hint, { status, retryAfterSeconds, challenge, data });
 }
 
-function httpStatusOf(error: unknown): number | undefined {
+/** The transports follow redirects themselves, and report one that they will not follow. */
+function redirectStatusOf(error: unknown): number | undefined {
   if (error instanceof SdkHttpError) return error.status;
   if (error instanceof SseError) return error.code !== undefined && error.code >= 300 ? error.code : undefined;
   return Number(/^Error POSTing to endpoint \(HTTP (\d{3})\)/.exec(messageOf(error))?.[1]) || undefined;

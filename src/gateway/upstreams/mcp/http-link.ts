@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type JSONRPCMessage,
-  type RequestId,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { createParser } from "eventsource-parser";
-import { markLongNumbers, parseMarked } from "../../../base/json.ts";
+import { isJsonObject, type JsonObject, jsonIn, markLongNumbers, parseMarked } from "../../../base/json.ts";
 import type { UpstreamError } from "../adapter.ts";
-import { brokeOff, type Link, replyTooLarge, restMsAfter, STREAM_ENDED } from "./link.ts";
+import { asFailure, refusalOf } from "./failures.ts";
+import { brokeOff, type HeaderValues, type Link, replyTooLarge, restMsAfter, type SendOptions } from "./link.ts";
 
 const WAIT_FOR_GOODBYE_MS = 500;
 const RECONNECTION = {
@@ -19,39 +19,71 @@ const RECONNECTION = {
   reconnectionDelayGrowFactor: 2,
   maxRetries: 2,
 };
+/** How `Rpc` begins a request. */
+const REQUEST_START = /^\{"jsonrpc":"2\.0","id":(\d+),"method"/;
 
 /** The SDK's HTTP transports, which follow no redirect to another origin, with a limit on replies and exact integers. */
 export class HttpLink implements Link {
-  readonly transport: Transport;
+  onMessage: Link["onMessage"] = () => {};
+  onClose = () => {};
   failure: UpstreamError | undefined;
+  readonly hasStreams: boolean;
+  readonly #transport: Transport;
+  /** The transport reads this for each request. */
+  readonly #requestInit: { headers?: HeaderValues } = {};
+  readonly #login: HeaderValues;
   #hasMarkedNumbers = false;
   #closing: Promise<void> | undefined;
 
   constructor(
-    url: URL,
+    address: string,
     kind: "http" | "sse",
-    headers: Readonly<Record<string, string>>,
+    headers: HeaderValues,
     private readonly maxMessageBytes: number,
   ) {
-    const options = { requestInit: { headers }, fetch: this.#fetch, redirectPolicy: "same-origin" } as const;
-    if (kind === "sse") {
-      this.transport = new SSEClientTransport(url, options);
-      // Left alone, the event source would reconnect to a session that was never initialised.
-      this.transport.onerror = (error) =>
-        error instanceof SseError && this.#fail(brokeOff(`The server's event stream failed: ${error.message}`));
-    } else {
-      this.transport = new StreamableHTTPClientTransport(url, { ...options, reconnectionOptions: RECONNECTION });
-      failWhenStreamEnds(this.transport);
-    }
+    // fetch refuses a URL with a password in it.
+    const url = new URL(address);
+    const login = Buffer.from(`${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`);
+    this.#login = url.username ? { authorization: `Basic ${login.toString("base64")}` } : {};
+    Object.assign(url, { username: "", password: "" });
+    this.setCredentials(headers);
+    this.hasStreams = kind === "http";
+    const options = { requestInit: this.#requestInit, fetch: this.#fetch, redirectPolicy: "same-origin" } as const;
+    this.#transport = this.hasStreams
+      ? new StreamableHTTPClientTransport(url, { ...options, reconnectionOptions: RECONNECTION })
+      : new SSEClientTransport(url, options);
+    this.#transport.onmessage = (message) =>
+      this.onMessage((this.#hasMarkedNumbers ? parseMarked(JSON.stringify(message)) : message) as JsonObject);
+    this.#transport.onclose = () => this.onClose();
+    // Left alone, the event source would reconnect to a session that was never initialised.
+    this.#transport.onerror = (error) =>
+      error instanceof SseError && this.#fail(brokeOff(`The server's event stream failed: ${error.message}`));
   }
 
-  exact<Result>(result: Result): Result {
-    return this.#hasMarkedNumbers ? (parseMarked(JSON.stringify(result)) as Result) : result;
+  start(): Promise<void> {
+    return this.#transport.start().catch((thrown) => {
+      throw this.failure?.httpStatus ? this.failure : asFailure(thrown);
+    });
+  }
+
+  setProtocolVersion(version: string): void {
+    this.#transport.setProtocolVersion?.(version);
+  }
+
+  setCredentials(headers: HeaderValues): void {
+    this.#requestInit.headers = { ...this.#login, ...headers };
+  }
+
+  async send(message: JsonObject, { signal, headers, onEnd }: SendOptions = {}): Promise<void> {
+    const options = { requestSignal: signal, headers, onRequestStreamEnd: onEnd };
+    await this.#transport.send(message as JSONRPCMessage, options).catch((thrown) => {
+      throw this.failure ?? asFailure(thrown);
+    });
   }
 
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      const { transport } = this;
+      const transport = this.#transport;
       if (transport instanceof StreamableHTTPClientTransport && !this.failure) {
         await Promise.race([
           transport.terminateSession().catch(() => {}),
@@ -71,10 +103,19 @@ export class HttpLink implements Link {
 
   readonly #fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {
     const response = await fetch(url, init);
+    const isPost = init?.method === "POST";
+    // The SDK's own errors lose the headers. A server with streams may refuse the one that belongs to no request.
+    if (response.status >= 400 && (isPost || !this.hasStreams)) {
+      const text = response.body ? await this.#whole(response.body) : "";
+      const refusal = refusalOf(response, text, this.#transport.sessionId !== undefined);
+      if (!isPost) this.failure ??= refusal;
+      throw refusal;
+    }
     if (!response.body) return response;
-    const isEvents = response.headers.get("content-type")?.startsWith("text/event-stream");
-    const body = isEvents ? this.#events(response.body) : await this.#whole(response.body);
-    return new Response(body, response);
+    if (!response.headers.get("content-type")?.startsWith("text/event-stream"))
+      return new Response(this.#marked(await this.#whole(response.body)), response);
+    const [, id] = (isPost && REQUEST_START.exec(String(init.body))) || [];
+    return new Response(this.#events(response.body, id === undefined ? undefined : Number(id)), response);
   };
 
   async #whole(body: ReadableStream<Uint8Array>): Promise<string> {
@@ -85,10 +126,10 @@ export class HttpLink implements Link {
       if (bytes > this.maxMessageBytes) throw replyTooLarge(this.maxMessageBytes);
       chunks.push(chunk);
     }
-    return this.#marked(Buffer.concat(chunks).toString());
+    return Buffer.concat(chunks).toString();
   }
 
-  #events(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  #events(body: ReadableStream<Uint8Array>, requestId: number | undefined): ReadableStream<Uint8Array> {
     const decoder = new TextDecoder();
     const frames: string[] = [];
     let bytes = 0;
@@ -96,7 +137,8 @@ export class HttpLink implements Link {
       onRetry: (ms) => frames.push(`retry: ${ms}\n`),
       onComment: () => frames.push(":\n"),
       onEvent: ({ id, event, data }) => {
-        const lines = `data: ${this.#marked(data).replaceAll("\n", "\ndata: ")}`;
+        const left = requestId !== undefined && this.#takeRelated(data, requestId) ? "" : this.#marked(data);
+        const lines = `data: ${left.replaceAll("\n", "\ndata: ")}`;
         frames.push(`${id === undefined ? "" : `id: ${id}\n`}${event ? `event: ${event}\n` : ""}${lines}\n\n`);
       },
     });
@@ -113,39 +155,18 @@ export class HttpLink implements Link {
     return body.pipeThrough(new TransformStream({ transform }));
   }
 
+  /** Hands on a server's request or notification past the SDK, which does not say on whose stream it came. */
+  #takeRelated(data: string, requestId: number): boolean {
+    const message = data.includes('"method"') && jsonIn(data);
+    if (!isJsonObject(message) || typeof message.method !== "string") return false;
+    this.onMessage(message, requestId);
+    return true;
+  }
+
   /** The SDK parses replies itself. */
   #marked(text: string): string {
     const marked = /^\s*[[{]/.test(text) ? markLongNumbers(text) : text;
     this.#hasMarkedNumbers ||= marked !== text;
     return marked;
   }
-}
-
-/** The SDK would let a request whose stream has ended wait for its time-out. */
-function failWhenStreamEnds(transport: Transport): void {
-  const unanswered = new Set<RequestId | undefined>();
-  // The SDK calls a listener that it finds in place before its own.
-  transport.onmessage = (message) => void ("method" in message || unanswered.delete(message.id));
-  const send = transport.send.bind(transport);
-  transport.send = async (message: JSONRPCMessage, options) => {
-    if ("method" in message && message.method === "notifications/cancelled")
-      unanswered.delete(message.params?.requestId as RequestId);
-    if (
-      !("method" in message && "id" in message) ||
-      options?.onRequestStreamEnd ||
-      message.method === "server/discover"
-    )
-      return send(message, options);
-    const { id } = message;
-    const onRequestStreamEnd = () => {
-      if (unanswered.has(id))
-        transport.onmessage?.({ jsonrpc: "2.0", id, error: { code: STREAM_ENDED, message: "no answer" } });
-    };
-    unanswered.add(id);
-    options?.requestSignal?.addEventListener("abort", () => unanswered.delete(id));
-    await send(message, { ...options, onRequestStreamEnd }).catch((error) => {
-      unanswered.delete(id);
-      throw error;
-    });
-  };
 }

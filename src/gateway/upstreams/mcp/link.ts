@@ -1,5 +1,6 @@
-import type { Transport } from "@modelcontextprotocol/client";
+import type { JsonObject } from "../../../base/json.ts";
 import { UpstreamError } from "../adapter.ts";
+import { RPC_CODES, type RpcError } from "../client-side.ts";
 
 /** Of a server's words in an error. */
 export const MOST_CHARS = 4000;
@@ -10,18 +11,33 @@ export const FLOOD_MESSAGES = 32;
 export function restMsAfter(messages: number, strayLines = 0): number {
   return messages + strayLines < FLOOD_MESSAGES ? 0 : Math.min(250, messages / 4 + strayLines / 100);
 }
-/** The code of the answer that stands in for one that never came. */
-export const STREAM_ENDED = -32099;
+
+export type HeaderValues = Readonly<Record<string, string>>;
+
+export interface SendOptions {
+  /** Ends the request's own stream, where it has one. */
+  signal?: AbortSignal;
+  headers?: HeaderValues;
+  /** That stream has ended, with or without the answer. */
+  onEnd?(): void;
+}
 
 /** A way to a native server. */
 export interface Link {
-  readonly transport: Transport;
+  /** `during` is the id of the request on whose own stream it came. */
+  onMessage: (message: JsonObject, during?: number) => void;
+  onClose: () => void;
   /** Why it broke, once it has. */
   readonly failure: UpstreamError | undefined;
   /** Its process is gone, though its last output may not have been read yet. */
   readonly hasExited?: boolean;
-  /** Where the SDK parses the replies: a result with its long numbers as the server wrote them. */
-  exact?<Result>(result: Result): Result;
+  /** Each request has a stream of its own. */
+  readonly hasStreams?: boolean;
+  start?(): Promise<void>;
+  setProtocolVersion?(version: string): void;
+  setCredentials?(headers: HeaderValues): void;
+  /** Rejects with a `LoregateError`. */
+  send(message: JsonObject, options?: SendOptions): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -38,9 +54,10 @@ export function brokeOff(reason: string): UpstreamError {
   return new UpstreamError("upstream_unavailable", reason, hint);
 }
 
-export function serversOwnError(status: number, message: string): UpstreamError {
-  const hint = "This is the server's own error.";
-  return new UpstreamError("upstream_error", message.slice(0, MOST_CHARS), hint, { status, httpStatus: 400 });
+export function serversOwnError({ code, message, data }: Partial<Record<keyof RpcError, unknown>>): UpstreamError {
+  const details = { status: Number(code) || RPC_CODES.internal, httpStatus: 400, data, isRpcError: true };
+  const words = String(message ?? "").slice(0, MOST_CHARS);
+  return new UpstreamError("upstream_error", words, "This is the server's own error.", details);
 }
 
 export function notMcp(reason: string): UpstreamError {

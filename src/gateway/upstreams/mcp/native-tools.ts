@@ -22,8 +22,6 @@ export function nativeTools(listed: readonly unknown[]): Omit<Api<NativeBinding>
     if (name === "") skipped.push({ operation: `tool ${index + 1}`, reason: "it has no name" });
     else if (operations.has(name))
       skipped.push({ operation: name, reason: "it is listed twice; the first one counts" });
-    else if (objectOf(tool.execution).taskSupport === "required")
-      skipped.push({ operation: name, reason: "it runs only as a task" });
     else operations.set(name, operationOf(name, tool));
   }
   return { operations: [...operations.values()], skipped };
@@ -34,6 +32,7 @@ function operationOf(name: string, tool: JsonObject): Operation<NativeBinding> {
   const title = textOf(tool.title) || textOf(given.title);
   const hints = HINTS.filter((hint) => typeof given[hint] === "boolean").map((hint) => [hint, given[hint]]);
   const annotations: Annotations = { ...(title && { title }), ...Object.fromEntries(hints) };
+  const { taskSupport } = objectOf(tool.execution);
   const { schema, renamed } = normalizeSchema(tool.inputSchema);
   if (schema.properties?._fields) {
     const { _fields, ...others } = schema.properties;
@@ -49,6 +48,7 @@ function operationOf(name: string, tool: JsonObject): Operation<NativeBinding> {
     inputSchema: schema,
     annotations,
     ...(isJsonObject(tool._meta) && Object.keys(tool._meta).length > 0 && { _meta: tool._meta }),
+    ...((taskSupport === "optional" || taskSupport === "required") && { taskSupport }),
     binding: {
       ...(Object.keys(renamed).length > 0 && { renamed }),
       ...(isJsonObject(tool.outputSchema) && { outputSchema: tool.outputSchema }),

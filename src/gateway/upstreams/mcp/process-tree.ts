@@ -7,6 +7,8 @@ const IS_WINDOWS = process.platform === "win32";
 const INHERITED = IS_WINDOWS
   ? /^(APPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATH|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMDATA|PROGRAMFILES.*|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE|WINDIR)$/i
   : /^(HOME|LANG|LC_\w+|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|USER)$/;
+/** How to get out of this network. */
+const NETWORK = /^((HTTPS?|NO|ALL)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE)$/i;
 /** Many servers save their state when their input ends. */
 const SECONDS_TO_SAVE = 5;
 const SECONDS_AFTER_TERM = 2;
@@ -26,7 +28,9 @@ export class ProcessTree {
   #ending: Promise<void> | undefined;
 
   constructor({ program, args, env, cwd }: NonNullable<Source["command"]>) {
-    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+    const inherited = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => INHERITED.test(name) || NETWORK.test(name)),
+    );
     const options = { cwd, env: { ...inherited, ...env }, detached: !IS_WINDOWS, windowsHide: true };
     this.child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
     this.#released = new Promise((resolve) => this.child.once("close", () => resolve(true)));

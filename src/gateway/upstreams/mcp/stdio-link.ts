@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
-import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { systemCodeOf } from "../../../base/errors.ts";
-import { isJsonObject, jsonIn } from "../../../base/json.ts";
+import { isJsonObject, type JsonObject, jsonIn } from "../../../base/json.ts";
 import { UpstreamError } from "../adapter.ts";
 import type { Source } from "../source.ts";
+import { ErrorOutput } from "./error-output.ts";
 import { brokeOff, FLOOD_MESSAGES, type Link, replyTooLarge, restMsAfter } from "./link.ts";
 import { ProcessTree } from "./process-tree.ts";
 
 const NEWLINE = 0x0a;
-const LAST_WORDS_BYTES = 1500;
 const FLOOD_BYTES = 32_768;
 
 type Command = NonNullable<Source["command"]>;
@@ -18,22 +17,23 @@ type Command = NonNullable<Source["command"]>;
  * A server that runs as a process. Unlike the SDK's transport it ends the whole tree of processes, keeps integers
  * exact, reads past stray output, and says why a server died.
  */
-export class StdioLink implements Link, Transport {
-  onmessage?: Transport["onmessage"];
-  onclose?: () => void;
+export class StdioLink implements Link {
+  onMessage: Link["onMessage"] = () => {};
+  onClose = () => {};
   failure: UpstreamError | undefined;
-  readonly transport: Transport = this;
+  readonly #errors: ErrorOutput;
   readonly #tree: ProcessTree;
   #line: Buffer[] = [];
   #lineBytes = 0;
   #unsent = "";
-  #lastWords: Buffer = Buffer.alloc(0);
   #closing: Promise<void> | undefined;
 
   constructor(
     private readonly command: Command,
     private readonly maxMessageBytes: number,
+    log?: (text: string) => void,
   ) {
+    this.#errors = new ErrorOutput(log);
     this.#tree = new ProcessTree(command);
     const { child } = this.#tree;
     child.on("error", (error) => this.#fail(this.#cannotStart(error)));
@@ -43,17 +43,9 @@ export class StdioLink implements Link, Transport {
     child.stdin.on("error", () => {});
     child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
     child.stderr.on("data", (chunk: Buffer) => {
-      this.#lastWords = Buffer.concat([this.#lastWords, chunk.subarray(-LAST_WORDS_BYTES)]).subarray(-LAST_WORDS_BYTES);
+      this.#errors.add(chunk);
       if (chunk.length >= FLOOD_BYTES) rest(child.stderr, restMsAfter(FLOOD_MESSAGES));
     });
-  }
-
-  /** By these two the SDK knows a process from an HTTP connection. */
-  get pid(): number | undefined {
-    return this.#tree.child.pid;
-  }
-  get stderr(): Readable {
-    return this.#tree.child.stderr;
   }
 
   get hasExited(): boolean {
@@ -61,9 +53,7 @@ export class StdioLink implements Link, Transport {
     return exitCode !== null || signalCode !== null;
   }
 
-  async start(): Promise<void> {}
-
-  async send(message: JSONRPCMessage): Promise<void> {
+  async send(message: JsonObject): Promise<void> {
     if (this.failure) throw this.failure;
     const { stdin } = this.#tree.child;
     if (stdin.writableLength > this.maxMessageBytes) this.#fail(brokeOff("The server does not read its input."));
@@ -75,8 +65,10 @@ export class StdioLink implements Link, Transport {
   close(): Promise<void> {
     if (!this.#closing) {
       this.#flush();
-      this.#closing = this.#tree.end();
-      this.onclose?.();
+      this.#closing = this.#tree
+        .end()
+        .then(() => this.#errors.end(this.failure && `[loregate] ${this.failure.message.split("\n")[0]}`));
+      this.onClose();
     }
     return this.#closing;
   }
@@ -103,22 +95,21 @@ export class StdioLink implements Link, Transport {
       if (this.#lineBytes > this.maxMessageBytes) this.#fail(replyTooLarge(this.maxMessageBytes));
       if (newline < 0 || this.#closing) break;
       const message = this.#endLine();
-      const method = message && "method" in message ? message.method : undefined;
-      const isExcess = method === "notifications/progress" && news >= FLOOD_MESSAGES;
-      if (!message || method === "notifications/message" || isExcess) strayLines++;
+      const method = message?.method;
+      if (!message || (method === "notifications/progress" && news >= FLOOD_MESSAGES)) strayLines++;
       else {
         if (method) news++;
-        this.onmessage?.(message);
+        this.onMessage(message);
       }
     }
     rest(this.#tree.child.stdout, restMsAfter(news, strayLines));
   }
 
-  #endLine(): JSONRPCMessage | undefined {
+  #endLine(): JsonObject | undefined {
     const message = jsonIn(Buffer.concat(this.#line).toString());
     this.#line = [];
     this.#lineBytes = 0;
-    return isJsonObject(message) && message.jsonrpc === "2.0" ? (message as JSONRPCMessage) : undefined;
+    return isJsonObject(message) && message.jsonrpc === "2.0" ? message : undefined;
   }
 
   #cannotStart(error: Error): UpstreamError {
@@ -132,11 +123,9 @@ export class StdioLink implements Link, Transport {
 
   #ended(): UpstreamError {
     const { exitCode, signalCode } = this.#tree.child;
-    const text = this.#lastWords.toString();
-    // A word that was cut could be part of a secret, which would then not be recognised.
-    const lastWords = (this.#lastWords.length < LAST_WORDS_BYTES ? text : text.replace(/^\S*/, "…")).trim();
+    const { lastWords } = this.#errors;
     const how = signalCode ? `by ${signalCode}` : `with status ${exitCode}`;
-    return brokeOff(`${this.command.program} ended ${how}.${lastWords ? ` Its last output:\n${lastWords}` : ""}`);
+    return brokeOff(`${this.command.program} ended ${how}.${lastWords ? `\nIts last output:\n${lastWords}` : ""}`);
   }
 }
 

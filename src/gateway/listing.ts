@@ -1,0 +1,100 @@
+import { LoregateError } from "../base/errors.ts";
+import { objectOf } from "../base/json-values.ts";
+import type { Operation } from "../idl/operation.ts";
+import { toolChanged } from "./guard/find-tool.ts";
+import type { Registry } from "./registry/registry.ts";
+import type { ServedServer } from "./registry/served.ts";
+import type { Listing, Reading } from "./upstreams/adapter.ts";
+
+/** What a listing needs to know of the server that its connection leads to. */
+export interface Listed {
+  readonly server: ServedServer;
+  /** What a replaced source lists says nothing of the one in force. */
+  isCurrent(): boolean;
+  /** Has the registry read the server anew, and gives it as it is served then. */
+  lookAgain(): Promise<ServedServer | undefined>;
+}
+
+/**
+ * One connection's tools. It may lack some that others have, since a server can list by its client's capabilities or
+ * credentials. So a changed or new tool is recorded from here, and a lost one only from the registry's own reading.
+ */
+export class ConnectionListing implements Listing {
+  /** By tool name. */
+  #hashes: ReadonlyMap<string, string> | undefined;
+  #judged: ServedServer;
+  #isOutdated = false;
+
+  constructor(
+    private readonly registry: Registry,
+    private readonly listed: Listed,
+  ) {
+    this.#judged = listed.server;
+  }
+
+  take(reading: Reading, inOtherGeneration: boolean): void {
+    const { name } = this.listed.server;
+    const known = new Set(this.registry.find(name)?.findings.reading?.hashes.map(([, hash]) => hash));
+    const bringsNews = (hashes: ReadonlyMap<string, string>) => [...hashes.values()].some((hash) => !known.has(hash));
+    let hashes = this.registry.hashesOf(name, reading);
+    if (bringsNews(hashes)) {
+      const last = this.registry.lastReading(name);
+      const others = new Map(last.operations.map((tool) => [tool.operation, tool]));
+      const operations = reading.operations.map((tool) =>
+        inOtherGeneration ? withOutputOf(others.get(tool.operation), tool) : tool,
+      );
+      for (const { operation } of operations) others.delete(operation);
+      hashes = this.registry.hashesOf(name, { ...reading, operations });
+      if (bringsNews(hashes) && this.listed.isCurrent())
+        this.registry.recordReading(
+          name,
+          { ...last, operations: [...operations, ...others.values()] },
+          { id: "gateway" },
+        );
+    }
+    if ([...(this.#hashes?.keys() ?? [])].some((tool) => !hashes.has(tool))) void this.listed.lookAgain();
+    this.#hashes = hashes;
+  }
+
+  holds({ name }: Operation): boolean {
+    const pin = this.#pinOf(name);
+    return pin !== undefined && this.#hashes?.get(name) === pin;
+  }
+
+  async refusal({ name }: Operation): Promise<LoregateError> {
+    const subject = `${this.listed.server.name}/${name}`;
+    if (!this.#pinOf(name))
+      return new LoregateError("unknown_tool", `${subject} has just been disabled.`, "Nothing was sent.");
+    if (this.#hashes?.has(name) || !(await this.listed.lookAgain())?.tools.has(name))
+      return toolChanged(this.listed.server.name, name);
+    const hint =
+      "Nothing was sent. It may need a client that has sampling, elicitation or roots, or other credentials.";
+    return new LoregateError("unknown_tool", `The server does not offer ${subject} to this client.`, hint);
+  }
+
+  /** A process that was started before a newer reading was approved has to make way for one that matches it. */
+  get isOutdated(): boolean {
+    const { server } = this.listed;
+    const before = this.#judged;
+    if (server === before) return this.#isOutdated;
+    this.#judged = server;
+    const hashes = this.#hashes;
+    this.#isOutdated ||= [...server.tools.values()].some(
+      ({ name, pin }) =>
+        hashes && hashes.get(name) !== pin && (hashes.has(name) || before.tools.get(name)?.pin !== pin),
+    );
+    return this.#isOutdated;
+  }
+
+  #pinOf(name: string): string | undefined {
+    const { tools, withheld } = this.listed.server;
+    return (tools.get(name) ?? withheld.get(name))?.pin;
+  }
+}
+
+/** The generations have different rules for output schemas and for tasks, and no model is shown either. */
+function withOutputOf(known: Operation | undefined, tool: Operation): Operation {
+  if (!known) return tool;
+  const { outputSchema } = objectOf(known.binding);
+  return { ...tool, taskSupport: known.taskSupport, binding: { ...objectOf(tool.binding), outputSchema } };
+}
