@@ -59,6 +59,21 @@ test("a second export replaces the first, and a folder with other files is left 
   expect(readFileSync(path.join(folder, "index.html"), "utf8")).toBe("edited");
 });
 
+test("a page does not grow with the number of pages beside it, and one page lists them all", async () => {
+  const wide = makeHome();
+  const exportOf = async (count) => {
+    const names = Array.from({ length: count }, (_, index) => `part${100 + index}`);
+    writeFiles(wide, Object.fromEntries(names.map((name) => [`wiki-output/private/${name}/index.md`, "# A part\n"])));
+    await loregate(wide, "wiki", "export");
+    return (name) => readFileSync(path.join(wide, "wiki-output/public", name, "index.html"), "utf8");
+  };
+  const few = (await exportOf(30))("wiki/part115");
+  const many = await exportOf(90);
+  expect(many("wiki/part115").length).toBe(few.length);
+  expect(many("wiki/part189")).toMatch(/part188[\s\S]*\.\.\/pages\/index\.html/);
+  expect(new Set(many("pages").match(/wiki\/part\d+/g)).size).toBe(90);
+});
+
 test("an empty home has nothing to export, and says how to begin", async () => {
   expect(await run(makeHome(), ["wiki", "export"])).toMatchObject({
     status: 1,
@@ -86,6 +101,17 @@ describeInBrowser("an exported site", () => {
     await page.keyboard.press("Enter");
     await shows(page.locator("article"), MARKUP);
     await expectUsable(page);
+  });
+
+  test("finds a name, whole or begun, and none that only its parts spell", async () => {
+    const page = await openPage(pathToFileURL(path.join(site, "index.html")).href);
+    await button(page, "Search").click();
+    for (const absent of ["round_money", "roundCents", "money.round_cents", "money zebra"]) {
+      await page.getByRole("combobox").fill("round_ce");
+      await shows(page.getByRole("listbox"), MONEY);
+      await page.getByRole("combobox").fill(absent);
+      await shows(page.getByRole("dialog"), "Nothing was found.");
+    }
   });
 
   test("works from a disk and on a phone, where a claim opens its verdict", async () => {

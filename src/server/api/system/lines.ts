@@ -1,10 +1,11 @@
 // The lines that make one link of a system.
+import type { Use } from "../../../api/knowledge.ts";
 import type { LinkPart } from "../../../api/system.ts";
 import { distinct, groupBy } from "../../../base/collections.ts";
 import { LoregateError } from "../../../base/errors.ts";
 import { targetOf } from "../../../graph/catalog.ts";
 import { edgesInto, type Message } from "../../../graph/dependencies.ts";
-import { compareText, type GraphNode } from "../../../graph/model.ts";
+import { compareText, type GraphNode, placeOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { byImportance, lookUp, type Relation, siteOf } from "../../../graph/relations.ts";
 import { serviceOf, serviceTies } from "../../../graph/services.ts";
@@ -19,12 +20,19 @@ import { endsOf, openedRepository } from "./system.ts";
 
 const COMMENT = /^\s*(#|\/\/|\*)/;
 
+const placeOfUse = ({ path, line }: Use) => placeOf(path, line);
+
 export function linkLines(reading: Reading, asked: string | undefined, from: string, to: string): LinkPart[] {
   const { catalog } = reading;
   const { calls, bundles } = linksOfSystem(catalog, openedRepository(catalog, asked));
   const isWanted = (ends: { from: string; to: string }) => ends.from === from && ends.to === to;
   const call = calls.find(isWanted);
-  if (call) return [...requestsOf(reading, call.messages), ...addressesOf(reading, call.messages)];
+  if (call) {
+    const requests = requestsOf(reading, call.messages);
+    const shown = new Set(requests.flatMap(({ uses }) => uses.map(placeOfUse)));
+    const uses = addressesOf(reading, call.messages).filter((use) => !shown.has(placeOfUse(use)));
+    return uses.length > 0 ? [...requests, { kind: "address", name: "Its address", uses }] : requests;
+  }
   const touches = bundles.flatMap((bundle) => bundle.touches.filter((touch) => isWanted(endsOf(bundle, touch))));
   if (touches.length > 0) return touchLines(reading, touches);
   throw new LoregateError(
@@ -61,7 +69,7 @@ function requestsOf(reading: Reading, messages: readonly Message[]): LinkPart[] 
   );
 }
 
-function addressesOf(reading: Reading, messages: readonly Message[]): LinkPart[] {
+function addressesOf(reading: Reading, messages: readonly Message[]): Use[] {
   const { catalog } = reading;
   const tied = messages.filter(([, , via]) => via === "");
   const isMeant = (from: string, to: string) =>
@@ -73,10 +81,7 @@ function addressesOf(reading: Reading, messages: readonly Message[]): LinkPart[]
       .map((tie) => lineOfTie(sourceLines(reading, file), tie))
       .map((line) => lineAsUse(reading, file, line, "")),
   );
-  const name = "Its address";
-  return uses.length > 0
-    ? [{ kind: "address", name, uses: distinct(uses, ({ path, line }) => `${path}:${line}`) }]
-    : [];
+  return distinct(uses, placeOfUse);
 }
 
 /**
