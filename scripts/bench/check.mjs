@@ -1,5 +1,6 @@
 // Measures `loregate check` on real history, up to the commits of the sets.
-//   node scripts/bench/check.mjs --repos DIR [--only NAME,…] [--merged 34] [--withheld 12] [--skip 0] [--misses]
+//   npx tsx scripts/bench/check.mjs --repos DIR [--only NAME,…] [--commits HASH,…] [--merged 35] [--withheld 16] [--skip 0] [--misses]
+// It runs in one process, since starting two for each commit would take most of the time. `check-time.mjs` times the command.
 // Merged commits are taken to be whole, so every alarm counts as false. For the other figure, commits are chosen by their
 // text alone: one file loses a definition or changes its number of parameters, and another file's uses change with it.
 // That other file is then put back as it was.
@@ -7,17 +8,25 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { command, freshHome, SETUP_TIMEOUT_MS } from "../eval/ask.mjs";
+import { openHome } from "../../src/base/home.ts";
+import { noProgress } from "../../src/base/progress.ts";
+import { loadSettings } from "../../src/base/settings/load.ts";
+import { checkChange } from "../../src/check/check.ts";
+import { readIndex } from "../../src/indexer/reader.ts";
+import { hasTables, openForWriting } from "../../src/indexer/update/index-file.ts";
+import { publish } from "../../src/indexer/update/publish.ts";
+import { scanRoot } from "../../src/indexer/update/scan.ts";
+import { freshHome } from "../eval/ask.mjs";
 import { emptyCheckout, git, moveTo } from "../eval/checkouts.mjs";
-import { run } from "../eval/driver.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values } = parseArgs({
   options: {
     repos: text(),
     only: text(),
-    merged: text("34"),
-    withheld: text("12"),
+    commits: text(),
+    merged: text("35"),
+    withheld: text("16"),
     skip: text("0"),
     misses: { type: "boolean" },
   },
@@ -119,6 +128,14 @@ function dependentIn(folder, commit) {
   }
 }
 
+/** An update without the wiki, which `check` does not read. */
+async function updateGraph(home, root) {
+  const db = openForWriting(home);
+  const context = { home, settings: loadSettings(home), db: hasTables(db) ? db : undefined, indexed: [root.root] };
+  await publish(db, { scans: [await scanRoot(context, root, {})], dropped: [], rebuild: false }, noProgress);
+  db.close();
+}
+
 async function measure(repo) {
   const folder = emptyCheckout(bench, repo.name, repo);
   const history = (...args) =>
@@ -135,21 +152,22 @@ async function measure(repo) {
     withheld.push(...[dependentIn(folder, commit) ?? []].flat());
   }
 
-  const product = { ...freshHome(bench, repo.name), timeoutMs: SETUP_TIMEOUT_MS };
-  const row = { repository: repo.name, merged: cases.length, alarms: 0, withheld: withheld.length, named: 0 };
-  moveTo(bench, folder, (cases[0] ?? withheld[0] ?? repo).commit);
-  await command(product, "index", folder);
-  for (const { commit, withheld: file, name } of [...cases, ...withheld]) {
+  const home = openHome(freshHome(bench, repo.name).home);
+  const row = { repository: repo.name, merged: 0, alarms: 0, withheld: 0, named: 0 };
+  const isChosen = ({ commit }) => values.commits?.split(",").some((start) => commit.startsWith(start)) ?? true;
+  // The oldest first, so that the index has seen most files as they were.
+  for (const { commit, withheld: file, name } of [...cases, ...withheld].filter(isChosen).reverse()) {
     moveTo(bench, folder, commit);
     if (file) git(folder, "checkout", `${commit}^`, "--", file);
-    const { stdout, stderr } = await run(["check", `${repo.name}@${commit}^`, "--json"], product);
-    // A mirror may lack its largest files, and then git cannot show the commit.
-    if (/unable to read/.test(stderr)) {
-      row[file ? "withheld" : "merged"]--;
-      continue;
-    }
-    if (!stdout) throw new Error(`${repo.name} ${commit}: ${stderr}`);
-    const { problems } = JSON.parse(stdout);
+    await updateGraph(home, { name: repo.name, root: folder, kind: "repository" });
+    const problems = await readIndex(home, (reading) => checkChange(reading, `${repo.name}@${commit}^`)).catch(
+      (error) => {
+        // A mirror may lack its largest files, and then git cannot show the commit.
+        if (!/unable to read/.test(error.message)) throw error;
+      },
+    );
+    if (!problems) continue;
+    row[file ? "withheld" : "merged"]++;
     const isNamed = problems.some(({ at }) => at.startsWith(`${repo.name}/${file}:`));
     if (file) row.named += Number(isNamed);
     else row.alarms += Number(problems.length > 0);

@@ -1,6 +1,6 @@
 // Holds `graph_neighbors` against `git grep -nw`, on random definitions of the applications in the wiring set.
 //   node scripts/bench/mentions.mjs --repos DIR [--only NAME,…] [--names 200] [--misses]
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -27,7 +27,8 @@ const encoding = get_encoding("o200k_base");
 const LONG_ANSWER_LINES = 10;
 
 function gitGrep(folder, name) {
-  const output = execFileSync("git", ["grep", "-nwFI", "-e", name], {
+  // Finding nothing is no failure: a Vue component is named by its file.
+  const { stdout: output } = spawnSync("git", ["grep", "-nwFI", "-e", name], {
     cwd: folder,
     encoding: "utf8",
     maxBuffer: Infinity,
@@ -127,5 +128,5 @@ try {
     rows.push(await measure(repo));
   console.table(rows);
 } finally {
-  fs.rmSync(bench.folder, { recursive: true, force: true });
+  fs.rmSync(bench.folder, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -23,6 +23,8 @@ export interface LostUse extends Problem {
   line: number;
 }
 
+/** A script that spells a name of the code mostly looks whether such a file is there. */
+const SCRIPT = /\/[^./]+$|\.(cmd|bat|ps1)$/;
 const IMPORTS = /^\s*(from|import|use|using|#include)\b|\bfrom\s+["']|\brequire\b|^\s*(\w+ )?"[\w./-]+"$/;
 
 export function lostUses(comparison: Comparison, removals: readonly Removal[]): LostUse[] {
@@ -168,6 +170,7 @@ function namedAlone(
     return [];
   const [ours, theirs] = [node.file, file].map(({ language }) => languageNamed(language));
   const isTemplate = !theirs || theirs.isRendered === true;
+  if (!theirs && SCRIPT.test(file.path)) return [];
   if (!isTemplate && ours && theirs && familyOf(ours) !== familyOf(theirs)) return [];
   const isDefined =
     reading.catalog.symbolsNamed(node.name).some((other) => !changed.has(other.file.path)) ||

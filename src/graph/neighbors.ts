@@ -137,9 +137,10 @@ async function usersOfDeclared(reading: Reading, files: readonly IndexedFile[], 
   );
 }
 
-/** A handler without callers must not look unused. */
+/** A handler without callers must not look unused, and neither must its controller. */
 async function noteHandled(reading: Reading, nodes: readonly GraphNode[]): Promise<void> {
-  const handled = await stepFrom(reading, nodes, "out", ["handles"]);
+  const handlers = nodes.flatMap((node) => (node.kind === "class" ? reading.catalog.withMembers(node) : node));
+  const handled = await stepFrom(reading, handlers, "out", ["handles"]);
   const names = [...new Set(handled.map(({ target }) => operationTarget(reading.catalog, target)))].sort();
   if (names.length > 0) reading.caveats.note(`It handles ${few(names, 4)}. Ask for that to see other services' calls.`);
 }

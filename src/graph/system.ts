@@ -17,6 +17,8 @@ export interface ServiceLinks {
   stores: string[];
 }
 
+const MAX_IMPORT_STEPS = 6;
+
 /** The services of a repository, or without one the repositories. */
 export function partsOf(catalog: Catalog, repo?: string): string[] {
   if (!repo) return catalog.repos.map(({ name }) => name);
@@ -28,13 +30,22 @@ export function partHolding(catalog: Catalog, repo: string | undefined, { path }
   return repo && repoNameOf(path) === repo ? serviceOf(catalog, path) : repoNameOf(path);
 }
 
-/** Code that lies in no service runs in those that use it, or else in those that it is copied into. */
+/** Code that lies in no service runs in the nearest that use it, or else in those that it is copied into. */
 export function partsRunning(catalog: Catalog, repo: string | undefined, file: IndexedFile): string[] {
   const holder = partHolding(catalog, repo, file);
   if (holder !== repo) return [holder];
-  const users = fileDependencies(catalog, [file], "in").filter(([{ role }]) => role === "own");
-  const using = users.map(([user]) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
-  return [using, servicesCopying(catalog, file.path)].find((found) => found.length > 0) ?? [repo];
+  const seen = new Set([file.id]);
+  let level = [file];
+  // What is used only from afar is the repository's own, if that is deployed.
+  for (let steps = isDeployed(catalog, repo) ? 1 : MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
+    level = fileDependencies(catalog, level, "in")
+      .map(([user]) => user)
+      .filter(({ id, role }) => (role === "own" || role === "generated") && !seen.has(id) && seen.add(id));
+    const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
+    if (using.length > 0) return [...new Set(using)];
+  }
+  const copying = servicesCopying(catalog, file.path);
+  return copying.length > 0 ? copying : [repo];
 }
 
 export function hasOwnCode(catalog: Catalog, folder: string): boolean {
@@ -48,13 +59,23 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   const lists = new Map(
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
   );
+  const runners = new Map<number, string[]>();
+  const runnersOf = (file: IndexedFile) => {
+    const found = runners.get(file.id) ?? partsRunning(catalog, repo, file);
+    runners.set(file.id, found);
+    return found;
+  };
   const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
     // A library that serves or listens is no service.
     if (name === repo && !lists.has(name)) return;
-    for (const part of partsRunning(catalog, repo, file)) if (part !== name) lists.get(part)?.[list].add(name);
+    for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
   };
 
-  for (const [client, server] of serviceCalls(catalog).calls) add("calls", client, partHolding(catalog, repo, server));
+  for (const [client, server] of serviceCalls(catalog).calls) {
+    const holder = partHolding(catalog, repo, server);
+    const [callee = holder, rival] = lists.has(holder) ? [] : runnersOf(server);
+    if (!rival) add("calls", client, callee);
+  }
   for (const table of tablesWith(catalog, ["writes", "declares"])) {
     const [standing = table] = copiesOfThing(catalog, table);
     add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
@@ -62,7 +83,7 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   const subscribers = new Set(topicsWith(catalog, ["subscribes"]).map(({ id }) => id));
   for (const topic of topicsWith(catalog, ["publishes"])) {
     for (const { id, file } of [...copiesOfThing(catalog, topic), ...patternsHearing(catalog, [topic])])
-      if (subscribers.has(id)) for (const part of partsRunning(catalog, repo, file)) add("notifies", topic.file, part);
+      if (subscribers.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
   }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);

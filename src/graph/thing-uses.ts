@@ -14,6 +14,9 @@ import { patternsHearing, topicsHeardBy } from "./topic-patterns.ts";
 const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
 const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
 const LONGEST_CALL_LINES = 60;
+const LONGEST_LITERAL_LINES = 20;
+/** A word, with the dot before it and the assignment after it, if any. */
+const WORD_IN_USE = /(\.|->)?(\w+)["']?(\s*(?:\+\+|--|[-+*|]?=(?![=~>])|:(?![:=])))?/g;
 const ACCESSOR = /^(get|set|is|has|with)$/;
 
 /** `direct` are the edges to these things, which say more than a use of a stand-in on the same line. */
@@ -122,9 +125,14 @@ function withAccessors({ catalog }: Reading, node: GraphNode): GraphNode[] {
 /** An edge does not say whether a field is read or set, but its line does. */
 function accessOf(reading: Reading, { source, target, line }: Relation): EdgeKind {
   if (target.kind === "method") return /^(set|with)/i.test(target.name) ? "writes" : "reads";
-  const [text = ""] = sourceRange(reading, source.file, line, line);
-  const assigned = text.matchAll(/(\w+)["']?\s*(?:\+\+|--|[-+*|]?=(?![=~>])|:(?![:=]))/g);
-  return [...assigned].some(([, name]) => name === target.name.replace(/^\W+/, "")) ? "writes" : "reads";
+  const lines = sourceRange(reading, source.file, Math.max(1, line - LONGEST_LITERAL_LINES), line);
+  const words = [...(lines.at(-1) ?? "").matchAll(WORD_IN_USE)];
+  const uses = words.filter(([, , name]) => name === target.name.replace(/^\W+/, ""));
+  const members = uses.filter(([, dot]) => dot);
+  // In `email: user.email` the key is the field only where its own class is being made.
+  const owner = target.qualifiedName.split(".").at(-2);
+  const isMade = lines.some((text) => text.includes(`${owner}(`) || text.includes(`${owner}{`));
+  return (members.length === 0 || isMade ? uses : members).some(([, , , assigns]) => assigns) ? "writes" : "reads";
 }
 
 async function usesThroughPatterns(reading: Reading, things: readonly GraphNode[]): Promise<Relation[]> {

@@ -36,6 +36,8 @@ export interface Route {
   isSubtree?: boolean;
   /** It lies under the nearest `GlobalPrefix`. */
   takesGlobalPrefix?: boolean;
+  /** In place of the application's `versions`, if that has any. */
+  versions?: string[];
 }
 
 /** The routes of `router` are served by `parent`, under a prefix. */
@@ -72,7 +74,11 @@ export interface OwnPrefix {
 /** Set for a whole application, whose files lie below this one's folder. */
 export interface GlobalPrefix {
   kind: "globalPrefix";
-  prefix: string;
+  prefix?: string;
+  /** The paths that do without the prefix. */
+  except?: string[];
+  /** A route is served under each of these, after the prefix: "v1", or "" for no version. */
+  versions?: string[];
 }
 
 export interface Request {

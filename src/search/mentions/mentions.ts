@@ -3,6 +3,7 @@
 // caller a look, and never a wrong conclusion.
 
 import { groupBy } from "../../base/collections.ts";
+import type { FileRole } from "../../base/file-roles.ts";
 import { fileNode } from "../../graph/catalog.ts";
 import { few } from "../../graph/caveats.ts";
 import { reposUsing, withAncestors } from "../../graph/dependencies.ts";
@@ -47,6 +48,8 @@ export interface MentionQuery {
 }
 
 const MAX_HEIR_DEPTH = 5;
+/** Translations are data, and would bury the code that spells a common word. */
+const ROLES_IN_ORDER: readonly FileRole[] = ["own", "example", "data", "generated", "vendored", "test"];
 
 export async function soughtFor(reading: Reading, subject: Subject): Promise<Sought> {
   const { catalog } = reading;
@@ -142,8 +145,7 @@ export function mentionsOfAll(reading: Reading, sought: readonly Sought[], query
 }
 
 function rankOf({ source, role }: IndexedFile): number {
-  if (source !== "code") return 3;
-  return role === "test" ? 2 : Number(role === "generated" || role === "vendored");
+  return source === "code" ? ROLES_IN_ORDER.indexOf(role) : ROLES_IN_ORDER.length;
 }
 
 /** Source that is too large or too odd for the index may use the name all the same. */

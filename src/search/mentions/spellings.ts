@@ -41,7 +41,7 @@ export function fileSpellings(filePath: string): string[] {
 export function spellingsOf(node: GraphNode): string[] {
   const { kind, qualifiedName } = node;
   const name = isThing(node) ? shortNameOf(kind as Thing, qualifiedName) : node.name;
-  if (kind === "file" || name === "default") return fileSpellings(node.file.path);
+  if (kind === "file" || (name === "default" && kind !== "method")) return fileSpellings(node.file.path);
   if (kind === "constructor") return [name, ...qualifiedName.split(".").slice(-2, -1)];
   if (HAS_ACCESSORS.has(kind)) return fieldSpellings(name.replace(/^[$@]+/, ""));
   if (kind !== "operation") return [name.replace(/(?<=\w)=$/, "")];

@@ -16,9 +16,10 @@ const isAbstract = (type: Declaration) =>
   type.name === "ApplicationRecord" || type.annotation(/^(abstract_class=|primary_abstract_class)$/);
 
 function superclassOf({ context, symbol, value }: Declaration): Declaration | undefined {
-  const [parent] = value.values.flatMap((body) => context.resolver.ownMember(body, "superclass", Meaning.any) ?? []);
-  const isOwn = parent?.kind === "symbol" && parent.symbol !== symbol;
-  return isOwn ? new Declaration(context, parent.symbol) : undefined;
+  const parent = value.values
+    .flatMap((body) => context.resolver.ownMember(body, "superclass", Meaning.any) ?? [])
+    .find((one) => one.kind === "symbol");
+  return parent && parent.symbol !== symbol ? new Declaration(context, parent.symbol) : undefined;
 }
 
 /** `Shop::Item` is in `items`, unless `Shop` is a model or has a `table_name_prefix`. */
@@ -26,8 +27,10 @@ function prefixOf({ context, symbol, value }: Declaration): string {
   const { resolver } = context;
   const [body] = value.values;
   const [, outer = "", name] = (body?.kind === "namespace" && /^\S+ (?:(.*)\.)?([^.]+)\.[^.]+$/.exec(body.key)) || [];
-  const [holder] = (name && resolver.ownMember(namespaceNamed(outer, symbol.file), name, Meaning.any)) || [];
-  if (holder?.kind !== "symbol") return "";
+  const meanings = (name && resolver.ownMember(namespaceNamed(outer, symbol.file), name, Meaning.any)) || [];
+  // `class Shop::Item` makes `Shop` a namespace too.
+  const holder = meanings.find((one) => one.kind === "symbol");
+  if (!holder) return "";
   const [method] = findMember(holder, "table_name_prefix", Meaning.function, resolver) ?? [];
   if (method?.kind === "symbol") return spelled(value.valueOf(method.symbol)) ?? "";
   const model = modelOfClass(new Declaration(context, holder.symbol));

@@ -122,6 +122,10 @@ export const otherConfiguration = defineFramework({
       if (isFlasks) readSetting(call, args[0], found, { thing: "config", fallback: args[1] });
       else if (isLibrarys) readSetting(call, args[0], found, { fallback: args[1] });
     },
+    "(Must)?(String|Int|Bool|Duration|Float)\\w*|Exists": (call, found) =>
+      call.file.language.name === "go" &&
+      call.receiver?.isA(/koanf/) &&
+      readSetting(call, call.args[0], found, { thing: "config", fallback: HOLE }),
     SetDefault: (call, found) => isLike(call.receiver, /viper/i) && found.declares("config", call.args[0]),
     BindEnv: ({ args }, found) => found.reads("env", args[1] ?? textOf(args[0]).toUpperCase(), { fallback: HOLE }),
   },

@@ -12,23 +12,34 @@ function addPackageOf({ file, resolver }: Term, found: Found): void {
   if (folder) found.add({ kind: "deployable", folder, isWeak: true });
 }
 
+/** `Dockerfile.cart` builds the folder `cart` that it names, if any. */
+function folderBuiltBy(path: string, text: string): string | undefined {
+  const [, before, after] = /(?:([\w-]+)\.)?Dockerfile(?:[.-]([\w-]+))?$/.exec(path) ?? [];
+  const variant = before ?? after;
+  if (!variant) return serviceFolderOf(path);
+  const named = new RegExp(String.raw`\s(?:\./)?((?:cmd|apps|services|packages)/${variant})[\s/]`).exec(text)?.[1];
+  return named && `${serviceFolderOf(path)}/${named}`;
+}
+
 const madeBy = (type: RegExp) => (call: Term, found: Found) =>
   (call.receiver ?? call.callee).isA(type) && addPackageOf(call, found);
 
 export const deployables = defineFramework({
   appliesTo: {
     files:
-      /^(?!.*\/(\.devcontainer|\.github|\.?ci|packaging|contrib|hack)\/).*\/(Dockerfile|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
+      /^(?!.*\/(\.devcontainer|\.github|\.?ci|packaging|contrib|hack)\/).*\/(([\w-]+\.)?Dockerfile([.-][\w-]+)?|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
     everywhere: true,
   },
   text({ path, text }, found) {
+    const folder = folderBuiltBy(path, text);
+    if (!folder) return;
     const sources = [...text.matchAll(/^(?:COPY|ADD) +(?:--(?!from)\S+ +)*((?:[\w./-]+ +)+)\S+ *$/gim)].flatMap(
       ([, list = ""]) => list.trim().split(/ +/),
     );
     const copies = sources
       .map((source) => `${repositoryOf(path)}/${source.replace(/^\.?\/|\/$/g, "")}`)
       .filter((copied) => !/\/\.?$/.test(copied));
-    found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true, copies });
+    found.add({ kind: "deployable", folder, isWeak: true, copies });
   },
   annotations: { SpringBootApplication: (annotation, _, found) => addPackageOf(annotation, found) },
   calls: {

@@ -3,7 +3,7 @@
 import type { YamlNode } from "../../base/yaml.ts";
 import { lineFinder } from "../../idl/lines.ts";
 import { defineFramework } from "../framework.ts";
-import { nodesIn } from "../toolkit/deployment.ts";
+import { isHelmTemplate, nodesIn, withoutActions } from "../toolkit/deployment.ts";
 import { HASH_COMMENTS, matchesIn, without } from "../toolkit/matches.ts";
 import { isVariableName } from "../toolkit/placeholders.ts";
 import { setSetting } from "../toolkit/settings.ts";
@@ -16,13 +16,6 @@ const HAS_COMMANDS =
 const DESCRIBES_AN_API = /^"?(openapi|swagger|asyncapi)"?:/m;
 /** Kubernetes' `$(A)`, GitHub's `env.A`, Symfony's `%env(A)%` and the Serverless Framework's `${env:A}` are reads too. */
 const OTHER_READS = /\$\(([A-Z][A-Z\d]*_\w+)\)|\$\{\{[^}\n]*?\benv\.(\w+)|%env\((?:\w+:)*(\w+)\)%/g;
-
-/** Without its actions a Helm template is mostly YAML. Everything stays where it is. */
-function withoutActions(text: string): string {
-  return without(text, /^[ \t]*(\{\{(?:[^{}]|\{[^{}]*\})*\}\}[ \t]*)+$/gm).replace(/\{\{[^{}\n]*\}\}/g, (action) =>
-    "_".repeat(action.length),
-  );
-}
 
 const valueIn = (node: YamlNode, name: string) => node.children.find(({ key }) => key?.value === name);
 const looksSet = (name: string) => isVariableName(name) || /^[A-Z]\w*__\w/.test(name);
@@ -54,7 +47,7 @@ export const deployedVariables = defineFramework({
   appliesTo: { files: /(?<!lock)\.ya?ml$|\/(launchSettings|[\w.-]*task-?def\w*|app|vercel|devcontainer)\.json$/ },
   async text({ path, text }, found) {
     if (DESCRIBES_AN_API.test(text)) return;
-    const isTemplate = path.includes("/templates/") && text.includes("{{");
+    const isTemplate = isHelmTemplate(path, text);
     const lineAt = lineFinder(MAY_LIST.test(text) ? text : "");
     for (const root of MAY_LIST.test(text) ? await nodesIn(isTemplate ? withoutActions(text) : text) : []) {
       for (const [name, value, offset] of variablesBelow(root, [String(valueIn(root, "kind")?.value ?? "")]))

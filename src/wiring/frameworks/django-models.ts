@@ -19,7 +19,10 @@ function metaOption({ symbol, context }: Declaration, name: string): Term | unde
   const { resolver } = context;
   const [id] = (symbol.body !== undefined && resolver.project.bound(symbol.file.scope(symbol.body), "Meta")) || [];
   const [meta] = id ? resolver.evaluate(symbol.file, id) : [];
-  return meta?.kind === "symbol" ? new Declaration(context, meta.symbol).fields.get(name)?.value : undefined;
+  const option = meta?.kind === "symbol" ? new Declaration(context, meta.symbol).fields.get(name) : undefined;
+  // `class Meta(Base.Meta)` takes over all but this.
+  const isInherited = meta?.kind === "symbol" && option?.owner?.symbol !== meta.symbol;
+  return name === "abstract" && isInherited ? undefined : option?.value;
 }
 
 function columnOf(name: string, field: Term | undefined): string | undefined {

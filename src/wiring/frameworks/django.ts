@@ -3,10 +3,13 @@ import { Op } from "../../languages/code.ts";
 import { ANY_METHOD, HOLE, type RouterId } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { type Declaration, declarationOf } from "../toolkit/declaration.ts";
+import { withOptionalParts } from "../toolkit/optional-parts.ts";
 import { servedBy } from "../toolkit/python-views.ts";
 import { madeBy, routerOf } from "../toolkit/routers.ts";
 import type { Term } from "../toolkit/term.ts";
 import { methodsOf, textOf } from "../toolkit/text.ts";
+
+const OPTIONAL_PART = /\(\?:((?:[^()]|\([^()]*\))*)\)\?/;
 
 export const django = defineFramework({
   appliesTo: { family: "python", imports: ["django.urls", "django.conf.urls"] },
@@ -15,10 +18,15 @@ export const django = defineFramework({
       ({ name, args }) => /^(path|re_path|url)$/.test(name) && args[1] && textOf(args[0]) !== HOLE,
     );
     const includedBy = new Map<number, RouterId>();
-    for (const [, view] of patterns.map(({ args }) => args)) {
-      const inner = view?.name === "include" ? view.args[0]?.items.flatMap(({ items }) => items) : [];
-      for (const pattern of inner ?? [])
-        if (view && pattern.file === file.source) includedBy.set(pattern.id, madeBy(view));
+    for (const view of patterns.map(({ args }) => args[1] as Term)) {
+      const inner = view.name === "include" ? view.args[0]?.items.flatMap(({ items }) => items) : [];
+      for (const pattern of inner?.filter((one) => one.file === file.source) ?? []) {
+        const { expression } = pattern;
+        // `*router.urls`
+        const spread = expression[0] === Op.named ? pattern.at(expression[2]) : undefined;
+        if (spread?.name === "urls" && spread.receiver) found.mount(routerOf(spread.receiver), madeBy(view), "");
+        includedBy.set(pattern.id, madeBy(view));
+      }
     }
     for (const pattern of patterns) {
       const [written, view] = pattern.args as [Term, Term];
@@ -30,7 +38,8 @@ export const django = defineFramework({
       const target = declarationOf([view, view.args[0]].find((term) => term?.target()));
       const name = pattern.option("name");
       for (const [method, handler] of servedBy(target, allowedMethods(target), ANY_METHOD))
-        found.at(pattern).route({ method, path, router, handler, name: name && textOf(name) });
+        for (const spelling of withOptionalParts(path, OPTIONAL_PART))
+          found.at(pattern).route({ method, path: spelling, router, handler, name: name && textOf(name) });
     }
   },
 });

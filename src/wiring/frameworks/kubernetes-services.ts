@@ -1,10 +1,19 @@
 // Which workload a Kubernetes service leads to, the addresses that workloads are given, and the rules of ingresses.
 import { objectOf } from "../../base/json-values.ts";
 import { defineFramework } from "../framework.ts";
-import { addSetting, mappingsIn, type TextFound, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import {
+  addSetting,
+  isHelmTemplate,
+  mappingsIn,
+  type TextFound,
+  textsAt,
+  valuesAt,
+  withoutActions,
+} from "../toolkit/deployment.ts";
 import { imageName } from "../toolkit/hosts.ts";
 
 const KINDS = /^kind: *(Service|Deployment|StatefulSet|DaemonSet|ConfigMap|Ingress|HTTPRoute)\b/m;
+const DEEPEST_PART = 2;
 const LABELS = [
   "app",
   "app.kubernetes.io/name",
@@ -17,13 +26,21 @@ const LABELS = [
 
 /** A label's value names a workload, but is no host. */
 const labelsIn = (labels: unknown) =>
-  LABELS.flatMap((label) => textsAt(labels, label)).map((value) => `label ${value}`);
+  LABELS.flatMap((label) => textsAt(labels, label))
+    .filter((value) => !value.startsWith("_"))
+    .map((value) => `label ${value}`);
 
 export const kubernetesServices = defineFramework({
   appliesTo: { files: /\.ya?ml$/ },
-  async text({ text }, found) {
-    for (const resource of KINDS.test(text) ? await mappingsIn(text) : []) {
-      const [name = ""] = textsAt(resource, "metadata", "name");
+  async text({ path, text }, found) {
+    const chart = /([^/]+)(?:\/(?:helm|chart))?\/(?:templates\/.*|values\.ya?ml)$/.exec(path)?.[1] ?? "";
+    if (/\/values\.ya?ml$/.test(path) && /env/i.test(text)) addValues((await mappingsIn(text))[0], chart, found);
+    if (!KINDS.test(text)) return;
+    // A chart names things "<release>-cart", or else after itself.
+    const manifest = isHelmTemplate(path, text) ? withoutActions(text).replace(/_{4,}-/g, "") : text;
+    for (const resource of await mappingsIn(manifest)) {
+      const [written = ""] = textsAt(resource, "metadata", "name");
+      const name = written.replace(/^_+$/, chart);
       const { kind, spec, data } = resource;
       if (kind === "Service")
         for (const means of labelsIn(objectOf(spec).selector)) found.add({ kind: "host", name, means });
@@ -35,6 +52,18 @@ export const kubernetesServices = defineFramework({
     }
   },
 });
+
+/** The `env` of a chart, or of one of the parts that its values name. */
+function addValues(values: unknown, owner: string, found: TextFound, depth = 0): void {
+  for (const [key, value] of Object.entries(objectOf(values))) {
+    const isList = /^(extraE|e)nv(Vars)?$/.test(key);
+    if (!isList && depth < DEEPEST_PART) addValues(value, key, found, depth + 1);
+    for (const variable of isList ? valuesAt(value).map(objectOf) : []) {
+      const pairs = "name" in variable ? [[variable.name, variable.value]] : Object.entries(variable);
+      for (const [name, address] of pairs) addSetting(String(name), address, owner, found);
+    }
+  }
+}
 
 function addWorkload(name: string, pod: unknown, found: TextFound): void {
   const [image] = textsAt(pod, "spec", "containers", "image");

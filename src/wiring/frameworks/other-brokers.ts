@@ -1,7 +1,12 @@
-// MQTT, JMS, Azure's Service Bus, Dapr, MicroProfile's channels and NestJS's microservices.
+// MQTT, JMS, Azure's Service Bus, Dapr, MicroProfile's channels, NestJS's microservices, and a project's own interface.
+
+import type { Relation } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { argumentOf } from "../toolkit/clients.ts";
-import { Medium } from "../toolkit/topics.ts";
+import { Declaration } from "../toolkit/declaration.ts";
+import type { Found } from "../toolkit/found.ts";
+import type { Term } from "../toolkit/term.ts";
+import { callbackOf, Medium } from "../toolkit/topics.ts";
 
 const MQTT = /mqtt|paho/i;
 const SERVICE_BUS = /service-?bus|azure.*(functions|webjobs)/i;
@@ -47,6 +52,26 @@ export const dapr = defineFramework({
     "subscribe|WithTopic": daprMedium.hears(1),
   },
   annotations: { "Topic|subscribe": daprMedium.listener("topic", "name", 1) },
+});
+
+const own = new Medium("broker");
+const NAMES_THE_TOPIC = /^_?(topic|subject|channel|queue|routing_?key)(_?name)?$/i;
+
+/** No wrapper is followed through an interface, but the name of its parameter says what the argument is. */
+const throughInterface = (relation: Relation) => (call: Term, found: Found) => {
+  const frame = call.enter();
+  const method = frame && new Declaration(call.context, frame.callee);
+  if (method?.owner?.symbol.kind !== "interface") return;
+  const topic = frame?.args.get(method.parameters.findIndex(([name]) => NAMES_THE_TOPIC.test(name)));
+  own.report(relation, topic, found, relation === "subscribes" ? callbackOf(call) : undefined);
+};
+
+export const ownBrokers = defineFramework({
+  appliesTo: {},
+  calls: {
+    "([pP]ublish|[pP]roduce)\\w*": throughInterface("publishes"),
+    "([sS]ubscribe|[cC]onsume)\\w*": throughInterface("subscribes"),
+  },
 });
 
 export const nestMicroservices = defineFramework({

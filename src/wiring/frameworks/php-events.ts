@@ -17,7 +17,7 @@ const handlerIn = (type: Declaration | undefined) => type?.methods.get("handle")
 /** `event(new Shipped)`, `Shipped::dispatch()` or `event("cart.emptied")`. */
 const dispatch: Rule<Term> = (call, found) => {
   const { receiver, name, args } = call;
-  const isStatic = receiver?.values.some(({ kind }) => kind === "symbol") && !eventOf(args[0]);
+  const isStatic = receiver?.values.some(({ kind }) => kind === "symbol");
   const message = isStatic && /\/(Events|Jobs)\//.test(eventOf(receiver)?.symbol.file.path ?? "") ? receiver : args[0];
   const type = eventOf(message);
   if (isJob(type)) jobs.report("publishes", type?.name, found);

@@ -82,8 +82,8 @@ function addRoute(
   route: { method: string; path: string; to?: string; name: string },
 ): void {
   const [written, action] = route.to?.split("#") ?? [];
-  const controller = written?.startsWith("/") ? written : [...scope.modules, written].join("/");
-  const handler = written && action ? actionOf(call, controller, action) : undefined;
+  const controller = written?.startsWith("/") ? written : [...scope.modules, written].filter(Boolean).join("/");
+  const handler = controller && action ? actionOf(call, controller, action) : undefined;
   table.found.at(call).edge("references", handler);
   const paths = withOptionalParts(`${scope.path}/${route.path}`.replace("(.:format)", ""), OPTIONAL_PART);
   for (const [at, spelling] of paths.entries()) {
@@ -118,7 +118,8 @@ function verb(table: Table, call: Term, around: Scope): void {
   const controller =
     known(call.option("controller")) ?? (namedAction || target ? undefined : owner) ?? scope.controller;
   const action = namedAction ?? word;
-  const implied = controller && `${controller}#${target ? known(target) : action}`;
+  // In `namespace :hooks { post "pay" }` the namespace is the controller.
+  const implied = `${controller ?? ""}#${target ? known(target) : action}`;
   const to = !target || /^\w+$/.test(textOf(target)) ? implied : known(target);
   const isCanonical = Boolean(scope.subject && !written.includes("/") && CANONICAL_ACTION.test(written));
   const ownName = call.name === "root" ? "root" : written.match(/^\/?([\w/-]+?)\/?$/)?.[1];

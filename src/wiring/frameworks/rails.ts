@@ -1,4 +1,5 @@
 // Links to Rails' routes by their helpers, Pundit's policies, and the methods that Rails and its libraries call.
+import { pluralize, underscore } from "inflection";
 import { Meaning, Op } from "../../languages/code.ts";
 import type { Values } from "../../languages/linking/model.ts";
 import { each, isClass, NOTHING } from "../../languages/linking/values.ts";
@@ -39,6 +40,13 @@ function markEntries(file: CodeFile, found: Found): void {
 }
 
 /** The call that an address is passed to says how it is requested. */
+function methodUsedBy(user: Term | undefined): string | undefined {
+  if (!user) return undefined;
+  const written = user.option("method") ?? user.option("data")?.entry("turbo_method");
+  const method = written ? methodOf(written) : methodNamed(user.name);
+  return method ?? (SUBMITS.test(user.name) && !user.option("model") ? "POST" : undefined);
+}
+
 function markLinks(file: CodeFile, found: Found): void {
   const { calls } = file;
   const users = new Map<number, Term>();
@@ -53,13 +61,27 @@ function markLinks(file: CodeFile, found: Found): void {
     );
     if (isOnRecord || (receiver?.isCall && !/helpers$|^main_app$|^routes$|^view_context$/.test(receiver.name)))
       continue;
-    const user = users.get(call.id);
-    const written = user?.option("method") ?? user?.option("data")?.entry("turbo_method");
-    const method = written ? methodOf(written) : methodNamed(user?.name ?? "");
-    found
-      .at(call)
-      .link(name, method ?? (SUBMITS.test(user?.name ?? "") && !user?.option("model") ? "POST" : undefined));
+    found.at(call).link(name, methodUsedBy(users.get(call.id)));
   }
+}
+
+/** `link_to "Show", story` and `form_with model: @story` go by the record's class. */
+function linkRecord(call: Term, found: Found): void {
+  const { name, args, resolver, file } = call;
+  const isForm = name.includes("form_");
+  const record = isForm ? (call.option("model") ?? args[0]) : args.at(-1);
+  const [value, rival] = call.frame || call.option("url") ? [] : (record?.values ?? []);
+  const [model] = value?.kind === "instance" && !rival ? modelsOf(value, resolver) : [];
+  if (!model) return;
+  const singular = underscore(model.symbol.name);
+  if (!isForm) {
+    found.link(singular, methodUsedBy(call) ?? "GET");
+    return;
+  }
+  // Whether the record is stored yet shows in the page that holds the form.
+  const page = record?.isCall && record.name === "new" ? "new" : (/([^/.]+)[^/]*$/.exec(file.path)?.[1] ?? "");
+  if (/^(new|_form)$/.test(page)) found.link(pluralize(singular), "POST");
+  if (/^(edit|_form)$/.test(page)) found.link(singular, "PATCH");
 }
 
 function policiesOf(subject: Term): Values {
@@ -83,6 +105,7 @@ function callPolicy(subject: Term | undefined, question: string, found: Found): 
 export const rails = defineFramework({
   appliesTo: { family: "ruby" },
   calls: {
+    "link_to|redirect_to|button_to|form_(with|for)|simple_form_for": linkRecord,
     authorize(call, found) {
       const [subject, question] = call.args;
       const action = call.file.facts.definitions.find(({ key }) => key === found.from)?.name;

@@ -1,9 +1,12 @@
-// Pydantic's settings: each field reads the variable of its name, and stands for it.
+// Settings whose schema lists the variables: pydantic's, and in scripts envalid, t3-env, Zod and Joi.
 import { Meaning } from "../../languages/code.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
 import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { Declaration } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
+import { matchesInCode } from "../toolkit/matches.ts";
+import { isVariableName } from "../toolkit/placeholders.ts";
 import { textOf } from "../toolkit/text.ts";
 
 function prefixOf(settings: Declaration): string {
@@ -44,6 +47,32 @@ export const pydanticSettings = defineFramework({
     "_?([sS]ettings|[cC]onfig|get_settings)"({ symbol, context, file }, found) {
       const field = symbol && !found.isLinking(file) ? new Declaration(context, symbol) : undefined;
       if (field?.owner?.baseNames.includes("BaseSettings")) readField(field, field.owner, found);
+    },
+  },
+});
+
+const CHECKS_VARIABLES = /\b(cleanEnv|createEnv)\(|\.((safeP|p)arse|validate)\(\s*process\.env\b|\bvalidationSchema\b/;
+/** A key of the schema, with its validator up to the next key. */
+const CHECKED = /\b([A-Z][A-Z\d_]+): *[\w.]+(?:\s*\.\w+)*\((?:(?!\b[A-Z][A-Z\d_]+: )[^;]){0,300}/g;
+const checkedKey = (name: string) => `checked variable ${name}`;
+
+export const scriptSettings = defineFramework({
+  appliesTo: { family: "typescript" },
+  source({ text }, found) {
+    if (!/[eE]nv|ConfigModule/.test(text) || !CHECKS_VARIABLES.test(text)) return;
+    for (const [[validator, name = ""], here] of matchesInCode(text, CHECKED, found)) {
+      const isRequired = !/default|optional|Joi\./i.test(validator) || validator.includes("required(");
+      here.reads("env", name, { fallback: isRequired ? undefined : HOLE });
+      found.add({ kind: "offer", key: checkedKey(name), value: "" });
+    }
+  },
+  members: {
+    // The schema's result. `env.A` is a read in any case.
+    "\\w*(Env|[eE]nvironment|[cC]onfig(uration)?|[sS]ettings)"({ key, context, file }, found) {
+      const name = textOf(key);
+      const schemas = isVariableName(name) ? context.offers.under(checkedKey(name)) : [];
+      if (schemas.some(({ path }) => repositoryOf(path) === repositoryOf(file.path)))
+        found.reads("env", name, { fallback: HOLE });
     },
   },
 });

@@ -122,10 +122,14 @@ export class Endpoints {
     for (const least of [Fit.unknownPrefix, Fit.longerRequest]) {
       for (const { service, url, isNamed } of destinations) {
         const isThere = ({ endpoint, fit }: Match) =>
-          (endpoint.service ?? this.services.of(endpoint.file)) === service && fit >= (isNamed ? least : Fit.whole);
+          this.services.mayRun(service, endpoint.service ?? this.services.of(endpoint.file)) &&
+          fit >= (isNamed ? least : Fit.whole);
         const there = this.fitting(request, { ...addressOf(url), host: "" }).filter(isThere);
         if (there.length === 0) continue;
-        this.matches.set(request, there);
+        this.matches.set(
+          request,
+          best(there, ({ endpoint }) => Number(endpoint.service === service)),
+        );
         this.aimed.add(request);
         return;
       }

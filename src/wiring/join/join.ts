@@ -170,19 +170,27 @@ function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpo
       // A proxy or the server's context may take any beginning of the base path.
       return [...base.keys(), base.length].map((start) => {
         const segments = [...base.slice(start), ...segmentsOf(path)];
-        return { file, role, key, name, host, method, segments, repository: "", isDescribed: true };
+        return { file, role, key, name, host, method, segments, repository: "", isDescribed: true, start };
       });
     });
     const served = spellings.flatMap((spelling) =>
       (servers.get(identityOf({ ...spelling, method: "" })) ?? [])
         .filter(({ method }) => method === spelling.method || method === ANY_METHOD)
-        .map(({ repository }) => ({ repository, key: spelling.key })),
+        .map(({ repository }) => ({ repository, key: spelling.key, start: spelling.start })),
     );
     const own = repositoryOf(file);
     const counts = [...groupBy(served, ({ repository }) => repository)]
       .map(([repository, found]) => ({ repository, count: new Set(found.map(({ key }) => key)).size }))
       .filter(({ repository, count }) => repository === own || count * 2 > operations.length);
     const [first, rival] = best(counts, ({ repository, count }) => count * 2 + Number(repository === own));
-    return spellings.map((spelling) => ({ ...spelling, repository: first && !rival ? first.repository : own }));
+    const repository = first && !rival ? first.repository : own;
+    // Where the code has the base path, an address without it is some page's.
+    const longest = groupBy(
+      served.filter((one) => one.repository === repository),
+      ({ key }) => key,
+    );
+    return spellings
+      .filter(({ key, start }) => start <= (longest.get(key)?.[0]?.start ?? start))
+      .map((spelling) => ({ ...spelling, repository }));
   });
 }

@@ -1,7 +1,7 @@
 // Gives each route its whole path, through the routers that it is mounted on.
 
 import { folderOf } from "../../languages/linking/project.ts";
-import { type Finding, HOLE, type Mount, type Route, type RouterId } from "../findings.ts";
+import { type Finding, type GlobalPrefix, HOLE, type Mount, type Route, type RouterId } from "../findings.ts";
 import { segmentsOf } from "./paths.ts";
 
 const MOST_PREFIXES = 16;
@@ -24,14 +24,23 @@ export function wholeRoutes(findings: readonly Placed[]): WholeRoute[] {
   return findings
     .filter((finding) => finding.kind === "route")
     .flatMap((route) => {
-      const global = route.takesGlobalPrefix && globals.findLast(({ file }) => isUnder(folderOf(file), route.file));
-      const prefixes = route.router ? tree.prefixesOf(route.router) : [global ? segmentsOf(global.prefix) : []];
+      const prefixes = route.router ? tree.prefixesOf(route.router) : globalPrefixesOf(route, globals);
       return prefixes.map((prefix) => {
         const own = segmentsOf(route.path);
         const known = [...prefix.filter((segment) => segment !== HOLE), ...own.slice(Number(own[0] === HOLE))];
         return { ...route, segments: known, hasUnknownPrefix: known.length < prefix.length + own.length };
       });
     });
+}
+
+function globalPrefixesOf(route: Placed<Route>, globals: readonly Placed<GlobalPrefix>[]): string[][] {
+  const above = route.takesGlobalPrefix ? globals.filter(({ file }) => isUnder(folderOf(file), route.file)) : [];
+  const { prefix = "", except = [] } = above.findLast((one) => one.prefix !== undefined) ?? {};
+  const isExcepted = except.some((path) => String(segmentsOf(path)) === String(segmentsOf(route.path)));
+  const versions = above.findLast((one) => one.versions)?.versions;
+  return (versions ? (route.versions ?? versions) : [""]).map((version) =>
+    segmentsOf(`${isExcepted ? "" : prefix}/${version}`),
+  );
 }
 
 function folderMounts(findings: readonly Placed[]): Mount[] {

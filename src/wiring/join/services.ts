@@ -10,7 +10,7 @@ import type { Placed } from "./routes.ts";
 const LONGEST_CHAIN = 4;
 const BUNDLER_PREFIX = /^(\w+_PUBLIC|REACT_APP|VUE_APP|VITE|PUBLIC|app|services?|clients?)[_.:]+/;
 /** A back end knows these addresses for its links and for CORS, and does not call them. */
-const PAGE_ADDRESS = /^(frontend|web|client|ui|site|app|www)[_.:-]?(base)?[_.-]?url$/i;
+const PAGE_ADDRESS = /^(frontend|web|client|ui|site|app|www)[_.:-]?(base)?[_.-]?(url|host)$/i;
 
 const wordsOf = (name: string) =>
   name
@@ -52,9 +52,12 @@ export class Services {
   constructor(findings: readonly Placed[]) {
     // Requests are left out, since a join may lack those of other repositories.
     const repositories = new Set(findings.filter(({ kind }) => !ASKS.has(kind)).map(({ file }) => repositoryOf(file)));
-    const deployables = findings
-      .filter((finding) => finding.kind === "deployable")
-      .filter(({ role }) => role !== "example");
+    const built = findings.filter((finding) => finding.kind === "deployable").filter(({ role }) => role !== "example");
+    // compose builds `cart` from the whole repository, and its Dockerfile says that `cmd/cart` is meant.
+    const deployables = built.filter(
+      ({ folder, name }) =>
+        !built.some((inner) => name && lastName(inner.folder) === name && inner.folder.startsWith(`${folder}/`)),
+    );
     // Outer folders first. A Dockerfile inside a service builds one of its tools.
     for (const { folder, isWeak } of deployables.toSorted((a, b) => a.folder.length - b.folder.length))
       if (!(isWeak && this.of(folder).includes("/"))) this.folders.add(folder);
@@ -79,6 +82,11 @@ export class Services {
 
   of(file: string): string {
     return foldersAbove(file).find((folder) => this.folders.has(folder)) ?? repositoryOf(file);
+  }
+
+  /** Code that lies in no deployable may run in any of its repository's. */
+  mayRun(service: string, holder: string): boolean {
+    return holder === service || (holder === repositoryOf(service) && !this.folders.has(holder));
   }
 
   /** The service that `caller`, which is one too, means. */

@@ -61,6 +61,7 @@ function statementsIn(tokens: readonly Token[]): Token[][] {
     else if (CONTINUES.has(before) || verb === "merge") starts = false;
     else if (DEFINES.has(key)) starts = key === "create" || next?.key === "table";
     else if (CHANGES_ROWS.has(key)) starts = (verb !== "with" || hasBody) && verb !== "alter" && next?.kind !== "group";
+    else if (key === "with") starts = hasBody && tokens[at + 2]?.key === "as" && !DEFINES.has(verb ?? "");
     else if (key === "select") starts = hasBody && !DEFINES.has(verb ?? "");
     if (starts) {
       current = [];

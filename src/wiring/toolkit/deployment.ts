@@ -4,6 +4,7 @@ import { objectOf } from "../../base/json-values.ts";
 import type { YamlNode } from "../../base/yaml.ts";
 import type { Found } from "./found.ts";
 import { destinationIn } from "./hosts.ts";
+import { without } from "./matches.ts";
 
 /** Such a setting says who may call a service, and not whom it calls. */
 const INCOMING = /cors|origin|redirect|callback|public|allowed|external/i;
@@ -28,6 +29,16 @@ export async function nodesIn(text: string): Promise<YamlNode[]> {
 
 export async function mappingsIn(text: string): Promise<Record<string, unknown>[]> {
   return (await nodesIn(text)).map(({ value }) => objectOf(value));
+}
+
+export const isHelmTemplate = (path: string, text: string): boolean =>
+  path.includes("/templates/") && text.includes("{{");
+
+/** Without its actions a Helm template is mostly YAML. Everything stays where it is. */
+export function withoutActions(text: string): string {
+  return without(text, /^[ \t]*(\{\{(?:[^{}]|\{[^{}]*\})*\}\}[ \t]*)+$/gm).replace(/\{\{[^{}\n]*\}\}/g, (action) =>
+    "_".repeat(action.length),
+  );
 }
 
 /** What stands under a path of keys. Lists on the way are gone through. */

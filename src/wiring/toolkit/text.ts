@@ -105,7 +105,8 @@ function read(term: Term, progress: Progress): string {
   if (JOIN_PATHS.has(name) || (/^join$/i.test(name) && /^(path|posixpath)$/.test(receiver?.name ?? "")))
     return args.map(inner).join("/");
   if (name === "URL" && args.length === 2) return `${HOLE}/${inner(args[0])}`;
-  if (KEEP_TEXT.has(name)) return inner(args[0] ?? receiver);
+  // `settings.String("key")` gives the key's value.
+  if (KEEP_TEXT.has(name) && !(name === "String" && receiver && args.length > 0)) return inner(args[0] ?? receiver);
   if (TRIMS.has(name)) return inner(receiver?.name === "strings" ? args[0] : (receiver ?? args[0]));
   if (REPLACES.has(name) && args.length === 2) {
     const [sought, put] = args.map(inner) as [string, string];

@@ -11,7 +11,7 @@ import { GIVING, giving } from "../../toolkit/results.ts";
 
 const ENQUEUES = /^perform_(later|now|async|inline|sync|in|at|bulk)$/;
 /** Those of Solid Queue, Sidekiq and Whenever. */
-export const SCHEDULE = /(^|\/)((recurring|sidekiq\w*)\.yml|schedule\.rb)$/;
+export const SCHEDULE = /(^|\/)((recurring|sidekiq\w*|schedule)\.yml|schedule\.rb)$/;
 const SCHEDULED = /^[ \t]*(?:class:|command:|runner) +["']?([A-Z][\w:]*)(\..*)?/gm;
 const MAILER_BASE = /^(ActionMailer\.Base|ApplicationMailer|Devise\.Mailer)$/;
 

@@ -7,7 +7,7 @@ import { folderOf } from "../../../languages/linking/project.ts";
 import { each, NOTHING } from "../../../languages/linking/values.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../../languages/reading/drafts.ts";
-import { namespaceKey } from "../../../languages/ruby/members.ts";
+import { autoloaded, namespaceKey, namespaceNamed } from "../../../languages/ruby/members.ts";
 import { addCall, callsOf, type DraftCall, entriesOf, nameOf, stringOf, stringsOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 import { addRendering, asTemplates, pathsEndingIn, sharersOf, variableOf } from "../../toolkit/rendering.ts";
@@ -16,7 +16,7 @@ import { GIVING, giving } from "../../toolkit/results.ts";
 /** A name is a path below `views/`, or a last part alone, which starts with "_" for a partial. */
 const VIEW = "rails view";
 const HELPER = "rails helper";
-/** An instance of the controller, mailer or component, by the folder of its views or the stem of its file. */
+/** An instance of the controller or mailer, by the folder of its views. */
 const RENDERER = "rails renderer";
 /** A member of `[value, the model that it is named for]`. */
 const NAMED = "known or named";
@@ -55,10 +55,7 @@ function missingMember(owner: Value, name: string, meaning: Meaning, resolver: R
     owner.key === namespaceKey(owner.viewer.path, "")
   )
     found = viewMember(name, owner.viewer, resolver);
-  else if (
-    owner.kind === "instance" &&
-    /\/(helpers\/.*_helper|components\/.*_component)\.rb$/.test(owner.symbol.file.path)
-  )
+  else if (owner.kind === "instance" && /\/(helpers\/.*_helper|components\/.*)\.rb$/.test(owner.symbol.file.path))
     found = name === "helpers" ? giving([owner]) : offered(resolver, HELPER, name, owner.symbol.file);
   return found.length > 0 ? found : undefined;
 }
@@ -93,25 +90,29 @@ function viewMember(name: string, file: SourceFile, resolver: Resolver): Values 
   // The reader takes a name without a receiver for a call, so a local has to be something that can be called.
   const local = variableOf(name, file, resolver, false);
   if (local.length > 0) return giving(local).map((getter) => ({ ...getter, vague: false }));
-  const component = offered(resolver, RENDERER, componentOf(file), file);
-  const own = membersOf(component, name, Meaning.function, resolver);
+  const own = membersOf(componentOf(file, resolver), name, Meaning.function, resolver);
   return own.length > 0 ? own : offered(resolver, HELPER, name, file);
 }
 
-const componentOf = ({ path }: SourceFile) => /\/(\w+_component)\.[^/]+$/.exec(path)?.[1] ?? "";
+/** A component's template lies beside its class, or in a folder of the same name, and runs in an instance of it. */
+function componentOf(file: SourceFile, resolver: Resolver): Values {
+  const parts = /\/components\/([^.]+)/.exec(file.path)?.[1]?.toLowerCase().split("/") ?? [];
+  if (parts.at(-1) === parts.at(-2)) parts.pop();
+  let types: Values = parts.length > 0 ? [namespaceNamed("", file)] : NOTHING;
+  for (const part of parts) types = each(types, (owner) => autoloaded(owner, part, resolver));
+  return resolver.instances(types);
+}
 
 function viewsOf(builder: Builder, type: SymbolDraft, fileName: string): void {
-  const { name = "", qualifiedName = "", line = 0 } = type.definition ?? {};
+  const { name = "", qualifiedName = "", signature = "", line = 0 } = type.definition ?? {};
   const methods = builder.symbols.filter(
     ({ definition, kind }) => definition?.parent === type.key && kind === "method",
   );
   const self = builder.instance(type.expression);
   if (name.endsWith("Helper") && fileName.endsWith("_helper.rb"))
     for (const { definition, expression } of methods) builder.offer(HELPER, definition?.name ?? "", expression);
-  if (name.endsWith("Component")) {
-    builder.offer(RENDERER, underscore(name), self);
+  if (/Component\b/.test(signature))
     addCall(builder, builder.provided(VIEW, `./${underscore(name)}`), { line, owner: type.index });
-  }
   if (!OWNS_VIEWS.test(name)) return;
   const folder = qualifiedName
     .replace(/Controller$/, "")
@@ -207,7 +208,9 @@ function instanceVariable(name: string, file: SourceFile, resolver: Resolver): V
   return resolver.remember(file.scope(0).memos, name, () => {
     const setBy = (renderer: string) =>
       membersOf(offered(resolver, RENDERER, renderer, file), name, Meaning.value, resolver);
-    const own = setBy(componentOf(file) || folderOfViews(file.path));
+    const component = componentOf(file, resolver);
+    if (component.length > 0) return membersOf(component, name, Meaning.value, resolver);
+    const own = setBy(folderOfViews(file.path));
     if (own.length > 0) return own;
     const shared = each(sharersOf(file, resolver), (sharer) => instanceVariable(name, sharer, resolver));
     return shared.length > 0 ? shared : setBy("application");
