@@ -137,6 +137,20 @@ test("moved code is not joined again, and a changed request is joined without ot
   expect(await edgesOfOperations(ask, ["stock/stock.proto"])).toContain("cart/total.ts:2 invokes shop.Stock/Count");
 });
 
+test("a changed route is joined with the clients that spell it, and no others", async () => {
+  const { ask, edit } = await indexedInProcess({
+    ...START,
+    "web/paths.ts": 'fetch("/carts/all");\n',
+    "far/page.ts": 'fetch("/pets");\n',
+  });
+  await edit({ "cart/carts.ts": routes("/all") });
+  const [joined] = vi.mocked(joinFindings).mock.lastCall;
+  expect([...new Set(joined.filter(({ kind }) => kind === "request").map(({ file }) => file.split("/")[0]))]).toEqual([
+    "web",
+  ]);
+  expect(await edgesOfOperations(ask, ["cart/carts.ts"])).toContain("web/paths.ts:1 invokes GET /carts/all");
+});
+
 test("an edit inside a wrapper moves its callers' requests", async () => {
   const [, wire] = VERSIONS["web/wire.ts"];
   const { ask, edit } = await indexedInProcess({ ...START, "web/wire.ts": wire });

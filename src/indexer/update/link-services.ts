@@ -2,7 +2,8 @@
 //
 // The join sees findings without their places: each has its number in its file in place of a line. So an edit that only
 // moves code needs no join, and rewrites that file's rows from the stored result. A changed request joins its own
-// repository's requests again. Only a change in what is served joins everything, and then only rows that differ are written.
+// repository's requests again, and a changed route or address those that it concerns (`wiring/join/reach.ts`). Only rows that
+// differ are written.
 import { groupBy } from "../../base/collections.ts";
 import { type Database, IN_LIST } from "../../base/sqlite.ts";
 import type { Catalog } from "../../graph/catalog.ts";
@@ -10,6 +11,7 @@ import { connectionOf } from "../../graph/connection.ts";
 import { nodeId, repoNameOf } from "../../graph/model.ts";
 import { ASKS, type Finding } from "../../wiring/findings.ts";
 import { type Joined, joinFindings } from "../../wiring/join/join.ts";
+import { CONCERNS_ALL, repositoriesConcerned } from "../../wiring/join/reach.ts";
 import type { Placed } from "../../wiring/join/routes.ts";
 
 const NONE = "[]";
@@ -45,10 +47,12 @@ export function linkServices(
   const before = new Map(stored.map((file) => [file.path, file]));
   const stale = new Map<string, string>();
   const asking = new Set<string>();
-  let isServedAnew = false;
+  const serving = new Set<string>();
+  let concernsAll = false;
   for (const path of new Set([...before.keys(), ...found.keys()])) {
     const [old, now] = [before.get(path) ?? serviceFile(path), serviceFile(path, found.get(path))];
-    if (old.serves !== now.serves || (old.role !== now.role && now.serves !== NONE)) isServedAnew = true;
+    if (old.serves !== now.serves) serving.add(repoNameOf(path));
+    concernsAll ||= concernsEveryone(old, now);
     if (old.asks !== now.asks || (old.role !== now.role && now.asks !== NONE)) asking.add(repoNameOf(path));
     db.run(
       "REPLACE INTO service_files VALUES (?, ?, ?, ?, ?, ?)",
@@ -61,7 +65,8 @@ export function linkServices(
     );
     stale.set(path, old.joined);
   }
-  const changed = isServedAnew || asking.size > 0 ? join(db, isServedAnew ? undefined : asking) : [];
+  const changed =
+    concernsAll || serving.size + asking.size > 0 ? join(db, concernsAll ? undefined : { serving, asking }) : [];
   for (const [path, joined] of [...stale, ...changed]) writeRows(db, path, JSON.parse(joined));
   if (stale.size > 0)
     db.run("DELETE FROM service_files WHERE serves = ?1 AND asks = ?1 AND joined = ?2", NONE, NOTHING_JOINED);
@@ -101,17 +106,38 @@ function serviceFile(path: string, { role, findings }: LinkedFindings = { role: 
   return { path, role, serves: numbered(serves), asks: numbered(asks), places, joined: NOTHING_JOINED };
 }
 
-/** Stores each file's new share, of all repositories or of these. Returns the paths whose share changed, with the old one. */
-function join(db: Database, repositories: ReadonlySet<string> | undefined): [path: string, joined: string][] {
-  const isWanted = (path: string) => repositories?.has(repoNameOf(path)) ?? true;
+/** A file that starts or ceases to serve may be its repository's only one, and make that a service which others name. */
+function concernsEveryone(old: ServiceFile, now: ServiceFile): boolean {
+  if (old.serves === NONE && now.serves === NONE) return false;
+  if (old.role !== now.role || old.serves === NONE || now.serves === NONE) return true;
+  const shared = ({ serves }: ServiceFile) =>
+    JSON.stringify(
+      (JSON.parse(serves) as Finding[]).flatMap((one) => (CONCERNS_ALL.has(one.kind) ? { ...one, line: 0 } : [])),
+    );
+  return old.serves !== now.serves && shared(old) !== shared(now);
+}
+
+/** Stores each file's new share, of all repositories or of those concerned. Returns the paths whose share changed, with the old one. */
+function join(db: Database, edited?: Record<"serving" | "asking", Set<string>>): [path: string, joined: string][] {
   const files = db.all<Omit<ServiceFile, "places">>(
     "SELECT path, role, serves, asks, joined FROM service_files ORDER BY path",
   );
-  const findings = files.flatMap(({ path, role, serves, asks }) =>
-    [serves, isWanted(path) ? asks : NONE].flatMap((list) =>
-      (JSON.parse(list) as Finding[]).map((one): Placed => ({ ...one, file: path, role })),
-    ),
-  );
+  const placed = (list: string, { path, role }: Pick<ServiceFile, "path" | "role">) =>
+    (JSON.parse(list) as Finding[]).map((one): Placed => ({ ...one, file: path, role }));
+  const served = files.map((file) => placed(file.serves, file));
+  let repositories = edited?.serving;
+  if (repositories && repositories.size > 0) {
+    const before = files.flatMap(({ joined }) =>
+      joined.startsWith('{"operations":[]') ? [] : (JSON.parse(joined) as Share).operations,
+    );
+    repositories = repositoriesConcerned({ edited: repositories, before, served: served.flat(), asks: files });
+  }
+  const isWanted = (path: string) =>
+    !repositories || repositories.has(repoNameOf(path)) || edited?.asking.has(repoNameOf(path));
+  const findings = files.flatMap((file, at) => [
+    ...(served[at] ?? []),
+    ...(isWanted(file.path) ? placed(file.asks, file) : []),
+  ]);
   const joined = joinFindings(findings);
   if (!repositories) {
     db.run("DELETE FROM deployables");

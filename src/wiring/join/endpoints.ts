@@ -217,7 +217,7 @@ function isCoincidence(
   if (repository === repositoryOf(request.file) || isNamedBy(address.host, endpoint)) return false;
   if (role === "example") return true;
   if (request.role === "example") return !acquaintance.isCloseTo(repository);
-  const isShort = tellingWords(address.segments).length < 2;
+  const isShort = [address, endpoint].some(({ segments }) => tellingWords(segments).length < 2);
   if (!acquaintance.asks(repositoryOf(request.file))) return isShort && !acquaintance.uses(repository);
   // An application that is its own client means itself by a path without a base, and others only on good evidence.
   return (!address.host && !address.hasUnknownBase) || (isShort && !acquaintance.isCloseTo(repository));

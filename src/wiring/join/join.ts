@@ -25,7 +25,7 @@ import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, type Link } from "../f
 import { identityOf as nameIdentity, PROCEDURE } from "../operation-names.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
 import { segmentsOf } from "./paths.ts";
-import { type Placed, wholeRoutes } from "./routes.ts";
+import { type Placed, type WholeRoute, wholeRoutes } from "./routes.ts";
 import { Services, type Tie } from "./services.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
 
@@ -36,6 +36,8 @@ export interface RouteOperation {
   name: string;
   line: number;
   handler?: Handler;
+  /** Whether it fits more addresses than its name says. */
+  isLoose?: boolean;
 }
 
 type Target = Pick<Endpoint, "file" | "key">;
@@ -57,20 +59,28 @@ export interface Joined {
   ties: Tie[];
 }
 
+export function routeOperation(route: WholeRoute): RouteOperation {
+  const { file, line, handler, method, segments, isProcedure, isSubtree, hasUnknownPrefix } = route;
+  const name = isProcedure ? [method, ...segments].join(".") : `${method} /${segments.join("/")}`;
+  return {
+    file,
+    key: hash32(`operation ${name}`),
+    name,
+    line,
+    handler,
+    isLoose: isSubtree || hasUnknownPrefix || undefined,
+  };
+}
+
 export function joinFindings(findings: readonly Placed[]): Joined {
   const services = new Services(findings);
-  const routes = wholeRoutes(findings).map((route) => {
-    const { method, segments, isProcedure } = route;
-    const name = isProcedure ? [method, ...segments].join(".") : `${method} /${segments.join("/")}`;
-    return {
-      ...route,
-      routeName: route.name,
-      name,
-      key: hash32(`operation ${name}`),
-      repository: repositoryOf(route.file),
-      service: services.of(route.file),
-    };
-  });
+  const routes = wholeRoutes(findings).map((route) => ({
+    ...route,
+    ...routeOperation(route),
+    routeName: route.name,
+    repository: repositoryOf(route.file),
+    service: services.of(route.file),
+  }));
   const apis = findings.filter((finding) => finding.kind === "api");
   const addressed = routes.filter(({ isProcedure }) => !isProcedure);
   const procedures = groupBy(
@@ -133,7 +143,7 @@ export function joinFindings(findings: readonly Placed[]): Joined {
     }
   }
   const ties = findings.flatMap((finding) => services.tiedBy(finding) ?? []);
-  const operations = routes.map(({ file, key, name, line, handler }) => ({ file, key, name, line, handler }));
+  const operations = routes.map(routeOperation);
   const deployables = groupBy(
     findings.filter((finding) => finding.kind === "deployable"),
     ({ folder }) => folder,

@@ -118,7 +118,7 @@ export class Services {
     const setting = (finding.kind === "address" ? finding.heldBy : undefined) ?? finding.to.setting;
     const isForPages = finding.kind === "address" && PAGE_ADDRESS.test(setting ?? "");
     const to = from && !isForPages ? this.behind(finding.to, from) : undefined;
-    const spelt = setting ?? finding.to.host ?? "";
+    const spelt = finding.to.host ?? finding.to.setting ?? "";
     return from && to && from !== to ? { file: finding.file, from, to, spelt, owner: finding.owner } : undefined;
   }
 

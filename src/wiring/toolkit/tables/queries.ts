@@ -3,6 +3,7 @@ import { Op, Use } from "../../../languages/code.ts";
 import type { SourceFile } from "../../../languages/linking/model.ts";
 import { readFragment } from "../../sql/read.ts";
 import { tableOf } from "../../sql/uses.ts";
+import { callsBeside } from "../clients.ts";
 import type { Found } from "../found.ts";
 import type { Term } from "../term.ts";
 import { textOf } from "../text.ts";
@@ -123,8 +124,15 @@ function useText(found: Found, model: Model, call: Term, text: string, access: A
   const fragment = access === "writes" && text.includes("=") ? `SET ${text}` : text;
   for (const use of readFragment(fragment, model.table, (qualifier) => tableBehind(qualifier, call, model)).uses) {
     if (use.column && use.table === model.table) useField(found, model, use.column, use.relation as Access);
-    else report(found, use);
+    else if (!isCommonTable(use.table, call)) report(found, use);
   }
+}
+
+/** `with(recent: …)` and `with("recent", …)` name a query, and no table. */
+function isCommonTable(table: string, call: Term): boolean {
+  return callsBeside(call, /^with(_?[rR]ecursive)?$/).some(
+    (one) => one.option(table) || (one.args.length > 1 && spelled(one.args[0]) === table),
+  );
 }
 
 export function queryVerbs(verbs: Verbs) {
