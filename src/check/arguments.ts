@@ -133,8 +133,6 @@ function misfit({ names, required, isVariadic }: Signature, { positional, named 
   const unknown = named.find((name) => !names.includes(name));
   if (unknown !== undefined && !isVariadic) return `passes \`${unknown}\`, which is no parameter`;
   if (positional + named.length > names.length && !isVariadic) return "has too many arguments";
-  const isLacking =
-    positional + named.length < required ||
-    (named.length > 0 && names.slice(positional, required).some((name) => !named.includes(name)));
-  return isLacking ? "lacks an argument" : undefined;
+  // Which parameters are optional is not kept, and they need not be the last.
+  return positional + named.length < required ? "lacks an argument" : undefined;
 }

@@ -2,10 +2,10 @@
 import { groupBy } from "../base/collections.ts";
 import { placeOf } from "../graph/model.ts";
 import { findingsIn } from "../indexer/stored-facts.ts";
-import { joinFindings, type ServiceEdge } from "../wiring/join/join.ts";
+import { joinFindings, type RouteOperation, type ServiceEdge } from "../wiring/join/join.ts";
 import type { Placed } from "../wiring/join/routes.ts";
 import { isMaintained, type Problem } from "./problem.ts";
-import { lineAfter } from "./versions.ts";
+import { changedLinesOf, lineAfter } from "./versions.ts";
 import { type Comparison, survivorsOf, type World } from "./worlds.ts";
 
 const CALLING = /^(request|link|stubCall|named|entry)$/;
@@ -41,6 +41,7 @@ export function lostOperations(comparison: Comparison): Problem[] {
     const route = routes.get(idOf(target));
     const definition = before.definition(target.file, target.key);
     if (possible || !file || !isMaintained(file) || !reading.catalog.isVisible(target.file)) return [];
+    if (route && isMadeUnseen(comparison, route, now)) return [];
     const name = route?.name ?? definition?.qualifiedName;
     const [handler] = handlersBefore.get(idOf(target)) ?? [];
     const lostHandler =
@@ -66,4 +67,15 @@ export function lostOperations(comparison: Comparison): Problem[] {
       )
       .map((at) => ({ at, cause, message }));
   });
+}
+
+/** Whether a new line spells the route's last word and is no route itself, as in a table that a loop goes through. */
+function isMadeUnseen({ changed }: Comparison, { file, name }: RouteOperation, findings: readonly Placed[]): boolean {
+  const versions = changed.get(file);
+  const word = name.match(/(?<=\/)[\w-]+/g)?.at(-1);
+  if (!versions || !word) return false;
+  const routeLines = new Set(findings.flatMap((one) => (one.kind === "route" && one.file === file ? one.line : [])));
+  return [...changedLinesOf(versions, "after")].some(
+    (line) => !routeLines.has(line) && new RegExp(`["'\`/]${word}\\b`).test(versions.after?.lines[line - 1] ?? ""),
+  );
 }

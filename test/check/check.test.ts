@@ -87,6 +87,32 @@ const CASES = {
     },
     broken: ["args/use.py:2", "args/use.py:3", "args/use.py:6"],
   },
+  "a new parameter with a default, in any language, and a script that looks for a file": {
+    files: {
+      "opt/a.php": "<?php\nfunction pay($a) {}\nfunction owe($a) {}\npay(1);\nowe(1);\n",
+      "opt/a.rb": "def pay(a)\nend\ndef owe(a, to:)\nend\ndef lend(a)\nend\npay(1)\nowe(1, to: 2)\nlend(1)\n",
+      "opt/JarFetcher.java": "class JarFetcher {}\n",
+      "opt/wrapper": "#!/bin/sh\n[ -e JarFetcher.class ] && java JarFetcher\n",
+    },
+    edits: {
+      "opt/a.php": "<?php\nfunction pay($a, $b = 1) {}\nfunction owe($a, $b) {}\npay(1);\nowe(1);\n",
+      "opt/a.rb":
+        "def pay(a, b: 1)\nend\ndef owe(a, b = 1, to:)\nend\ndef lend(a, b)\nend\npay(1)\nowe(1, to: 2)\nlend(1)\n",
+      "opt/JarFetcher.java": null,
+    },
+    broken: ["opt/a.php:5", "opt/a.rb:9"],
+  },
+  "a route that a loop now makes": {
+    files: {
+      "loop/server.js": 'import express from "express";\nconst app = express();\napp.get("/api/corks", () => {});\n',
+      "loop/page.js": 'fetch("/api/corks");\n',
+    },
+    edits: {
+      "loop/server.js":
+        'import express from "express";\nconst app = express();\nconst all = load("corks");\nfor (const one of all) app.get(one, () => {});\n',
+    },
+    broken: [],
+  },
   "in JavaScript, a new parameter that the body tests is optional": {
     files: {
       "js/a.js": "export function f(a) {\n}\nexport function g(a) {\n}\n",

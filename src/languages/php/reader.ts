@@ -213,8 +213,9 @@ function readFunction(cx: Context, node: SyntaxNode): ExpressionId {
     const variable = written.text.replace(/^&\s*/, "");
     const [own] = documented(cx, parameter, "var").values();
     const value = declaredOrDocumented(cx, parameter.field("type"), types.get(variable) ?? own);
-    readExpression(cx, parameter.field("default_value"));
-    b.parameter(variable, value, parameter.type === "variadic_parameter" ? "variadic" : undefined);
+    const fallback = parameter.field("default_value");
+    readExpression(cx, fallback);
+    b.parameter(variable, value, parameter.type === "variadic_parameter" ? "variadic" : fallback && "optional");
     // A named argument has no "$".
     symbol.code.parameterNames?.splice(-1, 1, variable.slice(1));
     const attributes = parameter.field("attributes")?.children.flatMap((group) => readEach(cx, group.children));

@@ -35,7 +35,7 @@ export function readParameters(cx: Context, list: SyntaxNode | undefined, types?
     }
     const fallback = cx.expression(cx, node.field("value"));
     // A method may still assign to a parameter, whatever its comment says.
-    b.declare(name, b.union([b.parameter(name, types?.get(name)), fallback]));
+    b.declare(name, b.union([b.parameter(name, types?.get(name), node.field("value") && "optional"), fallback]));
   }
 }
 

@@ -159,7 +159,7 @@ function readMethod(cx: Context, node: SyntaxNode, written: SyntaxNode): void {
     readParameters(cx, code.field("parameters"), types);
     b.returns(readExpression(cx, code.field("body")));
   });
-  if (method.yielded) b.parameter("", functionType(b, method.yielded, UNKNOWN).expression);
+  if (method.yielded) b.parameter("", functionType(b, method.yielded, UNKNOWN).expression, "optional");
   if (types.get(RESULT)) symbol.code.value = types.get(RESULT);
   b.close();
   b.scope = outer;

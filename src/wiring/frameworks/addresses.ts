@@ -1,6 +1,7 @@
 // The addresses of other services: in literals, in scripts, and in an application's own configuration.
 import { defineFramework } from "../framework.ts";
-import { addSetting, mappingsIn, type TextFound } from "../toolkit/deployment.ts";
+import { addSetting, mappingsIn } from "../toolkit/deployment.ts";
+import type { TextFound } from "../toolkit/found.ts";
 import { destinationOf } from "../toolkit/hosts.ts";
 import { textOf } from "../toolkit/text.ts";
 

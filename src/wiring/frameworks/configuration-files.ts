@@ -3,7 +3,8 @@
 import type { YamlNode } from "../../base/yaml.ts";
 import { lineFinder } from "../../idl/lines.ts";
 import { defineFramework } from "../framework.ts";
-import { nodesIn, type TextFound } from "../toolkit/deployment.ts";
+import { nodesIn } from "../toolkit/deployment.ts";
+import type { TextFound } from "../toolkit/found.ts";
 import { HASH_COMMENTS, matchesIn, without } from "../toolkit/matches.ts";
 import { isVariableName, PLACEHOLDER, settingOf } from "../toolkit/placeholders.ts";
 import { setSetting } from "../toolkit/settings.ts";

@@ -1,15 +1,8 @@
 // Which workload a Kubernetes service leads to, the addresses that workloads are given, and the rules of ingresses.
 import { objectOf } from "../../base/json-values.ts";
 import { defineFramework } from "../framework.ts";
-import {
-  addSetting,
-  isHelmTemplate,
-  mappingsIn,
-  type TextFound,
-  textsAt,
-  valuesAt,
-  withoutActions,
-} from "../toolkit/deployment.ts";
+import { addSetting, isHelmTemplate, mappingsIn, textsAt, valuesAt, withoutActions } from "../toolkit/deployment.ts";
+import type { TextFound } from "../toolkit/found.ts";
 import { imageName } from "../toolkit/hosts.ts";
 
 const KINDS = /^kind: *(Service|Deployment|StatefulSet|DaemonSet|ConfigMap|Ingress|HTTPRoute)\b/m;

@@ -1,7 +1,8 @@
 // Traefik's routers, as labels in a compose file and as an IngressRoute.
 import { objectOf } from "../../base/json-values.ts";
 import { defineFramework } from "../framework.ts";
-import { mappingsIn, type TextFound, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import { mappingsIn, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import type { TextFound } from "../toolkit/found.ts";
 
 const prefixesIn = (rule: string) =>
   [...rule.matchAll(/(?<!!)\bPathPrefix\(\W(\/[\w/.-]*)/g)].map(([, prefix = ""]) => prefix);

@@ -4,7 +4,7 @@ import { hash32 } from "../../base/hash.ts";
 import { formatOf } from "../../idl/formats.ts";
 import type { Outline, OutlinedOperation, OutlinedService } from "../../idl/outline.ts";
 import { type Definition, FILE_KEY, type FileFacts } from "../../languages/facts.ts";
-import type { TextFound } from "./deployment.ts";
+import type { TextFound } from "./found.ts";
 import { type MessageOffer, plainName } from "./messages.ts";
 
 const NAMES_A_PACKAGE = /^(go_package|java_package|csharp_namespace)$/;

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { objectOf } from "../../base/json-values.ts";
 import type { YamlNode } from "../../base/yaml.ts";
-import type { Found } from "./found.ts";
+import type { TextFound } from "./found.ts";
 import { destinationIn } from "./hosts.ts";
 import { without } from "./matches.ts";
 
@@ -10,8 +10,6 @@ import { without } from "./matches.ts";
 const INCOMING = /cors|origin|redirect|callback|public|allowed|external/i;
 /** Folders that hold a part of a service, and are not named after it. */
 const PART = /\/(src|docker|\.docker|deploy|deployment|build|conf|config|conf\.d|etc|templates)$/;
-
-export type TextFound = Omit<Found, "edge">;
 
 /** Several units read one file, one after the other. */
 let parsed: { text: string; documents: YamlNode[] } | undefined;

@@ -33,6 +33,9 @@ interface Details {
   tentative?: boolean;
 }
 
+/** For rules that see only a file's text. */
+export type TextFound = Omit<Found, "edge">;
+
 /** All that was found in one file. */
 export interface Report {
   path: string;

@@ -1,7 +1,7 @@
 // For the rules that go by a file's text.
 import { lineFinder } from "../../idl/lines.ts";
 import { kindsAt } from "../../languages/lexical.ts";
-import type { TextFound } from "./deployment.ts";
+import type { TextFound } from "./found.ts";
 
 export type PlacedMatch = [match: RegExpExecArray, found: TextFound];
 

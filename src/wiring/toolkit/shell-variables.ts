@@ -1,5 +1,5 @@
 // The variables of shell commands, wherever those stand: in a script, a recipe, a Dockerfile or a step of CI.
-import type { TextFound } from "./deployment.ts";
+import type { TextFound } from "./found.ts";
 import { matchesIn, without } from "./matches.ts";
 import { setSetting } from "./settings.ts";
 
