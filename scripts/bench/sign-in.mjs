@@ -10,11 +10,11 @@ import { fileURLToPath } from "node:url";
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const NODE = here("../../.cache/node24/bin/node");
 const SUITE = here("../../.cache/mcp-peers/node_modules/.bin/conformance");
-/** The suite has no flag for the address that its servers bind. */
+/** The suite has no flag for the address that its servers bind, and expects `listen` to bind at once. */
 const LOOPBACK_ONLY = `import { Server } from "node:net";
-  const { listen } = Server.prototype;
-  Server.prototype.listen = function (port, ...rest) {
-    return typeof rest[0] === "string" ? listen.call(this, port, ...rest) : listen.call(this, port, "localhost", ...rest);
+  const bind = Server.prototype._listen2;
+  Server.prototype._listen2 = function (_address, port, _family, ...rest) {
+    return bind.call(this, "127.0.0.1", port, 4, ...rest);
   };`;
 /** Those for the authorization code grant with bearer tokens. */
 const SCENARIOS = `metadata-default metadata-var1 metadata-var2 metadata-var3 metadata-issuer-mismatch resource-mismatch
@@ -52,10 +52,14 @@ async function actAsUser(url, home) {
   if (client_id) {
     const about = await (await fetch(new URL("/.well-known/oauth-protected-resource/mcp", url))).json();
     const up = { grant: "authorization_code", issuer: about.authorization_servers[0], resource: url };
-    writeFileSync(path.join(home, "loregate.yaml"), JSON.stringify({ credentials: { up: { ...up, client_id, client_secret } } }));
+    writeFileSync(
+      path.join(home, "loregate.yaml"),
+      JSON.stringify({ credentials: { up: { ...up, client_id, client_secret } } }),
+    );
   }
   await signedIn("registry", "add", "up", "--url", url);
-  if ((await signedIn("registry", "enable", "up", "--all")).includes("is enabled")) await signedIn("mcp", "call", "up", "test-tool");
+  if ((await signedIn("registry", "enable", "up", "--all")).includes("is enabled"))
+    await signedIn("mcp", "call", "up", "test-tool");
 }
 
 const folder = mkdtempSync(path.join(os.tmpdir(), "loregate-sign-in-"));

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { COMMAND_LINE } from "../../src/gateway/registry/state.ts";
 import { Identities } from "../../src/server/identity/identities.ts";
 import { loregate, run } from "../support/cli.ts";
-import { bearer, makeToken, post, serve } from "../support/serving.ts";
+import { bearer, httpClient, makeToken, post, serve } from "../support/serving.ts";
 import { makeHome } from "../support/workspace.ts";
 import { GATEWAY_AUDIENCE, startIssuer } from "./issuer.ts";
 import { callerNamed, guarded } from "./upstream.ts";
@@ -21,6 +21,7 @@ describe("a team", () => {
       serve: {
         oidc: { issuer: issuer.url, audience: GATEWAY_AUDIENCE, groups_claim: "realm.roles", admins: ["group:ops"] },
       },
+      toolsets: { money: ["bank/pay", "bank/balance"] },
       policy: { servers: { bank: { write: ["group:payments"] } } },
     };
     const headers = { "X-Caller": "${caller}", "X-Api-Key": "typed-in-key" };
@@ -42,6 +43,18 @@ describe("a team", () => {
     expect(upstream.seen.map(({ headers }) => decodeURIComponent(headers["x-caller"]))).toEqual([
       "human:dána",
       "agent:ann",
+    ]);
+  });
+
+  test("a toolset is an endpoint, and grants nothing", async () => {
+    const [member, other] = await Promise.all([dana, admin].map((token) => httpClient(`${url}/money/mcp`, { token })));
+    const names = async (client) => (await client.listTools()).tools.map(({ name }) => name);
+    const fails = async (client, name) => (await client.callTool({ name, arguments: {} })).isError === true;
+    expect([await names(member), await names(other)]).toEqual([["pay", "balance"], ["balance"]]);
+    expect([await fails(member, "pay"), await fails(member, "refund"), await fails(other, "pay")]).toEqual([
+      false,
+      true,
+      true,
     ]);
   });
 

@@ -1,29 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { asLoregateError, LoregateError } from "../../base/errors.ts";
 import type { Operation } from "../../idl/operation.ts";
-import { withToolNames } from "../../idl/tool-name.ts";
 import type { Reading } from "../upstreams/adapter.ts";
 import type { Source } from "../upstreams/source.ts";
 import { isReadFromDisk } from "../upstreams/source.ts";
+import { concerning, type Decision, decided, namesOf, staleReview, subjectsOf } from "./decisions.ts";
 import { editServer, editTool, type ServerEdit, type ToolEdit } from "./edit.ts";
 import { checkFromAfar } from "./from-afar.ts";
 import { HealthLog } from "./health.ts";
-import {
-  applyDifferences,
-  type Difference,
-  isSame,
-  pendingOf,
-  rejectDifferences,
-  rejectedOf,
-  reviewId,
-  takeReading,
-  takeSource,
-} from "./review.ts";
+import { applyDifferences, isSame, rejectDifferences, rejectedOf, takeReading, takeSource } from "./review.ts";
 import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
 import { checkActor, checkServerName, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
 import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { hashOf, type RegistryStore, type Summary } from "./store.ts";
-import { noteGivenNames, servedName } from "./tool-names.ts";
+import { namedTools, noteGivenNames, servedName } from "./tool-names.ts";
 import { accessInForce, RegistryViews } from "./views.ts";
 
 export interface RegistryHooks {
@@ -53,17 +43,7 @@ export interface AddOptions {
   reading?: Reading | null;
 }
 
-export interface Decision {
-  by: Actor;
-  /** The id of the review that the reviewer saw. If the changes are no longer those, the decision is refused. */
-  seen?: string;
-  /** Only the changes to these tools. */
-  tools?: readonly string[];
-}
-
 export type ToolChoice = readonly string[] | "reads" | "all";
-
-const MOST_NAMES = 5;
 
 /** The control plane. Each method is one transaction, and returns the version that it made, if it changed anything. */
 export class Registry {
@@ -464,52 +444,9 @@ function newState(source: Source, { owner, origin, imported, trusted = true }: A
   };
 }
 
-function namedTools(record: ServerRecord | undefined, reading: Reading): Operation[] {
-  const tools = record?.state.tools ?? [];
-  // A name that an owner gave is held by a stand-in, so that no new tool takes it.
-  const given = tools.flatMap(({ edits }) => (edits?.name ? { name: edits.name, operation: ` ${edits.name}` } : []));
-  const known = new Map([...tools, ...given].map(({ operation, name }) => [operation, name]));
-  return withToolNames([...given, ...reading.operations], known).slice(given.length) as Operation[];
-}
-
 /** The part of a source that its readings come from. */
 function describer({ kind, definition, service, address, command }: Source) {
   return definition ? { kind, definition, service } : { kind, address, command };
-}
-
-function decided(record: ServerRecord, { seen, tools = [] }: Decision): Difference[] {
-  const pending = pendingOf(record);
-  if (seen !== undefined && seen !== reviewId(pending)) throw staleReview(record.name);
-  return concerning(record, tools, pending);
-}
-
-/** Without tools, all of them. */
-function concerning(record: ServerRecord, tools: readonly string[], differences: Difference[]): Difference[] {
-  const chosen = new Set(toolsNamed(record, tools));
-  return differences.filter(
-    (difference) => tools.length === 0 || ("tool" in difference && chosen.has(difference.tool)),
-  );
-}
-
-function staleReview(name: string): LoregateError {
-  const hint = `Look at them again with \`loregate registry diff ${name}\`.`;
-  return new LoregateError(
-    "stale_review",
-    `The pending changes of ${name} are no longer the ones that you saw. Nothing was changed.`,
-    hint,
-  );
-}
-
-function subjectsOf(differences: readonly Difference[]): string {
-  return namesOf(
-    differences.map((difference) => ("tool" in difference ? difference.tool : { name: `the ${difference.kind}` })),
-  );
-}
-
-function namesOf(items: readonly { name: string }[]): string {
-  const names = [...new Set(items.map(({ name }) => name))];
-  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
-  return names.slice(0, MOST_NAMES).join(", ") + more;
 }
 
 export function count(number: number, noun: string): string {

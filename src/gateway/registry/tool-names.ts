@@ -1,4 +1,7 @@
 // A tool has the name that its source gives it, and is served under that or under one that its owner chose.
+import type { Operation } from "../../idl/operation.ts";
+import { withToolNames } from "../../idl/tool-name.ts";
+import type { Reading } from "../upstreams/adapter.ts";
 import type { ServerRecord, ToolEntry } from "./state.ts";
 
 export interface ToolNames {
@@ -51,4 +54,13 @@ export function noteGivenNames({ state, findings }: ServerRecord): void {
     edits?.name ? [[edits.name, name]] : [],
   );
   if (inForce.length > 0) findings.givenNames = [...new Map([...(findings.givenNames ?? []), ...inForce])];
+}
+
+/** A reading's tools, each with the name that it had before, if it had one. */
+export function namedTools(record: ServerRecord | undefined, reading: Reading): Operation[] {
+  const tools = record?.state.tools ?? [];
+  // A name that an owner gave is held by a stand-in, so that no new tool takes it.
+  const given = tools.flatMap(({ edits }) => (edits?.name ? { name: edits.name, operation: ` ${edits.name}` } : []));
+  const known = new Map([...tools, ...given].map(({ operation, name }) => [operation, name]));
+  return withToolNames([...given, ...reading.operations], known).slice(given.length) as Operation[];
 }
