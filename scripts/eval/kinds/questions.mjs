@@ -53,7 +53,7 @@ export async function scoreQuestions(set, repos, bench) {
 }
 
 /** Whether the texts that name a place's file hold a third of its lines, not counting those too short to tell. */
-function isQuoted(folder, place, texts) {
+export function isQuoted(folder, place, texts) {
   const source = fs.readFileSync(path.join(folder, place.path), "utf8").split("\n");
   const lines = source.slice(place.first - 1, place.last).map((line) => line.trim());
   const longest = Math.max(...lines.map((line) => line.length));
