@@ -1,10 +1,10 @@
 // Records this version under test/compatibility/fixtures/: a small home that it made, and all that programs may rely on.
 // Run it once for each release, after a build: npx tsx scripts/record-release.mjs
-import { cpSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import Database from "libsql";
 import { VERSION } from "../src/base/installation.ts";
-import { HERE, NAMES_FILE, printed, RELEASES } from "../test/compatibility/release.ts";
+import { filesWithPaths, HERE, printed, RELEASES } from "../test/compatibility/release.ts";
 import { surfaceOf } from "../test/compatibility/surface.ts";
 import { loregate } from "../test/support/cli.ts";
 import { agreeable, startModels } from "../test/support/model-stand-in.mjs";
@@ -37,10 +37,12 @@ policy:
     notes:
       rate: 600/min
       tools: { archive: { allow: [human], confirm: true } }
+toolsets: { desk: [notes/echo] }
 limits: { graph_depth: 12 }
 `;
 const REPORTS = [
   "token list",
+  "note list",
   "registry list",
   "registry show notes",
   "registry diff notes",
@@ -67,6 +69,7 @@ save(
   "wiki-output/private/shop/money/001-cents.md",
   "# Count in cents\n\nStatus: accepted\n\nSee `round_cents`.\n",
 );
+await run("note", "add", "The `refund` function pays an amount back, less the fee.", "--about", "refund");
 await run("wiki", "verify");
 models.close();
 
@@ -83,7 +86,7 @@ await run("registry", "edit", "notes", "archive", "--description", "Archives a n
 await run("mcp", "call", "notes", "echo", '{"note":"first"}');
 summary = "Echoes a note, and waits for review";
 await run("registry", "crawl", "notes");
-await run("token", "create", "ada", "--kind", "human", "--admin");
+await run("token", "create", "ada", "--kind", "human", "--admin", "--group", "billing");
 const token = (await run("token", "create", "bot", "--kind", "agent")).trim();
 
 const reports = {};
@@ -91,7 +94,7 @@ for (const command of REPORTS) reports[command] = await printed(home, command);
 // In two parts, so that no scanner takes it for a leaked secret.
 save(folder, "expected.json", `${JSON.stringify({ token: [token.slice(0, 3), token.slice(3)], reports }, null, 2)}\n`);
 save(folder, "surface.txt", `${(await surfaceOf(home)).join("\n")}\n`);
-save(folder, NAMES_FILE, read(NAMES_FILE).replaceAll(folder, HERE));
+for (const file of filesWithPaths(folder)) writeFileSync(file, readFileSync(file, "utf8").replaceAll(folder, HERE));
 
 for (const name of readdirSync(path.join(home, "state")).filter((file) => file.endsWith(".db"))) {
   new Database(path.join(home, "state", name)).exec("PRAGMA wal_checkpoint(TRUNCATE)");

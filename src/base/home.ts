@@ -5,7 +5,7 @@ import { LoregateError, messageOf } from "./errors.ts";
 import { writeFileAtomically } from "./files.ts";
 
 /** The layout of state/. Raise it only together with a migration. */
-const STATE_FORMAT = 1;
+const STATE_FORMAT = 2;
 /** The layout and meaning of cache/. Raise it whenever an old cache would give other answers than a new one. */
 const CACHE_FORMAT = 2;
 
@@ -31,8 +31,10 @@ export function openHome(folder = process.env.LOREGATE_HOME || DEFAULT_HOME): Ho
   const root = makePrivateFolder(path.resolve(expandTilde(folder)));
   const stateDir = path.join(root, "state");
   const formatFile = path.join(stateDir, "format");
-  if (!existsSync(formatFile)) writeFileAtomically(formatFile, `${STATE_FORMAT}\n`);
-  else if (!(Number(readFileSync(formatFile, "utf8")) <= STATE_FORMAT)) throw newerHome(formatFile);
+  const format = existsSync(formatFile) ? Number(readFileSync(formatFile, "utf8")) : 0;
+  if (!(format <= STATE_FORMAT)) throw newerHome(formatFile);
+  // Before any store is migrated, so that an earlier release keeps out of all of them.
+  if (format < STATE_FORMAT) writeFileAtomically(formatFile, `${STATE_FORMAT}\n`);
   return {
     root,
     settingsFile: path.join(root, "loregate.yaml"),

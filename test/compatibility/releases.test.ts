@@ -84,7 +84,7 @@ describe("a home from a newer release is refused untouched", () => {
 
   test.each(["index .", "stdio", "serve --port 0", "doctor", "wiki write", "registry list", "token revoke bot"])(
     "by `%s`",
-    (command) => expectRefusal(writeFiles(unpack(VERSION, tempFolder()), { "state/format": "2\n" }), command),
+    (command) => expectRefusal(writeFiles(unpack(VERSION, tempFolder()), { "state/format": "999\n" }), command),
   );
 
   test("when this release cannot even read its format", () =>
