@@ -26,6 +26,9 @@ export const addressOf = {
   source: under("source"),
   server: under("registry"),
   tool: (server: string, tool: string) => under("registry")(`${server}/${tool}`),
+  /** The entries of exactly this server, or of this tool of it. */
+  audit: (server: string, tool?: string) =>
+    withQuery("/app/audit", { server: `"${server}"`, tool: tool && `"${tool}"` }),
   map: (query: { open?: string; within?: string; select?: string }) => withQuery("/app/map", query),
   search: (q: string, source?: string) => withQuery("/app/search", { q, in: source }),
   playground: (tool: string, args?: object) => under("playground")(tool, { args: args && JSON.stringify(args) }),

@@ -1,21 +1,57 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { describeWith } from "../support/optional.ts";
 
-/** The headless shell is the same browser without its window, at a fraction of the cost. */
-const executablePath = [
-  process.env.LOREGATE_TEST_CHROMIUM ?? "",
-  ...["chromium-headless-shell", "chromium"].flatMap((name) =>
-    process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)),
-  ),
-].find(existsSync);
-const FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+const onPath = (...names) =>
+  names.flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
+
+/** Neither may ask any host for anything, so neither resolves a name. */
+const BROWSERS = {
+  Chromium: {
+    // The headless shell is the same browser without its window, at a fraction of the cost.
+    found: [process.env.LOREGATE_TEST_CHROMIUM ?? "", ...onPath("chromium-headless-shell", "chromium")].find(
+      existsSync,
+    ),
+    launch: (executablePath) =>
+      chromium.launch({
+        executablePath,
+        args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      }),
+  },
+  Firefox: {
+    found: [process.env.LOREGATE_TEST_FIREFOX ?? "", ...onPath("firefox-esr", "firefox")].find(existsSync),
+    // The channel drives an unpatched Firefox, over WebDriver BiDi.
+    launch: (executablePath) =>
+      firefox.launch({
+        executablePath,
+        channel: "moz-firefox",
+        firefoxUserPrefs: {
+          "network.dns.disabled": true,
+          "network.trr.mode": 5,
+          "network.proxy.type": 0,
+          "network.captive-portal-service.enabled": false,
+          "network.connectivity-service.enabled": false,
+          "datareporting.policy.dataSubmissionEnabled": false,
+          "datareporting.healthreport.uploadEnabled": false,
+          "toolkit.telemetry.enabled": false,
+          "toolkit.telemetry.unified": false,
+          "app.normandy.enabled": false,
+          "app.update.enabled": false,
+          "dom.push.connection.enabled": false,
+          "dom.ipc.processPrelaunch.enabled": false,
+          "fission.autostart": false,
+        },
+      }),
+  },
+};
+const browserName = /firefox/i.test(process.env.LOREGATE_TEST_BROWSER ?? "") ? "Firefox" : "Chromium";
+const browser = BROWSERS[browserName];
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-export const describeInBrowser = (name, suite) => describeWith("Chromium", executablePath, name, suite);
+export const describeInBrowser = (name, suite) => describeWith(browserName, browser.found, name, suite);
 
 export const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark" };
 
@@ -27,7 +63,7 @@ afterAll(async () => (await launching)?.close());
  * opens a dialog, or asks another host for anything; such a request is never sent.
  */
 export async function openPage(address, { expected = /(?!)/, ...options } = {}) {
-  launching ??= chromium.launch({ executablePath, args: FLAGS });
+  launching ??= browser.launch(browser.found);
   const context = await (await launching).newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const faults = [];
   context.on("request", (request) => {

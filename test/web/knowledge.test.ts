@@ -181,7 +181,11 @@ describeInBrowser("the web app", () => {
     await expectUsable(page);
 
     for (const name of ["store", "money", "rounding.py", "round_cents"]) await link(page, `Open ${name}`).click();
-    await shows(page.getByRole("region", { name: "Impact" }), /round_cents[\s\S]*tests\/test_invoice\.py/);
+    const impact = page.getByRole("region", { name: "Impact" });
+    await box("crowd").waitFor();
+    await shows(impact.getByRole("heading", { level: 2 }), "store");
+    await link(impact, "Close").click();
+    await shows(impact, /round_cents[\s\S]*tests\/test_invoice\.py/);
     await shows(box("crowd"), /2,0\d\d users/);
     expect(await page.locator(".box").count()).toBeLessThan(12);
     await box("crowd").getByRole("button").click();
@@ -236,7 +240,7 @@ describeInBrowser("the web app", () => {
   test("an empty home shows how to begin and fills in by itself, and Status says what was skipped", async () => {
     const empty = makeHome();
     const page = await openPage((await serve(empty)).signInUrl);
-    await shows(page.getByRole("main"), "loregate index");
+    await shows(page.getByRole("main"), `loregate --home ${empty} index`);
     await loregate(
       empty,
       "index",

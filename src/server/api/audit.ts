@@ -1,22 +1,45 @@
 import * as z from "zod";
 import type { AuditPage, WaitingRow } from "../../api/gateway.ts";
-import { manages } from "../../base/caller.ts";
+import { type Caller, manages } from "../../base/caller.ts";
+import type { AuditFilter } from "../../gateway/guard/audit-log.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, parsed, refusal } from "./access.ts";
 
 const PAGE_SIZE = 50;
 
+/** A name between quotes is meant whole, and any other as a part, in any case. */
+const name = z.string().transform((text) => {
+  const [, whole] = /^"(.+)"$/.exec(text) ?? [];
+  return whole === undefined ? { part: text } : { whole };
+});
+
 const auditQuery = z
   .strictObject({
-    server: z.string(),
-    caller: z.string(),
-    tool: z.string(),
+    server: name,
+    caller: name,
+    tool: name,
     outcome: z.string(),
     kind: z.enum(["call", "change"]),
     hours: z.coerce.number().positive().max(1e6),
+    since: z.coerce.date(),
+    until: z.coerce.date(),
     before: z.coerce.number().int(),
   })
   .partial();
+
+function filterOf({ server, tool, caller, hours, since, ...rest }: z.infer<typeof auditQuery>): AuditFilter {
+  const recently = hours === undefined ? 0 : Date.now() - hours * 3_600_000;
+  return {
+    ...rest,
+    since: new Date(Math.max(recently, since?.getTime() ?? 0)),
+    servers: server?.whole ? [server.whole] : undefined,
+    serverPart: server?.part,
+    tool: tool?.whole,
+    toolPart: tool?.part,
+    caller: caller?.whole,
+    callerPart: caller?.part,
+  };
+}
 
 const withArgumentText = <Entry extends { arguments: object }>(entry: Entry) => ({
   ...entry,
@@ -38,23 +61,24 @@ export function auditRoutes(app: App, services: Services): void {
     return c.json<WaitingRow>(withArgumentText(guard.decide(c.req.param("id"), caller, decision)));
   });
 
-  app.get("/api/audit", async (c) => {
-    const caller = c.get("caller");
-    const { server, hours, ...filter } = parsed(auditQuery, c.req.query());
-    const owned = caller.admin
-      ? undefined
-      : registry.records().flatMap(({ name, state }) => (manages(caller, state.owner) ? name : []));
-    if (owned && !(server === undefined ? owned.length > 0 : owned.includes(server))) {
-      throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
-    }
-    const since = hours === undefined ? undefined : new Date(Date.now() - hours * 3_600_000);
+  /** The part of the log that this caller may read. */
+  function readableBy(caller: Caller): AuditFilter {
+    if (caller.admin) return {};
+    const owned = registry.records().filter(({ state }) => manages(caller, state.owner));
+    if (owned.length === 0) throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
     // What was logged before a server was added is about another of that name.
-    const serversSince = owned && Object.fromEntries(owned.map((name) => [name, registry.addedAt(name)]));
+    return { serversSince: Object.fromEntries(owned.map(({ name }) => [name, registry.addedAt(name)])) };
+  }
+
+  app.get("/api/audit", async (c) => {
+    const readable = readableBy(c.get("caller"));
     const found = await guard.auditLog.newest(
-      { ...filter, since, servers: server ? [server] : undefined, serversSince },
+      { ...filterOf(parsed(auditQuery, c.req.query())), ...readable },
       PAGE_SIZE + 1,
     );
     const entries = found.slice(0, PAGE_SIZE).map(withArgumentText);
     return c.json<AuditPage>({ entries, older: found.length > PAGE_SIZE ? entries.at(-1)?.id : undefined });
   });
+
+  app.get("/api/audit/outcomes", async (c) => c.json(await guard.auditLog.outcomes(readableBy(c.get("caller")))));
 }

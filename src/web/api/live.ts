@@ -27,8 +27,15 @@ export function askAgain(...topics: Topic[]): void {
 
 /** Raised when a person signs out, in any tab, or when another signs in. Nothing of one visit is shown in the next. */
 export const visit = new Store(0);
+/** Who signed in for this visit, even if that has lapsed since. */
+export const visitor = new Store<string | undefined>(undefined);
 const otherTabs = new BroadcastChannel("visit");
-const beginVisit = () => visit.set(visit.value + 1);
+
+function beginVisit(): void {
+  visitor.set(undefined);
+  visit.set(visit.value + 1);
+}
+
 otherTabs.onmessage = () => {
   beginVisit();
   void takePulse();
@@ -40,12 +47,11 @@ export async function signOut(): Promise<void> {
   beginVisit();
 }
 
-let lastSignedIn: string | undefined;
 session.subscribe((now) => {
   servedHome.set(now?.home);
   if (!now?.signed_in) return;
-  if (lastSignedIn !== undefined && lastSignedIn !== now.caller?.id) beginVisit();
-  lastSignedIn = now.caller?.id;
+  if (visitor.value !== undefined && visitor.value !== now.caller?.id) beginVisit();
+  visitor.set(now.caller?.id);
 });
 
 let wasLost = false;

@@ -13,6 +13,7 @@ interface AuditFilter {
   label: string;
   /** Without them, it is typed. */
   options?: [value: string, label: string][];
+  type?: "date";
 }
 
 const FILTERS: AuditFilter[] = [
@@ -25,7 +26,6 @@ const FILTERS: AuditFilter[] = [
     options: [
       ["ok", "Succeeded"],
       ["failed", "Failed or refused"],
-      ["tool_denied", "Denied by the policy"],
     ],
   },
   {
@@ -45,12 +45,20 @@ const FILTERS: AuditFilter[] = [
       ["168", "Last week"],
     ],
   },
+  { name: "from", label: "From", type: "date" },
+  { name: "to", label: "To", type: "date" },
 ];
+
+/** The days are the reader's own, and both are included. */
+const instantOf = (day: string | undefined, time: string) => day && (new Date(`${day}T${time}`).toJSON() ?? day);
 
 export function Audit() {
   const { query, path, route } = useLocation();
   const filters = Object.fromEntries(FILTERS.map(({ name }) => [name, query[name]]));
-  const page = useApi<AuditPage>(withQuery("audit", { ...filters, before: query.before }), "gateway");
+  const { from, to, ...others } = filters;
+  const range = { since: instantOf(from, "00:00"), until: instantOf(to, "23:59:59.999") };
+  const page = useApi<AuditPage>(withQuery("audit", { ...others, ...range, before: query.before }), "gateway");
+  const outcomes = useApi<string[]>("audit/outcomes", "gateway").data ?? [];
   useLayoutEffect(() => void scrollTo(0, 0), [query.before]);
   function filter(event: Event & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
@@ -66,7 +74,12 @@ export function Audit() {
       <div class="stack">
         <form class="filters" aria-label="Filters" onChange={filter} onSubmit={filter}>
           {FILTERS.map((one) => (
-            <FilterField key={one.name} {...one} value={query[one.name] ?? ""} />
+            <FilterField
+              key={one.name}
+              {...one}
+              value={query[one.name] ?? ""}
+              onRecord={one.name === "outcome" ? outcomes : []}
+            />
           ))}
           <button type="submit" class="button">
             Refresh
@@ -96,7 +109,16 @@ export function Audit() {
   );
 }
 
-function FilterField({ name, label, options, value }: AuditFilter & { value: string }) {
+function FilterField({
+  name,
+  label,
+  options,
+  type,
+  value,
+  onRecord,
+}: AuditFilter & { value: string; onRecord: string[] }) {
+  const named = [["", "Any"], ...(options ?? [])];
+  const others = [...new Set([...onRecord, value])].filter((other) => !named.some(([option]) => option === other));
   const field = useRef<HTMLInputElement>(null);
   // Set only when the address changes, so that a refresh of the list leaves half a word alone.
   useLayoutEffect(() => {
@@ -107,14 +129,14 @@ function FilterField({ name, label, options, value }: AuditFilter & { value: str
       <label for={name}>{label}</label>
       {options ? (
         <select id={name} name={name} value={value}>
-          {[["", "Any"], ...options].map(([option, text]) => (
+          {[...named, ...others.map((other) => [other])].map(([option, text = option]) => (
             <option key={option} value={option}>
               {text}
             </option>
           ))}
         </select>
       ) : (
-        <input id={name} name={name} ref={field} placeholder="Any" autocapitalize="off" />
+        <input id={name} name={name} type={type} ref={field} placeholder="Any part" autocapitalize="off" />
       )}
     </div>
   );

@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-preact";
 import { useLocation, useRoute } from "preact-iso";
 import type { ServerDetail } from "../../api/gateway.ts";
-import { addressOf, withQuery } from "../addresses.ts";
+import { addressOf } from "../addresses.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { CodeBlock } from "../code/code.tsx";
 import { DecideButton } from "../ui/decide.tsx";
@@ -64,7 +64,7 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
         <Health health={health} />
         <span>{owner ? `Owned by ${owner}` : "No owner"}</span>
         <span>Version {version}</span>
-        {managed && <a href={withQuery("/app/audit", { server: name })}>Audit log</a>}
+        {managed && <a href={addressOf.audit(name)}>Audit log</a>}
       </p>
       <Description server={server} text={server.description} />
       <Problem error={action.error} />

@@ -1,6 +1,6 @@
 import { useRoute } from "preact-iso";
 import type { ToolDetail } from "../../api/gateway.ts";
-import { addressOf, encodePath, withQuery } from "../addresses.ts";
+import { addressOf, encodePath } from "../addresses.ts";
 import { useAction, useApi } from "../api/hooks.ts";
 import { Uses } from "../source/uses.tsx";
 import { DecideButton } from "../ui/decide.tsx";
@@ -88,9 +88,7 @@ function ToolPage(detail: ToolDetail) {
             ))}
             {policy.confirm && <span class="badge warn">a person confirms each call</span>}
             {policy.rate && <span class="badge plain">{policy.rate}</span>}
-            {server.managed && (
-              <a href={withQuery("/app/audit", { server: server.name, tool: tool.name })}>Past calls</a>
-            )}
+            {server.managed && <a href={addressOf.audit(server.name, tool.name)}>Past calls</a>}
           </p>
           <h2>Handler</h2>
           {handlers.length > 0 ? <Uses uses={handlers} /> : <p class="muted">None in the indexed repositories.</p>}

@@ -1,9 +1,12 @@
 import { useLocation } from "preact-iso";
 import { isConnected } from "../api/client.ts";
+import { session, visitor } from "../api/live.ts";
 import { useStore } from "../store.ts";
 
 export function Banners() {
   const connected = useStore(isConnected);
+  const isSignedIn = useStore(session)?.signed_in;
+  const hasLapsed = useStore(visitor) !== undefined && !isSignedIn;
   const { query, path } = useLocation();
   return (
     <div class="banners" role="status">
@@ -12,6 +15,14 @@ export function Banners() {
           <span>
             <strong>loregate does not answer.</strong> What you typed is kept, and this page goes on when the server is
             back.
+          </span>
+        </p>
+      )}
+      {hasLapsed && (
+        <p class="notice warn">
+          <span>
+            <strong>Your sign-in has ended.</strong> What you typed is kept: <a href="/app/account">sign in again</a> to
+            go on.
           </span>
         </p>
       )}
