@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { selfSigned } from "../support/certificate.ts";
 import { loregate, run } from "../support/cli.ts";
 import { bearer, INITIALIZE, makeToken, open, openSse, post, request, serve } from "../support/serving.ts";
 import { makeHome, writeFiles } from "../support/workspace.ts";
@@ -211,14 +212,3 @@ describe("starting", () => {
     expect(await stop()).toBe(0);
   });
 });
-
-async function selfSigned() {
-  const { generate } = await import("selfsigned");
-  const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }];
-  const pems = await generate([{ name: "commonName", value: "test" }], {
-    keyType: "ec",
-    algorithm: "sha256",
-    extensions,
-  });
-  return { cert: pems.cert, key: pems.private };
-}

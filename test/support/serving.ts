@@ -41,7 +41,7 @@ export async function serve(home, args = [], env = {}) {
     });
     exited.then(() => reject(new Error(`serve ended: ${log}`)));
   });
-  return { url: new URL(signInUrl).origin, signInUrl, stop, log: () => log };
+  return { url: new URL(signInUrl).origin, signInUrl, stop, signal: (name) => child.kill(name), log: () => log };
 }
 
 /** As `token create` does, without a process for each. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { chromium, firefox } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { describeWith } from "../support/optional.ts";
 
 const onPath = (...names) =>
@@ -23,7 +23,7 @@ const BROWSERS = {
   },
   Firefox: {
     found: [process.env.LOREGATE_TEST_FIREFOX ?? "", ...onPath("firefox-esr", "firefox")].find(existsSync),
-    // The channel drives an unpatched Firefox, over WebDriver BiDi.
+    // The channel drives an unpatched Firefox over WebDriver BiDi. Playwright 1.65 needs a command that ESR 153 lacks.
     launch: (executablePath) =>
       firefox.launch({
         executablePath,
@@ -47,24 +47,38 @@ const BROWSERS = {
       }),
   },
 };
-const browserName = /firefox/i.test(process.env.LOREGATE_TEST_BROWSER ?? "") ? "Firefox" : "Chromium";
-const browser = BROWSERS[browserName];
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-export const describeInBrowser = (name, suite) => describeWith(browserName, browser.found, name, suite);
+let current;
+
+/**
+ * Runs a suite in Chromium, or in the browser that `LOREGATE_TEST_BROWSER` names. A suite that takes `testOnce` runs in
+ * Firefox too, less the tests that it declares with that: Firefox takes twice the time.
+ */
+export function describeInBrowser(title, suite) {
+  const alsoInFirefox = suite.length > 0;
+  const main = process.env.LOREGATE_TEST_BROWSER ?? "Chromium";
+  for (const name of new Set(alsoInFirefox ? [main, "Firefox"] : [main])) {
+    describeWith(name, BROWSERS[name].found, `${title} (${name})`, () => {
+      beforeAll(async () => {
+        current = await BROWSERS[name].launch(BROWSERS[name].found);
+        return () => current.close();
+      });
+      suite(name === main ? test : () => {});
+    });
+  }
+}
 
 export const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark" };
-
-let launching;
-afterAll(async () => (await launching)?.close());
 
 /**
  * A page in a profile of its own. Its test fails if it writes an error to the console that is not `expected`,
  * opens a dialog, or asks another host for anything; such a request is never sent.
  */
-export async function openPage(address, { expected = /(?!)/, ...options } = {}) {
-  launching ??= browser.launch(browser.found);
-  const context = await (await launching).newContext({ viewport: { width: 1280, height: 800 }, ...options });
+export async function openPage(address, { expected = /(?!)/, hasClock = false, ...options } = {}) {
+  const context = await current.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  context.setDefaultTimeout(30_000);
+  if (hasClock) await context.clock.install();
   const faults = [];
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(address).origin) faults.push(`asked for ${request.url()}`);
@@ -80,6 +94,16 @@ export async function openPage(address, { expected = /(?!)/, ...options } = {}) 
   });
   await page.goto(address);
   return page;
+}
+
+/** For a page with `hasClock`: waits until a button is ready and holds the time, so that load cannot stretch a gesture. */
+export async function stopClock(page, ready) {
+  await ready.waitFor();
+  const stop = async () => {
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1100);
+    return ready.isEnabled();
+  };
+  await expect.poll(stop).toBe(true);
 }
 
 /** Waits until an element holds the text. */

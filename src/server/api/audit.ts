@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { AuditPage, WaitingRow } from "../../api/gateway.ts";
 import { type Caller, manages } from "../../base/caller.ts";
-import type { AuditFilter } from "../../gateway/guard/audit-log.ts";
+import type { AuditFilter } from "../../gateway/guard/audit-filter.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, parsed, refusal } from "./access.ts";
 

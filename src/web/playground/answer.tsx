@@ -1,13 +1,14 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Answer } from "../../api/knowledge.ts";
 import { addressOf } from "../addresses.ts";
 import { CodeBlock } from "../code/code.tsx";
+import { useDraft } from "../form/draft.ts";
 import { asText } from "../form/fields.ts";
 import { counted, languageOf } from "../ui/text.tsx";
 
 export function AnswerView({ text, onContinue }: { text: string; onContinue(cursor: string): void }) {
   const answer: Answer = useMemo(() => JSON.parse(text), [text]);
-  const [isExact, setExact] = useState(false);
+  const [isExact, setExact] = useDraft("exact text", false);
   const { meta, next_cursor: cursor, error } = answer;
   return (
     <section class="card" aria-label="Answer">

@@ -136,7 +136,7 @@ function FilterField({
           ))}
         </select>
       ) : (
-        <input id={name} name={name} type={type} ref={field} placeholder="Any part" autocapitalize="off" />
+        <input id={name} name={name} {...(type && { type })} ref={field} placeholder="Any part" autocapitalize="off" />
       )}
     </div>
   );
