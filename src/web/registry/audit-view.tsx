@@ -13,7 +13,7 @@ interface AuditFilter {
   label: string;
   /** Without them, it is typed. */
   options?: [value: string, label: string][];
-  type?: "date";
+  isDay?: true;
 }
 
 const FILTERS: AuditFilter[] = [
@@ -45,8 +45,8 @@ const FILTERS: AuditFilter[] = [
       ["168", "Last week"],
     ],
   },
-  { name: "from", label: "From", type: "date" },
-  { name: "to", label: "To", type: "date" },
+  { name: "from", label: "From", isDay: true },
+  { name: "to", label: "To", isDay: true },
 ];
 
 /** The days are the reader's own, and both are included. */
@@ -113,7 +113,7 @@ function FilterField({
   name,
   label,
   options,
-  type,
+  isDay,
   value,
   onRecord,
 }: AuditFilter & { value: string; onRecord: string[] }) {
@@ -136,7 +136,14 @@ function FilterField({
           ))}
         </select>
       ) : (
-        <input id={name} name={name} {...(type && { type })} ref={field} placeholder="Any part" autocapitalize="off" />
+        <input
+          id={name}
+          name={name}
+          {...(isDay ? { type: "date" } : { type: "text" })}
+          ref={field}
+          placeholder="Any part"
+          autocapitalize="off"
+        />
       )}
     </div>
   );
