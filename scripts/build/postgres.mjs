@@ -3,7 +3,11 @@ import { build } from "esbuild";
 
 export default async function bundleForPostgres(assets) {
   const { metafile } = await build({
-    entryPoints: { "postgres-worker": "src/base/postgres/worker.ts", dbos: "@dbos-inc/dbos-sdk" },
+    entryPoints: {
+      "postgres-driver": "src/base/postgres/driver.ts",
+      "postgres-worker": "src/base/postgres/worker.ts",
+      dbos: "@dbos-inc/dbos-sdk",
+    },
     outdir: assets,
     outExtension: { ".js": ".cjs" },
     bundle: true,

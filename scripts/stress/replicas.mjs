@@ -1,6 +1,6 @@
 // Three replicas on one PostgreSQL behind nginx's round-robin, all on loopback: a rolling restart and a kill under load,
 // confirmations, a change's way to all replicas, the crawl, and what the shared store adds to a read.
-// node scripts/stress/replicas.mjs [--servers 800] [--tools 5000] [--clients 100] [--only load|crawl|cost]
+// node scripts/stress/replicas.mjs [--servers 800] [--tools 5000] [--clients 100] [--parts load,cost,crawl]
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { CLIENTS } from "../bench/gateway/clients.mjs";
@@ -11,9 +11,9 @@ import { fault, finish } from "./support/faults.mjs";
 import { connectOver } from "./support/mcp.mjs";
 import { randomFrom } from "./support/workspace.mjs";
 
-const size = (value) => ({ type: "string", default: value });
+const option = (value) => ({ type: "string", default: value });
 const { values } = parseArgs({
-  options: { servers: size("800"), tools: size("5000"), clients: size("100"), only: { type: "string" } },
+  options: { servers: option("800"), tools: option("5000"), clients: option("100"), parts: option("load,cost,crawl") },
 });
 const MEAN_PAUSE_MS = 1000;
 const SHARE_OF_WRITES = 0.3;
@@ -199,7 +199,7 @@ const PARTS = {
   cost: [costOfSharing],
   crawl: [crawlOnSchedule],
 };
-for (const part of values.only ? PARTS[values.only] : Object.values(PARTS).flat()) await part();
+for (const part of values.parts.split(",").flatMap((name) => PARTS[name])) await part();
 await Promise.all(replicas.map((replica) => replica.stop()));
 console.log(`${values.servers} servers, ${values.tools} tools, ${values.clients} clients.\n`);
 printTable(["measure", "result"], results);

@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { createRequire } from "node:module";
 import type { Worker } from "node:worker_threads";
 import { LoregateError } from "../errors.ts";
 import { builtFile } from "../installation.ts";
 import type { StateSettings } from "../settings/stores.ts";
 import { expandVariables } from "../settings/variables.ts";
-import type { Answer, Failure, News, Query, Request, WorkerSetup } from "./messages.ts";
+import type { Driver } from "./driver.ts";
+import type { Address, Answer, Failure, News, Outcome, Query, Request, WorkerSetup } from "./messages.ts";
 
 /** The thread answers sooner, unless it has died. */
 const LONGEST_BLOCK_MS = 130_000;
@@ -23,8 +25,7 @@ export class Connection extends EventEmitter<Events> {
   readonly id = randomBytes(6).toString("hex");
   /** Such as "PostgreSQL at db:5432/loregate". */
   readonly name: string;
-  /** With the password. */
-  readonly url: string;
+  readonly address: Address;
   /** Why the server cannot be reached, while it cannot. */
   outage: LoregateError | undefined;
   readonly #worker: Worker;
@@ -33,19 +34,18 @@ export class Connection extends EventEmitter<Events> {
   readonly #channel = new this.#threads.MessageChannel();
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
   readonly #waiting = new Map<number, (answer: Answer) => void>();
+  #hastyDriver: Driver | undefined;
   #lastId = 0;
   #wasReached = false;
 
   constructor({ url = "", password, timeout_ms }: StateSettings) {
     super();
-    const address = new URL(url);
-    if (password !== undefined) address.searchParams.set("password", expandVariables(password, "state.password"));
-    this.url = address.href;
-    this.name = `PostgreSQL at ${address.host}${address.pathname}`;
+    const parsed = new URL(url);
+    if (password !== undefined) parsed.searchParams.set("password", expandVariables(password, "state.password"));
+    this.address = { url: parsed.href, timeoutMs: timeout_ms, applicationName: applicationNameOf(this.id) };
+    this.name = `PostgreSQL at ${parsed.host}${parsed.pathname}`;
     const workerData: WorkerSetup = {
-      url: this.url,
-      timeoutMs: timeout_ms,
-      applicationName: applicationNameOf(this.id),
+      address: this.address,
       port: this.#channel.port2,
       answered: this.#answered,
     };
@@ -56,6 +56,7 @@ export class Connection extends EventEmitter<Events> {
   }
 
   async query<Row>(query: Query): Promise<Row[]> {
+    if (query.isHasty) return this.#queryFromHere(query);
     const id = this.#send(query, false);
     this.#worker.ref();
     return this.#rowsOf(await new Promise<Answer>((resolve) => this.#waiting.set(id, resolve)));
@@ -80,6 +81,17 @@ export class Connection extends EventEmitter<Events> {
 
   close(): void {
     void this.#worker.terminate();
+    this.#hastyDriver?.giveUp({ code: "", message: "the connection was closed" });
+  }
+
+  /** Every call makes such a query, and waking the thread and being woken would double its time. */
+  async #queryFromHere<Row>(query: Query): Promise<Row[]> {
+    if (this.outage) throw this.outage;
+    if (!this.#hastyDriver) {
+      const bundle: { Driver: typeof Driver } = createRequire(import.meta.url)(builtFile("assets/postgres-driver.cjs"));
+      this.#hastyDriver = new bundle.Driver(this.address);
+    }
+    return this.#rowsOf(await this.#hastyDriver.run(query));
   }
 
   #send(query: Query, blocks: boolean): number {
@@ -103,11 +115,12 @@ export class Connection extends EventEmitter<Events> {
     } else {
       const isNew = this.#wasReached && !this.outage;
       this.outage = this.#errorOf(news.failure);
+      this.#hastyDriver?.giveUp(news.failure);
       if (isNew) console.error(`${this.outage.message} Reads go on, and writes are refused.`);
     }
   }
 
-  #rowsOf<Row>({ rows, failure }: Answer): Row[] {
+  #rowsOf<Row>({ rows, failure }: Outcome): Row[] {
     if (failure) throw this.#errorOf(failure);
     return rows as Row[];
   }

@@ -10,7 +10,7 @@ export interface Query {
   /** Whether the commit need not wait for the disk. A crash of PostgreSQL may then lose it. */
   isHasty?: boolean;
   /** Queries of one session share a connection, and fail once that is lost. */
-  session?: { id: number; opens?: boolean; closes?: boolean };
+  session?: { id: number; opensIn?: "locks" | "transactions"; closes?: boolean };
 }
 
 export interface Request extends Query {
@@ -25,11 +25,12 @@ export interface Failure {
   code: string;
 }
 
-export interface Answer {
-  id: number;
+export interface Outcome {
   rows?: unknown[];
   failure?: Failure;
 }
+
+export type Answer = Outcome & { id: number };
 
 export type News =
   | { kind: "answer"; answer: Answer }
@@ -37,10 +38,15 @@ export type News =
   | { kind: "reachable" }
   | { kind: "unreachable"; failure: Failure };
 
-export interface WorkerSetup {
+export interface Address {
+  /** With the password. */
   url: string;
   timeoutMs: number;
   applicationName: string;
+}
+
+export interface WorkerSetup {
+  address: Address;
   /** For the answers to requests that block. */
   port: MessagePort;
   /** Counts those answers. */

@@ -34,7 +34,7 @@ export function prepareSchema(connection: Connection): void {
   if (formatOf(connection) === FORMAT) return;
   const id = connection.newSessionId();
   const lock = "BEGIN; SELECT pg_advisory_xact_lock(hashtext('loregate schema'))";
-  connection.queryNow({ sql: lock, session: { id, opens: true } });
+  connection.queryNow({ sql: lock, session: { id, opensIn: "transactions" } });
   const scripts = MIGRATIONS.slice(formatOf(connection)).join("");
   connection.queryNow({ sql: `${scripts} UPDATE meta SET format = ${FORMAT}; COMMIT`, session: { id, closes: true } });
 }

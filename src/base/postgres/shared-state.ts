@@ -142,7 +142,11 @@ export class SharedState implements Origin {
     const sql = "SELECT 1 WHERE pg_try_advisory_lock(hashtextextended($1, 0))";
     for (; ; await sleep(RETRY_MS)) {
       const id = this.connection.newSessionId();
-      const taken = await this.connection.query({ sql, values: [`loregate ${name}`], session: { id, opens: true } });
+      const taken = await this.connection.query({
+        sql,
+        values: [`loregate ${name}`],
+        session: { id, opensIn: "locks" },
+      });
       try {
         if (taken.length === 0) continue;
         this.refresh();
@@ -159,7 +163,7 @@ export class SharedState implements Origin {
     const sql = `BEGIN ISOLATION LEVEL READ COMMITTED; ${haste} SELECT format, revision FROM meta FOR UPDATE`;
     const [meta] = this.connection.queryNow<{ format: number; revision: number }>({
       sql,
-      session: { id: session, opens: true },
+      session: { id: session, opensIn: "transactions" },
     });
     if (meta?.format !== FORMAT) this.#outdated ??= newerDatabase(this.connection);
     this.#transaction = { session, revision: meta?.revision ?? 0, hasChanges: false };

@@ -57,7 +57,7 @@ export async function launchCrawls(gateway: Gateway, state: SharedState, minutes
   const error = (cause: unknown) => state.problem || console.error(`The crawl failed: ${messageOf(cause)}`);
   DBOS.setConfig({
     name: "loregate",
-    systemDatabaseUrl: state.connection.url,
+    systemDatabaseUrl: state.connection.address.url,
     systemDatabaseSchemaName: "loregate_crawls",
     systemDatabasePoolSize: 4,
     applicationVersion: WORKFLOWS_VERSION,
