@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { API, agent, by, local, openGateway, reading } from "./harness.ts";
+import { API, agent, by, jsonOf, local, openGateway, reading } from "./harness.ts";
 
 const OPERATIONS = {
   "GET /invoices": "List invoices",
@@ -19,7 +19,7 @@ const OPERATIONS = {
 };
 
 async function billing(settings = {}) {
-  const { registry, gateway } = openGateway(settings);
+  const { registry, gateway, connect } = openGateway(settings);
   const operations = Object.entries(OPERATIONS).map(([operation, description], index) => ({
     name: `op${index}`,
     operation,
@@ -29,9 +29,9 @@ async function billing(settings = {}) {
   }));
   await registry.add("billing", API, { by, reading: reading(operations) });
   await registry.enable("billing", "all", by);
-  const search = async (query, limit = 10, viewer = local) =>
-    (await gateway.directory.search(viewer, query, { limit })).map(({ operation }) => operation);
-  return { registry, search };
+  const search = async (query, limit = 10, viewer = local, terms = []) =>
+    (await gateway.directory.search(viewer, query, { limit, terms })).map(({ operation }) => operation);
+  return { registry, search, connect };
 }
 
 test.each([
@@ -39,6 +39,7 @@ test.each([
   ["remove a line from the bill", "DELETE /invoices/{id}/lines/{line_id}"],
   ["make a new invoice", "POST /invoices"],
   ["which clients are there?", "GET /customers"],
+  ["I want to see the customers", "GET /customers"],
   ["drop CN 7", "DELETE /credit-notes/{id}"],
   ["op5", "POST /invoices/{id}/send"],
   ["PATCH /customers/{id}", "PATCH /customers/{id}"],
@@ -51,6 +52,20 @@ test("a request for two things finds both, and the tool that finds a name's id",
   expect(found).toEqual(
     expect.arrayContaining(["POST /invoices/{id}/send", "POST /customers/{id}/suspension", "GET /search"]),
   );
+});
+
+test("guessed terms find what the request has no word for, and wrong ones cost nothing", async () => {
+  const { search, connect } = await billing();
+  const query = "give Acme their money back";
+  const terms = ["create", "refund", "credit_note", "zebra"];
+  expect(await search(query, 1)).not.toEqual(["POST /credit-notes"]);
+  expect(await search(query, 1, local, terms)).toEqual(["POST /credit-notes"]);
+  expect(await search("send invoice", 5, local, ["zebra", ""])).toEqual(await search("send invoice", 5));
+  await expect(search(query, 1, local, Array(21).fill("a"))).rejects.toThrow("up to 20 words");
+  const omni = await connect("omni");
+  const ask = async (name) => jsonOf(await omni.callTool({ name, arguments: { query, terms } }));
+  expect((await ask("discover_tools")).tools[0].name).toBe("op10");
+  expect((await ask("discover_server")).servers[0].matches[0]).toBe("op10");
 });
 
 test("search follows the registry and the policy", async () => {

@@ -1,6 +1,6 @@
 import { rarity } from "../../search/bm25.ts";
 import type { Card } from "./card.ts";
-import type { Clause } from "./request.ts";
+import type { Request } from "./request.ts";
 import type { ToolIndex } from "./tool-index.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -66,7 +66,7 @@ export class Corpus {
   }
 
   /** BM25F, where each concept counts by the best of its terms. */
-  match({ concepts }: Clause): Candidate[] {
+  match({ concepts }: Request): Candidate[] {
     const scores = new Float32Array(this.#size);
     const best = new Float32Array(this.#size);
     const bestOfFamily = new Float32Array(this.#size);

@@ -14,7 +14,7 @@ export function withLookups(ranked: readonly RankedTool[], request: Request, { a
   const scores = new Map(ranked.map(({ card, score }) => [card, score]));
   const best = ranked.slice(0, LEADERS);
   const lookups = new Map<Card, RankedTool>();
-  const mentioned = new Set(request.whole.concepts.flatMap(({ terms }) => [...terms.keys()]));
+  const mentioned = new Set(request.concepts.flatMap(({ terms }) => [...terms.keys()]));
   const add = (index: RankedTool["index"], fits: (card: Card) => boolean) => {
     const worth = (card: Card) => (scores.get(card) ?? 0) - 0.2 * card.steps.length;
     const [card] = index.cards
@@ -22,15 +22,10 @@ export function withLookups(ranked: readonly RankedTool[], request: Request, { a
       .sort((a, b) => worth(b) - worth(a));
     if (card) lookups.set(card, { index, card, score: 0, explain: () => [] });
   };
-  const searchFor = (index: RankedTool["index"], noun: string) =>
-    add(
-      index,
-      (card) =>
-        card.isSearch && card.steps.flat().every((stem) => stem === noun || stem === "search" || stem === "find"),
-    );
+  const [first] = best;
+  if (first && request.hasName) add(first.index, (card) => card.isSearch);
   for (const { index, card: leader } of best) {
-    for (const noun of leader.needs.filter((each) => !request.whole.numbered.has(each))) {
-      if (request.hasName) searchFor(index, noun);
+    for (const noun of leader.needs.filter((each) => !request.numbered.has(each))) {
       const lists = (card: Card) => card.needs.length === 0 && !card.isSearch && card.steps.at(-1)?.at(-1) === noun;
       const isSelf = (card: Card) =>
         card.steps.length === 1 && OWN.has(card.steps[0]?.[0] ?? "") && card.needs.length === 0;
@@ -38,10 +33,8 @@ export function withLookups(ranked: readonly RankedTool[], request: Request, { a
       else if (mentioned.has(noun)) add(index, lists);
     }
   }
-  const [first] = best;
   // Taking something from a list begins with reading it.
   if (first?.card.action === "delete") add(first.index, (card) => card.family === first.card.family);
-  if (first && request.hasName) add(first.index, (card) => card.isSearch);
   const lead = ranked.slice(0, LEADERS);
   const inserted = [...lookups.values()]
     .filter(({ card }) => !lead.some((candidate) => candidate.card === card))

@@ -1,7 +1,7 @@
 import { type Scored, type Signals, scaled, scored } from "../../search/signals.ts";
 import type { Card } from "./card.ts";
 import type { Candidate, Corpus } from "./corpus.ts";
-import type { Clause, Request } from "./request.ts";
+import type { Request } from "./request.ts";
 import type { ToolIndex } from "./tool-index.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -10,7 +10,7 @@ const CANDIDATES = 300;
 
 interface Evidence {
   card: Card;
-  clause: Clause;
+  request: Request;
   /** Its BM25F score, as a share of the best. */
   words: number;
   /** How much of its title the request speaks of. */
@@ -30,17 +30,16 @@ const SIGNALS: Signals<Evidence> = {
   titleCovered: { weight: 0.3, measure: ({ covered }) => covered },
   sameAction: {
     weight: 0.15,
-    measure: ({ card, clause }) => Number(clause.action !== undefined && card.action === clause.action),
+    measure: ({ card, request }) => Number(request.action !== undefined && card.action === request.action),
   },
   readsOrWritesAsAsked: {
     weight: 0.25,
-    measure: ({ card, clause }) => Number((card.action === "read") === (clause.action === "read")),
+    measure: ({ card, request }) => Number((card.action === "read") === (request.action === "read")),
   },
   takesTheNumberedThing: {
     weight: 0.4,
-    measure: ({ card, clause }) => Number(card.needs.some((noun) => clause.numbered.has(noun))),
+    measure: ({ card, request }) => Number(card.needs.some((noun) => request.numbered.has(noun))),
   },
-  general: { weight: 0.1, measure: ({ card }) => 1 / Math.max(1, card.steps.length) },
   actsOnWhatIsNamed: { weight: 0.08, measure: ({ target }) => target },
   onMainResource: { weight: 0.1, measure: ({ card }) => card.prominence },
   central: { weight: 0.1, measure: ({ card }) => card.centrality },
@@ -57,28 +56,20 @@ export interface Field {
   near: ReadonlyMap<Card, Candidate>;
 }
 
-/** Best first. In a request for several things, the best tools for each of them come early. */
-export function rank({ whole, clauses }: Request, corpus: Corpus, field: Field): RankedTool[] {
-  const ranked = new Map<Card, RankedTool>();
-  for (const clause of [whole, ...clauses]) {
-    const candidates = rankClause(withDerivedWords(clause, corpus), corpus, field);
-    const best = Math.max(...candidates.map(({ score }) => score), Number.MIN_VALUE);
-    const factors = { shareOfBest: 1 / best, oneClause: clause === whole ? 1 : WEIGHTS.clause };
-    for (const candidate of candidates) {
-      const hit = scaled(candidate, factors);
-      if (hit.score > (ranked.get(hit.card)?.score ?? Number.NEGATIVE_INFINITY)) ranked.set(hit.card, hit);
-    }
-  }
-  return varied([...ranked.values()].sort((a, b) => b.score - a.score));
+/** Best first. */
+export function rank(request: Request, corpus: Corpus, field: Field): RankedTool[] {
+  const candidates = scoredTools(withDerivedWords(request, corpus), corpus, field);
+  const shareOfBest = 1 / Math.max(...candidates.map(({ score }) => score), Number.MIN_VALUE);
+  return varied(candidates.map((candidate) => scaled(candidate, { shareOfBest })).sort((a, b) => b.score - a.score));
 }
 
 /** The stemmer keeps "assign" from "assignee" and "contribute" from "contributor". */
-function withDerivedWords(clause: Clause, corpus: Corpus): Clause {
-  const concepts = clause.concepts.map((concept) => {
+function withDerivedWords(request: Request, corpus: Corpus): Request {
+  const concepts = request.concepts.map((concept) => {
     const derived = corpus.nounsFrom(concept.said).map((noun) => [noun, WEIGHTS.term.derived] as const);
     return { ...concept, terms: new Map([...derived, ...concept.terms]) };
   });
-  return { ...clause, concepts };
+  return { ...request, concepts };
 }
 
 /** Large APIs offer one thing in many scopes. The variants of a tool must leave room for other readings of the request. */
@@ -99,15 +90,15 @@ function varied(ranked: RankedTool[]): RankedTool[] {
   return chosen.concat(ranked.slice(50));
 }
 
-function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): RankedTool[] {
-  const matches = corpus.match(clause).filter(({ index, card }) => allows(index, card));
+function scoredTools(request: Request, corpus: Corpus, { allows, near }: Field): RankedTool[] {
+  const matches = corpus.match(request).filter(({ index, card }) => allows(index, card));
   matches.sort((a, b) => b.score - a.score).splice(CANDIDATES);
   const best = matches[0]?.score ?? 1;
   const candidates = new Map([...near].map(([card, candidate]) => [card, { ...candidate, score: 0 }]));
   for (const match of matches) candidates.set(match.card, match);
 
   const spoken = new Map<string, number>();
-  for (const [phrase, share] of clause.concepts.flatMap(({ terms }) => [...terms])) {
+  for (const [phrase, share] of request.concepts.flatMap(({ terms }) => [...terms])) {
     for (const term of phrase.split(" ")) spoken.set(term, Math.max(share, spoken.get(term) ?? 0));
   }
   return [...candidates.values()].map(({ index, card, score }) => {
@@ -120,7 +111,7 @@ function rankClause(clause: Clause, corpus: Corpus, { allows, near }: Field): Ra
     const unspoken = card.steps.slice(1).reduce((sum, step) => sum + 1 - share(step), 0);
     const evidence = {
       card,
-      clause,
+      request,
       target,
       unspoken,
       words: score / best,

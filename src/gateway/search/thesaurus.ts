@@ -6,7 +6,7 @@ export type Action = "read" | "create" | "update" | "delete";
 
 const ACTION_WORDS: Record<Action, string> = {
   read: `browse check compare count describe display download export fetch find get give inspect list look lookup query
-    read recommend retrieve search see show tell view`,
+    read recommend retrieve search see show tell view how what when where which who why`,
   create: `add append attach book create draft file generate import insert invite leave make new open post publish put
     raise register save schedule send submit upload write`,
   update: `adjust archive bump change close complete configure correct edit mark modify move patch rename reopen replace

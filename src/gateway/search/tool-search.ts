@@ -9,9 +9,12 @@ import type { Card } from "./card.ts";
 import { Corpus } from "./corpus.ts";
 import { withLookups } from "./lookups.ts";
 import { rank } from "./rank.ts";
-import { readRequest } from "./request.ts";
+import { readRequest, withGuesses } from "./request.ts";
 import { ToolIndex } from "./tool-index.ts";
 import { ToolVectors } from "./tool-vectors.ts";
+
+const MOST_TERMS = 20;
+const LONGEST_TERM = 200;
 
 export interface Wish {
   query: string;
@@ -49,10 +52,14 @@ export class ToolSearch {
       const message = `The query is longer than ${query_chars} characters (limits.query_chars).`;
       throw new LoregateError("limit_exceeded", message, "Say in a sentence what the tool should do.");
     }
+    if (terms.length > MOST_TERMS || terms.some((term) => term.length > LONGEST_TERM)) {
+      const message = `terms takes up to ${MOST_TERMS} words of up to ${LONGEST_TERM} characters.`;
+      throw new LoregateError("invalid_arguments", message, "Send the likeliest ones.");
+    }
     const indexes = await this.#indexesOf(scope.servers);
     const allows = (index: ToolIndex, card: Card) => scope.allows(index.server, card.tool);
     const field = { indexes, allows, near: await this.#vectors.nearest(settings, query, { indexes, allows }) };
-    const request = readRequest(withAcronymsSpelled([query, ...terms].join(" "), indexes));
+    const request = withGuesses(readRequest(withAcronymsSpelled(query, indexes)), terms);
     const found = withLookups(rank(request, this.#corpusOf(scope.servers, indexes), field), request, field);
     const hits = [
       ...namedBy(query.trim(), scope),

@@ -9,10 +9,11 @@ export const WEIGHTS = {
     part: 0.7,
     pair: 0.5,
     verb: 0.9,
-    quoted: 0.3,
+    inIdiom: 0.3,
     stopWord: 0.3,
     hint: 0.6,
     derived: 0.9,
+    guess: 1.5,
   },
   /** BM25's k1. */
   saturation: 1,
@@ -20,8 +21,6 @@ export const WEIGHTS = {
   rarityPower: 0.8,
   /** A word of another tool on the same path, beside one of its own. */
   family: 0.4,
-  /** The best tool for one clause of a request, beside the best for all of it. */
-  clause: 0.9,
   /** What a tool loses for each earlier one with the same title. */
   repeat: 0.06,
 };
