@@ -27,6 +27,11 @@ export class RemoteBackend {
 
   constructor(private readonly backend: BackendDescription) {}
 
+  /** Why calls are refused at present. */
+  get outage(): LoregateError | undefined {
+    return this.#outage;
+  }
+
   async call<Result>(timeoutMs: number, work: () => Promise<Result>): Promise<Result> {
     if (this.#outage) throw this.#outage;
     try {

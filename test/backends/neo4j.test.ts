@@ -20,10 +20,39 @@ const QUESTIONS = [
 ];
 const CALLERS = ["graph_neighbors", { target: "post", kinds: ["calls"] }];
 
-async function answersOf(home) {
+const KAFKA = 'import { Kafka } from "kafkajs";\nconst kafka = new Kafka({});\n';
+const WIRED = {
+  till: {
+    "compose.yaml": "services:\n  shop:\n    build: .\n    environment:\n      REGION: eu\n",
+    "schema.sql": "CREATE TABLE orders (\n  total int\n);\n",
+    "money.proto": 'syntax = "proto3";\nmessage Money {\n  string currency_code = 1;\n}\n',
+    "price.py": "import money_pb2\n\ndef price():\n    return money_pb2.Money(currency_code='EUR')\n",
+    "order.ts": `${KAFKA}export function place(db) {
+  db.query("INSERT INTO orders (total) VALUES (1)", process.env.REGION);
+  kafka.producer().send({ topic: "placed", messages: [] });
+}
+export const sum = (db) => db.query("SELECT total FROM orders");`,
+  },
+  books: {
+    "ledger.ts": `${KAFKA}export function book() { kafka.consumer().subscribe({ topic: "placed" }); }`,
+    "src/main/resources/application.yml": "books:\n  rate: 3\n",
+    "src/main/java/Rates.java": `import org.springframework.beans.factory.annotation.Value;
+class Rates { @Value("\${books.rate}") int rate; }`,
+  },
+};
+const THINGS = [
+  "env:REGION",
+  "config:books.rate",
+  "table:orders",
+  "column:orders.total",
+  "topic:placed",
+  "Money.currency_code",
+];
+
+async function answersOf(home, questions) {
   const ask = asker(home);
   const answers = [];
-  for (const [tool, args] of QUESTIONS) answers.push(await ask(tool, args));
+  for (const [tool, args] of questions) answers.push(await ask(tool, args));
   return answers;
 }
 
@@ -40,23 +69,44 @@ describeWith("Neo4j: .ci/install/neo4j.sh", hasNeo4j, "the graph in Neo4j", () =
   const census = (id) =>
     server.query(`MATCH (node:Loregate {home: '${id}'})
       RETURN coalesce(node.path, '') + '#' + node.name AS node, COUNT { (node)--() } AS edges ORDER BY node, edges`);
-  async function expectAsEmbedded({ home, roots }) {
+  async function expectAsEmbedded({ home, roots }, questions = QUESTIONS) {
     const embedded = makeHome();
     await loregate(embedded, "index", ...Object.values(roots));
-    expect(await answersOf(home)).toEqual(await answersOf(embedded));
+    const answers = await answersOf(home, questions);
+    expect(answers).toEqual(await answersOf(embedded, questions));
+    return answers;
   }
 
   test("answers as the embedded graph does, through edits and a rebuild", { timeout: 300_000 }, async () => {
-    const workspace = await indexed(SHOP, { graph });
+    const workspace = await indexed({ ...SHOP, ...WIRED }, { graph });
     const { home, roots } = workspace;
-    await expectAsEmbedded(workspace);
+    const questions = [
+      ...THINGS.map((target) => ["graph_neighbors", { target }]),
+      ...[...THINGS, "place"].map((target) => ["graph_impact", { target }]),
+      ["graph_neighbors", { target: "place", direction: "out", to: "book" }],
+      ...QUESTIONS,
+    ];
+    const answers = await expectAsEmbedded(workspace, questions);
+    for (const [at, target] of THINGS.entries()) expect(answers[at].edges, target).not.toHaveLength(0);
+    const kinds = await server.query(
+      "MATCH (node:Loregate)-[edge]-() UNWIND labels(node) + type(edge) AS name RETURN DISTINCT name",
+    );
+    const names = "EnvironmentVariable Setting Table Column Topic Field DECLARES READS WRITES PUBLISHES SUBSCRIBES";
+    expect(kinds.map(({ name }) => name)).toEqual(expect.arrayContaining(names.split(" ")));
 
+    // The files that a variable, a table and a topic were first met in go, while their other users stay.
+    writeFiles(roots.till, {
+      "compose.yaml": null,
+      "schema.sql": null,
+      "order.ts": null,
+      "a.ts": WIRED.till["order.ts"],
+    });
     writeFiles(roots.ledger, {
       "src/ledger/books.py": SHOP.ledger["src/ledger/books.py"].replace("close_day", "close"),
     });
     writeFiles(roots.shop, { "tests/test_invoice.py": null, "shop/gift.py": "import ledger\n\nledger.post(1)\n" });
     await loregate(home, "index");
-    await expectAsEmbedded(workspace);
+    await expectAsEmbedded(workspace, questions);
 
     const id = await idOf(home);
     const updated = await census(id);
@@ -123,7 +173,10 @@ describeWith("Neo4j: .ci/install/neo4j.sh", hasNeo4j, "the graph in Neo4j", () =
     relay.set(state);
     const { edges, meta } = await ask();
     expect([edges.length, meta.index]).toEqual([2, "degraded"]);
-    expect(meta.notes.join()).toContain(`Neo4j at ${relay.address}`);
+    for (const [name, args] of [CALLERS, ["graph_impact", { target: "post" }], ["rag_search", { query: "post" }]]) {
+      const { structuredContent } = await client.callTool({ name, arguments: args });
+      expect(structuredContent.meta.notes.join(), name).toContain(`Neo4j at ${relay.address}`);
+    }
     writeFiles(roots.shop, { "shop/gift.py": "import ledger\n\nledger.post(1)\n" });
     await expect.poll(ask).toMatchObject({ edges: { length: 3 } });
 

@@ -1,5 +1,5 @@
 import neo4j, { type Driver } from "neo4j-driver";
-import { messageOf, systemCodeOf } from "../../base/errors.ts";
+import { type LoregateError, messageOf, systemCodeOf } from "../../base/errors.ts";
 import { type Diagnosis, RemoteBackend } from "../../base/remote-backend.ts";
 import { scrubberOf } from "../../base/scrub.ts";
 import type { Settings } from "../../base/settings/schema.ts";
@@ -52,6 +52,10 @@ export class Neo4jConnection {
       probe: async () => this.#isClosed || this.#run({ cypher: "RETURN 1" }, settings.timeout_ms),
       diagnose: (error) => diagnose(error, settings),
     });
+  }
+
+  get outage(): LoregateError | undefined {
+    return this.#backend.outage;
   }
 
   /** Such as "Neo4j/5.26.0". */

@@ -15,14 +15,17 @@ export function neo4jOrEmbedded(
 ): GraphStore {
   const connection = connectNeo4j(settings.graph);
   const remote = new Neo4jGraph(connection, homeId(home), versionOf(catalog));
-  let hasFailed = false;
+  const report = ({ message }: LoregateError) => caveats.degrade(`${message} The embedded graph answered.`);
+  // Also an answer that needs no edges says so, or the state would seem to come and go.
+  if (connection.outage) report(connection.outage);
+  let hasFailed = connection.outage !== undefined;
 
   const ask = async (question: (store: GraphStore) => Promise<Edge[]>) => {
     try {
       if (!hasFailed) return await question(remote);
     } catch (error) {
       hasFailed = true;
-      if (error instanceof LoregateError) caveats.degrade(`${error.message} The embedded graph answered.`);
+      if (error instanceof LoregateError) report(error);
       else if (!(error instanceof OutOfStep)) throw error;
       else if (!isBeingUpdated() && !isLater(error.version, catalog)) {
         caveats.degrade(

@@ -12,7 +12,6 @@ import { Statements } from "./statements.ts";
 /** Bounds a transaction, and so the memory of both sides. */
 const ROWS_PER_BATCH = 20_000;
 const REMOVALS_PER_BATCH = 100;
-const GRAPH_FILES = "FROM files WHERE language IS NOT NULL";
 
 interface Marker {
   /** Null while an update is unfinished. */
@@ -99,7 +98,7 @@ class Neo4jUpdate {
     const files = connectionOf(this.catalog).all<{ id: number; size: number }>(
       `SELECT id, 1 + (SELECT count(*) FROM edges WHERE source >= files.id << 32 AND source < (files.id + 1) << 32)
          + (SELECT count(*) FROM symbols WHERE symbols.id > files.id << 32 AND symbols.id < (files.id + 1) << 32) AS size
-       ${GRAPH_FILES} AND generation > ?`,
+       FROM files WHERE generation > ?`,
       generation,
     );
     const batches: number[][] = [];
@@ -123,11 +122,11 @@ class Neo4jUpdate {
       const cypher = `${nodesUnder} RETURN sum(COUNT { (node)<-[:PART_OF]-() }) AS files`;
       const parameters = { prefix: repositoryKey(this.home) };
       const [stored] = await this.connection.run<{ files: number }>({ cypher, parameters });
-      if (stored?.files === db.column<number>(`SELECT count(*) ${GRAPH_FILES}`)[0]) return;
+      if (stored?.files === db.column<number>("SELECT count(*) FROM files")[0]) return;
     }
     const cypher = `${nodesUnder} AND node.key ENDS WITH '/0' AND node:File RETURN collect(node.id) AS ids`;
     const [stored] = await this.connection.run<{ ids: NodeId[] }>({ cypher, parameters: { prefix: `${this.home}/` } });
-    const present = new Set(db.column<number>(`SELECT id ${GRAPH_FILES}`));
+    const present = new Set(db.column<number>("SELECT id FROM files"));
     const gone = stored?.ids.filter((id) => !present.has(fileIdOf(id))) ?? [];
     while (gone.length > 0) await this.#write([this.#statements.removeFiles(gone.splice(0, REMOVALS_PER_BATCH))]);
   }
