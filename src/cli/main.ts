@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { asLoregateError } from "../base/errors.ts";
+import { stopTelemetry } from "../base/telemetry/calls.ts";
 import { buildProgram, commandIn } from "./program.ts";
 
 const WRONG_USAGE = 2;
@@ -22,6 +23,7 @@ export async function main(): Promise<void> {
     }
   }
 
+  await stopTelemetry();
   // The command is done. A connection to a backend, which may hang, must not keep the process.
   process.stdout.write("", () => setTimeout(() => process.exit(), 20).unref());
 }

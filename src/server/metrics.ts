@@ -1,10 +1,8 @@
 import { type Caller, manages } from "../base/caller.ts";
+import { KNOWLEDGE_LABEL } from "../base/telemetry/calls.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { LATENCY_BUCKETS_SECONDS, newSeries, type Series } from "../gateway/guard/metrics.ts";
 import type { App, Services } from "./http/context.ts";
-
-/** The eight tools count under the name of their route, which no registered server can have. */
-export const KNOWLEDGE_LABEL = "mcp";
 
 export function metricsRoute(app: App, { gateway }: Services): void {
   const headers = { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" };

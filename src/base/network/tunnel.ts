@@ -36,8 +36,9 @@ function serverNameOf(url: URL): string {
 }
 
 /** Pools the tunnels to one origin. */
-export function tunnellingAgent(proxy: URL, url: URL, options: https.AgentOptions): https.Agent {
+export function tunnellingAgent(proxy: URL, url: URL, options: https.AgentOptions): http.Agent {
+  const { ca, cert, key } = options;
   const createConnection = (_: unknown, done: (error: unknown, socket?: Socket) => void) =>
-    void tunnel(proxy, url, { ca: options.ca }).then((socket) => done(null, socket), done);
-  return Object.assign(new https.Agent(options), { createConnection });
+    void tunnel(proxy, url, { ca, cert, key }).then((socket) => done(null, socket), done);
+  return Object.assign(new (url.protocol === "https:" ? https : http).Agent(options), { createConnection });
 }

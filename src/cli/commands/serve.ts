@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { LoregateError } from "../../base/errors.ts";
+import { stopTelemetry } from "../../base/telemetry/calls.ts";
+import { logRefusalsFromNow } from "../../base/telemetry/refusals.ts";
 import { homeOf } from "../home-option.ts";
 import { stopSignal } from "../stop-signal.ts";
 
@@ -32,6 +34,7 @@ export default function serve(command: Command): void {
       if (paths.length > 0) await (await import("../../indexer/membership.ts")).addRepositories(home, paths);
       const { startServing } = await import("../../server/serve.ts");
       const tls = tlsCert && tlsKey ? { cert: tlsCert, key: tlsKey } : undefined;
+      logRefusalsFromNow();
       const stopped = stopSignal();
       const { url, signInUrl, onLoopback, needsToken, stop } = await startServing(home, { host, port, tls });
       console.log(`Serving on ${url}`);
@@ -42,6 +45,7 @@ export default function serve(command: Command): void {
         console.error("  Without --tls-cert, tokens and answers cross the network in the clear.");
       await stopped;
       await stop();
+      await stopTelemetry();
       process.exit();
     });
 }

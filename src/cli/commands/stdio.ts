@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { LOCAL_CALLER } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
 import { LiveSettings } from "../../base/settings/load.ts";
+import { stopTelemetry } from "../../base/telemetry/calls.ts";
 import type { Endpoint } from "../../server/mcp/endpoint.ts";
 import { homeOf } from "../home-option.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -32,6 +33,7 @@ export default function stdio(command: Command): void {
       const clientGone = new Promise((resolve) => process.stdout.removeAllListeners("error").on("error", resolve));
       await Promise.race([serveOverStdio(endpoint, readOnly, settings), clientGone, stopSignal()]);
       await close();
+      await stopTelemetry();
       // The last answers are written within this turn, and a pipe may not have taken them yet.
       await setImmediate();
       const written = new Promise((resolve) => process.stdout.write("", resolve));
@@ -56,10 +58,12 @@ async function openKnowledge(home: Home, settings: LiveSettings): Promise<Opened
 }
 
 async function openGateway(home: Home, settings: LiveSettings, name: string): Promise<Opened> {
-  const [{ Gateway }, { gatewayEndpoints }] = await Promise.all([
+  const [{ Gateway }, { gatewayEndpoints }, { logRefusalsFromNow }] = await Promise.all([
     import("../../gateway/gateway.ts"),
     import("../../server/mcp/gateway-endpoints.ts"),
+    import("../../base/telemetry/refusals.ts"),
   ]);
+  logRefusalsFromNow();
   const gateway = new Gateway(home, settings);
   const endpoint = gatewayEndpoints(gateway)(name, { caller: LOCAL_CALLER, readOnly: false });
   return { endpoint, close: () => gateway.close() };

@@ -1,5 +1,7 @@
 import { asLoregateError, LoregateError, messageOf } from "../../base/errors.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
+import { observeCall } from "../../base/telemetry/calls.ts";
+import { logRefusal } from "../../base/telemetry/refusals.ts";
 import type { AuditLog } from "./audit-log.ts";
 import type { Call, CallRequest, GuardContext, Middleware } from "./call.ts";
 import { Masker } from "./masking/masker.ts";
@@ -40,13 +42,19 @@ export function audit<Result extends object>(
         ms,
       });
     };
+    const caller = request.caller.id;
+    const observation = observeCall(request.trace);
     let outcome = "internal";
     try {
-      const result = await next(request, () => record("unfinished", 0));
+      const result = await next(observation ? { ...request, trace: observation.trace } : request, () =>
+        record("unfinished", 0),
+      );
       outcome = "isError" in result && result.isError ? "tool_error" : "ok";
       return result;
     } catch (error) {
-      outcome = asLoregateError(error).code;
+      const known = asLoregateError(error);
+      outcome = known.code;
+      logRefusal(known, { caller, server, tool });
       throw error;
     } finally {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;
@@ -57,7 +65,9 @@ export function audit<Result extends object>(
       }
       // Made-up names would each become a series.
       const isKnown = outcome !== "not_found" && outcome !== "unknown_tool";
-      metrics.observe(isKnown ? server : "", isKnown ? tool : "", outcome, ms);
+      const named = isKnown ? { server, tool } : { server: "", tool: "" };
+      metrics.observe(named.server, named.tool, outcome, ms);
+      observation?.end({ ...named, caller, outcome });
     }
   };
 }

@@ -2,6 +2,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { ErrorCode } from "../../base/error-codes.ts";
 import { asLoregateError, type LoregateError, systemCodeOf } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
+import { logRefusal } from "../../base/telemetry/refusals.ts";
 import type { RequestContext } from "./context.ts";
 import { ownOrigin, RESOURCE_METADATA_PATH } from "./sign-in.ts";
 
@@ -42,8 +43,19 @@ export function errorResponse(thrown: unknown, c: RequestContext, settings: Live
   const error = asLoregateError(thrown);
   const status = statusOf(error);
   if (status === 500 && systemCodeOf(thrown) !== "ECONNRESET") console.error(thrown);
+  logRefusedRequest(error, c);
   if (status === 401) c.header("WWW-Authenticate", challenge(c, settings));
   return c.json({ error: error.toJSON() }, status);
+}
+
+export function logRefusedRequest(error: LoregateError, c: RequestContext): void {
+  const { method, path } = c.req;
+  logRefusal(error, {
+    caller: c.get("credential")?.caller.id,
+    method,
+    path,
+    from: c.env.incoming.socket.remoteAddress,
+  });
 }
 
 function challenge(c: RequestContext, settings: LiveSettings): string {

@@ -1,4 +1,6 @@
 import { newMcpServer } from "../../base/mcp-server.ts";
+import { KNOWLEDGE_LABEL, observeCall } from "../../base/telemetry/calls.ts";
+import type { TraceContext } from "../../base/telemetry/otlp.ts";
 import type { Knowledge } from "../../tools/knowledge.ts";
 import { INSTRUCTIONS, type ListedTool, listTools } from "../../tools/listing.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -21,12 +23,16 @@ export function knowledgeEndpoint(knowledge: Knowledge, { local, onCall }: Optio
       });
       server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
         const startedAt = performance.now();
+        const observation = observeCall(params._meta as TraceContext | undefined);
         const { answer, text, isError } = await knowledge.call(params.name, params.arguments ?? {}, {
           caller: access.caller,
           local,
           signal,
         });
-        onCall?.(params.name, isError ? (answer.error as { code: string }).code : "ok", performance.now() - startedAt);
+        const outcome = isError ? (answer.error as { code: string }).code : "ok";
+        const tool = outcome === "unknown_tool" ? "" : params.name;
+        observation?.end({ server: KNOWLEDGE_LABEL, tool, caller: access.caller.id, outcome });
+        onCall?.(params.name, outcome, performance.now() - startedAt);
         return { content: [{ type: "text", text }], structuredContent: answer, ...(isError && { isError }) };
       });
       return server;

@@ -1,8 +1,8 @@
 import { asLoregateError, LoregateError } from "../../base/errors.ts";
 import { replicasOf } from "../../base/replicas.ts";
+import { KNOWLEDGE_LABEL } from "../../base/telemetry/calls.ts";
 import type { App, RequestContext, Services } from "../http/context.ts";
-import { statusOf } from "../http/errors.ts";
-import { KNOWLEDGE_LABEL } from "../metrics.ts";
+import { logRefusedRequest, statusOf } from "../http/errors.ts";
 import type { Access, Endpoint, FindEndpoint } from "./endpoint.ts";
 import { gatewayEndpoints } from "./gateway-endpoints.ts";
 import type { HttpSse } from "./http-sse.ts";
@@ -37,6 +37,7 @@ export function mcpRoutes(app: App, { home, settings, knowledge, gateway, onStop
     } catch (thrown) {
       const error = asLoregateError(thrown);
       if (statusOf(error) === 500) throw thrown;
+      logRefusedRequest(error, c);
       return c.json(refusal(error), statusOf(error));
     }
   };
