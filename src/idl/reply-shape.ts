@@ -33,13 +33,14 @@ export function replyShape<Document>(value: unknown, document: Document, follow:
     const { fields, lists } = contentOf(field.schemas, follow);
     const wrapped = (text: string) => "[".repeat(lists) + text + "]".repeat(lists);
     const names = [...fields.keys()].join(", ");
-    const twin = fields.size > 3 && firstWith.get(names);
+    const likeness = JSON.stringify([...fields].map(([name, [first]]) => [name, typeOf(first?.value)]));
+    const twin = fields.size > 3 && firstWith.get(likeness);
     if (fields.size === 0) field.write = () => (field === root ? "" : wrapped(""));
     else if (twin) field.write = () => wrapped(`as ${twin}`);
     else if (field !== root && chars + names.length > MOST_CHARS) field.write = () => wrapped("{…}");
     else {
       chars += names.length + ": {}, ".length;
-      if (!firstWith.has(names)) firstWith.set(names, field.path || "the whole");
+      if (!firstWith.has(likeness)) firstWith.set(likeness, field.path || "the whole");
       const inner = [...fields].slice(0, MOST_FIELDS).map(([name, schemas]) => {
         const child = { path: field.path ? `${field.path}.${name}` : name, schemas, write: () => "" };
         queue.push(child);
@@ -50,6 +51,12 @@ export function replyShape<Document>(value: unknown, document: Document, follow:
     }
   }
   return root.write();
+}
+
+/** Enough to tell apart two pages with the same keys around different items. */
+function typeOf(schema: unknown): unknown {
+  const { $ref, items, anyOf, properties } = objectOf(schema);
+  return $ref ?? (items ? [typeOf(items)] : [listOf(anyOf).map(typeOf), Object.keys(objectOf(properties))]);
 }
 
 /** The fields of all parts and choices, inside so many lists. `*` stands for the keys of a map. */

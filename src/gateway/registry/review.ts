@@ -78,7 +78,7 @@ export function takeReading(record: ServerRecord, reading: Reading, tools: reado
   const unseen = new Map(tools.map((tool) => [tool.name, tool]));
   const widened = findings.pinsMeta ? 0 : widenPins(state, unseen);
   findings.pinsMeta = true;
-  pinLaterFields(state, unseen);
+  const pinned = pinLaterFields(state, unseen);
   const counts = { new: 0, updated: 0, gone: 0 };
   state.tools = state.tools.flatMap((entry) => {
     const tool = unseen.get(entry.name);
@@ -100,6 +100,7 @@ export function takeReading(record: ServerRecord, reading: Reading, tools: reado
   forgetSettled(record);
   const parts = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []));
   if (parts.length === 0 && widened > 0) return "pinned the tools' _meta";
+  if (parts.length === 0 && pinned > 0) return "pinned what the tools answer";
   return parts.length > 0 ? `disabled tools: ${parts.join(", ")}` : "the server's description";
 }
 
@@ -116,12 +117,16 @@ function widenPins(state: ServerState, tools: ReadonlyMap<string, Operation>): n
 }
 
 /** The pins of state format 1 leave out a reply's field names, and whether a tool may run as a task. Neither is prose. */
-function pinLaterFields(state: ServerState, tools: ReadonlyMap<string, Operation>): void {
+function pinLaterFields(state: ServerState, tools: ReadonlyMap<string, Operation>): number {
+  let pinned = 0;
   for (const entry of state.tools) {
     const tool = tools.get(entry.name);
     if (!tool?.taskSupport && !tool?.reply) continue;
-    if (entry.hash === hashOf({ ...tool, taskSupport: undefined, reply: undefined })) entry.hash = hashOf(tool);
+    if (entry.hash !== hashOf({ ...tool, taskSupport: undefined, reply: undefined })) continue;
+    entry.hash = hashOf(tool);
+    pinned++;
   }
+  return pinned;
 }
 
 export function applyDifferences(
