@@ -27,8 +27,14 @@ export interface FoundClient {
   resource?: string;
 }
 
+/** The library also escapes `-`, `_` and `.`, which the many servers that do not decode take for another client. */
+const inBasicHeader =
+  (secret: string): oauth.ClientAuth =>
+  (_server, { client_id }, _body, headers) =>
+    headers.set("authorization", `Basic ${btoa([client_id, secret].map(encodeURIComponent).join(":"))}`);
+
 export function configured({ metadata, id, secret, auth }: FoundClient): oauth.Configuration {
-  const withSecret = auth === "post" ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
+  const withSecret = auth === "post" ? oauth.ClientSecretPost : inBasicHeader;
   const client = new oauth.Configuration(metadata, id, {}, secret ? withSecret(secret) : oauth.None());
   client.timeout = TIMEOUT_SECONDS;
   if (metadata.token_endpoint?.startsWith("http:")) oauth.allowInsecureRequests(client);
