@@ -9,9 +9,10 @@ import { analyseApart } from "./update/analysers.ts";
 import { FactsStore } from "./update/facts-store.ts";
 import { factsKey } from "./update/file-writer.ts";
 import { storedFindings } from "./update/link-services.ts";
+import { ParsedFacts } from "./update/parsed-facts.ts";
 
 export function storedWorkspace(catalog: Catalog): Workspace {
-  return new FactsStore(connectionOf(catalog));
+  return new ParsedFacts(new FactsStore(connectionOf(catalog)));
 }
 
 /** What all files say about routes and their clients, hidden repositories left out. */
@@ -35,7 +36,7 @@ export async function factsOfTexts(
   );
   return texts.map((one, index) => {
     const outcome = outcomes[unknown.indexOf(one)];
-    const json = found[index] ?? (outcome && "facts" in outcome ? outcome.facts : undefined);
+    const json = found[index] ?? (outcome && "facts" in outcome ? outcome.facts?.json : undefined);
     return json ? JSON.parse(json) : undefined;
   });
 }

@@ -72,12 +72,14 @@ export class Observer implements Context {
   /** Asks the frameworks' own rules, so that each way to read a setting is written once. */
   settingReadBy(term: Term): NamedUse | undefined {
     if (this.settingsAsked === DEEPEST_SETTING) return undefined;
+    const rules = this.rulesFor(term).filter(({ unit }) => !unit.isFallback);
+    const field = term.symbol;
+    if (rules.length === 0 && !(field && isVariable(field))) return undefined;
     const report = newReport(term.file.path, term.file.facts);
     const found = new Found(report, FILE_KEY, 1);
     this.settingsAsked++;
     try {
-      for (const { unit, entry } of this.rulesFor(term)) if (!unit.isFallback) entry(term, found);
-      const field = term.symbol;
+      for (const { entry } of rules) entry(term, found);
       if (field && isVariable(field)) this.showAnnotations(new Declaration(this, field), () => found);
     } finally {
       this.settingsAsked--;

@@ -28,6 +28,7 @@ export class Wrappers {
   ) {}
 
   follow(call: Term, found: Found): void {
+    if (!call.soleCallee) return;
     const frame = call.parts.some((part) => holdsLiteral(part, DEEPEST_LITERAL)) ? call.enter() : undefined;
     if (!frame) return;
     const ids = new Set(

@@ -5,6 +5,7 @@ import { maskFile, parseMasked } from "../../base/masking/file.ts";
 import type { FileRole, FileSource, Repo } from "../../graph/model.ts";
 import type { FileFacts } from "../../languages/facts.ts";
 import { type PreparedFile, prepareFile } from "../../search/prepare.ts";
+import { listings } from "../../wiring/conventions.ts";
 import { readFacts } from "../../wiring/read.ts";
 import { classify, countLines } from "./classify.ts";
 import { readThroughConflicts } from "./conflicts.ts";
@@ -18,6 +19,12 @@ export interface AnalysisJob {
   knownFacts?: string;
 }
 
+/** What is written to the index comes beside the JSON, so that the thread that writes need not parse all of that. */
+export interface ReadFacts extends Pick<FileFacts, "dialect" | "definitions" | "doc" | "package"> {
+  json: string;
+  listings: string[];
+}
+
 export interface Analysis {
   source: FileSource;
   role: FileRole;
@@ -25,8 +32,7 @@ export interface Analysis {
   /** The id that git gives this content, by which a worktree knows it without reading it. */
   blob: string;
   isGarbled: boolean;
-  /** FileFacts as JSON, which crosses threads faster than objects and is stored as it is. */
-  facts?: string;
+  facts?: ReadFacts;
   writtenPaths: WrittenPath[];
   prepared: PreparedFile;
 }
@@ -44,7 +50,14 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
     lines: countLines(text),
     isGarbled: !isUtf8(bytes),
     blob: createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"),
-    facts: knownFacts ?? JSON.stringify(facts),
+    facts: facts && {
+      json: knownFacts ?? JSON.stringify(facts),
+      listings: listings(file, facts),
+      dialect: facts.dialect,
+      definitions: facts.definitions,
+      doc: facts.doc,
+      package: facts.package,
+    },
     writtenPaths: kinds.role === "vendored" ? [] : writtenPathsIn(file, text),
     prepared: prepareFile({
       path: file,

@@ -1,9 +1,8 @@
 import os from "node:os";
-import { Worker } from "node:worker_threads";
 import { messageOf } from "../../base/errors.ts";
-import { builtFile } from "../../base/installation.ts";
 import type { Analysis, AnalysisJob } from "./analyse.ts";
 import { optimiseLightly } from "./compiler-tuning.ts";
+import { Thread } from "./thread.ts";
 
 export type Outcome = Analysis | { failure: string };
 
@@ -14,7 +13,7 @@ const MAX_THREADS = 8;
 
 /** Analyses batches of files: in worker threads when there is enough to do, and otherwise here. */
 export class Analysers {
-  readonly #threads: Thread[];
+  readonly threads: Thread[];
 
   constructor(totalBytes: number) {
     const useful = Math.min(Math.floor(totalBytes / BYTES_PER_THREAD), os.availableParallelism(), MAX_THREADS);
@@ -22,28 +21,29 @@ export class Analysers {
     const count = useful > 1 ? useful : 0;
     if (count === 0 && totalBytes > SMALL_UPDATE_BYTES) optimiseLightly();
     const loading = new Int32Array(new SharedArrayBuffer(4)).fill(count);
-    this.#threads = Array.from({ length: count }, () => new Thread(loading));
+    this.threads = Array.from({ length: count }, () => new Thread(loading));
+    for (const thread of this.threads) thread.start();
   }
 
   /** How many batches keep every thread busy. */
   get capacity(): number {
-    return Math.max(1, this.#threads.length * 4);
+    return Math.max(1, this.threads.length * 4);
   }
 
   /** A file that breaks its analysis costs only itself. */
   async analyse(jobs: AnalysisJob[]): Promise<Outcome[]> {
-    const [thread] = this.#threads.toSorted((a, b) => a.backlog - b.backlog);
+    const [thread] = this.threads.toSorted((a, b) => a.backlog - b.backlog);
     const outcomes: Outcome[] = [];
     if (!thread) {
       const { analyse } = await import("./analyse.ts");
       for (const job of jobs) outcomes.push(await analyse(job).catch(asFailure));
       return outcomes;
     }
-    return thread.run(jobs).catch(() => analyseApart(jobs));
+    return thread.run({ kind: "analyse", jobs }).catch(() => analyseApart(jobs));
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#threads.map((thread) => thread.close()));
+    await Promise.all(this.threads.map((thread) => thread.close()));
   }
 }
 
@@ -51,38 +51,12 @@ export class Analysers {
 export async function analyseApart(jobs: readonly AnalysisJob[]): Promise<Outcome[]> {
   const alone = new Thread();
   const outcomes: Outcome[] = [];
-  for (const job of jobs) outcomes.push(...(await alone.run([job]).catch((error) => [asFailure(error)])));
+  for (const job of jobs)
+    outcomes.push(...(await alone.run({ kind: "analyse", jobs: [job] }).catch((error) => [asFailure(error)])));
   await alone.close();
   return outcomes;
 }
 
 function asFailure(error: unknown): Outcome {
   return { failure: `could not be analysed: ${messageOf(error)}` };
-}
-
-class Thread {
-  #worker: Worker | undefined;
-  readonly #waiting: { resolve(results: Analysis[]): void; reject(error: unknown): void }[] = [];
-
-  /** `loading` counts the threads of the first start that have not loaded the program yet. */
-  constructor(private readonly loading?: Int32Array) {}
-
-  get backlog(): number {
-    return this.#waiting.length;
-  }
-
-  run(jobs: AnalysisJob[]): Promise<Analysis[]> {
-    this.#worker ??= new Worker(builtFile("analysis-worker.js"), { workerData: this.loading })
-      .on("message", (results: Analysis[]) => this.#waiting.shift()?.resolve(results))
-      .on("error", (error) => {
-        this.#worker = undefined;
-        for (const { reject } of this.#waiting.splice(0)) reject(error);
-      });
-    this.#worker.postMessage(jobs);
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
-  }
-
-  async close(): Promise<void> {
-    await this.#worker?.terminate();
-  }
 }

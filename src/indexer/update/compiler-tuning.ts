@@ -7,5 +7,5 @@ import { setFlagsFromString } from "node:v8";
  */
 export function optimiseLightly(): void {
   setFlagsFromString("--no-turbo-inlining");
-  if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=1000000");
+  if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=400000");
 }

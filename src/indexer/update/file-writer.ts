@@ -6,7 +6,7 @@ import { languageOf } from "../../languages/index.ts";
 import { SearchWriter } from "../../search/writer.ts";
 import { changedKeys } from "../../wiring/conventions.ts";
 import { textReadersOf } from "../../wiring/read.ts";
-import type { Analysis } from "./analyse.ts";
+import type { Analysis, ReadFacts } from "./analyse.ts";
 import type { FactsStore } from "./facts-store.ts";
 import type { Suspect } from "./scan.ts";
 
@@ -80,22 +80,22 @@ export class FileWriter {
       analysis.writtenPaths.map(({ line, written }) => [id, line, written, path.posix.basename(written)]),
     );
     this.changed.push(file);
-    const after = analysis.facts ? this.facts.add(id, file, factsKey(file, hash), analysis.facts) : undefined;
-    if (after) {
-      this.#writeFacts(id, after);
+    const { facts } = analysis;
+    if (facts) {
+      this.facts.add(id, file, factsKey(file, hash), facts);
+      this.#writeFacts(id, facts);
       this.written.add(file);
     }
-    this.#noteChange(file, before, after);
+    if (!this.isFirst) this.#noteChange(file, before, facts && JSON.parse(facts.json));
   }
 
   finish(): void {
     this.#search.finish();
   }
 
-  #writeFacts(id: number, { dialect, definitions, doc, problem, package: manifest }: FileFacts): void {
+  #writeFacts(id: number, { dialect, definitions, doc, package: manifest }: ReadFacts): void {
     if (dialect) this.db.run("UPDATE files SET language = ? WHERE id = ?", dialect, id);
-    if (doc || problem)
-      this.db.run("UPDATE files SET doc = ?, problem = ? WHERE id = ?", doc ?? null, problem ?? null, id);
+    if (doc) this.db.run("UPDATE files SET doc = ? WHERE id = ?", doc, id);
     if (manifest) {
       const { name, description = null, entryPoints } = manifest;
       this.db.run("INSERT INTO packages VALUES (?, ?, ?, ?)", id, name, description, JSON.stringify(entryPoints));
@@ -133,7 +133,7 @@ export class FileWriter {
   }
 
   #noteChange(file: string, before: FileFacts | undefined, after: FileFacts | undefined): void {
-    if (this.isFirst || !(before || after)) return;
+    if (!(before || after)) return;
     for (const key of changedKeys(file, before, after)) this.changedKeys.add(key);
   }
 }

@@ -1,110 +1,73 @@
-import { messageOf } from "../../base/errors.ts";
 import type { Progress } from "../../base/progress.ts";
-import type { Database, SqlValue } from "../../base/sqlite.ts";
-import { type FileRole, nodeId, repoNameOf } from "../../graph/model.ts";
-import { createWiredLinker, type WiredLinker, type WiredLinks } from "../../wiring/link.ts";
+import { type Database, IN_LIST } from "../../base/sqlite.ts";
+import { type FileRole, nodeId } from "../../graph/model.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { clearLinks, type FileWriter } from "./file-writer.ts";
+import { linkApart } from "./link-apart.ts";
+import type { FileToLink, LinkedRows } from "./link-rows.ts";
 import { type LinkedFindings, linkServices } from "./link-services.ts";
-import { thingRows } from "./thing-rows.ts";
+import type { Thread } from "./thread.ts";
 
-const ROWS_PER_FLUSH = 4096;
-const LINK_FAILURE = "could not be linked";
+const FILES_PER_BATCH = 8;
+/** Each holds the facts that it has parsed, and most need the same ones. */
+const MOST_LINKING_THREADS = 4;
 
-interface FileRow {
-  id: number;
-  role: FileRole;
+interface Linking {
+  writer: FileWriter;
+  facts: FactsStore;
+  generation: number;
+  threads: readonly Thread[];
 }
 
 /** Links the files that were written, and those whose lookups would now answer differently. Returns their paths. */
-export function linkFiles(
-  db: Database,
-  { writer, facts, generation }: { writer: FileWriter; facts: FactsStore; generation: number },
-  progress: Progress,
-): string[] {
-  const paths = [...new Set([...writer.written, ...dependents(db, writer.changedKeys)])].sort();
-  const rows = new Map<string, FileRow | undefined>();
-  const rowOf = (path: string) => {
-    if (!rows.has(path)) rows.set(path, db.get<FileRow>("SELECT id, role FROM files WHERE path = ?", path));
-    return rows.get(path);
-  };
-  const edges: SqlValue[][] = [];
-  const unresolved: SqlValue[][] = [];
-  const flush = () => {
-    // Of an edge that is found twice on a line, the certain one stays.
-    db.insertRows(
-      "INSERT OR IGNORE INTO edges",
-      edges.splice(0).sort((a, b) => Number(a[4]) - Number(b[4])),
-    );
-    db.insertRows("INSERT OR IGNORE INTO unresolved", unresolved.splice(0));
-  };
+export async function linkFiles(db: Database, linking: Linking, progress: Progress): Promise<string[]> {
+  const { writer, facts, generation } = linking;
+  const threads = linking.threads.slice(0, MOST_LINKING_THREADS);
+  const paths = [...new Set([...writer.written, ...dependents(db, writer.changedKeys)])];
+  const files = db
+    .tuples<[number, string, FileRole]>("id, path, role", `files WHERE path ${IN_LIST}`, JSON.stringify(paths))
+    .map(([id, path, role]): FileToLink => ({ id, path, role }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  for (const { id } of files.filter(({ path }) => !writer.written.has(path))) {
+    clearLinks(db, id);
+    db.run("DELETE FROM symbols WHERE id > ? AND id < ? AND NOT parent", nodeId(id), nodeId(id + 1));
+    db.run("UPDATE files SET generation = ?, problem = NULL WHERE id = ?", generation, id);
+  }
 
   const services = new Map<string, LinkedFindings>();
-  let linker = createWiredLinker(facts);
-  for (const [index, path] of paths.entries()) {
-    progress("linking", index, paths.length);
-    if (facts.isFull) {
-      facts.forget();
-      linker = createWiredLinker(facts);
+  let done = 0;
+  const write = ({ tables, files: linked }: LinkedRows) => {
+    for (const [table, rows] of Object.entries(tables)) db.insertRows(`INSERT OR IGNORE INTO ${table}`, rows);
+    for (const { id, path, role, problem, lookups, findings } of linked) {
+      if (problem) db.run("UPDATE files SET problem = ? WHERE id = ?", problem, id);
+      db.run("UPDATE linked_files SET lookups = ? WHERE file_id = ?", Buffer.from(lookups.buffer), id);
+      if (findings.length > 0) services.set(path, { role, findings });
     }
-    const { id, role } = rowOf(path) as FileRow;
-    if (!writer.written.has(path)) {
-      clearLinks(db, id);
-      db.run("DELETE FROM symbols WHERE id > ? AND id < ? AND NOT parent", nodeId(id), nodeId(id + 1));
-      db.run(
-        "UPDATE files SET generation = ?, problem = ? WHERE id = ?",
-        generation,
-        facts.facts(path)?.problem ?? null,
-        id,
-      );
-    }
-    const links = linkOne(db, linker, { id, role }, path);
-    for (const { kind, from, line, toPath, toKey, possible } of links.edges) {
-      const target = rowOf(toPath);
-      if (target) edges.push([nodeId(id, from), nodeId(target.id, toKey), kind, line, possible ? 1 : 0]);
-    }
-    const used = new Set([...new Set(links.edges.map(({ toPath }) => toPath))].map(repoNameOf));
-    for (const repo of used) if (repo !== repoNameOf(path)) db.run("INSERT INTO repo_uses VALUES (?, ?)", id, repo);
-    if (links.settled?.size)
-      db.run("INSERT INTO settled VALUES (?, ?)", id, JSON.stringify(Object.fromEntries(links.settled)));
-    const named = links.findings.filter((finding) => finding.kind === "named");
-    if (named.length > 0) {
-      const things = thingRows({ id, path, idOf: (other) => rowOf(other)?.id }, named);
-      db.insertRows("INSERT OR IGNORE INTO symbols", things.symbols);
-      for (const edge of things.edges) edges.push(edge);
-    }
-    for (const { handler, how } of links.findings.filter((finding) => finding.kind === "entry")) {
-      const holder = rowOf(handler.path);
-      if (holder)
-        db.run("INSERT OR IGNORE INTO framework_calls VALUES (?, ?, ?)", nodeId(holder.id, handler.key), how, id);
-    }
-    const findings = links.findings.filter(({ kind }) => kind !== "named" && kind !== "entry");
-    if (findings.length > 0) services.set(path, { role, findings });
-    // A name alone, in code that the project did not write, says too little to be shown.
-    if (role !== "vendored" && role !== "generated") {
-      for (const { from, name, line, member } of links.unresolved) {
-        unresolved.push([nodeId(id, from), name, line, Number(member)]);
-      }
-    }
-    db.run(
-      "UPDATE linked_files SET lookups = ? WHERE file_id = ?",
-      Buffer.from(new Uint32Array(links.lookups).buffer),
-      id,
-    );
-    if (edges.length + unresolved.length > ROWS_PER_FLUSH) flush();
+    done += linked.length;
+    progress("linking", done, files.length);
+  };
+
+  let batches: (readonly FileToLink[])[] = [];
+  for (let at = 0; at < files.length; at += FILES_PER_BATCH) batches.push(files.slice(at, at + FILES_PER_BATCH));
+  if (threads.length > 0) {
+    const ids = new Map(db.tuples<[string, number]>("path, id", "files"));
+    const [listings = "[]"] = db.column<string>("SELECT json_group_array(json_array(key, path)) FROM listings");
+    batches = await linkApart(threads, batches, { source: facts, known: { ids, json: facts.shared, listings }, write });
   }
-  flush();
+  if (batches.length > 0) {
+    const { RowLinker } = await import("./link-rows.ts");
+    const linker = new RowLinker(facts, idsIn(db));
+    for (const batch of batches) write(linker.link(batch));
+  }
   return [...paths, ...linkServices(db, [...writer.changed, ...paths], services, generation)];
 }
 
-function linkOne(db: Database, linker: WiredLinker, { id, role }: FileRow, path: string): WiredLinks {
-  try {
-    return linker.link(path, role);
-  } catch (error) {
-    if (String(error).startsWith("SqliteError")) throw error;
-    db.run("UPDATE files SET problem = ? WHERE id = ?", `${LINK_FAILURE}: ${messageOf(error)}`, id);
-    return { edges: [], unresolved: [], findings: [], lookups: [] };
-  }
+function idsIn(db: Database): (path: string) => number | undefined {
+  const ids = new Map<string, number | undefined>();
+  return (path) => {
+    if (!ids.has(path)) ids.set(path, db.column<number>("SELECT id FROM files WHERE path = ?", path)[0]);
+    return ids.get(path);
+  };
 }
 
 function dependents(db: Database, changedKeys: ReadonlySet<number>): string[] {

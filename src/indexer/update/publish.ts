@@ -55,30 +55,33 @@ async function writeFiles(
   { generation, isFirst, repoIds }: { generation: number; isFirst: boolean; repoIds: ReadonlyMap<string, number> },
   progress: Progress,
 ): Promise<{ changed: string[]; affected: string[] }> {
-  // Loaded here, since an index that is up to date needs none of them.
-  const [{ FactsStore }, { FileWriter }, { readFiles }, { linkFiles }] = await Promise.all([
-    import("./facts-store.ts"),
-    import("./file-writer.ts"),
-    import("./read-files.ts"),
-    import("./link-files.ts"),
-  ]);
-  const facts = new FactsStore(db);
-  const writer = new FileWriter(db, facts, generation, isFirst);
-  const filesOf = (name: string) =>
-    ["files", "skipped_files"].flatMap((table) =>
-      db.column<string>(`SELECT path FROM ${table} WHERE path > ? AND path < ?`, ...pathRange(name)),
-    );
-  for (const file of [...dropped.flatMap(filesOf), ...scans.flatMap((scan) => scan.removed)]) writer.remove(file);
-  await readFiles(
-    scans.flatMap((scan) => scan.suspects),
-    { writer, facts, repoIds },
-    progress,
-  );
-  writer.finish();
-  db.exec(SYMBOL_INDEX);
-  const linked = linkFiles(db, { writer, facts, generation }, progress);
-  facts.dropOldFacts();
-  return { changed: writer.changed, affected: [...linked, ...writer.skipChanged] };
+  const suspects = scans.flatMap((scan) => scan.suspects);
+  // Loaded here, since an index that is up to date needs none of them. The threads start first, and load meanwhile.
+  const { Analysers } = await import("./analysers.ts");
+  const analysers = new Analysers(suspects.reduce((sum, { skip, bytes }) => sum + (skip ? 0 : bytes), 0));
+  try {
+    const [{ FactsStore }, { FileWriter }, { readFiles }, { linkFiles }] = await Promise.all([
+      import("./facts-store.ts"),
+      import("./file-writer.ts"),
+      import("./read-files.ts"),
+      import("./link-files.ts"),
+    ]);
+    const facts = new FactsStore(db, analysers.threads.length > 0);
+    const writer = new FileWriter(db, facts, generation, isFirst);
+    const filesOf = (name: string) =>
+      ["files", "skipped_files"].flatMap((table) =>
+        db.column<string>(`SELECT path FROM ${table} WHERE path > ? AND path < ?`, ...pathRange(name)),
+      );
+    for (const file of [...dropped.flatMap(filesOf), ...scans.flatMap((scan) => scan.removed)]) writer.remove(file);
+    await readFiles(suspects, { writer, facts, repoIds, analysers }, progress);
+    writer.finish();
+    db.exec(SYMBOL_INDEX);
+    const linked = await linkFiles(db, { writer, facts, generation, threads: analysers.threads }, progress);
+    facts.dropOldFacts();
+    return { changed: writer.changed, affected: [...linked, ...writer.skipChanged] };
+  } finally {
+    await analysers.close();
+  }
 }
 
 function saveRoot(db: Database, { root: { name, root, kind }, problem }: Scan): number {

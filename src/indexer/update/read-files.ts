@@ -6,13 +6,20 @@ import type { Progress } from "../../base/progress.ts";
 import { diskPath } from "../../graph/source.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { AnalysisJob } from "./analyse.ts";
-import { Analysers } from "./analysers.ts";
+import type { Analysers } from "./analysers.ts";
 import { reasonToSkipContent } from "./classify.ts";
 import type { FactsStore } from "./facts-store.ts";
 import { type FileWriter, factsKey } from "./file-writer.ts";
 import type { Suspect } from "./scan.ts";
 
 const BATCH_BYTES = 200_000;
+
+interface Parts {
+  writer: FileWriter;
+  facts: FactsStore;
+  repoIds: ReadonlyMap<string, number>;
+  analysers: Analysers;
+}
 
 interface Pending {
   suspect: Suspect;
@@ -23,10 +30,9 @@ interface Pending {
 /** Reads the files that may have changed, has the new content analysed, and writes the results as they come. */
 export async function readFiles(
   suspects: readonly Suspect[],
-  { writer, facts, repoIds }: { writer: FileWriter; facts: FactsStore; repoIds: ReadonlyMap<string, number> },
+  { writer, facts, repoIds, analysers }: Parts,
   progress: Progress,
 ): Promise<void> {
-  const analysers = new Analysers(suspects.reduce((sum, { skip, bytes }) => sum + (skip ? 0 : bytes), 0));
   const inFlight: Promise<() => void>[] = [];
   let batch: Pending[] = [];
   let batchBytes = 0;
@@ -40,23 +46,19 @@ export async function readFiles(
       }
     });
 
-  try {
-    for (const [index, suspect] of suspects.entries()) {
-      const pending = open(suspect, writer, facts);
-      if (pending) batch.push(pending);
-      batchBytes += pending?.job.bytes.length ?? 0;
-      if (batchBytes < BATCH_BYTES) continue;
-      inFlight.push(send(batch));
-      [batch, batchBytes] = [[], 0];
-      progress("reading", index, suspects.length);
-      // Results are written in the order of the files, so that the same tree gives the same index.
-      if (inFlight.length >= analysers.capacity) (await inFlight.shift())?.();
-    }
-    if (batch.length > 0) inFlight.push(send(batch));
-    for (const results of inFlight) (await results)();
-  } finally {
-    await analysers.close();
+  for (const [index, suspect] of suspects.entries()) {
+    const pending = open(suspect, writer, facts);
+    if (pending) batch.push(pending);
+    batchBytes += pending?.job.bytes.length ?? 0;
+    if (batchBytes < BATCH_BYTES) continue;
+    inFlight.push(send(batch));
+    [batch, batchBytes] = [[], 0];
+    progress("reading", index, suspects.length);
+    // Results are written in the order of the files, so that the same tree gives the same index.
+    if (inFlight.length >= analysers.capacity) (await inFlight.shift())?.();
   }
+  if (batch.length > 0) inFlight.push(send(batch));
+  for (const results of inFlight) (await results)();
 }
 
 /** Settles a file that needs no analysis, or returns the job for it. */

@@ -36,7 +36,8 @@ export class Tracker {
   /** Runs the linking of one file and gives the keys that it looked up elsewhere. */
   record(path: string, work: () => void): number[] {
     const root = newMemo(undefined);
-    [this.current, this.depth] = [root, 0];
+    this.current = root;
+    this.depth = 0;
     this.round++;
     work();
     const keys = new Set<number>();

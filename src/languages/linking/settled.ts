@@ -48,7 +48,7 @@ export function settle(
   const isOfLibrary = () =>
     written[0] !== Op.member || resolver.read(resolver.evaluate(file, written[2])).every(isSurelyOutside);
   let tag: number;
-  if (value.kind === "symbol" && !value.symbol.anonymous) tag = definitionTag(value.symbol.file.path, value.symbol.key);
+  if (value.kind === "symbol" && !value.symbol.anonymous) tag = mix(value.symbol.file.hash, value.symbol.key) % TAGS;
   else if (value.kind === "outside" && isSurelyOutside(value) && isOfLibrary()) {
     // A name that nothing binds and nothing holds may be ours all the same.
     const holder = value.name.split(/[./\\]|::/).at(-2);

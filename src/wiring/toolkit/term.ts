@@ -9,7 +9,7 @@ import {
   UNKNOWN,
 } from "../../languages/code.ts";
 import { type Call, calleesOf } from "../../languages/linking/calls.ts";
-import type { LinkedSymbol, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
+import type { LinkedSymbol, Reference, Resolver, SourceFile, Values } from "../../languages/linking/model.ts";
 import { matchArguments } from "../../languages/linking/overloads.ts";
 import { isClass, isFunction, isVariable, NOTHING } from "../../languages/linking/values.ts";
 import type { NamedUse, Offered } from "../findings.ts";
@@ -47,23 +47,21 @@ export interface Frame {
 }
 
 export class Term {
+  readonly expression: Expression;
+  readonly isCall: boolean;
+
   constructor(
     readonly context: Context,
     readonly file: SourceFile,
     readonly id: ExpressionId,
     readonly frame?: Frame,
-  ) {}
+  ) {
+    this.expression = file.code.expressions[id] as Expression;
+    this.isCall = this.expression[0] === Op.call || this.expression[0] === Op.construct;
+  }
 
   get resolver(): Resolver {
     return this.context.resolver;
-  }
-
-  get expression(): Expression {
-    return this.file.code.expressions[this.id] as Expression;
-  }
-
-  get isCall(): boolean {
-    return this.expression[0] === Op.call || this.expression[0] === Op.construct;
   }
 
   /** Another expression of the same file. */
@@ -195,11 +193,17 @@ export class Term {
     return this.isCall ? calleesOf(this.resolver, this.file, this.expression as Call) : NOTHING;
   }
 
-  /** The one function of the project that a call runs, with its arguments. */
+  /** The one function of the project that a call runs. */
+  get soleCallee(): Reference | undefined {
+    const callees = this.resolver.read(this.callees);
+    const callee = callees.length === 1 ? callees[0] : undefined;
+    return callee?.kind === "symbol" && isFunction(callee.symbol) ? callee : undefined;
+  }
+
+  /** That function, with the call's arguments. */
   enter(): Frame | undefined {
-    const { resolver, file, expression } = this;
-    const [callee, rival] = resolver.read(this.callees);
-    if (rival || callee?.kind !== "symbol" || !isFunction(callee.symbol)) return undefined;
+    const { resolver, file, expression, soleCallee: callee } = this;
+    if (!callee) return undefined;
     const [matches] = matchArguments(resolver, callee, { file, ids: expression.slice(2) as ExpressionId[] });
     const args = new Map(matches.reverse().map(({ position, argument }) => [position, this.at(argument)]));
     return { callee: callee.symbol, call: this, args };
@@ -221,7 +225,7 @@ export class Term {
 
   /** One step towards where the value was made. */
   get earlier(): Term | undefined {
-    const { expression, symbol, argument } = this;
+    const { expression, argument } = this;
     if (argument) return argument;
     if (expression[0] === Op.instance) return expression[2] === undefined ? undefined : this.at(expression[2]);
     if (expression[0] === Op.operator && expression[1] === "sum") return this.at(expression[3]);
@@ -229,6 +233,7 @@ export class Term {
       return this.at(expression[2]);
     const passed = this.frame && expression[0] === Op.member ? this.owner?.argument?.entry(expression[1]) : undefined;
     if (passed) return passed;
+    const { symbol } = this;
     if (symbol) return isVariable(symbol) ? this.valueOf(symbol) : undefined;
     if (expression[0] !== Op.member) return undefined;
     for (const owner of this.at(expression[2]).values) {
