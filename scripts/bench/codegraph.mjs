@@ -1,5 +1,6 @@
 // loregate against CodeGraph, interleaved, on copies of the given repositories.
-// usage: node scripts/bench/codegraph.mjs [--runs 3] [--model HUB_NAME_OR_FOLDER] REPOSITORY...
+// usage: node scripts/bench/codegraph.mjs [--runs 3] --model FOLDER [REPOSITORY...]
+// With no repository, it compares the installed sizes.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -57,9 +58,8 @@ function loregate(repo, embedder) {
   writeFileSync(path.join(home, "loregate.yaml"), JSON.stringify({ embedder }));
   return {
     repo,
-    // The downloaded model stays.
     reset: () =>
-      ["cache/v2", "wiki-output"].map((name) => rmSync(path.join(home, name), { recursive: true, force: true })),
+      ["cache", "wiki-output"].map((name) => rmSync(path.join(home, name), { recursive: true, force: true })),
     index: loregateCommand(home, "index", repo),
     update: loregateCommand(home, "index"),
     serve: { ...loregateCommand(home, "stdio"), cwd: repo },
@@ -107,48 +107,50 @@ function installedMb(prefix, specifier) {
   return Number.parseInt(execFileSync("du", ["-sm", path.join(prefix, "node_modules/")], { encoding: "utf8" }), 10);
 }
 
-const peerMb = installedMb(peerFolder, "@colbymchenry/codegraph@1.6.1");
-const rows = [];
-for (const repo of repositories.map((folder) => path.resolve(folder))) {
+/** Each row's name, the loregate that it is of, and its figure. */
+const ROWS = [
+  ["first index, no embedder, ms", "plain", "index"],
+  ["first index, ms", "vectors", "index"],
+  ["index with nothing changed, ms", "vectors", "unchanged"],
+  ["a first edit, until an answer shows it, ms", "vectors", "firstEdit"],
+  ["each further edit, ms", "vectors", "edit"],
+  ["a stdio server's start to its first answer, ms", "vectors", "start"],
+  ["memory while serving, no embedder, MB", "plain", "serving"],
+  ["memory while serving, MB", "vectors", "serving"],
+  ["memory for 30 s after an edit, MB", "vectors", "editing"],
+  ["peak memory while indexing, MB", "vectors", "peak"],
+];
+
+const rounded = (figure) => Math.round(figure).toLocaleString("en");
+const cell = (mine, theirs) => `${rounded(mine)} / ${rounded(theirs)}, **${(theirs / mine).toFixed(1)}×**`;
+
+async function columnOf(repo) {
   const products = {
     peer: codegraph(copyOf(repo, "peer")),
     plain: loregate(copyOf(repo, "plain"), { provider: "none" }),
-    vectors: loregate(copyOf(repo, "vectors"), { provider: "static", model: options.model }),
+    vectors: loregate(copyOf(repo, "vectors"), { provider: "static", model: path.resolve(options.model) }),
   };
-  await timeCommand(products.vectors.index);
   const runs = { peer: [], plain: [], vectors: [] };
   for (let run = 0; run < Number(options.runs); run++) {
     for (const [name, product] of Object.entries(products)) runs[name].push(await measure(product));
   }
-  const row = (work, ours, key, unit) => {
-    const [mine, theirs] = [ours, "peer"].map((name) => median(runs[name].map((figures) => figures[key])));
-    const cells = [mine, theirs].map((figure) => `${Math.round(figure)} ${unit}`);
-    rows.push([work, path.basename(repo), ...cells, `${(theirs / mine).toFixed(1)}×`]);
-  };
-  row("first index, no embedder", "plain", "index", "ms");
-  row("first index, with vectors", "vectors", "index", "ms");
-  row("index with nothing changed", "vectors", "unchanged", "ms");
-  row("a first edit, until an answer shows it", "vectors", "firstEdit", "ms");
-  row("each further edit", "vectors", "edit", "ms");
-  row("start to first answer", "vectors", "start", "ms");
-  row("memory while serving, no embedder", "plain", "serving", "MB");
-  row("memory while serving, with vectors", "vectors", "serving", "MB");
-  row("memory just after an edit", "vectors", "editing", "MB");
-  row("peak memory while indexing", "vectors", "peak", "MB");
+  const figureOf = (name, key) => median(runs[name].map((figures) => figures[key]));
+  return ROWS.map(([, ours, key]) => cell(figureOf(ours, key), figureOf("peer", key)));
 }
 
-const packed = execFileSync("npm", ["pack", "--silent", "--ignore-scripts", "--pack-destination", scratch], {
-  cwd: PROJECT,
-});
-const ourMb = installedMb(
-  path.join(scratch, "installed"),
-  path.join(scratch, String(packed).trim().split("\n").at(-1)),
-);
-const works = [...new Set(rows.map(([work]) => work))];
-printTable(
-  ["work", "on", "loregate", "CodeGraph", "CodeGraph ÷ loregate"],
-  [
-    ...works.flatMap((work) => rows.filter((row) => row[0] === work)),
-    ["installed size", "", `${ourMb} MB`, `${peerMb} MB`, `${(peerMb / ourMb).toFixed(1)}×`],
-  ],
-);
+const peerMb = installedMb(peerFolder, "@colbymchenry/codegraph@1.6.1");
+if (repositories.length === 0) {
+  const pack = ["pack", "--silent", "--ignore-scripts", "--pack-destination", scratch];
+  const tarball = execFileSync("npm", pack, { cwd: PROJECT, encoding: "utf8" }).trim().split("\n").at(-1);
+  const ourMb = installedMb(path.join(scratch, "installed"), path.join(scratch, tarball));
+  console.log(`installed size, MB: ${cell(ourMb, peerMb)}`);
+} else {
+  // With this set, Node 20 reads all certificates at every start: a cost of the machine, and of neither product.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  const columns = [];
+  for (const repo of repositories) columns.push(await columnOf(path.resolve(repo)));
+  printTable(
+    ["work", ...repositories.map((repo) => path.basename(repo))],
+    ROWS.map(([work], index) => [work, ...columns.map((column) => column[index])]),
+  );
+}

@@ -1,7 +1,8 @@
 // How cost grows with the code, and how a large home answers.
 // usage: node scripts/bench/scale.mjs FOLDER_OF_REPOSITORIES SMALL_REPOSITORY
 // The small repository must be one of them, and hold Python or TypeScript. It is copied, and the copy edited.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -27,7 +28,12 @@ const small = path.join(scratch, smallName);
 cpSync(path.join(folder, smallName), small, { recursive: true });
 const others = readdirSync(folder).flatMap((name) => (name === smallName ? [] : path.join(folder, name)));
 const SAMPLES = 200;
-const IDLE_MS = 10_000;
+const IDLE_MS = 5000;
+/** Calls go on for this much of a rebuild. */
+const REBUILD_MS = 15_000;
+
+// With this set, Node 20 reads all certificates at every start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 async function build(name, repositories) {
   const home = path.join(scratch, `home-${name}`);
@@ -84,15 +90,17 @@ async function serve({ home, sample }) {
   figures["an edit, until an answer shows it"] = `${Math.round(median(edits))} ms`;
 
   const times = [];
+  const { command, args } = loregateCommand(home, "index", "--rebuild");
+  const rebuild = spawn(command, args, { stdio: "ignore", timeout: REBUILD_MS, killSignal: "SIGKILL" });
   let isRebuilding = true;
-  const rebuild = timeCommand(loregateCommand(home, "index", "--rebuild")).finally(() => {
+  const ended = once(rebuild, "exit").then(() => {
     isRebuilding = false;
   });
   while (isRebuilding) {
     times.push(await timed(() => server.call("graph_neighbors", { target: sample[times.length % SAMPLES].target })));
     await sleep(50);
   }
-  await rebuild;
+  await ended;
   figures["graph_neighbors during a rebuild, median / 95th percentile"] =
     `${median(times).toFixed(1)} / ${percentile(times, 0.95).toFixed(1)} ms`;
   await server.close();

@@ -13,6 +13,7 @@ export const PROJECT = fileURLToPath(new URL("../../..", import.meta.url));
 /** A folder that is removed when the script ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(path.join(os.tmpdir(), "loregate-bench-"));
+  process.setMaxListeners(0);
   process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }
@@ -56,6 +57,11 @@ export function memoryMb(pid) {
   );
 }
 
+/** The most that one process has had resident. */
+export function peakMb(pid) {
+  return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+}
+
 export function cpuMs(pid) {
   return sumOverTree(pid, (one) => {
     const fields = readFileSync(`/proc/${one}/stat`, "utf8").split(") ")[1].split(" ");
@@ -71,17 +77,17 @@ export function descriptors(pid) {
 export function timeCommand({ command, args, cwd, env }) {
   const started = performance.now();
   const child = spawn(command, args, { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe"] });
-  let [peakMb, errors] = [0, ""];
+  let [mostMb, errors] = [0, ""];
   child.stderr.on("data", (text) => {
     errors += text;
   });
   const sampler = setInterval(() => {
-    peakMb = Math.max(peakMb, memoryMb(child.pid));
+    mostMb = Math.max(mostMb, memoryMb(child.pid));
   }, 50);
   return new Promise((resolve, reject) => {
     child.on("error", reject).on("exit", (status) => {
       clearInterval(sampler);
-      if (status === 0) resolve({ ms: performance.now() - started, peakMb, errors });
+      if (status === 0) resolve({ ms: performance.now() - started, peakMb: mostMb, errors });
       else reject(new Error(`${args.join(" ")} ended with ${status}: ${errors}`));
     });
   });
@@ -94,7 +100,9 @@ export async function connectStdio({ command, args, cwd, env }) {
   await client.connect(transport);
   return {
     pid: transport.pid,
-    call: async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text,
+    call: async (name, input) =>
+      (await client.callTool({ name, arguments: input }, undefined, { timeout: 600_000 })).content[0].text,
+    ping: () => client.ping({ timeout: 600_000 }),
     close: () => client.close(),
   };
 }
