@@ -43,6 +43,8 @@ async function bundleProgram() {
     metafile: true,
   });
   const { program, sourceMap } = programOf(outputFiles);
+  // A new file, since a running server reads on from the old one.
+  rmSync("dist/program.js", { force: true });
   writeFileSync("dist/program.js", program);
   writeFileSync("dist/program.js.map", sourceMap);
   refuseInstalled(Object.keys(metafile.inputs));

@@ -29,9 +29,11 @@ export function makeCodeCache() {
     cpSync("src/graph/targets", sample, { recursive: true });
     writeFileSync(path.join(sample, "cart.py"), PYTHON);
     run(["index", sample]);
+    writeFileSync(path.join(sample, "cart.py"), `${PYTHON}def total(cart): return cart.add("y")\n`);
+    run(["index"]);
     // So much source makes the indexer change V8's flags, under which code is saved apart.
     cpSync("src/wiring/toolkit", path.join(sample, "more"), { recursive: true });
-    writeFileSync(path.join(sample, "cart.py"), `${PYTHON}\n`);
+    writeFileSync(path.join(sample, "cart.py"), PYTHON);
     run(["index"]);
     const messages = REQUESTS.map(([method, params], id) => JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     run(["stdio"], `${messages.join("\n")}\n`);

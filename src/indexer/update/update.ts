@@ -113,7 +113,7 @@ class Update {
   async #publish(roots: readonly Root[], changes: Changes | undefined, rebuild = false): Promise<string[]> {
     const db = !rebuild && hasTables(this.#db) ? this.#db : undefined;
     const known = db ? new Catalog(db).roots : [];
-    const scanned = await inTurns(roots, SCANS_AT_ONCE, async (root): Promise<Scan[]> => {
+    const scanning = inTurns(roots, SCANS_AT_ONCE, async (root): Promise<Scan[]> => {
       const before = known.find(({ name }) => name === root.name);
       const paths = changes && before?.root === root.root ? changes[root.name] : "all";
       // An unplugged repository keeps its last index. A wiki that is gone has no pages.
@@ -128,7 +128,9 @@ class Update {
       const part = paths !== "all" && before?.head && canScanPartly(root, paths) ? await scan(paths) : undefined;
       return [part && part.head === before?.head && !mayBeMisspelt(part) ? part : await scan()];
     });
-    const scans = scanned.flat();
+    // An edit is known, so what reads it loads while git looks.
+    if (changes) await Promise.all([scanning, import("./analyse.ts"), import("./link-rows.ts")]);
+    const scans = (await scanning).flat();
     const dropped = known.map(({ name }) => name).filter((name) => !roots.some((root) => root.name === name));
     if (dropped.length > 0 || !db) discardOverlays(this.home);
     else sweepOverlays(this.home);

@@ -4,7 +4,7 @@ import { activities } from "../update/activity.ts";
 import type { Follower } from "./follower.ts";
 
 /** The handshake and the first answer come before any indexing. */
-const START_AFTER_MS = 120;
+const START_AFTER_MS = 250;
 const CHECK_EVERY_MS = 1000;
 
 /** The homes that this process has asked to be followed, each with its follower while that is this process. */

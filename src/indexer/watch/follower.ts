@@ -160,6 +160,7 @@ export class Follower {
   async #work(): Promise<void> {
     if (!this.#waiting) await this.#audit();
     while (this.#waiting && !this.#stopped) {
+      this.#updater.start();
       await new Promise((resolve) => setTimeout(resolve, GATHER_MS));
       // Watches are set before the scan, so that no edit falls between the two.
       await this.#setWatches();
