@@ -4,6 +4,7 @@
 // that may be concerned are linked in both. A problem is something that held in the first and does not in the second, so
 // code that the readers never understood raises no alarm.
 
+import { breathe } from "../base/breathe.ts";
 import { distinct } from "../base/collections.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
@@ -42,6 +43,7 @@ export async function checkChange(reading: Reading, diff: string): Promise<Probl
 export async function readCheckedDiff(reading: Reading, diff: string): Promise<CheckedDiff> {
   const change = await readDiff(reading, diff);
   const versions = await versionsOf(reading, change.changed);
+  await breathe();
   const comparison = compare(reading, versions);
   // What limits a list of mentions says nothing about a problem.
   const quiet = {
@@ -49,7 +51,9 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
     reading: { ...reading, caveats: Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles }) },
   };
   const removals = removalsIn(comparison);
+  await breathe();
   const lost = lostUses(quiet, removals);
+  await breathe();
   const broken = lost
     .filter(({ removal }) => removal.node.kind === "file")
     .map(

@@ -18,18 +18,28 @@ import {
   repoNameOf,
 } from "./model.ts";
 
-const FILES =
-  "SELECT id, repo_id AS repoId, path, hash, lines, language, source, role, dirty, doc, generation FROM files";
-const SYMBOLS = `SELECT id, parent, name, qualified_name AS qualifiedName, kind, line, first_line AS firstLine,
-  last_line AS lastLine, signature, doc, exported,
-  (SELECT group_concat(DISTINCT how) FROM framework_calls WHERE symbol = symbols.id) AS entry FROM symbols`;
+// Rows come as JSON, since the driver is slow with each value.
+const FILE = `json_object('id', id, 'repoId', repo_id, 'path', path, 'hash', hash, 'lines', lines, 'language', language,
+  'source', source, 'role', role, 'dirty', dirty, 'doc', doc, 'generation', generation)`;
+const FRAMEWORK_CALLS = "FROM framework_calls WHERE symbol = found.id";
+const SYMBOL = `id, parent, name, qualified_name, kind, line, first_line, last_line, signature, doc, exported,
+  CASE WHEN EXISTS (SELECT 1 ${FRAMEWORK_CALLS}) THEN (SELECT group_concat(DISTINCT how) ${FRAMEWORK_CALLS}) END`;
 const STARTING = "name >= ?1 COLLATE NOCASE AND name < ?1 || char(65535) COLLATE NOCASE";
 
-interface SymbolRow extends Omit<GraphNode, "doc" | "entry" | "exported" | "file"> {
-  doc: string | null;
-  entry: string | null;
-  exported: number;
-}
+type SymbolRow = [
+  id: NodeId,
+  parent: NodeId,
+  name: string,
+  qualifiedName: string,
+  kind: GraphNode["kind"],
+  line: number,
+  firstLine: number,
+  lastLine: number,
+  signature: string,
+  doc: string | null,
+  exported: number,
+  entry: string | null,
+];
 
 /** The repositories, files and symbols of one snapshot of the index. What the caller may not see is absent. */
 export class Catalog {
@@ -42,6 +52,7 @@ export class Catalog {
   /** Repositories and wikis, by name. */
   readonly roots: readonly Repo[];
   readonly #files = new Map<number, IndexedFile | undefined>();
+  readonly #nodes = new Map<NodeId, GraphNode>();
 
   constructor(
     private readonly db: Database,
@@ -152,7 +163,7 @@ export class Catalog {
 
   private filesWhere(condition: string, ...values: SqlValue[]): IndexedFile[] {
     const files = this.db
-      .all<IndexedFile>(`${FILES} WHERE ${condition}`, ...values)
+      .values<IndexedFile>(FILE, `(SELECT * FROM files WHERE ${condition})`, ...values)
       .filter((f) => this.isVisible(f.path));
     for (const file of files) this.#files.set(file.id, file);
     return files;
@@ -164,9 +175,16 @@ export class Catalog {
 
   nodes(ids: Iterable<NodeId>): Map<NodeId, GraphNode> {
     const wanted = [...new Set(ids)];
-    const files = this.filesById(wanted.filter(isFileNode).map(fileIdOf)).map(fileNode);
-    const symbols = this.symbolsWhere(`id ${IN_LIST}`, JSON.stringify(wanted.filter((id) => !isFileNode(id))));
-    return new Map([...files, ...symbols].map((node) => [node.id, node]));
+    const nodes = new Map<NodeId, GraphNode>();
+    for (const node of this.filesById(wanted.filter(isFileNode).map(fileIdOf)).map(fileNode)) nodes.set(node.id, node);
+    const symbols = wanted.filter((id) => !isFileNode(id)).sort((a, b) => a - b);
+    const unknown = symbols.filter((id) => !this.#nodes.has(id));
+    if (unknown.length > 0) this.symbolsWhere(`id ${IN_LIST}`, JSON.stringify(unknown));
+    for (const id of symbols) {
+      const node = this.#nodes.get(id);
+      if (node) nodes.set(id, node);
+    }
+    return nodes;
   }
 
   /** A file's definitions in the order of its text, outer before inner. */
@@ -260,21 +278,45 @@ export class Catalog {
   }
 
   private symbolsWhere(condition: string, ...values: SqlValue[]): GraphNode[] {
-    const rows = this.db.all<SymbolRow>(`${SYMBOLS} WHERE ${condition}`, ...values);
-    this.filesById(rows.map(({ id }) => fileIdOf(id)));
-    return rows.flatMap((row) => {
-      const file = this.#files.get(fileIdOf(row.id));
-      if (row.parent === NO_PARENT) row.name = shortNameOf(row.kind as Thing, row.qualifiedName);
-      return file
-        ? {
-            ...row,
-            file,
-            doc: row.doc || undefined,
-            entry: row.entry?.replaceAll(",", ", "),
-            exported: row.exported === 1,
-          }
-        : [];
-    });
+    const rows = this.db.tuples<SymbolRow>(SYMBOL, `(SELECT * FROM symbols WHERE ${condition}) AS found`, ...values);
+    this.filesById(rows.map((row) => fileIdOf(row[0])));
+    const nodes: GraphNode[] = [];
+    for (const [
+      id,
+      parent,
+      written,
+      qualifiedName,
+      kind,
+      line,
+      firstLine,
+      lastLine,
+      signature,
+      doc,
+      exported,
+      entry,
+    ] of rows) {
+      const file = this.#files.get(fileIdOf(id));
+      if (!file) continue;
+      const name = parent === NO_PARENT ? shortNameOf(kind as Thing, qualifiedName) : written;
+      const node: GraphNode = {
+        id,
+        parent,
+        name,
+        qualifiedName,
+        kind,
+        line,
+        firstLine,
+        lastLine,
+        signature,
+        file,
+        doc: doc || undefined,
+        entry: entry?.replaceAll(",", ", "),
+        exported: exported === 1,
+      };
+      this.#nodes.set(id, node);
+      nodes.push(node);
+    }
+    return nodes;
   }
 
   /** How many edges end at each of these nodes: a measure for ranking, not a figure to show. */

@@ -1,3 +1,4 @@
+import { breathe } from "../base/breathe.ts";
 import { groupBy } from "../base/collections.ts";
 import { fileNode } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
@@ -69,6 +70,7 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
   let isComplete = true;
   for (let depth = 1; level.length > 0; depth++) {
     isComplete &&= level.length < MAX_EDGES;
+    await breathe();
     const onward: Neighbor[] = [];
     for (const step of level.sort((a, b) => doubtOf(a) - doubtOf(b) || byImportance(a, b))) {
       const node = farEnd(step);

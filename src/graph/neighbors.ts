@@ -1,3 +1,4 @@
+import { breathe } from "../base/breathe.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode } from "./catalog.ts";
@@ -81,6 +82,7 @@ export async function stepFrom(
   const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
   const things = direction === "in" ? nodes.filter(isThing) : [];
   const stored = lookUp(reading, [...edges, ...constructions]);
+  await breathe();
   // It reads the source, so it is left to questions about one thing.
   const direct =
     new Set(things.map(keyOfThing)).size === 1 ? stored.map((relation) => atItsName(reading, relation)) : stored;

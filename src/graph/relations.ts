@@ -21,7 +21,7 @@ const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
 /** Edges with an end that the caller may not see are left out. All copies of a thing become one. */
 export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Relation[] {
   if (edges.length >= MAX_EDGES) caveats.note(`Only ${MAX_EDGES} edges of a level were followed; narrow the target.`);
-  const nodes = catalog.nodes(edges.flatMap(({ source, target }) => [source, target]));
+  const nodes = catalog.nodes(edges.map(({ source }) => source).concat(edges.map(({ target }) => target)));
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
   return edges.flatMap((edge) => {
     const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];

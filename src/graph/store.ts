@@ -1,3 +1,4 @@
+import { breathe } from "../base/breathe.ts";
 import type { Database, SqlValue } from "../base/sqlite.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
@@ -51,8 +52,11 @@ export class EmbeddedGraph implements GraphStore {
     );
   }
 
-  #select(query: string, ...values: SqlValue[]): Edge[] {
-    return selectEdges(this.db, `(${query})`, ...values);
+  async #select(query: string, ...values: SqlValue[]): Promise<Edge[]> {
+    await breathe();
+    const edges = selectEdges(this.db, `(${query})`, ...values);
+    await breathe();
+    return edges;
   }
 }
 

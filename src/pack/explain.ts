@@ -5,7 +5,7 @@ import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { siteOf } from "../graph/relations.ts";
 import { type Choice, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
-import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
+import { mentionsOfAll, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
 import { unknownTarget } from "../search/mentions/unknown.ts";
 import { searchPassages } from "../search/search.ts";
 import { isChangelog } from "../search/standing.ts";
@@ -59,7 +59,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
   const ask = (direction: string) => ({ tool: "graph_neighbors", arguments: { target, direction } });
   const guesses = around.filter((step) => step.possible && !isInTest(step));
   const shown = new Set([...users, ...guesses].map(siteOf));
-  const mentions = mentionsOf(reading, await soughtFor(reading, subject), { shown });
+  const mentions = await mentionsOfAll(reading, [await soughtFor(reading, subject)], { shown });
   notePartlyRead(
     reading,
     [...nodes, ...mentions].map(({ file }) => file),

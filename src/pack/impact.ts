@@ -29,7 +29,7 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   const certain = reached.filter(({ possible }) => !possible);
   const direct = certain.filter(({ depth }) => depth === 1).map(farEnd);
   const sought = [await soughtFor(reading, subject)];
-  const dependents = dependentItems(reading, quoter, { impact, sought, call, title: "Dependents", maxTokens });
+  const dependents = await dependentItems(reading, quoter, { impact, sought, call, title: "Dependents", maxTokens });
   if (dependents.length === 0) reading.caveats.note("No indexed line depends on this or spells its name.");
   return {
     items: [
@@ -57,11 +57,11 @@ interface Dependents {
 }
 
 /** What a change reaches, by repository, with the tests to run and the code around the nearest call sites. */
-export function dependentItems(
+export async function dependentItems(
   reading: Reading,
   quoter: Quoter,
   { impact, sought, call, title, maxTokens }: Dependents,
-): Item[] {
+): Promise<Item[]> {
   const { reached } = impact;
   const code = reached.filter((step) => !isInTest(step));
   const certain = code.filter(({ possible }) => !possible);
@@ -94,7 +94,7 @@ export function dependentItems(
     ];
   });
   const guesses = code.filter(({ possible, depth }) => possible && depth === 1);
-  const mentions = mentionsOfAll(reading, sought, { shown: new Set([...certain, ...guesses].map(siteOf)) });
+  const mentions = await mentionsOfAll(reading, sought, { shown: new Set([...certain, ...guesses].map(siteOf)) });
   notePartlyRead(
     reading,
     [...certain.map(farEnd), ...mentions].map(({ file }) => file),

@@ -56,13 +56,13 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
       ...removed,
       ...quoted,
       ...(isText ? [] : changed.slice(0, MAX_QUOTED).flatMap((file) => removedLines(reading, file))),
-      ...dependentItems(reading, quoter, {
+      ...(await dependentItems(reading, quoter, {
         impact,
         sought: change.sought(),
         call,
         title: "Callers that the diff leaves untouched",
         maxTokens: maxTokens / 2,
-      }),
+      })),
       ...decisionItems(reading, { paths: change.files.map(({ path }) => path), symbols: change.nodes }, 1.1),
       ...(own.length > 0 ? await historyItems(reading, own, 0.6, { known: changed.map(({ path }) => path) }) : []),
     ],

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { breathe } from "../base/breathe.ts";
 import { LoregateError } from "../base/errors.ts";
 import { EDGE_KINDS } from "../graph/edge-kinds.ts";
 import { type Change, changeOf, countBeyond, impactOf, testsReached } from "../graph/impact.ts";
@@ -74,6 +75,7 @@ async function impactDraft(
 ): Promise<Draft> {
   const { catalog } = context;
   const impact = await impactOf(context, change, depth);
+  await breathe();
   const reached = impact.reached.filter((step) => narrowing.keeps(farEnd(step).file));
   const [certain, possible] = [reached.filter((step) => !step.possible), reached.filter((step) => step.possible)];
   const nodes = [...change.nodes, ...certain.map(farEnd)];
@@ -90,7 +92,11 @@ async function impactDraft(
   const doubtful = testsAmong(reachedTests.possible.map((step) => farEnd(step).file)).filter(
     (path) => !tests.has(path),
   );
-  const found = mentionsOfAll(context, sought, { shown: new Set(impact.reached.map(siteOf)), scope: narrowing.scope });
+  const found = await mentionsOfAll(context, sought, {
+    shown: new Set(impact.reached.map(siteOf)),
+    scope: narrowing.scope,
+  });
+  await breathe();
   const mentions = narrowing.mentionParts(found);
   notePartlyRead(
     context,
@@ -112,6 +118,7 @@ async function impactDraft(
     possible.map((step) => stepPart(context, "possible", step)),
     named("possible_tests", doubtful),
   ];
+  await breathe();
   const isLong = reached.length + mentions.length + tests.size > 50;
   const counts = isLong ? { ...countsOf(certain, possible, tests.size), mentions: linesIn(mentions) } : undefined;
   const beyond =

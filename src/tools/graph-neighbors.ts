@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { breathe } from "../base/breathe.ts";
 import { distinct } from "../base/collections.ts";
 import { targetOf } from "../graph/catalog.ts";
 import { chainBetween } from "../graph/chain.ts";
@@ -10,7 +11,7 @@ import type { Reading } from "../graph/reading.ts";
 import { MAX_EDGES, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
 import { entryOf, isChoice, type Subject } from "../graph/targets/resolve.ts";
-import { mentionsOf, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
+import { mentionsOfAll, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
 import { choiceDraft, unknownDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
@@ -53,15 +54,17 @@ export const graphNeighbors = defineTool({
     for (const way of direction === "both" ? (["in", "out"] as const) : [direction ?? "in"]) {
       for (const one of await neighborsOf(reading, subject, { direction: way, kinds, depth })) found.push(one);
     }
+    await breathe();
     const entries = found
       .sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth)
       .map((neighbor) => ({ file: farEnd(neighbor).file, part: partOf(reading, neighbor, (depth ?? 1) > 1) }));
     const kept = distinct(entries, ({ part }) => JSON.stringify(part.value)).filter(({ file }) =>
       narrowing.keeps(file),
     );
+    await breathe();
     const sought = await soughtFor(reading, subject);
     const query = { shown: new Set(found.map(siteOf)), scope: narrowing.scope };
-    const mentions = wantsMentions ? mentionsOf(reading, sought, query) : [];
+    const mentions = wantsMentions ? await mentionsOfAll(reading, [sought], query) : [];
     const touched = [...(sought.nodes ?? []), ...kept, ...mentions].map(({ file }) => file);
     notePartlyRead(
       reading,

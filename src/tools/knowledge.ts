@@ -1,3 +1,4 @@
+import { breathe } from "../base/breathe.ts";
 import type { Caller } from "../base/caller.ts";
 import { asLoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
@@ -85,6 +86,7 @@ export class Knowledge {
       sizeOf: (candidate) => wholeAnswer(candidate, circumstances).meta.tokens_estimate,
       toolsFor: async (operations) => (await this.options.toolsFor?.(operations, caller, reading)) ?? [],
     });
+    await breathe();
     return cutToBudget(draft, { maxTokens, cursor, cursors: new Cursors([name, input], draft) }, circumstances);
   }
 }

@@ -3,7 +3,7 @@ import { partsOf } from "../base/words.ts";
 import { type IndexedFile, placeOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { quote } from "../pack/quote.ts";
-import { mentionsOf } from "../search/mentions/mentions.ts";
+import { mentionsOfAll } from "../search/mentions/mentions.ts";
 import type { Passage } from "../search/search.ts";
 import { notesUnder } from "../wiki/notes/notes.ts";
 import { shelvesOf } from "../wiki/shelves/find.ts";
@@ -54,7 +54,7 @@ export const ragSearch = defineTool({
     const isCounted = ({ path, source }: Pick<IndexedFile, "path" | "source">) =>
       filter.sources?.includes(source) ?? (source !== "wiki" || reading.catalog.repoOf(path)?.kind === "repository");
     const spelt = literal
-      ? mentionsOf(reading, { spellings: [literal] }, { scope: filter.scope, accepts: isCounted })
+      ? await mentionsOfAll(reading, [{ spellings: [literal] }], { scope: filter.scope, accepts: isCounted })
       : [];
     const linesByFile = new Map(spelt.map(({ file, lines }) => [file.id, lines]));
     const linesOf = ({ file, first, last }: Passage) =>

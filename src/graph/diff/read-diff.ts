@@ -1,3 +1,4 @@
+import { breathe } from "../../base/breathe.ts";
 import { fileNode } from "../catalog.ts";
 import { few } from "../caveats.ts";
 import { fileNotes } from "../figures.ts";
@@ -5,6 +6,7 @@ import type { Change } from "../impact.ts";
 import type { GraphNode, IndexedFile } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { sourceLines } from "../source.ts";
+import { type Locate, locatorFor } from "./locate.ts";
 import { type Patch, patchesOf } from "./patches.ts";
 
 export interface ChangedFile extends Patch {
@@ -30,8 +32,16 @@ export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
   for (const patch of patches) {
     const file = reading.catalog.file(patch.path);
     const symbols = file ? reading.catalog.symbolsIn(file) : [];
-    const lines = file ? patch.hunks.flatMap((hunk) => changedLines(reading, file, hunk)) : [];
-    const holders = lines.map((line) => symbols.findLast((node) => node.firstLine <= line && line <= node.lastLine));
+    const lines: number[] = [];
+    const holders: (GraphNode | undefined)[] = [];
+    const locate = locatorFor(file && patch.hunks.length > 0 ? sourceLines(reading, file) : []);
+    for (const hunk of patch.hunks) {
+      await breathe();
+      for (const line of file ? changedLines(reading, file, hunk, locate) : []) {
+        lines.push(line);
+        holders.push(symbols.findLast((node) => node.firstLine <= line && line <= node.lastLine));
+      }
+    }
     const held = patch.hunks.length > 0 ? [...new Set(holders)].flatMap((node) => node ?? []) : symbols;
     result.changed.push({ ...patch, file, lines, symbols: held });
     if (!file) continue;
@@ -46,15 +56,14 @@ export async function readDiff(reading: Reading, diff: string): Promise<Diff> {
 }
 
 /** Finds the hunk in the file by its text, as it reads after the change or else before it. */
-function changedLines(reading: Reading, file: IndexedFile, hunk: Hunk): number[] {
-  const text = sourceLines(reading, file);
+function changedLines(reading: Reading, file: IndexedFile, hunk: Hunk, locate: Locate): number[] {
   const body = hunk.lines.filter((line) => !line.startsWith("\\"));
   const sides = [
     { present: "+", start: hunk.newStart },
     { present: "-", start: hunk.oldStart },
   ].map(({ present, start }) => {
     const lines = body.filter((line) => line.startsWith(present) || !/^[+-]/.test(line)).map((line) => line.slice(1));
-    return { present, start: locate(text, lines, start), length: lines.length };
+    return { present, start: locate(lines, start), length: lines.length };
   });
   // Where both sides are found, the shorter is merely a part of the longer.
   const [side] = sides.filter(({ start }) => start !== undefined).sort((a, b) => b.length - a.length);
@@ -77,22 +86,4 @@ function withoutReplacedGaps(changed: number[], body: readonly string[], present
   const isPresent = body.filter((entry) => /^[+-].*\S/.test(entry)).map((entry) => entry.startsWith(present));
   const real = new Set(changed.filter((_, index) => isPresent[index]));
   return [...new Set(changed.filter((line, index) => isPresent[index] || !real.has(Math.floor(line) + 1)))];
-}
-
-/** The line, nearest to `expected`, from which the text has these lines. */
-function locate(text: readonly string[], lines: readonly string[], expected: number): number | undefined {
-  if (lines.length === 0) return undefined;
-  const isAt = (start: number) => lines.every((line, index) => isSameLine(text[start - 1 + index], line));
-  const from = Math.min(expected, text.length);
-  for (let offset = 0; offset <= text.length; offset++) {
-    if (isAt(from + offset)) return from + offset;
-    if (isAt(from - offset)) return from - offset;
-  }
-  return undefined;
-}
-
-/** A diff that comes as text lacks the lines around it, by which the file's own line may have been masked. */
-function isSameLine(inFile: string | undefined, inDiff: string): boolean {
-  const [beforeMask = "", ...masked] = inFile?.split("[redacted:") ?? [];
-  return masked.length > 0 ? inDiff.startsWith(beforeMask) : inFile?.trimEnd() === inDiff.trimEnd();
 }

@@ -12,8 +12,8 @@ export interface Overlay {
   base: string;
   /** The state of the worktree that it shows. */
   fingerprint: string;
-  /** The statements that turn the one into an index of the other. */
-  sql: string;
+  /** They turn the one into an index of the other. */
+  statements: string[];
 }
 
 export class OverlayFiles {

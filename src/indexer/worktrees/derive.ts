@@ -46,7 +46,7 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   files.withdraw();
   const [lastFacts = 0] = db.column<number>("SELECT coalesce(max(rowid), 0) FROM facts");
   const changes = recordRowChanges(db);
-  if (earlier?.base === base) db.exec(earlier.sql);
+  if (earlier?.base === base) db.exec(earlier.statements.join(";"));
   else rmSync(files.wikiFolder, { recursive: true, force: true });
 
   const settings = loadSettings(home);
@@ -77,7 +77,7 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   db.run("DELETE FROM facts WHERE rowid > ? AND key IN (SELECT key FROM released_facts)", lastFacts);
   // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
   db.run("UPDATE state SET identity = ?", randomUUID());
-  files.save({ base, fingerprint, sql: changes() });
+  files.save({ base, fingerprint, statements: changes() });
   return changed.length;
 }
 

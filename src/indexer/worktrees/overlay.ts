@@ -7,6 +7,7 @@
 // The price: SQLite has one writer, so calls in worktrees take turns with each other and with updates; and an overlay
 // fits one version of the index, so it is derived anew after the repository itself, or any other, has changed.
 import { setTimeout as sleep } from "node:timers/promises";
+import { breathe } from "../../base/breathe.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Database } from "../../base/sqlite.ts";
@@ -47,7 +48,10 @@ export async function beginOverlay(
     if (db.tryToBegin()) {
       const overlay = files.load();
       if (overlay?.fingerprint === tree.fingerprint && overlay.base === versionOfIndex(db)) {
-        db.exec(overlay.sql);
+        for (const statement of overlay.statements) {
+          await breathe();
+          db.exec(statement);
+        }
         return true;
       }
       db.rollBack();

@@ -10,9 +10,9 @@ interface Table {
 
 /**
  * Records what happens to the rows of every table from here on, in the open transaction. Returns the function that
- * gives the net effect as SQL. It goes by the schema alone, so a new table needs nothing here.
+ * gives the net effect as statements. It goes by the schema alone, so a new table needs nothing here.
  */
-export function recordRowChanges(db: Database): () => string {
+export function recordRowChanges(db: Database): () => string[] {
   const tables = tablesOf(db);
   // Without it, a row that REPLACE pushes out fires no trigger.
   db.exec("PRAGMA recursive_triggers = ON; CREATE TEMP TABLE row_log (tab INTEGER, key TEXT, row TEXT, added INTEGER)");
@@ -28,14 +28,14 @@ export function recordRowChanges(db: Database): () => string {
 }
 
 /** A row that ends as it began drops out. Most do: linking a file again deletes its edges and adds the same. */
-function netEffect(db: Database, tables: readonly Table[]): string {
+function netEffect(db: Database, tables: readonly Table[]): string[] {
   const changes = db.tuples<[table: number, key: string, after: string | null]>(
     "first.tab, first.key, iif(last.added, last.row, NULL)",
     `(SELECT min(rowid) AS low, max(rowid) AS high FROM row_log GROUP BY tab, key)
      CROSS JOIN row_log AS first ON first.rowid = low CROSS JOIN row_log AS last ON last.rowid = high
      WHERE iif(first.added, NULL, first.row) IS NOT iif(last.added, last.row, NULL)`,
   );
-  const statements = tables.flatMap(({ name, keys, columns }, index) => {
+  return tables.flatMap(({ name, keys, columns }, index) => {
     const own = changes.filter(([table]) => table === index);
     const gone = own.flatMap(([, key, after]) => (after === null ? key : []));
     const present = own.flatMap(([, , after]) => after ?? []);
@@ -44,7 +44,6 @@ function netEffect(db: Database, tables: readonly Table[]): string {
       ...inStatements(present, (rows) => `REPLACE INTO "${name}" (${columns}) VALUES ${rows}`),
     ];
   });
-  return statements.join(";\n");
 }
 
 function inStatements(rows: readonly string[], statement: (values: string) => string): string[] {

@@ -2,6 +2,7 @@
 // or provably means something else, or is listed as a mention. So what no reader or framework understands costs the
 // caller a look, and never a wrong conclusion.
 
+import { atOnce, breathing, type Steps } from "../../base/breathe.ts";
 import { groupBy } from "../../base/collections.ts";
 import type { FileRole } from "../../base/file-roles.ts";
 import { fileNode } from "../../graph/catalog.ts";
@@ -92,6 +93,10 @@ async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
 
 /** Code, templates and configuration first, then tests, then documents. */
 export function mentionsOf(reading: Reading, sought: Sought, query: MentionQuery = {}): Mention[] {
+  return atOnce(searchFor(reading, sought, query));
+}
+
+function* searchFor(reading: Reading, sought: Sought, query: MentionQuery): Steps<Mention[]> {
   const { catalog, caveats } = reading;
   const { nodes = [], repo, inside } = sought;
   const { shown, scope, accepts = ({ path }) => catalog.repoOf(path)?.kind === "repository" } = query;
@@ -114,6 +119,7 @@ export function mentionsOf(reading: Reading, sought: Sought, query: MentionQuery
     const spelling = new Set((withoutNamesakes?.(spelt) ?? spelt.occurrences).map(({ line }) => line));
     const lines = [...spelling].filter((line) => !shown?.has(placeOf(file.path, line)) && !isDefinition(file, line));
     if (lines.length > 0) mentions.push({ file, lines });
+    yield;
   }
 
   const others = [
@@ -130,12 +136,15 @@ export function mentionsOf(reading: Reading, sought: Sought, query: MentionQuery
   );
 }
 
-/** Of several things, with each file once. */
-export function mentionsOfAll(reading: Reading, sought: readonly Sought[], query: MentionQuery): Mention[] {
-  const byFile = groupBy(
-    sought.flatMap((one) => mentionsOf(reading, one, query)),
-    ({ file }) => file.id,
-  );
+/** Of several things, with each file once. A server answers others meanwhile. */
+export async function mentionsOfAll(
+  reading: Reading,
+  sought: readonly Sought[],
+  query: MentionQuery,
+): Promise<Mention[]> {
+  const found: Mention[][] = [];
+  for (const one of sought) found.push(await breathing(searchFor(reading, one, query)));
+  const byFile = groupBy(found.flat(), ({ file }) => file.id);
   return [...byFile.values()]
     .map((found) => ({
       file: (found[0] as Mention).file,

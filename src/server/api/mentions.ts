@@ -17,9 +17,13 @@ export function lineAsUse(reading: Reading, file: IndexedFile, line: number, kin
 }
 
 /** The lines that spell a name and that none of these edges accounts for, as the tools list them. */
-export function mentionsBeside(reading: Reading, sought: readonly Sought[], edges: readonly Relation[]): Mentions {
+export async function mentionsBeside(
+  reading: Reading,
+  sought: readonly Sought[],
+  edges: readonly Relation[],
+): Promise<Mentions> {
   const caveats = Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles });
-  const found = mentionsOfAll({ ...reading, caveats }, sought, { shown: new Set(edges.map(siteOf)) });
+  const found = await mentionsOfAll({ ...reading, caveats }, sought, { shown: new Set(edges.map(siteOf)) });
   const places = found.flatMap(({ file, lines }) => lines.map((line) => ({ file, line })));
   return {
     uses: places.slice(0, MAX_MENTIONS).map(({ file, line }) => lineAsUse(reading, file, line, "")),

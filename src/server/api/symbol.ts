@@ -56,7 +56,7 @@ export async function symbolAt(reading: Reading, target: string): Promise<Symbol
     doc: node.doc,
     callers: shown(callers),
     callees: shown(callees),
-    mentions: mentionsBeside(reading, [await soughtFor(reading, subject)], callers),
+    mentions: await mentionsBeside(reading, [await soughtFor(reading, subject)], callers),
     totals: { callers: callers.length, callees: callees.length },
   };
 }

@@ -74,7 +74,7 @@ export async function thingView(reading: Reading, target: string): Promise<Thing
     services: servicesOf(catalog, copies),
     uses: [...byKind.values()].flatMap((own) => own.slice(0, MAX_OF_A_KIND)).map((use) => useOf(reading, use)),
     total: uses.length,
-    mentions: mentionsBeside(reading, [await soughtFor(reading, subject)], neighbors),
+    mentions: await mentionsBeside(reading, [await soughtFor(reading, subject)], neighbors),
     kin: kinOf(catalog, node),
     notes: [...reading.caveats.notes],
   };

@@ -43,7 +43,7 @@ export async function reachOf(reading: Reading, change: Change, sought: readonly
         step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
     })),
     possible: reached.length - certain.length,
-    mentions: mentionsBeside(reading, sought, reached),
+    mentions: await mentionsBeside(reading, sought, reached),
     tests: [...new Set(tested.filter(({ role }) => role === "test").map((file) => file.path))],
     isComplete,
   };
