@@ -49,7 +49,7 @@ export class Thread {
 
   start(): Worker {
     this.#worker ??= new Worker(builtFile("analysis-worker.js"), { workerData: this.loading })
-      .on("message", (result: never) => this.#waiting.shift()?.resolve(result))
+      .on("message", (result) => this.#waiting.shift()?.resolve(result as never))
       .on("error", (error) => {
         this.#worker = undefined;
         for (const { reject } of this.#waiting.splice(0)) reject(error);
