@@ -6,6 +6,7 @@ import { COMMAND_LINE } from "../../src/gateway/registry/state.ts";
 import { EXECUTABLE, loregate, run } from "../support/cli.ts";
 import { bearer, httpClient, makeToken, post, request, serve } from "../support/serving.ts";
 import { makeHome, writeFiles } from "../support/workspace.ts";
+import { button, describeInBrowser, expectUsable, openPage, shows } from "../web/browser.ts";
 import { signInAs, startIssuer } from "./issuer.ts";
 import { listening, openGateway } from "./upstream.ts";
 
@@ -135,6 +136,24 @@ test("a caller sees and ends their own sign-ins, and so does revoking their toke
   await loregate(home, "token", "revoke", "bob");
   tokens.bob = makeToken(home, "bob", "agent");
   expect([(await call("cy")).code, (await call("bob")).code]).toEqual(["login_required", "login_required"]);
+});
+
+describeInBrowser("the web app", () => {
+  test("begins and ends a person's own sign-in", async () => {
+    tokens.dee = makeToken(home, "dee", "human");
+    const page = await openPage(`${url}/app/sign-ins`, { extraHTTPHeaders: bearer(tokens.dee) });
+    const row = page.getByRole("listitem", { name: "bank" });
+    await button(row, "Sign in").click();
+    await shows(page.locator("body"), "human:dee will use bank with your account");
+    await signInAs("deirdre", page.url());
+    expect(await call("dee")).toBe("deirdre: bank");
+    await page.goBack();
+    await shows(row, /Signed in\s+bank/);
+    await expectUsable(page);
+    await button(row, "Sign out").click();
+    await shows(row, "Not signed in");
+    expect((await call("dee")).code).toBe("login_required");
+  });
 });
 
 test("a sign-in is not sent to another address", async () => {

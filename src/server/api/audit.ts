@@ -46,9 +46,18 @@ const withArgumentText = <Entry extends { arguments: object }>(entry: Entry) => 
   arguments: JSON.stringify(entry.arguments, null, 2),
 });
 
+/** The part of the log that this caller may read. */
+export function readableBy({ registry }: Services["gateway"], caller: Caller): AuditFilter {
+  if (caller.admin) return {};
+  const owned = registry.records().filter(({ state }) => manages(caller, state.owner));
+  if (owned.length === 0) throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
+  // What was logged before a server was added is about another of that name.
+  return { serversSince: Object.fromEntries(owned.map(({ name }) => [name, registry.addedAt(name)])) };
+}
+
 /** The calls that wait for a person, and the record of those that were made. */
 export function auditRoutes(app: App, services: Services): void {
-  const { guard, registry } = services.gateway;
+  const { guard } = services.gateway;
   app.get("/api/waiting", (c) => {
     const calls = c.req.query("confirmed") ? guard.openCalls(c.get("caller")) : guard.waitingCalls(c.get("caller"));
     return c.json<WaitingRow[]>(calls.map(withArgumentText));
@@ -61,17 +70,8 @@ export function auditRoutes(app: App, services: Services): void {
     return c.json<WaitingRow>(withArgumentText(guard.decide(c.req.param("id"), caller, decision)));
   });
 
-  /** The part of the log that this caller may read. */
-  function readableBy(caller: Caller): AuditFilter {
-    if (caller.admin) return {};
-    const owned = registry.records().filter(({ state }) => manages(caller, state.owner));
-    if (owned.length === 0) throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
-    // What was logged before a server was added is about another of that name.
-    return { serversSince: Object.fromEntries(owned.map(({ name }) => [name, registry.addedAt(name)])) };
-  }
-
   app.get("/api/audit", async (c) => {
-    const readable = readableBy(c.get("caller"));
+    const readable = readableBy(services.gateway, c.get("caller"));
     const found = await guard.auditLog.newest(
       { ...filterOf(parsed(auditQuery, c.req.query())), ...readable },
       PAGE_SIZE + 1,
@@ -80,5 +80,7 @@ export function auditRoutes(app: App, services: Services): void {
     return c.json<AuditPage>({ entries, older: found.length > PAGE_SIZE ? entries.at(-1)?.id : undefined });
   });
 
-  app.get("/api/audit/outcomes", async (c) => c.json(await guard.auditLog.outcomes(readableBy(c.get("caller")))));
+  app.get("/api/audit/outcomes", async (c) =>
+    c.json(await guard.auditLog.outcomes(readableBy(services.gateway, c.get("caller")))),
+  );
 }

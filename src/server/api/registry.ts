@@ -98,5 +98,6 @@ export function registryRoutes(app: App, services: Services): void {
     checkVersion(server, body.seen);
     return registry.rollback(server, body.version, by, body);
   });
+  change("restart", z.strictObject({}), (server, _, by) => registry.restart(server, by));
   change("refresh", z.strictObject({}), (server, _, by) => registry.refresh(server, by));
 }

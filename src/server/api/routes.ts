@@ -10,6 +10,7 @@ import { loginRoutes } from "./logins.ts";
 import { operationRoutes } from "./operations.ts";
 import { registryRoutes } from "./registry.ts";
 import { statusRoutes } from "./status.ts";
+import { usageRoutes } from "./usage.ts";
 
 type Query = Record<string, string | undefined>;
 
@@ -82,6 +83,7 @@ export function apiRoutes(app: App, services: Services): void {
   operationRoutes(app, services);
   registryRoutes(app, services);
   auditRoutes(app, services);
+  usageRoutes(app, services);
   app.all("/api/*", (c) => {
     const hint = "If loregate was updated, reload the page.";
     throw new LoregateError("not_found", `There is no route ${c.req.method} ${c.req.path}.`, hint);

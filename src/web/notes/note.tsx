@@ -45,7 +45,7 @@ export function Note({ note, onChanged }: { note: NoteView; onChanged(said: stri
       </div>
       {isRetiring && (
         <div class="notice warn">
-          <span>Its file is deleted, and no agent is given it again.</span>
+          <span>This deletes its file, for everyone.</span>
           <button type="button" class="button" onClick={() => setRetiring(false)}>
             Keep
           </button>

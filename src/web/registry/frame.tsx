@@ -5,14 +5,17 @@ import { pulse, session } from "../api/live.ts";
 import { useStore } from "../store.ts";
 import { Tabs, View } from "../ui/view.tsx";
 
-/** What the list of servers, the waiting calls and the audit log share. */
+/** What the gateway's lists share. */
 export function GatewayFrame({ title, children }: { title: string; children: ComponentChildren }) {
   const { path } = useLocation();
   const { pending, waiting } = useStore(pulse) ?? {};
   const tabs = [
     { label: "Servers", href: "/app/registry", count: pending },
+    { label: "Toolsets", href: "/app/toolsets" },
     { label: "Waiting calls", href: "/app/waiting", count: waiting },
     { label: "Audit log", href: "/app/audit" },
+    { label: "Usage", href: "/app/usage" },
+    { label: "Your sign-ins", href: "/app/sign-ins" },
   ];
   return (
     <View title={title}>

@@ -14,6 +14,7 @@ import { SignInNotice } from "./frame.tsx";
 import { History } from "./history.tsx";
 import { Exposure, Health, KIND_NAMES } from "./marks.tsx";
 import { PendingChanges, RejectedChanges } from "./review.tsx";
+import { ServerLog } from "./server-log.tsx";
 import { ToolList } from "./tool-list.tsx";
 import { Untrusted } from "./untrusted.tsx";
 
@@ -37,6 +38,7 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
     { id: "changes", label: "Pending changes", count: pending, isUrgent: true },
     { id: "history", label: "History" },
     { id: "source", label: "Source" },
+    ...(kind === "mcp" ? [{ id: "log", label: "Log" }] : []),
   ].map((one) => ({ ...one, href: addressOf.server(name, { tab: one.id }), isCurrent: one.id === tab }));
   return (
     <>
@@ -80,6 +82,7 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
         </>
       )}
       {managed && tab === "history" && <History server={server} history={managed.history} />}
+      {managed && tab === "log" && <ServerLog server={name} />}
       {managed && tab === "source" && <SourceFacts origin={server.origin} {...managed} />}
     </>
   );

@@ -21,6 +21,8 @@ function onDemand(load: () => Promise<FunctionComponent>): FunctionComponent {
 }
 const registry = (view: keyof typeof import("../registry/views.ts")) =>
   onDemand(async () => (await import("../registry/views.ts"))[view]);
+const gateway = (view: keyof typeof import("../gateway/views.ts")) =>
+  onDemand(async () => (await import("../gateway/views.ts"))[view]);
 
 const ROUTES = Object.entries({
   "/": WikiView,
@@ -41,6 +43,9 @@ const ROUTES = Object.entries({
   "/app/registry/:server/:tool": registry("Tool"),
   "/app/waiting": registry("Waiting"),
   "/app/audit": registry("Audit"),
+  "/app/usage": gateway("Usage"),
+  "/app/toolsets": gateway("Toolsets"),
+  "/app/sign-ins": gateway("SignIns"),
   "/app/status": onDemand(async () => (await import("../status/status-view.tsx")).Status),
   "/app/account": Account,
 });

@@ -23,7 +23,12 @@ const SECTIONS = [
   { name: "Source", href: "/app/source", Icon: CodeXml, views: ["source"] },
   { name: "Changes", href: "/app/changes", Icon: GitCompareArrows, views: ["changes"] },
   { name: "Playground", href: "/app/playground", Icon: FlaskConical, views: ["playground"] },
-  { name: "Registry", href: "/app/registry", Icon: Plug, views: ["registry", "waiting", "audit"] },
+  {
+    name: "Registry",
+    href: "/app/registry",
+    Icon: Plug,
+    views: ["registry", "waiting", "audit", "usage", "toolsets", "sign-ins"],
+  },
   { name: "Status", href: "/app/status", Icon: Activity, views: ["status"] },
 ];
 
