@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 
 const SHOWN_AT_ONCE = 100;
@@ -25,7 +25,7 @@ interface MoreProps<Item> {
   items: readonly Item[];
   first: number;
   /** What holds the button, among the items. */
-  Holder?: "li" | "p";
+  Holder?: "li" | "p" | FunctionComponent<{ class: string }>;
   children(item: Item): ComponentChildren;
 }
 

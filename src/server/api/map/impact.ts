@@ -1,5 +1,6 @@
 import type { ImpactView, ReachView } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
+import { EDGE_KINDS } from "../../../graph/edge-kinds.ts";
 import { type Change, changeOf, impactOf } from "../../../graph/impact.ts";
 import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
@@ -40,7 +41,9 @@ export async function reachOf(reading: Reading, change: Change, sought: readonly
       ...symbolRow(catalog, farEnd(step)),
       name: symbolNode(catalog, farEnd(step)).label,
       via:
-        step.direction === "out" ? `handled by ${step.source.name}` : `${shownKind(reading, step)} ${step.target.name}`,
+        step.direction === "out"
+          ? `${EDGE_KINDS[step.kind].passive} by ${step.source.name}`
+          : `${shownKind(reading, step)} ${step.target.name}`,
     })),
     possible: reached.length - certain.length,
     mentions: await mentionsBeside(reading, sought, reached),
