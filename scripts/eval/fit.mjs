@@ -10,7 +10,8 @@ import { indexed } from "./ask.mjs";
 import { isQuoted } from "./kinds/questions.mjs";
 import { fitWeights } from "./regression.mjs";
 
-const USAGE = "usage: node scripts/eval/fit.mjs SET.json... --repos DIR --work DIR [--config FILE] [--stages A,B]";
+const USAGE =
+  "usage: node scripts/eval/fit.mjs SET.json... --repos DIR --work DIR [--config FILE] [--stages A,B] [--misses]";
 /** Each is a function that gives a table of signals, and builds on the one before it. */
 const STAGES = {
   wordSignals: "src/pack/question/spot-signals.ts",
@@ -20,7 +21,7 @@ const STAGES = {
 
 const text = { type: "string" };
 const { values, positionals } = parseArgs({
-  options: { repos: text, work: text, config: text, stages: text },
+  options: { repos: text, work: text, config: text, stages: text, misses: { type: "boolean" } },
   allowPositionals: true,
 });
 if (!values.repos || !values.work || positionals.length === 0) throw new Error(USAGE);
@@ -55,21 +56,24 @@ globalThis.tapSignals = (stage, signals) => {
   const table = Object.values(signals);
   for (const [name, signal] of Object.entries(signals)) signal.weight = weights[stage]?.[name] ?? signal.weight;
   const rows = new Map();
-  seen[stage] = { names: Object.keys(signals), rows };
+  const sum = (row) => row.reduce((total, measure, i) => total + measure * table[i].weight, 0);
+  seen[stage] = { names: Object.keys(signals), rows, sum };
   const score = (candidate) => {
-    const row = table.map(({ measure }) => measure(candidate));
-    rows.set(candidate, row);
-    return row.reduce((sum, measure, i) => sum + measure * table[i].weight, 0);
+    rows.set(
+      candidate,
+      table.map(({ measure }) => measure(candidate)),
+    );
+    return sum(rows.get(candidate));
   };
   return { all: { weight: 1, measure: score } };
 };
 
-/** Every place counts alike, and is shared among the candidates that lie on it. */
+/** Every place counts alike, and is shared among the candidates that lie on it, bare brackets aside. */
 function choiceOf({ names, rows }, { repo, places }) {
   const shares = [...rows].map(() => 0);
   for (const place of places) {
-    const overlaps = [...rows.keys()].map(({ file, number, first = number, last = number }) =>
-      file.path === `${repo}/${place.path}`
+    const overlaps = [...rows.keys()].map(({ file, text = "word", number, first = number, last = number }) =>
+      file.path === `${repo}/${place.path}` && /\w/.test(text)
         ? Math.max(0, Math.min(last, place.last) - Math.max(first, place.first) + 1)
         : 0,
     );
@@ -77,6 +81,19 @@ function choiceOf({ names, rows }, { repo, places }) {
     for (const [at, lines] of overlaps.entries()) if (lines > 0) shares[at] += (lines / total) * (4 / places.length);
   }
   return { names, rows: [...rows.values()], shares };
+}
+
+/** With the rank of the best candidate on each missed place, at each stage. */
+function printMisses({ repo, text, places }, found) {
+  for (const place of places.filter((one) => !found.includes(one))) {
+    const ranks = Object.values(seen).map((stage) => {
+      const { shares } = choiceOf(stage, { repo, places: [place] });
+      const scores = [...stage.rows.values()].map(stage.sum);
+      const best = Math.max(...scores.filter((_, at) => shares[at] > 0));
+      return Number.isFinite(best) ? scores.filter((score) => score >= best).length : "-";
+    });
+    console.log(`${ranks.join(" ")}\t${place.path}:${place.first} (${place.what})\t${text.slice(0, 50)}`);
+  }
 }
 
 const product = await loadProduct();
@@ -99,6 +116,7 @@ async function askAll(weightsFor) {
       const { sections = [], meta } = (await homes.get(repo).call("context_pack", ...call)).answer;
       const texts = sections.map(({ at, content }) => `${at ?? ""}\n${content}`);
       const found = places.filter((place) => isQuoted(path.join(bench.folder, "checkouts", repo, repo), place, texts));
+      if (values.misses && terms) printMisses(question, found);
       const choices = Object.fromEntries(Object.entries(seen).map(([stage, of]) => [stage, choiceOf(of, question)]));
       const share = found.length / places.length;
       outcomes.push({ repo, group: kind, isGuided: Boolean(terms), share, tokens: meta.tokens_estimate, choices });

@@ -57,27 +57,27 @@ export function lineSignals({ shape }: Asked): Signals<Candidate> {
   const passage = ({ spot }: Candidate) => Math.max(0, 1 + Math.log(spot.chance) / ODDS_RANGE);
   const has = (pattern: RegExp, { text }: Candidate) => Number(pattern.test(text));
   return {
-    passage: { weight: 8.3, measure: passage },
-    decidingPassage: { weight: 1.6, measure: (line) => decision * passage(line) },
+    passage: { weight: 9.2, measure: passage },
+    decidingPassage: { weight: 1.9, measure: (line) => decision * passage(line) },
     // Or else the best passage would be quoted whole before the second had a line.
-    bestPassage: { weight: -2.3, measure: ({ spot }) => Math.sqrt(spot.chance) },
+    bestPassage: { weight: -2.9, measure: ({ spot }) => Math.sqrt(spot.chance) },
     shortPassage: {
-      weight: 1.7,
+      weight: 2.1,
       measure: ({ around }) => Math.max(0, 1 - Math.log(around.length) / Math.log(LONGEST_PASSAGE)),
     },
-    words: { weight: 2.3, measure: ({ words }) => words },
-    leadsOn: { weight: 0.8, measure: ({ leadsOn }) => leadsOn },
-    restedOn: { weight: 0.9, measure: ({ restedOn }) => restedOn },
-    branch: { weight: 0.8, measure: (line) => decision * has(BRANCH, line) },
+    words: { weight: 1.8, measure: ({ words }) => words },
+    leadsOn: { weight: 0.6, measure: ({ leadsOn }) => leadsOn },
+    restedOn: { weight: 0.6, measure: ({ restedOn }) => restedOn },
+    branch: { weight: 0.4, measure: (line) => decision * has(BRANCH, line) },
     number: { weight: 1.4, measure: (line) => decision * has(NUMBER, line) },
-    flowLeadsOn: { weight: 1.2, measure: (line) => flow && near(line, "leadsOn", 3) },
-    flowCall: { weight: 0.6, measure: (line) => flow * has(CALL, line) },
+    flowLeadsOn: { weight: 1.6, measure: (line) => flow && near(line, "leadsOn", 3) },
+    flowCall: { weight: 0.5, measure: (line) => flow * has(CALL, line) },
     // A place that registers X names it once or twice, among its siblings. X's own file names it all the time.
-    registers: { weight: 2.2, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
-    sibling: { weight: 1.5, measure: (line) => like && near(line, "model", 5) },
-    likeWords: { weight: -0.9, measure: ({ words }) => like * words },
-    likeImport: { weight: 1.4, measure: (line) => like * has(IMPORT, line) },
-    import: { weight: -0.2, measure: (line) => has(IMPORT, line) },
+    registers: { weight: 1.6, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
+    sibling: { weight: 2.2, measure: (line) => like && near(line, "model", 5) },
+    likeWords: { weight: -0.8, measure: ({ words }) => like * words },
+    likeImport: { weight: 2.6, measure: (line) => like * has(IMPORT, line) },
+    import: { weight: -1.4, measure: (line) => has(IMPORT, line) },
     comment: { weight: -1.7, measure: (line) => has(COMMENT, line) },
     noWord: { weight: -2.5, measure: (line) => has(NO_WORD, line) },
   };

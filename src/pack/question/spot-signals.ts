@@ -36,30 +36,31 @@ export function wordSignals(asked: Asked): Signals<Spot> {
   const ofModel = model ? relative(model.covered) : () => 0;
   const standing = standingFor(asked);
   const like = Number(asked.shape === "like");
+  const asksOfMigrations = MIGRATION.test(asked.text);
   return {
-    text: { weight: 2.1, measure: ({ passage }) => text(passage) },
-    guidedText: { weight: 1.4, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
-    coverage: { weight: 1.5, measure: ({ passage }) => covered(passage) },
-    definedNames: { weight: 0.3, measure: ({ passage }) => names(passage) },
-    fileText: { weight: 0.9, measure: ({ file }) => fileText(file.index) },
-    fileName: { weight: 1.1, measure: ({ file }) => title(file.index) },
+    text: { weight: 2.9, measure: ({ passage }) => text(passage) },
+    guidedText: { weight: 1.8, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
+    coverage: { weight: 1.1, measure: ({ passage }) => covered(passage) },
+    definedNames: { weight: 0.4, measure: ({ passage }) => names(passage) },
+    fileText: { weight: 1.3, measure: ({ file }) => fileText(file.index) },
+    fileName: { weight: 1, measure: ({ file }) => title(file.index) },
     vector: { weight: 0, measure: ({ passage }) => nearness.get(passage) ?? 0 },
-    oftenChanged: { weight: 1.3, measure: ({ file }) => churn(file.index) },
+    oftenChanged: { weight: 1.4, measure: ({ file }) => churn(file.index) },
     length: {
-      weight: 1.8,
+      weight: 2.2,
       measure: ({ first, last }) => Math.min(1, Math.log(last - first + 1) / Math.log(LONGEST_PASSAGE)),
     },
     // To add another like X, the places that register X matter more than X's own files.
-    model: { weight: 2.8, measure: ({ passage }) => ofModel(passage) },
-    likeText: { weight: -0.7, measure: ({ passage }) => like * text(passage) },
-    likeFileName: { weight: -1.1, measure: ({ file }) => like * title(file.index) },
+    model: { weight: 3.4, measure: ({ passage }) => ofModel(passage) },
+    likeText: { weight: -1.2, measure: ({ passage }) => like * text(passage) },
+    likeFileName: { weight: -1.4, measure: ({ file }) => like * title(file.index) },
     // These hold the words of users and of the past, and seldom decide anything.
-    screen: { weight: -2.6, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
-    data: { weight: -1.7, measure: ({ file }) => Number(file.role === "data") },
-    migration: { weight: -1.6, measure: ({ file }) => Number(MIGRATION.test(file.path)) },
-    preamble: { weight: -1.2, measure: ({ passage }) => Number(corpus.has(passage, IS_PREAMBLE)) },
+    screen: { weight: -2.9, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
+    data: { weight: -1.3, measure: ({ file }) => Number(file.role === "data") },
+    migration: { weight: -4.4, measure: ({ file }) => Number(!asksOfMigrations && MIGRATION.test(file.path)) },
+    preamble: { weight: -1.5, measure: ({ passage }) => Number(corpus.has(passage, IS_PREAMBLE)) },
     aside: {
-      weight: -5.7,
+      weight: -9.7,
       measure: ({ file, passage }) => 1 - standing(file) / (corpus.has(passage, IS_TEST) ? 2 : 1),
     },
   };
@@ -69,13 +70,13 @@ export function graphSignals({ shape }: Asked): Signals<Spot> {
   const flow = Number(shape === "flow");
   const plain = Number(shape !== "like");
   return {
-    words: { weight: 8.3, measure: ({ wordScore }) => wordScore / WORD_SCALE },
-    upstream: { weight: 1.7, measure: ({ upstream }) => upstream },
-    downstream: { weight: 1.4, measure: ({ downstream }) => downstream },
-    usedBy: { weight: 1.3, measure: ({ entering }) => plain * lentBy(entering, "source") },
+    words: { weight: 7.5, measure: ({ wordScore }) => wordScore / WORD_SCALE },
+    upstream: { weight: 1.8, measure: ({ upstream }) => upstream },
+    downstream: { weight: 1.5, measure: ({ downstream }) => downstream },
+    usedBy: { weight: 0.4, measure: ({ entering }) => plain * lentBy(entering, "source") },
     uses: { weight: 0.9, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
     // The hops of a flow need no word, least of all those between services.
-    flowWords: { weight: -1.2, measure: ({ wordScore }) => (flow * wordScore) / WORD_SCALE },
+    flowWords: { weight: -1.4, measure: ({ wordScore }) => (flow * wordScore) / WORD_SCALE },
     flowCrosses: { weight: 0.9, measure: (spot) => flow * crossing(spot) },
   };
 }
