@@ -5,6 +5,8 @@ import http2 from "node:http2";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { credentials, Client as GrpcClient } from "@grpc/grpc-js";
+import { Client as McpClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { build } from "esbuild";
 import { peerFile, UPSTREAM } from "./gateway/processes.mjs";
 import { median, PROJECT, printTable, scratchFolder } from "./support/measure.mjs";
@@ -48,15 +50,18 @@ const outcomeOf = (work) =>
     .then(String, (error) => `error: ${(error.message || error.name).slice(0, 50)}`);
 
 async function compareMcpClients() {
-  const [own, sdk] = [await bundled(source("mcp/process-client.ts")), await bundled(source("mcp/sdk-client.ts"))];
-  const { StdioLink } = (await bundled(source("mcp/stdio-link.ts"))).load();
-  const links = [1, 2].map(() => new StdioLink({ program: UPSTREAM.command, args: UPSTREAM.args }, limits.reply_bytes));
-  const clients = [new (own.load().ProcessClient)(links[0]), new (sdk.load().SdkClient)(links[1], "legacy")];
-  for (const client of clients) await client.connect(context());
-  const listed = { name: "get_order", inputSchema: { type: "object" } };
-  const ways = clients.map((client) => () => client.callTool(listed.name, { id: 1 }, context(), listed));
+  const { Session, StdioLink } = (await bundled(source("mcp/session.ts"), source("mcp/stdio-link.ts"))).load();
+  const own = new Session(
+    new StdioLink({ program: UPSTREAM.command, args: UPSTREAM.args }, limits.reply_bytes),
+    {},
+    {},
+  );
+  const sdk = new McpClient({ name: "bench", version: "1" });
+  await Promise.all([own.open("stateful", context()), sdk.connect(new StdioClientTransport(UPSTREAM))]);
+  const request = { method: "tools/call", params: { name: "get_order", arguments: { id: 1 } } };
+  const ways = [() => own.request(request, context()), () => sdk.request(request, context())];
   rows.push(["MCP", "CPU for a call, µs", ...(await cpuUs(3200, ...ways))]);
-  await Promise.all(links.map((link) => link.close()));
+  await Promise.all([own.close(), sdk.close()]);
 }
 
 async function compareThriftProtocols() {

@@ -56,7 +56,24 @@ export function scripted(script) {
   };
 }
 
-function isRunning(pid) {
+/** The source of a server that has state and asks questions, in the generations "2025", "2026" or "both". */
+export function talking(speaks, { command = {}, ...more } = {}, ...args) {
+  const script = fileURLToPath(new URL("fixtures/talking-server.mjs", import.meta.url));
+  return { kind: "mcp", command: { program: process.execPath, args: [script, speaks, ...args], ...command }, ...more };
+}
+
+/** Registers and enables sources by name, without a process for each command. */
+export async function registerAll(folder, sources) {
+  const home = openHome(folder);
+  const gateway = new Gateway(home, new LiveSettings(home));
+  for (const [name, source] of Object.entries(sources)) {
+    await gateway.registry.add(name, source, { by });
+    await gateway.registry.enable(name, "all", by);
+  }
+  await gateway.close();
+}
+
+export function isRunning(pid) {
   try {
     process.kill(pid, 0);
     // In a container nobody may collect an orphan that has ended.
@@ -86,12 +103,12 @@ export function openGateway(settings = {}, folder = makeHome(settings)) {
     call: (serverName, toolName, args = {}, more = {}) =>
       gateway.call({ ...local, serverName, toolName, arguments: args, ...more }),
     /** A real client of Omni or of one server. */
-    async connect(name, viewer = local, options = {}) {
+    async connect(name, viewer = local) {
       const [ours, theirs] = InMemoryTransport.createLinkedPair();
       const endpoint = gatewayEndpoints(gateway)(name, viewer);
       await endpoint.open(viewer).connect(theirs);
       endpoint.gateway.converse(theirs, { viewer, lasts: true });
-      return connected(ours, options);
+      return connected(ours);
     },
   };
 }

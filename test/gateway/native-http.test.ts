@@ -143,6 +143,40 @@ test("a session that the server has forgotten is opened anew, and the write arri
   expect(state.calls).toEqual(["echo", "echo"]);
 });
 
+test("a renewed token keeps the caller's session", async () => {
+  vi.stubEnv("UP_TOKEN", "first-token-1");
+  const { source, state } = await remoteServer("sessions");
+  const { serve, call } = openGateway();
+  await serve("up", { ...source, headers: { Authorization: "Bearer ${UP_TOKEN}" } });
+  const sent = async () =>
+    (await call("up", "echo")) && state.requests.findLast(({ method }) => method === "POST").headers;
+  const before = await sent();
+  vi.stubEnv("UP_TOKEN", "second-token-2");
+  expect(await sent()).toMatchObject({
+    authorization: "Bearer second-token-2",
+    "mcp-session-id": before["mcp-session-id"],
+  });
+});
+
+test("a stateless server gets the headers that its schema asks for", async () => {
+  const { source, state } = await remoteServer("stateless");
+  const properties = { region: { type: "string", "x-mcp-header": "Region" } };
+  state.tools[0] = readTool("echo", { inputSchema: { type: "object", properties } });
+  const { serve, call } = openGateway();
+  await serve("up", source);
+  await call("up", "echo", { region: "서울" });
+  const { headers } = state.requests.find((request) => request.headers["mcp-name"] === "echo");
+  expect(headers["mcp-param-region"]).toBe("=?base64?7ISc7Jq4?=");
+});
+
+test.each(["http", "sse"])("a refusal over %s keeps its Retry-After", async (transport) => {
+  const { url } = await listen((_, response) => response.writeHead(429, { "retry-after": "7" }).end());
+  const error = await openGateway()
+    .registry.add("up", { kind: "mcp", address: url, transport }, { by })
+    .catch((thrown) => thrown);
+  expect(error.toJSON()).toMatchObject({ status: 429, retry_after_seconds: 7 });
+});
+
 test("a stateless server's announcement of a change withholds the tool", async () => {
   const { call, state, announce, listeners, registry } = await served("stateless");
   await call("up", "echo");

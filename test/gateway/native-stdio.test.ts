@@ -18,6 +18,14 @@ describe("tools", () => {
     expect(registry.views.summary("up")).toMatchObject({ tools: 3, pending: 0 });
   });
 
+  test.each([
+    ["leads to the next page", { "": 1 }, ["one", "two"]],
+    ["is the server's way to say that nothing follows", { "": 0 }, ["one"]],
+  ])("an empty cursor that %s is taken so", async (_, cursors, names) => {
+    const { registry } = await served({ tools: [readTool("one"), readTool("two")], pageSize: 1, cursors });
+    expect(registry.views.show("up").tools.map(({ name }) => name)).toEqual(names);
+  });
+
   test("paging that never ends is refused", async () => {
     await expect(served({ tools: [readTool("one")], endless: true })).rejects.toThrow("does not end");
   });

@@ -82,8 +82,7 @@ class NativeUpstream implements Upstream<NativeBinding> {
     connection.audience.enter(context);
     try {
       const session = await connection.opened;
-      if (this.#connections.isRedundant(connection, context)) connection.retire();
-      else {
+      if (this.#connections.confirms(connection, context)) {
         session.setCredentials(context.headers);
         const lowering = session.lowerLogLevel(context);
         if (lowering) await lowering;

@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { objectOf } from "../../../base/json-values.ts";
 import type { RequestContext } from "../adapter.ts";
 import { type ClientSession, InputRequired, type Message, NoAnswer, RELATED_TASK, RPC_CODES } from "../client-side.ts";
 import { askClient } from "./ask.ts";
 
 const QUESTION = /^(elicitation\/create|sampling\/createMessage|roots\/list|tasks\/(get|result|list|cancel))$/;
+/** Of several calls in flight, those that end within this time have not asked. */
+const TIME_FOR_QUICK_CALLS_MS = 250;
 const ROOTS = { method: "roots/list" };
 
 /**
@@ -49,31 +52,21 @@ export class Audience {
   async ask({ method, params }: Message, withdrawn: AbortSignal, during?: RequestContext): Promise<unknown> {
     if (!QUESTION.test(method) || (method === ROOTS.method && !this.givesRoots))
       throw new NoAnswer({ code: RPC_CODES.methodNotFound, message: "Method not found" });
-    const call = during ?? this.#inFlight() ?? this.#between().find((last) => last.client?.session === this.#latest);
-    if (!call?.client) {
-      const message =
-        this.#callers.size > 1
-          ? "Callers share this connection, and the gateway cannot tell whose call this belongs to. Register the server with --isolation caller."
-          : "The client cannot be asked just now.";
-      throw new NoAnswer({ code: RPC_CODES.methodNotFound, message });
-    }
-    this.#asking.add(call);
     const question = params?._meta ? { method, params: withoutTask(params) } : { method, params };
-    const signal = AbortSignal.any([withdrawn, call.signal]);
-    const answering = askClient(call, { question }, { signal }).then((answers) => answers.question);
-    if (method === ROOTS.method) this.#noteRoots(answering, call.client.session);
+    const candidates = during ? [during] : this.#inFlight();
+    // It may be any of them that waits for this answer.
+    const resumes = candidates.map(({ deadline }) => deadline?.pause());
     try {
-      return await answering;
-    } catch (error) {
-      if (error instanceof InputRequired) call.deadline?.stop(error);
-      throw error;
+      const asking = this.#askAmong(candidates, question, withdrawn);
+      if (method === ROOTS.method) this.rootsGiven = asking.catch(() => {});
+      return await asking;
     } finally {
-      this.#asking.delete(call);
+      for (const resume of resumes) resume?.();
     }
   }
 
   tell(news: Message, during?: RequestContext): void {
-    const call = during ?? this.#inFlight();
+    const call = during ?? this.#inFlight().at(-1);
     for (const { client } of call ? [call] : this.#between()) client?.tell(news);
   }
 
@@ -92,27 +85,53 @@ export class Audience {
     for (const detach of this.#detach.values()) detach();
   }
 
-  /** If all calls in flight are one caller's, the newest that is not being asked already. */
-  #inFlight(): RequestContext | undefined {
+  /** The newest that is not being asked already. A call that ends meanwhile was not the one, and the next is tried. */
+  async #askAmong(candidates: RequestContext[], question: Message, withdrawn: AbortSignal): Promise<unknown> {
+    if (candidates.length > 1) await sleep(TIME_FOR_QUICK_CALLS_MS);
+    const left = candidates.filter((call) => this.calls.has(call) && call.client);
+    const call =
+      left.findLast((one) => !this.#asking.has(one)) ??
+      left.at(-1) ??
+      this.#between().find((last) => last.client?.session === this.#latest);
+    if (!call) {
+      const message =
+        this.#callers.size > 1
+          ? "Callers share this connection, and the gateway cannot tell whose call this belongs to. Register the server with --isolation caller."
+          : "The client cannot be asked just now.";
+      throw new NoAnswer({ code: RPC_CODES.methodNotFound, message });
+    }
+    this.#asking.add(call);
+    try {
+      const { question: answer } = await askClient(
+        call,
+        { question },
+        { signal: AbortSignal.any([withdrawn, call.signal]) },
+      );
+      const session = call.client?.session;
+      if (question.method === ROOTS.method)
+        this.#roots = { json: JSON.stringify(answer), sessions: new WeakSet(session && [session]) };
+      return answer;
+    } catch (error) {
+      if (error instanceof InputRequired) call.deadline?.stop(error);
+      else if (left.length > 1 && !this.calls.has(call) && !withdrawn.aborted)
+        return this.#askAmong(left, question, withdrawn);
+      throw error;
+    } finally {
+      this.#asking.delete(call);
+    }
+  }
+
+  /** None unless they are all one caller's. */
+  #inFlight(): RequestContext[] {
     const calls = [...this.calls];
     const lately = [...this.#abandoned].flatMap(([caller, until]) => (until > performance.now() ? [caller] : []));
-    if (new Set([...calls.map(({ callerId }) => callerId), ...lately]).size > 1) return undefined;
-    return calls.findLast((call) => !this.#asking.has(call)) ?? calls.at(-1);
+    return new Set([...calls.map(({ callerId }) => callerId), ...lately]).size > 1 ? [] : calls;
   }
 
   /** What comes outside any call may concern anyone who has used the connection. */
   #between(): RequestContext[] {
     const never = new AbortController().signal;
     return this.#callers.size > 1 ? [] : [...this.#sessions.values()].map((call) => ({ ...call, signal: never }));
-  }
-
-  #noteRoots(answering: Promise<unknown>, session: ClientSession | undefined): void {
-    this.rootsGiven = answering.then(
-      (roots) => {
-        this.#roots = { json: JSON.stringify(roots), sessions: new WeakSet(session && [session]) };
-      },
-      () => {},
-    );
   }
 
   #attach(session: ClientSession): void {

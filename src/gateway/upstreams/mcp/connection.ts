@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JsonObject } from "../../../base/json.ts";
 import type { Listing, RequestContext, UpstreamEvents } from "../adapter.ts";
 import type { Message } from "../client-side.ts";
 import { withDeadline } from "../deadline.ts";
 import type { CountedConnection } from "../open-connections.ts";
 import type { Source } from "../source.ts";
 import { Audience } from "./audience.ts";
-import { openSession, usualGeneration } from "./open-session.ts";
+import { type Opening, openSession, usualGeneration } from "./open-session.ts";
 import type { Listener } from "./rpc.ts";
 import type { Generation, Session } from "./session.ts";
 import { Subscriptions } from "./subscriptions.ts";
@@ -16,6 +15,12 @@ const TRUST_LIST_MS = { process: 60_000, remote: 5000 };
 const WAIT_FOR_MORE_CHANGES_MS = 100;
 /** A server does not say when it has taken in its roots. */
 const TIME_TO_TAKE_ROOTS_MS = 100;
+
+export interface Wanted extends Omit<Opening, "listener"> {
+  /** The same for clients that can do the same. */
+  key: string;
+  onClosed(closing: Promise<void>): void;
+}
 
 /** One session as its callers share it. Opening and listing belong to none of them, so one who gives up stops no other. */
 export class Connection implements CountedConnection {
@@ -38,7 +43,7 @@ export class Connection implements CountedConnection {
   constructor(
     private readonly source: Source,
     private readonly events: UpstreamEvents,
-    private readonly asked: { generation: Generation; declared: JsonObject; onClosed(closing: Promise<void>): void },
+    readonly asked: Wanted,
     { headers, limits, log, callerId = "" }: RequestContext,
   ) {
     this.holder = callerId;
@@ -68,10 +73,6 @@ export class Connection implements CountedConnection {
 
   get generation(): Generation {
     return this.#session?.generation ?? this.asked.generation;
-  }
-
-  get hasFallenBack(): boolean {
-    return this.generation !== this.asked.generation;
   }
 
   get isUsable(): boolean {

@@ -9,7 +9,6 @@ import type { Generation } from "./session.ts";
 
 /** One server's connections, and who shares which. */
 export class Connections {
-  /** An owner has at most one usable connection in each generation. */
   readonly #byOwner = new Map<string, Connection[]>();
   readonly #closing = new Set<Promise<void>>();
   /** Sessions that get a connection of their own although their caller has one. */
@@ -23,11 +22,13 @@ export class Connections {
   ) {}
 
   for(context: RequestContext): Connection {
-    const { owner, declared, session } = this.#ownerOf(context);
+    const { owner, declared, key, session } = this.#ownerOf(context);
     const generation = this.#only ?? this.#wanted(context);
     for (const connection of this.#byOwner.get(owner) ?? []) {
       if (!connection.isUsable) connection.retire();
-      else if (connection.generation === generation) return connection;
+      // A stateful server hears once what its client can do, so clients that can do different things cannot share it.
+      else if (connection.generation === generation && (generation === "stateless" || connection.asked.key === key))
+        return connection;
     }
     const { connections } = this.events;
     connections.makeRoom(context.limits.upstream_connections);
@@ -39,18 +40,20 @@ export class Connections {
       this.#closing.add(closing);
       void closing.finally(() => this.#closing.delete(closing));
     };
-    const connection = new Connection(this.source, this.events, { generation, declared, onClosed }, context);
+    const connection = new Connection(this.source, this.events, { generation, declared, key, onClosed }, context);
     session?.on("end", retire);
     connections.add(connection);
     this.#byOwner.set(owner, [...(this.#byOwner.get(owner) ?? []), connection]);
     return connection;
   }
 
-  /** For a connection that has just been opened: whether its owner turns out to have had one of that generation. */
-  isRedundant(connection: Connection, context: RequestContext): boolean {
-    if (!connection.hasFallenBack) return false;
+  /** For a connection that is open: whether it still is the one for this call, now that its generation is known. */
+  confirms(connection: Connection, context: RequestContext): boolean {
+    if (connection.generation === connection.asked.generation || !connection.isUsable) return true;
     this.#only = connection.generation;
-    return connection.isUsable && this.for(context) !== connection;
+    const right = this.for(context);
+    if (right !== connection && right.asked.key === connection.asked.key) connection.retire();
+    return right === connection;
   }
 
   setApart(session: ClientSession): void {
@@ -68,24 +71,20 @@ export class Connections {
     return client?.isStateless && !(command && isolation === "shared") ? "stateless" : "stateful";
   }
 
-  #ownerOf(context: RequestContext): { owner: string; declared: JsonObject; session?: ClientSession } {
-    const { client, callerId, headers } = context;
+  #ownerOf(context: RequestContext): { owner: string; declared: JsonObject; key: string; session?: ClientSession } {
+    const { client, callerId = "", headers } = context;
     const { isolation = "shared" } = this.source;
     const { capabilities, key } = capabilitiesOf(client);
     if (isolation === "shared") {
       // Over stdio and on the command line there is only one client.
       const declared = callerId === LOCAL_CALLER.id ? { ...capabilities, roots: undefined } : FOR_ANY_CALLER;
       // A session belongs to the credentials that opened it.
-      return { owner: JSON.stringify(headers), declared };
+      return { owner: JSON.stringify(headers), declared, key: "" };
     }
     const session = client?.session;
-    const isOwn = session && (isolation === "session" || this.#apart.has(session));
-    // A server hears once what its client can do, so clients that can do different things cannot share.
-    return {
-      owner: `${key} ${isOwn ? session.id : ""} ${callerId}`,
-      declared: capabilities,
-      ...(isOwn && { session }),
-    };
+    if (session && (isolation === "session" || this.#apart.has(session)))
+      return { owner: session.id, declared: capabilities, key, session };
+    return { owner: callerId, declared: capabilities, key };
   }
 
   #forget(owner: string, connection: Connection): void {

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject } from "../../../base/json.ts";
 import { listOf, objectOf, textOf } from "../../../base/json-values.ts";
 import { type Feature, type Reading, type RequestContext, UpstreamError } from "../adapter.ts";
 import { LOG_LEVELS, RESERVED, STATELESS_VERSION, TASKS_EXTENSION } from "../client-side.ts";
-import { capabilitiesOf } from "./capabilities.ts";
+import { ALL, capabilitiesOf } from "./capabilities.ts";
 import { type HeaderValues, type Link, notMcp } from "./link.ts";
 import { type NativeBinding, nativeTools } from "./native-tools.ts";
 import { paramHeaders } from "./param-headers.ts";
@@ -29,7 +29,7 @@ export class Session {
 
   constructor(
     private readonly link: Link,
-    /** What the server is told that its client can do. */
+    /** What a stateful server is told that its client can do. A stateless one is told with each request. */
     private readonly declared: JsonObject,
     listener: Listener,
   ) {
@@ -79,7 +79,7 @@ export class Session {
   request(request: Request, context: RequestContext, takesTask = false): Promise<JsonObject> {
     if (this.generation === "stateful") return this.#rpc.request(request, context);
     const { client } = context;
-    const { tasks: _, ...capabilities } = client ? capabilitiesOf(client).capabilities : this.declared;
+    const { tasks: _, ...capabilities } = client ? capabilitiesOf(client).capabilities : ALL;
     // A client of 2025 gets log messages without asking for them.
     const logLevel = client?.logLevel ?? (client?.session && !client.isStateless ? "debug" : undefined);
     const meta = {
