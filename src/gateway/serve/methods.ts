@@ -79,9 +79,10 @@ export function checkParams(method: string, params: JsonObject, requestedLevel: 
 }
 
 export function traceOf(meta: JsonObject): Record<string, string> | undefined {
+  if (!TRACE_KEYS.some((key) => key in meta)) return undefined;
   const trace = TRACE_KEYS.flatMap((key) => {
     const value = meta[key];
     return typeof value === "string" && /^[ -~]{1,8192}$/.test(value) ? [[key, value]] : [];
   });
-  return trace.length > 0 ? Object.fromEntries(trace) : undefined;
+  return Object.fromEntries(trace);
 }

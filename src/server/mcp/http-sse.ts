@@ -71,8 +71,9 @@ export class HttpSse {
   }
 
   async post(c: RequestContext, endpoint: Endpoint, access: Access): Promise<Response> {
-    const { sessionId: id, replica: to } = c.req.query();
     const { replicas } = this;
+    const id = c.req.query("sessionId");
+    const to = replicas && c.req.query("replica");
     const read = async () => checked(await readMessage(c, this.settings.current.limits), endpoint);
     if (to && replicas && to !== replicas.id) {
       const relayed: Relayed = { to, id, endpoint: endpoint.name, access, message: await read() };

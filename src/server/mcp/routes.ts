@@ -59,7 +59,7 @@ export function mcpRoutes(app: App, { home, settings, knowledge, gateway, onStop
 }
 
 export function accessOf(c: RequestContext): Access {
-  const asked = (c.env.incoming.url?.includes("?") && c.req.queries("access")) || [];
+  const asked = (/access|%/.test(c.env.incoming.url ?? "") && c.req.queries("access")) || [];
   // A misspelt value must not leave writes open.
   if (asked.some((value) => value !== "read")) {
     throw new LoregateError("invalid_arguments", "`access` can only be `read`.", "Use ?access=read, or leave it out.");
