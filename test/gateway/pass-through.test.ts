@@ -318,6 +318,7 @@ test("beside a running server, `registry logs` has a process's errors masked, an
   await expect.poll(() => loregate(home, "registry", "logs", "both"), { interval: 300 }).toMatch(logged);
   const before = await client.state();
   await loregate(home, "registry", "restart", "both");
+  expect(await audited("--server", "both")).toContain("registry restart");
   expect((await client.state()).pid).not.toBe(before.pid);
   await expect.poll(() => isRunning(before.pid)).toBe(false);
   await expect.poll(async () => (await client.state()).subscriptions).toEqual(["note://2"]);

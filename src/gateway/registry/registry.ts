@@ -198,9 +198,12 @@ export class Registry {
 
   /** Every process that serves the server lets its calls finish, and connects anew for the next. */
   restart(name: string, by: Actor): void {
-    this.#change(name, by, "edit", ({ findings }) => {
-      findings.restart = randomUUID();
-      return "";
+    this.batch(() => {
+      const record = this.record(name);
+      this.store.save({ ...record, findings: { ...record.findings, restart: randomUUID() } });
+      const time = new Date().toISOString();
+      // On record, though no new version.
+      this.hooks.onChange({ server: name, version: record.version, time, by: by.id, action: "restart", summary: "" });
     });
   }
 

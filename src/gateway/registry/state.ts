@@ -103,6 +103,7 @@ export interface RegistryChange {
     | "reopen"
     | "apply"
     | "rollback"
+    | "restart"
     | "remove";
   summary: string;
 }

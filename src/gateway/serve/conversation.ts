@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, setMaxListeners } from "node:events";
 import type { JSONRPCMessage, RequestId, Transport } from "@modelcontextprotocol/server";
 import { VERSION } from "../../base/installation.ts";
-import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import type { JsonObject } from "../../base/json.ts";
 import { objectOf } from "../../base/json-values.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Viewer } from "../guard/call.ts";
@@ -121,14 +121,16 @@ export class Conversation {
     const notify = (news: Message) => void send({ ...news }).catch(() => {});
     const capabilities = isStateless ? objectOf(meta[CAPABILITIES_KEY]) : this.#capabilities;
     const logLevel = isStateless ? (meta[LOG_LEVEL_KEY] as string | undefined) : this.#logLevel;
-    const takesTask = isStateless ? objectOf(capabilities.extensions)[TASKS_EXTENSION] && {} : task;
+    const takesTask = isStateless
+      ? objectOf(capabilities.extensions)[TASKS_EXTENSION]
+      : task && this.service.capabilities().tasks;
     const isRetry = isStateless && (inputResponses !== undefined || requestState !== undefined);
     const client: ClientSide = {
       isStateless,
       capabilities,
       session: this.#session,
       logLevel,
-      task: isJsonObject(takesTask) ? takesTask : undefined,
+      task: takesTask ? objectOf(task) : undefined,
       retry: isRetry ? ({ inputResponses, requestState } as ClientSide["retry"]) : undefined,
       ask: async (questions, signal) => {
         checkCapabilities(questions, isStateless ? { ...client, capabilities: {} } : client);

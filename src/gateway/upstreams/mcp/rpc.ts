@@ -99,8 +99,12 @@ export class Rpc {
     if (typeof method === "string") {
       const message = { method, ...(isJsonObject(params) && { params }) };
       const context = this.#waiting.get(during)?.context;
-      if (id === undefined) this.#hear(message, context);
-      else void this.#answer(id, message, context);
+      try {
+        if (id === undefined) this.#hear(message, context);
+        else void this.#answer(id, message, context);
+      } catch {
+        // News that cannot be masked or delivered is lost, and must not take the link's reader with it.
+      }
       return;
     }
     const waiting = this.#waiting.get(Number(id));
