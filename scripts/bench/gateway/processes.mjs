@@ -19,7 +19,8 @@ export function peerFile(name, version, file) {
 /** A process that ends with this script. */
 export function start({ command, args }, options) {
   const child = spawn(command, args, options);
-  process.on("exit", () => child.kill());
+  // Before its folder is removed.
+  process.prependListener("exit", () => child.kill());
   return child;
 }
 

@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { type Socket, SocketAddress } from "node:net";
 import os from "node:os";
 import { promisify } from "node:util";
+import { inBatches } from "../../base/turn.ts";
 
 /** A program with an IPv6 socket may connect to 127.0.0.1, and is then in the second table. */
 const SOCKET_TABLES = ["/proc/net/tcp", "/proc/net/tcp6"] as const;
@@ -20,12 +21,18 @@ export function peerUserFinder(): ((ends: Ends) => Promise<number | undefined>) 
   return process.platform === "darwin" && existsSync(LSOF) ? fromLsof : undefined;
 }
 
+/** A table of thousands of sockets takes milliseconds to read, so the connections of one turn share a reading. */
+const rowsOf = inBatches((tables: string[]) => {
+  const read = async (table: string) => (await readFile(table, "latin1").catch(() => "")).split("\n");
+  const readings = new Map([...new Set(tables)].map((table) => [table, read(table)]));
+  return tables.map((table) => readings.get(table) ?? read(table));
+});
+
 async function fromSocketTables(ends: Ends): Promise<number | undefined> {
   const port = `:${ends.remotePort?.toString(16).toUpperCase().padStart(4, "0")} `;
   for (let reading = 0; reading < TABLE_READINGS; reading++) {
     for (const table of SOCKET_TABLES) {
-      const rows = (await readFile(table, "latin1").catch(() => "")).split("\n");
-      for (const row of rows.filter((candidate) => candidate.includes(port))) {
+      for (const row of (await rowsOf(table)).filter((candidate) => candidate.includes(port))) {
         const [, own = "", other = "", , , , , user, , inode] = row.trim().split(/\s+/);
         // A socket that its process has closed has no inode, and is listed as root's.
         if (inode !== "0" && `${endOf(own)}->${endOf(other)}` === seenFromPeer(ends)) return Number(user);
