@@ -2,7 +2,7 @@ import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { maskSecrets } from "../../base/secrets.ts";
-import type { RegistryChange } from "../registry/state.ts";
+import type { RecordedChange } from "../registry/state.ts";
 import { audit, recordWrite } from "./audit.ts";
 import { AuditLog } from "./audit-log.ts";
 import { authorize } from "./authorize.ts";
@@ -68,7 +68,7 @@ export class Guard {
   }
 
   /** Runs inside the change's transaction, so throwing undoes the change. */
-  recordChange({ by, server, action, version, summary }: RegistryChange): void {
+  recordChange({ by, server, action, version, summary }: RecordedChange): void {
     this.#record(by, server, action, { version, summary: maskSecrets(summary) });
     // The next server of that name is another, with another owner.
     if (action === "remove") this.#confirmations.forget(server);

@@ -11,7 +11,7 @@ import { HealthLog } from "./health.ts";
 import { applyDifferences, isSame, rejectDifferences, rejectedOf, takeReading, takeSource } from "./review.ts";
 import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
 import { checkActor, checkServerName, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
-import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import type { Actor, RecordedChange, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { hashOf, type RegistryStore, type Summary } from "./store.ts";
 import { namedTools, noteGivenNames, servedName } from "./tool-names.ts";
 import { accessInForce, RegistryViews } from "./views.ts";
@@ -24,7 +24,7 @@ export interface RegistryHooks {
   /** Another server takes the name of the one that this version removed. */
   onReused(server: string, removal: number): void;
   /** Inside the change's transaction. */
-  onChange(change: RegistryChange): void;
+  onChange(change: RecordedChange): void;
   /** After any write, a new version or not. */
   onWritten(): void;
 }
@@ -202,7 +202,6 @@ export class Registry {
       const record = this.record(name);
       this.store.save({ ...record, findings: { ...record.findings, restart: randomUUID() } });
       const time = new Date().toISOString();
-      // On record, though no new version.
       this.hooks.onChange({ server: name, version: record.version, time, by: by.id, action: "restart", summary: "" });
     });
   }

@@ -103,10 +103,12 @@ export interface RegistryChange {
     | "reopen"
     | "apply"
     | "rollback"
-    | "restart"
     | "remove";
   summary: string;
 }
+
+/** What goes into the audit log. A restart makes no version. */
+export type RecordedChange = Omit<RegistryChange, "action"> & { action: RegistryChange["action"] | "restart" };
 
 export interface Health {
   /** `silent`: it announced itself with heartbeats, and they have stopped. */
