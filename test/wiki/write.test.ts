@@ -135,7 +135,7 @@ test("a failure costs one page and is listed, and a killed run resumes", async (
         ? { fault: "cut" }
         : agreeable(call);
   const child = spawn(process.execPath, [EXECUTABLE, "--home", home, "wiki", "write"]);
-  await expect.poll(() => models.calls.length).toBe(3);
+  await expect.poll(() => models.calls.map(subjectOf)).toContain("store/store");
   child.kill("SIGKILL");
   await once(child, "exit");
 

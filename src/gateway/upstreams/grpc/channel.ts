@@ -96,6 +96,7 @@ export class Channel {
 
   /** Calls that are under way still finish. */
   close(): void {
+    this.#opening?.then((session) => session.destroy()).catch(() => {});
     if (this.#session?.connecting) this.#session.destroy();
     else this.#session?.close();
   }
