@@ -68,7 +68,7 @@ function Change({ repo, worktree, range }: { repo: string; worktree?: string; ra
   }
   return (
     <>
-      <h1>Changes in {worktree ? `${repo}'s worktree ${worktree}` : repo}</h1>
+      <h1>Changes in {worktree ? `the worktree ${worktree}` : repo}</h1>
       <p class="lead">
         What {range ? <code>{range}</code> : "its uncommitted work"} leaves broken, and what it reaches.
       </p>
