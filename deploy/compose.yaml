@@ -4,7 +4,7 @@ name: loregate
 x-replica: &replica
   build: { context: .., dockerfile: deploy/Dockerfile }
   restart: unless-stopped
-  stop_grace_period: 45s
+  stop_grace_period: 60s
   environment:
     DATABASE_PASSWORD: ${DATABASE_PASSWORD:?Put DATABASE_PASSWORD in deploy/.env}
   depends_on:

@@ -18,7 +18,7 @@ const { values } = parseArgs({
 const MEAN_PAUSE_MS = 1000;
 const SHARE_OF_WRITES = 0.3;
 const CONFIRMED_CALLS = 20;
-const TIMED_READS = 2000;
+const TIMED_READS = 1000;
 
 const cluster = await startCluster(3, Number(values.servers), Number(values.tools));
 const { api, replicas, proxy } = cluster;

@@ -12,7 +12,7 @@ import { Knowledge } from "../tools/knowledge.ts";
 import { Ledger } from "../wiki/claims/ledger.ts";
 import type { App, Services } from "./http/context.ts";
 import { errorResponse } from "./http/errors.ts";
-import { handOver } from "./http/hand-over.ts";
+import { HandOver } from "./http/hand-over.ts";
 import { type Binding, createServer, listen, resolveHost } from "./http/listen.ts";
 import { OpenResponses } from "./http/open-responses.ts";
 import { isLoopback, ownSiteOnly } from "./http/own-site.ts";
@@ -75,6 +75,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
   server.on("request", beginTurn);
   // Hono's own Response class would fail `instanceof` in the libraries that call upstreams.
   server.on("request", getRequestListener(createApp(services, binding.host).fetch, { overrideGlobalObjects: false }));
+  const handOver = isReplica ? new HandOver(server) : undefined;
   const jobs = JOBS.map((start) => start(services));
 
   return {
@@ -85,7 +86,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     async stop() {
       isStopping = true;
       const closed = new Promise((resolve) => server.once("close", resolve));
-      if (isReplica) await handOver(server, settings.current.serve.unready_seconds * 1000);
+      await handOver?.run(settings.current.serve.unready_seconds * 1000);
       server.close();
       await gateway.drain();
       // The last answers are written within this turn.
