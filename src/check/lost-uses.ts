@@ -178,11 +178,13 @@ function namedAlone(
   if (isDefined) return [];
   const text = after.lines(file.path).join("\n");
   const open = new Set(changed.get(file.path)?.isApplied === false ? undefined : lines);
-  const found = occurrencesIn(text, [node.name]).filter(
+  const found = occurrencesIn(text, [node.name]).filter(({ line, offset }) => {
+    const before = text.slice(Math.max(0, offset - 80), offset);
+    const type = /\b([A-Z]\w*)(?:\.|::)$/.exec(before)?.[1];
+    const isOfLibrary = type && !node.qualifiedName.includes(type) && reading.catalog.symbolsNamed(type).length === 0;
     // In a path it names a file, which a script may well look for.
-    ({ line, offset }) =>
-      (open.size === 0 || open.has(line)) && !/(?<!<)\/$/.test(text.slice(Math.max(0, offset - 2), offset)),
-  );
+    return (open.size === 0 || open.has(line)) && !isOfLibrary && !/(?<!<)\/$/.test(before);
+  });
   const kinds = kindsAt(
     text,
     found.map(({ offset }) => offset),

@@ -25,6 +25,7 @@ type OwnUse = NamedUse & Use;
 const INSISTS =
   /environ\[|ENV\.fetch\([^,{]*$|[mM]ust|[rR]equire|OrThrow|:\?|\.(unwrap|expect)\(|@Value|process\.env\b/;
 const TOLERATES = /\bif\b|\|\||\?\?|&&|\bor\b|[!=]=| \? |\?\.|Boolean\(|!!/;
+const UNDOES = /\b(down|downgrade|rollback|revert)\b/i;
 const NEAR_LINES = 3;
 
 /** One thing that a changed file names, with its uses in the changed files on each side. */
@@ -128,8 +129,10 @@ function dropped(named: Named): Fault | undefined {
   const mayUndo = (step: OwnUse) =>
     named.thing === "column" &&
     step.path === drop?.path &&
-    step.line > drop.line + NEAR_LINES &&
-    !step.path.endsWith(".sql");
+    named.comparison.after
+      .lines(step.path)
+      .slice(drop.line, step.line)
+      .some((text) => UNDOES.test(text));
   if (!drop || steps.some((step) => !step.drops && !mayUndo(step))) return undefined;
   const users = doing(usesOf(named), "reads", "writes").filter(({ path }) => path !== drop.path);
   return { users, cause: placeOf(drop.path, drop.line), fate: "is dropped or renamed, but is still used here" };

@@ -102,6 +102,31 @@ const CASES = {
     },
     broken: ["opt/a.php:5", "opt/a.rb:9"],
   },
+  "a function that another imports for itself, and not a library's namesake of a constant": {
+    files: {
+      "late/help.py": "def explain_it():\n    pass\n\nKEPT = 1\n",
+      "late/app.py": "def run():\n    from late.help import explain_it\n    explain_it()\n",
+      "late/Days.java": "class Days {\n  static final int DAY_OF_MONTH = 1;\n}\n",
+      "late/Use.java": "import java.util.*;\nclass Use {\n  int day = Calendar.DAY_OF_MONTH;\n}\n",
+    },
+    edits: { "late/help.py": "KEPT = 1\n", "late/Days.java": "class Days {\n}\n" },
+    broken: ["late/app.py:2", "late/app.py:3"],
+  },
+  "a column that a migration drops for good, and not one that it makes anew": {
+    files: {
+      "redo/migrations/1.sql": "CREATE TABLE pages (theme text, slogan text);\n",
+      "redo/page.py": 'A = "SELECT theme FROM pages"\nB = "SELECT slogan FROM pages"\n',
+    },
+    edits: {
+      "redo/migrations/2.py": `def up():
+    run("ALTER TABLE pages DROP theme")
+    run("ALTER TABLE pages DROP slogan")\n\n\n\n
+    run("ALTER TABLE pages RENAME COLUMN spare TO theme")
+def down():
+    run("ALTER TABLE pages ADD slogan text")\n`,
+    },
+    broken: ["redo/page.py:2"],
+  },
   "a route that a loop now makes": {
     files: {
       "loop/server.js": 'import express from "express";\nconst app = express();\napp.get("/api/corks", () => {});\n',

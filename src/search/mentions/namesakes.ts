@@ -63,7 +63,11 @@ export function namesakeFilter(
     const left = [...groupBy(occurrences, ({ spelling }) => spelling)].flatMap(([word, ofWord]) => {
       const known = byWord.get(word) ?? lookUp(word);
       byWord.set(word, known);
-      const { tags: settled, locals } = known.settled.get(file.id) ?? NOTHING_SETTLED;
+      const { tags: settled, locals: bound } = known.settled.get(file.id) ?? NOTHING_SETTLED;
+      // What a function imports for itself is no other thing, also when the import is broken.
+      const locals = bound.filter(
+        ([first, last]) => !ofWord.some((one) => first <= one.line && one.line <= last && isImported(text, one)),
+      );
       const defined = known.defined.get(file.id) ?? [];
       const used = new Set(known.used.get(file.id));
       return [...groupBy(ofWord, ({ line }) => line)].flatMap(([line, onLine]) => {
@@ -80,8 +84,19 @@ export function namesakeFilter(
         return open.length > resolved + defined.filter((node) => node.line === line).length ? open : [];
       });
     });
-    return left.sort((a, b) => a.offset - b.offset);
+    // Where `Title` is another field, so is the "title" in its tag, or in `Title: form("title")`.
+    const linesNaming = (some: Occurrence[]) => new Set(some.flatMap((one) => (one.spelling === ours[0]?.name ? one.line : [])));
+    const [named, open] = [linesNaming(occurrences), linesNaming(left)];
+    const isOthers = (one: Occurrence) => inCode && named.has(one.line) && !open.has(one.line) && kindOf(one) === "string";
+    return left.filter((one) => !isOthers(one)).sort((a, b) => a.offset - b.offset);
   };
+}
+
+function isImported(text: string, { offset }: Occurrence): boolean {
+  return (
+    /\bimport +([\w, ]*|\([\w,\s]*)$/.test(text.slice(Math.max(0, offset - 400), offset)) ||
+    /^[\w,:\s]*\}?\s*=\s*(await import|require)\(/.test(text.slice(offset, offset + 400))
+  );
 }
 
 /** Whether it stands as a variable does. In `{ title }`, `title: x` and `f(title=x)` it also names a field. */
