@@ -189,6 +189,9 @@ function incoming(relations: readonly Relation[]): Neighbor[] {
   return relations.map((relation) => ({ ...relation, direction: "in", depth: 0 }));
 }
 
+/** What a test writes or publishes reaches no reader outside it. */
 function outgoing(relations: readonly Relation[]): Neighbor[] {
-  return relations.map((relation) => ({ ...relation, direction: "out", depth: 0 }));
+  return relations
+    .filter(({ source, target }) => source.file.role !== "test" || !isThing(target))
+    .map((relation) => ({ ...relation, direction: "out", depth: 0 }));
 }

@@ -39,7 +39,9 @@ export class Quoter {
     return this.span({ file: node.file, first: node.firstLine, last: node.lastLine }, { title, value, focus }, node);
   }
 
-  span(span: Span, { title, value, focus = [] }: Options, node?: GraphNode): Item[] {
+  span(wanted: Span, { title, value, focus = [] }: Options, node?: GraphNode): Item[] {
+    // What a diff takes from the top of a file lies before its first line.
+    const span = { ...wanted, first: Math.max(1, wanted.first), last: Math.max(1, wanted.last) };
     const { file, first, last } = span;
     if (this.holds(file, first, last)) return [];
     this.#spans.push(span);

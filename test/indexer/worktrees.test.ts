@@ -172,6 +172,21 @@ test("a worktree that already has a name of its own stays a repository, until it
   expect([symbols.map(({ at }) => at), meta.index]).toEqual([["shop/pay.py:1-2"], "ready"]);
 });
 
+test("so does one that went before its home knew of worktrees, but a missing clone is still missed", async () => {
+  const repo = makeRepo("shop", { "pay.py": def("pay") });
+  const [tree, clone] = [addWorktree(repo), makeRepo("copy", { "pay.py": def("pay") })];
+  const home = writeFiles(makeHome({ repos: [repo, tree, clone] }), {
+    "state/repositories.json": JSON.stringify({ [repo]: "shop", [tree]: "tree" }),
+  });
+  await loregate(home, "index");
+  git(repo, "worktree", "remove", "--force", tree);
+  for (const name of ["cache", "state/worktrees.json"]) rmSync(path.join(home, name), { recursive: true });
+  const state = async () => (await callIn(repo, home, "graph_get_symbol", { target: "shop/pay.py" })).meta.index;
+  expect(await state()).toBe("ready");
+  rmSync(clone, { recursive: true });
+  expect(await state()).toBe("degraded");
+});
+
 test("a repository that is a folder of its checkout has its worktrees too, but no folder that only claims to be one", async () => {
   const top = makeRepo("mono", { "api/pay.py": def("pay"), "web/page.py": def("page") });
   const home = makeHome();

@@ -7,16 +7,18 @@ import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import { readStateFile } from "../../base/state.ts";
+import { ownWikiFolder } from "../../wiki/locations.ts";
 import { type Checkout, checkoutOf } from "./checkouts.ts";
 import { configuredRepositories, type Repository } from "./repositories.ts";
 
-/** Notes whose worktree each listed folder is: `git worktree remove` leaves no trace of that. */
+/** Notes whose worktree each listed folder is, or "" for nobody's: `git worktree remove` leaves no trace of that. */
 export function rememberWorktrees(home: Home, settings: Settings, repositories: readonly Repository[]): void {
   const known = remembered(home);
   const now = listedFolders(home, settings, repositories).flatMap((folder) => {
     const checkout = checkoutOf(folder);
-    const common = existsSync(folder) ? checkout?.isLinked && checkout.commonFolder : known[folder];
-    return common ? [[folder, common]] : [];
+    if (existsSync(folder)) return [[folder, checkout?.isLinked ? checkout.commonFolder : ""]];
+    const common = known[folder] ?? holderOfItsCommit(home, settings, repositories, folder);
+    return common === undefined ? [] : [[folder, common]];
   });
   if (JSON.stringify(now) === JSON.stringify(Object.entries(known))) return;
   writeFileAtomically(fileOf(home), `${JSON.stringify(Object.fromEntries(now), null, 2)}\n`);
@@ -40,7 +42,28 @@ export function deletedWorktrees(
   );
 }
 
-/** For those that went before they were noted: what git still lists, and where agents keep theirs. */
+/** For a folder that went before it was noted: its branch stays behind, and its page names a commit of that. */
+function holderOfItsCommit(
+  home: Home,
+  settings: Settings,
+  repositories: readonly Repository[],
+  folder: string,
+): string | undefined {
+  const name = repositories.find(({ root }) => root === folder)?.name;
+  const page = name && path.join(ownWikiFolder(home, settings), "private", name, "index.md");
+  const commit = page && existsSync(page) && /^commit_sha: "?([\da-f]{7,})/m.exec(readText(page))?.[1];
+  if (!commit) return undefined;
+  const hasHeld = ({ commonFolder }: Checkout) => {
+    const logs = path.join(commonFolder, "logs", "refs", "heads");
+    const entries = existsSync(logs) ? readdirSync(logs, { recursive: true, withFileTypes: true }) : [];
+    return entries.some(
+      (entry) => entry.isFile() && readText(path.join(entry.parentPath, entry.name)).includes(commit),
+    );
+  };
+  return repositories.flatMap(({ root }) => (existsSync(root) && checkoutOf(root)) || []).find(hasHeld)?.commonFolder;
+}
+
+/** Also for those: what git still lists, and where agents keep theirs. */
 function placesOfWorktrees({ top, commonFolder }: Checkout): string[] {
   const list = path.join(commonFolder, "worktrees");
   const pointers = (existsSync(list) ? readdirSync(list) : []).map((name) => path.join(list, name, "gitdir"));
