@@ -98,7 +98,8 @@ async function measure(repo) {
       const listed = theirs.filter((place) => mentioned.has(place) || guessed.has(place));
       sums.othersListed += listed.length;
       const sample = values.misses && grepped.find((hit) => placeOf(hit) === listed.at(-1));
-      if (sample) console.log(`${listed.length} of others, for ${definition.qualified}: ${sample.text.trim().slice(0, 110)}`);
+      if (sample)
+        console.log(`${listed.length} of others, for ${definition.qualified}: ${sample.text.trim().slice(0, 110)}`);
       sums.grepped += spelt.size;
       sums.listed += new Set(places.filter((place) => spelt.has(place))).size;
     }
