@@ -21,7 +21,7 @@ const REPOSITORIES = {
     "store/money/rates.py": "VAT = 0.2\nFEE = VAT / 10\n",
     "store/__init__.py": "from store.money.rounding import to_text\n",
     "store/jobs.py": `from store.money.rounding import round_cents\n${times(60, (n) => `\n\ndef job_${n}():\n    round_cents(${n})\n`).join("")}`,
-    "docs/adr/0001-long.md": `# A long way\n\nStatus: accepted\n\n\`\`\`mermaid\nsequenceDiagram\n${times(7, (n) => `Party${n}->>Party${n + 1}: asks`).join("\n")}\n\`\`\`\n\n${times(80, (n) => `Paragraph ${n}.`).join("\n\n")}\n\nIt ends at \`to_text\`.\n`,
+    "docs/adr/0001-long.md": `# A long way\n\nStatus: accepted\n\n\`\`\`mermaid\nsequenceDiagram\n${times(12, (n) => `Party${n}->>Party${n + 1}: asks`).join("\n")}\n\`\`\`\n\n${times(80, (n) => `Paragraph ${n}.`).join("\n\n")}\n\nIt ends at \`to_text\`.\n`,
     ...Object.fromEntries(
       times(14, (n) => [`tests/test_${n}.py`, `from store.jobs import job_${n}\n\n\ndef test_it():\n    job_${n}()\n`]),
     ),

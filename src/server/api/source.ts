@@ -65,7 +65,9 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
   const { catalog } = reading;
   const symbols = catalog.symbolsIn(file);
   const depths = new Map([[fileNode(file).id, 0]]);
-  const outline = symbols.flatMap((node) => {
+  // A route that is declared inside a class would part the class from its later members.
+  const routesLast = symbols.toSorted((a, b) => Number(a.kind === "operation") - Number(b.kind === "operation"));
+  const outline = routesLast.flatMap((node) => {
     const { id, parent, name, kind } = node;
     const depth = depths.get(parent);
     if (depth === undefined || kind === "field") return [];

@@ -75,7 +75,9 @@ export function Reach({ reached, nearest, possible, mentions, tests, isComplete 
             >
               <strong>{name}</strong>
               <small>
-                {kind === "operation" || kind === "file" ? via : `${via}, in ${path.split("/").slice(-2).join("/")}`}
+                {kind === "operation" || !target.startsWith(`${path}#`)
+                  ? via
+                  : `${via}, in ${path.split("/").slice(-2).join("/")}`}
               </small>
             </a>
           )}

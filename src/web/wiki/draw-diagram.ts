@@ -17,6 +17,9 @@ const COLORS = {
   },
 };
 
+/** By default, four parties fill a wide window. */
+const COMPACT = { width: 70, height: 36, actorMargin: 14, mirrorActors: false };
+
 export interface Diagram {
   src: string;
   width: number;
@@ -31,7 +34,7 @@ export async function drawDiagram(
   availableWidth: number,
 ): Promise<Diagram> {
   const themeVariables = { ...COLORS[theme], darkMode: theme === "dark", fontSize: "14px" };
-  const config = { theme: "base", themeVariables, securityLevel: "strict" } as const;
+  const config = { theme: "base", themeVariables, sequence: COMPACT, securityLevel: "strict" } as const;
   const { svg, width, height } = await mermaid.render("diagram", text, { config, availableWidth });
   return { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, width: Math.round(width), height: Math.round(height) };
 }

@@ -2,6 +2,7 @@ import type { ImpactView, ReachView } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
 import { EDGE_KINDS } from "../../../graph/edge-kinds.ts";
 import { type Change, changeOf, impactOf } from "../../../graph/impact.ts";
+import { isThing } from "../../../graph/model.ts";
 import { farEnd } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { shownKind } from "../../../graph/relations.ts";
@@ -31,8 +32,8 @@ export async function reachOf(reading: Reading, change: Change, sought: readonly
   const { catalog } = reading;
   const { reached, isComplete } = await impactOf(reading, change, DEPTH);
   const certain = reached.filter(({ possible }) => !possible);
-  // An operation's node lies in whichever copy of its definition came first, which says nothing about that folder.
-  const code = certain.map(farEnd).filter(({ kind }) => kind !== "operation");
+  // The node of an operation or a table lies in whichever file named it first, which says nothing about that folder.
+  const code = certain.map(farEnd).filter((node) => node.kind !== "operation" && !isThing(node));
   const byFile = groupBy(code, ({ file }) => file.path);
   const tested = reached.filter(({ byName }) => !byName).map((step) => farEnd(step).file);
   return {

@@ -44,10 +44,10 @@ export async function drawFile(reading: Reading, file: IndexedFile): Promise<Dra
 function drawWhole(catalog: Catalog, file: IndexedFile): Drawing {
   const drawing = new Drawing();
   const whole = drawing.add({ ...symbolNode(catalog, fileNode(file)), role: "focus" });
-  const nodeOf = ({ id, path }: IndexedFile) => (id === file.id ? whole : outsideNode(file.path, path));
-  for (const direction of ["in", "out"] as const) {
-    for (const [user, used] of fileDependencies(catalog, [file], direction))
-      drawing.link(nodeOf(user), nodeOf(used), 1);
+  for (const side of ["in", "out"] as const) {
+    const nodeOf = ({ id, path }: IndexedFile) =>
+      id === file.id ? whole : { ...outsideNode(file.path, path), role: undefined, side };
+    for (const [user, used] of fileDependencies(catalog, [file], side)) drawing.link(nodeOf(user), nodeOf(used), 1);
   }
   return drawing;
 }
