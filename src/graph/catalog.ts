@@ -230,6 +230,11 @@ export class Catalog {
     return this.symbolsWhere("name = ?1 COLLATE NOCASE AND name = ?1 AND NOT parent", key);
   }
 
+  /** The same for many keys at once. It may give more: keys are compared in any case. */
+  thingsAmong(keys: readonly string[]): GraphNode[] {
+    return this.symbolsWhere(`name COLLATE NOCASE ${IN_LIST} AND NOT parent`, JSON.stringify(keys));
+  }
+
   /** The same for all keys that start and end so. */
   thingsStarting(prefix: string, ending = ""): GraphNode[] {
     const condition = `${STARTING} AND NOT parent AND substr(name, length(name) - length(?2) + 1) = ?2`;

@@ -14,7 +14,7 @@ import { byImportance, lookUp, MAX_EDGES, type Relation, shownKind } from "./rel
 import type { Direction } from "./store.ts";
 import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
-import { keyOfThing } from "./thing-copies.ts";
+import { keyOfThing, loadThings } from "./thing-copies.ts";
 import { usesOfThingsIn } from "./thing-edges.ts";
 import { atItsName, indirectUses } from "./thing-uses.ts";
 
@@ -76,6 +76,7 @@ export async function stepFrom(
   kinds: readonly EdgeKind[] = ALL_KINDS,
 ): Promise<Relation[]> {
   if (nodes.length === 0) return [];
+  loadThings(reading.catalog, nodes.filter(isThing));
   const ids = nodes.flatMap((node) => copiesOf(reading.catalog, node)).map(({ id }) => id);
   const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
   const classes = direction === "in" && kinds.includes("calls") ? await classesBuiltBy(reading, nodes) : [];

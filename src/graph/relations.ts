@@ -1,7 +1,7 @@
 import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { compareText, type Edge, type GraphNode, isThing, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
-import { copiesOfThing, isTentative } from "./thing-copies.ts";
+import { copiesOfThing, isTentative, loadThings } from "./thing-copies.ts";
 
 /** An edge with both of its ends looked up. */
 export interface Relation extends Omit<Edge, "source" | "target"> {
@@ -22,6 +22,7 @@ const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
 export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Relation[] {
   if (edges.length >= MAX_EDGES) caveats.note(`Only ${MAX_EDGES} edges of a level were followed; narrow the target.`);
   const nodes = catalog.nodes(edges.map(({ source }) => source).concat(edges.map(({ target }) => target)));
+  loadThings(catalog, [...nodes.values()].filter(isThing));
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
   return edges.flatMap((edge) => {
     const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];

@@ -31,6 +31,19 @@ export function thingsKeyed(catalog: Catalog, key: string): GraphNode[][] {
   return things;
 }
 
+/** Reads the copies of many things with one query, for `thingsKeyed` to find. */
+export function loadThings(catalog: Catalog, nodes: readonly GraphNode[]): void {
+  const byKey = known.get(catalog) ?? new Map<string, GraphNode[][]>();
+  known.set(catalog, byKey);
+  const keys = [...new Set(nodes.map(keyOfThing))].filter((key) => !byKey.has(key));
+  if (keys.length < 2) return;
+  const found = groupBy(catalog.thingsAmong(keys), keyOfThing);
+  for (const key of keys) {
+    const copies = found.get(key);
+    if (copies) byKey.set(key, grouped(catalog, copies.sort(byStanding)));
+  }
+}
+
 export function copiesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
   return thingsKeyed(catalog, keyOfThing(node)).find((copies) => copies.some(({ id }) => id === node.id)) ?? [node];
 }

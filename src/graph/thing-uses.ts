@@ -1,5 +1,6 @@
 // The uses of a thing that no edge to it records: those of the definitions that stand for it, as a model's field does
 // for a column, and those in repositories that may mean another thing by the same name.
+import { breathe } from "../base/breathe.ts";
 import { groupBy } from "../base/collections.ts";
 import { partsOf } from "../base/words.ts";
 import type { EdgeKind } from "../languages/facts.ts";
@@ -151,6 +152,7 @@ async function usesThroughPatterns(reading: Reading, things: readonly GraphNode[
       : [];
   const uses: Relation[] = [];
   for (const target of things.filter(({ kind }) => kind === "topic")) {
+    await breathe();
     const copies = copiesOfThing(catalog, target);
     const patterns = patternsHearing(catalog, copies);
     for (const { target: source, possible } of await edgesAt(patterns, "out", "delivered_to"))

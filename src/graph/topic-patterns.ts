@@ -1,5 +1,6 @@
 // A subscription to `orders.*` is a topic of its own. It hears each topic that fits, though those have nothing to do with
 // each other, so they are matched and never merged.
+import { groupBy } from "../base/collections.ts";
 import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { type GraphNode, repoNameOf } from "./model.ts";
@@ -8,9 +9,21 @@ const PREFIX = "topic:";
 /** One word in NATS, AMQP and MQTT; the rest in NATS; any number in AMQP and MQTT. Redis's `*` takes anything. */
 const WILDCARD = /\*|(?<=^|[./])[>#+](?=$|[./])/;
 
-const known = new WeakMap<Catalog, { patterns: GraphNode[]; plain: GraphNode[] }>();
+/** A topic can only fit a pattern whose lead it starts with. So both are kept by those, and not all pairs are tried. */
+interface Topics {
+  patterns: Map<string, GraphNode[]>;
+  plain: Map<string, GraphNode[]>;
+  order: Map<GraphNode, number>;
+}
+
+const known = new WeakMap<Catalog, Topics>();
 
 const nameOf = ({ qualifiedName }: GraphNode) => qualifiedName.slice(PREFIX.length);
+const isPattern = (node: GraphNode) => WILDCARD.test(nameOf(node));
+/** Without its last separator, since `orders.#` hears `orders` too. */
+const leadOf = (pattern: GraphNode) => nameOf(pattern).replace(/[./]?[*>#+].*/s, "");
+const startsOf = (topic: GraphNode) =>
+  Array.from({ length: nameOf(topic).length + 1 }, (_, end) => nameOf(topic).slice(0, end));
 
 function fitsWords(pattern: readonly string[], words: readonly string[]): boolean {
   // The numbers of words that the pattern can have taken so far.
@@ -37,28 +50,36 @@ function hears(pattern: GraphNode, topic: GraphNode): boolean {
   return fitsWords(nameOf(pattern).split(separator), nameOf(topic).split(separator));
 }
 
-function topicsOf(catalog: Catalog) {
+function topicsOf(catalog: Catalog): Topics {
   let topics = known.get(catalog);
   if (!topics) {
     const all = catalog.thingsStarting(PREFIX);
-    const isPattern = (node: GraphNode) => WILDCARD.test(nameOf(node));
-    topics = { patterns: all.filter(isPattern), plain: all.filter((node) => !isPattern(node)) };
+    const patterns = groupBy(all.filter(isPattern), leadOf);
+    const plain = new Map([...patterns.keys()].map((lead): [string, GraphNode[]] => [lead, []]));
+    for (const topic of patterns.size > 0 ? all.filter((node) => !isPattern(node)) : [])
+      for (const start of startsOf(topic)) plain.get(start)?.push(topic);
+    topics = { patterns, plain, order: new Map(all.map((node, index) => [node, index])) };
     known.set(catalog, topics);
   }
   return topics;
 }
 
+function inOrder(catalog: Catalog, nodes: readonly GraphNode[]): GraphNode[] {
+  const placeOf = (node: GraphNode) => topicsOf(catalog).order.get(node) ?? 0;
+  return [...new Set(nodes)].sort((a, b) => placeOf(a) - placeOf(b));
+}
+
 /** The nodes of the patterns that hear any of these copies of a topic. */
 export function patternsHearing(catalog: Catalog, copies: readonly GraphNode[]): GraphNode[] {
-  const plain = copies.filter((copy) => copy.kind === "topic" && !WILDCARD.test(nameOf(copy)));
-  return plain.length > 0
-    ? topicsOf(catalog).patterns.filter((pattern) => plain.some((copy) => hears(pattern, copy)))
-    : [];
+  const hearing = (topic: GraphNode) =>
+    startsOf(topic)
+      .flatMap((start) => topicsOf(catalog).patterns.get(start) ?? [])
+      .filter((pattern) => hears(pattern, topic));
+  return inOrder(catalog, copies.filter((copy) => copy.kind === "topic" && !isPattern(copy)).flatMap(hearing));
 }
 
 export function topicsHeardBy(catalog: Catalog, copies: readonly GraphNode[]): GraphNode[] {
-  const patterns = copies.filter((copy) => copy.kind === "topic" && WILDCARD.test(nameOf(copy)));
-  return patterns.length > 0
-    ? topicsOf(catalog).plain.filter((topic) => patterns.some((copy) => hears(copy, topic)))
-    : [];
+  const heard = (pattern: GraphNode) =>
+    (topicsOf(catalog).plain.get(leadOf(pattern)) ?? []).filter((topic) => hears(pattern, topic));
+  return inOrder(catalog, copies.filter((copy) => copy.kind === "topic" && isPattern(copy)).flatMap(heard));
 }
