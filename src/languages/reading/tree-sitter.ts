@@ -9,6 +9,7 @@ interface Source {
   lineAt(offset: number): number;
 }
 
+const LONGEST_RECOVERY_MS = 10_000;
 const NONE: never[] = [];
 
 export class SyntaxNode {
@@ -86,6 +87,15 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
 }
 
+/** Recovery from errors is quadratic: 40 KB of one stray sign can take minutes. Sound text is never cut short. */
+function parseOrGiveUp(parser: Parser, text: string): Tree {
+  const until = Date.now() + LONGEST_RECOVERY_MS;
+  const tree = parser.parse(text, null, { progressCallback: ({ hasError }) => hasError && Date.now() > until });
+  if (tree) return tree;
+  parser.reset();
+  throw new Error("it has too many syntax errors");
+}
+
 /** Parses a part of the file again, such as a macro's arguments, as if `text` began on `line`. */
 export type Reparse = (text: string, line: number) => { root: SyntaxNode; errorLine: number | undefined };
 
@@ -102,7 +112,7 @@ export function treeSitterReader(
     if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
     const parser = await (parsers.get(grammar) as Promise<Parser>);
     const parse: Reparse = (part, line) => {
-      const tree = parser.parse(mask?.(part) ?? part) as Tree;
+      const tree = parseOrGiveUp(parser, mask?.(part) ?? part);
       const lineInPart = lineFinder(part);
       try {
         const root = copyTree(tree, { text: part, lineAt: (offset) => lineInPart(offset) + line - 1 });
