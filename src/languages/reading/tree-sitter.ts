@@ -9,7 +9,9 @@ interface Source {
   lineAt(offset: number): number;
 }
 
-const LONGEST_RECOVERY_MS = 10_000;
+/** Of all threads together, and ten times what sound text needs. */
+const LEAST_PATIENCE_MS = 10_000;
+const CHARS_PER_FURTHER_MS = 30;
 const NONE: never[] = [];
 
 export class SyntaxNode {
@@ -87,10 +89,11 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
 }
 
-/** Recovery from errors is quadratic: 40 KB of one stray sign can take minutes. Sound text is never cut short. */
+/** Recovery from errors is quadratic: 40 KB of one stray sign can take minutes. CPU time does not grow with the load. */
 function parseOrGiveUp(parser: Parser, text: string): Tree {
-  const until = Date.now() + LONGEST_RECOVERY_MS;
-  const tree = parser.parse(text, null, { progressCallback: ({ hasError }) => hasError && Date.now() > until });
+  const cpuMs = () => process.cpuUsage().user / 1000;
+  const until = cpuMs() + LEAST_PATIENCE_MS + text.length / CHARS_PER_FURTHER_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => cpuMs() > until });
   if (tree) return tree;
   parser.reset();
   throw new Error("it has too many syntax errors");
