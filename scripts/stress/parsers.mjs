@@ -7,6 +7,9 @@ const RUN_CHARS = 40_000;
 /** A reader that is linear needs a tenth of this, and one that is quadratic several times as much. */
 const MOST_CPU_MS = 500;
 
+/** Libraries parse these. Their recovery from errors is quadratic, and is cut short only after some seconds. */
+const OF_LIBRARIES = /^\.([ch](pp|c)?|cs|dart|go|java|php|rb|rake|rs|swift|[cm]?[jt]sx?)$/;
+
 const [places = 1, ...wanted] = process.argv.slice(2);
 const readers = [
   ...[...filesByKind].map(([kind, files]) => [
@@ -14,7 +17,7 @@ const readers = [
     files.map(({ path, text }) => [text, (all) => factsOf(path, all)]),
   ]),
   ...Object.entries(OTHER_READERS).map(([kind, reader]) => [kind, [reader]]),
-].filter(([kind]) => wanted.length === 0 || wanted.includes(kind));
+].filter(([kind]) => (wanted.length > 0 ? wanted.includes(kind) : !OF_LIBRARIES.test(kind)));
 
 let tried = 0;
 for (const [kind, samples] of readers) {
