@@ -59,7 +59,7 @@ describe("run as written", () => {
     const [home, user] = [makeHome(), tempFolder()];
     makeRepo("shop", { "cart.py": "def total():\n    pass\n" }, path.join(user, "projects"));
     const env = { HOME: user, USERPROFILE: user, CLAUDE_CONFIG_DIR: user };
-    for (const args of commandsIn(blocksOf("README.md", "sh")[0])) {
+    for (const args of commandsIn(blocksOf("README.md", "sh")[0].replaceAll("&&", "\n"))) {
       const expanded = args.map((word) => word.replace(/^~/, user));
       expect(await run(home, expanded, { env })).toMatchObject({ status: 0 });
     }
