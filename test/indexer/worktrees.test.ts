@@ -181,6 +181,7 @@ test("so does one that went before its home knew of worktrees, but a missing clo
   await loregate(home, "index");
   git(repo, "worktree", "remove", "--force", tree);
   for (const name of ["cache", "state/worktrees.json"]) rmSync(path.join(home, name), { recursive: true });
+  await loregate(home, "index");
   const state = async () => (await callIn(repo, home, "graph_get_symbol", { target: "shop/pay.py" })).meta.index;
   expect(await state()).toBe("ready");
   rmSync(clone, { recursive: true });
