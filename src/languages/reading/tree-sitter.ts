@@ -1,4 +1,6 @@
 // Parses with a tree-sitter grammar and copies the tree into plain objects, which cost nothing to visit.
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import type { Parser, Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
 import type { Builder, NewDefinition, Reader } from "./builder.ts";
@@ -86,7 +88,7 @@ async function loadParser(grammar: string): Promise<Parser> {
   const { Language: Grammar, Parser } = await import("web-tree-sitter");
   runtime ??= Parser.init();
   await runtime;
-  return new Parser().setLanguage(await Grammar.load(builtFile(`assets/${grammar}.wasm`)));
+  return new Parser().setLanguage(await Grammar.load(gunzipSync(readFileSync(builtFile(`assets/${grammar}.wasm.gz`)))));
 }
 
 /** Recovery from errors is quadratic: 40 KB of one stray sign can take minutes. CPU time does not grow with the load. */
