@@ -25,3 +25,8 @@ export function partsOf(word: string): string[] {
 export function snakeCase(name: string): string {
   return name.replace(/(?<=[a-z\d])(?=[A-Z])|[ .:@-]/g, "_").toLowerCase();
 }
+
+/** As in "1,200 tools". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

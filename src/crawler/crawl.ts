@@ -1,10 +1,9 @@
 import { asLoregateError, type LoregateError } from "../base/errors.ts";
 import { contentHash } from "../base/hash.ts";
 import { withStateLock } from "../base/state.ts";
+import { counted } from "../base/words.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { readSource } from "../gateway/read-source.ts";
 import { type Refreshed, refreshAll } from "../gateway/registry/refresh-all.ts";
-import { count } from "../gateway/registry/registry.ts";
 import { isSame, pendingOf } from "../gateway/registry/review.ts";
 import type { Actor, ServerRecord } from "../gateway/registry/state.ts";
 import type { Reading } from "../gateway/upstreams/adapter.ts";
@@ -107,7 +106,7 @@ class RepositoryCrawl {
   }
 
   async #add(groups: readonly Copy[][], taken: Set<string>): Promise<void> {
-    const { home, settings, registry } = this.gateway;
+    const { registry } = this.gateway;
     const ready: { name: string; copy: Copy; source: Source; reading: Reading | null }[] = [];
     const failed = ({ origin }: Copy, error: unknown) =>
       this.#report.problems.push({ file: origin, error: asLoregateError(error) });
@@ -121,7 +120,7 @@ class RepositoryCrawl {
             name,
             copy,
             source,
-            reading: copy.source ? null : await readSource(home, settings.current, name, source),
+            reading: copy.source ? null : await registry.read(name, source),
           });
           taken.add(name);
           break;
@@ -146,7 +145,7 @@ class RepositoryCrawl {
           continue;
         }
         const tools = reading
-          ? `${count(reading.operations.length, "tool")}, disabled`
+          ? `${counted(reading.operations.length, "tool")}, disabled`
           : "not started until it is enabled";
         this.#report.servers.push({ name, changed: `new from ${copy.origin}: ${tools}`, pending: 0 });
         this.memory.readings.set(name, this.#markOf(registry.record(name), copy));
@@ -156,7 +155,7 @@ class RepositoryCrawl {
 
   /** Undefined where the server is not read from this copy, and so is left to be read like any other. */
   async #update(before: ServerRecord, copies: readonly Copy[]): Promise<Omit<Refreshed, "name"> | undefined> {
-    const { home, settings, registry } = this.gateway;
+    const { registry } = this.gateway;
     const { name, state, findings } = before;
     const copy = bestCopy(copies, await this.#repositoriesHandling(copies));
     if (!copy) return undefined;
@@ -183,7 +182,7 @@ class RepositoryCrawl {
       const { definition, importPaths } = source;
       const moved =
         definition !== record.state.source.definition || !isSame(importPaths, record.state.source.importPaths);
-      const read = () => readSource(home, settings.current, name, { ...record.state.source, definition, importPaths });
+      const read = () => registry.read(name, { ...record.state.source, definition, importPaths });
       const change = moved
         ? registry.recordReading(name, await read(), CRAWLER)
         : await registry.refresh(name, CRAWLER);

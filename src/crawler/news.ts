@@ -1,4 +1,4 @@
-import { count } from "../gateway/registry/registry.ts";
+import { counted } from "../base/words.ts";
 import type { CrawlReport } from "./crawl.ts";
 
 /** A line for each thing that a crawl changed, put up for review or could not read. */
@@ -9,7 +9,9 @@ export function newsOf({ servers, problems }: Pick<CrawlReport, "servers" | "pro
   const news = servers.flatMap(({ name, changed, pending, error }) => [
     ...(error ? [`${name}: ${error.message} ${error.hint}`] : []),
     ...(changed ? [`${name}: ${changed}`] : []),
-    ...(pending > 0 ? [`${name}: ${count(pending, "change")} to review with \`loregate registry diff ${name}\``] : []),
+    ...(pending > 0
+      ? [`${name}: ${counted(pending, "change")} to review with \`loregate registry diff ${name}\``]
+      : []),
   ]);
   return [...news, ...faults];
 }

@@ -16,7 +16,7 @@ import { RegistryStore } from "./registry/store.ts";
 import { type RegisteredNames, toolNamesOf } from "./registry/tool-names.ts";
 import { bindToolsets } from "./registry/toolsets.ts";
 import { UnderWay } from "./under-way.ts";
-import { logWriter, removeLog } from "./upstream-log.ts";
+import { UpstreamLogs } from "./upstream-log.ts";
 import type { ToolResult } from "./upstreams/adapter.ts";
 
 const WATCH_EVERY_MS = 200;
@@ -32,6 +32,7 @@ export class Gateway {
   /** What a viewer may list, find and read the schema of. */
   readonly directory: Directory;
   readonly guard: Guard;
+  readonly logs: UpstreamLogs;
   /** Calls, and what an entry point still does with their results. */
   readonly underWay = new UnderWay();
   readonly #store: RegistryStore;
@@ -51,14 +52,19 @@ export class Gateway {
   ) {
     this.#store = new RegistryStore(home);
     this.#catalog = new Catalog(this.#store, (server) => this.#changed.add(server));
+    this.logs = new UpstreamLogs(home, {
+      // The bound policy has no rule yet for a server that is being added.
+      policyFor: (server) => (this.#catalog.stamps().has(server) ? this.rules().bound : settings.current).policy,
+      lastRemoval: (server) => this.#store.lastRemoval(server),
+    });
     this.registry = new Registry(this.#store, {
-      read: (server, source) => readSource(home, settings.current, server, source),
+      read: (server, source) => readSource(home, settings.current, server, source, this.logs.writerFor(server, source)),
       hasCredentials: (server) => Object.hasOwn(settings.current.credentials, server),
       isToolset: (name) => Object.hasOwn(settings.current.toolsets, name),
       onReused: (server, removal) => setLoginsAside(home, server, removal),
       onChange: (change) => {
         this.guard.recordChange(change);
-        if (change.action === "remove") removeLog(home, change.server);
+        if (change.action === "remove") this.logs.remove(change.server);
       },
       onWritten: () => this.#catalog.sync(true),
     });
@@ -66,7 +72,7 @@ export class Gateway {
     this.#pool = new UpstreamPool(this.registry, {
       onListsChanged: (server) => this.#changed.add(server),
       lookAgain: (server) => this.#secondLooks.take(server).then(() => this.#catalog.served(server)),
-      logOf: ({ name, source }) => logWriter(home, () => this.rules().bound.policy, name, source),
+      logOf: ({ name, source }) => this.logs.writerFor(name, source),
     });
     const context: GuardContext = {
       home,

@@ -4,6 +4,9 @@ import type { Operation } from "../idl/operation.ts";
 import { toolChanged } from "./guard/find-tool.ts";
 import type { Registry } from "./registry/registry.ts";
 import type { ServedServer } from "./registry/served.ts";
+import type { ServerRecord } from "./registry/state.ts";
+import { hashOf } from "./registry/store.ts";
+import { namedTools, servedName } from "./registry/tool-names.ts";
 import type { Listing, Reading } from "./upstreams/adapter.ts";
 
 /** What a listing needs to know of the server that its connection leads to. */
@@ -34,17 +37,18 @@ export class ConnectionListing implements Listing {
 
   take(reading: Reading, inOtherGeneration: boolean): void {
     const { name } = this.listed.server;
-    const known = new Set(this.registry.find(name)?.findings.reading?.hashes.map(([, hash]) => hash));
+    const record = this.registry.find(name);
+    const known = new Set(record?.findings.reading?.hashes.map(([, hash]) => hash));
     const bringsNews = (hashes: ReadonlyMap<string, string>) => [...hashes.values()].some((hash) => !known.has(hash));
-    let hashes = this.registry.hashesOf(name, reading);
+    let hashes = hashesOf(record, reading);
     if (bringsNews(hashes)) {
-      const last = this.registry.lastReading(name);
+      const last = lastReading(this.registry, name);
       const others = new Map(last.operations.map((tool) => [tool.operation, tool]));
       const operations = reading.operations.map((tool) =>
         inOtherGeneration ? withOutputOf(others.get(tool.operation), tool) : tool,
       );
       for (const { operation } of operations) others.delete(operation);
-      hashes = this.registry.hashesOf(name, { ...reading, operations });
+      hashes = hashesOf(record, { ...reading, operations });
       if (bringsNews(hashes) && this.listed.isCurrent())
         this.registry.recordReading(
           name,
@@ -90,6 +94,20 @@ export class ConnectionListing implements Listing {
     const { tools, withheld } = this.listed.server;
     return (tools.get(name) ?? withheld.get(name))?.pin;
   }
+}
+
+/** The hash of each tool of a reading, by the name that it is or would be served under. */
+function hashesOf(record: ServerRecord | undefined, reading: Reading): Map<string, string> {
+  const served = new Map(record?.state.tools.map((tool) => [tool.name, servedName(tool)]));
+  return new Map(namedTools(record, reading).map((tool) => [served.get(tool.name) ?? tool.name, hashOf(tool)]));
+}
+
+/** What the source last said, or else what is in force. */
+function lastReading(registry: Registry, name: string): Reading {
+  const { state, findings } = registry.record(name);
+  const { described = state.described, skipped = [] } = findings.reading ?? {};
+  const hashes = findings.reading?.hashes.map(([, hash]) => hash) ?? state.tools.map(({ hash }) => hash);
+  return { ...described, skipped, operations: hashes.map((hash) => registry.definition(hash)) };
 }
 
 /** The generations have different rules for output schemas and for tasks, and no model is shown either. */

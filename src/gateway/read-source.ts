@@ -1,7 +1,6 @@
 import type { Home } from "../base/home.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import { withOwnCredentials } from "./guard/credentials.ts";
-import { logWriter } from "./upstream-log.ts";
 import type { Reading } from "./upstreams/adapter.ts";
 import { adapterFor } from "./upstreams/adapters.ts";
 import { scrubber } from "./upstreams/credentials.ts";
@@ -10,16 +9,24 @@ import { scrubbedError } from "./upstreams/secrets.ts";
 import { isReadFromDisk, resolveSource, type Source } from "./upstreams/source.ts";
 
 /** What a source describes now. */
-export async function readSource(home: Home, settings: Settings, server: string, source: Source): Promise<Reading> {
+export async function readSource(
+  home: Home,
+  settings: Settings,
+  server: string,
+  source: Source,
+  log: (text: string) => void,
+): Promise<Reading> {
   const limits = limitsOf(source, settings.limits);
-  const log = logWriter(home, () => settings.policy, server, source);
   let headers: Record<string, string> = {};
   try {
     const adapter = await adapterFor(source.kind);
     const read = (resolved: Source) =>
       withDeadline(server, limits, undefined, (signal) => adapter.read(resolved, { headers, limits, signal, log }));
-    // A file is read without the variables, which need to be set only where the tools are called.
-    if (isReadFromDisk(source)) return await read(source);
+    if (isReadFromDisk(source)) {
+      // Only the description's own variables are filled in. The others need to be set only where the tools are called.
+      const { kind, variables, literal } = source;
+      return await read({ ...source, ...resolveSource({ kind, variables, literal }, server) });
+    }
     return await withOwnCredentials({ home, settings, server: { name: server, source } }, (credentials) => {
       headers = credentials;
       return read(resolveSource(source, server));

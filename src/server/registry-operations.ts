@@ -7,12 +7,11 @@ import { accountOf } from "../gateway/guard/credentials/login-store.ts";
 import { whoMayCall } from "../gateway/guard/policy.ts";
 import { registryFileShape, sourceShape } from "../gateway/registry/as-code/file.ts";
 import { credentialWarnings } from "../gateway/registry/missing-credentials.ts";
+import type { AddOptions } from "../gateway/registry/new-server.ts";
 import { refreshAll } from "../gateway/registry/refresh-all.ts";
-import type { AddOptions } from "../gateway/registry/registry.ts";
 import { toolsNamed } from "../gateway/registry/rules.ts";
 import type { Actor } from "../gateway/registry/state.ts";
 import { servedName } from "../gateway/registry/tool-names.ts";
-import { readLog } from "../gateway/upstream-log.ts";
 import { ISOLATIONS, type Source } from "../gateway/upstreams/source.ts";
 import type { Access } from "../idl/operation.ts";
 
@@ -156,7 +155,7 @@ export const OPERATIONS = {
   }),
   logs: operation("owner", { name, lines: z.int().min(1) }, ({ gateway }, { name, lines }) => ({
     isCommand: gateway.registry.record(name).state.source.command !== undefined,
-    lines: readLog(gateway.home, name, lines),
+    lines: gateway.logs.read(name, lines),
   })),
   restart: operation("owner", { name }, ({ gateway, by }, { name }) => {
     gateway.registry.restart(name, by);

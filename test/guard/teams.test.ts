@@ -58,6 +58,13 @@ describe("a team", () => {
     ]);
   });
 
+  test("no JWT is the home's owner", async () => {
+    const signed = (sub) => issuer.sign({ sub, loregate_kind: "human" });
+    expect([await callAs(await signed("@owner"), "balance"), await callAs(await signed("@ann"), "balance")]).toEqual([
+      401, 200,
+    ]);
+  });
+
   test("a token has its last use, and ends when it expires", async () => {
     const identities = new Identities(gateway.home, gateway.settings, true);
     const [lasting, used] = identities.tokens.list();
@@ -107,6 +114,10 @@ describe("a team", () => {
   test.each([
     ["a command", () => ({ kind: "mcp", command: { program: "true" } })],
     ["a variable", () => ({ kind: "mcp", address: upstream.url, headers: { A: "${HOME}" } })],
+    [
+      "a variable after a reference that is left open",
+      () => ({ kind: "mcp", address: upstream.url, headers: { A: "${caller:-", B: "${HOME}" } }),
+    ],
     ["a secret of the keyring", () => ({ kind: "mcp", address: upstream.url, headers: { A: "${keyring:crm}" } })],
     ["a file of the host", () => ({ kind: "openapi", definition: `${home}/bank.json` })],
   ])("but cannot name %s", async (_, source) => {

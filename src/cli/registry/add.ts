@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { groupBy } from "../../base/collections.ts";
+import { counted } from "../../base/words.ts";
 import { readClientConfig } from "../../gateway/registry/client-config.ts";
-import { count } from "../../gateway/registry/registry.ts";
 import type { SkippedOperation } from "../../idl/operation.ts";
 import type { OutputOf } from "../../server/registry-operations.ts";
 import { readNamedFile } from "../named-file.ts";
@@ -70,7 +70,7 @@ export function addCommands(registry: Command): void {
 
 function renderAdded({ name, tools, skipped, warnings }: OutputOf<"add">): string {
   return [
-    `Added ${name} with ${count(tools, "tool")}, all disabled.`,
+    `Added ${name} with ${counted(tools, "tool")}, all disabled.`,
     ...skippedLines(skipped),
     ...warnings,
     `Look at them with \`loregate registry show ${name}\`, then \`loregate registry enable ${name} --reads\`.`,

@@ -1,9 +1,9 @@
 import path from "node:path";
 import type { Command } from "commander";
+import { counted } from "../../base/words.ts";
 import { asYaml } from "../../gateway/registry/as-code/export.ts";
 import { readRegistryFile } from "../../gateway/registry/as-code/file.ts";
 import type { PlannedChange } from "../../gateway/registry/as-code/plan.ts";
-import { count } from "../../gateway/registry/registry.ts";
 import { variablesOf } from "../../gateway/upstreams/source.ts";
 import { readNamedFile } from "../named-file.ts";
 import { printReport } from "../output.ts";
@@ -40,7 +40,7 @@ function render(changes: readonly PlannedChange[], check = false): string {
   const sections = changes.map(({ server, action, fields }) =>
     [`${server} ${HEADINGS[action]}`, ...fields.flatMap(renderField)].join("\n"),
   );
-  const servers = count(changes.length, "server");
+  const servers = counted(changes.length, "server");
   return withHiddenShown(
     [...sections, check ? `The file differs in ${servers}. Nothing was changed.` : `Applied to ${servers}.`].join(
       "\n\n",

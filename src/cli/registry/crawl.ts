@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { counted } from "../../base/words.ts";
 import { newsOf } from "../../crawler/news.ts";
-import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
 import { homeOf } from "../home-option.ts";
 import { JSON_FLAG, printReport } from "../output.ts";
@@ -21,7 +21,7 @@ export function crawlCommands(registry: Command): void {
       async (names: string[], options: { json?: boolean; files?: boolean; quiet?: boolean }, command: Command) => {
         const report = await perform(command, "crawl", { names, filesOnly: options.files });
         const read = report.servers.filter(({ error }) => !error).length;
-        const total = `Read ${count(read, "source")} of ${report.servers.length}.`;
+        const total = `Read ${counted(read, "source")} of ${report.servers.length}.`;
         const removed = report.removed.map(
           (name) => `${name}: stays removed until \`loregate registry rollback ${name}\``,
         );
@@ -53,7 +53,7 @@ export function crawlCommands(registry: Command): void {
           [
             ...proposed.map(({ tool, description }) => `${tool}: ${description}`),
             ...failed.map(({ tool, error }) => `${tool} failed: ${error.message} ${error.hint}`),
-            `${count(proposed.length, "description")} proposed. Review with \`loregate registry diff ${name}\`.`,
+            `${counted(proposed.length, "description")} proposed. Review with \`loregate registry diff ${name}\`.`,
           ].join("\n"),
         );
         if (failed.length > 0) process.exitCode = 1;

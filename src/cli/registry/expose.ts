@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { count } from "../../gateway/registry/registry.ts";
+import { counted } from "../../base/words.ts";
 import type { Grant } from "../../server/registry-operations.ts";
 import { printReport } from "../output.ts";
 import { perform, subcommand } from "./perform.ts";
@@ -28,11 +28,11 @@ export function exposeCommands(registry: Command): void {
         options,
         ({ enabled_tools, tools, grants, pending }) =>
           [
-            `${name} is enabled, with ${enabled_tools} of ${count(tools, "tool")}.`,
+            `${name} is enabled, with ${enabled_tools} of ${counted(tools, "tool")}.`,
             ...grants.map(renderGrant),
             ...(enabled_tools === 0 && tools > 0 ? [`Name the tools to enable, or add ${more}.`] : []),
             ...(pending > 0
-              ? [`To review: ${count(pending, "change")}, with \`loregate registry diff ${name}\`.`]
+              ? [`To review: ${counted(pending, "change")}, with \`loregate registry diff ${name}\`.`]
               : []),
           ].join("\n"),
       );
@@ -65,5 +65,5 @@ function renderGrant({ access, callers, tools }: Grant): string {
   const who = callers.map((caller) =>
     caller === "local" ? "local (agents on this machine, over stdio or the command line)" : caller,
   );
-  return `Who can call the ${count(tools.length, `${access} tool`)}${names}: ${who.join(", ") || "nobody"}.`;
+  return `Who can call the ${counted(tools.length, `${access} tool`)}${names}: ${who.join(", ") || "nobody"}.`;
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { counted } from "../../base/words.ts";
 import type { HandlerPlaces } from "../../crawler/handlers.ts";
-import { count } from "../../gateway/registry/registry.ts";
 import type { Health } from "../../gateway/registry/state.ts";
 import type { ServerSummary, ServerView, ToolView } from "../../gateway/registry/views.ts";
 import { shorten } from "../../gateway/shorten.ts";
@@ -64,7 +64,7 @@ function renderServer(view: Omit<ServerView, "tools"> & { tools: (ToolView & Han
     environment: pairs(command?.env, "="),
     "also serves": view.features.join(", "),
     health: renderHealth(view.health),
-    pending: view.pending > 0 && `${count(view.pending, "change")}: \`loregate registry diff ${name}\``,
+    pending: view.pending > 0 && `${counted(view.pending, "change")}: \`loregate registry diff ${name}\``,
     note: !view.trusted && "Enabling the server approves its command or address, which is not used until then.",
   });
   const rows = tools.map((tool) => [

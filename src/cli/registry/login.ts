@@ -3,10 +3,10 @@ import { createInterface } from "node:readline/promises";
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { LoregateError } from "../../base/errors.ts";
+import { counted } from "../../base/words.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { removeSecret, SECRET_NAME, storeSecret } from "../../gateway/guard/credentials/keyring.ts";
 import { type Account, accountOf, forgetLogin } from "../../gateway/guard/credentials/login-store.ts";
-import { count } from "../../gateway/registry/registry.ts";
 import { COMMAND_LINE } from "../../gateway/registry/state.ts";
 import { printReport } from "../output.ts";
 import { withGateway } from "../with-gateway.ts";
@@ -43,7 +43,7 @@ export async function login(command: Command, name: string, options: LoginFlags)
     const isUnread = registry.find(name) !== undefined && !registry.record(name).findings.reading;
     if (isUnread) await registry.refresh(name, COMMAND_LINE);
     const tools = registry.find(name)?.state.tools.length;
-    const next = `It has ${count(tools ?? 0, "tool")}: see \`loregate registry show ${name}\`, then \`loregate registry enable ${name} --reads\`.`;
+    const next = `It has ${counted(tools ?? 0, "tool")}: see \`loregate registry show ${name}\`, then \`loregate registry enable ${name} --reads\`.`;
     printReport({ signed_in: name, tools }, options, () => `Signed in to ${name}.${isUnread ? `\n${next}` : ""}`);
   });
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { structuredPatch } from "diff";
-import { count } from "../../gateway/registry/registry.ts";
+import { counted } from "../../base/words.ts";
 import type { RegistryChange } from "../../gateway/registry/state.ts";
 import type { FieldChange, PendingChange, Review } from "../../gateway/registry/views.ts";
 import { printReport, table } from "../output.ts";
@@ -113,7 +113,7 @@ function renderReview({ server, id, changes, rejected }: Review): string {
   const sections = changes.map(({ kind, tool, fields }) =>
     [`${tool ? `${tool}: ` : ""}${HEADINGS[kind]}`, ...fields.flatMap(renderField)].join("\n"),
   );
-  const next = `${count(changes.length, "change")}. Decide with \`loregate registry approve ${server} --id ${id}\`, or \`reject\`.`;
+  const next = `${counted(changes.length, "change")}. Decide with \`loregate registry approve ${server} --id ${id}\`, or \`reject\`.`;
   return withHiddenShown([...sections, next + earlier].join("\n\n"));
 }
 

@@ -2,7 +2,7 @@ import path from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { LoregateError } from "../../base/errors.ts";
 import { expandTilde } from "../../base/home.ts";
-import { ISOLATIONS, type Isolation, isUrl, type Source } from "../../gateway/upstreams/source.ts";
+import { ISOLATIONS, type Isolation, isFilePath, type Source } from "../../gateway/upstreams/source.ts";
 
 export interface SourceFlags {
   openapi?: string;
@@ -151,7 +151,7 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
 }
 
 export function locate(definition: string): string {
-  return isUrl(definition) ? definition : absolute(definition);
+  return isFilePath(definition) ? absolute(definition) : definition;
 }
 
 export function headersOf(lines: readonly string[]): Record<string, string> {

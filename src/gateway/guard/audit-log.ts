@@ -4,7 +4,7 @@ import type { Settings } from "../../base/settings/schema.ts";
 import { type AuditFilter, conditionOf } from "./audit-filter.ts";
 import { type AuditWriter, fileWriter, type NewEntry, SharedWriter } from "./audit-writers.ts";
 import { CallStore } from "./call-store.ts";
-import { ARGUMENTS_COLUMN, storedArguments } from "./store.ts";
+import { ARGUMENTS_COLUMN, storedArguments } from "./stored-arguments.ts";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;

@@ -8,6 +8,9 @@ import { maskersFor } from "./masking/maskers.ts";
 import { confirmRule } from "./policy.ts";
 import { Refusal } from "./refusal.ts";
 
+/** The requests beside tool calls that give what a server holds. A client asks for lists unbidden, so those never wait. */
+const GIVE_CONTENT = ["resources/read", "prompts/get"];
+
 /** The server's own mark for "always ask the user". */
 export function asksForUser({ _meta }: Pick<Operation, "_meta">): boolean {
   return _meta?.["anthropic/requiresUserInteraction"] === true;
@@ -17,9 +20,9 @@ export const confirm =
   (confirmations: Confirmations): Middleware =>
   (next) =>
   (call) => {
-    const { settings, server, tool } = call;
+    const { settings, server, tool, method } = call;
     const waits =
-      (!call.method && confirmRule(settings.policy, server.name, tool)) ||
+      ((!method || GIVE_CONTENT.includes(method)) && confirmRule(settings.policy, server.name, tool)) ||
       (!call.clientSeesTool && asksForUser(tool.definition()));
     return waits ? onceConfirmed(confirmations, call, next) : next(call);
   };

@@ -4,8 +4,10 @@ import { LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
+import type { Database } from "../../base/sqlite.ts";
+import { openState, sharedStateOf } from "../../base/state.ts";
 import type { Call } from "./call.ts";
-import { ARGUMENTS_COLUMN, Store, storedArguments } from "./store.ts";
+import { ARGUMENTS_COLUMN, storedArguments } from "./stored-arguments.ts";
 
 const LIFETIME_MS = 3_600_000;
 const WAITING_PER_CALLER = 100;
@@ -49,17 +51,24 @@ interface Row extends Pick<WaitingCall, "id" | "caller" | "server" | "tool"> {
 
 /** Calls that wait for a person, shared by all processes of a home. */
 export class Confirmations {
-  readonly #store: Store;
+  #opened: Database | undefined;
 
-  constructor(home: Home) {
-    // A confirmation that was used must not come back after a power cut.
-    this.#store = new Store(home, "confirmations", MIGRATIONS, "FULL");
+  constructor(private readonly home: Home) {}
+
+  /** Opened on first use, so that other calls do not pay for it. */
+  get #db(): Database {
+    if (!this.#opened) {
+      this.#opened = openState(this.home, "confirmations", MIGRATIONS);
+      // A confirmation that was used must not come back after a power cut.
+      if (!sharedStateOf(this.home)) this.#opened.exec("PRAGMA synchronous = FULL");
+    }
+    return this.#opened;
   }
 
   /** Uses up the decision on this very call. Without one, the call waits. `onRecord` are its masked arguments. */
   claim({ caller, server, tool, arguments: args }: Call, onRecord: string): Standing {
     const fingerprint = contentHash(JSON.stringify([caller.id, server.name, tool.name, tool.pin, args], sortKeys));
-    const { db } = this.#store;
+    const db = this.#db;
     const now = Date.now();
     return db.transaction((): Standing => {
       db.run("DELETE FROM confirmations WHERE expires <= ?", now);
@@ -91,7 +100,7 @@ export class Confirmations {
   open(): WaitingCall[] {
     const sql = `SELECT id, asked, expires, caller, server, tool, ${ARGUMENTS_COLUMN}, confirmed_by FROM confirmations
                  WHERE ${IS_OPEN} ORDER BY rowid`;
-    return this.#store.db.all<Row>(sql, Date.now()).flatMap(({ id, asked, caller, server, tool, ...row }) => {
+    return this.#db.all<Row>(sql, Date.now()).flatMap(({ id, asked, caller, server, tool, ...row }) => {
       const args = storedArguments(row.arguments);
       const call = { id, time: isoOf(asked), caller, server, tool };
       return args
@@ -105,7 +114,7 @@ export class Confirmations {
    * the transaction, so that no decision stands without its audit entry.
    */
   decide(id: string, by: Caller, decision: Decision, record: (onRecord: JsonObject) => void): void {
-    const { db } = this.#store;
+    const db = this.#db;
     const now = Date.now();
     db.transaction(() => {
       const change =
@@ -121,11 +130,12 @@ export class Confirmations {
 
   /** Drops a server's calls, waiting or confirmed. */
   forget(server: string): void {
-    this.#store.db.run("DELETE FROM confirmations WHERE server = ?", server);
+    this.#db.run("DELETE FROM confirmations WHERE server = ?", server);
   }
 
   close(): void {
-    this.#store.close();
+    this.#opened?.close();
+    this.#opened = undefined;
   }
 }
 

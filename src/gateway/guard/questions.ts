@@ -1,6 +1,13 @@
 import { type JsonObject, parseJson } from "../../base/json.ts";
 import { objectOf } from "../../base/json-values.ts";
-import { type Answers, type ClientSide, type Message, TASK_STATUS } from "../upstreams/client-side.ts";
+import {
+  type Answers,
+  type ClientSide,
+  type Message,
+  NoAnswer,
+  RPC_CODES,
+  TASK_STATUS,
+} from "../upstreams/client-side.ts";
 import type { Call, CallRequest, GuardContext, Middleware } from "./call.ts";
 import { filterResult } from "./mask.ts";
 import type { Tags } from "./masking/tags.ts";
@@ -35,6 +42,11 @@ export const relayQuestions =
     let newsRecordedAt = Number.NEGATIVE_INFINITY;
 
     const ask: ClientSide["ask"] = async (questions, signal, resumption) => {
+      if (!mayStillHear())
+        throw new NoAnswer({
+          code: RPC_CODES.methodNotFound,
+          message: "The policy no longer lets this client be asked.",
+        });
       await tags.save();
       const answering = client.ask(questions, signal, resumption).then((answers) => sent(answers, call, restorer));
       await Promise.all([answering, ...Object.values(questions).map((one) => audited(entryOf(one), () => answering))]);

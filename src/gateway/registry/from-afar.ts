@@ -1,13 +1,10 @@
 // What an admin on another machine may not put into a source. Each would give them the gateway's own rights.
-import { isUrl, type Source, variablesOf } from "../upstreams/source.ts";
+import { namesSecret } from "../upstreams/credentials.ts";
+import { isUrl, keyringSecretsOf, type Source, variablesOf } from "../upstreams/source.ts";
 import { isSame } from "./review.ts";
 import { commandLineOnly } from "./rules.ts";
 import type { Actor, ServerState } from "./state.ts";
 import { sourceInForce } from "./views.ts";
-
-function secretsOf(source: Source): string[] {
-  return source.literal ? [] : (JSON.stringify(source).match(/(?<!\$)\$\{keyring:[^}]*\}/g) ?? []);
-}
 
 function filesOf({ definition, caFile, importPaths = [] }: Source): string[] {
   return [definition && !isUrl(definition) ? definition : [], caFile ?? [], importPaths].flat();
@@ -31,15 +28,21 @@ export function checkFromAfar(
   if (after.source.command && !isSame(after.source.command, before?.source.command))
     throw commandLineOnly(name, "set a command to run");
   const { source } = after;
-  const known = before ? [...secretsOf(before.source), ...filesOf(before.source)] : [];
-  if (secretsOf(source).some((secret) => !known.includes(secret)))
-    throw commandLineOnly(name, "read a secret of the keyring");
+  const known = before ? filesOf(before.source) : [];
   if (filesOf(source).some((file) => !known.includes(file)))
     throw commandLineOnly(name, "read a file of loregate's machine");
   const keepsHeader = Object.entries(source.headers ?? {}).some(
     ([header, value]) => !/^\$\{caller\}$/.test(value) && before?.source.headers?.[header] === value,
   );
-  const hasSecrets = hasCredentials || keepsHeader || variablesOf(source).length + secretsOf(source).length > 0;
-  if (hasSecrets && !(before && isSame(placeOf(before), placeOf(after))))
+  const keepsVariable = Object.entries(source.variables ?? {}).some(
+    ([variable, value]) => namesSecret(variable) && before?.source.variables?.[variable] === value,
+  );
+  const hasReferences = variablesOf(source).length + keyringSecretsOf(source).length > 0;
+  if (hasCredentials || keepsHeader || keepsVariable || hasReferences) checkSamePlace(name, before, after);
+}
+
+/** For a server that has credentials. */
+export function checkSamePlace(name: string, before: ServerState | undefined, after: ServerState): void {
+  if (!(before && isSame(placeOf(before), placeOf(after))))
     throw commandLineOnly(name, "send its credentials to another address");
 }

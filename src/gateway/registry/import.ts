@@ -1,9 +1,10 @@
 import path from "node:path";
 import { asLoregateError } from "../../base/errors.ts";
 import { inTurns } from "../../base/in-turns.ts";
+import { counted } from "../../base/words.ts";
 import type { Source } from "../upstreams/source.ts";
 import type { ConfiguredServer } from "./client-config.ts";
-import { count, type Registry } from "./registry.ts";
+import type { Registry } from "./registry.ts";
 import { differences, pendingOf } from "./review.ts";
 import type { Actor } from "./state.ts";
 
@@ -39,7 +40,7 @@ export function importServers(
 async function added(registry: Registry, name: string, source: Source, options: Options): Promise<Imported> {
   try {
     await registry.add(name, source, { ...options, imported: true });
-    return { name, outcome: "added", detail: count(registry.record(name).state.tools.length, "tool") };
+    return { name, outcome: "added", detail: counted(registry.record(name).state.tools.length, "tool") };
   } catch (thrown) {
     const { code, message, hint } = asLoregateError(thrown);
     if (["invalid_arguments", "already_exists", "command_line_only"].includes(code))

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { asLoregateError, LoregateError } from "../../base/errors.ts";
+import { asLoregateError } from "../../base/errors.ts";
+import { counted } from "../../base/words.ts";
 import type { Operation } from "../../idl/operation.ts";
 import type { Reading } from "../upstreams/adapter.ts";
 import type { Source } from "../upstreams/source.ts";
@@ -8,40 +9,15 @@ import { concerning, type Decision, decided, namesOf, staleReview, subjectsOf } 
 import { editServer, editTool, type ServerEdit, type ToolEdit } from "./edit.ts";
 import { checkFromAfar } from "./from-afar.ts";
 import { HealthLog } from "./health.ts";
+import { Journal, type RegistryHooks } from "./journal.ts";
+import { type AddOptions, checkNew, newState, saveNew } from "./new-server.ts";
 import { applyDifferences, isSame, rejectDifferences, rejectedOf, takeReading, takeSource } from "./review.ts";
-import { planRollback, type RollbackPlan, widensAccess } from "./rollback.ts";
-import { checkActor, checkServerName, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
-import type { Actor, RecordedChange, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
-import { hashOf, type RegistryStore, type Summary } from "./store.ts";
-import { namedTools, noteGivenNames, servedName } from "./tool-names.ts";
+import { planRollback, type RollbackPlan, restored, widensAccess } from "./rollback.ts";
+import { checkActor, checkSource, checkToolNames, noSuchServer, toolsNamed } from "./rules.ts";
+import type { Actor, RegistryChange, ServerRecord, ServerState, ToolEntry } from "./state.ts";
+import type { RegistryStore, Summary } from "./store.ts";
+import { namedTools } from "./tool-names.ts";
 import { accessInForce, RegistryViews } from "./views.ts";
-
-export interface RegistryHooks {
-  read(server: string, source: Source): Promise<Reading>;
-  /** Whether the settings hold credentials under this name. */
-  hasCredentials(server: string): boolean;
-  isToolset(name: string): boolean;
-  /** Another server takes the name of the one that this version removed. */
-  onReused(server: string, removal: number): void;
-  /** Inside the change's transaction. */
-  onChange(change: RecordedChange): void;
-  /** After any write, a new version or not. */
-  onWritten(): void;
-}
-
-export interface AddOptions {
-  by: Actor;
-  owner?: string;
-  origin?: string;
-  /** False for what a crawled file names: its command or address is then not used until a person enables the server. */
-  trusted?: boolean;
-  /** The credentials of a removed server of this name are meant for this one. */
-  keepCredentials?: boolean;
-  /** It comes from a client's file, which a later import compares with. */
-  imported?: boolean;
-  /** In place of reading the source. `null` registers the server without tools. */
-  reading?: Reading | null;
-}
 
 export type ToolChoice = readonly string[] | "reads" | "all";
 
@@ -50,12 +26,13 @@ export class Registry {
   readonly health: HealthLog;
   /** For people: without credentials. */
   readonly views: RegistryViews;
-  #openBatches = 0;
+  readonly #journal: Journal;
 
   constructor(
     private readonly store: RegistryStore,
     private readonly hooks: RegistryHooks,
   ) {
+    this.#journal = new Journal(store, hooks);
     this.health = new HealthLog(store.db);
     this.views = new RegistryViews(store, this.health, (name) => this.record(name));
   }
@@ -66,9 +43,7 @@ export class Registry {
   }
 
   record(name: string): ServerRecord {
-    const record = this.find(name);
-    if (!record) throw noSuchServer(name, this.store.stamps().keys());
-    return record;
+    return this.#journal.record(name);
   }
 
   records(): ServerRecord[] {
@@ -81,18 +56,13 @@ export class Registry {
 
   /** Many changes as one transaction, which is much faster than one each. */
   batch<Result>(work: () => Result): Result {
-    this.#openBatches++;
-    try {
-      return this.store.db.transaction(work);
-    } finally {
-      if (--this.#openBatches === 0) this.hooks.onWritten();
-    }
+    return this.#journal.batch(work);
   }
 
   /** Reads the source, and registers it and its tools disabled. If it cannot be read, nothing is registered. */
   async add(name: string, source: Source, options: AddOptions): Promise<RegistryChange> {
     const { trusted = true } = options;
-    this.#checkNew(name, newState(source, options), options);
+    checkNew(this.#journal, name, newState(source, options), options);
     const mayRead = options.reading === undefined && (trusted || isReadFromDisk(source));
     return this.addRead(name, source, mayRead ? await this.hooks.read(name, source) : options.reading, options);
   }
@@ -101,9 +71,9 @@ export class Registry {
   addRead(name: string, source: Source, reading: Reading | null | undefined, options: AddOptions): RegistryChange {
     return this.batch(() => {
       const record: ServerRecord = { name, version: 0, state: newState(source, options), findings: {} };
-      this.#checkNew(name, record.state, options);
-      if (reading) this.#takeReading(record, reading);
-      return this.#saveNew(record, options, `${source.kind}, ${count(record.state.tools.length, "tool")}`);
+      checkNew(this.#journal, name, record.state, options);
+      if (reading) this.#journal.takeReading(record, reading);
+      return saveNew(this.#journal, record, options, `${source.kind}, ${counted(record.state.tools.length, "tool")}`);
     });
   }
 
@@ -115,7 +85,7 @@ export class Registry {
   checkPut(name: string, state: ServerState, by: Actor): void {
     const before = this.find(name)?.state;
     if (!before) {
-      this.#checkNew(name, state, { by });
+      checkNew(this.#journal, name, state, { by });
       return;
     }
     checkSource(state.source);
@@ -133,11 +103,17 @@ export class Registry {
   ): void {
     const known = this.find(name);
     const record = known ?? { name, version: 0, state: newState(source, { by }), findings: {} };
-    if (reading) this.#takeReading(record, reading);
+    if (reading) this.#journal.takeReading(record, reading);
     const changed = work(record).map((part) => ({ name: part }));
     this.checkPut(name, record.state, by);
-    if (known) this.#saveVersion(record, by, "apply", namesOf(changed));
-    else this.#saveNew(record, { by }, `${source.kind}, ${count(record.state.tools.length, "tool")}, from a file`);
+    if (known) this.#journal.saveVersion(record, by, "apply", namesOf(changed));
+    else
+      saveNew(
+        this.#journal,
+        record,
+        { by },
+        `${source.kind}, ${counted(record.state.tools.length, "tool")}, from a file`,
+      );
   }
 
   definition(hash: string): Operation {
@@ -178,22 +154,7 @@ export class Registry {
     const before = JSON.stringify(trial);
     takeReading(trial, reading, namedTools(trial, reading));
     if (JSON.stringify(trial) === before) return undefined;
-    return this.#change(name, by, "read", (record) => this.#takeReading(record, reading));
-  }
-
-  /** The hash of each tool of a reading, by the name that it is or would be served under. */
-  hashesOf(name: string, reading: Reading): Map<string, string> {
-    const record = this.find(name);
-    const served = new Map(record?.state.tools.map((tool) => [tool.name, servedName(tool)]));
-    return new Map(namedTools(record, reading).map((tool) => [served.get(tool.name) ?? tool.name, hashOf(tool)]));
-  }
-
-  /** What the source last said, or else what is in force. */
-  lastReading(name: string): Reading {
-    const { state, findings } = this.record(name);
-    const { described = state.described, skipped = [] } = findings.reading ?? {};
-    const hashes = findings.reading?.hashes.map(([, hash]) => hash) ?? state.tools.map(({ hash }) => hash);
-    return { ...described, skipped, operations: hashes.map((hash) => this.store.definition(hash)) };
+    return this.#journal.change(name, by, "read", (record) => this.#journal.takeReading(record, reading));
   }
 
   /** Every process that serves the server lets its calls finish, and connects anew for the next. */
@@ -212,7 +173,7 @@ export class Registry {
     proposal: { source?: Source; origin?: string; descriptions?: ReadonlyMap<string, string> },
     by: Actor,
   ) {
-    return this.#change(name, by, "read", ({ state, findings }) => {
+    return this.#journal.change(name, by, "read", ({ state, findings }) => {
       const { source, descriptions } = proposal;
       if (descriptions) findings.descriptions = [...new Map([...(findings.descriptions ?? []), ...descriptions])];
       if (source) findings.source = source;
@@ -227,9 +188,9 @@ export class Registry {
     const { state, findings } = this.record(name);
     checkActor(name, state, { ...state, trusted: true }, by);
     const reading = findings.reading ? undefined : await this.hooks.read(name, state.source);
-    return this.#change(name, by, "enable", (record) => {
+    return this.#journal.change(name, by, "enable", (record) => {
       if (!isSame(record.state.source, state.source)) throw staleReview(name);
-      if (reading) this.#takeReading(record, reading);
+      if (reading) this.#journal.takeReading(record, reading);
       // A disabled server keeps its choice of tools, which must not come back along with a choice of others.
       const isNewChoice = !record.state.enabled && choice.length > 0;
       if (isNewChoice) for (const tool of record.state.tools) tool.enabled = false;
@@ -242,7 +203,7 @@ export class Registry {
 
   /** Without tools, the server as a whole. Its choice of tools is kept for when it is enabled again. */
   disable(name: string, tools: readonly string[] | "all", by: Actor): RegistryChange | undefined {
-    return this.#change(name, by, "disable", (record) => {
+    return this.#journal.change(name, by, "disable", (record) => {
       const chosen = this.#chosen(record, tools).filter((tool) => tool.enabled);
       for (const tool of chosen) tool.enabled = false;
       if (tools.length === 0) record.state.enabled = false;
@@ -251,7 +212,7 @@ export class Registry {
   }
 
   edit(name: string, edit: ServerEdit, by: Actor): RegistryChange | undefined {
-    return this.#change(name, by, "edit", ({ state }) => {
+    return this.#journal.change(name, by, "edit", ({ state }) => {
       const before = { ...state };
       const edited = editServer(state, edit);
       checkFromAfar(name, before, state, by, this.hooks.hasCredentials(name));
@@ -260,7 +221,7 @@ export class Registry {
   }
 
   editTool(name: string, tool: string, edit: ToolEdit, by: Actor): RegistryChange | undefined {
-    return this.#change(name, by, "edit", (record) => {
+    return this.#journal.change(name, by, "edit", (record) => {
       const edited = toolsNamed(record, [tool]).map((entry) => editTool(entry, edit));
       if (edit.name !== undefined) checkToolNames(name, record.state.tools);
       return edited.join();
@@ -268,7 +229,7 @@ export class Registry {
   }
 
   approve(name: string, decision: Decision): RegistryChange | undefined {
-    return this.#change(name, decision.by, "approve", (record) => {
+    return this.#journal.change(name, decision.by, "approve", (record) => {
       const accepted = decided(record, decision);
       applyDifferences(record, accepted, (hash) => this.store.definition(hash));
       if (accepted.some(({ kind }) => kind === "source")) record.state.trusted = true;
@@ -283,7 +244,7 @@ export class Registry {
       const refused = decided(record, decision);
       if (refused.length === 0) return undefined;
       rejectDifferences(record, refused);
-      return this.#saveVersion(record, decision.by, "reject", subjectsOf(refused));
+      return this.#journal.saveVersion(record, decision.by, "reject", subjectsOf(refused));
     });
   }
 
@@ -295,7 +256,7 @@ export class Registry {
       if (reopened.length === 0) return undefined;
       const keys = new Set(reopened.map(({ key }) => key));
       record.findings.rejected = record.findings.rejected?.filter((key) => !keys.has(key));
-      return this.#saveVersion(record, by, "reopen", subjectsOf(reopened));
+      return this.#journal.saveVersion(record, by, "reopen", subjectsOf(reopened));
     });
   }
 
@@ -304,13 +265,13 @@ export class Registry {
     return this.batch(() => {
       this.record(name);
       this.store.remove(name);
-      return this.#addVersion(name, undefined, by, "remove", "the server");
+      return this.#journal.addVersion(name, undefined, by, "remove", "the server");
     });
   }
 
   /** What `rollback` would do. */
   planRollback(name: string, version: number | undefined, by: Actor): RollbackPlan {
-    return planRollback(this.store, name, this.history(name), version, by);
+    return planRollback(this.#journal, name, this.history(name), version, by);
   }
 
   /** Restores a version as a new one. One that widens access is refused without `yes`. */
@@ -318,18 +279,11 @@ export class Registry {
     return this.batch(() => {
       const plan = this.planRollback(name, version, by);
       if (plan.needsConsent && !yes) throw widensAccess(name, plan);
-      const { state } = plan;
-      const current = this.find(name);
-      const isSameSource = current && isSame(describer(current.state.source), describer(state.source));
-      const record = {
-        name,
-        version: 0,
-        state,
-        findings: isSameSource ? current.findings : { givenNames: current?.findings.givenNames },
-      };
-      if (!plan.isOfEarlierServer) return this.#saveVersion(record, by, "rollback", `to version ${plan.version}`);
-      this.#checkNew(name, state, { by });
-      return this.#saveNew(record, { by }, `again, as it was in version ${plan.version}`);
+      const record = restored(name, plan.state, this.find(name));
+      if (!plan.isOfEarlierServer)
+        return this.#journal.saveVersion(record, by, "rollback", `to version ${plan.version}`);
+      checkNew(this.#journal, name, plan.state, { by });
+      return saveNew(this.#journal, record, { by }, `again, as it was in version ${plan.version}`);
     });
   }
 
@@ -345,41 +299,6 @@ export class Registry {
     return Date.parse(this.history(name).at(-1)?.time ?? "");
   }
 
-  /** The removed server that last had this name, unless the new one is the same upstream with the same owner. */
-  #otherHolder(name: string, { source, owner }: ServerState): { removal: number } | undefined {
-    const removal = this.store.lastVersion(name);
-    const old = this.store.stateAt(name, removal - 1);
-    const place = ({ kind, definition, address, command }: Source) => [kind, definition, address, command];
-    return old && !(old.owner === owner && isSame(place(old.source), place(source))) ? { removal } : undefined;
-  }
-
-  #saveNew(record: ServerRecord, { by, keepCredentials }: AddOptions, summary: string): RegistryChange {
-    const holder = keepCredentials ? undefined : this.#otherHolder(record.name, record.state);
-    if (holder) this.hooks.onReused(record.name, holder.removal);
-    return this.#saveVersion(record, by, "add", summary);
-  }
-
-  #checkNew(name: string, state: ServerState, { by, keepCredentials }: AddOptions): void {
-    checkServerName(name);
-    checkSource(state.source);
-    checkActor(name, undefined, state, by);
-    checkFromAfar(name, undefined, state, by, this.hooks.hasCredentials(name));
-    if (this.find(name)) {
-      const hint =
-        "`loregate registry crawl` reads it anew, `registry edit` changes it, and `registry remove` frees the name.";
-      throw new LoregateError("already_exists", `A server is already registered as "${name}".`, hint);
-    }
-    if (this.hooks.isToolset(name))
-      throw new LoregateError("already_exists", `A toolset is named "${name}".`, "Choose another name.");
-    if (!keepCredentials && this.hooks.hasCredentials(name) && this.#otherHolder(name, state)) {
-      throw new LoregateError(
-        "already_exists",
-        `"${name}" was another server's name, and credentials.${name} in loregate.yaml would go to this one.`,
-        "Choose another name, or remove that entry. If it is meant for this server, add it with --keep-credentials.",
-      );
-    }
-  }
-
   #chosen(record: ServerRecord, choice: ToolChoice): ToolEntry[] {
     const { tools } = record.state;
     if (choice === "all") return tools;
@@ -387,70 +306,4 @@ export class Registry {
     const summaries = this.store.summaries(tools.map(({ hash }) => hash));
     return tools.filter((tool) => accessInForce(tool, summaries.get(tool.hash)?.access) === "read");
   }
-
-  #takeReading(record: ServerRecord, reading: Reading): string {
-    const tools = namedTools(record, reading);
-    const stored = new Set(record.state.tools.map(({ hash }) => hash));
-    this.store.saveDefinitions(tools.filter((tool) => !stored.has(hashOf(tool))));
-    return takeReading(record, reading, tools);
-  }
-
-  /** `work` alters the record and says what it did. */
-  #change(name: string, by: Actor, action: RegistryChange["action"], work: (record: ServerRecord) => string) {
-    return this.batch(() => {
-      const record = this.record(name);
-      const [state, findings] = [JSON.stringify(record.state), JSON.stringify(record.findings)];
-      const summary = work(record);
-      if (JSON.stringify(record.state) !== state) {
-        checkActor(name, JSON.parse(state), record.state, by);
-        return this.#saveVersion(record, by, action, summary);
-      }
-      if (JSON.stringify(record.findings) !== findings) this.store.save(record);
-      return undefined;
-    });
-  }
-
-  #saveVersion(record: ServerRecord, by: Actor, action: RegistryChange["action"], summary: string): RegistryChange {
-    noteGivenNames(record);
-    const change = this.#addVersion(record.name, record.state, by, action, summary);
-    this.store.save({ ...record, version: change.version });
-    return change;
-  }
-
-  #addVersion(
-    server: string,
-    state: ServerState | undefined,
-    by: Actor,
-    action: RegistryChange["action"],
-    summary: string,
-  ) {
-    const version = this.store.lastVersion(server) + 1;
-    const change = { server, version, time: new Date().toISOString(), by: by.id, action, summary };
-    this.store.addVersion(change, state);
-    this.hooks.onChange(change);
-    return change;
-  }
-}
-
-function newState(source: Source, { owner, origin, imported, trusted = true }: AddOptions): ServerState {
-  const found = (origin !== undefined || imported) && { origin, discovered: source };
-  return {
-    source: source.kind === "mcp" ? { ...source, isolation: source.isolation ?? "caller" } : source,
-    trusted,
-    ...found,
-    owner,
-    enabled: false,
-    approved: false,
-    described: { description: "" },
-    tools: [],
-  };
-}
-
-/** The part of a source that its readings come from. */
-function describer({ kind, definition, service, address, command }: Source) {
-  return definition ? { kind, definition, service } : { kind, address, command };
-}
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,9 +1,11 @@
 import { LoregateError } from "../../base/errors.ts";
+import type { Source } from "../upstreams/source.ts";
 import { type Effect, effectsOf } from "./effects.ts";
+import { checkSamePlace } from "./from-afar.ts";
+import type { Journal } from "./journal.ts";
 import { isSame } from "./review.ts";
 import { checkActor } from "./rules.ts";
-import type { Actor, RegistryChange, ServerState } from "./state.ts";
-import type { RegistryStore } from "./store.ts";
+import type { Actor, RegistryChange, ServerRecord, ServerState } from "./state.ts";
 import { accessInForce } from "./views.ts";
 
 const MOST_EFFECTS_NAMED = 20;
@@ -20,7 +22,7 @@ export interface RollbackPlan {
 
 /** What restoring a version would do: by default the last of `history` that differs from the one in force. */
 export function planRollback(
-  store: RegistryStore,
+  { store, hooks }: Journal,
   name: string,
   history: readonly RegistryChange[],
   wanted: number | undefined,
@@ -48,6 +50,9 @@ export function planRollback(
     const message = `Version ${version} of ${name} has another owner, address or credential. Nothing was changed.`;
     throw new LoregateError("forbidden", message, "Restoring it needs an admin.");
   }
+  // A version brings its own headers back, but the settings' credentials were given for the last address.
+  if (!by.commandLine && hooks.hasCredentials(name))
+    checkSamePlace(name, current ?? store.stateAt(name, store.lastRemoval(name) - 1), state);
   const summaries = store.summaries([...state.tools, ...(current?.tools ?? [])].map(({ hash }) => hash));
   const effects = effectsOf(current, state, (tool) => accessInForce(tool, summaries.get(tool.hash)?.access));
   const undoesRemoval = !current && version === history[1]?.version;
@@ -58,6 +63,18 @@ export function planRollback(
     isOfEarlierServer,
     needsConsent: !undoesRemoval && effects.some(({ widens }) => widens),
   };
+}
+
+/** What was found out about the server stays, for as long as it comes from the same source. */
+export function restored(name: string, state: ServerState, current: ServerRecord | undefined): ServerRecord {
+  const isSameSource = current && isSame(describer(current.state.source), describer(state.source));
+  const findings = isSameSource ? current.findings : { givenNames: current?.findings.givenNames };
+  return { name, version: 0, state, findings };
+}
+
+/** The part of a source that its readings come from. */
+function describer({ kind, definition, service, address, command }: Source) {
+  return definition ? { kind, definition, service } : { kind, address, command };
 }
 
 export function widensAccess(name: string, { version, effects }: RollbackPlan): LoregateError {

@@ -1,7 +1,7 @@
 // What the registry refuses.
 import { LoregateError } from "../../base/errors.ts";
 import { nearest } from "../../base/nearest.ts";
-import { isUrl, type Source, variablesOf } from "../upstreams/source.ts";
+import { isUrl, keyringSecretsOf, type Source, variablesOf } from "../upstreams/source.ts";
 import { isSame } from "./review.ts";
 import type { Actor, ServerRecord, ServerState, ToolEntry } from "./state.ts";
 import { servedName } from "./tool-names.ts";
@@ -96,15 +96,16 @@ export function checkSource({ kind, definition, address, headers = {}, command, 
   }
 }
 
-/** Whoever can set a command, or send a variable of their choice somewhere, has the gateway's own rights. */
+/** Whoever can set a command, or send a variable or a secret of their choice somewhere, has the gateway's own rights. */
 export function checkActor(name: string, before: ServerState | undefined, after: ServerState, by: Actor): void {
   if (by.commandLine) return;
   const command = (state?: ServerState) => (state?.trusted ? state.source.command : undefined);
   if (command(after) && !isSame(command(after), command(before)))
     throw commandLineOnly(name, "approve a command to run");
-  const known = before ? variablesOf(before.source) : [];
-  if (variablesOf(after.source).some((variable) => !known.includes(variable)))
-    throw commandLineOnly(name, "read another environment variable");
+  const hasMore = (namesIn: (source: Source) => string[]) =>
+    namesIn(after.source).some((one) => !(before && namesIn(before.source).includes(one)));
+  if (hasMore(variablesOf)) throw commandLineOnly(name, "read another environment variable");
+  if (hasMore(keyringSecretsOf)) throw commandLineOnly(name, "read a secret of the keyring");
 }
 
 export function commandLineOnly(name: string, what: string): LoregateError {

@@ -97,6 +97,11 @@ export class RegistryStore {
     return this.db.column<number | null>("SELECT max(version) FROM versions WHERE server = ?", name)[0] ?? 0;
   }
 
+  lastRemoval(name: string): number {
+    const sql = "SELECT max(version) FROM versions WHERE server = ? AND action = 'remove'";
+    return this.db.column<number | null>(sql, name)[0] ?? 0;
+  }
+
   addVersion({ server, version, time, by, action, summary }: RegistryChange, state: ServerState | undefined): void {
     const values = [server, version, time, by, action, summary, state ? JSON.stringify(state) : null];
     this.db.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);

@@ -194,7 +194,7 @@ export class RegistryViews {
     if (difference.kind === "server") {
       return compare(state.described, difference.described, (described) => ({
         ...described,
-        address: shownSource({ kind: state.source.kind, address: described.address }).address,
+        address: shownSource({ ...state.source, address: described.address }).address,
       }));
     }
     const before = this.store.definition(difference.tool.hash);

@@ -5,7 +5,7 @@ import type { Viewer } from "../guard/call.ts";
 import { type LargeResults, RESULT_URI } from "../results/large-results.ts";
 import { callOf, type Incoming, noSuchResource } from "./requests.ts";
 
-export const RESULT_TEMPLATE = {
+const RESULT_TEMPLATE = {
   name: "result",
   uriTemplate: `${RESULT_URI}{id}{?offset,fields}`,
   description: "A result that was too large to show, in parts",

@@ -1,8 +1,10 @@
 import { LoregateError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { objectOf } from "../../base/json-values.ts";
 import type { Gateway } from "../gateway.ts";
 import type { LargeResults } from "../results/large-results.ts";
 import { Links, serverNamedBy } from "./links.ts";
-import { errorResult, type Service } from "./requests.ts";
+import { callOf, errorResult, type Service } from "./requests.ts";
 import { callListedTool, listingOf, PASSED_THROUGH } from "./virtual-server.ts";
 
 /** Some tools of several servers, as one server. */
@@ -25,7 +27,9 @@ export function toolset(gateway: Gateway, results: LargeResults, name: string): 
       const member = directory.member(name, asked);
       if (!member) {
         const hint = "Use one that it lists. `toolsets` in loregate.yaml says which it has.";
-        return errorResult(new LoregateError("unknown_tool", `${name} has no tool "${asked.slice(0, 100)}".`, hint));
+        const refusal = new LoregateError("unknown_tool", `${name} has no tool "${asked.slice(0, 100)}".`, hint);
+        const request = callOf(incoming, name, asked, objectOf(incoming.params.arguments));
+        return gateway.guard.audited<JsonObject>(request, () => Promise.reject(refusal)).catch(errorResult);
       }
       const result = await callListedTool(gateway, results, incoming, member.server, member.tool);
       return links.noted(result, incoming.viewer, member.server);

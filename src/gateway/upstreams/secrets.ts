@@ -1,8 +1,9 @@
 import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { mapValues } from "../../base/json-values.ts";
+import { scrubberOf } from "../../base/scrub.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
 import { namesSecret } from "./credentials.ts";
-import { mapTexts, type Source } from "./source.ts";
+import { mapTexts, type Source, withKnownVariables } from "./source.ts";
 
 const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
 const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^\s&#]+|[^\s/@]+)/g;
@@ -13,7 +14,7 @@ const hidesValue = (name: string) => namesSecret(name) || /headers?$/i.test(name
 
 /** A source as listings show it: variables keep their names, and values that were typed in are hidden. */
 export function shownSource(source: Source): Source {
-  const { headers, command } = source;
+  const { headers, command, variables } = source;
   const hideArgument = (arg: string, index: number) => {
     const before = command?.args[index - 1] ?? "";
     if (/^-[^=]+$/.test(before) && hidesValue(before) && !arg.startsWith("-")) return hide(arg);
@@ -24,6 +25,10 @@ export function shownSource(source: Source): Source {
   const hidden = {
     ...inUrls,
     ...(headers && { headers: mapValues(headers, (value) => hide(value)) }),
+    ...(inUrls.variables && {
+      variables: mapValues(inUrls.variables, (value, name) => (namesSecret(name) ? hide(value) : value)),
+    }),
+    ...(variables && inUrls.address && { address: withoutSecretVariables(inUrls.address, source) }),
     ...(inUrls.command && {
       command: {
         ...inUrls.command,
@@ -33,6 +38,12 @@ export function shownSource(source: Source): Source {
     }),
   };
   return mapTexts(hidden, maskSecrets);
+}
+
+/** The address that a description gives has its variables filled in. */
+function withoutSecretVariables(address: string, source: Source): string {
+  const variables = Object.entries(withKnownVariables(source).variables ?? {});
+  return scrubberOf(variables.flatMap(([name, value]) => (namesSecret(name) ? value : [])))(address);
 }
 
 /** Whatever was thrown, without credentials. Its cause goes too, since debugging output would print it. */

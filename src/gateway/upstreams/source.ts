@@ -58,7 +58,7 @@ export function mapTexts(source: Source, change: (text: string) => string): Sour
   const each = (record: Record<string, string>) => mapValues(record, (text) => change(text));
   return {
     ...source,
-    ...(definition && isUrl(definition) && { definition: change(definition) }),
+    ...(definition && !isFilePath(definition) && { definition: change(definition) }),
     ...(address && { address: change(address) }),
     ...(variables && { variables: each(variables) }),
     ...(headers && { headers: each(headers) }),
@@ -78,9 +78,12 @@ export function isUrl(text: string): boolean {
   return /^https?:\/\//i.test(text);
 }
 
+/** A definition that begins with a variable may turn out to be a URL. */
+export const isFilePath = (place: string) => !isUrl(place) && !place.startsWith("${");
+
 /** Whether its tools can be read without running a command or contacting an address. */
 export function isReadFromDisk({ definition }: Source): boolean {
-  return definition !== undefined && !isUrl(definition);
+  return definition !== undefined && isFilePath(definition);
 }
 
 /** A source with the environment's values in it, for an adapter. Its headers reach the adapter with each call. */
@@ -121,11 +124,24 @@ export function expand(text: string, server: string, caller?: string): string {
   });
 }
 
+/** Text by text, as they are filled in: a reference that one text leaves open must not hide that of the next. */
+function referencesIn(source: Source, pattern: RegExp): string[] {
+  const texts: string[] = [];
+  mapTexts(source, (text) => {
+    texts.push(text);
+    return text;
+  });
+  const names = texts.flatMap((text) => [...text.matchAll(pattern)].flatMap(([, name]) => name ?? []));
+  return source.literal ? [] : [...new Set(names)];
+}
+
 /** The environment variables that a source reads. */
 export function variablesOf(source: Source): string[] {
-  if (source.literal) return [];
-  const names = [...JSON.stringify(source).matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
-  return [...new Set(names)].filter((name) => name !== CALLER);
+  return referencesIn(source, VARIABLE).filter((name) => name !== CALLER);
+}
+
+export function keyringSecretsOf(source: Source): string[] {
+  return referencesIn(source, /(?<!\$)\$\{keyring:([^${}]*)\}/g);
 }
 
 /** Whether anything in it is filled in: a variable, a secret of the keyring or the caller. */

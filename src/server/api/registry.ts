@@ -1,11 +1,14 @@
 import * as z from "zod";
 import type { Effect, Restoration } from "../../api/gateway.ts";
+import type { LogLine } from "../../api/usage.ts";
 import { type Caller, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Actor } from "../../gateway/registry/state.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, refusal } from "./access.ts";
 import { serverDetail, serverRows, toolDetail } from "./servers.ts";
+
+const LOG_LINES = 500;
 
 const toolNames = z.array(z.string());
 const review = z.strictObject({ seen: z.string(), tools: toolNames.optional() });
@@ -43,9 +46,15 @@ export function registryRoutes(app: App, services: Services): void {
     return c.json<Restoration>({ seen, effects, changes: registry.views.changesTo(server, state) });
   });
 
-  function managerOf(server: string, caller: Caller): Actor {
+  app.get("/api/registry/:server/log", (c) => {
+    const server = c.req.param("server");
+    managerOf(server, c.get("caller"), `read the log of ${server}`);
+    return c.json<LogLine[]>(gateway.logs.read(registry.record(server).name, LOG_LINES));
+  });
+
+  function managerOf(server: string, caller: Caller, wish = `change ${server}`): Actor {
     if (manages(caller, registry.find(server)?.state.owner)) return { id: caller.id, admin: caller.admin };
-    throw refusal(caller, `change ${server}`, "an admin, or the human who owns the server");
+    throw refusal(caller, wish, "an admin, or the human who owns the server");
   }
 
   function change<Shape extends z.ZodType>(

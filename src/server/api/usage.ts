@@ -1,12 +1,9 @@
 import * as z from "zod";
-import type { LogLine, ToolsetListing, UsageView } from "../../api/usage.ts";
-import { manages } from "../../base/caller.ts";
-import { readLog } from "../../gateway/upstream-log.ts";
+import type { ToolsetListing, UsageView } from "../../api/usage.ts";
 import type { App, Services } from "../http/context.ts";
-import { parsed, refusal } from "./access.ts";
+import { parsed } from "./access.ts";
 import { readableBy } from "./audit.ts";
 
-const LOG_LINES = 500;
 const STEP_MS = { hour: 3_600_000, day: 86_400_000 };
 const GROUPS = { server: ["server"], tool: ["server", "tool"], caller: ["caller"], outcome: ["outcome"] } as const;
 
@@ -15,9 +12,9 @@ const usageQuery = z.strictObject({
   days: z.coerce.number().int().min(1).max(366).default(7),
 });
 
-/** The totals of the audit log, the toolsets, and what an upstream has written to its standard error. */
-export function usageRoutes(app: App, { gateway, home }: Services): void {
-  const { guard, registry, directory } = gateway;
+/** The totals of the audit log, and the toolsets. */
+export function usageRoutes(app: App, { gateway }: Services): void {
+  const { guard, directory } = gateway;
   app.get("/api/usage", async (c) => {
     const { by, days } = parsed(usageQuery, c.req.query());
     const step = days === 1 ? "hour" : "day";
@@ -48,11 +45,4 @@ export function usageRoutes(app: App, { gateway, home }: Services): void {
   });
 
   app.get("/api/toolsets", (c) => c.json<ToolsetListing[]>(directory.toolsets({ caller: c.get("caller") })));
-
-  app.get("/api/registry/:server/log", (c) => {
-    const [caller, name] = [c.get("caller"), c.req.param("server")];
-    if (!manages(caller, registry.find(name)?.state.owner))
-      throw refusal(caller, `read the log of ${name}`, "an admin, or the human who owns the server");
-    return c.json<LogLine[]>(readLog(home, registry.record(name).name, LOG_LINES));
-  });
 }

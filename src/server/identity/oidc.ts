@@ -1,5 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
-import { CALLER_KINDS, type Caller, subjectTokens } from "../../base/caller.ts";
+import { CALLER_KINDS, type Caller, OWNER_CALLER, subjectTokens } from "../../base/caller.ts";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { objectOf } from "../../base/json-values.ts";
 import { discover } from "../../base/oauth.ts";
@@ -26,6 +26,8 @@ export async function verifyJwt(jwt: string, oidc: OidcSettings): Promise<{ call
   const inferred = isService ? "service" : claims.act ? "agent" : oidc.user_kind;
   const kind = CALLER_KINDS.find((kind) => kind === claims[oidc.kind_claim]) ?? inferred;
   const id = `${kind}:${name}`;
+  // It would be served with the home's own sign-ins.
+  if (id === OWNER_CALLER.id) throw unauthenticated(`The name ${name} is reserved.`, "Sign in under another name.");
   const groups = groupsIn(claims, oidc.groups_claim);
   const admin = [id, ...groups.map((group) => `group:${group}`)].some((name) => oidc.admins.includes(name));
   const caller = { id, kind, admin, ...(groups.length > 0 && { groups }) };

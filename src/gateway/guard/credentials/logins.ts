@@ -54,14 +54,14 @@ export function invite(account: Account, { caller, owner }: Asker, challenge?: s
   const earlier = readInvitation(account);
   const lasts = LINK_MINUTES * 60_000;
   const isFresh = earlier !== undefined && earlier.expires - Date.now() > lasts / 2;
-  if (isFresh && (challenge ?? earlier.challenge) === earlier.challenge) return earlier;
   const invitation = {
     ...(isFresh ? earlier : { ticket: randomBytes(24).toString("hex"), expires: Date.now() + lasts }),
-    caller: caller?.id ?? "local",
-    manages: caller !== undefined && manages(caller, owner),
+    // The gateway may be reading the tools with a manager's sign-in, whose link stays that manager's.
+    caller: caller?.id ?? earlier?.caller ?? "local",
+    manages: caller ? manages(caller, owner) : (earlier?.manages ?? false),
     challenge: challenge ?? earlier?.challenge,
   };
-  saveInvitation(account, invitation);
+  if (JSON.stringify(invitation) !== JSON.stringify(earlier)) saveInvitation(account, invitation);
   return invitation;
 }
 

@@ -38,9 +38,9 @@ export function entryOf(registry: Registry, { name, state }: ServerRecord): Serv
   const source = exportedSource(name, state.source);
   const summaries = registry.summaries(state.tools.map(({ hash }) => hash));
   const tools = state.tools.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  // A description that is found through a variable is another on each machine, and so is the address in it.
+  // An address that depends on a variable is another on each machine, and may hold that variable's secret.
   const isPortable =
-    !source.definition?.includes("${") &&
+    ![source.definition, ...Object.values(source.variables ?? {})].some((text) => text?.includes("${")) &&
     shownSource({ kind: source.kind, address: described.address }).address === described.address;
   return {
     source,

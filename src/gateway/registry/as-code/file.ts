@@ -4,7 +4,7 @@ import * as z from "zod";
 import { expandTilde } from "../../../base/home.ts";
 import { mapValues } from "../../../base/json-values.ts";
 import { parseYamlFile, type Scalar } from "../../../base/yaml-file.ts";
-import { ISOLATIONS, isUrl, SOURCE_KINDS, type Source } from "../../upstreams/source.ts";
+import { ISOLATIONS, isFilePath, SOURCE_KINDS, type Source } from "../../upstreams/source.ts";
 
 const text = z.string().min(1);
 const texts = z.record(z.string(), z.string());
@@ -95,8 +95,7 @@ export function readRegistryFile(written: string, file: string): RegistryFile {
     code: "invalid_definition",
     prepare: asWritten,
   });
-  const placed = (place: string) =>
-    isUrl(place) || place.startsWith("${") ? place : path.resolve(path.dirname(file), expandTilde(place));
+  const placed = (place: string) => (isFilePath(place) ? path.resolve(path.dirname(file), expandTilde(place)) : place);
   const servers = mapValues(content.servers, (entry) => {
     const { definition, importPaths, caFile, command } = entry.source;
     const source = {

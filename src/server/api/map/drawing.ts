@@ -9,8 +9,6 @@ const MAX_OUTSIDE = 4;
 /** Of a symbol's users, and of what it uses. */
 export const MAX_PER_SIDE = 11;
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
 export function symbolNode(catalog: Catalog, node: GraphNode): MapNode {

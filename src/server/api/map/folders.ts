@@ -2,12 +2,13 @@
 
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
+import { counted } from "../../../base/words.ts";
 import { declaredLinks } from "../../../graph/declared-links.ts";
 import { type Dependency, fileDependencies, type Message, serviceCalls } from "../../../graph/dependencies.ts";
 import { folderOf, type IndexedFile, isUnder, repoNameOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { storedLinks } from "../../../wiki/facts/outline.ts";
-import { counted, Drawing, outsideNode } from "./drawing.ts";
+import { Drawing, outsideNode } from "./drawing.ts";
 
 type PathLink = [user: string, used: string, weight: number];
 

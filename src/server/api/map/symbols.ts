@@ -2,13 +2,14 @@
 
 import type { MapNode } from "../../../api/map.ts";
 import { groupBy } from "../../../base/collections.ts";
+import { counted } from "../../../base/words.ts";
 import { type Catalog, fileNode } from "../../../graph/catalog.ts";
 import { fileDependencies } from "../../../graph/dependencies.ts";
 import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
-import { counted, Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
+import { Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
 
 export async function drawFile(reading: Reading, file: IndexedFile): Promise<Drawing> {
   const { catalog } = reading;

@@ -1,13 +1,14 @@
 import type { SystemLink, SystemNode, SystemView } from "../../../api/system.ts";
 import { groupBy } from "../../../base/collections.ts";
 import { LoregateError } from "../../../base/errors.ts";
+import { counted } from "../../../base/words.ts";
 import { type Catalog, targetOf } from "../../../graph/catalog.ts";
 import { compareText, type GraphNode, isUnder } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import { hasOwnCode, partsOf } from "../../../graph/system.ts";
 import { unparsedLanguageOf } from "../../../languages/unparsed.ts";
 import { totalsOf } from "../../../wiki/rows.ts";
-import { counted, lastName } from "../map/drawing.ts";
+import { lastName } from "../map/drawing.ts";
 import { type Bundle, linksOfSystem, type Touch } from "./links.ts";
 
 /** The only repository is opened unasked. */
@@ -17,7 +18,7 @@ export function openedRepository({ repos }: Catalog, asked?: string): string | u
   throw new LoregateError("not_found", `${asked} is no indexed repository.`, "Choose one on the map.");
 }
 
-export const idOfBundle = ({ things }: Bundle) => targetOf(things[0] as GraphNode);
+const idOfBundle = ({ things }: Bundle) => targetOf(things[0] as GraphNode);
 
 export function endsOf(bundle: Bundle, { part, does }: Touch): { from: string; to: string } {
   const id = idOfBundle(bundle);
