@@ -119,6 +119,10 @@ mysql -p"$PASSWORD" && mkdir -p out
   "init.sql":
     "CREATE USER a IDENTIFIED BY '«cumin»';\nCREATE ROLE b WITH PASSWORD '«anise»';\nSELECT password FROM users;\n",
   "accessKeys.csv": 'Keys of March\n\nUser,Secret access key,Note\n"Lee, Ann",«r7Zx9Qm3/Lk2»,first\n',
+  "logins.csv": '"Name, in full",note,password\nAnn,a;b,«sorrel;77»\nBo,"two\nlines, or more",«caraway8»\n',
+  "prices.csv": "sep=;\nname;price;password\nAnn;1,50;«lovage,42»\nBo;a, b, c, d, e, f, g;«tarragon3»\n",
+  "staff.tsv": "name\tpassword\nLee, Ann\t«marjoram5»\n",
+  "titled.csv": "Password\nrule,least,most\nlength,12,64\n",
   "secrets/db_password.txt": "«nutmeg»\n",
   "settings.py": `SECRET_KEY = '«django-insecure-9x#k2$m(q7z!l0p^w4r&t8v)b1n*c5h=d3j+f6g%s»'
 DATABASES = {"default": {"USER": "shop", "PASSWORD": "«shop»"}}

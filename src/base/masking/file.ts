@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { cellsOf, isNotebook } from "../notebook.ts";
 import { maskPrivateKeys, maskSecrets } from "../secrets.ts";
+import { secretColumns } from "./columns.ts";
 import { secrecyOf } from "./judge.ts";
 import { type FileKind, kindOf } from "./kinds.ts";
 import { namedSecrets, type Place } from "./named.ts";
 import { type Span, withMasks } from "./spans.ts";
-import { encodedSecrets, envValues, kubernetesSecrets, passwordsByForm, secretColumns } from "./structures.ts";
+import { encodedSecrets, envValues, kubernetesSecrets, passwordsByForm } from "./structures.ts";
 
 const HAS_WORD_VALUES =
   /\.(sh|bash|zsh|json[c5l]?|tfstate|xml|config|dockerfile)$|(Docker|Container)file[^/]*$|\.\w*shrc$|Makefile$|\.mk$/i;
@@ -31,7 +32,7 @@ export function maskFile(path: string, text: string): string {
     encodedSecrets(place, (decoded) => maskAs("config", decoded) !== decoded),
     kind === "config" ? kubernetesSecrets(place) : [],
     kind === "prose" ? fencedSecrets(place.text) : [],
-    /\.[ct]sv$/i.test(path) ? secretColumns(place) : [],
+    /\.[ct]sv$/i.test(path) ? secretColumns(place.text) : [],
   ];
   return maskSecrets(withMasks(place.text, spans.flat()));
 }

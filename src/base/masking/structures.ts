@@ -1,5 +1,5 @@
 import { maskPrivateKeys } from "../secrets.ts";
-import { isSecret, secrecyOf } from "./judge.ts";
+import { isSecret } from "./judge.ts";
 import { type Place, valueAt } from "./named.ts";
 import { deeperLines, matchAt, type Span } from "./spans.ts";
 
@@ -98,34 +98,6 @@ function valuesInBraces(place: Place, from: number): { start: number; end: numbe
     at = matchAt(ENTRY_KEY, place.text, value.end + 1);
   }
   return values;
-}
-
-const MAX_TITLE_ROWS = 8;
-const MAX_HEADING_CHARS = 40;
-const CELL = /(?:"((?:[^"\n]|"")*)"|([^,;\t\n]*))(?:[,;\t]|(\n|$))/dg;
-
-/** The cells of a CSV file below a heading that names a secret. */
-export function secretColumns({ text }: Place): Span[] {
-  // A title, or the `sep=;` of a spreadsheet, may stand above the headings.
-  const rows = text.split("\n", MAX_TITLE_ROWS + 1);
-  const cellsOf = (line: string) =>
-    line.split(/[,;\t]/).map((cell) => (cell.length > MAX_HEADING_CHARS ? undefined : secrecyOf(cell)));
-  const widest = Math.max(...rows.map((line) => cellsOf(line).length));
-  const headingRow = rows.findIndex((line) => cellsOf(line).some(Boolean) && cellsOf(line).length * 2 > widest);
-  if (headingRow < 0) return [];
-  const headings = cellsOf(rows[headingRow] ?? "");
-  const spans: Span[] = [];
-  let column = 0;
-  let row = 0;
-  for (const { indices, 3: endsRow } of text.matchAll(CELL)) {
-    const [start = 0, end = 0] = indices?.[1] ?? indices?.[2] ?? [];
-    const secrecy = headings[column];
-    if (row > headingRow && secrecy && isSecret(secrecy, text.slice(start, end), "config"))
-      spans.push({ start, end, mask: "secret" });
-    column = endsRow === undefined ? column + 1 : 0;
-    if (column === 0) row++;
-  }
-  return spans;
 }
 
 const ENV_NAME = /^(\s*(?:#\s*)?(?:export\s+)?[A-Za-z_][\w.-]{0,79}\s*(?:=(?!=)|: )\s*)(.*)$/;
