@@ -38,6 +38,13 @@ test("a damaged database of user data is named and kept, and not taken for the c
   for (const name of Object.keys(files)) expect(readFileSync(path.join(home, name), "utf8")).toBe(garbage);
 });
 
+test("a damaged record of whose pages are whose is named", async () => {
+  const { home, roots } = await indexed({ store: STORE });
+  writeFiles(home, { "state/page-owners.json": "{" });
+  writeFiles(roots.store, { "oven.py": "def bake():\n    pass\n" });
+  expect((await run(home, ["index"])).stderr).toMatch(/page-owners\.json is damaged[\s\S]*backup/);
+});
+
 test("a failed update is announced even on a full disk", () => {
   const home = openHome(tempFolder());
   mkdirSync(home.cacheDir, { recursive: true });

@@ -4,6 +4,7 @@ import path from "node:path";
 import { readText, writeFileAtomically } from "../../base/files.ts";
 import { git } from "../../base/git.ts";
 import { contentHash } from "../../base/hash.ts";
+import { readStateFile } from "../../base/state.ts";
 import type { Repo } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { ownWikiFolder } from "../locations.ts";
@@ -31,7 +32,7 @@ const SAMPLED_FILES = 40;
 /** Sees to it that the folder of each of these repositories holds its own project's pages. */
 export async function settleOwners(reading: Reading, repos: readonly Repo[]): Promise<void> {
   const file = path.join(reading.home.stateDir, "page-owners.json");
-  const owners: Owners = existsSync(file) ? JSON.parse(readText(file)) : {};
+  const owners = readStateFile<Owners>(file) ?? {};
   const wiki = ownWikiFolder(reading.home, reading.settings);
   const exists = (folder: string) => existsSync(path.join(wiki, folder));
   // The record is saved before the move, and one whose folder is absent means nothing, so a crash between loses none.
