@@ -1,7 +1,7 @@
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Home } from "./home.ts";
-import { Database } from "./sqlite.ts";
+import { Database, isBusy } from "./sqlite.ts";
 
 const RETRY_MS = 20;
 
@@ -19,7 +19,7 @@ export class Lock {
       this.#db.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
       return true;
     } catch (error) {
-      if (/locked|busy/.test(String(error))) return false;
+      if (isBusy(error)) return false;
       throw error;
     }
   }

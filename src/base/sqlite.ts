@@ -98,7 +98,7 @@ export class Database {
       this.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
       return true;
     } catch (error) {
-      if (/locked|busy/.test(String(error))) return false;
+      if (isBusy(error)) return false;
       throw error;
     } finally {
       this.exec(`PRAGMA busy_timeout = ${this.#waitMs}`);
@@ -142,6 +142,11 @@ export class Database {
   }
 }
 
+/** Another connection holds the lock. */
+export function isBusy(error: unknown): boolean {
+  return /locked|busy/.test(String(error));
+}
+
 export function isCorruption(error: unknown): boolean {
   return (
     /^SQLITE_(CORRUPT|NOTADB)/.test(systemCodeOf(error)) ||
@@ -158,7 +163,7 @@ export function useWriteAheadLog(db: Database): void {
       db.exec("PRAGMA journal_mode = WAL");
       return;
     } catch (error) {
-      if (attempt === 500 || !/locked|busy/.test(String(error))) throw error;
+      if (attempt === 500 || !isBusy(error)) throw error;
       pause(10);
     }
   }

@@ -30,3 +30,6 @@ export function snakeCase(name: string): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A set from a list that is written with blanks between its words. */
+export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));

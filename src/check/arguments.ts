@@ -58,7 +58,7 @@ async function misfitsOf(
   old: Signature[],
   now: Signature[],
 ): Promise<Problem[]> {
-  const { reading, after, changed } = comparison;
+  const { reading, after } = comparison;
   const [{ definition }] = now as [Signature];
   const { file, path } = versions;
   const nodes = file
@@ -74,7 +74,7 @@ async function misfitsOf(
 
   return [...new Set(callers.map((caller) => caller.path))].flatMap((caller) => {
     const facts = after.facts(caller);
-    if (!facts || (!changed.has(caller) && after.lines(caller) && reading.caveats.changedFiles.has(caller))) return [];
+    if (!facts || isIndexBehindOn(comparison, caller)) return [];
     const byLine = groupBy(
       after.links(caller).edges.filter(({ kind }) => kind === "calls"),
       ({ line }) => line,
@@ -94,6 +94,13 @@ async function misfitsOf(
       return [{ at: placeOf(caller, line), cause: placeOf(path, definition.line), message }];
     });
   });
+}
+
+function isIndexBehindOn({ reading, after, changed }: Comparison, path: string): boolean {
+  if (changed.has(path)) return false;
+  // Only reading a file shows that it has changed.
+  after.lines(path);
+  return reading.caveats.changedFiles.has(path);
 }
 
 /** A call of a class runs its constructor. */

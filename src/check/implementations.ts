@@ -8,7 +8,7 @@ import type { Definition } from "../languages/facts.ts";
 import { languageFor } from "../languages/registry.ts";
 import { occurrencesIn } from "../search/mentions/grep.ts";
 import { isMaintained, type Problem } from "./problem.ts";
-import type { Versions } from "./versions.ts";
+import { namesDefinedIn, type Versions } from "./versions.ts";
 import type { Comparison } from "./worlds.ts";
 
 const MAX_HEIR_DEPTH = 10;
@@ -19,7 +19,7 @@ export async function missingMethods(comparison: Comparison): Promise<Problem[]>
   const problems: Problem[] = [];
   for (const versions of comparison.changed.values()) {
     const { file, before, after, path } = versions;
-    const known = new Set(before?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+    const known = namesDefinedIn(before);
     for (const method of after?.facts?.definitions ?? []) {
       if (method.kind !== "method" || known.has(method.qualifiedName)) continue;
       const owner = comparison.after.definition(path, method.parent);

@@ -14,7 +14,7 @@ import { mentionsOf } from "../search/mentions/mentions.ts";
 import type { WiredLinks } from "../wiring/link.ts";
 import { isDistinctive, isMaintained, type Problem } from "./problem.ts";
 import { type Removal, soughtFor } from "./removed.ts";
-import { changedLinesOf, lineAfter } from "./versions.ts";
+import { changedLinesOf, lineAfter, namesDefinedIn } from "./versions.ts";
 import { type Comparison, survivorsOf } from "./worlds.ts";
 
 export interface LostUse extends Problem {
@@ -57,7 +57,7 @@ function fateOf({ changed }: Comparison, { node, versions, owner, unboundAt }: R
     return `is no longer ${node.file.path === versions.path ? "exported" : "imported"} by ${versions.path}`;
   const added = (path: string) => {
     const { before, after } = changed.get(path) ?? {};
-    const known = new Set(before?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+    const known = namesDefinedIn(before);
     return after?.facts?.definitions.filter(({ qualifiedName }) => !known.has(qualifiedName)) ?? [];
   };
   const isItself = (path: string) =>

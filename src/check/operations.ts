@@ -19,13 +19,12 @@ export function lostOperations(comparison: Comparison): Problem[] {
         : [],
     );
   const [old, now] = [ownFindings(before), ownFindings(after)];
-  const served = (findings: Placed[]) =>
-    findings.filter(({ kind }) => !CALLING.test(kind)).map((one) => JSON.stringify({ ...one, line: 0 }));
-  const kept = new Set(served(now));
-  const mountsAnew =
-    now.filter(({ kind }) => /mount|prefix/i.test(kind)).length >
-    old.filter(({ kind }) => /mount|prefix/i.test(kind)).length;
-  if (served(old).every((one) => kept.has(one)) && !mountsAnew) return [];
+  const serving = (findings: Placed[]) => findings.filter(({ kind }) => !CALLING.test(kind));
+  const withoutLine = (one: Placed) => JSON.stringify({ ...one, line: 0 });
+  const kept = new Set(serving(now).map(withoutLine));
+  const firstLost = serving(old).find((one) => !kept.has(withoutLine(one)));
+  const countMounts = (findings: Placed[]) => findings.filter(({ kind }) => /mount|prefix/i.test(kind)).length;
+  if (!firstLost && countMounts(now) <= countMounts(old)) return [];
 
   const others = findingsIn(reading.catalog).filter(({ file }) => !changed.has(file));
   const [was, is] = [joinFindings([...others, ...old]), joinFindings([...others, ...now])];
@@ -51,12 +50,11 @@ export function lostOperations(comparison: Comparison): Problem[] {
     const changedPlace = lostHandler
       ? { path: lostHandler.path, line: before.definition(lostHandler.path, lostHandler.key)?.line }
       : { path: target.file, line: route?.line ?? definition?.line };
-    // A route also changes with the file that mounts it.
-    const mount = old.find((one) => !CALLING.test(one.kind) && !kept.has(JSON.stringify({ ...one, line: 0 })));
     const versions = changed.get(changedPlace.path);
+    // A route also changes with the file that mounts it.
     const cause = versions
       ? placeOf(versions.path, lineAfter(versions, changedPlace.line ?? 1))
-      : placeOf(mount?.file ?? target.file, 1);
+      : placeOf(firstLost?.file ?? target.file, 1);
     const message = `\`${name}\` ${lostHandler ? "has lost its handler" : "is no longer served"}, but is still called here.`;
     return survivorsOf(comparison, source.path, line)
       .map((now) => placeOf(source.path, now))

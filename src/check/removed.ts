@@ -12,7 +12,7 @@ import type { Sought } from "../search/mentions/mentions.ts";
 import { isCode } from "../search/mentions/namesakes.ts";
 import { spellingsOf } from "../search/mentions/spellings.ts";
 import { isDistinctive } from "./problem.ts";
-import { changedLinesOf, type Versions } from "./versions.ts";
+import { changedLinesOf, namesDefinedIn, type Versions } from "./versions.ts";
 import type { Comparison, World } from "./worlds.ts";
 
 export interface Removal {
@@ -35,7 +35,7 @@ export function removalsIn({ reading: { catalog }, changed }: Comparison): Remov
     const file = versions.file ?? absentFile(path, catalog.repoOf(path)?.id ?? 0);
     // What a parser stumbled over is not gone.
     if (!before || (after?.facts?.problem && !before.facts?.problem)) return [];
-    const kept = new Set(after?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+    const kept = namesDefinedIn(after);
     const definitions = new Map(before.facts?.definitions.map((definition) => [definition.key, definition]));
     const isLocal = ({ parent }: Definition): boolean => {
       const owner = parent === FILE_KEY ? undefined : definitions.get(parent);

@@ -99,3 +99,8 @@ export function changedLinesOf({ hunks, after }: Versions, side: Side): Set<numb
   }
   return changed;
 }
+
+/** The qualified names of all that a version defines. */
+export function namesDefinedIn(version: Version | undefined): Set<string> {
+  return new Set(version?.facts?.definitions.map(({ qualifiedName }) => qualifiedName));
+}

@@ -1,3 +1,4 @@
+import { counted } from "../base/words.ts";
 import { TIERS } from "../graph/provenance.ts";
 import type { Failure } from "../wiki/run.ts";
 import type { VerifyReport } from "../wiki/verifying/report.ts";
@@ -5,10 +6,6 @@ import type { PageReport, WriteReport } from "../wiki/writing/write.ts";
 import { table } from "./output.ts";
 
 const MAX_NAMED = 5;
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function renderWritten({ writer, pages }: WriteReport, isDryRun = false): string {
   const having = (...outcomes: PageReport["outcome"][]) => pages.filter(({ outcome }) => outcomes.includes(outcome));

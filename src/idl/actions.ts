@@ -1,19 +1,17 @@
 // Some APIs change things on a GET, and say so only in its name: `GET /auth.revoke`, `GET /sendMessage`.
-import { partsOf } from "../base/words.ts";
-
-const setOf = (words: string) => new Set(words.split(/\s+/));
+import { partsOf, wordSet } from "../base/words.ts";
 
 /** These name an action wherever they begin or end a name. */
-const ACTIONS = setOf(`activate add approve assign cancel clear create deactivate delete destroy disable disconnect
+const ACTIONS = wordSet(`activate add approve assign cancel clear create deactivate delete destroy disable disconnect
   dismiss enable erase flush invalidate kick kill logoff logout pause purge reboot reject remove rename reset restart
   revoke rotate send shutdown signout suspend terminate toggle truncate unarchive unassign unban unblock unfollow
   uninstall unlink unlock unpublish unregister unset unsubscribe wipe`);
 /** These are things too, as in "get the lock", so they count only where nothing says that the operation reads. */
-const ACTIONS_OR_THINGS = setOf(`abort accept apply archive ban block close confirm connect decline deploy disapprove
+const ACTIONS_OR_THINGS = wordSet(`abort accept apply archive ban block close confirm connect decline deploy disapprove
   drop edit exchange exec execute follow grant import insert install invite join leave lock login merge modify move mute
   open pay publish push refresh refund register reload renew restore resume retry rollback run save set share signin start
   stop submit subscribe sync transfer trigger update upgrade upload write`);
-const READINGS = setOf(
+const READINGS = wordSet(
   "check count describe download fetch find get list lookup query read retrieve return search show view",
 );
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { LOCAL_CALLER } from "../base/caller.ts";
 import { isInside } from "../base/files.ts";
-import { DEFAULT_HOME, expandTilde, type Home } from "../base/home.ts";
+import { type Home, isDefaultHome } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
 import { shellWord } from "../base/shell-word.ts";
 import type { Reading } from "../graph/reading.ts";
@@ -50,7 +50,7 @@ export function currentProject({ catalog, caveats, home }: Reading, folder: stri
   const main = isLinked && path.basename(commonFolder) === ".git" ? path.dirname(commonFolder) : top;
   const isKnown = catalog.repoFolders.some((root) => isInside(top, root) || isInside(main, root));
   if (!isKnown && caveats.index !== "building") {
-    const elsewhere = home.root === realFolder(expandTilde(DEFAULT_HOME)) ? [] : ["--home", home.root];
+    const elsewhere = isDefaultHome(home) ? [] : ["--home", home.root];
     const command = ["loregate", "index", main, ...elsewhere].map(shellWord).join(" ");
     caveats.notes.delete(NO_REPOSITORY);
     caveats.note(`The working folder ${top} is not indexed. Run \`${command}\`.`);

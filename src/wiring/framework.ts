@@ -2,7 +2,7 @@
 import type { FileFacts } from "../languages/facts.ts";
 import type { CodeFile } from "./toolkit/code-file.ts";
 import type { Declaration } from "./toolkit/declaration.ts";
-import type { Found } from "./toolkit/found.ts";
+import type { Found, TextFound } from "./toolkit/found.ts";
 import type { RouterWords, Term } from "./toolkit/term.ts";
 
 /** Each key is a regular expression for a whole name, such as "get|post" or "Map\\w+". */
@@ -61,9 +61,9 @@ export interface Framework {
    * The text of each file that `appliesTo.files` names, whether or not a language reads it. It sees no other file,
    * so it makes no plain edges. Load a parser with `import()`.
    */
-  text?(file: { path: string; text: string; facts: FileFacts }, found: Omit<Found, "edge">): void | Promise<void>;
+  text?(file: { path: string; text: string; facts: FileFacts }, found: TextFound): void | Promise<void>;
   /** The text of each file of code, for what its reader does not keep. A handler in this file has the path "". */
-  source?(file: { text: string; family: string }, found: Omit<Found, "edge">): void;
+  source?(file: { text: string; family: string }, found: TextFound): void;
 
   /**
    * Calls whose last argument, a function without a name, becomes a definition such as `get /pets handler`, so that a

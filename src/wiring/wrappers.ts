@@ -49,23 +49,24 @@ export class Wrappers {
   private passOn(inner: Term, found: Found): void {
     const findings = found.trial((trial) => this.show(inner, trial));
     const isStored = (one: Finding) => one.kind === "named" && (one.thing === "table" || one.thing === "column");
-    const own = findings.some(isStored)
-      ? found.trial((trial) => this.show(new Term(inner.context, inner.file, inner.id), trial)).filter(isStored)
-      : [];
-    const known = new Set(own.map((finding) => JSON.stringify(finding)));
-    for (const finding of findings) if (!known.has(JSON.stringify(finding))) found.add(finding);
+    const own = findings.some(isStored) ? this.ownFindings(inner, found).filter(isStored) : [];
+    for (const finding of beyond(own, findings)) found.add(finding);
   }
 
   private addNew(inner: Term, found: Found): void {
     const findings = found.trial((trial) => this.show(inner, trial)).filter(({ kind }) => FOLLOWED.has(kind));
     if (findings.length === 0) return;
-    const own = found.trial((trial) => this.show(new Term(inner.context, inner.file, inner.id), trial));
-    const known = new Set(own.map((finding) => JSON.stringify(finding)));
-    for (const finding of findings.filter((one) => !known.has(JSON.stringify(one)))) {
+    const own = this.ownFindings(inner, found);
+    for (const finding of beyond(own, findings)) {
       const general =
         finding.kind === "request" && own.find((one) => one.kind === "request" && one.method === finding.method);
       found.add(general && general.kind === "request" ? { ...finding, narrows: general.url } : finding);
     }
+  }
+
+  /** What a call in a wrapper says without any caller's arguments. */
+  private ownFindings({ context, file, id }: Term, found: Found): Finding[] {
+    return found.trial((trial) => this.show(new Term(context, file, id), trial));
   }
 
   /** The calls and subscripts of a function through which one of its parameters reaches a rule. */
@@ -92,6 +93,11 @@ export class Wrappers {
       ([position, { id }]) => id === argument && this.leadsOf(call, frame.callee, position).length > 0,
     );
   }
+}
+
+function beyond(own: readonly Finding[], findings: readonly Finding[]): Finding[] {
+  const known = new Set(own.map((finding) => JSON.stringify(finding)));
+  return findings.filter((finding) => !known.has(JSON.stringify(finding)));
 }
 
 const isInside = (frame: Frame | undefined, callee: LinkedSymbol): boolean =>

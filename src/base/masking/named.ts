@@ -183,7 +183,7 @@ export function valueAt(place: Place, at: number, toLineEnd: boolean): Value[] {
   );
 }
 
-export function quotedAt(text: string, at: number): { start: number; end: number } | undefined {
+function quotedAt(text: string, at: number): { start: number; end: number } | undefined {
   QUOTED.lastIndex = at;
   const quote = QUOTED.exec(text)?.[1];
   if (!quote) return undefined;

@@ -27,7 +27,7 @@ export function editSettings(home: Home, change: (lists: SettingsLists, settings
 }
 
 /** Edits the lists of the settings in their text, so that comments and layout stay. */
-export class SettingsLists {
+class SettingsLists {
   constructor(public text: string) {}
 
   append(keys: readonly string[], item: string): void {

@@ -31,5 +31,4 @@ export const claudeModelSettings = chatModelSettings.extend({
   provider: chatModelSettings.shape.provider.unwrap().default("anthropic").describe("Who runs the model"),
 });
 
-export type EmbedderSettings = z.infer<typeof embedderSettings>;
 export type ChatModelSettings = z.infer<typeof chatModelSettings>;

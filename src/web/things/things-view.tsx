@@ -2,7 +2,7 @@ import { Tags } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import type { ThingRow } from "../../api/system.ts";
-import { addressOf, withQuery } from "../addresses.ts";
+import { addressOf, lastName, withQuery } from "../addresses.ts";
 import { useApi } from "../api/hooks.ts";
 import { MapPage } from "../map/map-page.tsx";
 import { Filter, matching, Rows } from "../ui/filter.tsx";
@@ -22,7 +22,7 @@ export function Names() {
 /** The repository once, and then its services by their last names. */
 function whereOf(services: readonly string[]): string {
   const [repo] = services[0]?.split("/") ?? [];
-  const inner = services.filter((id) => id !== repo).map((id) => id.slice(id.lastIndexOf("/") + 1));
+  const inner = services.filter((id) => id !== repo).map(lastName);
   return inner.length > 0 ? `${repo}: ${inner.join(", ")}` : (repo ?? "");
 }
 

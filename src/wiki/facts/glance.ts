@@ -4,12 +4,11 @@ import { folderOf, repoNameOf } from "../../graph/model.ts";
 import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
 import { UNPARSED } from "./digest.ts";
-import { shortName } from "./flows.ts";
 import { type Tie, unitName } from "./outline.ts";
 import type { Command } from "./project/commands.ts";
 import { STACK_ORDER } from "./project/stack.ts";
 import { labelled, placeIn, row, type Subject } from "./text.ts";
-import { oneEachFirst, tablesOf } from "./traffic.ts";
+import { briefTarget, oneEachFirst, tablesOf } from "./traffic.ts";
 
 const MAX_STACK = 10;
 const MAX_SERVICES = 30;
@@ -44,7 +43,7 @@ export function glanceAt(subject: Subject, { isBrief = false } = {}): string[] {
       words.handles,
       row(
         subject,
-        entrances.map(({ name }) => asCode(name.startsWith("topic:") ? name : shortName(name))),
+        entrances.map(({ name }) => briefTarget(name)),
         few,
       ),
     ),

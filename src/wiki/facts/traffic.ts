@@ -24,13 +24,16 @@ export function touchesOf(outline: Outline, id: string, prefix: string, ...does:
 }
 
 /** The targets that the most files touch first. */
-export function mostTouched(touches: readonly Touch[]): string[] {
+function mostTouched(touches: readonly Touch[]): string[] {
   return totalsOf(touches.map(({ target }) => [target, 1])).map(([target]) => target);
 }
 
 function largestGroups(entrances: readonly Entrance[], keyOf: (entrance: Entrance) => string): [string, Entrance[]][] {
   return [...groupBy(entrances, keyOf)].sort((a, b) => b[1].length - a[1].length || compareText(a[0], b[0]));
 }
+
+/** Only a topic keeps its prefix. */
+export const briefTarget = (name: string): string => asCode(name.startsWith("topic:") ? name : shortName(name));
 
 /** A handler's other routes come after every handler has had one. */
 export function oneEachFirst(entrances: readonly Entrance[]): Entrance[] {
@@ -72,12 +75,11 @@ export function comesIn(subject: Subject): string[] {
     ...list(subject, byFramework),
   ];
   // A copy of a `.proto` is no offer, so definitions count only where they are all that the module is.
-  const handled = new Set(entrances.map(({ name }) => name));
   const isDefinitionsOnly =
     entrances.length === 0 &&
     outline.digestsUnder(id).every(({ exports }) => exports.every(({ path }) => /\.(proto|thrift)$/.test(path)));
   const defined = [...new Set(outline.digestsUnder(id).flatMap(({ operations }) => operations))].filter(
-    (name) => isDefinitionsOnly || (entrances.length === 0 && HTTP_OPERATION.test(name) && !handled.has(name)),
+    (name) => isDefinitionsOnly || (entrances.length === 0 && HTTP_OPERATION.test(name)),
   );
   return [...lines, ...labelled(words.operations, row(subject, defined.map(asCode), MAX_VARIABLES))];
 }
@@ -86,9 +88,7 @@ export function comesIn(subject: Subject): string[] {
 export function neighbourLines(subject: Subject, direction: "out" | "in", by: Tie = "use"): string[] {
   const { outline, id } = subject;
   const lineOf = (other: string) => {
-    const via = outline
-      .via(id, other, direction, by)
-      .map((name) => asCode(name.startsWith("topic:") ? name : shortName(name)));
+    const via = outline.via(id, other, direction, by).map(briefTarget);
     return `${asCode(other)}${via.length > 0 ? `: ${row(subject, [...new Set(via)], 4)}` : ""}`;
   };
   const others = outline.neighbours(id, direction, by);

@@ -20,9 +20,11 @@ export interface Entrance {
   weight: number;
 }
 
+const TOUCHES = ["invokes", "publishes", "declares", "reads", "writes"] as const;
+
 /** What a file does with an operation or a thing, by that one's target. */
 export interface Touch {
-  does: "invokes" | "publishes" | "declares" | "reads" | "writes" | "maps";
+  does: (typeof TOUCHES)[number] | "maps";
   target: string;
   by: Spot;
 }
@@ -35,7 +37,7 @@ export interface Wiring {
   calls: string;
 }
 
-export function spotOf({ kind, file, qualifiedName }: GraphNode): Spot {
+function spotOf({ kind, file, qualifiedName }: GraphNode): Spot {
   return { path: file.path, name: kind === "file" ? undefined : qualifiedName };
 }
 
@@ -76,19 +78,11 @@ export function wiringOf(catalog: Catalog, files: readonly IndexedFile[]): Map<s
 }
 
 function touchOf({ kind, user, thing }: WiredUse): Touch[] {
-  const does = kind === "mapped_to" ? "maps" : kind;
+  const target = thing.qualifiedName;
+  if (kind === "mapped_to") return thing.kind === "table" ? [{ does: "maps", target, by: spotOf(user) }] : [];
+  const does = TOUCHES.find((touch) => touch === kind);
   const isShown = thing.kind !== "field" && thing.kind !== "config" && (thing.kind !== "column" || does === "declares");
-  if (!isShown || (does === "maps" && thing.kind !== "table")) return [];
-  const isTouch =
-    does === "invokes" ||
-    does === "publishes" ||
-    does === "declares" ||
-    does === "reads" ||
-    does === "writes" ||
-    does === "maps";
-  return isTouch
-    ? [{ does, target: thing.qualifiedName, by: does === "maps" ? spotOf(user) : { path: user.file.path } }]
-    : [];
+  return does && isShown ? [{ does, target, by: { path: user.file.path } }] : [];
 }
 
 /** What a container builds, and what runs once to make the schema, is no way in. */

@@ -4,6 +4,7 @@ import { type GraphNode, type IndexedFile, placeOf } from "../../graph/model.ts"
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import type { Subject } from "../../graph/targets/resolve.ts";
+import { linesOf } from "../check/subject.ts";
 import { locate, type Span, spanAt } from "../claims/spans.ts";
 
 /** How a note's file remembers one of its targets. */
@@ -141,10 +142,6 @@ function namesakesOf(catalog: Catalog, path: string, name: string): GraphNode[] 
 
 function shortName(qualifiedName: string): string {
   return qualifiedName.split(/\.|::/).at(-1) ?? qualifiedName;
-}
-
-function linesOf(reading: Reading, { file, firstLine, lastLine }: GraphNode): readonly string[] {
-  return sourceLines(reading, file).slice(firstLine - 1, lastLine);
 }
 
 function symbolPrint(reading: Reading, node: GraphNode): string {

@@ -2,13 +2,13 @@ import { pluralize, singularize, underscore } from "inflection";
 import { Meaning } from "../../languages/code.ts";
 import { ancestorNames, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
+import { isOwn } from "../toolkit/clients.ts";
 import { callsAround } from "../toolkit/code-file.ts";
 import { Declaration } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import { blockRule, isParameter, stepRules } from "../toolkit/tables/migrations.ts";
-import { forEachClass, type Model, type ModelFinder, spelled } from "../toolkit/tables/models.ts";
+import { declaringTable, forEachClass, type Model, type ModelFinder, spelled } from "../toolkit/tables/models.ts";
 import { queryVerbs, useField } from "../toolkit/tables/queries.ts";
-import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 import { modelsOf } from "./naming/rails-models.ts";
 
@@ -84,7 +84,7 @@ function useAttribute(call: Term, found: Found): void {
   if (!isMacro && name !== "belongs_to") {
     if (verbs.pattern.test(name) || OWN_METHODS.test(attribute) || (args.length > 0 && !/=$|^find_by_/.test(name)))
       return;
-    if (call.callees.some(({ kind }) => kind === "symbol")) return;
+    if (isOwn(call)) return;
   }
   const model = modelOf(call.receiver);
   if (!model) return;
@@ -113,12 +113,7 @@ const useInTable = blockRule(TABLE_BLOCKS, isParameter, {
 export const activeRecord = defineFramework({
   appliesTo: { family: "ruby" },
   blocks: `${TABLE_BLOCKS}|has_many|has_one|belongs_to`,
-  classes: {
-    [ANY_NAME](type, found) {
-      const model = modelOfClass(type);
-      if (model) report(found, { relation: "declares", table: model.table }, type);
-    },
-  },
+  classes: { [ANY_NAME]: declaringTable(modelOfClass) },
   calls: {
     [ANY_NAME](call, found) {
       useInTable(call, found);

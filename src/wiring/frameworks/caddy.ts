@@ -1,5 +1,5 @@
 import { defineFramework } from "../framework.ts";
-import { serviceFolderOf } from "../toolkit/deployment.ts";
+import { addProxy } from "../toolkit/deployment.ts";
 import { destinationOf } from "../toolkit/hosts.ts";
 
 export const caddy = defineFramework({
@@ -21,8 +21,7 @@ export const caddy = defineFramework({
       const to = directive === "reverse_proxy" ? destinationOf(/^[/*@]/.test(first) ? second : first) : undefined;
       if (!to) continue;
       const prefix = prefixOf(first) ?? prefixOf(matcher) ?? "/";
-      found.add({ kind: "proxy", to, prefix, replacement: handle === "handle_path" ? "" : undefined });
-      found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true });
+      addProxy(path, { to, prefix, replacement: handle === "handle_path" ? "" : undefined }, found);
     }
   },
 });

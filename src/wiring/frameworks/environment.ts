@@ -1,5 +1,5 @@
 // How code reads and sets environment variables, in every language.
-import { Op } from "../../languages/code.ts";
+import { LAST_ARGUMENT, Op } from "../../languages/code.ts";
 import { folderOf } from "../../languages/linking/project.ts";
 import { isFunction } from "../../languages/linking/values.ts";
 import { HOLE } from "../findings.ts";
@@ -32,7 +32,7 @@ function read(term: Term, name: Name, found: Found, fallback?: Name): void {
 }
 
 function fallbackOf(call: Term): Name {
-  const block = call.option("{}")?.symbol;
+  const block = call.option(LAST_ARGUMENT)?.symbol;
   return block && isFunction(block) ? call.valueOf(block) : argumentOf(call, "default", "defaultValue", 1);
 }
 

@@ -1,5 +1,5 @@
 import { defineFramework } from "../framework.ts";
-import { mappingsIn, serviceFolderOf, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import { addProxy, mappingsIn, textsAt, valuesAt } from "../toolkit/deployment.ts";
 import { destinationOf } from "../toolkit/hosts.ts";
 
 export const envoy = defineFramework({
@@ -23,8 +23,7 @@ export const envoy = defineFramework({
       const [prefix] = [...textsAt(route, "match", "prefix"), ...textsAt(route, "match", "path")];
       const to = destinationOf(address);
       if (!to || !prefix) continue;
-      found.add({ kind: "proxy", to, prefix, replacement: textsAt(route, "route", "prefix_rewrite")[0] });
-      found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true });
+      addProxy(path, { to, prefix, replacement: textsAt(route, "route", "prefix_rewrite")[0] }, found);
     }
   },
 });

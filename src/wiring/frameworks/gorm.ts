@@ -1,6 +1,7 @@
 import { pluralize } from "inflection";
 import { partsOf } from "../../base/words.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
+import { isOwn } from "../toolkit/clients.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { classNamed } from "../toolkit/tables/entities.ts";
 import { classOf, mapClasses, spelled } from "../toolkit/tables/models.ts";
@@ -20,13 +21,13 @@ const { modelOfClass, declare } = mapClasses({
   table(type) {
     if (type.symbol.kind !== "struct") return undefined;
     // A struct that embeds a model only carries it.
-    const isOwn = !type.lineage.slice(1).some((base) => !isBase(base));
+    const embedsNone = !type.lineage.slice(1).some((base) => !isBase(base));
     const given = type.methods.get("TableName");
     const inherited = type.lineage[1]?.methods.get("TableName");
     if (given && given.symbol !== inherited?.symbol) return spelled(given.value);
     const isMigrated = classNamed(type, type.name)?.symbol === type.symbol;
     const isMapped = embedsModel(type) || [...type.fields.values()].some(tagOf);
-    return isMigrated || (isMapped && isOwn && !isBase(type)) ? pluralize(snake(type.name)) : undefined;
+    return isMigrated || (isMapped && embedsNone && !isBase(type)) ? pluralize(snake(type.name)) : undefined;
   },
   column(field) {
     const tag = tagOf(field);
@@ -67,7 +68,7 @@ export const gorm = defineFramework({
       call,
       found,
     ) {
-      if (call.callees.some(({ kind }) => kind === "symbol")) return;
+      if (isOwn(call)) return;
       const source = callsBefore(call).find(({ name }) => name === "Model" || name === "Table");
       const given = (call.name === "Related" ? call : (source ?? call)).args[0];
       const model = source?.name === "Table" ? tableNamed(given) : modelOfClass(classOf(given));

@@ -2,7 +2,7 @@
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import type { Found } from "../toolkit/found.ts";
 import { applyStep, blockRule, isParameter, stepRules } from "../toolkit/tables/migrations.ts";
-import { classOf, forEachClass, type Model, modelFinder, spelled } from "../toolkit/tables/models.ts";
+import { classOf, declaringTable, forEachClass, type Model, modelFinder, spelled } from "../toolkit/tables/models.ts";
 import { attributeRule, callsBefore, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -65,12 +65,7 @@ export const knex = defineFramework({
     dependencies: ["knex", "kysely", "objection", "bookshelf", "redbean-node"],
   },
   blocks: TABLE_BLOCKS,
-  classes: {
-    Model(type, found) {
-      const model = modelOfClass(type);
-      if (model) report(found, { relation: "declares", table: model.table }, type);
-    },
-  },
+  classes: { Model: declaringTable(modelOfClass) },
   members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [ANY_NAME]: useInTable,

@@ -1,7 +1,7 @@
 import { LAST_ARGUMENT } from "../../languages/code.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import { callsAround } from "../toolkit/code-file.ts";
-import { heldBy } from "../toolkit/routers.ts";
+import { heldBy, routerIn } from "../toolkit/routers.ts";
 import type { Term } from "../toolkit/term.ts";
 import { methodNamed, textOf } from "../toolkit/text.ts";
 
@@ -26,7 +26,7 @@ export const ktor = defineFramework({
       found.route({
         method: methodNamed(call.name) ?? "GET",
         path,
-        router: `${call.file.path}#${found.from}`,
+        router: routerIn(call.file.path, found.from),
         handler,
       });
     },
@@ -34,7 +34,7 @@ export const ktor = defineFramework({
     [ANY_NAME](call, found) {
       const callee = call.enter()?.callee;
       const isRoutes = callee && call.resolver.project.header(callee).parameterNames?.[0] === "this";
-      if (isRoutes) found.mount(heldBy(callee), `${call.file.path}#${found.from}`, prefixOf(call));
+      if (isRoutes) found.mount(heldBy(callee), routerIn(call.file.path, found.from), prefixOf(call));
     },
   },
   handlers: { [VERBS]: ({ receiver }) => !receiver },

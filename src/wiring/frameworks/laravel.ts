@@ -3,6 +3,7 @@ import { camelize } from "inflection";
 import { each } from "../../languages/linking/values.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { Declaration } from "../toolkit/declaration.ts";
+import type { Found } from "../toolkit/found.ts";
 import { classNamed, methodIn } from "../toolkit/php-callables.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
@@ -32,7 +33,7 @@ const ENTRIES: [owner: RegExp, methods: RegExp, how: string][] = [
   [/^(Seeder|Factory)$/, /^(run|definition|configure)$/, "seeding"],
 ];
 
-function markEntries(type: Declaration, found: Parameters<Rule<Declaration>>[1]): void {
+function markEntries(type: Declaration, found: Found): void {
   const { file } = type.symbol;
   const names = [file.path, ...type.baseNames];
   const entries = ENTRIES.filter(([owner]) => names.some((name) => owner.test(name)));

@@ -1,10 +1,11 @@
 // The uses of the fields of Protobuf and Thrift messages. `toolkit/api-definitions.ts` declares them.
 import { partsOf } from "../../base/words.ts";
 import { Op, Use } from "../../languages/code.ts";
+import { capitalised } from "../../languages/components/names.ts";
 import { defineFramework } from "../framework.ts";
 import { type CodeFile, lineFrom } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
-import { type Message, Messages, type Tie } from "../toolkit/messages.ts";
+import { byName, type Message, Messages, type Tie } from "../toolkit/messages.ts";
 import type { Term } from "../toolkit/term.ts";
 
 const DEEPEST_LITERAL = 6;
@@ -80,7 +81,7 @@ class FieldUses {
     const { expression, file } = receiver;
     if (expression[0] !== Op.parameter) return this.messages.tiesOf(receiver, within);
     const { name } = receiver.at(file.code.symbols[expression[1]]?.context);
-    const message = this.messages.named(name.charAt(0).toUpperCase() + name.slice(1));
+    const message = this.messages.named(capitalised(name));
     return message ? [{ message, byName: false }] : [];
   }
 
@@ -133,8 +134,6 @@ function literalsIn(result: Term, depth = 0): Term[] {
   const parts = op === Op.instance ? result.typeArguments : result.parts;
   return parts.flatMap((part) => literalsIn(part, depth + 1));
 }
-
-const byName = (messages: Message[]): Tie[] => messages.map((message) => ({ message, byName: true }));
 
 /** Of an object or a call, as they are written in this file. */
 function entriesOf(literal: Term): { key: string; entry: Term; value: Term }[] {

@@ -2,7 +2,7 @@
 import { FILE_KEY } from "../../languages/facts.ts";
 import { defineFramework } from "../framework.ts";
 import { CodeFile } from "../toolkit/code-file.ts";
-import { declarationOf } from "../toolkit/declaration.ts";
+import { declarationOf, definitionOf } from "../toolkit/declaration.ts";
 import { addressOfPlace } from "../toolkit/file-routes.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -45,8 +45,8 @@ export const nextPages = defineFramework({
         (call) => found.at(call).from === found.from && found.at(call).line < found.line,
       );
       for (const declaration of isFirst ? code.declarations : []) {
-        const { key, kind, index } = declaration.symbol;
-        const { exported, parent } = file.facts.definitions[file.code.symbols[index]?.definition ?? -1] ?? {};
+        const { key, kind } = declaration.symbol;
+        const { exported, parent } = definitionOf(declaration.symbol) ?? {};
         const isAction =
           found.from === FILE_KEY
             ? exported && parent === FILE_KEY && (kind === "function" || kind === "constant")

@@ -1,5 +1,5 @@
 import { defineFramework } from "../framework.ts";
-import { serviceFolderOf } from "../toolkit/deployment.ts";
+import { addProxy } from "../toolkit/deployment.ts";
 import { destinationOf } from "../toolkit/hosts.ts";
 
 /** A block's text up to the next block, which is where its own directives stand. */
@@ -21,8 +21,7 @@ export const nginx = defineFramework({
       const to = destinationOf(upstreams.get(authority) ?? authority);
       if (!to) continue;
       const rewritten = /\brewrite\s+\S+\s+(\/[^\s;$]*)\$\d/.exec(body)?.[1];
-      found.add({ kind: "proxy", to, prefix, replacement: rewritten ?? rest });
-      found.add({ kind: "deployable", folder: serviceFolderOf(path), isWeak: true });
+      addProxy(path, { to, prefix, replacement: rewritten ?? rest }, found);
     }
   },
 });

@@ -1,6 +1,7 @@
 // A method that overrides one of a library is called by that library.
 import type { SourceFile } from "../../languages/linking/model.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
+import { definitionOf } from "../toolkit/declaration.ts";
 
 const SAYS_NOTHING = /^([oO]bject|Any|Serializable|Record|Enum)$/;
 /** C# says `override` only of a class's method. */
@@ -39,8 +40,7 @@ export const overrides = defineFramework({
       const inherited = type.lineage.slice(1).map((base) => base.methodsNamed(isMarked));
       for (const [name, method] of type.methodsNamed(isMarked)) {
         if (method.symbol.file !== file || inherited.some((methods) => methods.has(name))) continue;
-        const signature =
-          file.facts.definitions[file.code.symbols[method.symbol.index]?.definition ?? -1]?.signature ?? "";
+        const signature = definitionOf(method.symbol)?.signature ?? "";
         if (method.annotation(/^[oO]verride$/) || /\boverride\b/.test(signature))
           found.entry(method, `overrides ${bases.slice(0, 2).join(" or ")}`);
       }

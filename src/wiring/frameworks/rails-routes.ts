@@ -3,6 +3,7 @@ import { pluralize, singularize, underscore } from "inflection";
 import { groupBy } from "../../base/collections.ts";
 import { Meaning, Op } from "../../languages/code.ts";
 import type { LinkedSymbol, Values } from "../../languages/linking/model.ts";
+import { repositoryOf } from "../../languages/linking/project.ts";
 import { each, NOTHING } from "../../languages/linking/values.ts";
 import { autoloaded, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { ANY_METHOD, HOLE } from "../findings.ts";
@@ -61,7 +62,7 @@ const known = (term: Term | undefined) => (term && textOf(term) !== HOLE ? textO
 const listed = (term: Term | undefined) => term?.items.flatMap((item) => known(item) ?? []);
 const isSet = (term: Term | undefined) => term?.name === "true";
 const engineOf = (type: Term | undefined) => (type?.name === "Engine" ? type.owner?.name : undefined);
-const routerOf = ({ file }: Term, engine = "") => `${file.path.split("/", 1)[0]} rails ${engine}`;
+const routerOf = ({ file }: Term, engine = "") => `${repositoryOf(file.path)} rails ${engine}`;
 
 function actionOf({ resolver, file }: Term, controller: string, action: string): LinkedSymbol | undefined {
   let owners: Values = [namespaceNamed("", file)];

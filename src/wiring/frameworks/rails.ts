@@ -5,6 +5,7 @@ import type { Values } from "../../languages/linking/model.ts";
 import { each, isClass, NOTHING } from "../../languages/linking/values.ts";
 import { ancestorNames, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { defineFramework } from "../framework.ts";
+import { isOwn } from "../toolkit/clients.ts";
 import type { CodeFile } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -54,7 +55,7 @@ function markLinks(file: CodeFile, found: Found): void {
     for (const { id } of [...call.args, ...call.options.map(([, value]) => value)]) users.set(id, call);
   for (const call of calls) {
     const name = HELPER.exec(call.name)?.[1];
-    if (!name || call.callees.some(({ kind }) => kind === "symbol")) continue;
+    if (!name || isOwn(call)) continue;
     const { receiver } = call;
     const isOnRecord = receiver?.values.some(
       (value) => value.kind === "instance" && modelsOf(value, call.resolver).length > 0,

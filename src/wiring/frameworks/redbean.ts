@@ -1,7 +1,7 @@
 // RedBean, for Node and PHP. A call names the table, and a bean has a property for each column.
 import { snakeCase } from "../../base/words.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
-import { classOf, forEachClass, type Model, modelFinder } from "../toolkit/tables/models.ts";
+import { classOf, declaringTable, forEachClass, type Model, modelFinder } from "../toolkit/tables/models.ts";
 import { attributeRule, queryVerbs, tableNamed } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 
@@ -31,12 +31,7 @@ export const redbean = defineFramework({
     imports: ["redbean-node", "RedBeanPHP"],
     dependencies: ["redbean-node", "gabordemooij/redbean"],
   },
-  classes: {
-    "BeanModel|(RedBean_)?SimpleModel"(type, found) {
-      const model = modelOfClass(type);
-      if (model) report(found, { relation: "declares", table: model.table }, type);
-    },
-  },
+  classes: { "BeanModel|(RedBean_)?SimpleModel": declaringTable(modelOfClass) },
   members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [verbs.pattern.source](call, found) {

@@ -1,5 +1,6 @@
 // Redis as a broker: channels, streams, and lists that are pushed to and popped from.
-import { defineFramework } from "../framework.ts";
+import { defineFramework, type Rule } from "../framework.ts";
+import type { Term } from "../toolkit/term.ts";
 import { Medium, onClient } from "../toolkit/topics.ts";
 
 const LIBRARY = /redis|valkey|jedis|lettuce|Illuminate/i;
@@ -10,7 +11,7 @@ const lists = new Medium("redis");
 
 /** Go takes a context first, and a blocking pop its timeout too. */
 const key =
-  (medium: Medium, relation: "sends" | "hears"): ReturnType<Medium["on"]> =>
+  (medium: Medium, relation: "sends" | "hears"): Rule<Term> =>
   (call, found) => {
     const skipped = call.file.language.name === "go" ? 1 + Number(/^B[LR]Pop$/.test(call.name)) : 0;
     medium[relation]("Stream", "Streams", "channel", "key", "name", skipped)(call, found);

@@ -1,6 +1,7 @@
 // SQLAlchemy, with Flask-SQLAlchemy, SQLModel and Alembic.
 import { snakeCase } from "../../base/words.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
+import { isOwn } from "../toolkit/clients.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { classNamed } from "../toolkit/tables/entities.ts";
 import { applyStep } from "../toolkit/tables/migrations.ts";
@@ -90,11 +91,11 @@ export const sqlalchemy = defineFramework({
   calls: {
     ...verbs.rules(modelOf),
     [STARTS](call, found) {
-      const isOwn = call.callees.some(({ kind }) => kind === "symbol");
+      if (isOwn(call)) return;
       const isOnSession =
         !call.receiver || /session|^(db|sa|sqlalchemy)$/i.test(call.receiver.name) || call.receiver.isCall;
       const relation = /^(insert|update|delete|add|merge)/.test(call.name) ? "writes" : "reads";
-      for (const argument of !isOwn && isOnSession ? call.args : []) {
+      for (const argument of isOnSession ? call.args : []) {
         const model = modelOf(argument) ?? (argument.symbol?.kind === "field" ? modelOf(argument.owner) : undefined);
         if (model) report(found, { relation, table: model.table });
       }

@@ -8,12 +8,12 @@ import { ANY_METHOD, HOLE, type Route } from "../findings.ts";
 import { defineFramework, type Framework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { calledAs } from "../toolkit/entries.ts";
-import type { Found } from "../toolkit/found.ts";
+import type { Found, TextFound } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
 
 type TextRule = NonNullable<Framework["text"]>;
-type Reporter = Parameters<TextRule>[1];
+
 interface Written {
   path: string;
   name: string;
@@ -25,7 +25,7 @@ function addRoutes(
   file: string,
   own: Written,
   outer: Written | undefined,
-  found: Reporter,
+  found: TextFound,
   handler?: Route["handler"],
 ): void {
   const path = `${outer?.path ?? ""}${own.path}`.replace(/\{!?(\w+)(<[^>]*>)?(\?[^}]*)?\}/g, "{$1}");

@@ -1,6 +1,8 @@
 // Reads CREATE, ALTER, DROP and RENAME. An index or a foreign key reads the columns that it names.
+
+import { wordSet } from "../../base/words.ts";
 import { newScope, readColumns, readQuery } from "./queries.ts";
-import { after, commaSeparated, isName, pathAt, type Token, wordSet } from "./tokens.ts";
+import { after, commaSeparated, isName, pathAt, type Token } from "./tokens.ts";
 import { type Sql, tableOf } from "./uses.ts";
 
 const MODIFIERS = wordSet(`or replace alter temp temporary global local unlogged virtual external foreign materialized

@@ -1,5 +1,7 @@
 // Reads SELECT, INSERT, UPDATE, DELETE and MERGE in two passes: first the tables and their aliases, then the columns.
-import { after, commaSeparated, isName, pathAt, splitAt, type Token, wordSet } from "./tokens.ts";
+
+import { wordSet } from "../../base/words.ts";
+import { after, commaSeparated, isName, pathAt, splitAt, type Token } from "./tokens.ts";
 import { type Sql, type SqlUse, tableOf } from "./uses.ts";
 
 export interface Scope {

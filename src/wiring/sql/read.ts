@@ -1,8 +1,10 @@
 // The tables and columns that SQL names. There is no grammar: what is not understood is passed over, so a fragment or an
 // unknown dialect gives fewer uses.
+
+import { wordSet } from "../../base/words.ts";
 import { readDefinition } from "./definitions.ts";
 import { newScope, readColumns, readQuery, readSources } from "./queries.ts";
-import { splitAt, type Token, tokensOf, wordSet } from "./tokens.ts";
+import { splitAt, type Token, tokensOf } from "./tokens.ts";
 import type { Sql } from "./uses.ts";
 
 const DEFINES = wordSet("create alter drop rename");

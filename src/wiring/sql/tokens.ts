@@ -1,4 +1,5 @@
 // Splits SQL of any dialect into tokens, and nests them by their parentheses. It never fails.
+import { wordSet } from "../../base/words.ts";
 
 export interface Token {
   /** A `name` is quoted, and so no keyword. A `hole` stands for any text; a `value` is a literal or a parameter. */
@@ -63,8 +64,6 @@ export function tokensOf(text: string): Token[] {
   }
   return top;
 }
-
-export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 /** Words that are never a table, an alias or a column unless they are quoted. */
 export const RESERVED =

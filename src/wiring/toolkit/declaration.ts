@@ -1,5 +1,6 @@
 // Definitions as they are written: their annotations, bases and members.
 import { Meaning } from "../../languages/code.ts";
+import type { Definition } from "../../languages/facts.ts";
 import { extensionsOf } from "../../languages/linking/members.ts";
 import type { LinkedSymbol, Value } from "../../languages/linking/model.ts";
 import { isFunction, isVariable } from "../../languages/linking/values.ts";
@@ -26,9 +27,8 @@ export class Declaration {
 
   /** The class that holds it. */
   get owner(): Declaration | undefined {
-    const { file, index } = this.symbol;
-    const parent = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.parent;
-    const owner = file.scopes.find((scope) => scope.owner?.key === parent)?.owner;
+    const parent = definitionOf(this.symbol)?.parent;
+    const owner = this.symbol.file.scopes.find((scope) => scope.owner?.key === parent)?.owner;
     return owner && new Declaration(this.context, owner);
   }
 
@@ -89,6 +89,11 @@ export class Declaration {
   private terms(ids: number[] = []): Term[] {
     return ids.map((id) => new Term(this.context, this.symbol.file, id));
   }
+}
+
+/** Undefined for a symbol without a name. */
+export function definitionOf({ file, index }: LinkedSymbol): Definition | undefined {
+  return file.facts.definitions[file.code.symbols[index]?.definition ?? -1];
 }
 
 /** The function or class that runs when the term is called, or else the definition that it names. */

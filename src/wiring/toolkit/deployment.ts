@@ -2,6 +2,7 @@
 import path from "node:path";
 import { objectOf } from "../../base/json-values.ts";
 import type { YamlNode } from "../../base/yaml.ts";
+import type { ProxyRule } from "../findings.ts";
 import type { TextFound } from "./found.ts";
 import { destinationIn } from "./hosts.ts";
 import { without } from "./matches.ts";
@@ -61,4 +62,10 @@ export function serviceFolderOf(file: string): string {
 export function addSetting(name: string, value: unknown, owner: string | undefined, found: TextFound): void {
   const to = INCOMING.test(name.replace(/^\w+_PUBLIC_/, "")) ? undefined : destinationIn(name, value);
   if (to) found.add({ kind: "address", to, owner, heldBy: name });
+}
+
+/** A rule in a proxy's own configuration, which also shows that the proxy is deployed. */
+export function addProxy(file: string, rule: Omit<ProxyRule, "kind">, found: TextFound): void {
+  found.add({ kind: "proxy", ...rule });
+  found.add({ kind: "deployable", folder: serviceFolderOf(file), isWeak: true });
 }

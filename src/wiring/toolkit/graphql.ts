@@ -1,5 +1,5 @@
 // GraphQL's root fields, each an operation such as `Query.user`. Documents in code have holes, so they are only scanned.
-import type { Found, Target } from "./found.ts";
+import type { Found, Target, TextFound } from "./found.ts";
 
 const TOKEN = /"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|#.*|\{\}|\.\.\.|[@$]?\w+|[{}():\n]/g;
 export const ROOT_TYPES = /^(query|mutation|subscription)$/i;
@@ -15,7 +15,7 @@ export function addResolver(root: string, field: string, handler: Target, found:
 const rootName = (root: string) => root.charAt(0).toUpperCase() + root.slice(1).toLowerCase();
 
 /** The fields that a schema's root types declare, and those that operations select. `found` stands at the first line. */
-export function scanDocument(text: string, found: Omit<Found, "edge">): void {
+export function scanDocument(text: string, found: TextFound): void {
   const tokens: [word: string, line: number][] = [];
   let [line, parentheses] = [found.line, 0];
   for (const [token] of text.matchAll(TOKEN)) {

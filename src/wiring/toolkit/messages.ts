@@ -8,6 +8,7 @@ import { Op } from "../../languages/code.ts";
 import type { Value } from "../../languages/linking/model.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
 import { isFunction } from "../../languages/linking/values.ts";
+import type { Offered } from "../findings.ts";
 import type { CodeFile } from "./code-file.ts";
 import type { Term } from "./term.ts";
 import { choicesOf } from "./text.ts";
@@ -46,9 +47,11 @@ const GENERATED_PLACE = /pb|proto|grpc|thrift|ttypes|\bgen|v\d+\b/i;
 
 export const plainName = (name: string): string => name.replace(/[_$@?=-]/g, "").toLowerCase();
 
+export const byName = (messages: Message[]): Tie[] => messages.map((message) => ({ message, byName: true }));
+
 /** The messages that one file can know of. */
 export class Messages {
-  private readonly answers = new Map<string, { path: string; value: string }[]>();
+  private readonly answers = new Map<string, Offered[]>();
   private readonly messages = new Map<string, Message | undefined>();
 
   constructor(private readonly file: CodeFile) {}
@@ -94,7 +97,6 @@ export class Messages {
     if (typed.length > 0) return typed.map((message) => ({ message, byName: false }));
     if (values.some((value) => this.isOwn(value))) return [];
     const inner = (part: Term | undefined) => this.tiesOf(part, within, depth + 1);
-    const byName = (messages: Message[]) => messages.map((message) => ({ message, byName: true }));
     const { expression, name, receiver } = term;
     const choices = choicesOf(term);
     if (choices) return choices.flatMap(inner);
@@ -163,7 +165,7 @@ export class Messages {
     return "symbol" in value && value.symbol.kind === "typeParameter";
   }
 
-  private ask(key: string): { path: string; value: string }[] {
+  private ask(key: string): Offered[] {
     const answer = this.answers.get(key) ?? this.file.context.offers.under(key);
     this.answers.set(key, answer);
     return answer;

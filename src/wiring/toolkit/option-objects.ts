@@ -93,9 +93,7 @@ export class OptionObject {
       definition.qualifiedName = definition.qualifiedName.slice(0, -key.length) + name;
       definition.name = name;
     }
-    if (getter) {
-      getter.code.flags = Flag.getter;
-    }
+    if (getter) getter.code.flags = Flag.getter;
     const at = group.findIndex((id, index) => index > 0 && builder.at(id)[2] === accessors);
     if (at > 0) group[at] = builder.named(name, getter?.expression ?? 0);
     this.share(accessors);

@@ -4,7 +4,7 @@ import { type ExpressionId, Meaning, Op, UNKNOWN } from "../../languages/code.ts
 import { offerListing } from "../../languages/keys.ts";
 import { closest } from "../../languages/linking/conventions.ts";
 import type { Resolver, SourceFile, Value, Values } from "../../languages/linking/model.ts";
-import { folderOf } from "../../languages/linking/project.ts";
+import { folderOf, repositoryOf } from "../../languages/linking/project.ts";
 import { each, NOTHING } from "../../languages/linking/values.ts";
 import type { Builder } from "../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../languages/reading/drafts.ts";
@@ -46,7 +46,7 @@ export function templatesNamed(written: string, file: SourceFile, resolver: Reso
   const preferred = inRoots.filter((path) => rootOf(path).endsWith("/partials/") === Boolean(file.language.isRendered));
   const inRoot = preferred.length > 0 ? preferred : inRoots;
   const beside = paths.filter(
-    (path) => rootOf(path) === `${isRelative ? file.path.split("/", 1)[0] : folderOf(file.path)}/`,
+    (path) => rootOf(path) === `${isRelative ? repositoryOf(file.path) : folderOf(file.path)}/`,
   );
   const saysEnough = /[./]/.test(name) && !isRelative;
   const [found = []] = [isRelative ? [] : inRoot, beside, saysEnough ? paths : []].filter((some) => some.length > 0);

@@ -21,7 +21,7 @@ export const GO_VERBS = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any|Get|Post|Put
 /** For `handlers` and `appliesTo.calls`. */
 export const hasPath = ({ label }: { label?: string }): boolean => label === "" || Boolean(label?.includes("/"));
 
-const routerIn = (path: string, key: number): RouterId => `${path}#${key}`;
+export const routerIn = (path: string, key: number): RouterId => `${path}#${key}`;
 export const heldBy = ({ file, key }: LinkedSymbol): RouterId => routerIn(file.path, key);
 export const passedTo = (owner: LinkedSymbol, position: number): RouterId => `${heldBy(owner)}@${position}`;
 /** The number of an expression holds only in the file that is being linked. */
@@ -31,7 +31,7 @@ const isGroup = (call: Term) =>
   call.isCall && call.context.routerWords(call.file).some((words) => words.isGroup?.(call));
 
 /** The start of a chain such as `Router().use(a).get(b)`. */
-export function startOfChain(term: Term): Term {
+function startOfChain(term: Term): Term {
   const keepsRouter = ({ name, context, file }: Term) =>
     methodNamed(name) !== undefined || context.routerWords(file).some(({ keeps }) => keeps?.test(name));
   let start = term;

@@ -3,7 +3,7 @@ import { type Expression, Op } from "../../languages/code.ts";
 import type { SourceFile, Value } from "../../languages/linking/model.ts";
 import { isFunction } from "../../languages/linking/values.ts";
 import type { CodeFile } from "./code-file.ts";
-import { Declaration, membersOf } from "./declaration.ts";
+import { Declaration, definitionOf, membersOf } from "./declaration.ts";
 import { type Found, handlerOf } from "./found.ts";
 import { holdsStubs, servicesOfDescription, spelling } from "./stub-origins.ts";
 import type { Term } from "./term.ts";
@@ -28,9 +28,9 @@ export function stemOf(pattern: RegExp, name: string): string[] | undefined {
 export function stubName(value: Value, { resolver }: Term): string | undefined {
   if (value.kind === "outside") return value.name;
   if (value.kind !== "symbol" && value.kind !== "instance") return undefined;
-  const { file, index } = value.symbol;
+  const { file } = value.symbol;
   if (!holdsStubs(resolver, file)) return undefined;
-  const definition = file.facts.definitions[file.code.symbols[index]?.definition ?? -1];
+  const definition = definitionOf(value.symbol);
   return definition && `${file.path.replace(/(\.\w+)+$/, "").replaceAll("/", ".")}.${definition.qualifiedName}`;
 }
 

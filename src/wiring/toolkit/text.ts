@@ -1,5 +1,7 @@
 // The one way to learn a string: through constants in any file, templates, format strings, defaults, functions that
 // build it, and the parameters of a wrapper. What the code does not spell out is a HOLE.
+
+import { wordSet } from "../../base/words.ts";
 import { Op } from "../../languages/code.ts";
 import { HOLE, HTTP_METHODS, type Setting } from "../findings.ts";
 import { Term } from "./term.ts";
@@ -11,16 +13,17 @@ const PLACEHOLDER = /%[sdvq]|\{\w*\}/g;
 /** Python's `%` leaves its pattern as it is. */
 const UNKNOWN_PARTS = /(\{\}|%(\(\w+\))?(s|d(?![\da-f])))+/g;
 const FORMATS = new Set(["format", "Format", "Sprintf", "formatted"]);
-const words = (text: string) => new Set(text.split(/\s+/));
+
 /** Calls whose result reads like their first argument, or else like their receiver. */
-const KEEP_TEXT = words(`URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into
+const KEEP_TEXT =
+  wordSet(`URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into
   to_owned to_s unwrap TrimRight TrimSuffix TrimLeft TrimPrefix rtrim ltrim fromUriString fromHttpUrl toUriString build encodeURI`);
 /** Methods whose result reads like their receiver, whatever they are given. */
-const TRIMS = words(
+const TRIMS = wordSet(
   "trim Trim TrimEnd TrimStart trimEnd trimStart strip rstrip lstrip chomp removesuffix removeSuffix trim_end_matches expect freeze",
 );
-const REPLACES = words("replace Replace sub");
-const JOIN_PATHS = words("urljoin JoinPath urlJoin joinURL");
+const REPLACES = wordSet("replace Replace sub");
+const JOIN_PATHS = wordSet("urljoin JoinPath urlJoin joinURL");
 
 /** Whether a method's result may spell out its receiver. */
 export const keepsReceiver = (name: string): boolean =>

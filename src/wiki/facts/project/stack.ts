@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
 import { isJsonObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json-values.ts";
 
 /** What a colleague would name, and the packages or images that show it. Frameworks come first, then what they talk to. */
 const STACK: Record<string, string> = {
@@ -111,7 +112,7 @@ export function stackNamed(names: readonly string[]): string[] {
 function dependenciesIn(json: string): string[] {
   const manifest: unknown = parse(json);
   if (!isJsonObject(manifest)) return [];
-  const keysOf = (list: string) => Object.keys(isJsonObject(manifest[list]) ? manifest[list] : {});
+  const keysOf = (list: string) => Object.keys(objectOf(manifest[list]));
   // A bundled application lists its framework as a tool, and a library lists there what its tests try it with.
   const isLibrary = manifest.private !== true && (manifest.main ?? manifest.exports) !== undefined;
   return ["dependencies", "peerDependencies", "require", ...(isLibrary ? [] : ["devDependencies"])].flatMap(keysOf);

@@ -1,5 +1,6 @@
 // Keeps what ORMs are told in places that readers pass over, as annotations and as offers to other files.
 import { type ExpressionId, Op, UNKNOWN, Use } from "../../../languages/code.ts";
+import { capitalised } from "../../../languages/components/names.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../../languages/reading/drafts.ts";
 import { HOLE } from "../../findings.ts";
@@ -146,7 +147,7 @@ function typescript(builder: Builder, _: string, text: string): void {
       option[2] = builder.string(String(new RegExp(`${option[1]}:\\s*true`).test(text)));
   for (const { id, name, args, receiver } of callsOf(builder, /^(define|init)$/)) {
     const model = name === "define" ? stringOf(builder, args[0]) : nameOf(builder, receiver);
-    if (model) builder.offer(MODEL, model.charAt(0).toUpperCase() + model.slice(1), id);
+    if (model) builder.offer(MODEL, capitalised(model), id);
   }
 }
 

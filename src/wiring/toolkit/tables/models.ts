@@ -62,6 +62,14 @@ export function forEachClass<T>(compute: (type: Declaration) => T | undefined) {
     type?.context.resolver.project.tracker.remember(known, type.symbol, undefined, () => compute(type));
 }
 
+/** For `classes`: a model that lists no fields stands for its table. */
+export const declaringTable =
+  (modelOfClass: (type: Declaration) => Model | undefined) =>
+  (type: Declaration, found: Found): void => {
+    const model = modelOfClass(type);
+    if (model) report(found, { relation: "declares", table: model.table }, type);
+  };
+
 /** How an ORM maps a class with fields. */
 export interface Mapping {
   /** Undefined for a class that is no model. */

@@ -1,11 +1,11 @@
 import type { SqlUse } from "../../sql/uses.ts";
-import type { Found, Target } from "../found.ts";
+import type { Found, Target, TextFound } from "../found.ts";
 import type { Term } from "../term.ts";
 
 export type TermRule = (term: Term, found: Found) => void;
 export type TableUse = Omit<SqlUse, "line" | "output">;
 
-export function report(found: Omit<Found, "edge">, use: TableUse, handler?: Target): void {
+export function report(found: TextFound, use: TableUse, handler?: Target): void {
   const { relation, table, column, drops, tentative } = use;
   const details = { handler, drops: drops || undefined, tentative: tentative || undefined };
   if (column === undefined) found.named(relation, "table", table, details);
@@ -16,7 +16,7 @@ export function report(found: Omit<Found, "edge">, use: TableUse, handler?: Targ
 const MOST_REPEATS = 40;
 
 /** The uses of SQL whose first line is the one where `found` stands. */
-export function reportSql(found: Omit<Found, "edge">, uses: readonly SqlUse[]): void {
+export function reportSql(found: TextFound, uses: readonly SqlUse[]): void {
   const counts = new Map<string, number>();
   for (const use of uses) {
     const key = `${use.relation} ${use.table} ${use.column}`;
