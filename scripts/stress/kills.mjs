@@ -1,8 +1,10 @@
-// Kills commands with SIGKILL while they index, write and verify the wiki, and change the registry. After each kill,
-// all that was stored before must be there; at the end, the index must answer as a clean one does.
+// Kills commands with SIGKILL while they index, answer in a worktree, keep notes, write and verify the wiki, and change
+// the registry. After each kill, all that was stored before must be there; now and then, the index and the worktree must
+// answer as clean ones do.
 //   node scripts/stress/kills.mjs [--kills 200] [--seed 1]
 // A command is killed after a random share of the writes that it makes, so the load on the machine does not matter.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { printTable, scratchFolder } from "../bench/support/measure.mjs";
@@ -14,6 +16,7 @@ import { Project, randomFrom, saveSettings } from "./support/workspace.mjs";
 const { values: options } = parseArgs({
   options: { kills: { type: "string", default: "200" }, seed: { type: "string", default: "1" } },
 });
+const COMPARE_EVERY = 47;
 const random = randomFrom(options.seed);
 const scratch = scratchFolder();
 const project = new Project(path.join(scratch, "shop"), 4);
@@ -21,6 +24,12 @@ const passing = new Project(path.join(scratch, "passing"), 1);
 const home = path.join(scratch, "home");
 const stored = await StoredHome.make(home, project);
 
+let worktree = project.worktree(path.join(scratch, "branch", "shop"));
+
+const inWorktree = () => {
+  for (let count = 0; count < 4; count++) worktree.rewrite(random.pick(project.files));
+  return ["call", "graph_impact", JSON.stringify({ target: path.join(worktree.root, "core/money.py") })];
+};
 const edited = (args) => () => {
   for (let count = 0; count < 4; count++) project.rewrite(random.pick(project.files));
   if (random() < 0.2) project.commit();
@@ -36,6 +45,20 @@ const WORK = {
       return ["index", project.root];
     },
     () => (stored.repos.length > 1 ? ["repo", "remove", "passing"] : ["index", passing.root]),
+  ],
+  "answering in a worktree": [
+    inWorktree,
+    () => edited(inWorktree())(),
+    () => {
+      worktree.remove();
+      worktree = project.worktree(worktree.root);
+      return inWorktree();
+    },
+  ],
+  "keeping notes": [
+    () => ["note", "add", stored.newText(), "--about", "settle"],
+    // The same text about changed lines renews the note, in its file.
+    edited(["note", "add", "Steps run in order", "--about", "shop/part0/unit0.py"]),
   ],
   "writing and verifying": [edited(["wiki", "write", "shop"]), edited(["wiki", "verify", "shop"])],
   "changing the registry": [
@@ -55,7 +78,7 @@ const WORK = {
 const writesOf = new Map();
 
 async function runAndKill(args) {
-  const command = args.slice(0, args[0] === "registry" ? 2 : 3).join(" ");
+  const command = args.slice(0, ["registry", "note", "call"].includes(args[0]) ? 2 : 3).join(" ");
   // One in five runs to its end, which shows that the command works after the kills before it.
   const killAt = random() * 1.25 * (writesOf.get(command) ?? Infinity);
   const child = start(home, args);
@@ -73,6 +96,33 @@ async function runAndKill(args) {
   return false;
 }
 
+async function compareWithClean() {
+  for (const { root } of [project, worktree]) {
+    // A copy of the files alone, so that it is no worktree.
+    const copy = path.join(scratchFolder(), "shop");
+    cpSync(root, copy, { recursive: true, filter: (file) => path.basename(file) !== ".git" });
+    const clean = saveSettings(scratchFolder(), { repos: [copy] });
+    await loregate(clean, "index");
+    for (const [tool, target, depth] of [
+      ["graph_get_symbol", "part1"],
+      ["graph_impact", "core/money.py", 10],
+      ["graph_neighbors", "core/rates.ts#convert", 10],
+    ]) {
+      const ask = async (folder, top) => {
+        const args = { target: path.join(top, target), depth, max_tokens: 50_000 };
+        return JSON.parse(await loregate(folder, "call", tool, JSON.stringify(args)));
+      };
+      const [ours, theirs] = [await ask(home, root), await ask(clean, copy)];
+      const code = ({ meta, decisions, ...lists }) => ({ ...lists, index: meta.index });
+      try {
+        assert.deepEqual(code(ours), code(theirs));
+      } catch (error) {
+        fault(`${tool} in ${root}`, error);
+      }
+    }
+  }
+}
+
 const counts = Object.fromEntries(Object.keys(WORK).map((kind) => [kind, { killed: 0, finished: 0 }]));
 for (let kills = 0; kills < options.kills; ) {
   const kind = Object.keys(WORK)[kills % Object.keys(WORK).length];
@@ -81,6 +131,7 @@ for (let kills = 0; kills < options.kills; ) {
   counts[kind][wasKilled ? "killed" : "finished"]++;
   kills += Number(wasKilled);
   stored.check(args.join(" "));
+  if (wasKilled && kills % COMPARE_EVERY === 0) await compareWithClean();
 }
 
 await loregate(home, "wiki", "write");
@@ -89,18 +140,7 @@ if (claims.none + problems.length > 0 || claims.local === 0) fault("the wiki", J
 for (const version of [2, 1]) await loregate(home, "registry", "rollback", "notes", String(version), "--yes");
 const litter = readdirSync(home, { recursive: true }).filter((name) => /^(?!cache).*\.tmp$/.test(name));
 
-const clean = saveSettings(path.join(scratch, "clean"), { repos: [project.root] });
-await loregate(clean, "index");
-for (const [tool, args] of [
-  ["graph_get_symbol", { target: "shop/part1" }],
-  ["graph_impact", { target: "shop/core/money.py", depth: 10 }],
-  ["graph_neighbors", { target: "shop/core/rates.ts#convert", depth: 10 }],
-]) {
-  const ask = (folder) => loregate(folder, "call", tool, JSON.stringify({ ...args, max_tokens: 50_000 }));
-  const [ours, theirs] = [JSON.parse(await ask(home)), JSON.parse(await ask(clean))];
-  const code = ({ meta, decisions, ...lists }) => JSON.stringify(lists);
-  if (code(ours) !== code(theirs) || ours.meta.index !== "ready") fault(tool, "it differs from a clean index");
-}
+await compareWithClean();
 
 printTable(
   ["while", "killed", "ran to its end"],

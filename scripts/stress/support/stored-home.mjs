@@ -15,7 +15,7 @@ const NEWEST_VERSIONS = `SELECT server, version, state FROM versions AS one
   WHERE state NOT NULL AND version = (SELECT max(version) FROM versions WHERE server = one.server) ORDER BY 1`;
 
 export class StoredHome {
-  /** As of the last check: the rows of state/, and the pages that a model wrote. */
+  /** As of the last check: the rows of state/, the notes, and the pages that a model wrote. */
   kept = new Set();
   servers = [];
   repos = [];
@@ -58,7 +58,7 @@ export class StoredHome {
   check(when) {
     try {
       const before = this.kept;
-      this.kept = new Set([...this.#rows(), ...this.#writtenPages()]);
+      this.kept = new Set([...this.#rows(), ...this.#notes(), ...this.#writtenPages()]);
       assert.deepEqual(
         [...before].filter((item) => !this.kept.has(item)),
         [],
@@ -74,6 +74,14 @@ export class StoredHome {
 
   #page(name) {
     return readFileSync(path.join(this.wiki, name), "utf8");
+  }
+
+  #notes() {
+    const names = readdirSync(this.wiki, { recursive: true }).filter((name) => /_notes\/\w+\.md$/.test(name));
+    return names.map((name) => {
+      const [, text] = /^---\n.*\n---\n\s*(\S.*)\n$/s.exec(this.#page(name)) ?? assert.fail(`${name} is not whole`);
+      return `${name} ${text}`;
+    });
   }
 
   #writtenPages() {

@@ -54,7 +54,7 @@ export class Project {
   }
 
   /** Gives the name of a function that was not there before. */
-  rewrite(file) {
+  rewrite(file, root = this.root) {
     const fresh = `edit_${this.#edits++}`;
     const names = [...Array.from({ length: STEPS }, (_, step) => `${path.parse(file).name}_step${step}`), fresh];
     const [head, first, define] = file.endsWith(".py")
@@ -65,7 +65,7 @@ export class Project {
           (name, next) => `export function ${name}(amount: number): number {\n  return ${next}(amount);\n}`,
         ];
     const functions = names.map((name, index) => define(name, names[index - 1] ?? first));
-    save(this.root, file, `${[head, ...functions].join("\n\n")}\n`);
+    save(root, file, `${[head, ...functions].join("\n\n")}\n`);
     return fresh;
   }
 
@@ -79,6 +79,16 @@ export class Project {
       rmSync(path.join(this.root, folder), { recursive: true, force: true });
       for (const other of this.files) if (path.dirname(other) === folder) this.rewrite(other);
     } else this.rewrite(file);
+  }
+
+  /** A linked worktree at the last commit. */
+  worktree(root) {
+    this.#git("worktree", "add", "--quiet", "--detach", root);
+    return {
+      root,
+      rewrite: (file) => this.rewrite(file, root),
+      remove: () => this.#git("worktree", "remove", "--force", root),
+    };
   }
 
   commit() {
