@@ -61,7 +61,8 @@ export class HeldCall {
   }
 
   /** Makes it a task, and takes what the server says of its own. */
-  report({ statusMessage, pollMs, ttlMs }: JsonObject): void {
+  report(status: JsonObject = { statusMessage: this.#state.statusMessage }): void {
+    const { statusMessage, pollMs, ttlMs } = status;
     const state = this.#state;
     const isNews = !state.isTask || statusMessage !== state.statusMessage;
     state.isTask = true;

@@ -54,7 +54,7 @@ export function answerOrHold(
     };
     const tell: ClientSide["tell"] = (news) => {
       if (news.method !== TASK_STATUS) listener()?.client.tell(news);
-      else if (client.task) hold().report(news.params ?? {});
+      else if (client.task) hold().report(news.params);
     };
     const onProgress: Incoming["onProgress"] = (progress) => listener()?.onProgress?.(progress);
     // In 2025 it is the client who decides that a call is a task.

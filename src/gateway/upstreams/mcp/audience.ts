@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { objectOf } from "../../../base/json-values.ts";
 import type { RequestContext } from "../adapter.ts";
-import { type ClientSession, InputRequired, type Message, NoAnswer, RELATED_TASK, RPC_CODES } from "../client-side.ts";
+import {
+  type ClientSession,
+  InputRequired,
+  type Message,
+  NoAnswer,
+  RELATED_TASK,
+  RPC_CODES,
+  TASK_STATUS,
+} from "../client-side.ts";
 import { askClient } from "./ask.ts";
 
 const QUESTION = /^(elicitation\/create|sampling\/createMessage|roots\/list|tasks\/(get|result|list|cancel))$/;
@@ -54,6 +62,9 @@ export class Audience {
       throw new NoAnswer({ code: RPC_CODES.methodNotFound, message: "Method not found" });
     const question = params?._meta ? { method, params: withoutTask(params) } : { method, params };
     const candidates = during ? [during] : this.#inFlight();
+    // A task's first question can overtake the reply that made the task.
+    if (objectOf(params?._meta)[RELATED_TASK] && candidates.length === 1)
+      candidates[0]?.client?.tell({ method: TASK_STATUS });
     // It may be any of them that waits for this answer.
     const resumes = candidates.map(({ deadline }) => deadline?.pause());
     try {
