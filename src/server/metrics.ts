@@ -30,13 +30,15 @@ function seriesFor(caller: Caller, { guard, directory }: Gateway): Series[] {
   return unnamed.outcomes.size > 0 ? [...named, unnamed] : named;
 }
 
-/** The labels are registered names and error codes, none of which needs escaping. */
+/** A server may name its own questions. */
+const label = (text: string) => text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
+
 function prometheusText(all: readonly Series[]): string {
   const family = (name: string, type: string, help: string, samples: (series: Series, labels: string) => string[]) => [
     `# HELP ${name} ${help}`,
     `# TYPE ${name} ${type}`,
     ...all
-      .flatMap((series) => samples(series, `server="${series.server}",tool="${series.tool}"`))
+      .flatMap((series) => samples(series, `server="${series.server}",tool="${label(series.tool)}"`))
       .map((rest) => name + rest),
   ];
   const lines = [

@@ -3,6 +3,7 @@ import type { ErrorCode } from "../../base/error-codes.ts";
 import { asLoregateError, type LoregateError, systemCodeOf } from "../../base/errors.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
 import { logRefusal } from "../../base/telemetry/refusals.ts";
+import { LOGIN_PATH } from "../../gateway/guard/credentials/logins.ts";
 import type { RequestContext } from "./context.ts";
 import { ownOrigin, RESOURCE_METADATA_PATH } from "./sign-in.ts";
 
@@ -53,7 +54,8 @@ export function logRefusedRequest(error: LoregateError, c: RequestContext): void
   logRefusal(error, {
     caller: c.get("credential")?.caller.id,
     method,
-    path,
+    // The rest of a sign-in link is its ticket.
+    path: path.startsWith(LOGIN_PATH) ? LOGIN_PATH : path,
     from: c.env.incoming.socket.remoteAddress,
   });
 }
