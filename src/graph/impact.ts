@@ -61,8 +61,11 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
   const changedNodes = new Set(change.nodes.map(({ id }) => id));
   const isChanged = (node: GraphNode) =>
     changedNodes.has(node.id) || (changedFiles.has(node.file.id) && node.kind !== "operation" && !isThing(node));
-  // A file that merely imports a changed definition passes nothing on to its own importers.
-  const passesOn = ({ byName, kind }: Neighbor) => !byName && (kind !== "imports" || change.files.length > 0);
+  // A file that merely imports or declares what changes passes nothing on.
+  const passesOn = (step: Neighbor) =>
+    !step.byName &&
+    (step.kind !== "imports" || change.files.length > 0) &&
+    (step.kind !== "declares" || farEnd(step).kind !== "file");
   const affected = new Map<NodeId, Neighbor>();
   let reached: Neighbor[] | undefined;
 

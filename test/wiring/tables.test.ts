@@ -75,3 +75,11 @@ test("the neighbours of a schema are those who use what it declares", async () =
   const { edges } = await ask("graph_neighbors", { target: "club/schema.sql" });
   expect([...new Set(listed(edges))]).toEqual(["club/hat.rb:3 writes"]);
 });
+
+test("a column's impact does not go on through what else its schema's file writes", async () => {
+  const { ask: askDump } = await indexedInProcess({
+    "dump/schema.sql": `${SCHEMA}INSERT INTO users (name) VALUES ('root');\n`,
+  });
+  const { affected } = await askDump("graph_impact", { target: "column:feeds.title" });
+  expect(affected.map(({ symbol }) => symbol)).toEqual(["dump/schema.sql"]);
+});
