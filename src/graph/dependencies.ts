@@ -18,6 +18,7 @@ import {
   type Repo,
   repoNameOf,
 } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 import type { Reading } from "./reading.ts";
 import { serviceOf, serviceTies } from "./services.ts";
 import { type Direction, selectEdges } from "./store.ts";
@@ -57,11 +58,7 @@ export interface ServiceCalls {
   calls: Message[];
 }
 
-const knownCalls = new WeakMap<Catalog, ServiceCalls>();
-
-export function serviceCalls(catalog: Catalog): ServiceCalls {
-  const known = knownCalls.get(catalog);
-  if (known) return known;
+export const serviceCalls = perCatalog((catalog): ServiceCalls => {
   const operations = groupOperations(catalog, catalog.operations());
   const filesBy = (kind: EdgeKind) => {
     const rows = connectionOf(catalog).tuples<[NodeId, number]>(
@@ -91,10 +88,8 @@ export function serviceCalls(catalog: Catalog): ServiceCalls {
     const [user, used] = [serviceOf(catalog, path) === from ? catalog.file(path) : inside(from), inside(to)];
     return user && used && user.role !== "example" ? [[user, used, ""]] : [];
   });
-  const calls = [...called, ...tied];
-  knownCalls.set(catalog, { handlers, calls });
-  return { handlers, calls };
-}
+  return { handlers, calls: [...called, ...tied] };
+});
 
 /** A repository and those that use it: by a manifest, a resolved name, a call over a network or an entry of `links`. */
 export function reposUsing(reading: Reading, name: string): Set<string> {

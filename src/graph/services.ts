@@ -1,18 +1,16 @@
 // The deployables of each repository. What lies in none belongs to the repository itself.
+
 import { foldersAbove } from "../languages/linking/project.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { repoNameOf } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 
-const known = new WeakMap<Catalog, Set<string>>();
-
-export function deployablesOf(catalog: Catalog): Set<string> {
-  const all = () =>
-    connectionOf(catalog).column<string>("SELECT folder FROM deployables WHERE instr(folder, '/') ORDER BY folder");
-  const folders = known.get(catalog) ?? new Set(all().filter((folder) => catalog.isVisible(folder)));
-  known.set(catalog, folders);
-  return folders;
-}
+export const deployablesOf = perCatalog((catalog) => {
+  const query = "SELECT folder FROM deployables WHERE instr(folder, '/') ORDER BY folder";
+  const folders = connectionOf(catalog).column<string>(query);
+  return new Set(folders.filter((folder) => catalog.isVisible(folder)));
+});
 
 /** Whether a repository is deployed itself, beside the folders in it. */
 export function isDeployed(catalog: Catalog, repo: string): boolean {

@@ -3,14 +3,14 @@ import path from "node:path";
 import { isInside, toText } from "../base/files.ts";
 import { contentHash } from "../base/hash.ts";
 import { maskFile } from "../base/masking/file.ts";
-import type { Catalog } from "./catalog.ts";
 import type { IndexedFile, Repo } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 import type { Reading } from "./reading.ts";
 
 /** Masking is most of the cost of a quotation, and the same files are quoted again and again. */
 const REMEMBERED_BYTES = 16_000_000;
 
-const opened = new WeakMap<Catalog, Map<number, readonly string[]>>();
+const opened = perCatalog(() => new Map<number, readonly string[]>());
 const remembered = { bytes: 0, lines: new Map<string, readonly string[]>() };
 
 export function diskPath(repo: Pick<Repo, "name" | "root">, filePath: string): string {
@@ -19,9 +19,9 @@ export function diskPath(repo: Pick<Repo, "name" | "root">, filePath: string): s
 
 /** A file's lines as they are on disk now, with secrets masked. If the index is behind, the answer is told so. */
 export function sourceLines(reading: Reading, file: IndexedFile): readonly string[] {
-  const files = opened.get(reading.catalog) ?? new Map<number, readonly string[]>();
+  const files = opened(reading.catalog);
   const lines = files.get(file.id) ?? readLines(reading, file);
-  opened.set(reading.catalog, files.set(file.id, lines));
+  files.set(file.id, lines);
   return lines;
 }
 

@@ -1,5 +1,6 @@
 // Which nodes are the same thing. Within a repository, all of one key are. Between repositories a name is no proof:
 // most have a table `users` and read `PORT`.
+
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
@@ -8,6 +9,7 @@ import { thingKey } from "../wiring/thing-names.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { compareText, type GraphNode, type NodeId, repoNameOf } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 
 /** What one repository does with a thing. */
 interface Party {
@@ -16,7 +18,7 @@ interface Party {
   does: Set<EdgeKind>;
 }
 
-const known = new WeakMap<Catalog, Map<string, GraphNode[][]>>();
+const known = perCatalog(() => new Map<string, GraphNode[][]>());
 
 export function keyOfThing({ kind, qualifiedName }: GraphNode): string {
   return thingKey(kind as Thing, kind === "field" ? qualifiedName : qualifiedName.slice(kind.length + 1));
@@ -25,16 +27,15 @@ export function keyOfThing({ kind, qualifiedName }: GraphNode): string {
 /** The things of one key, each as its copies. The first copy of each stands for it: a declaration, if it has one.
  * If that one is tentative, so are all, and there is no such thing. */
 export function thingsKeyed(catalog: Catalog, key: string): GraphNode[][] {
-  const byKey = known.get(catalog) ?? new Map<string, GraphNode[][]>();
+  const byKey = known(catalog);
   const things = byKey.get(key) ?? grouped(catalog, catalog.things(key).sort(byStanding));
-  known.set(catalog, byKey.set(key, things));
+  byKey.set(key, things);
   return things;
 }
 
 /** Reads the copies of many things with one query, for `thingsKeyed` to find. */
 export function loadThings(catalog: Catalog, nodes: readonly GraphNode[]): void {
-  const byKey = known.get(catalog) ?? new Map<string, GraphNode[][]>();
-  known.set(catalog, byKey);
+  const byKey = known(catalog);
   const keys = [...new Set(nodes.map(keyOfThing))].filter((key) => !byKey.has(key));
   if (keys.length < 2) return;
   const found = groupBy(catalog.thingsAmong(keys), keyOfThing);

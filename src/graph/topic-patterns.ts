@@ -1,9 +1,11 @@
 // A subscription to `orders.*` is a topic of its own. It hears each topic that fits, though those have nothing to do with
 // each other, so they are matched and never merged.
+
 import { groupBy } from "../base/collections.ts";
 import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { type GraphNode, repoNameOf } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 
 const PREFIX = "topic:";
 /** One word in NATS, AMQP and MQTT; the rest in NATS; any number in AMQP and MQTT. Redis's `*` takes anything. */
@@ -15,8 +17,6 @@ interface Topics {
   plain: Map<string, GraphNode[]>;
   order: Map<GraphNode, number>;
 }
-
-const known = new WeakMap<Catalog, Topics>();
 
 const nameOf = ({ qualifiedName }: GraphNode) => qualifiedName.slice(PREFIX.length);
 const isPattern = (node: GraphNode) => WILDCARD.test(nameOf(node));
@@ -50,19 +50,14 @@ function hears(pattern: GraphNode, topic: GraphNode): boolean {
   return fitsWords(nameOf(pattern).split(separator), nameOf(topic).split(separator));
 }
 
-function topicsOf(catalog: Catalog): Topics {
-  let topics = known.get(catalog);
-  if (!topics) {
-    const all = catalog.thingsStarting(PREFIX);
-    const patterns = groupBy(all.filter(isPattern), leadOf);
-    const plain = new Map([...patterns.keys()].map((lead): [string, GraphNode[]] => [lead, []]));
-    for (const topic of patterns.size > 0 ? all.filter((node) => !isPattern(node)) : [])
-      for (const start of startsOf(topic)) plain.get(start)?.push(topic);
-    topics = { patterns, plain, order: new Map(all.map((node, index) => [node, index])) };
-    known.set(catalog, topics);
-  }
-  return topics;
-}
+const topicsOf = perCatalog((catalog): Topics => {
+  const all = catalog.thingsStarting(PREFIX);
+  const patterns = groupBy(all.filter(isPattern), leadOf);
+  const plain = new Map([...patterns.keys()].map((lead): [string, GraphNode[]] => [lead, []]));
+  for (const topic of patterns.size > 0 ? all.filter((node) => !isPattern(node)) : [])
+    for (const start of startsOf(topic)) plain.get(start)?.push(topic);
+  return { patterns, plain, order: new Map(all.map((node, index) => [node, index])) };
+});
 
 function inOrder(catalog: Catalog, nodes: readonly GraphNode[]): GraphNode[] {
   const placeOf = (node: GraphNode) => topicsOf(catalog).order.get(node) ?? 0;

@@ -9,6 +9,7 @@ import { connectionOf } from "./connection.ts";
 import type { Message } from "./dependencies.ts";
 import { kindsThat } from "./edge-kinds.ts";
 import { compareText, type GraphNode, type IndexedFile, inFile, isThing, type NodeId } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 import { selectEdges } from "./store.ts";
 import { copiesOf } from "./targets/operations.ts";
 import { copiesOfThing } from "./thing-copies.ts";
@@ -122,12 +123,8 @@ export function calleeOf(catalog: Catalog, called: GraphNode): GraphNode {
   return only && !rival ? only : called;
 }
 
-const knownNotices = new WeakMap<Catalog, Message[]>();
-
 /** From each file that publishes on a topic to each that subscribes to it, other than within a process. */
-export function notices(catalog: Catalog): Message[] {
-  const known = knownNotices.get(catalog);
-  if (known) return known;
+export const notices = perCatalog((catalog): Message[] => {
   const nodes = catalog.thingsStarting("topic:");
   const rows = connectionOf(catalog).tuples<[NodeId, EdgeKind]>(
     "target, kind",
@@ -136,7 +133,7 @@ export function notices(catalog: Catalog): Message[] {
   );
   const uses = new Set(rows.map(String));
   const topics = new Set(nodes.map((node) => copiesOfThing(catalog, node)));
-  const found = [...topics].flatMap((copies) => {
+  return [...topics].flatMap((copies) => {
     const all = [...copies, ...patternsHearing(catalog, copies)];
     const doing = (kind: EdgeKind) =>
       all.filter(
@@ -147,9 +144,7 @@ export function notices(catalog: Catalog): Message[] {
       receivers.map((other): Message => [file, other.file, qualifiedName]),
     );
   });
-  knownNotices.set(catalog, found);
-  return found;
-}
+});
 
 /** The definitions that these files say a framework calls, each with the id of the file that says so. */
 export function entriesIn(

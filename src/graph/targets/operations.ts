@@ -3,6 +3,7 @@ import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wi
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
+import { perCatalog } from "../per-catalog.ts";
 import { serviceOf } from "../services.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
@@ -26,14 +27,10 @@ export function groupOperations(catalog: Catalog, nodes: readonly GraphNode[]): 
   });
 }
 
-const knownNames = new WeakMap<Catalog, Map<string, string[]>>();
-
-function namesByIdentity(catalog: Catalog): Map<string, string[]> {
+const namesByIdentity = perCatalog((catalog) => {
   const query = "SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'";
-  const names = knownNames.get(catalog) ?? groupBy(connectionOf(catalog).column<string>(query), identityOf);
-  knownNames.set(catalog, names);
-  return names;
-}
+  return groupBy(connectionOf(catalog).column<string>(query), identityOf);
+});
 
 /** The nodes of the operations of this name. An RPC's package may be left out. */
 export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {

@@ -1,7 +1,8 @@
 import { distinct } from "../../base/collections.ts";
 import { type Catalog, fileNode } from "../../graph/catalog.ts";
-import { type GraphNode, isUnder, repoNameOf } from "../../graph/model.ts";
-import { calleeOf, receiversOf, type Step, stepsFrom } from "../../graph/wired.ts";
+import { type GraphNode, isUnder, type NodeId, repoNameOf } from "../../graph/model.ts";
+import { perCatalog } from "../../graph/per-catalog.ts";
+import * as wired from "../../graph/wired.ts";
 import type { Message, Party } from "./diagram.ts";
 import { type Outline, unitName } from "./outline.ts";
 import { type Entrance, isRead } from "./wiring.ts";
@@ -31,6 +32,20 @@ const MAX_HELPERS = 8;
 const MIN_CALLEE_LINES = 6;
 const MIN_MESSAGES = 3;
 const DATABASE: Party = { label: "database" };
+
+/** The flows of a module, of the modules around it and of rival entrances pass through the same definitions. */
+function remembered<Value>(find: (catalog: Catalog, node: GraphNode) => Value): typeof find {
+  const known = perCatalog(() => new Map<NodeId, Value>());
+  return (catalog, node) => {
+    const value = known(catalog).get(node.id) ?? find(catalog, node);
+    known(catalog).set(node.id, value);
+    return value;
+  };
+}
+
+const stepsFrom = remembered(wired.stepsFrom);
+const calleeOf = remembered(wired.calleeOf);
+const receiversOf = remembered(wired.receiversOf);
 
 interface Traced extends Message {
   isEffect: boolean;
@@ -116,7 +131,7 @@ class Tracer {
     return stepsFrom(this.catalog, node).flatMap((step) => this.#follow(node, step, depth));
   }
 
-  #follow(caller: GraphNode, { kind, target }: Step, depth: number): Traced[] {
+  #follow(caller: GraphNode, { kind, target }: wired.Step, depth: number): Traced[] {
     const from = this.#partyOf(caller);
     if (kind === "reads" || kind === "writes") {
       return target.kind === "table"
