@@ -14,6 +14,8 @@ interface Source {
 /** Of all threads together, and ten times what sound text needs. */
 const LEAST_PATIENCE_MS = 10_000;
 const CHARS_PER_FURTHER_MS = 30;
+/** Asking the system at each step would add a quarter to the parse. */
+const STEPS_PER_LOOK = 32;
 const NONE: never[] = [];
 
 export class SyntaxNode {
@@ -95,7 +97,8 @@ async function loadParser(grammar: string): Promise<Parser> {
 function parseOrGiveUp(parser: Parser, text: string): Tree {
   const cpuMs = () => process.cpuUsage().user / 1000;
   const until = cpuMs() + LEAST_PATIENCE_MS + text.length / CHARS_PER_FURTHER_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => cpuMs() > until });
+  let steps = 0;
+  const tree = parser.parse(text, null, { progressCallback: () => ++steps % STEPS_PER_LOOK === 0 && cpuMs() > until });
   if (tree) return tree;
   parser.reset();
   throw new Error("it has too many syntax errors");
