@@ -1,5 +1,6 @@
 import { wordsOf } from "../base/words.ts";
 import type { Catalog } from "../graph/catalog.ts";
+import type { Matches } from "./matches.ts";
 import type { Concept } from "./query.ts";
 import { termsOfWord } from "./terms.ts";
 import { alternativesOf } from "./vocabulary.ts";
@@ -9,6 +10,7 @@ const PARTS_SHARE = 0.5;
 
 const MIN_FRAGMENT_CHARS = 4;
 const MAX_COMPLETIONS = 12;
+const MAX_NAMESAKES = 5;
 
 /** Some concepts, with the words that the caller guesses the code uses. One that matches nothing costs nothing. */
 export function withGuesses(catalog: Catalog, concepts: readonly Concept[], guesses: readonly string[]): Concept[] {
@@ -19,8 +21,7 @@ export function withGuesses(catalog: Catalog, concepts: readonly Concept[], gues
     guessed.set(term, { term, weight, alternatives: [...alternativesOf(term), ...more] });
   };
   for (const guess of guesses) {
-    // "last.fm" and "smart-playlist" are one name, as "smart_playlist" is.
-    const [whole, ...parts] = termsOfWord(wordsOf(guess).join("_"));
+    const [whole, ...parts] = termsOfGuess(guess);
     if (whole === undefined) continue;
     add(whole, 1, completionsOf(catalog, guess, whole));
     for (const part of parts) add(part, PARTS_SHARE / parts.length);
@@ -36,6 +37,36 @@ export function withGuesses(catalog: Catalog, concepts: readonly Concept[], gues
     ...concept,
     alternatives: concept.alternatives.filter((other) => !merged.has(other)),
   }));
+}
+
+/** The terms of the guesses of several words. Where the code has one, that is no coincidence. */
+export function guessedNames(guesses: readonly string[]): string[] {
+  return guesses.map(termsOfGuess).flatMap(([whole, part]) => (whole && part ? whole : []));
+}
+
+/** By passage, from 0 to 1: it is part of one of the few functions that such a guess names. */
+export function guessedFunctions(catalog: Catalog, matches: Matches, guesses: readonly string[]): Map<number, number> {
+  const { corpus } = matches;
+  const found = new Map<number, number>();
+  for (const guess of guesses.filter((one) => termsOfGuess(one).length > 1)) {
+    const named = catalog.symbolsNamed(guess).flatMap(({ kind, file: { id, role }, line, lastLine }) => {
+      const file = corpus.fileById(id);
+      const isOwn = role === "own" && (kind === "function" || kind === "method") && lastLine > line;
+      return isOwn && matches.includes(file) ? { file, line, lastLine } : [];
+    });
+    for (const { file, line, lastLine } of named.length > MAX_NAMESAKES ? [] : named) {
+      const last = corpus.passageAt(file, lastLine);
+      for (let passage = corpus.passageAt(file, line); passage <= last; passage++) {
+        found.set(passage, 1 / Math.sqrt(named.length));
+      }
+    }
+  }
+  return found;
+}
+
+/** "last.fm" and "smart-playlist" are one name, as "smart_playlist" is. */
+function termsOfGuess(guess: string): string[] {
+  return termsOfWord(wordsOf(guess).join("_"));
 }
 
 /** The index holds whole words, so a fragment such as "specialt" stands for the defined words that begin with it. */

@@ -41,6 +41,8 @@ export class Matches {
   readonly path: Float32Array;
   /** Weight times rarity, for each concept that was found. */
   readonly worth = new Map<string, number>();
+  /** The passages that hold each such concept. */
+  readonly holders = new Map<string, readonly number[]>();
 
   readonly #included: Uint8Array;
   #files = 0;
@@ -124,6 +126,7 @@ export class Matches {
     if (found.passages.length === 0 && found.paths.size === 0) return;
     const worth = weight * rarity(found.passages.length, this.#passages) ** this.tuning.rarityPower;
     this.worth.set(term, worth);
+    this.holders.set(term, found.passages);
     this.#scoreFiles(this.#scorePassages(found.passages, worth), weight, worth);
     for (const [file, share] of found.titles) addTo(this.title, file, worth * share);
     for (const [file, share] of found.paths) addTo(this.path, file, worth * share);

@@ -135,3 +135,29 @@ test("in a short report a rare word outweighs an everyday one", async () => {
   const answer = await asker(home)("context_pack", { intent: "task", target: "Spans no longer show up in Jaeger" });
   expect(answer.files[0]).toBe("rank/pom.xml");
 });
+
+test("code that two services share is quoted once, with the place of the copy and the line that differs", async () => {
+  const poller = (seconds) => `export function pollLedger(ledger, cursor) {
+  const newest = ledger.newestEntry();
+  if (newest.id < cursor.position) throw new Error("the ledger went backwards");
+  const fresh = ledger.entriesAfter(cursor.position);
+  cursor.position = newest.id;
+  cursor.pauseFor(${seconds} * 1000, "ledger backwards");
+  return fresh.map((entry) => entry.amount);
+}
+`;
+  const home = makeHome();
+  const files = { "a/poll.js": poller(30), "b/poll.js": poller(45), "chores.js": chores("sweep") };
+  await loregate(home, "index", makeRepo("bank", { ...files, "banner.js": 'export const TITLE = "bank";\n' }));
+  const text = textOf(await asker(home)("context_pack", { intent: "In bank, what if the ledger goes backwards?" }));
+  expect(text.match(/ledger\.newestEntry/g)).toHaveLength(1);
+  expect(text).toContain("Nearly the same: bank/b/poll.js:1-8");
+  expect(text).toMatch(/pauseFor\(30.*pauseFor\(45/s);
+  // The repository's name only says where to look.
+  expect(text).not.toContain("TITLE");
+});
+
+test("where X has no name, the places are those of what is to be added", async () => {
+  const answer = await question("Add a third kind of carriers to the shop, like the two already there.");
+  expect(answer.files[0]).toBe("shop/carriers/all.js");
+});

@@ -2,6 +2,7 @@ import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { searchPassages } from "../../search/search.ts";
 import { decisionsFor, decisionsNamed } from "../../wiki/decisions/find.ts";
+import { holdsOnlyFacts } from "../../wiki/shelves/find.ts";
 import { decisionItem, passageItem } from "../background.ts";
 import { lineHistoryItems } from "../history.ts";
 import type { Item, Request } from "../plan.ts";
@@ -15,7 +16,7 @@ interface Found {
   isWeak: boolean;
 }
 
-const ASKS_WHY = /\b(why|reasons?|rationale|decided|decision|history|since when)\b/i;
+const ASKS_WHY = /\b(why|reasons?|rationale|(was|were|we) (it )?decided|history|since when)\b/i;
 const ASKS_HOW_TO = /\bhow (do|can|should) (i|we|you|one)\b|\bhow to\b/i;
 const MAX_DECISIONS = 2;
 
@@ -23,11 +24,11 @@ const MAX_DECISIONS = 2;
 export async function backgroundOf(reading: Reading, { text, terms }: Request, found: Found): Promise<Item[]> {
   const { asked, best, isWeak } = found;
   const asksWhy = ASKS_WHY.test(text);
-  const wantsProse = asksWhy || isWeak || ASKS_HOW_TO.test(text);
+  const asksForProse = asksWhy || ASKS_HOW_TO.test(text);
   const lines = best?.lines.map(({ number }) => number) ?? [];
   const [changes, written] = await Promise.all([
     best && asked.shape === "decision" ? lineHistoryItems(reading, { file: best.file, lines }, 0.4, asksWhy) : [],
-    wantsProse
+    asksForProse || isWeak
       ? searchPassages(reading, text, { terms, sources: ["docs", "wiki", "decisions"], limit: 3, whole: 1 })
       : [],
   ]);
@@ -43,8 +44,9 @@ export async function backgroundOf(reading: Reading, { text, terms }: Request, f
       .slice(0, MAX_DECISIONS)
       .map((decision) => decisionItem(reading, decision, asksWhy ? 1 : 0.5)),
     ...near
-      .filter(({ file }) => file.source !== "decisions")
-      .slice(0, 2)
+      // A page of facts would only list the code that is quoted already.
+      .filter(({ file }) => file.source === "docs" || (file.source === "wiki" && !holdsOnlyFacts(reading, file.path)))
+      .slice(0, asksForProse ? 2 : 1)
       .map((passage, index) => passageItem(reading, passage, 0.8 / (index + 1))),
     ...changes,
   ];

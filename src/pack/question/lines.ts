@@ -7,6 +7,7 @@ import type { Matches } from "../../search/matches.ts";
 import { ALTERNATIVE_SHARE } from "../../search/query.ts";
 import { type Signals, scoreOf } from "../../search/signals.ts";
 import { termsOf } from "../../search/terms.ts";
+import { copiedLines } from "./copies.ts";
 import { fillerIn } from "./filler.ts";
 import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
 
@@ -29,8 +30,8 @@ interface Candidate extends WeighedLine {
   inFile: { model: number };
   /** It calls, or sends to, likely code. */
   leadsOn: number;
-  /** It defines a constant, a field or a setting that likely code uses. */
-  restedOn: number;
+  /** The chance of its passage, or for a value a share of that of the likeliest passage that uses it. */
+  standing: number;
   /** The lines of its passage, and its place among them. */
   around: Candidate[];
   index: number;
@@ -40,8 +41,11 @@ const COMMENT = /^\s*(\/\/|#(?![[{])|\/?\*|<!--|--\s|""")/;
 const IMPORT = /^\s*(import|from|using|use|package|namespace|require|#include)\b|\brequire\(/;
 const BRANCH = /\b(if|unless|elif|elsif|when|case|switch|match|while|where)\b|&&|\|\||[=!<>]=|\s[<>]\s/;
 const NUMBER = /(?<![\w.$-])(?:[2-9]|\d{2,})/;
+/** A name is given a number or a setting. */
+const VALUE = /[=:]\s*[-("']*\d|\b(get)?_?env(iron)?\b|_env\(/i;
 const CALL = /\w\(/;
 const NO_WORD = /^\W*(end)?\W*$/;
+const LENT_SHARE = 0.15;
 const MAX_READ_CHARS = 400;
 const LONGEST_PASSAGE = 64;
 /** A passage whose odds are e to this power below the best one's counts for nothing. */
@@ -54,32 +58,31 @@ export function lineSignals({ shape }: Asked): Signals<Candidate> {
   const flow = Number(shape === "flow");
   const like = Number(shape === "like");
   const decision = Number(shape === "decision");
-  const passage = ({ spot }: Candidate) => Math.max(0, 1 + Math.log(spot.chance) / ODDS_RANGE);
+  const passage = ({ standing }: Candidate) => Math.max(0, 1 + Math.log(standing) / ODDS_RANGE);
   const has = (pattern: RegExp, { text }: Candidate) => Number(pattern.test(text));
   return {
-    passage: { weight: 9.2, measure: passage },
-    decidingPassage: { weight: 1.9, measure: (line) => decision * passage(line) },
+    passage: { weight: 7.4, measure: passage },
+    decidingPassage: { weight: 1.7, measure: (line) => decision * passage(line) },
     // Or else the best passage would be quoted whole before the second had a line.
-    bestPassage: { weight: -2.9, measure: ({ spot }) => Math.sqrt(spot.chance) },
+    bestPassage: { weight: -1.7, measure: ({ spot }) => Math.sqrt(spot.chance) },
     shortPassage: {
-      weight: 2.1,
+      weight: 2.6,
       measure: ({ around }) => Math.max(0, 1 - Math.log(around.length) / Math.log(LONGEST_PASSAGE)),
     },
-    words: { weight: 1.8, measure: ({ words }) => words },
-    leadsOn: { weight: 0.6, measure: ({ leadsOn }) => leadsOn },
-    restedOn: { weight: 0.6, measure: ({ restedOn }) => restedOn },
-    branch: { weight: 0.4, measure: (line) => decision * has(BRANCH, line) },
-    number: { weight: 1.4, measure: (line) => decision * has(NUMBER, line) },
-    flowLeadsOn: { weight: 1.6, measure: (line) => flow && near(line, "leadsOn", 3) },
+    words: { weight: 1.6, measure: ({ words }) => words },
+    leadsOn: { weight: 0.5, measure: ({ leadsOn }) => leadsOn },
+    branch: { weight: 0.5, measure: (line) => decision * has(BRANCH, line) },
+    number: { weight: 0.9, measure: (line) => decision * has(NUMBER, line) },
+    flowLeadsOn: { weight: 1.5, measure: (line) => flow && near(line, "leadsOn", 3) },
     flowCall: { weight: 0.5, measure: (line) => flow * has(CALL, line) },
     // A place that registers X names it once or twice, among its siblings. X's own file names it all the time.
-    registers: { weight: 1.6, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
-    sibling: { weight: 2.2, measure: (line) => like && near(line, "model", 5) },
-    likeWords: { weight: -0.8, measure: ({ words }) => like * words },
-    likeImport: { weight: 2.6, measure: (line) => like * has(IMPORT, line) },
-    import: { weight: -1.4, measure: (line) => has(IMPORT, line) },
-    comment: { weight: -1.7, measure: (line) => has(COMMENT, line) },
-    noWord: { weight: -2.5, measure: (line) => has(NO_WORD, line) },
+    registers: { weight: 1.3, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
+    sibling: { weight: 1.9, measure: (line) => like && near(line, "model", 5) },
+    likeWords: { weight: -0.5, measure: ({ words }) => like * words },
+    likeImport: { weight: 3, measure: (line) => like * has(IMPORT, line) },
+    import: { weight: -2, measure: (line) => has(IMPORT, line) },
+    comment: { weight: -1.5, measure: (line) => has(COMMENT, line) },
+    noWord: { weight: -3, measure: (line) => has(NO_WORD, line) },
   };
 }
 
@@ -92,7 +95,12 @@ export function weighLines(reading: Reading, asked: Asked, spots: readonly Spot[
   }
   for (const { model, inFile } of lines) inFile.model += model ** 2;
   const signals = lineSignals(asked);
-  for (const line of lines) line.chance = Math.exp(scoreOf(line, signals));
+  const copied = copiedLines(lines);
+  for (const line of lines) {
+    // A flow may run through any of the copies.
+    const isRepeat = copied.has(line) && !(asked.shape === "flow" && line.leadsOn > 0);
+    line.chance = isRepeat ? 0 : Math.exp(scoreOf(line, signals));
+  }
   const total = lines.reduce((sum, { chance }) => sum + chance, 0);
   for (const line of lines) line.chance /= total;
   return lines;
@@ -133,7 +141,10 @@ function candidatesIn(reading: Reading, asked: Asked, spots: readonly Spot[]): C
         model: modelIn?.(written) ?? 0,
         inFile,
         leadsOn: bestOf(leaving.get(number), ({ target }) => Math.max(target.chance ** 0.25, target.downstream)),
-        restedOn: bestOf(entering.get(number), ({ source }) => Math.max(source.chance ** 0.25, source.upstream)),
+        standing: Math.max(
+          spot.chance,
+          VALUE.test(text) ? bestOf(entering.get(number), ({ source }) => LENT_SHARE * source.chance) : 0,
+        ),
         around,
         index: around.length,
       });

@@ -4,7 +4,7 @@
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { pathOfSubject } from "../../graph/targets/resolve.ts";
-import { withGuesses } from "../../search/guessed-terms.ts";
+import { guessedFunctions, guessedNames, withGuesses } from "../../search/guessed-terms.ts";
 import { churnOf } from "../../search/history/commits.ts";
 import { Matches, REPORT } from "../../search/matches.ts";
 import { byRarityInProse, conceptsOf } from "../../search/query.ts";
@@ -16,7 +16,7 @@ import { doubtAbout } from "./doubt.ts";
 import { type Excerpt, excerptsAt } from "./excerpts.ts";
 import { stopsThrough } from "./flow.ts";
 import { weighLines } from "./lines.ts";
-import { repositoriesFor } from "./scope.ts";
+import { repositoriesFor, withoutRepositories } from "./scope.ts";
 import { Sections } from "./sections.ts";
 import { modelTermsOf, shapeOf } from "./shape.ts";
 import type { Asked } from "./spot.ts";
@@ -33,7 +33,7 @@ const CODE = ["code"] as const;
 export async function answer(reading: Reading, request: Request, maxTokens: number): Promise<Plan> {
   const asked = await matched(reading, request);
   const spots = spotsFor(reading, asked);
-  const doubt = doubtAbout(request, asked.matches, spots);
+  const doubt = doubtAbout({ ...request, text: asked.text }, asked.matches, spots);
   if (doubt) reading.caveats.note(doubt);
   const lines = weighLines(reading, asked, spots);
   const price = PRICE * (doubt ? WHEN_IN_DOUBT : 1) * thrift(reading, maxTokens);
@@ -70,7 +70,8 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
 async function matched(reading: Reading, { text, terms, subject, isFlow }: Request): Promise<Asked> {
   const focus = subject && pathOfSubject(subject);
   const { catalog } = reading;
-  const concepts = withGuesses(catalog, byRarityInProse(conceptsOf(text), text), terms);
+  const words = withoutRepositories(reading, text);
+  const concepts = withGuesses(catalog, byRarityInProse(conceptsOf(words), words), terms);
   const everywhere = new Matches(catalog, { sources: CODE }, concepts, REPORT);
   const isAlone = catalog.repos.length < 2;
   const scope = isAlone ? undefined : repositoriesFor(reading, focus ? repoNameOf(focus) : text, everywhere);
@@ -80,10 +81,10 @@ async function matched(reading: Reading, { text, terms, subject, isFlow }: Reque
   const named = shape === "like" ? modelTermsOf(text) : undefined;
   const ofModel = named && concepts.filter(({ term }) => named.has(term));
   const model = ofModel && new Matches(catalog, filter, ofModel, { ...REPORT, rarityPower: 2 });
-  const nearness = spread(await nearestPassages(reading, matches, text, filter));
+  const nearness = spread(await nearestPassages(reading, matches, words, filter));
   const repos = catalog.repos.filter(({ name }) => scope?.includes(name) ?? true);
   return {
-    text,
+    text: words,
     shape,
     matches,
     model,
@@ -91,5 +92,7 @@ async function matched(reading: Reading, { text, terms, subject, isFlow }: Reque
     focus,
     churn: await churnOf(reading, matches.corpus, repos),
     isGuided: terms.length > 0,
+    names: guessedNames(terms),
+    guessed: guessedFunctions(catalog, matches, terms),
   };
 }

@@ -1,4 +1,5 @@
 // Excerpts as sections: numbered lines, each run under the signature that encloses it.
+import { groupBy } from "../../base/collections.ts";
 import { type GraphNode, type IndexedFile, placeOf } from "../../graph/model.ts";
 import { citeFile } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -10,6 +11,7 @@ import type { Spot } from "./spot.ts";
 
 const ENCLOSING = new Set(["function", "method", "constructor", "class", "struct", "interface", "enum", "trait"]);
 const MAX_TITLE_NAMES = 2;
+const MAX_COPIES = 3;
 const MAX_LINE_CHARS = 240;
 
 /** Quotes each line at most once. */
@@ -29,7 +31,12 @@ export class Sections {
       const numbers = this.#withSignatures(file, numbersOf(lines));
       const at = placeOf(file.path, numbers[0] as number, numbers.at(-1));
       const evidence = [citeFile(this.reading.catalog, file)];
-      return { at, lines: this.#numbered(file, numbers), evidence, passages: [{ file, numbers }] };
+      return {
+        at,
+        lines: [...this.#numbered(file, numbers), ...copiesOf(lines)],
+        evidence,
+        passages: [{ file, numbers }],
+      };
     };
     const call = { tool: "graph_get_symbol", arguments: { target: formOf(fullest).at } };
     const title = names.slice(0, MAX_TITLE_NAMES).join(", ") || file.path.slice(file.path.lastIndexOf("/") + 1);
@@ -45,7 +52,8 @@ export class Sections {
       const hops = stops.flatMap(({ pieces, cameBy, exits }, index) => {
         const spot = pieces[0] as Spot;
         const file = catalog.fileById(spot.file.id);
-        const own = [...numbersOf(chosen.filter((line) => line.spot.pieces === pieces)), ...exits];
+        const lines = chosen.filter((line) => line.spot.pieces === pieces);
+        const own = [...numbersOf(lines), ...exits];
         if (!file) return [];
         const numbers = this.#withSignatures(file, own.length > 0 ? own : [cameBy?.to.line ?? spot.first]).filter(
           (number) => !shown.has(placeOf(file.path, number)) && shown.add(placeOf(file.path, number)),
@@ -55,7 +63,7 @@ export class Sections {
         const remark = cameBy ? how.filter(Boolean).join(" ") : index > 0 && "a new start";
         const heading = `${index + 1}. ${placeOf(file.path, numbers[0] ?? spot.first)}${remark ? ` (${remark})` : ""}`;
         const way = cameBy && { passage: from, line: cameBy.from.line, via: cameBy.via };
-        return { lines: [heading, ...this.#numbered(file, numbers)], file, numbers, cameBy: way };
+        return { lines: [heading, ...this.#numbered(file, numbers), ...copiesOf(lines)], file, numbers, cameBy: way };
       });
       const evidence = [...new Set(hops.map(({ file }) => citeFile(catalog, file)))];
       return { lines: hops.flatMap(({ lines }) => lines), evidence, passages: hops };
@@ -84,10 +92,23 @@ export class Sections {
       .filter(({ text }) => text.trim());
     const indent = Math.min(...lines.map(({ text }) => text.length - text.trimStart().length));
     return lines.map(({ number, text }) => {
-      const shown = text.slice(indent).trimEnd();
+      // In JSON each tab is a token, and a run of spaces is one.
+      const shown = text
+        .slice(indent)
+        .trimEnd()
+        .replace(/^\t+/, (tabs) => " ".repeat(tabs.length));
       return `${number}\t${shown.length > MAX_LINE_CHARS ? `${[...shown].slice(0, MAX_LINE_CHARS).join("")}…` : shown}`;
     });
   }
+}
+
+function copiesOf(lines: Excerpt["lines"]): string[] {
+  const copies = groupBy(new Set(lines.flatMap(({ spot }) => spot.copies)), ({ file }) => file.path);
+  const places = [...copies].map(([path, spots]) =>
+    placeOf(path, Math.min(...spots.map(({ first }) => first)), Math.max(...spots.map(({ last }) => last))),
+  );
+  const more = places.length > MAX_COPIES ? ` and ${places.length - MAX_COPIES} more` : "";
+  return places.length > 0 ? [`Nearly the same: ${places.slice(0, MAX_COPIES).join(", ")}${more}`] : [];
 }
 
 function numbersOf(lines: Excerpt["lines"]): number[] {

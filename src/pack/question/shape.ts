@@ -11,19 +11,28 @@ const COMPARISON =
 const JOURNEY = new RegExp(
   [
     String.raw`\b(trace|follow|walk (me )?through|flow|end[- ]to[- ]end|what happens|life ?cycle|journey)\b`,
+    String.raw`\b((pass|go|travel)e?s? through|(what|which) steps)\b`,
     String.raw`\b(how|where)\b.*\b(from\b.+\b(to|into|until)|reach(es)?|ends? up|(gets?|turns?|makes? it) (in)?to|comes? from)\b`,
   ].join("|"),
   "i",
 );
+
+/** These point to X without naming it. */
+const POINTING = /^(existing|already|current|ones?|two|three|others|added)$/i;
 
 export function shapeOf(question: string): Shape {
   if (ADDING.test(question) && COMPARISON.test(question)) return "like";
   return JOURNEY.test(question) ? "flow" : "decision";
 }
 
-/** The terms of X in "add another like X". */
+/** The terms of X in "add another like X", or where X has no name, those of what is to be added. */
 export function modelTermsOf(question: string): Set<string> {
-  const after = question.split(COMPARISON).at(-1) ?? "";
-  const [clause = ""] = after.split(/[:;]|\.\s/);
-  return new Set(wordsOf(clause).flatMap((word) => (STOP_WORDS.has(word.toLowerCase()) ? [] : termsOfWord(word))));
+  const parts = question.split(COMPARISON);
+  const [named = ""] = (parts.at(-1) ?? "").split(/[:;,]|[.?]\s/);
+  const [added = ""] = (parts[0]?.split(ADDING).at(-1) ?? "").split(/[:;,]|\b(?:that|which)\b/);
+  const termsIn = (clause: string) =>
+    wordsOf(clause).flatMap((word) =>
+      STOP_WORDS.has(word.toLowerCase()) || POINTING.test(word) ? [] : termsOfWord(word),
+    );
+  return new Set([named, added].map(termsIn).find((terms) => terms.length > 0));
 }

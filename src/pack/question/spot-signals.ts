@@ -26,7 +26,7 @@ export function standingFor({ text, focus }: Asked): (file: CorpusFile) => numbe
 }
 
 export function wordSignals(asked: Asked): Signals<Spot> {
-  const { matches, model, nearness, churn } = asked;
+  const { matches, model, nearness, churn, guessed } = asked;
   const { corpus } = matches;
   const text = relative(matches.text);
   const covered = relative(matches.covered);
@@ -34,31 +34,34 @@ export function wordSignals(asked: Asked): Signals<Spot> {
   const fileText = relative(matches.fileText);
   const title = relative(matches.title);
   const ofModel = model ? relative(model.covered) : () => 0;
+  const spelt = amongFew(asked.names.map((name) => matches.holders.get(name) ?? []));
   const standing = standingFor(asked);
   const like = Number(asked.shape === "like");
   const asksOfMigrations = MIGRATION.test(asked.text);
   return {
-    text: { weight: 2.9, measure: ({ passage }) => text(passage) },
-    guidedText: { weight: 1.8, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
-    coverage: { weight: 1.1, measure: ({ passage }) => covered(passage) },
+    text: { weight: 3.8, measure: ({ passage }) => text(passage) },
+    guidedText: { weight: 1.3, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
+    coverage: { weight: 0.5, measure: ({ passage }) => covered(passage) },
     definedNames: { weight: 0.4, measure: ({ passage }) => names(passage) },
-    fileText: { weight: 1.3, measure: ({ file }) => fileText(file.index) },
-    fileName: { weight: 1, measure: ({ file }) => title(file.index) },
+    guessedFunction: { weight: 1.1, measure: ({ passage }) => guessed.get(passage) ?? 0 },
+    spellsGuess: { weight: 0.5, measure: ({ passage }) => spelt.get(passage) ?? 0 },
+    fileText: { weight: 0.9, measure: ({ file }) => fileText(file.index) },
+    fileName: { weight: 0.9, measure: ({ file }) => title(file.index) },
     vector: { weight: 0, measure: ({ passage }) => nearness.get(passage) ?? 0 },
     oftenChanged: { weight: 1.4, measure: ({ file }) => churn(file.index) },
     length: {
-      weight: 2.2,
+      weight: 2.1,
       measure: ({ first, last }) => Math.min(1, Math.log(last - first + 1) / Math.log(LONGEST_PASSAGE)),
     },
     // To add another like X, the places that register X matter more than X's own files.
-    model: { weight: 3.4, measure: ({ passage }) => ofModel(passage) },
+    model: { weight: 3.3, measure: ({ passage }) => ofModel(passage) },
     likeText: { weight: -1.2, measure: ({ passage }) => like * text(passage) },
-    likeFileName: { weight: -1.4, measure: ({ file }) => like * title(file.index) },
+    likeFileName: { weight: -1, measure: ({ file }) => like * title(file.index) },
     // These hold the words of users and of the past, and seldom decide anything.
-    screen: { weight: -2.9, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
-    data: { weight: -1.3, measure: ({ file }) => Number(file.role === "data") },
-    migration: { weight: -4.4, measure: ({ file }) => Number(!asksOfMigrations && MIGRATION.test(file.path)) },
-    preamble: { weight: -1.5, measure: ({ passage }) => Number(corpus.has(passage, IS_PREAMBLE)) },
+    screen: { weight: -2.7, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
+    data: { weight: -1, measure: ({ file }) => Number(file.role === "data") },
+    migration: { weight: -4.6, measure: ({ file }) => Number(!asksOfMigrations && MIGRATION.test(file.path)) },
+    preamble: { weight: -1.8, measure: ({ passage }) => Number(corpus.has(passage, IS_PREAMBLE)) },
     aside: {
       weight: -9.7,
       measure: ({ file, passage }) => 1 - standing(file) / (corpus.has(passage, IS_TEST) ? 2 : 1),
@@ -66,18 +69,29 @@ export function wordSignals(asked: Asked): Signals<Spot> {
   };
 }
 
-export function graphSignals({ shape }: Asked): Signals<Spot> {
+/** By passage: how few others share the shortest of these lists with it. */
+function amongFew(lists: readonly (readonly number[])[]): Map<number, number> {
+  const longestFirst = lists.toSorted((a, b) => b.length - a.length);
+  return new Map(longestFirst.flatMap((list) => list.map((passage) => [passage, 1 / Math.sqrt(list.length)] as const)));
+}
+
+export function graphSignals({ shape, isGuided }: Asked): Signals<Spot> {
   const flow = Number(shape === "flow");
   const plain = Number(shape !== "like");
   return {
-    words: { weight: 7.5, measure: ({ wordScore }) => wordScore / WORD_SCALE },
-    upstream: { weight: 1.8, measure: ({ upstream }) => upstream },
-    downstream: { weight: 1.5, measure: ({ downstream }) => downstream },
-    usedBy: { weight: 0.4, measure: ({ entering }) => plain * lentBy(entering, "source") },
-    uses: { weight: 0.9, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
+    words: { weight: 6.6, measure: ({ wordScore }) => wordScore / WORD_SCALE },
+    crowding: { weight: -1.1, measure: ({ crowding }) => Number(isGuided) * crowding },
+    sameFunction: {
+      weight: 0.7,
+      measure: (spot) => Math.max(0, ...spot.pieces.map((piece) => (piece === spot ? 0 : Math.sqrt(piece.chance)))),
+    },
+    upstream: { weight: 2.2, measure: ({ upstream }) => upstream },
+    downstream: { weight: 1.4, measure: ({ downstream }) => downstream },
+    usedBy: { weight: 0.5, measure: ({ entering }) => plain * lentBy(entering, "source") },
+    uses: { weight: 1.4, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
     // The hops of a flow need no word, least of all those between services.
     flowWords: { weight: -1.4, measure: ({ wordScore }) => (flow * wordScore) / WORD_SCALE },
-    flowCrosses: { weight: 0.9, measure: (spot) => flow * crossing(spot) },
+    flowCrosses: { weight: 0.6, measure: (spot) => flow * crossing(spot) },
   };
 }
 

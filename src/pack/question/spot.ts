@@ -9,6 +9,10 @@ export interface Asked {
   shape: Shape;
   /** Whether the caller guessed terms. Without them the words are less to be trusted. */
   isGuided: boolean;
+  /** The terms of the guesses of several words. */
+  names: readonly string[];
+  /** By passage: how surely it is part of a function that a guess names. */
+  guessed: ReadonlyMap<number, number>;
   matches: Matches;
   /** For "another like X": how the code matches X alone. */
   model?: Matches;
@@ -30,11 +34,15 @@ export interface Spot {
   chance: number;
   /** What its own words and its file say, as a logarithm of the odds. */
   wordScore: number;
+  /** How many likelier spots hold the same words. */
+  crowding: number;
   /** How likely the code is that runs before it, and after it. */
   upstream: number;
   downstream: number;
   /** The passages of its function, itself among them. A long function is read in pieces, which share this list. */
   pieces: Spot[];
+  /** Less likely passages with nearly the same lines. */
+  copies: Spot[];
   leaving: Link[];
   entering: Link[];
 }

@@ -7,6 +7,7 @@ import type { Reading } from "../../graph/reading.ts";
 import { FILE_KEY } from "../../languages/facts.ts";
 import { relative, type Signals, scoreOf } from "../../search/signals.ts";
 import { topIndexes } from "../../search/top.ts";
+import { markCrowding } from "./crowding.ts";
 import { type Asked, type Spot, strengthOf } from "./spot.ts";
 import { graphSignals, standingFor, wordSignals } from "./spot-signals.ts";
 
@@ -20,6 +21,8 @@ const PER_HOP = 0.8;
 const REACH = 5;
 const WORTH_CARRYING = 0.02;
 const KEPT = 100;
+/** The constants and settings of so many are kept too, however unlikely their passages. */
+const LENDING = 8;
 
 /** The likeliest spots, best first. */
 export function spotsFor(reading: Reading, asked: Asked): Spot[] {
@@ -27,6 +30,7 @@ export function spotsFor(reading: Reading, asked: Asked): Spot[] {
   for (const passage of shortlist(asked)) field.spotAt(passage);
   const signals = graphSignals(asked);
   let ranked = rank(field.spots, ({ wordScore }) => wordScore);
+  markCrowding(ranked, asked.matches);
   const followed = new Set<Spot>();
   for (const count of FOLLOWED) {
     const leading = ranked.filter((spot) => !followed.has(spot)).slice(0, count);
@@ -38,7 +42,10 @@ export function spotsFor(reading: Reading, asked: Asked): Spot[] {
     carry(spots, "downstream");
     ranked = rank(spots, (spot) => scoreOf(spot, signals));
   }
-  return ranked.slice(0, KEPT);
+  const used = ranked
+    .slice(0, LENDING)
+    .flatMap(({ leaving }) => leaving.flatMap(({ kind, target }) => (kind === "use" ? target : [])));
+  return ranked.filter((spot, index) => index < KEPT || used.includes(spot));
 }
 
 function shortlist(asked: Asked): number[] {
@@ -52,7 +59,12 @@ function shortlist(asked: Asked): number[] {
     const file = corpus.fileOf[passage] as number;
     return score && (share(passage) + inFile(file) / 2) * (standings[file] ?? 0);
   });
-  return [...topIndexes(rough, BY_WORDS), ...(model ? topIndexes(model.text, BY_MODEL) : []), ...nearness.keys()];
+  return [
+    ...topIndexes(rough, BY_WORDS),
+    ...(model ? topIndexes(model.text, BY_MODEL) : []),
+    ...asked.guessed.keys(),
+    ...nearness.keys(),
+  ];
 }
 
 /** Sets each chance, and gives the best first. */
@@ -137,7 +149,8 @@ class Field {
     const pieces: Spot[] = [];
     for (let next = start; next <= passage || (isPiece(next) && pieces.length < MAX_PIECES); next++) {
       const place = { file, passage: next, first: corpus.firstLine(next), last: corpus.lastLine(next) };
-      const spot = { chance: 0, wordScore: 0, upstream: 0, downstream: 0, pieces, leaving: [], entering: [], ...place };
+      const measures = { chance: 0, wordScore: 0, crowding: 1, upstream: 0, downstream: 0 };
+      const spot = { ...place, ...measures, pieces, copies: [], leaving: [], entering: [] };
       spot.wordScore = scoreOf(spot, this.#signals);
       pieces.push(spot);
       this.#spots.set(next, spot);

@@ -104,6 +104,13 @@ export function isGenerated(page: FoundPage): boolean {
   return page.isOwn && page.generated !== undefined;
 }
 
+/** Whether an indexed file is a page that neither a person nor a model has written in. */
+export function holdsOnlyFacts(reading: Reading, file: string): boolean {
+  const shelf = shelfOf(reading, file)?.shelf;
+  const generated = shelf && loadPage(reading, shelf, file.slice(shelf.prefix.length))?.generated;
+  return generated !== undefined && !generated.written;
+}
+
 export function isAboutHidden({ catalog }: Reading, page: StoredPage): boolean {
   return page.fields.source?.some((source) => catalog.hidden.has(repoNameOf(source).toLowerCase())) ?? false;
 }
