@@ -35,8 +35,9 @@ function toolSection({ name, description, inputSchema: { properties, required = 
 
 function commandRows(command, before) {
   const name = `${before} ${command.name()}`.trim();
-  if (command.commands.length > 0) return command.commands.flatMap((inner) => commandRows(inner, name));
   const help = command.createHelp();
+  const shown = help.visibleCommands(command).filter((inner) => command.commands.includes(inner));
+  if (shown.length > 0) return shown.flatMap((inner) => commandRows(inner, name));
   const usage = `${name} ${command.usage().replace("[options]", "")}`.replace(/\s+/g, " ").trim();
   const flags = command.options.map((option) => `${code(option.flags)} ${prose(help.optionDescription(option))}`);
   return [[code(usage), prose(command.description()), flags.join("<br>")]];

@@ -31,7 +31,7 @@ async function tools() {
   const gateway = new Gateway(home, new LiveSettings(home));
   const servers = gateway.registry.records().flatMap(({ name }) => gateway.directory.served(name) ?? []);
   const scope = { servers, allows: () => true, limit, perServer: limit };
-  const hits = await new ToolSearch(home).find(gateway.settings.current, query, scope);
+  const hits = await new ToolSearch(home).find(gateway.settings.current, { query }, scope);
   await gateway.close();
   return hits.map(({ server, tool, ranking }) => ({ name: `${server.name}/${tool.name}`, ranking }));
 }

@@ -17,8 +17,8 @@ test("only graph/ and the writers name the graph's tables in SQL", () => {
   const tables = [...GRAPH_SCHEMA.matchAll(/CREATE TABLE (\w+)/g)].map(([, name]) => name).join("|");
   const sql = new RegExp(`\\b(FROM|JOIN|INTO|UPDATE) (${tables})\\b|["\`](${tables}) (WHERE|INDEXED|CROSS|JOIN)`);
   expect(holding(sql, /^$/)).toContain("graph/catalog.ts");
-  // The gateway has databases of its own, and the layer check keeps it from this one.
-  expect(holding(sql, OWNERS).filter((file) => !file.startsWith("gateway/"))).toEqual([]);
+  // These have databases of their own, and the layer check keeps them from this one.
+  expect(holding(sql, OWNERS).filter((file) => !/^(gateway|base)\//.test(file))).toEqual([]);
 });
 
 test("only they take ids apart", () => {

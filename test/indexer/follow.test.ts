@@ -71,7 +71,8 @@ test("it catches up at start, and follows repositories that come and go, pages, 
   writeFiles(home, { "wiki-output/private/notes/index.md": "# Notes\n\nZebras keep the ledger.\n" });
   await expect.poll(async () => (await ask("wiki_get_module", { module_id: "notes" })).content).toContain("Zebras");
 
-  rmSync(path.join(home, "cache"), { recursive: true, maxRetries: 5 });
+  // The server writes there meanwhile.
+  await expect.poll(() => rmSync(path.join(home, "cache"), { recursive: true })).toBeUndefined();
   await placeOf("added").toBe("more/c.py:1");
   expect(readFileSync(path.join(home, "wiki-output/private/notes/index.md"), "utf8")).toContain("Zebras");
 });

@@ -34,7 +34,7 @@ test("so is a tool's, which says why one that writes ranks lower for a question"
   ];
   await serve("shop", API, { by, reading: reading(operations) });
   const scope = { servers: [gateway.directory.served("shop")], allows: () => true, limit: 2, perServer: 2 };
-  const hits = await new ToolSearch(gateway.home).find(gateway.settings.current, "show my orders", scope);
+  const hits = await new ToolSearch(gateway.home).find(gateway.settings.current, { query: "show my orders" }, scope);
   expect(hits.map(({ tool, ranking }) => [tool.name, pointsOf(ranking).readsOrWritesAsAsked > 0])).toEqual([
     ["list", true],
     ["drop", false],

@@ -108,13 +108,13 @@ test("a flow shows nothing of a hidden repository", async () => {
   }
 });
 
-test("the web app links a place and an operation to their lines", async () => {
+test("the web app links a place and an operation to their definitions", async () => {
   const { doc } = await runOn(home).read((reading) => pageNamed(reading, "shop/checkout"));
-  const links = JSON.stringify(doc).matchAll(/"path":"([^"]+)","first":(\d+)},"children":\[[^[]*\["([^"]+)"/g);
-  expect([...links].map(([, path, line, text]) => `${text} ${path}:${line}`)).toEqual(
+  const links = JSON.stringify(doc).matchAll(/"path":"([^"]+)","target":"([^"]+)"},"children":\[[^[]*\["([^"]+)"/g);
+  expect([...links].map(([, , target, text]) => `${text} → ${target}`)).toEqual(
     expect.arrayContaining([
-      "server.js#placeOrder shop/checkout/server.js:6",
-      "POST /cards/charges shop/payment/server.js:3",
+      "server.js#placeOrder → shop/checkout/server.js#placeOrder",
+      "POST /cards/charges → shop/payment/server.js#POST /cards/charges",
     ]),
   );
 });
