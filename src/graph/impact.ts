@@ -61,11 +61,8 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
   const changedNodes = new Set(change.nodes.map(({ id }) => id));
   const isChanged = (node: GraphNode) =>
     changedNodes.has(node.id) || (changedFiles.has(node.file.id) && node.kind !== "operation" && !isThing(node));
-  // A file that merely imports or declares what changes passes nothing on.
-  const passesOn = (step: Neighbor) =>
-    !step.byName &&
-    (step.kind !== "imports" || change.files.length > 0) &&
-    (step.kind !== "declares" || farEnd(step).kind !== "file");
+  // A file that merely imports a changed definition passes nothing on to its own importers.
+  const passesOn = ({ byName, kind }: Neighbor) => !byName && (kind !== "imports" || change.files.length > 0);
   const affected = new Map<NodeId, Neighbor>();
   let reached: Neighbor[] | undefined;
 
@@ -168,7 +165,8 @@ async function sendersTo(reading: Reading, nodes: readonly GraphNode[]): Promise
 
 async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<Neighbor[]> {
   if (steps.length === 0) return [];
-  const nodes = steps.filter(({ direction }) => direction === "in").map(farEnd);
+  const using = steps.filter(({ direction }) => direction === "in");
+  const nodes = using.map(farEnd);
   const users = withoutPlainImports(await stepFrom(reading, nodes, "in", ONWARD_KINDS));
   for (const feeding of FEEDING_KINDS) {
     const fed = steps.filter(({ direction, kind }) => direction === "out" && kind === feeding).map(farEnd);
@@ -180,8 +178,13 @@ async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<
   );
   return [
     ...incoming([...users, ...links, ...(await callsThroughBases(reading, nodes))]),
-    ...outgoing(await stepFrom(reading, nodes, "out", ONWARD_FEEDS)),
+    ...outgoing(await stepFrom(reading, using.filter(altersOutput).map(farEnd), "out", ONWARD_FEEDS)),
   ];
+}
+
+/** Who writes a changed thing writes the others as before, and so do the other statements of a script that reads it. */
+function altersOutput({ kind, source, target }: Neighbor): boolean {
+  return !isThing(target) || (source.kind !== "file" && !FEEDING_KINDS.includes(kind));
 }
 
 function linksInto(reading: Reading, files: readonly IndexedFile[]): Relation[] {

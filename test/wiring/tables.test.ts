@@ -76,10 +76,12 @@ test("the neighbours of a schema are those who use what it declares", async () =
   expect([...new Set(listed(edges))]).toEqual(["club/hat.rb:3 writes"]);
 });
 
-test("a column's impact does not go on through what else its schema's file writes", async () => {
+test("a column's impact does not go on through what else is written beside it", async () => {
   const { ask: askDump } = await indexedInProcess({
     "dump/schema.sql": `${SCHEMA}INSERT INTO users (name) VALUES ('root');\n`,
+    "dump/add.py": 'def add(db):\n    db.execute("INSERT INTO feeds (title, url) VALUES (?, ?)")\n',
+    "dump/fetch.py": 'def fetch(db):\n    db.execute("SELECT url FROM feeds")\n',
   });
   const { affected } = await askDump("graph_impact", { target: "column:feeds.title" });
-  expect(affected.map(({ symbol }) => symbol)).toEqual(["dump/schema.sql"]);
+  expect(affected.map(({ symbol }) => symbol).sort()).toEqual(["add", "dump/schema.sql"]);
 });
