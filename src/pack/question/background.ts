@@ -42,7 +42,11 @@ export async function backgroundOf(reading: Reading, { text, terms }: Request, f
   return [
     ...[...new Map(decisions.map((decision) => [decision.id, decision])).values()]
       .slice(0, MAX_DECISIONS)
-      .map((decision) => decisionItem(reading, decision, asksWhy ? 1 : 0.5)),
+      .map((decision) => {
+        const item = decisionItem(reading, decision, asksWhy ? 1 : 0.5);
+        // Words alone may have found it by chance, so it is only summed up.
+        return bearing.some(({ id }) => id === decision.id) ? item : { ...item, forms: () => item.forms().slice(0, 1) };
+      }),
     ...near
       // A page of facts would only list the code that is quoted already.
       .filter(({ file }) => file.source === "docs" || (file.source === "wiki" && !holdsOnlyFacts(reading, file.path)))
