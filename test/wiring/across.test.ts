@@ -175,7 +175,7 @@ test("a commonplace path is no certain tie to an unrelated repository", async ()
     "kit/examples/app.ts": server("/orders", "/pets"),
     "web/page.ts": client("${base}/orders", "/health", "/pets"),
     "forum/app.ts": server("/threads"),
-    "forum/page.ts": client("/threads", "/api/votes/tally", "${base}/tags"),
+    "forum/page.ts": client("/threads", "/api/votes/tally", "${base}/tags", "${base}/votes/tally"),
     "probe/check.ts": client("/health", "http://api/health"),
     "game/page.ts": client("/api/votes", "/api/list", "/api/board", "/api/votes/tally"),
   });
@@ -187,6 +187,7 @@ test("a commonplace path is no certain tie to an unrelated repository", async ()
     "blog/page.ts:3 invokes? GET /users",
     "forum/page.ts:2 invokes? GET /api/votes/tally",
     "forum/page.ts:3 invokes? GET /api/tags",
+    "forum/page.ts:4 invokes? GET /api/votes/tally",
     "game/page.ts:1 invokes? GET /api/votes",
     "game/page.ts:4 invokes GET /api/votes/tally",
     "probe/check.ts:1 invokes? GET /health",

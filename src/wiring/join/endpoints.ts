@@ -220,7 +220,8 @@ function isCoincidence(
   const isShort = [address, endpoint].some(({ segments }) => tellingWords(segments).length < 2);
   if (!acquaintance.asks(repositoryOf(request.file))) return isShort && !acquaintance.uses(repository);
   // An application that is its own client means itself by a path without a base, and others only on good evidence.
-  return (!address.host && !address.hasUnknownBase) || (isShort && !acquaintance.isCloseTo(repository));
+  const isPartial = isShort || address.segments.length < endpoint.segments.length;
+  return (!address.host && !address.hasUnknownBase) || (isPartial && !acquaintance.isCloseTo(repository));
 }
 
 /** What the spellings of one endpoint share. */
