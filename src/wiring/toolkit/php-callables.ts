@@ -5,6 +5,9 @@ import { each, isFunction, NOTHING } from "../../languages/linking/values.ts";
 import type { Term } from "./term.ts";
 import { textOf } from "./text.ts";
 
+/** A class of one action may have `__invoke` from a library's trait, which calls the first of the others. */
+const INVOKED = ["__invoke", "asController", "handle"];
+
 /** The class of a whole name such as `App\Policies\SongPolicy`, as the term's file sees it. */
 export function classNamed({ resolver, file }: Term, written: string): Values {
   const parts = written.split(/[\\.]+/).filter(Boolean);
@@ -27,7 +30,7 @@ export function callableOf(term: Term | undefined, namespace = ""): LinkedSymbol
   const [first = term, second] = term.expression[0] === Op.template ? term.parts : term.items;
   if (second) return methodIn(term, first.values, textOf(second).replace(/^[:@]+/, ""));
   if (first.symbol && isFunction(first.symbol)) return first.symbol;
-  if (first.expression[0] !== Op.string) return methodIn(term, first.values, "__invoke");
+  if (first.expression[0] !== Op.string) return INVOKED.flatMap((name) => methodIn(term, first.values, name) ?? [])[0];
   const [written = "", name = "__invoke"] = textOf(first).split(/[:@]+/);
   return methodIn(
     term,
