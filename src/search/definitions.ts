@@ -1,13 +1,19 @@
+import { posix } from "node:path";
 import { partsOf } from "../base/words.ts";
 import type { GraphNode } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
+import { sourceRange } from "../graph/source.ts";
 import { symbolsCalled } from "../graph/targets/symbols.ts";
+import { STANDS_FOR_FOLDER } from "./layout.ts";
 import type { Matches } from "./matches.ts";
+import { termsOfWord } from "./terms.ts";
 import { STOP_WORDS } from "./vocabulary.ts";
 
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const LATIN_RUN = /[\w$.:]+/g;
 const MAX_NAMES = 12;
+const EXPORT = /^(?:pub use [^;]{0,2000}|export (?:type )?\{[^}]{0,2000})/gm;
+const PASSED_ON = 0.6;
 /** People leave these out when they say a name. */
 const SIGILS = ["$", "_"];
 const KIND_WEIGHTS: Record<string, number> = {
@@ -39,6 +45,16 @@ export function definitionsOf({ catalog }: Reading, matches: Matches, name: stri
   return whole.length > 0 || last === name ? whole : searched(symbolsCalled(catalog, last));
 }
 
+/** Where a folder's front file exports a name that is defined outside the index. That is as near as one can get. */
+function passingOn(reading: Reading, { corpus, holders }: Matches, name: string): number[] {
+  const exports = (text: string) => text.match(EXPORT)?.some((statement) => statement.split(/[^\w$]+/).includes(name));
+  return (holders.get(termsOfWord(name)[0] ?? "") ?? []).filter((passage) => {
+    const { id, path } = corpus.fileAt(passage);
+    const file = STANDS_FOR_FOLDER.test(posix.parse(path).name) && reading.catalog.fileById(id);
+    return file && exports(sourceRange(reading, file, corpus.firstLine(passage), corpus.lastLine(passage)).join("\n"));
+  });
+}
+
 /** The passages that define a name in the query, each with how surely it is what the query means, from 0 to 1. */
 export function definingPassages(reading: Reading, matches: Matches, query: string): Map<number, number> {
   const all = namesIn(query);
@@ -49,6 +65,8 @@ export function definingPassages(reading: Reading, matches: Matches, query: stri
   for (const name of [...new Set(names.filter(sureness))].slice(0, MAX_NAMES)) {
     const exact = definitionsOf(reading, matches, name);
     const nodes = [...exact, ...SIGILS.flatMap((sigil) => definitionsOf(reading, matches, sigil + name))];
+    if (nodes.length === 0 && isAlone)
+      for (const passage of passingOn(reading, matches, name)) passages.set(passage, PASSED_ON);
     const uses = nodes.length > 1 ? reading.catalog.useCounts(nodes.map(({ id }) => id)) : new Map<number, number>();
     const mostUses = Math.max(1, ...uses.values());
     for (const node of nodes) {

@@ -30,3 +30,6 @@ export interface SegmentFile {
   /** How many passages it has. They follow those of the file before it. */
   passages: number;
 }
+
+/** The stems of files that speak for their folder. */
+export const STANDS_FOR_FOLDER = /^(index|mod|lib|main|__init__|readme)$/i;

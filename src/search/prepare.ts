@@ -12,6 +12,7 @@ import {
   IS_PREAMBLE,
   IS_TEST,
   PASSAGE_COLUMNS,
+  STANDS_FOR_FOLDER,
 } from "./layout.ts";
 import { Lines, type Span, splitCode, splitProse } from "./passages.ts";
 import { termsOf } from "./terms.ts";
@@ -37,8 +38,6 @@ export interface PreparedFile {
   postings: Uint32Array<ArrayBuffer>;
 }
 
-/** A file with such a name is known by its folder. */
-const STANDS_FOR_FOLDER = /^(index|mod|lib|main|__init__|readme)$/i;
 const TEST_MODULE = /^tests?(\.|::|$)/;
 const RECENT_SLOTS = 2 ** 14;
 

@@ -202,3 +202,11 @@ test("long hits after the third shrink to the lines that match", async () => {
   expect(hits.map(({ at }) => at.split(":")[1])).toEqual(["1-32", "1-32", "1-32", "16-23", "16-23"]);
   for (const { text, symbol } of hits) expect(text).toContain(`${symbol}.rotate(ciphers)`);
 });
+
+test("a name that is defined outside the index is found first where it is passed on", async () => {
+  const user = (name) =>
+    `import { RetryPolicy } from "./net";\nexport function ${name}(retryPolicy: RetryPolicy): RetryPolicy {\n  return retryPolicy;\n}\n`;
+  const kit = { "net/index.ts": 'export { Agent, RetryPolicy } from "wire";\n', "a.ts": user("a"), "b.ts": user("b") };
+  const { hits } = await (await indexed({ kit })).ask("rag_search", { query: "RetryPolicy" });
+  expect(hits[0].at).toMatch(/^kit\/net\/index\.ts:1/);
+});
