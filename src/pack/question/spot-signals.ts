@@ -47,7 +47,8 @@ export function wordSignals(asked: Asked): Signals<Spot> {
     spellsGuess: { weight: 0.5, measure: ({ passage }) => spelt.get(passage) ?? 0 },
     fileText: { weight: 0.9, measure: ({ file }) => fileText(file.index) },
     fileName: { weight: 0.9, measure: ({ file }) => title(file.index) },
-    vector: { weight: 0, measure: ({ passage }) => nearness.get(passage) ?? 0 },
+    // Where the caller has guessed the words, vectors only blur them.
+    vector: { weight: 0.5, measure: ({ passage }) => Number(!asked.isGuided) * (nearness.get(passage) ?? 0) },
     oftenChanged: { weight: 1.4, measure: ({ file }) => churn(file.index) },
     length: {
       weight: 2.1,
