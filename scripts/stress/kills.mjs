@@ -56,7 +56,7 @@ const WORK = {
     },
   ],
   "keeping notes": [
-    () => ["note", "add", stored.newText(), "--about", "settle"],
+    () => ["note", "add", stored.newText(), "--about", "shop#settle"],
     // The same text about changed lines renews the note, in its file.
     edited(["note", "add", "Steps run in order", "--about", "shop/part0/unit0.py"]),
   ],
@@ -97,6 +97,7 @@ async function runAndKill(args) {
 }
 
 async function compareWithClean() {
+  await loregate(home, "index");
   for (const { root } of [project, worktree]) {
     // A copy of the files alone, so that it is no worktree.
     const copy = path.join(scratchFolder(), "shop");

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -211,4 +211,18 @@ test("in a repository that is not indexed, an answer gives the one command that 
   );
   await loregate(home, "index", repo);
   expect((await callIn(tree, home, "graph_get_symbol", { target: "pay" })).meta).not.toHaveProperty("notes");
+});
+
+test("a worktree's file is not taken for the main checkout's of the same size and times", async () => {
+  const { home, roots } = await indexed({ shop: { "a.py": def("first") } });
+  const tree = addWorktree(roots.shop);
+  const [ours, theirs] = [tree, roots.shop].map((root) => path.join(root, "a.py"));
+  // Two writes in a row mostly fall into one tick of the file system's clock.
+  for (let tries = 0; tries === 0 || (tries < 100 && statSync(ours).ctimeMs !== statSync(theirs).ctimeMs); tries++) {
+    writeFileSync(ours, def("inner"));
+    writeFileSync(theirs, def("outer"));
+  }
+  await loregate(home, "index");
+  const { symbols } = await callIn(tree, home, "graph_get_symbol", { target: "shop/a.py" });
+  expect(symbols.map(({ symbol }) => symbol)).toEqual(["inner"]);
 });

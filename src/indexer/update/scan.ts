@@ -98,8 +98,9 @@ function blobsOf(db: Database, { name }: Root): [path: string, blob: string][] {
   return db.tuples("path, blob", "files WHERE path > ? AND path < ?", ...pathRange(name));
 }
 
-export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs}`;
+/** With the inode, since a worktree's file and the main checkout's can be written in one tick of the clock. */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 }
 
 /** Most of a notebook is output, which is not indexed. */
