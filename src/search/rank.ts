@@ -32,6 +32,8 @@ interface Candidate {
 interface Evidence {
   matches: Matches;
   totalWorth: number;
+  /** The share of the query that even the best passage lacks. */
+  unmatched: number;
   text(passage: number): number;
   fileText(file: number): number;
   titleShare(file: CorpusFile): number;
@@ -56,7 +58,8 @@ export const SIGNALS: Signals<Candidate> = {
   wholeTitle: { weight: 0.45, measure: ({ file, of }) => of.titleShare(file) },
   path: { weight: 0.7, measure: ({ file, of }) => (of.matches.path[file.index] ?? 0) / of.totalWorth },
   usedByHits: { weight: 0.5, measure: ({ file, of }) => of.used.get(file.id) ?? 0 },
-  vector: { weight: 0.3, measure: ({ passage, of }) => of.nearness.get(passage) ?? 0 },
+  // Vectors count as far as words fail.
+  vector: { weight: 0.3, measure: ({ passage, of }) => of.unmatched * (of.nearness.get(passage) ?? 0) },
 };
 
 /** What multiplies a score. `sameFile` does so once more for each better passage of the file. */
@@ -98,6 +101,7 @@ export async function rankPassages(
   const of: Evidence = {
     matches,
     totalWorth: matches.totalWorth || 1,
+    unmatched: 1 - (matches.covered[topIndexes(matches.covered, 1)[0] ?? 0] ?? 0) / (matches.totalWorth || 1),
     text: relative(matches.text),
     fileText: relative(matches.fileText),
     titleShare: titleShares(query, concepts),
