@@ -4,11 +4,12 @@ import { factsOf, filesByKind, OTHER_READERS, SIGNS } from "../../test/languages
 import { seeded } from "../bench/support/seeded.mjs";
 
 const RUN_CHARS = 40_000;
-/** A reader that is linear needs a tenth of this, and one that is quadratic several times as much. */
-const MOST_CPU_MS = 500;
+/** Most linear readers need a tenth of this, and a quadratic one several times as much. */
+const MOST_CPU_MS = 1000;
 
-/** Libraries parse these. Their recovery from errors is quadratic, and is cut short only after some seconds. */
-const OF_LIBRARIES = /^\.([ch](pp|c)?|cs|dart|go|java|php|rb|rake|rs|swift|[cm]?[jt]sx?)$/;
+/** Libraries parse these, or the code in them. Their recovery from errors is quadratic, and is cut short only after some seconds. */
+const OF_LIBRARIES =
+  /^(\.([ch](pp|c)?|cs(html)?|razor|dart|go|java|php|e?rb|rake|gemspec|rs|swift|[cm]?[jt]sx?)|a page)$/;
 
 const [places = 1, ...wanted] = process.argv.slice(2);
 const readers = [

@@ -28,7 +28,7 @@ export function tagsOf(node: SyntaxNode): Tag[] {
   const comment = node.commentText;
   if (!comment?.includes("@")) return [];
   const parts = comment
-    .replace(/\*\/$|^\s*\/?\*+/gm, " ")
+    .replace(/\*\/$|^[ \t]*\/?\*+/gm, " ")
     .split(/(?:^|\s)@/)
     .slice(1);
   return parts.map((part) => {

@@ -44,10 +44,10 @@ export class Cursor {
   }
 
   /** The next token of a kind in this bracket and line, or else where those end. */
-  protected find(wanted: Token, from = this.at): number {
+  protected find(wanted: Token, from = this.at, until = Infinity): number {
     for (let at = from; ; at = this.after(at)) {
       const kind = this.tokens.kinds[at] ?? Token.end;
-      if (kind === wanted || kind <= Token.newline || kind === Token.close) return at;
+      if (at >= until || kind === wanted || kind <= Token.newline || kind === Token.close) return at;
     }
   }
 

@@ -88,7 +88,7 @@ export abstract class DefinitionReader extends ExpressionReader {
   }
 
   protected assignTargets(end: number, value: ExpressionId, isDeclared = false): void {
-    if (this.find(Token.comma) >= end) {
+    if (this.find(Token.comma, this.at, end) >= end) {
       this.assignTarget(end, value, isDeclared);
       return;
     }

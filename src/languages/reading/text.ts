@@ -2,7 +2,10 @@ const LONGEST = 300;
 
 export function oneLine(text: string): string {
   let line = text.length > LONGEST * 4 ? text.slice(0, LONGEST * 4) : text;
-  if (line.includes("\n")) line = line.replace(/(?<=[([])\s*\n\s*|,?\s*\n\s*(?=[)\]])/g, "").replace(/\s+/g, " ");
+  if (line.includes("\n")) {
+    const spaced = line.replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
+    line = spaced.replace(/(?<=[([])\n|,?\n(?=[)\]])/g, "").replaceAll("\n", " ");
+  }
   line = line.trim();
   return line.length > LONGEST ? `${line.slice(0, LONGEST - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }

@@ -36,7 +36,7 @@ export function flowchartOf(moduleId: string, arrows: readonly Arrow[], boxes: r
   const line = ([from, to, isAsync]: Arrow) => `  ${node(from)} ${isAsync ? "-.->" : "-->"} ${node(to)}`;
   const near = arrows.filter((arrow) => !isForeign(arrow)).map(line);
   const foreign = arrows.filter(isForeign);
-  const unnamed = [...new Set([...boxes, ...foreign.flatMap(([from, to]) => [from, to])])].filter(
+  const unnamed = [...new Set([...boxes, ...foreign.flatMap((arrow) => [arrow[0], arrow[1]])])].filter(
     (id) => !ids.has(id) && id.includes("/"),
   );
   return ["```mermaid", "flowchart LR", ...near, ...unnamed.map((id) => `  ${node(id)}`), ...foreign.map(line), "```"];

@@ -17,7 +17,7 @@ export const addresses = defineFramework({
     // A configuration server holds the settings of others.
     if (/\/resources\/(?!config\/)[^/]+\//.test(path)) return;
     if (path.endsWith(".sh")) {
-      for (const [url] of text.replace(/^\s*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);
+      for (const [url] of text.replace(/^[ \t]*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);
     } else if (path.endsWith(".properties")) {
       for (const [, key = "", value] of text.matchAll(/^([\w.[\]-]+) *[=:] *(.*)/gm))
         addValues(key, value, found, path);

@@ -17,7 +17,7 @@ const FILES = new RegExp(
 const OF_TOOLS = /\/\.(github|circleci|cargo|vscode)\//;
 const MOST_KEYS = 2000;
 const DEEPEST_KEY = 8;
-const JSON_COMMENTS = /^\s*\/\/.*/gm;
+const JSON_COMMENTS = /^[ \t]*\/\/.*/gm;
 const PHP_TOKENS =
   /\/\*[\s\S]*?\*\/|(?:\/\/|#).*|(["'])((?:(?!\1)[^\\]|\\.)*)\1(?:\s*=>(?:\s*["']([\w.:-]+)["'])?())?|[[\]()]/g;
 

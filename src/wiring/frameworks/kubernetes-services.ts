@@ -30,7 +30,7 @@ export const kubernetesServices = defineFramework({
     if (/\/values\.ya?ml$/.test(path) && /env/i.test(text)) addValues((await mappingsIn(text))[0], chart, found);
     if (!KINDS.test(text)) return;
     // A chart names things "<release>-cart", or else after itself.
-    const manifest = isHelmTemplate(path, text) ? withoutActions(text).replace(/_{4,}-/g, "") : text;
+    const manifest = isHelmTemplate(path, text) ? withoutActions(text).replace(/(?<!_)_{4,}-/g, "") : text;
     for (const resource of await mappingsIn(manifest)) {
       const [written = ""] = textsAt(resource, "metadata", "name");
       const name = written.replace(/^_+$/, chart);

@@ -31,9 +31,9 @@ export const dockerVariables = defineFramework({
     files: /\/([\w.-]+\.)?(docker|container)file([.-][\w.-]+)?(?<!\.(md|[jt]s|go|py|rb|rs|java|cs|dockerignore))$/i,
   },
   text({ text }, found) {
-    const written = without(text, /^\s*#.*/gm);
+    const written = without(text, /^[ \t]*#.*/gm);
     for (const [[instruction], here] of matchesIn(written, /^[ \t]*(?:ENV|ARG)[ \t](?:.*\\[ \t]*\n)*.*/gim, found)) {
-      const names = /(?<=^\s*\w+\s+)([A-Za-z_]\w*)(?:[= ]"?([^\s"]*))?|(?<=\s)([A-Za-z_]\w*)="?([^\s"]*)/g;
+      const names = /(?=[A-Za-z_])(?<=^\s*\w+\s+)([A-Za-z_]\w*)(?:[= ]"?([^\s"]*))?|(?<=\s)([A-Za-z_]\w*)="?([^\s"]*)/g;
       for (const [[, first, firstValue, name = first ?? "", value = firstValue], { line }] of matchesIn(
         instruction,
         names,
@@ -70,7 +70,7 @@ export const makeVariables = defineFramework({
 /** A bracket with the name before it, a closing one, `name = "A", value = "b"`, or `A = "b"`. */
 const HCL_TOKENS = new RegExp(
   [
-    String.raw`(?:\b([a-z]\w*)"? *[=:]? *(?:\w+\()?)?[{[]`,
+    String.raw`(?:\b([a-z]\w*)\b"? *(?:[=:] *)?(?:\w+\()?)?[{[]`,
     String.raw`[}\]]`,
     String.raw`\bname"? *[=:] *["']([A-Z]\w+)["'](?:[\s,]*"?value"? *[=:] *["']([^"'\n]*)["'])?`,
     String.raw`\b([A-Z][A-Z\d]*_\w+|[A-Z]{3,})"? *[=:] *(?:"([^"\n]*)")?`,

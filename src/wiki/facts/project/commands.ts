@@ -85,8 +85,8 @@ export function commandsOf(path: string, lines: readonly string[], has: (name: s
       return both(/^web: *(.{1,100})$/m.exec(text)?.[1] ?? false, false);
     case "Gemfile":
       return both(
-        /^\s*gem ["']rail(s|ties)["']/m.test(text) && has("config.ru") && "bin/rails server",
-        /^\s*gem ["']rspec/m.test(text) && "bundle exec rspec",
+        /^[ \t]*gem ["']rail(s|ties)["']/m.test(text) && has("config.ru") && "bin/rails server",
+        /^[ \t]*gem ["']rspec/m.test(text) && "bundle exec rspec",
       );
     case "manage.py":
       return both("python manage.py runserver", false);
