@@ -211,11 +211,11 @@ const LIMITS = [
   [
     "graph_depth",
     "neighbours",
-    at(10),
+    at(20),
     (depth) => call("/mcp", "graph_neighbors", { target: "settle", depth }),
     /_step5/,
   ],
-  ["graph_depth", "impact", at(10), (depth) => call("/mcp", "graph_impact", { target: "settle", depth }), /_step5/],
+  ["graph_depth", "impact", at(20), (depth) => call("/mcp", "graph_impact", { target: "settle", depth }), /_step5/],
 ];
 
 const table = [];
