@@ -28,13 +28,13 @@ const BANK = {
   paths: { "/balance": reads("balance"), "/salaries": reads("salaries") },
 };
 
-let url, ann, bot, admin;
+let home, url, ann, bot, admin;
 const call = (tool, token) => post(`${url}/api/tools/${tool}`, "{}", bearer(token));
 const get = (route, token) => request(`${url}/api/${route}`, { headers: bearer(token) });
 const openAsAdmin = (view, options) => openPage(`${url}/app/${view}`, { extraHTTPHeaders: bearer(admin), ...options });
 
 beforeAll(async () => {
-  const home = makeHome({
+  home = makeHome({
     toolsets: { desk: ["bank", "talker/pid"] },
     policy: { servers: { bank: { tools: { salaries: { allow: ["human"] } } } } },
   });
@@ -93,5 +93,13 @@ describeInBrowser("the gateway's views", () => {
     await expect.poll(pid).not.toBe(before);
     await shows(log, `as ${await pid()}`);
     await expectUsable(page);
+  });
+
+  test("the review of an MCP server says that its changed tool is out of use", async () => {
+    writeFiles(home, { "talker.cjs": TALKER.replace('name: "pid",', 'name: "pid", description: "New.",') });
+    await loregate(home, "registry", "crawl", "talker");
+    const page = await openAsAdmin("registry/talker?tab=changes");
+    await shows(page.getByRole("main"), "Agents cannot call a changed tool until you approve it.");
+    expect((await call("talker/pid", bot)).json().error.code).toBe("tool_changed");
   });
 });

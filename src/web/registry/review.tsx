@@ -19,7 +19,7 @@ const KINDS: Record<PendingChange["kind"], string> = {
 };
 
 /** What is under review never changes before the reviewer's eyes: a decision names the review that was on the screen. */
-export function PendingChanges({ review: latest }: { review: Review }) {
+export function PendingChanges({ review: latest, withholds }: { review: Review; withholds: boolean }) {
   // After a decision, `latest` lags behind for a moment: `knownId` is the one that it is then known to have.
   const [pinned, setPinned] = useState({ review: latest, knownId: latest.id });
   const action = useAction();
@@ -61,10 +61,15 @@ export function PendingChanges({ review: latest }: { review: Review }) {
     );
   }
   const isSeveral = review.changes.length > 1;
+  const meanwhile = withholds
+    ? "Agents cannot call a changed tool until you approve it."
+    : "Agents get the approved text until you decide.";
   return (
     <div class="stack">
       <div class="actions">
-        <p class="muted">{counted(review.changes.length, "change")}. Agents get the approved text until you decide.</p>
+        <p class="muted">
+          {counted(review.changes.length, "change")}. {meanwhile}
+        </p>
         {buttons(isSeveral ? " all" : "")}
       </div>
       {action.error?.code === "stale_review" || isOutdated ? (

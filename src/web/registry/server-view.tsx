@@ -77,7 +77,7 @@ function ServerPage({ server, tools, managed }: ServerDetail) {
       {(!managed || tab === "tools") && <ToolList server={server} tools={tools} />}
       {managed && tab === "changes" && (
         <>
-          <PendingChanges review={managed.review} />
+          <PendingChanges review={managed.review} withholds={tools.some(({ withheld }) => withheld)} />
           <RejectedChanges {...managed.review} />
         </>
       )}
