@@ -34,18 +34,19 @@ function layOut(system: SystemView, room: Size) {
     weight: Math.max(1, names.length),
     remote: true,
   }));
-  return { links, plan: planOf({ trail: [], omitted: [], nodes, links: placed }, room) };
+  const [hub] = best;
+  return { links, hub, plan: planOf({ trail: [], omitted: [], nodes, links: placed }, room) };
 }
 
 function Boxes({ system, node, link: chosen, onSelect, addressInside, room }: SystemDrawingProps & { room: Size }) {
-  const { plan, links } = useMemo(() => layOut(system, room), [system]);
+  const { plan, links, hub } = useMemo(() => layOut(system, room), [system]);
   const [pointed, setPointed] = useState<Box>();
   const isChosen = (link: SystemLink) => link === chosen || touches(link, node?.id);
   const lookOf = (id: string) => {
     if (id === node?.id || (chosen && touches(chosen, id))) return "origin";
     return (node || chosen) && !links.some((link) => isChosen(link) && touches(link, id)) ? "spared" : "";
   };
-  const middle = plan.boxes.find((box) => box.node.id === (node?.id ?? chosen?.from));
+  const middle = plan.boxes.find((box) => box.node.id === (node?.id ?? chosen?.from ?? hub?.id));
   return (
     <Viewport size={plan} room={room} middle={middle}>
       <Arrows size={plan}>
