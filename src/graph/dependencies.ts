@@ -18,7 +18,7 @@ import {
   type Repo,
   repoNameOf,
 } from "./model.ts";
-import { perCatalog } from "./per-catalog.ts";
+import { perGeneration } from "./per-catalog.ts";
 import type { Reading } from "./reading.ts";
 import { serviceOf, serviceTies } from "./services.ts";
 import { type Direction, selectEdges } from "./store.ts";
@@ -58,7 +58,7 @@ export interface ServiceCalls {
   calls: Message[];
 }
 
-export const serviceCalls = perCatalog((catalog): ServiceCalls => {
+export const serviceCalls = perGeneration((catalog): ServiceCalls => {
   const operations = groupOperations(catalog, catalog.operations());
   const filesBy = (kind: EdgeKind) => {
     const rows = connectionOf(catalog).tuples<[NodeId, number]>(

@@ -77,7 +77,8 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
       const known = affected.get(node.id);
       if (isChanged(node) || (known && doubtOf(known) <= doubtOf(step))) continue;
       affected.delete(node.id);
-      affected.set(node.id, { ...step, depth });
+      step.depth = depth;
+      affected.set(node.id, step);
       if (passesOn(step)) onward.push(step);
     }
     if (depth === maxDepth) reached = [...affected.values()];
@@ -91,7 +92,8 @@ export async function impactOf(reading: Reading, change: Change, maxDepth: numbe
     level = [];
     for (const [doubt, steps] of groupBy(onward, doubtOf)) {
       for (const step of await nextLevel(reading, steps)) {
-        level.push(doubt > doubtOf(step) ? { ...step, possible: true, byDispatch: doubt === BY_DISPATCH } : step);
+        if (doubt > doubtOf(step)) [step.possible, step.byDispatch] = [true, doubt === BY_DISPATCH];
+        level.push(step);
       }
     }
   }
@@ -191,13 +193,19 @@ function linksInto(reading: Reading, files: readonly IndexedFile[]): Relation[] 
   return declaredLinks(reading).filter(({ to }) => files.some(({ path }) => isUnder(to, path)));
 }
 
+/** Spelt out, since a spread that adds fields costs more than the queries of a wide impact. */
+function stepAlong(relation: Relation, direction: Neighbor["direction"]): Neighbor {
+  const { source, target, kind, line, possible, byName, byDispatch } = relation;
+  return { source, target, kind, line, possible, byName, byDispatch, direction, depth: 0 };
+}
+
 function incoming(relations: readonly Relation[]): Neighbor[] {
-  return relations.map((relation) => ({ ...relation, direction: "in", depth: 0 }));
+  return relations.map((relation) => stepAlong(relation, "in"));
 }
 
 /** What a test writes or publishes reaches no reader outside it. */
 function outgoing(relations: readonly Relation[]): Neighbor[] {
   return relations
     .filter(({ source, target }) => source.file.role !== "test" || !isThing(target))
-    .map((relation) => ({ ...relation, direction: "out", depth: 0 }));
+    .map((relation) => stepAlong(relation, "out"));
 }

@@ -157,6 +157,7 @@ function noteUnresolved({ catalog, caveats }: Reading, nodes: readonly GraphNode
 /** An import says nothing new about a file whose use of the name is listed too. */
 export function withoutPlainImports(relations: readonly Relation[]): Relation[] {
   const keyOf = ({ source, target }: Relation) => `${source.file.id} ${target.id}`;
+  if (relations.every(({ kind }) => kind !== "imports")) return [...relations];
   const used = new Set(relations.filter(({ kind, possible }) => kind !== "imports" && !possible).map(keyOf));
   return relations.filter((relation) => relation.kind !== "imports" || !used.has(keyOf(relation)));
 }

@@ -24,11 +24,14 @@ export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): R
   const nodes = catalog.nodes(edges.map(({ source }) => source).concat(edges.map(({ target }) => target)));
   loadThings(catalog, [...nodes.values()].filter(isThing));
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
-  return edges.flatMap((edge) => {
-    const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
-    const relation = source && target && { ...edge, source: standing(source), target: standing(target) };
-    return relation && !(isThing(relation.target) && isTentative(relation.target)) ? relation : [];
-  });
+  const relations: Relation[] = [];
+  for (const { source: from, target: to, kind, line, possible } of edges) {
+    const [source, found] = [nodes.get(from), nodes.get(to)];
+    const target = found && standing(found);
+    if (!source || !target || (isThing(target) && isTentative(target))) continue;
+    relations.push({ source: standing(source), target, kind, line, possible });
+  }
+  return relations;
 }
 
 /** A method that overrides another `extends` it, and one that fills in an interface's `implements` it. */

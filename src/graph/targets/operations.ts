@@ -3,7 +3,7 @@ import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wi
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
-import { perCatalog } from "../per-catalog.ts";
+import { perGeneration } from "../per-catalog.ts";
 import { serviceOf } from "../services.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
@@ -27,7 +27,7 @@ export function groupOperations(catalog: Catalog, nodes: readonly GraphNode[]): 
   });
 }
 
-const namesByIdentity = perCatalog((catalog) => {
+const namesByIdentity = perGeneration((catalog) => {
   const query = "SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'";
   return groupBy(connectionOf(catalog).column<string>(query), identityOf);
 });

@@ -62,6 +62,8 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
   const scans = await Promise.all(roots.map((root, at) => scanRoot(context, root, { listing: listings[at] })));
   const { generation } = new Catalog(db);
   const changed = await write(scans);
+  // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
+  db.run("UPDATE state SET identity = ?", randomUUID());
   if (new Catalog(db).generation !== generation) {
     const wiki: Root = { name: OWN_WIKI, kind: "wiki", root: files.wikiFolder };
     copyPages(new Catalog(db), wiki.root);
@@ -75,8 +77,6 @@ async function derive(home: Home, db: Database, { top, roots, listings, fingerpr
 
   // Every call would pay for the earlier versions of this tree's files.
   db.run("DELETE FROM facts WHERE rowid > ? AND key IN (SELECT key FROM released_facts)", lastFacts);
-  // Whatever is kept in memory between calls goes by the identity, and must not pass from one tree to another.
-  db.run("UPDATE state SET identity = ?", randomUUID());
   files.save({ base, fingerprint, statements: changes() });
   return changed.length;
 }

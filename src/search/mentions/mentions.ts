@@ -8,9 +8,10 @@ import type { FileRole } from "../../base/file-roles.ts";
 import { fileNode } from "../../graph/catalog.ts";
 import { few } from "../../graph/caveats.ts";
 import { reposUsing, withAncestors } from "../../graph/dependencies.ts";
-import { type FileNote, fileNotes } from "../../graph/figures.ts";
+import { fileNotes } from "../../graph/figures.ts";
 import { overrideLine } from "../../graph/guesses.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, placeOf, repoNameOf } from "../../graph/model.ts";
+import { perGeneration } from "../../graph/per-catalog.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
 import { problemsOf } from "../../graph/settled.ts";
@@ -157,12 +158,17 @@ function rankOf({ source, role }: IndexedFile): number {
   return source === "code" ? ROLES_IN_ORDER.indexOf(role) : ROLES_IN_ORDER.length;
 }
 
+const skippedSource = perGeneration((catalog) =>
+  fileNotes(catalog, "skipped").filter(
+    ({ path, reason }) =>
+      /^(larger|cannot|could)|UTF/.test(reason) &&
+      (languageFor(path) ?? unparsedLanguageOf({ path, language: null })) !== undefined,
+  ),
+);
+
 /** Source that is too large or too odd for the index may use the name all the same. */
 function noteSkipped({ catalog, caveats }: Reading, isSearched: (path: string) => boolean): void {
-  const isSource = ({ path, reason }: FileNote) =>
-    /^(larger|cannot|could)|UTF/.test(reason) &&
-    (languageFor(path) ?? unparsedLanguageOf({ path, language: null })) !== undefined;
-  const skipped = fileNotes(catalog, "skipped").filter((note) => isSearched(note.path) && isSource(note));
+  const skipped = skippedSource(catalog).filter(({ path }) => isSearched(path));
   if (skipped.length > 0) caveats.note(`Not indexed, so not searched: ${few(skipped.map(({ path }) => path))}.`);
 }
 
