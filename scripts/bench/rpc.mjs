@@ -32,7 +32,7 @@ const home = scratchFolder();
 /** Starts a process for as long as this one runs, and gives the first line that it prints. */
 async function start({ command, args }) {
   const child = spawn(command, args, { stdio: ["pipe", "pipe", "ignore"] });
-  process.on("exit", () => child.kill());
+  process.prependListener("exit", () => child.kill("SIGKILL"));
   return (await once(createInterface(child.stdout), "line"))[0];
 }
 const startPeer = async (script, ...args) =>

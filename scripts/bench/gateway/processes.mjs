@@ -20,7 +20,7 @@ export function peerFile(name, version, file) {
 export function start({ command, args }, options) {
   const child = spawn(command, args, options);
   // Before its folder is removed.
-  process.prependListener("exit", () => child.kill());
+  process.prependListener("exit", () => child.kill("SIGKILL"));
   return child;
 }
 
