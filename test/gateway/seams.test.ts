@@ -47,6 +47,23 @@ test("a key in a variable of the server's URL is neither shown nor exported, and
   expect(JSON.stringify(production.registry.views.show("bot"))).not.toContain("another-key");
 });
 
+test("a key in one operation's own address is in no description, review or export", async () => {
+  const definition = path.join(tempFolder(), "api.json");
+  const write = (folder) => {
+    const api = described("http://127.0.0.1:9/{token}");
+    api.paths["/me"].get.servers = [{ url: `http://127.0.0.1:9/${folder}/{token}` }];
+    writeFileSync(definition, JSON.stringify(api));
+  };
+  write("old");
+  const { serve, registry } = openGateway();
+  await serve("bot", { kind: "openapi", definition, variables: { token: "typed-in" } });
+  write("new");
+  await registry.refresh("bot", by);
+  const review = JSON.stringify(registry.views.review("bot"));
+  expect(review).toContain("/new/[redacted:secret]");
+  expect(review + asYaml(exportRegistry(registry, []))).not.toContain("typed-in");
+});
+
 test("a definition may begin with a variable", async () => {
   const upstream = await startUpstream();
   upstream.reply = () => [200, described("/")];

@@ -2,7 +2,7 @@ import { endsInAction } from "../../idl/actions.ts";
 import type { Access, Annotations, Operation, SkippedOperation } from "../../idl/operation.ts";
 import type { JsonSchema } from "../../idl/schema.ts";
 import type { Feature } from "../upstreams/adapter.ts";
-import { shownSource } from "../upstreams/secrets.ts";
+import { shownSource, withoutSecretVariables } from "../upstreams/secrets.ts";
 import type { Source, SourceKind } from "../upstreams/source.ts";
 import type { HealthLog } from "./health.ts";
 import { type Difference, isSame, pendingOf, rejectedOf, reviewId, takeSource, withheldTools } from "./review.ts";
@@ -176,7 +176,11 @@ export class RegistryViews {
       if (was?.hash === entry.hash && isSame(was.edits, entry.edits)) return [];
       return {
         tool: servedName(was ?? entry),
-        fields: compare<Partial<Operation>>(was ? definitionOf(was) : {}, definitionOf(entry)),
+        fields: withoutKeys(
+          compare<Partial<Operation>>(was ? definitionOf(was) : {}, definitionOf(entry)),
+          before,
+          after,
+        ),
       };
     });
     const shown = (server: ReturnType<typeof ofServer>) => ({ ...server, ...shownSource(server) });
@@ -198,7 +202,8 @@ export class RegistryViews {
       }));
     }
     const before = this.store.definition(difference.tool.hash);
-    if (difference.kind === "changed") return compare(before, this.store.definition(difference.hash));
+    if (difference.kind === "changed")
+      return withoutKeys(compare(before, this.store.definition(difference.hash)), state);
     if (difference.kind === "removed") return [{ field: "operation", before: before.operation, after: "" }];
     return [
       {
@@ -231,6 +236,12 @@ export class RegistryViews {
 function editsOver({ description, source }: ServerState, difference: Difference): Record<string, string | undefined> {
   if (difference.kind === "server") return { description, address: shownSource(source).address };
   return difference.kind === "changed" ? { ...difference.tool.edits } : {};
+}
+
+/** Without the keys that these states put into an operation's own address. */
+function withoutKeys(changes: readonly FieldChange[], ...states: ServerState[]): FieldChange[] {
+  const scrub = (text: string) => states.reduce((rest, { source }) => withoutSecretVariables(rest, source), text);
+  return changes.map(({ field, before, after }) => ({ field, before: scrub(before), after: scrub(after) }));
 }
 
 function compare<Value extends object>(before: Value, after: Value, show = (value: Value) => value): FieldChange[] {

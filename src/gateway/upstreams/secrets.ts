@@ -40,10 +40,10 @@ export function shownSource(source: Source): Source {
   return mapTexts(hidden, maskSecrets);
 }
 
-/** The address that a description gives has its variables filled in. */
-function withoutSecretVariables(address: string, source: Source): string {
+/** The addresses that a description gives, for itself or for one operation, have their variables filled in. */
+export function withoutSecretVariables(text: string, source: Source): string {
   const variables = Object.entries(withKnownVariables(source).variables ?? {});
-  return scrubberOf(variables.flatMap(([name, value]) => (namesSecret(name) ? value : [])))(address);
+  return scrubberOf(variables.flatMap(([name, value]) => (namesSecret(name) ? value : [])))(text);
 }
 
 /** Whatever was thrown, without credentials. Its cause goes too, since debugging output would print it. */

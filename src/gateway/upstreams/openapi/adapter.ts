@@ -2,6 +2,7 @@ import type { HttpBinding } from "../../../idl/openapi/binding.ts";
 import type { Adapter } from "../adapter.ts";
 import { noAddress } from "../failures.ts";
 import { HttpClient } from "../http/client.ts";
+import { withoutSecretVariables } from "../secrets.ts";
 import type { Source } from "../source.ts";
 import { resultOf } from "./reply.ts";
 import { headersThatMatter } from "./reply-headers.ts";
@@ -18,7 +19,10 @@ export const adapter: Adapter<HttpBinding> = {
     const { file, readImport } = await openDefinition(source, context, { anyFolderAbove: false });
     const ownHeaders = Object.keys({ ...source.headers, ...context.headers });
     const { address, variables } = source;
-    return readOpenApi(file, readImport, { ownHeaders, ownQuery: ownQueryOf(source), address, variables });
+    const api = await readOpenApi(file, readImport, { ownHeaders, ownQuery: ownQueryOf(source), address, variables });
+    // An operation with an address of its own names it.
+    if (variables) for (const one of api.operations) one.description = withoutSecretVariables(one.description, source);
+    return api;
   },
 
   connect(source) {
