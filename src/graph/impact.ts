@@ -186,7 +186,7 @@ async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<
 
 /** Who writes a changed thing writes the others as before, and so do the other statements of a script that reads it. */
 function altersOutput({ kind, source, target }: Neighbor): boolean {
-  return !isThing(target) || (source.kind !== "file" && !FEEDING_KINDS.includes(kind));
+  return !isThing(target) || (source.kind !== "file" && kind !== "writes" && kind !== "declares");
 }
 
 function linksInto(reading: Reading, files: readonly IndexedFile[]): Relation[] {
