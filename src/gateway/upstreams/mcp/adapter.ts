@@ -53,7 +53,10 @@ class NativeUpstream implements Upstream<NativeBinding> {
       if (connection.audience.rootsGiven) await connection.giveRoots();
       const params: JsonObject = { name: tool.operation, arguments: nativeArguments(tool.binding, call.arguments) };
       const asTask = tool.taskSupport === "required" || (tool.taskSupport === "optional" && client?.task);
-      if (asTask && session.generation === "stateful") params.task = client?.task ?? {};
+      if (asTask && session.generation === "stateful") {
+        params.task = client?.task ?? {};
+        connection.audience.tasks.add(call);
+      }
       const result = await completeRequest(session, "tools/call", params, call);
       return isPlainText(result) ? (result as ToolResult) : checked(result);
     });

@@ -23,6 +23,8 @@ const ROOTS = { method: "roots/list" };
  */
 export class Audience {
   readonly calls = new Set<RequestContext>();
+  /** The calls that asked the server for a task. */
+  readonly tasks = new WeakSet<RequestContext>();
   /** Each session's last call, through which it is reached between calls. */
   readonly #sessions = new Map<ClientSession, RequestContext>();
   readonly #callers = new Set<string | undefined>();
@@ -62,9 +64,6 @@ export class Audience {
       throw new NoAnswer({ code: RPC_CODES.methodNotFound, message: "Method not found" });
     const question = params?._meta ? { method, params: withoutTask(params) } : { method, params };
     const candidates = during ? [during] : this.#inFlight();
-    // A task's first question can overtake the reply that made the task.
-    if (objectOf(params?._meta)[RELATED_TASK] && candidates.length === 1)
-      candidates[0]?.client?.tell({ method: TASK_STATUS });
     // It may be any of them that waits for this answer.
     const resumes = candidates.map(({ deadline }) => deadline?.pause());
     try {
@@ -112,6 +111,8 @@ export class Audience {
       throw new NoAnswer({ code: RPC_CODES.methodNotFound, message });
     }
     this.#asking.add(call);
+    // A task's first question can overtake the reply that makes the task.
+    if (this.tasks.has(call)) call.client?.tell({ method: TASK_STATUS });
     try {
       const { question: answer } = await askClient(
         call,
