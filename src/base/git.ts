@@ -2,7 +2,10 @@ import { execFile } from "node:child_process";
 import { LoregateError, systemCodeOf } from "./errors.ts";
 
 // A repository's own configuration must not start programs, and our reads must not take the user's index lock.
-const SAFE_OPTIONS = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"];
+const SAFE_OPTIONS = [
+  "--no-optional-locks",
+  ...["diff.autoRefreshIndex=false", "core.fsmonitor=false", "core.quotePath=false"].flatMap((one) => ["-c", one]),
+];
 // Set when we are started from a git hook, where they would point every command at that one repository.
 const INHERITED_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
 

@@ -1,3 +1,5 @@
+import { readFileSync, utimesSync } from "node:fs";
+import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { run } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
@@ -305,6 +307,13 @@ describe("check", () => {
     git(roots.lib, "reset", "--hard", "HEAD~1");
     const unapplied = JSON.parse((await run(home, ["check", "-", "--json"], { input })).stdout).problems;
     expect(unapplied).toEqual(problems.filter(({ at }) => /^lib\/(ren|meth|args)\//.test(at)));
+  });
+
+  test("never writes git's index, whose lock would fail a commit at that moment", async () => {
+    utimesSync(path.join(roots.app, "main.ts"), 1, 1);
+    const before = readFileSync(path.join(roots.app, ".git/index"));
+    expect(await run(home, ["check", "app"])).toMatchObject({ status: 0, stdout: "" });
+    expect(readFileSync(path.join(roots.app, ".git/index"))).toEqual(before);
   });
 
   test("outside a repository it says what to give", async () => {
