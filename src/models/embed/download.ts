@@ -15,6 +15,7 @@ interface Transfer {
   onBytes(done: number, total: number): void;
   /** Names the version that the draft is the beginning of. */
   etag?: string | null;
+  wasAnswered?: boolean;
 }
 
 /**
@@ -34,8 +35,8 @@ export async function download(url: string, file: string, onBytes: Transfer["onB
       } catch (error) {
         fruitless = sizeOf(transfer.draft) > furthest ? 0 : fruitless + 1;
         furthest = Math.max(furthest, sizeOf(transfer.draft));
-        // With no byte at all there is no network, and an index is waiting.
-        if (furthest === 0 || fruitless === FRUITLESS_ATTEMPTS) {
+        // With no answer at all there is no network, and an index is waiting.
+        if (!transfer.wasAnswered || fruitless === FRUITLESS_ATTEMPTS) {
           throw new Error(`${new URL(url).host}: ${reasonOf(error)}`, { cause: error });
         }
         await sleep(PAUSE_MS * fruitless);
@@ -59,6 +60,7 @@ async function receive(transfer: Transfer): Promise<void> {
     const { ok, status, headers, body } = await fetch(url, request);
     timer.refresh();
     if (!ok || !body) throw new Error(`HTTP ${status}`);
+    transfer.wasAnswered = true;
     transfer.etag = headers.get("etag");
     let done = status === PARTIAL_CONTENT ? had : 0;
     const total = done + Number(headers.get("content-length"));
