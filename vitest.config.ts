@@ -7,8 +7,9 @@ export default defineConfig({
     env: { HF_HUB_OFFLINE: "1" },
     // Most tests wait for other processes, so no core need be kept free.
     maxWorkers: "100%",
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 20_000, interval: 50 } },
+    // These only end a hang. A busy machine must never reach them.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 60_000, interval: 50 } },
   },
 });

@@ -1,12 +1,14 @@
 import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** Below the ports that the system hands out, so that it gives this one to nobody while it is unused. */
 export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
+  const port = randomInt(20_000, 32_768);
+  const probe = createServer().listen(port, "127.0.0.1");
+  if (!(await once(probe, "listening").catch(() => false))) return freePort();
   await once(probe.close(), "close");
   return port;
 }

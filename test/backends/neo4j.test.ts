@@ -62,7 +62,7 @@ describeWith("Neo4j: .ci/install/neo4j.sh", hasNeo4j, "the graph in Neo4j", () =
   beforeAll(async () => {
     server = await startNeo4j(tempFolder(), { isBrief: true });
     graph = { ...server.settings, timeout_ms: 30_000 };
-  }, 300_000);
+  });
   afterAll(() => server.stop());
 
   const idOf = async (home) => (await doctorOn(home, "neo4j")).detail.split(" ").at(-1);
@@ -77,7 +77,7 @@ describeWith("Neo4j: .ci/install/neo4j.sh", hasNeo4j, "the graph in Neo4j", () =
     return answers;
   }
 
-  test("answers as the embedded graph does, through edits and a rebuild", { timeout: 300_000 }, async () => {
+  test("answers as the embedded graph does, through edits and a rebuild", async () => {
     const workspace = await indexed({ ...SHOP, ...WIRED }, { graph });
     const { home, roots } = workspace;
     const questions = [
@@ -181,7 +181,7 @@ describeWith("Neo4j: .ci/install/neo4j.sh", hasNeo4j, "the graph in Neo4j", () =
     await expect.poll(ask).toMatchObject({ edges: { length: 3 } });
 
     relay.set("up");
-    await expect.poll(ask, { timeout: 50_000 }).toMatchObject({ edges: { length: 3 }, meta: { index: "ready" } });
+    await expect.poll(ask).toMatchObject({ edges: { length: 3 }, meta: { index: "ready" } });
     await client.close();
   });
 

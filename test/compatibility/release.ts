@@ -1,5 +1,5 @@
 // A release's record is a folder under fixtures/: a home with its repository, and what the release made of them.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { loregate } from "../support/cli.ts";
@@ -7,6 +7,9 @@ import { loregate } from "../support/cli.ts";
 export const RELEASES = fileURLToPath(new URL("fixtures", import.meta.url));
 /** Stands for the record's own folder in the files that hold absolute paths. */
 export const HERE = "{here}";
+
+/** Added to its settings, since its audit log would lapse in time. */
+export const KEEP_THE_LOG = "audit: { retention_days: 36500 }\n";
 
 export function filesWithPaths(folder) {
   const state = path.join(folder, "home/state");
@@ -19,6 +22,7 @@ export function unpack(version, folder) {
   const place = (_, rest) => JSON.stringify(path.join(folder, rest));
   for (const file of filesWithPaths(folder))
     writeFileSync(file, readFileSync(file, "utf8").replace(/"\{here\}([^"]*)"/g, place));
+  appendFileSync(path.join(folder, "home/loregate.yaml"), KEEP_THE_LOG);
   return path.join(folder, "home");
 }
 

@@ -8,7 +8,7 @@ import { call, loregate, run } from "../support/cli.ts";
 import { agreeable, startModels } from "../support/model-stand-in.mjs";
 import { bearer, request, serve } from "../support/serving.ts";
 import { tempFolder, writeFiles } from "../support/workspace.ts";
-import { printed, RELEASES, unpack } from "./release.ts";
+import { KEEP_THE_LOG, printed, RELEASES, unpack } from "./release.ts";
 import { surfaceOf } from "./surface.ts";
 
 const models = await startModels(agreeable);
@@ -60,7 +60,7 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
     "wiki-output/private/shop/money/index.md",
     "wiki-output/private/shop/money/001-cents.md",
   ])("%s is as its author left it", (name) =>
-    expect(readFileSync(path.join(home, name), "utf8")).toBe(recorded(`home/${name}`)),
+    expect(readFileSync(path.join(home, name), "utf8").replace(KEEP_THE_LOG, "")).toBe(recorded(`home/${name}`)),
   );
 
   test("a token calls an approved tool, and old versions can be restored", async () => {

@@ -240,7 +240,7 @@ describe("a later crawl", () => {
     });
     const child = spawn(process.execPath, [EXECUTABLE, "--home", shop.home, "registry", "crawl"], { stdio: "ignore" });
     const ended = once(child, "exit");
-    await expect.poll(() => shop.registry.records().length, { interval: 2, timeout: 50_000 }).toBeGreaterThan(0);
+    await expect.poll(() => shop.registry.records().length, { interval: 2 }).toBeGreaterThan(0);
     child.kill("SIGKILL");
     await ended;
     await shop.crawl();

@@ -6,6 +6,7 @@ import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { freePort } from "../../scripts/backends/server-process.mjs";
 import { exactNumber, parseJson } from "../../src/base/json.ts";
 import { by, jsonOf, openGateway, readTool, textOf, writeTool } from "./harness.ts";
 
@@ -243,14 +244,10 @@ describe("credentials", () => {
 
 test("an address where nothing listens, or a web page, is refused with its cause", async () => {
   const { registry } = openGateway();
-  const { server, url } = await listen((_, response) =>
-    response.writeHead(200, { "content-type": "text/html" }).end("<html>"),
-  );
+  const { url } = await listen((_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<html>"));
   await expect(registry.add("up", { kind: "mcp", address: url }, { by })).rejects.toThrow(/not valid MCP.*text\/html/);
-  const unused = await listen(() => {});
-  server.close();
-  await once(unused.server.close(), "close");
-  await expect(registry.add("up", { kind: "mcp", address: unused.url }, { by })).rejects.toThrow(
+  const address = `http://127.0.0.1:${await freePort()}`;
+  await expect(registry.add("up", { kind: "mcp", address }, { by })).rejects.toThrow(
     /Cannot reach the server.*ECONNREFUSED/,
   );
 });

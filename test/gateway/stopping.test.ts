@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { freePort } from "../../scripts/backends/server-process.mjs";
 import { guarded } from "../guard/upstream.ts";
 import { EXECUTABLE, loregate } from "../support/cli.ts";
 import { bearer, httpClient, makeToken, post, request, serve, stdioClient } from "../support/serving.ts";
@@ -26,7 +27,7 @@ const outcomes = async ({ guard }) =>
 test("on SIGTERM, serve answers the writes under way on every transport", async () => {
   const { home, gateway, release, arrivals } = await slowBank();
   const token = makeToken(home, "ann", "human");
-  const { url, stop } = await serve(home);
+  const { url, stop } = await serve(home, ["--port", await freePort()]);
   const clients = await Promise.all([
     httpClient(`${url}/bank/mcp`, { token }),
     httpClient(`${url}/bank/mcp`, { token, sdk: "1.x" }),

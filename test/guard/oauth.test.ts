@@ -79,7 +79,7 @@ describe("callers with a JWT", () => {
 
   test("lose an open stream when it expires", async () => {
     // Five seconds are allowed for clocks that differ.
-    const { stream } = await openSse(`${url}/sse`, bearer(await issuer.sign({ exp: now() - 2 })));
+    const { stream } = await openSse(`${url}/sse`, bearer(await issuer.sign({ exp: now() })));
     await expect.poll(() => stream.resume().destroyed).toBe(true);
   });
 

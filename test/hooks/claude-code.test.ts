@@ -13,7 +13,6 @@ import { indexedPair } from "./workspace.ts";
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const CLAUDE = path.join(PROJECT, ".cache/claude-code/node_modules/.bin/claude");
 const NOTE = "Rounding follows the tax office, not the bank";
-const SLOW = { timeout: 600_000 };
 
 /** Inherits nothing but the PATH, and can reach only the stand-in. */
 function newAccount(home) {
@@ -57,7 +56,7 @@ const renaming = (tree) => [
 ];
 
 describeWith("Claude Code", existsSync(CLAUDE), "the real claude command", () => {
-  test("is briefed in a worktree, hears of a caller elsewhere, and leaves a note for the next", SLOW, async () => {
+  test("is briefed in a worktree, hears of a caller elsewhere, and leaves a note for the next", async () => {
     const { home, pricing } = await indexedPair();
     const { env, converse } = newAccount(home);
     expect(await run(home, ["connect", "claude-code", "--write", "--hooks"], { env })).toMatchObject({ status: 0 });
@@ -85,7 +84,7 @@ describeWith("Claude Code", existsSync(CLAUDE), "the real claude command", () =>
     expect(next[1]).toMatch(/roots\W+pricing[^}]*\.claude\/worktrees\/next/);
   });
 
-  test("installs the plugin, whose hooks follow it into a worktree", SLOW, async () => {
+  test("installs the plugin, whose hooks follow it into a worktree", async () => {
     const { home, pricing } = await indexedPair();
     const { claude, converse } = newAccount(home);
     await claude(pricing, ["plugin", "marketplace", "add", PROJECT]);

@@ -3,11 +3,10 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { openHome } from "../../src/base/home.ts";
 import { withLock } from "../../src/base/lock.ts";
-import { activities } from "../../src/indexer/update/activity.ts";
 import { call, loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { commitAll, git, makeHome, makeRepo, writeFiles } from "../support/workspace.ts";
-import { server } from "./server.ts";
+import { followersOf, server } from "./server.ts";
 
 const def = (name) => `def ${name}():\n    pass\n`;
 
@@ -101,11 +100,6 @@ test("a server's first answer holds what was edited while nothing ran, or says t
   const { symbols, meta } = await (await server(home)).ask("graph_get_symbol", { target: "meanwhile" });
   expect(symbols.length === 1 || meta.index === "building").toBe(true);
 });
-
-const followersOf = (home) =>
-  expect.poll(() =>
-    activities(openHome(home)).flatMap((one) => (one.following === "in step" && !one.since ? one.pid : [])),
-  );
 
 test.skipIf(process.platform === "win32")(
   "a suspended server holds up no other, and misses nothing itself",

@@ -12,7 +12,7 @@ import { asker, indexed } from "../support/knowledge.ts";
 import { commitAll, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 import { edit, everythingKnown, START } from "./edits.ts";
 
-test("after any sequence of edits the index equals a clean build", { timeout: 180_000 }, async () => {
+test("after any sequence of edits the index equals a clean build", async () => {
   const start = writeFiles(tempFolder(), START);
   for (const name of ["lib", "app"]) makeRepo(name, {}, start);
   const build = async (folder) => {

@@ -1,6 +1,8 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished } from "vitest";
+import { openHome } from "../../src/base/home.ts";
+import { activities } from "../../src/indexer/update/activity.ts";
 import { EXECUTABLE } from "../support/cli.ts";
 
 /** A stdio server, as an editor's window starts it. */
@@ -20,3 +22,9 @@ export async function server(home, { add = [], cwd = home } = {}) {
     metaOf: (target) => expect.poll(async () => (await symbol(target)).meta),
   };
 }
+
+/** The processes that follow the working tree and have nothing left to do. */
+export const followersOf = (home) =>
+  expect.poll(() =>
+    activities(openHome(home)).flatMap((one) => (one.following === "in step" && !one.since ? one.pid : [])),
+  );

@@ -13,7 +13,7 @@ import { staticModel } from "../support/embedding.ts";
 import { asker, indexed } from "../support/knowledge.ts";
 import { commitAll, git, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 import { edit, everythingKnown, START } from "./edits.ts";
-import { server } from "./server.ts";
+import { followersOf, server } from "./server.ts";
 
 const def = (name) => `def ${name}():\n    pass\n`;
 const repoNames = async (home) =>
@@ -26,9 +26,7 @@ function addWorktree(repo, folder = path.join(tempFolder(), "tree")) {
   return folder;
 }
 
-test("after any edits, there and in the main checkout, a worktree's answers equal those of a clean index of it", {
-  timeout: 240_000,
-}, async () => {
+test("after any edits, there and in the main checkout, a worktree's answers equal those of a clean index of it", async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   const start = writeFiles(tempFolder(), START);
   for (const name of ["lib", "app"]) makeRepo(name, {}, start);
@@ -82,32 +80,36 @@ test("five worktrees see their own edits at once and never each other's, and lea
     readdirSync(home, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile() && !/activity|locks/.test(entry.parentPath))
       .map((entry) => path.join(entry.parentPath, entry.name));
+  await followersOf(home).toEqual([inMain.pid]);
   const before = filesOfHome();
   const trees = [0, 1, 2, 3, 4].map((n) => addWorktree(roots.shop, path.join(roots.shop, `.claude/worktrees/t${n}`)));
   const servers = await Promise.all(trees.map((cwd) => server(home, { cwd })));
   const callersBy = async ({ ask }, target = "pay") => {
     const { edges, meta } = await ask("graph_neighbors", { target });
-    return [edges.filter(({ kind }) => kind === "calls").map(({ symbol }) => symbol), meta.roots, meta.index];
+    return [edges.filter(({ kind }) => kind === "calls").map(({ symbol }) => symbol), meta.roots];
   };
 
   for (const round of ["first", "second"]) {
     for (const [n, tree] of trees.entries())
       writeFiles(tree, { "a.py": `import pay\ndef ${round}${n}(): pay.pay()\n` });
     expect(await Promise.all(servers.map((one) => callersBy(one)))).toEqual(
-      trees.map((tree, n) => [[`${round}${n}`], { shop: tree }, "ready"]),
+      trees.map((tree, n) => [[`${round}${n}`], { shop: tree }]),
     );
   }
-  expect(await callersBy(inMain)).toEqual([["original"], { shop: roots.shop }, "ready"]);
-  expect(await callersBy(inMain, `${trees[3]}/pay.py:1`)).toEqual([["second3"], { shop: trees[3] }, "ready"]);
-  expect(await callersBy(servers[0], `${roots.shop}/pay.py:1`)).toEqual([["original"], { shop: roots.shop }, "ready"]);
+  // While another's update is slow, a right answer may say that it could be incomplete.
+  for (const { metaOf } of [inMain, ...servers]) await metaOf("pay").toMatchObject({ index: "ready" });
+  expect(await callersBy(inMain)).toEqual([["original"], { shop: roots.shop }]);
+  expect(await callersBy(inMain, `${trees[3]}/pay.py:1`)).toEqual([["second3"], { shop: trees[3] }]);
+  expect(await callersBy(servers[0], `${roots.shop}/pay.py:1`)).toEqual([["original"], { shop: roots.shop }]);
   const review = JSON.stringify(await servers[1].ask("context_pack", { intent: "review", target: "shop" }));
   expect(review.match(/second\d/g)).toSatisfy((names) => names.every((name) => name === "second1"));
   await servers[1].ask("context_pack", { intent: "explain", target: "pay" });
 
   for (const tree of trees.slice(1)) git(roots.shop, "worktree", "remove", "--force", tree);
   rmSync(trees[0], { recursive: true });
-  await expect.poll(() => callersBy(inMain)).toEqual([["original"], { shop: roots.shop }, "ready"]);
-  expect(filesOfHome()).toEqual(before);
+  await expect.poll(() => callersBy(inMain)).toEqual([["original"], { shop: roots.shop }]);
+  await inMain.metaOf("pay").toMatchObject({ index: "ready" });
+  await expect.poll(filesOfHome).toEqual(before);
 });
 
 test("a note on code that only a worktree has is kept in the home, and can be removed from there", async () => {

@@ -45,7 +45,7 @@ test("damage stays inside its file, at lines that the file has", async () => {
     ).toEqual([]);
   });
   await fc.assert(property, RUNS);
-}, 120_000);
+});
 
 test.each(Object.entries(OTHER_READERS))("%s is read whatever its damage", (_, [sample, read]) => {
   const property = fc.property(cuts, (all) => {

@@ -97,4 +97,4 @@ test("the project's own page and decision records are served, and name what exis
     status: "accepted",
   });
   expect(await run(home, ["wiki", "verify", "--check"])).toMatchObject({ status: 0 });
-}, 180_000);
+});

@@ -2,8 +2,9 @@ import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
+import { freePort } from "../../scripts/backends/server-process.mjs";
 import { chatModelSettings } from "../../src/base/settings/models.ts";
 import { ChatModel } from "../../src/models/chat/model.ts";
 import { serveHttp } from "../support/embedding.ts";
@@ -64,7 +65,10 @@ describe.each(["ollama", "openai", "anthropic", "claude-cli"])("%s", (provider) 
   });
 
   test("a hang ends at the time limit", async () => {
-    await expect(ask({ provider, timeout_seconds: 0.2 }, { fault: "hang" })).rejects.toSatisfy(
+    // Its own server, since a request that was given up may arrive during the next test.
+    const hanging = await startModels(() => ({ fault: "hang" }));
+    onTestFinished(() => hanging.close());
+    await expect(ask({ provider, url: hanging.url, timeout_seconds: 0.2 })).rejects.toSatisfy(
       failure("model_failed", /writer\.timeout_seconds/),
     );
   });
@@ -81,10 +85,9 @@ describe.each(["ollama", "openai", "anthropic"])("%s over HTTP", (provider) => {
   });
 
   test("a server that is not running ends the run", async () => {
-    const gone = await startModels(() => ({}));
-    gone.close();
+    const url = `http://127.0.0.1:${await freePort()}`;
     const hint = provider === "ollama" ? /ollama serve/ : /writer\.url/;
-    await expect(ask({ provider, url: gone.url })).rejects.toSatisfy(failure("model_unavailable", hint));
+    await expect(ask({ provider, url })).rejects.toSatisfy(failure("model_unavailable", hint));
   });
 
   test("an unknown model ends the run", async () => {

@@ -15,6 +15,10 @@ import { bearer, httpClient, makeToken, request, serve } from "../support/servin
 import { makeHome, tempFolder, writeFiles } from "../support/workspace.ts";
 import { hasPostgres, inThisProcess, postgres } from "./postgres.ts";
 
+/** So that no crawl which is scheduled for midnight comes between those of a test. */
+const hoursPastNoon = new Date().getUTCHours() - 12;
+const AT_NOON = { TZ: `Etc/GMT${hoursPastNoon < 0 ? "" : "+"}${hoursPastNoon}` };
+
 describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behind nginx", () => {
   const proxyFolder = tempFolder();
   let settings, homes, replicas, proxy, gateway, upstream, token;
@@ -35,12 +39,12 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
     settings = {
       state: await (await postgres()).newDatabase(),
       policy,
-      serve: { crawl_minutes: 0, unready_seconds: 1 },
+      serve: { crawl_minutes: 0, unready_seconds: 3 },
     };
     ({ gateway, upstream } = await guarded(settings));
     token = makeToken(inThisProcess(gateway.home).root, "ann", "human", true);
     homes = [makeHome(settings), makeHome(settings)];
-    replicas = await Promise.all(homes.map((home) => serve(home)));
+    replicas = await Promise.all(homes.map((home) => serve(home, [], AT_NOON)));
     proxy = await startNginx(
       proxyFolder,
       replicas.map(({ url }) => new URL(url).port),
@@ -114,11 +118,15 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
     const stopped = replicas[0].stop();
     await expect.poll(readiness, { interval: 10 }).toEqual([503, 200]);
     const outcomes = [];
-    for (const end = Date.now() + 3000; Date.now() < end; await sleep(50)) outcomes.push(await callAt(proxy, "pay"));
+    const isListening = () => readiness().then(Boolean, () => false);
+    for (let callsAfter = 0; callsAfter < 10; await sleep(50)) {
+      outcomes.push(await callAt(proxy, "pay"));
+      if (!(await isListening())) callsAfter++;
+    }
     release({});
     expect([await slow, await stopped, new Set(outcomes)]).toEqual(["ok", 0, new Set(["ok"])]);
     expect(upstream.seen.length - seen).toBe(outcomes.length);
-    replicas[0] = await serve(homes[0]);
+    replicas[0] = await serve(homes[0], [], AT_NOON);
   });
 
   test("a crawl reads each source once, tries a failing one again, and outlives a killed replica", async () => {
@@ -133,8 +141,8 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
         const name = url.split("/")[1];
         if (!isCrawling) return answer(response);
         reads.push(name);
-        if (isHolding) held.push({ name, response });
-        else if (name === "flaky" && reads.filter((read) => read === name).length === 1) response.writeHead(503).end();
+        if (name === "flaky" && reads.filter((read) => read === name).length === 1) response.writeHead(503).end();
+        else if (isHolding) held.push({ name, response });
         else answer(response);
       }),
     );
@@ -160,13 +168,11 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
       systemDatabaseSchemaName: "loregate_crawls",
     });
     onTestFinished(() => engine.destroy());
-    await expect
-      .poll(() => engine.getSchedule("round"), { timeout: 40_000 })
-      .toMatchObject({ schedule: "0 0 */28 * *" });
+    await expect.poll(() => engine.getSchedule("round")).toMatchObject({ schedule: "0 0 */28 * *" });
     await engine.triggerSchedule("round");
 
     // Each replica reads four at a time, so eight show that both are at work.
-    await expect.poll(() => held.length, { timeout: 40_000 }).toBe(8);
+    await expect.poll(() => held.length).toBe(8);
     await replicas[0].stop("SIGKILL");
     const cutOff = () => held.filter(({ response }) => response.closed).map(({ name }) => name);
     await expect.poll(() => cutOff().length).toBe(4);
@@ -175,7 +181,7 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
     for (const { response } of held) answer(response);
 
     const toolsOf = (name) => gateway.registry.record(name).state.tools.length;
-    await expect.poll(() => [...names, "flaky"].map(toolsOf), { timeout: 40_000 }).toEqual(Array(9).fill(2));
+    await expect.poll(() => [...names, "flaky"].map(toolsOf)).toEqual(Array(9).fill(2));
     expect(reads.sort()).toEqual(expected);
-  }, 120_000);
+  });
 });

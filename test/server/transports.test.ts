@@ -29,9 +29,7 @@ describe.each(["1.x", "2.x"].flatMap((sdk) => ["stdio", "sse", "mcp"].map((trans
     });
 
     test("is told of the tools that the manifest has, and how to use them", async () => {
-      expect((await client.listTools()).tools).toEqual(
-        JSON.parse(await loregate(home, "manifest", "--out", "-")).tools,
-      );
+      expect((await client.listTools()).tools).toEqual(JSON.parse(MANIFEST).tools);
       expect(client.getInstructions()).toContain("context_pack");
       if (sdk === "2.x" && transport !== "sse") expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
     });
@@ -147,6 +145,7 @@ describe("the manifest", () => {
     const folder = tempFolder();
     await run(home, ["manifest"], { cwd: folder });
     expect(readFileSync(path.join(folder, ".well-known/mcp/tools"), "utf8")).toBe(MANIFEST);
+    expect(JSON.parse(await loregate(home, "manifest", "--out", "-"))).toEqual(JSON.parse(MANIFEST));
     expect((await request(`${url}/.well-known/mcp/tools`)).text).toBe(MANIFEST);
   });
 });

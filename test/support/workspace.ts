@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { afterAll } from "vitest";
 
 const made = [];
-afterAll(() => {
-  for (const folder of made) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+// A child of a server that was killed may still write. Unlike `rmSync`, this empties a folder again before it retries.
+afterAll(async () => {
+  for (const folder of made) await rm(folder, { recursive: true, force: true, maxRetries: 10 });
 });
 
 /** An empty folder that is removed after the test file. */
@@ -27,8 +29,12 @@ export function writeFiles(folder, files) {
 }
 
 export function git(folder, ...args) {
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
-  return execFileSync("git", [...identity, ...args], { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
+  const settings = ["user.name=test", "user.email=test@example.org", "commit.gpgsign=false", "maintenance.auto=false"];
+  return execFileSync("git", [...settings.flatMap((one) => ["-c", one]), ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    stdio: "pipe",
+  }).trim();
 }
 
 export function commitAll(folder, message = "Change") {

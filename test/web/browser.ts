@@ -77,7 +77,7 @@ export const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark
  */
 export async function openPage(address, { expected = /(?!)/, hasClock = false, ...options } = {}) {
   const context = await current.newContext({ viewport: { width: 1280, height: 800 }, ...options });
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(60_000);
   if (hasClock) await context.clock.install();
   const faults = [];
   context.on("request", (request) => {

@@ -67,7 +67,10 @@ describeInBrowser("the gateway's views", () => {
   test("a total leads to its calls, and a toolset to its tools", async () => {
     const page = await openAsAdmin("usage", PHONE);
     await shows(page.locator(".figures"), /calls\s+4\s+failed\s+1/);
-    await shows(page.locator(".bars li").last(), "4 calls, 1 failed");
+    // Midnight may have passed between the calls.
+    const days = (await page.locator(".bars li").allInnerTexts()).slice(-2).join();
+    const total = (figure) => days.match(figure).reduce((sum, count) => sum + Number(count), 0);
+    expect([total(/\d+(?= call)/g), total(/\d+(?= failed)/g)]).toEqual([4, 1]);
     await link(page, "Tool").click();
     await link(page, "bank/balance").waitFor();
     await expectUsable(page);

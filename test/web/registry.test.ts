@@ -1,5 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { freePort } from "../../scripts/backends/server-process.mjs";
 import { COMMAND_LINE } from "../../src/gateway/registry/state.ts";
 import { openGateway, startUpstream } from "../guard/upstream.ts";
 import { loregate } from "../support/cli.ts";
@@ -43,7 +44,7 @@ async function bank({ enabled = true, code = {} } = {}) {
     return registry.refresh("bank", COMMAND_LINE);
   };
   const served = (name) => registry.views.show("bank").tools.find((tool) => tool.name === name);
-  return { home, upstream, registry, describePay, served, ...(await serve(home)) };
+  return { home, upstream, registry, describePay, served, ...(await serve(home, ["--port", await freePort()])) };
 }
 
 describe("the registry over HTTP", () => {

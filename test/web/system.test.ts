@@ -80,8 +80,8 @@ beforeAll(async () => {
   const policy = { repos: { payroll: { allow: ["human"] } } };
   ({ home, roots, ask } = await indexed({ mall: MALL, payroll: PAYROLL }, { policy }));
   [human, admin] = [makeToken(home, "ann", "human"), makeToken(home, "root", "human", true)];
+  await loregate(home, "note", "add", "Bonuses are paid once.", "--about", "pay_bonus");
   ({ url, signInUrl } = await serve(home));
-  await send("notes", { text: "Bonuses are paid once.", about: ["pay_bonus"] }, human);
 });
 
 const get = (route, token) => request(`${url}/api/${route}`, { headers: bearer(token) });

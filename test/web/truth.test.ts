@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { freePort } from "../../scripts/backends/server-process.mjs";
 import { verifyWiki } from "../../src/wiki/verifying/verify.ts";
 import { writeWiki } from "../../src/wiki/writing/write.ts";
 import { loregate } from "../support/cli.ts";
@@ -57,7 +58,7 @@ beforeAll(async () => {
     "wiki-output/private/frame/lone/index.md": "# Alone\n\nIn `frame/frame` there is a `Blueprint`.\n",
   });
   await loregate(home, "index");
-  server = await serve(home);
+  server = await serve(home, ["--port", await freePort()]);
   ({ url } = server);
 });
 

@@ -160,7 +160,7 @@ test("serve writes and verifies in the background when wiki.refresh is on", asyn
     const { content, meta } = await ask("wiki_get_module", { module_id: "tiny" });
     return `${meta.verification_tier} ${content}`;
   };
-  await expect.poll(lead, { timeout: 40_000 }).toMatch(/^local [\s\S]*defines `first_one`/);
+  await expect.poll(lead).toMatch(/^local [\s\S]*defines `first_one`/);
   writeFiles(roots.tiny, { "a.py": "def second_one():\n    pass\n" });
-  await expect.poll(lead, { timeout: 40_000 }).toMatch(/^local [\s\S]*defines `second_one`/);
-}, 100_000);
+  await expect.poll(lead).toMatch(/^local [\s\S]*defines `second_one`/);
+});

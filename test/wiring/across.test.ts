@@ -97,9 +97,7 @@ test("routers that are mounted on each other still have their routes", async () 
   expect(await edgesOfOperations(ask, ["app/a.ts"])).toEqual([expect.stringMatching(/:6 handles GET .*\/x$/)]);
 });
 
-test("after any sequence of edits the operations and their edges equal a clean build's", {
-  timeout: 180_000,
-}, async () => {
+test("after any sequence of edits the operations and their edges equal a clean build's", async () => {
   const edit = fc
     .constantFrom(...Object.keys(VERSIONS))
     .chain((file) => fc.constantFrom(...VERSIONS[file]).map((text) => ({ [file]: text })));

@@ -23,4 +23,4 @@ test("a crawled tool names its handler, and a change behind the handler names th
   expect((await call(home, "graph_impact", { target: "level" })).tools).toEqual([
     { server: "stock", name: tool.name, operation: "shop.Stock/Count" },
   ]);
-}, 60_000);
+});

@@ -54,8 +54,6 @@ test("vectors follow edits and a change of model, and never mix two models", asy
 });
 
 describe("a model from a hub", () => {
-  const IMPATIENT = { env: { HF_HUB_DOWNLOAD_TIMEOUT: "2" } };
-
   async function homeWithHub() {
     const hub = { requests: [], state: "up" };
     const files = staticModel();
@@ -101,7 +99,8 @@ describe("a model from a hub", () => {
   ])("that is %s costs one attempt, leaves keyword search, and is explained", async (state, reason) => {
     const { hub, home, models } = await homeWithHub();
     hub.state = state;
-    expect(await run(home, ["index"], IMPATIENT)).toMatchObject({ status: 0, stderr: expect.stringContaining(reason) });
+    const env = state === "silent" ? { HF_HUB_DOWNLOAD_TIMEOUT: "1" } : {};
+    expect(await run(home, ["index"], { env })).toMatchObject({ status: 0, stderr: expect.stringContaining(reason) });
     expect(readdirSync(models)).toEqual(["acme--tiny.failure"]);
     const attempts = hub.requests.length;
     await loregate(home, "index");
