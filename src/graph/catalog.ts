@@ -203,6 +203,12 @@ export class Catalog {
     );
   }
 
+  /** Those that lie in the class's own file. */
+  methodsOf(owner: NodeId): GraphNode[] {
+    const condition = `${inFile("id", "?1")} AND parent = ?2 AND kind = 'method' ORDER BY line, name`;
+    return this.symbolsWhere(condition, fileIdOf(owner), owner);
+  }
+
   /** A definition and all that belong to it in its file. */
   withMembers(node: GraphNode): GraphNode[] {
     const members = this.symbolsWhere(

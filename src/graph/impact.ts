@@ -4,7 +4,7 @@ import { fileNode } from "./catalog.ts";
 import { declaredLinks } from "./declared-links.ts";
 import { ALL_KINDS, EDGE_KINDS, FEEDING_KINDS, kindsThat } from "./edge-kinds.ts";
 import { callsByName, callsThroughBases, pathUsesOf } from "./guesses.ts";
-import { type GraphNode, type IndexedFile, isThing, isUnder, type NodeId } from "./model.ts";
+import { fileIdOf, type GraphNode, type IndexedFile, isThing, isUnder, type NodeId } from "./model.ts";
 import { farEnd, type Neighbor, stepFrom, withoutPlainImports } from "./neighbors.ts";
 import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation } from "./relations.ts";
@@ -26,8 +26,8 @@ export interface Change {
 }
 
 const CALLING_MEDIA = ["socket.io", "signalr", "nest"];
-const MAX_AFFECTED = 10_000;
-const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
+export const MAX_AFFECTED = 10_000;
+export const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
 /** A declaration that merely uses what changes still declares the same. */
 const ONWARD_FEEDS = FEEDING_KINDS.filter((kind) => kind !== "declares");
 
@@ -50,76 +50,62 @@ export function changeOf(reading: Reading, subject: Subject): Change {
 export interface Impact {
   /** Everything that the change reaches within the depth, each once, nearest first, with the edge that it came by. */
   reached: Neighbor[];
-  /** The same for what lies further. */
-  further: Neighbor[];
   isComplete: boolean;
+  /** The depth at which the search ended, and the steps from which `lookFurther` goes on. */
+  depth: number;
+  onward: Neighbor[];
+  /** A file that merely imports a changed definition passes nothing on to its own importers. */
+  followsImports: boolean;
+  /** Without the node, it is taken for code. */
+  isChanged(id: NodeId, node?: GraphNode): boolean;
 }
 
-/** The search goes on past `maxDepth` to the end of the graph, since a test may lie at any distance. */
 export async function impactOf(reading: Reading, change: Change, maxDepth: number): Promise<Impact> {
   const changedFiles = new Set(change.files.map(({ id }) => id));
   const changedNodes = new Set(change.nodes.map(({ id }) => id));
-  const isChanged = (node: GraphNode) =>
-    changedNodes.has(node.id) || (changedFiles.has(node.file.id) && node.kind !== "operation" && !isThing(node));
-  // A file that merely imports a changed definition passes nothing on to its own importers.
-  const passesOn = ({ byName, kind }: Neighbor) => !byName && (kind !== "imports" || change.files.length > 0);
+  const isChanged: Impact["isChanged"] = (id, node) =>
+    changedNodes.has(id) || (changedFiles.has(fileIdOf(id)) && !(node && (node.kind === "operation" || isThing(node))));
+  const followsImports = change.files.length > 0;
   const affected = new Map<NodeId, Neighbor>();
-  let reached: Neighbor[] | undefined;
 
   let level = await firstLevel(reading, change);
   let isComplete = true;
-  for (let depth = 1; level.length > 0; depth++) {
+  for (let depth = 1; ; depth++) {
     isComplete &&= level.length < MAX_EDGES;
     await breathe();
     const onward: Neighbor[] = [];
     for (const step of level.sort((a, b) => doubtOf(a) - doubtOf(b) || byImportance(a, b))) {
       const node = farEnd(step);
       const known = affected.get(node.id);
-      if (isChanged(node) || (known && doubtOf(known) <= doubtOf(step))) continue;
+      if (isChanged(node.id, node) || (known && doubtOf(known) <= doubtOf(step))) continue;
       affected.delete(node.id);
       step.depth = depth;
       affected.set(node.id, step);
-      if (passesOn(step)) onward.push(step);
+      if (!step.byName && (step.kind !== "imports" || followsImports)) onward.push(step);
     }
-    if (depth === maxDepth) reached = [...affected.values()];
-    if (onward.length > 0 && affected.size >= MAX_AFFECTED) {
-      reading.caveats.note(
-        `The search ended at depth ${depth}, with ${affected.size} symbols reached. Tests may lie further.`,
-      );
-      isComplete = false;
-      break;
+    const isLast = depth === maxDepth || onward.length === 0;
+    if (isLast || affected.size >= MAX_AFFECTED) {
+      if (!isLast) reading.caveats.note(`Only depth ${depth} was reached, with ${affected.size} symbols.`);
+      const reached = [...affected.values()];
+      return { reached, isComplete: isComplete && isLast, depth, onward, followsImports, isChanged };
     }
     level = [];
     for (const [doubt, steps] of groupBy(onward, doubtOf)) {
       for (const step of await nextLevel(reading, steps)) {
-        if (doubt > doubtOf(step)) [step.possible, step.byDispatch] = [true, doubt === BY_DISPATCH];
+        if (doubt > doubtOf(step)) [step.possible, step.byDispatch] = [true, doubt === DOUBT.dispatch];
         level.push(step);
       }
     }
   }
-  const all = [...affected.values()];
-  return { reached: reached ?? all, further: all.filter(({ depth }) => depth > maxDepth), isComplete };
 }
 
-const BY_DISPATCH = 1;
+/** What a step leaves open: which override runs, which of several types is meant, or all but a name. */
+export const DOUBT = { none: 0, dispatch: 1, type: 2, name: 3 };
 
-function doubtOf({ possible, byName, byDispatch }: Relation): number {
-  if (byName) return 3;
-  return byDispatch ? BY_DISPATCH : 2 * Number(possible);
-}
-
-/** The steps that end in a test. One that comes through an interface is still one to run; one that comes by a guess may be. */
-export function testsReached({ reached, further }: Impact): { certain: Neighbor[]; possible: Neighbor[] } {
-  const steps = [...reached, ...further].filter((step) => farEnd(step).file.role === "test");
-  const certain = steps.filter((step) => doubtOf(step) <= BY_DISPATCH);
-  const files = new Set(certain.map((step) => farEnd(step).file.id));
-  return { certain, possible: steps.filter((step) => !files.has(farEnd(step).file.id)) };
-}
-
-/** How many symbols lie one step past the depth. */
-export function countBeyond({ reached, further }: Impact, maxDepth: number): number {
-  const known = new Set(reached.map((step) => farEnd(step).id));
-  return further.filter((step) => step.depth === maxDepth + 1 && !known.has(farEnd(step).id)).length;
+export function doubtOf({ possible, byName, byDispatch }: Relation): number {
+  if (byName) return DOUBT.name;
+  if (byDispatch) return DOUBT.dispatch;
+  return possible ? DOUBT.type : DOUBT.none;
 }
 
 async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]> {
@@ -165,7 +151,7 @@ async function sendersTo(reading: Reading, nodes: readonly GraphNode[]): Promise
   return stepFrom(reading, called, "in", ["publishes"]);
 }
 
-async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<Neighbor[]> {
+export async function nextLevel(reading: Reading, steps: readonly Neighbor[]): Promise<Neighbor[]> {
   if (steps.length === 0) return [];
   const using = steps.filter(({ direction }) => direction === "in");
   const nodes = using.map(farEnd);
@@ -189,8 +175,8 @@ function altersOutput({ kind, source, target }: Neighbor): boolean {
   return !isThing(target) || (source.kind !== "file" && kind !== "writes" && kind !== "declares");
 }
 
-function linksInto(reading: Reading, files: readonly IndexedFile[]): Relation[] {
-  return declaredLinks(reading).filter(({ to }) => files.some(({ path }) => isUnder(to, path)));
+export function linksInto(reading: Reading, files: readonly IndexedFile[]): Neighbor[] {
+  return incoming(declaredLinks(reading).filter(({ to }) => files.some(({ path }) => isUnder(to, path))));
 }
 
 /** Spelt out, since a spread that adds fields costs more than the queries of a wide impact. */
@@ -204,7 +190,7 @@ function incoming(relations: readonly Relation[]): Neighbor[] {
 }
 
 /** What a test writes or publishes reaches no reader outside it. */
-function outgoing(relations: readonly Relation[]): Neighbor[] {
+export function outgoing(relations: readonly Relation[]): Neighbor[] {
   return relations
     .filter(({ source, target }) => source.file.role !== "test" || !isThing(target))
     .map((relation) => stepAlong(relation, "out"));

@@ -48,10 +48,14 @@ export const GRAPH_SCHEMA = `
 /** Linking asks by name, so a first index makes this one before that. */
 export const SYMBOL_INDEX = "CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE)";
 
+/** The few edges by which a change goes on from a user to others: to a base's callers, or to a thing's users. */
+export const PASSING_ON = "kind IN ('overrides', 'handles', 'writes', 'publishes')";
+
 /** Made after the rows of a first index are in, which is faster than keeping them up to date. */
 export const GRAPH_INDEXES = `
   CREATE INDEX IF NOT EXISTS operations ON symbols (qualified_name) WHERE kind = 'operation';
   CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind, possible);
+  CREATE INDEX IF NOT EXISTS edges_passing_on ON edges (source, possible) WHERE ${PASSING_ON};
   CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
   CREATE INDEX IF NOT EXISTS written_paths_by_name ON written_paths (name);
 `;

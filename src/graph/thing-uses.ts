@@ -114,11 +114,9 @@ export function atItsName(reading: Reading, relation: Relation): Relation {
 function withAccessors({ catalog }: Reading, node: GraphNode): GraphNode[] {
   if (node.kind !== "field") return [node];
   const wanted = partsOf(node.name).join("");
-  const accessors = catalog.symbolsIn(node.file).filter(({ parent, kind, name }) => {
+  const accessors = catalog.methodsOf(node.parent).filter(({ name }) => {
     const [verb = "", ...rest] = partsOf(name);
-    return (
-      parent === node.parent && kind === "method" && (ACCESSOR.test(verb) ? rest : [verb, ...rest]).join("") === wanted
-    );
+    return (ACCESSOR.test(verb) ? rest : [verb, ...rest]).join("") === wanted;
   });
   return [node, ...accessors];
 }

@@ -1,5 +1,6 @@
 import { fileNode, targetOf } from "../graph/catalog.ts";
 import { mostUsedUnder } from "../graph/figures.ts";
+import { reachOf } from "../graph/further.ts";
 import { compareText, type GraphNode, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
@@ -74,7 +75,7 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
       ...usedItem(reading, quoter, { title: "Uses", value: isModule ? 0.4 : 0.8, call: ask("out") }, used),
       ...decisionItems(reading, subject.kind === "symbol" ? { symbols: nodes } : { paths: [path] }, 0.85),
       ...neighbors,
-      ...testsItem(reading, { title: "Tests", value: 0.6, call: ask("in") }, incoming),
+      ...testsItem(reading, { title: "Tests", value: 0.6, call: ask("in") }, incoming.map(reachOf)),
       ...(await docsOn(reading, subject)),
       ...(await historyItems(reading, [path], 0.55, subject.kind === "symbol" ? historyOf(subject.node) : {})),
     ],

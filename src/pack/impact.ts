@@ -1,5 +1,6 @@
 import { fileNode } from "../graph/catalog.ts";
-import { changeOf, countBeyond, type Impact, impactOf, testsReached } from "../graph/impact.ts";
+import { lookFurther } from "../graph/further.ts";
+import { changeOf, type Impact, impactOf } from "../graph/impact.ts";
 import { repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
@@ -99,10 +100,11 @@ export async function dependentItems(
     reading,
     [...certain.map(farEnd), ...mentions].map(({ file }) => file),
   );
-  const beyond = countBeyond(impact, IMPACT_DEPTH);
-  if (beyond > 0)
-    reading.caveats.note(`${beyond} more symbols lie at depth ${IMPACT_DEPTH + 1}. The tests are of all depths.`);
-  const tests = testsReached(impact);
+  const { beyond, tests } = await lookFurther(reading, impact);
+  if (beyond.length > 0)
+    reading.caveats.note(
+      `${beyond.length} more symbols lie at depth ${IMPACT_DEPTH + 1}. The tests are of all depths.`,
+    );
   return [
     ...lists,
     ...usersItem(reading, quoter, { title: "Possible dependents, not resolved", value: 0.9, call }, guesses),

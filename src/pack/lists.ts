@@ -1,4 +1,5 @@
-import { chunks } from "../base/collections.ts";
+import { chunks, groupBy } from "../base/collections.ts";
+import type { Reach } from "../graph/further.ts";
 import { compareText, type GraphNode, type IndexedFile, placeOf, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
@@ -87,21 +88,19 @@ export function usedItem(reading: Reading, quoter: Quoter, heading: Heading, use
 }
 
 /** Test files, each with the tests in it that reach the code, the nearest first. */
-export function testsItem(reading: Reading, heading: Heading, steps: readonly Neighbor[]): Item[] {
-  const tests = new Map<string, Neighbor[]>();
-  for (const step of steps.filter(isInTest)) {
-    const { path } = farEnd(step).file;
-    tests
-      .set(path, tests.get(path) ?? [])
-      .get(path)
-      ?.push(step);
-  }
-  const depthOf = ([first]: Neighbor[]) => first?.depth ?? 0;
+export function testsItem(reading: Reading, heading: Heading, reached: readonly Reach[]): Item[] {
+  const tests = groupBy(
+    reached.filter(({ file }) => file.role === "test"),
+    ({ file }) => file.path,
+  );
+  const depthOf = ([first]: Reach[]) => first?.depth ?? 0;
   const files = [...tests].sort(
     ([a, x], [b, y]) => depthOf(x) - depthOf(y) || y.length - x.length || compareText(a, b),
   );
   return listItem(reading, heading, files, ([path, inside]) => {
-    const nodes = inside.map(farEnd).filter(({ kind }) => kind !== "file");
+    const nodes = [...reading.catalog.nodes(inside.map(({ id }) => id)).values()]
+      .filter(({ kind }) => kind !== "file")
+      .sort((a, b) => a.line - b.line);
     const lines = new Map(nodes.toReversed().map((node) => [testNameOf(node), node.line]));
     const names = [...lines].sort((a, b) => a[1] - b[1]).map(([name, line]) => `${name}:${line}`);
     const shown = [...names.slice(0, 4), ...(names.length > 4 ? [`${names.length - 4} more`] : [])];

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { breathe } from "../base/breathe.ts";
 import { LoregateError } from "../base/errors.ts";
 import { EDGE_KINDS } from "../graph/edge-kinds.ts";
-import { type Change, changeOf, countBeyond, impactOf, testsReached } from "../graph/impact.ts";
+import { lookFurther } from "../graph/further.ts";
+import { type Change, changeOf, impactOf } from "../graph/impact.ts";
 import { folderOf, type GraphNode, type IndexedFile, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
@@ -75,6 +76,7 @@ async function impactDraft(
 ): Promise<Draft> {
   const { catalog } = context;
   const impact = await impactOf(context, change, depth);
+  const further = await lookFurther(context, impact);
   await breathe();
   const reached = impact.reached.filter((step) => narrowing.keeps(farEnd(step).file));
   const [certain, possible] = [reached.filter((step) => !step.possible), reached.filter((step) => step.possible)];
@@ -87,11 +89,8 @@ async function impactDraft(
 
   const testsAmong = (found: readonly IndexedFile[]) =>
     found.filter((file) => file.role === "test" && narrowing.admits(file)).map(({ path }) => path);
-  const reachedTests = testsReached(impact);
-  const tests = new Set(testsAmong([...files, ...reachedTests.certain.map((step) => farEnd(step).file)]));
-  const doubtful = testsAmong(reachedTests.possible.map((step) => farEnd(step).file)).filter(
-    (path) => !tests.has(path),
-  );
+  const tests = new Set(testsAmong([...files, ...further.tests.certain.map(({ file }) => file)]));
+  const doubtful = testsAmong(further.tests.possible.map(({ file }) => file)).filter((path) => !tests.has(path));
   const found = await mentionsOfAll(context, sought, {
     shown: new Set(impact.reached.map(siteOf)),
     scope: narrowing.scope,
@@ -121,13 +120,11 @@ async function impactDraft(
   await breathe();
   const isLong = reached.length + mentions.length + tests.size > 50;
   const counts = isLong ? { ...countsOf(certain, possible, tests.size), mentions: linesIn(mentions) } : undefined;
-  const beyond =
-    countBeyond({ ...impact, further: impact.further.filter((step) => narrowing.admits(farEnd(step).file)) }, depth) ||
-    undefined;
+  const beyond = further.beyond.filter(({ file }) => narrowing.admits(file)).length || undefined;
   return {
     fields: { ...EMPTY, beyond, counts, left_out: narrowing.leftOut },
     parts: interleaved(lists, TURN),
-    truncated: !impact.isComplete,
+    truncated: !impact.isComplete || !further.isComplete,
   };
 }
 

@@ -3,7 +3,7 @@ import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wi
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
-import { perGeneration } from "../per-catalog.ts";
+import { perCatalog, perGeneration } from "../per-catalog.ts";
 import { serviceOf } from "../services.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
@@ -45,10 +45,14 @@ export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
 }
 
+const knownCopies = perCatalog(() => new Map<string, GraphNode[][]>());
+
 /** Every node that stands for the same operation or thing as this one, itself included. */
 export function copiesOf(catalog: Catalog, node: GraphNode): GraphNode[] {
   if (isThing(node)) return copiesOfThing(catalog, node);
   if (node.kind !== "operation") return [node];
-  const groups = groupOperations(catalog, operationsNamed(catalog, node.qualifiedName));
+  const name = node.qualifiedName;
+  const groups = knownCopies(catalog).get(name) ?? groupOperations(catalog, operationsNamed(catalog, name));
+  knownCopies(catalog).set(name, groups);
   return groups.find((group) => group.some(({ id }) => id === node.id)) ?? [node];
 }

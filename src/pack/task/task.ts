@@ -1,4 +1,5 @@
 import { targetOf } from "../../graph/catalog.ts";
+import { reachOf } from "../../graph/further.ts";
 import { type GraphNode, type IndexedFile, nodeId, placeOf, repoNameOf } from "../../graph/model.ts";
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
@@ -184,7 +185,10 @@ async function userItems(reading: Reading, quoter: Quoter, nodes: readonly Graph
   const [first] = nodes;
   if (!first) return callers;
   const call = { tool: "graph_impact", arguments: { target: targetOf(first) } };
-  return [...callers, ...testsItem(reading, { title: "Tests that call this code", value: 0.55, call }, steps)];
+  return [
+    ...callers,
+    ...testsItem(reading, { title: "Tests that call this code", value: 0.55, call }, steps.map(reachOf)),
+  ];
 }
 
 /** Documentation and decisions on the subject, beside those that the code is tied to. With no code, pages too. */
