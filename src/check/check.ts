@@ -12,6 +12,7 @@ import { type Diff, readDiff } from "../graph/diff/read-diff.ts";
 import { compareText } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { Relation } from "../graph/relations.ts";
+import { optimiseLightly } from "../indexer/update/compiler-tuning.ts";
 import type { Sought } from "../search/mentions/mentions.ts";
 import { misfitCalls } from "./arguments.ts";
 import { changedThings } from "./changed-things.ts";
@@ -21,7 +22,7 @@ import { lostOperations } from "./operations.ts";
 import type { Problem } from "./problem.ts";
 import { removalsIn, soughtFor, unbindingsIn, wordsRemoved } from "./removed.ts";
 import { lostThings } from "./things.ts";
-import { changedLinesOf, versionsOf } from "./versions.ts";
+import { changedLinesOf, type Versions, versionsOf } from "./versions.ts";
 import { compare } from "./worlds.ts";
 
 export type { Problem };
@@ -37,12 +38,19 @@ export interface CheckedDiff extends Diff {
  * "<repository>@<git range>", or the text of a unified diff.
  */
 export async function checkChange(reading: Reading, diff: string): Promise<Problem[]> {
-  return (await readCheckedDiff(reading, diff)).problems();
+  const change = await readDiff(reading, diff);
+  const versions = await versionsOf(reading, change.changed);
+  // Only commands ask this, and they end before heavy optimising pays. One file does not even start the optimiser.
+  if (versions.length > 1) optimiseLightly();
+  return (await checked(reading, change, versions)).problems();
 }
 
 export async function readCheckedDiff(reading: Reading, diff: string): Promise<CheckedDiff> {
   const change = await readDiff(reading, diff);
-  const versions = await versionsOf(reading, change.changed);
+  return checked(reading, change, await versionsOf(reading, change.changed));
+}
+
+async function checked(reading: Reading, change: Diff, versions: Versions[]): Promise<CheckedDiff> {
   await breathe();
   const comparison = compare(reading, versions);
   // What limits a list of mentions says nothing about a problem.

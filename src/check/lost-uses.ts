@@ -15,7 +15,7 @@ import type { WiredLinks } from "../wiring/link.ts";
 import { isDistinctive, isMaintained, type Problem } from "./problem.ts";
 import { type Removal, soughtFor } from "./removed.ts";
 import { changedLinesOf, lineAfter, namesDefinedIn } from "./versions.ts";
-import { type Comparison, survivorsOf } from "./worlds.ts";
+import { type Comparison, survivorsOf, type World } from "./worlds.ts";
 
 export interface LostUse extends Problem {
   removal: Removal;
@@ -46,7 +46,10 @@ export function lostUses(comparison: Comparison, removals: readonly Removal[]): 
     const message = `${node.kind === "file" ? node.file.path : `\`${node.qualifiedName}\``} ${fateOf(comparison, removal)}, but is still used here.`;
     return files.flatMap(({ file, lines }) => {
       if (reading.caveats.changedFiles.has(file.path) || comparison.after.lines(file.path).length === 0) return [];
-      const lost = [...resolvedBefore(comparison, removal, file.path), ...namedAlone(comparison, removal, file, lines)];
+      const lost = [
+        ...resolvedBefore(comparison, removal, file.path, lines),
+        ...namedAlone(comparison, removal, file, lines),
+      ];
       return [...new Set(lost)].map((line) => ({ at: placeOf(file.path, line), cause, message, removal, file, line }));
     });
   });
@@ -106,11 +109,13 @@ function isSupplied({ changed }: Comparison, { node, versions, owner }: Removal)
 }
 
 /** The lines that resolved to it before the change, are still there, and resolve to nothing of that name now. */
-function resolvedBefore(comparison: Comparison, removal: Removal, path: string): number[] {
+function resolvedBefore(comparison: Comparison, removal: Removal, path: string, spelling: readonly number[]): number[] {
   const { before, after, changed } = comparison;
   const { node } = removal;
   if (!before.facts(path)) return [];
-  const old = before.links(path);
+  const isNameless = node.kind === "file" || node.name === "default";
+  const linksIn = (world: World) => (isNameless ? world.links(path) : world.linksAround(path, spelling));
+  const old = linksIn(before);
   const isToIt = ({ toPath, toKey, possible, kind }: LinkedEdge) =>
     toPath === node.file.path &&
     !possible &&
@@ -129,7 +134,7 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string):
     ...repeats.map((entry) => Math.floor(entry / TAGS)),
   ]);
 
-  const now = after.links(path);
+  const now = linksIn(after);
   const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
     toKey === FILE_KEY || after.definition(toPath, toKey)?.name === node.name;
   const heirs = now.edges.filter((edge) =>
@@ -151,8 +156,7 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string):
   const spells = (text: string) => occurrencesIn(text, [node.name]).length > 0;
   const isOfLibrary = now.settled?.has(node.name) && added.some((text) => IMPORTS.test(text));
   if (isOfLibrary || added.some(spells)) return [];
-  const isSpelt = (line: number) =>
-    node.kind === "file" || node.name === "default" || spells(after.lines(path)[line - 1] ?? "");
+  const isSpelt = (line: number) => isNameless || spells(after.lines(path)[line - 1] ?? "");
   return [...lines]
     .flatMap((line) => survivorsOf(comparison, path, line))
     .filter((line) => !resolved.has(line) && isSpelt(line));

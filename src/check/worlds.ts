@@ -1,10 +1,10 @@
 // The workspace before a change and after it. Any file can be linked in either, and what it loses between them is broken.
 
-import { roleOf } from "../base/file-roles.ts";
+import { type FileRole, roleOf } from "../base/file-roles.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceLines } from "../graph/source.ts";
 import { storedWorkspace } from "../indexer/stored-facts.ts";
-import type { Definition, FileFacts, Workspace } from "../languages/facts.ts";
+import { CALLABLE_KINDS, type Definition, type FileFacts, type Workspace } from "../languages/facts.ts";
 import { listings } from "../wiring/conventions.ts";
 import { createWiredLinker, type WiredLinker, type WiredLinks } from "../wiring/link.ts";
 import type { Side, Versions } from "./versions.ts";
@@ -12,6 +12,7 @@ import type { Side, Versions } from "./versions.ts";
 export class World implements Workspace {
   readonly #linker: WiredLinker = createWiredLinker(this);
   readonly #links = new Map<string, WiredLinks>();
+  readonly #linkedInPart = new Set<string>();
   #listed: [path: string, keys: Set<string>][] | undefined;
 
   constructor(
@@ -42,14 +43,27 @@ export class World implements Workspace {
   }
 
   links(path: string): WiredLinks {
-    const role = this.reading.catalog.file(path)?.role ?? roleOf(path.slice(path.indexOf("/") + 1));
-    const links = this.#links.get(path) ?? this.#linker.link(path, role);
+    const links = this.#links.get(path) ?? this.#linker.link(path, this.#roleOf(path));
     this.#links.set(path, links);
     return links;
   }
 
+  /** It may lack the links of functions that hold none of these lines. A file that is needed again is linked whole. */
+  linksAround(path: string, lines: readonly number[]): WiredLinks {
+    if (this.changed.has(path) || this.#links.has(path) || this.#linkedInPart.has(path)) return this.links(path);
+    this.#linkedInPart.add(path);
+    const others = this.facts(path)?.definitions.flatMap(({ kind, firstLine, lastLine }, index) =>
+      CALLABLE_KINDS.has(kind) && !lines.some((line) => firstLine <= line && line <= lastLine) ? index : [],
+    );
+    return this.#linker.link(path, this.#roleOf(path), new Set(others));
+  }
+
   definition(path: string, key: number): Definition | undefined {
     return this.facts(path)?.definitions.find((definition) => definition.key === key);
+  }
+
+  #roleOf(path: string): FileRole {
+    return this.reading.catalog.file(path)?.role ?? roleOf(path.slice(path.indexOf("/") + 1));
   }
 }
 

@@ -20,6 +20,9 @@ export type DefinitionKind =
   | "component"
   | "operation";
 
+/** The kinds that have a body which runs, with locals of its own. */
+export const CALLABLE_KINDS: ReadonlySet<string> = new Set(["function", "method", "constructor"]);
+
 /** The key that stands for a file's top level. No definition has it. */
 export const FILE_KEY = 0;
 

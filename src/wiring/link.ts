@@ -2,6 +2,7 @@ import { distinct } from "../base/collections.ts";
 import type { FileRole } from "../base/file-roles.ts";
 import type { LinkedEdge, Links, Workspace } from "../languages/facts.ts";
 import { createLinker } from "../languages/index.ts";
+import type { Observer as LinkObserver } from "../languages/linking/linker.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import type { Finding, Relation } from "./findings.ts";
 import { Observer } from "./observer.ts";
@@ -13,7 +14,8 @@ export interface WiredLinks extends Links {
 }
 
 export interface WiredLinker {
-  link(path: string, role: FileRole): WiredLinks;
+  /** `leftOut` are the indexes of definitions whose uses are passed over. */
+  link(path: string, role: FileRole, leftOut?: ReadonlySet<number>): WiredLinks;
 }
 
 const SERVES = new Set<Finding["kind"]>([
@@ -34,13 +36,13 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
   const linker = createLinker(workspace, CONVENTIONS);
   let observer: Observer | undefined;
   return {
-    link(path, role) {
+    link(path, role, leftOut) {
       let findings = writtenIn(path, workspace);
-      const links = linker.link(path, (resolver, { edges }) => {
+      const observe: LinkObserver = (resolver, { edges }) => {
         const file = role === "vendored" ? undefined : resolver.project.file(path);
         if (!file) return;
         observer ??= new Observer(resolver, new Offers(workspace, resolver.project));
-        const report = observer.observe(file);
+        const report = observer.observe(file, leftOut);
         for (const edge of report.edges) edges.push(edge);
         const { offers } = observer;
         const observed = withoutAssigned(report.findings, findings).flatMap((finding): Finding[] =>
@@ -48,7 +50,8 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
         );
         const own = distinct(observed, (finding) => JSON.stringify(finding));
         findings = [...findings, ...own, ...addressesRead(own)];
-      });
+      };
+      const links = linker.link(path, observe, leftOut);
       return {
         ...links,
         edges: withoutRegistrations(links.edges, findings, path, workspace),

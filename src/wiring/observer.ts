@@ -40,13 +40,14 @@ export class Observer implements Context {
     );
   }
 
-  observe(file: SourceFile): Report {
+  observe(file: SourceFile, leftOut?: ReadonlySet<number>): Report {
     const code = new CodeFile(this, file);
     const report = newReport(file.path, file.facts, (term) => code.placeOf(term));
     const rules = this.rulesIn(file);
     const { uses, expressions, symbols } = file.code;
     const annotations = new Set(symbols.flatMap(({ decorators }) => decorators ?? []));
     for (let at = 0; at < uses.length; at += 4) {
+      if (leftOut?.has(uses[at + 2] ?? -1)) continue;
       const [use, id = 0] = [uses[at], uses[at + 1]];
       const op = expressions[id]?.[0];
       const isShown = use === Use.references ? op === Op.member : use === Use.calls || use === Use.observed;

@@ -46,18 +46,19 @@ import { isClass, isFunction, isVariable, withoutArity } from "./values.ts";
 export type Observer = (resolver: Resolver, links: Links) => void;
 
 export interface Linker {
-  link(path: string, observer?: Observer): Links;
+  /** `leftOut` are the indexes of definitions whose uses are passed over. */
+  link(path: string, observer?: Observer, leftOut?: ReadonlySet<number>): Links;
 }
 
 /** A linker remembers what it has resolved, so it serves one state of the workspace. */
 export function linkerOver(project: Project, conventions: readonly Convention[]): Linker {
   const resolver = new Evaluator(project, conventions);
   return {
-    link(path, observer): Links {
+    link(path, observer, leftOut): Links {
       const links: Links = { edges: [], unresolved: [], lookups: [] };
       links.lookups = project.tracker.record(path, () => {
         const file = project.file(path);
-        if (file) links.settled = new FileLinker(resolver, file, links.edges, links.unresolved).run();
+        if (file) links.settled = new FileLinker(resolver, file, links.edges, links.unresolved).run(leftOut);
         observer?.(resolver, links);
       });
       return links;
@@ -85,10 +86,11 @@ class FileLinker {
     this.settled = localsOf(file);
   }
 
-  run(): Settled {
+  run(leftOut?: ReadonlySet<number>): Settled {
     const { file, resolver } = this;
     const { uses } = file.code;
     for (let at = 0; at < uses.length; at += 4) {
+      if (leftOut?.has(uses[at + 2] as number)) continue;
       const [use, id, line] = [uses[at] as Use, uses[at + 1] as ExpressionId, uses[at + 3] as number];
       const from = file.facts.definitions[uses[at + 2] as number]?.key ?? FILE_KEY;
       if (use === Use.calls) this.call(id, from, line);
