@@ -73,7 +73,16 @@ export function unbindingsIn({ reading: { catalog }, changed, before, after }: C
 }
 
 function absentFile(path: string, repoId: number): IndexedFile {
-  const blank = { id: ABSENT_FILE, hash: "", lines: 0, source: "code", dirty: 1, doc: null, generation: 0 } as const;
+  const blank = {
+    id: ABSENT_FILE,
+    hash: "",
+    lines: 0,
+    source: "code",
+    masked: 1,
+    dirty: 1,
+    doc: null,
+    generation: 0,
+  } as const;
   return {
     ...blank,
     path,

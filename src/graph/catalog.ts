@@ -20,7 +20,7 @@ import {
 
 // Rows come as JSON, since the driver is slow with each value.
 const FILE = `json_object('id', id, 'repoId', repo_id, 'path', path, 'hash', hash, 'lines', lines, 'language', language,
-  'source', source, 'role', role, 'dirty', dirty, 'doc', doc, 'generation', generation)`;
+  'source', source, 'role', role, 'masked', masked, 'dirty', dirty, 'doc', doc, 'generation', generation)`;
 const FRAMEWORK_CALLS = "FROM framework_calls WHERE symbol = found.id";
 const SYMBOL = `id, parent, name, qualified_name, kind, line, first_line, last_line, signature, doc, exported,
   CASE WHEN EXISTS (SELECT 1 ${FRAMEWORK_CALLS}) THEN (SELECT group_concat(DISTINCT how) ${FRAMEWORK_CALLS}) END`;

@@ -32,6 +32,8 @@ export interface IndexedFile {
   language: string | null;
   source: FileSource;
   role: FileRole;
+  /** 1 when masking changes the content of that hash. */
+  masked: number;
   /** 1 when it differs from the repository's commit. */
   dirty: number;
   doc: string | null;
@@ -105,7 +107,8 @@ export function placeOf(path: string, first: number, last = first): string {
 }
 
 export function repoNameOf(path: string): string {
-  return path.split("/", 1)[0] ?? path;
+  const end = path.indexOf("/");
+  return end < 0 ? path : path.slice(0, end);
 }
 
 export function folderOf(path: string): string {

@@ -9,7 +9,8 @@ export const GRAPH_SCHEMA = `
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, repo_id INTEGER NOT NULL, path TEXT NOT NULL UNIQUE, stem TEXT NOT NULL,
     hash TEXT NOT NULL, blob TEXT NOT NULL, stamp TEXT NOT NULL, lines INTEGER NOT NULL, language TEXT, source TEXT NOT NULL,
-    role TEXT NOT NULL, garbled INTEGER NOT NULL DEFAULT 0, dirty INTEGER NOT NULL DEFAULT 0, doc TEXT, problem TEXT, generation INTEGER NOT NULL
+    role TEXT NOT NULL, garbled INTEGER NOT NULL, masked INTEGER NOT NULL, dirty INTEGER NOT NULL DEFAULT 0, doc TEXT,
+    problem TEXT, generation INTEGER NOT NULL
   );
   CREATE INDEX files_by_stem ON files (stem);
   CREATE INDEX dirty_files ON files (repo_id) WHERE dirty;

@@ -7,11 +7,7 @@ import type { IndexedFile, Repo } from "./model.ts";
 import { perCatalog } from "./per-catalog.ts";
 import type { Reading } from "./reading.ts";
 
-/** Masking is most of the cost of a quotation, and the same files are quoted again and again. */
-const REMEMBERED_BYTES = 16_000_000;
-
 const opened = perCatalog(() => new Map<number, readonly string[]>());
-const remembered = { bytes: 0, lines: new Map<string, readonly string[]>() };
 
 export function diskPath(repo: Pick<Repo, "name" | "root">, filePath: string): string {
   return path.join(repo.root, filePath.slice(repo.name.length));
@@ -46,14 +42,14 @@ function readLines({ catalog, caveats }: Reading, file: IndexedFile): readonly s
     caveats.note(`The index is behind: ${file.path} ${what}.`);
   }
   if (!bytes) return [];
-  const key = `${hash}/${file.path}`;
-  const known = remembered.lines.get(key);
-  if (known) return known;
-  if (remembered.bytes > REMEMBERED_BYTES) Object.assign(remembered, { bytes: 0, lines: new Map() });
-  const lines = maskFile(file.path, toText(bytes)).replace(/\n$/, "").split("\n");
-  remembered.bytes += bytes.length;
-  remembered.lines.set(key, lines);
+  const lines = maskedText(file, bytes, hash === file.hash).split("\n");
+  if (lines.length > 1 && lines.at(-1) === "") lines.pop();
   return lines;
+}
+
+/** Masking is dear, and the index knows the content that needs none. */
+export function maskedText(file: IndexedFile, bytes: Buffer, isAsIndexed: boolean): string {
+  return isAsIndexed && !file.masked ? toText(bytes) : maskFile(file.path, toText(bytes));
 }
 
 /** The file may have become a link since it was indexed. */

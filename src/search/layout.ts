@@ -12,8 +12,6 @@ export const PASSAGE_COLUMNS = 4;
 /** Traits. A preamble is what stands before a file's first definition: a licence, imports, the file's own comment. */
 export const IS_PREAMBLE = 1;
 export const IS_TEST = 2;
-/** Its file holds a secret. */
-export const IS_MASKED = 4;
 
 /** A posting is a passage's number above 8 bits: how often the term occurs, and where else. */
 export const COUNT_MASK = 31;

@@ -3,7 +3,7 @@ import { compareText } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceRange } from "../graph/source.ts";
 import type { Matches } from "./matches.ts";
-import { topIndexes } from "./top.ts";
+import { firstBy, highestOf } from "./top.ts";
 
 const MAX_READ = 8;
 const MIN_WORDS = 3;
@@ -27,21 +27,21 @@ export function passagesQuoting(reading: Reading, matches: Matches, query: strin
   const literal = /\w[^\w\s]|[^\w\s] ?\w/.test(query) && words.length < MIN_WORDS ? query.trim() : undefined;
   if (!literal && (words.length < MIN_WORDS || words.length > 60)) return new Map();
   const needed = Math.max(Math.min(words.length, MIN_WORDS + 1), Math.ceil(words.length * IN_A_ROW));
-  const fullest = topIndexes(covered, MAX_READ);
-  const most = fullest.reduce((highest, passage) => Math.max(highest, covered[passage] as number), 0);
-  const floor = Math.max(matches.totalWorth * MIN_COVERAGE, most * NEAR_FULLEST);
+  const floor = Math.max(matches.totalWorth * MIN_COVERAGE, highestOf(covered) * NEAR_FULLEST, Number.MIN_VALUE);
+  const fullest: number[] = [];
+  for (let passage = 0; passage < covered.length; passage++)
+    if ((covered[passage] as number) >= floor) fullest.push(passage);
   const isAside = (passage: number) => Number(corpus.fileAt(passage).role !== "own");
-  const likely = fullest
-    .filter((passage) => (covered[passage] as number) >= floor)
-    .sort(
-      (a, b) =>
-        (covered[b] as number) - (covered[a] as number) ||
-        isAside(a) - isAside(b) ||
-        (matches.text[b] as number) - (matches.text[a] as number) ||
-        compareText(corpus.fileAt(a).path, corpus.fileAt(b).path) ||
-        a - b,
-    )
-    .slice(0, MAX_READ);
+  const likely = firstBy(
+    fullest,
+    MAX_READ,
+    (a, b) =>
+      (covered[b] as number) - (covered[a] as number) ||
+      isAside(a) - isAside(b) ||
+      (matches.text[b] as number) - (matches.text[a] as number) ||
+      compareText(corpus.fileAt(a).path, corpus.fileAt(b).path) ||
+      a - b,
+  );
   reading.catalog.filesById(likely.map((passage) => corpus.fileAt(passage).id));
   const quoting = likely.flatMap((passage): [number, number][] => {
     const text = passageLines(reading, matches, passage).join("\n");

@@ -8,7 +8,6 @@ import {
   IN_FILE_NAME,
   IN_FOLDER,
   IN_NAME,
-  IS_MASKED,
   IS_PREAMBLE,
   IS_TEST,
   PASSAGE_COLUMNS,
@@ -20,8 +19,6 @@ import { termsOf } from "./terms.ts";
 export interface FileToPrepare {
   path: string;
   text: string;
-  /** Whether secrets were taken out of the text. */
-  isMasked?: boolean;
   source: FileSource;
   role: FileRole;
   definitions: readonly Definition[];
@@ -109,14 +106,7 @@ class PostingList {
 let shared: PostingList | undefined;
 
 /** Splits a file into passages and counts their terms. The result depends on the argument alone. */
-export function prepareFile({
-  path: filePath,
-  text,
-  isMasked,
-  source,
-  role,
-  definitions,
-}: FileToPrepare): PreparedFile {
+export function prepareFile({ path: filePath, text, source, role, definitions }: FileToPrepare): PreparedFile {
   shared ??= new PostingList();
   const list = shared;
   const lines = new Lines(text);
@@ -135,12 +125,7 @@ export function prepareFile({
     if (span.owner) list.add(contextOf(span.owner, span));
     else if (source !== "code") list.add(headingOf(lines, span), IN_NAME);
     const traits = (span.last < firstDefined ? IS_PREAMBLE : 0) | (isInlineTest(filePath, span) ? IS_TEST : 0);
-    const row = [
-      span.first,
-      span.last,
-      span.owner?.key ?? FILE_KEY,
-      (Math.min(length, 0xffff) << 8) | traits | (isMasked ? IS_MASKED : 0),
-    ];
+    const row = [span.first, span.last, span.owner?.key ?? FILE_KEY, (Math.min(length, 0xffff) << 8) | traits];
     passages.set(row, index * PASSAGE_COLUMNS);
   });
   return { path: filePath, source, role, passages, postings: list.take() };

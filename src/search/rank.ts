@@ -11,7 +11,7 @@ import { type Concept, conceptsOf, unknownWords } from "./query.ts";
 import { relative, type Scored, type Signals, scaled, scored, spread } from "./signals.ts";
 import { currency, isSuperseded, roleWeights } from "./standing.ts";
 import { type Concentration, concentration, usedBy } from "./support.ts";
-import { topIndexes } from "./top.ts";
+import { highestOf, topIndexes } from "./top.ts";
 import { nearestPassages } from "./vectors/nearest.ts";
 import { VAGUE_STEMS } from "./vocabulary.ts";
 
@@ -101,7 +101,7 @@ export async function rankPassages(
   const of: Evidence = {
     matches,
     totalWorth: matches.totalWorth || 1,
-    unmatched: 1 - (matches.covered[topIndexes(matches.covered, 1)[0] ?? 0] ?? 0) / (matches.totalWorth || 1),
+    unmatched: 1 - highestOf(matches.covered) / (matches.totalWorth || 1),
     text: relative(matches.text),
     fileText: relative(matches.fileText),
     titleShare: titleShares(query, concepts),

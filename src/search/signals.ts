@@ -1,4 +1,5 @@
 // The core of every ranking, of code and of tools: a table of named signals, whose weighed measures are summed.
+import { highestOf } from "./top.ts";
 
 /** Every measure lies in [0, 1], so weights can be compared by eye. */
 export interface Signal<Candidate> {
@@ -60,10 +61,7 @@ export function scaled<Hit extends Scored>(hit: Hit, factors: Record<string, num
 
 /** Reads scores as shares of the highest. */
 export function relative(scores: Float32Array): (index: number) => number {
-  let highest = Number.MIN_VALUE;
-  for (let index = 0; index < scores.length; index++) {
-    if ((scores[index] as number) > highest) highest = scores[index] as number;
-  }
+  const highest = highestOf(scores) || 1;
   return (index) => (scores[index] as number) / highest;
 }
 

@@ -15,3 +15,23 @@ export function topIndexes(scores: Float32Array, count: number): number[] {
   prune();
   return kept;
 }
+
+/** 0 where none is positive. */
+export function highestOf(scores: Float32Array): number {
+  let highest = 0;
+  for (let index = 0; index < scores.length; index++) {
+    if ((scores[index] as number) > highest) highest = scores[index] as number;
+  }
+  return highest;
+}
+
+/** The first few of very many, without sorting them all. */
+export function firstBy<Item>(items: readonly Item[], count: number, compare: (a: Item, b: Item) => number): Item[] {
+  const first: Item[] = [];
+  for (const item of items) {
+    if (first.length === count && compare(item, first[count - 1] as Item) >= 0) continue;
+    first.push(item);
+    first.sort(compare).splice(count);
+  }
+  return first;
+}

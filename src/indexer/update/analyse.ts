@@ -32,6 +32,7 @@ export interface Analysis {
   /** The id that git gives this content, by which a worktree knows it without reading it. */
   blob: string;
   isGarbled: boolean;
+  isMasked: boolean;
   facts?: ReadFacts;
   writtenPaths: WrittenPath[];
   prepared: PreparedFile;
@@ -49,6 +50,7 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
     ...kinds,
     lines: countLines(text),
     isGarbled: !isUtf8(bytes),
+    isMasked: text !== plain,
     blob: createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"),
     facts: facts && {
       json: knownFacts ?? JSON.stringify(facts),
@@ -62,7 +64,6 @@ export async function analyse({ path: file, rootKind, bytes, knownFacts }: Analy
     prepared: prepareFile({
       path: file,
       text,
-      isMasked: text !== plain,
       ...kinds,
       definitions: facts?.definitions ?? [],
     }),

@@ -68,12 +68,12 @@ export class FileWriter {
     const before = this.isFirst ? undefined : this.#clear(file, stored);
     const { name: stem, base } = path.posix.parse(file);
     const { lastId: id } = this.db.run(
-      `INSERT INTO files (id, repo_id, path, stem, hash, blob, stamp, lines, language, source, role, generation)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO files (id, repo_id, path, stem, hash, blob, stamp, lines, language, source, role, garbled, masked,
+         generation)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[stored?.id ?? null, repoId, file, stem, hash, analysis.blob, stamp, analysis.lines, languageOf(base) ?? null],
-      ...[analysis.source, analysis.role, this.generation],
+      ...[analysis.source, analysis.role, Number(analysis.isGarbled), Number(analysis.isMasked), this.generation],
     );
-    if (analysis.isGarbled) this.db.run("UPDATE files SET garbled = 1 WHERE id = ?", id);
     this.#search.add(id, analysis.prepared);
     this.db.insertRows(
       "INSERT OR IGNORE INTO written_paths",

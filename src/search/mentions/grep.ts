@@ -9,7 +9,7 @@ import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { diskPath, readInside, sourceRange } from "../../graph/source.ts";
 import { Corpus, type CorpusFile } from "../corpus.ts";
-import { COUNT_MASK, IS_MASKED } from "../layout.ts";
+import { COUNT_MASK } from "../layout.ts";
 import { termsOfWord } from "../terms.ts";
 
 export interface Occurrence {
@@ -51,7 +51,6 @@ export function candidatesFor(catalog: Catalog, spellings: readonly string[]): C
 /** One file at a time, so that a common word does not bring all of their text into memory. */
 export function* grep(reading: Reading, spellings: readonly string[], files: readonly IndexedFile[]): Generator<Spelt> {
   const { catalog, screen, caveats } = reading;
-  const corpus = Corpus.of(catalog);
   for (const file of files) {
     const repo = catalog.repoOf(file.path);
     if (!repo || screen?.conceals(file)) continue;
@@ -62,8 +61,7 @@ export function* grep(reading: Reading, spellings: readonly string[], files: rea
     if (!bytes || occurrences.length === 0) continue;
     const isCurrent = contentHash(bytes) === file.hash;
     // A search must not confirm a guess at a secret, or at what a page says of a hidden repository.
-    const holdsSecret = corpus.has(corpus.file(file.path)?.firstPassage ?? 0, IS_MASKED);
-    if (!isCurrent || holdsSecret || (screen && file.source === "wiki")) {
+    if (!isCurrent || file.masked || (screen && file.source === "wiki")) {
       text = sourceRange(reading, file, 1, Infinity).join("\n");
       occurrences = occurrencesIn(text, spellings);
     }

@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { LoregateError } from "../../base/errors.ts";
-import { toText } from "../../base/files.ts";
 import { contentHash } from "../../base/hash.ts";
-import { maskFile } from "../../base/masking/file.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { IN_LIST } from "../../base/sqlite.ts";
@@ -11,7 +9,7 @@ import type { Catalog } from "../../graph/catalog.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import type { FileRole } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { diskPath } from "../../graph/source.ts";
+import { diskPath, maskedText } from "../../graph/source.ts";
 import type { Embedder } from "../../models/embed/embedder.ts";
 import { openEmbedder } from "../../models/embed/open.ts";
 import { FIRST_LINE, LAST_LINE, PASSAGE_COLUMNS, type SegmentFile } from "../layout.ts";
@@ -126,11 +124,11 @@ function checkedEmbed(embedder: Embedder, { dimensions }: Space, cache: VectorCa
 
 /** Gives how many it embedded: a file that has changed since it was indexed waits for the next update. */
 async function embedFiles(catalog: Catalog, store: VectorStore, batch: DueFile[], embed: Embed): Promise<number> {
-  const hashes = new Map(catalog.filesById(batch.map(({ id }) => id)).map(({ id, hash }) => [id, hash]));
+  catalog.filesById(batch.map(({ id }) => id));
   const files = batch.flatMap((file) => {
-    const bytes = bytesOf(catalog, file.path);
-    const hash = bytes && contentHash(bytes);
-    return bytes && hash && hash === hashes.get(file.id) ? { ...file, hash, texts: textsOf(file, toText(bytes)) } : [];
+    const [indexed, bytes] = [catalog.fileById(file.id), bytesOf(catalog, file.path)];
+    if (!bytes || contentHash(bytes) !== indexed?.hash) return [];
+    return { ...file, hash: indexed.hash, texts: textsOf(file, maskedText(indexed, bytes, true)) };
   });
   const vectors = await embed(files.flatMap(({ texts }) => texts));
   await store.put(
@@ -153,7 +151,7 @@ function bytesOf(catalog: Catalog, path: string): Buffer | undefined {
 }
 
 function textsOf({ path, passages, rows }: DueFile, text: string): string[] {
-  const lines = new Lines(maskFile(path, text));
+  const lines = new Lines(text);
   const title = fileTitle(path);
   return Array.from({ length: passages }, (_, passage) => {
     const row = passage * PASSAGE_COLUMNS;
