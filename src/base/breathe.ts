@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 
 const LONGEST_STRETCH_MS = 15;
+const ITEMS_PER_LOOK = 256;
 
 let lastBreath = 0;
 
@@ -11,6 +12,16 @@ export async function breathe(): Promise<void> {
   await setImmediate();
   await setImmediate();
   lastBreath = performance.now();
+}
+
+/** `map` for a list that may be long. */
+export async function mapBreathing<Item, Result>(
+  items: readonly Item[],
+  map: (item: Item) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) if (results.push(map(item)) % ITEMS_PER_LOOK === 0) await breathe();
+  return results;
 }
 
 /** Work that yields wherever it may pause. */

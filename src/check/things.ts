@@ -5,7 +5,7 @@ import { groupBy } from "../base/collections.ts";
 import { OF_THE_PAST } from "../base/file-roles.ts";
 import { edgesInto } from "../graph/dependencies.ts";
 import { type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
-import { lookUp } from "../graph/relations.ts";
+import { relationsOf } from "../graph/relations.ts";
 import { thingsKeyed } from "../graph/thing-copies.ts";
 import { mentionsOf } from "../search/mentions/mentions.ts";
 import { fieldSpellings } from "../search/mentions/spellings.ts";
@@ -91,7 +91,7 @@ function usesOf({ comparison: { reading, changed }, key, thing, repo, is }: Name
     copies.some(({ file }) => repoNameOf(file.path) === repo) ||
     (thing !== "env" && thing !== "config" && !copies.some(({ exported }) => exported));
   const edges = edgesInto(reading.catalog, thingsKeyed(reading.catalog, key).filter(isConcerned).flat());
-  const stored = lookUp(reading, edges).map(
+  const stored = relationsOf(reading.catalog, edges).map(
     ({ kind, source, line, possible }) => ({ relation: kind, path: source.file.path, line, possible }) as Use,
   );
   return [...stored.filter(({ path }) => !changed.has(path)), ...is];

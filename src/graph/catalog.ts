@@ -277,15 +277,13 @@ export class Catalog {
 
   /** The definition whose name is on that line, or else the innermost one around it. */
   symbolAt(file: IndexedFile, line: number): GraphNode | undefined {
-    return this.symbolsWhere(
-      `id > ?1 AND id < ?2 AND parent AND first_line <= ?3 AND last_line >= ?3
-       ORDER BY line = ?3 DESC, kind = 'operation',
-         line = ?3 AND parent IN (SELECT id FROM symbols WHERE id > ?1 AND id < ?2 AND line = ?3),
-         last_line - first_line, name LIMIT 1`,
-      nodeId(file.id),
-      nodeId(file.id + 1),
-      line,
-    )[0];
+    const condition = `${inFile("id", "?1")} AND first_line <= ?2 AND last_line >= ?2 AND parent
+      ORDER BY line = ?2 DESC, kind = 'operation', last_line - first_line, name`;
+    const around = this.symbolsWhere(condition, file.id, line);
+    const named = new Set(around.flatMap((node) => (node.line === line ? node.id : [])));
+    return (
+      around.find(({ id, kind, parent }) => named.has(id) && kind !== "operation" && !named.has(parent)) ?? around[0]
+    );
   }
 
   private symbolsWhere(condition: string, ...values: SqlValue[]): GraphNode[] {
@@ -323,6 +321,7 @@ export class Catalog {
         doc: doc || undefined,
         entry: entry?.replaceAll(",", ", "),
         exported: exported === 1,
+        thingKey: parent === NO_PARENT ? written : undefined,
       };
       this.#nodes.set(id, node);
       nodes.push(node);

@@ -122,7 +122,7 @@ async function leadsFrom(reading: Reading, leads: readonly Lead[], followed: Map
   const steps = [
     ...(await nextLevel(reading, wired)),
     ...outgoing(
-      lookUp(
+      await lookUp(
         reading,
         leaving.filter(({ kind }) => kind !== "overrides"),
       ),

@@ -29,7 +29,7 @@ export async function overrideLine(
   for (let depth = 0; origins.size > 0 && depth < MAX_OVERRIDE_DEPTH; depth++) {
     const edges = await reading.graph.edges([...origins.keys()], direction, ["overrides"], MAX_EDGES);
     const next = new Map<NodeId, NodeId[]>();
-    for (const { source, target } of lookUp(reading, edges)) {
+    for (const { source, target } of await lookUp(reading, edges)) {
       const [near, far] = direction === "out" ? [source, target] : [target, source];
       for (const origin of origins.get(near.id) ?? []) {
         const known = relatives.get(origin) ?? [];
@@ -51,7 +51,7 @@ export async function callsThroughBases(reading: Reading, methods: readonly Grap
   for (const method of methods) {
     for (const { id } of bases.get(method.id) ?? []) overriders.set(id, [...(overriders.get(id) ?? []), method]);
   }
-  const calls = lookUp(reading, await reading.graph.edges([...overriders.keys()], "in", ["calls"], MAX_EDGES));
+  const calls = await lookUp(reading, await reading.graph.edges([...overriders.keys()], "in", ["calls"], MAX_EDGES));
   return calls.flatMap((call) =>
     (overriders.get(call.target.id) ?? [])
       // An override's call of its base never comes back to it.

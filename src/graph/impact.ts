@@ -31,18 +31,18 @@ export const ONWARD_KINDS = kindsThat(({ affected }) => affected === "always");
 /** A declaration that merely uses what changes still declares the same. */
 const ONWARD_FEEDS = FEEDING_KINDS.filter((kind) => kind !== "declares");
 
-export function changeOf(reading: Reading, subject: Subject): Change {
+export async function changeOf(reading: Reading, subject: Subject): Promise<Change> {
   if (subject.kind === "file" && subject.lines) {
     const { file, lines } = subject;
     const inside = reading.catalog
       .symbolsIn(file)
       .filter(({ firstLine, lastLine }) => firstLine <= lines.last && lastLine >= lines.first);
-    const feeds = fedByLines(reading, file, (line) => lines.first <= line && line <= lines.last);
+    const feeds = await fedByLines(reading, file, (line) => lines.first <= line && line <= lines.last);
     return { nodes: [fileNode(file), ...inside], files: [], feeds };
   }
   if (subject.kind !== "symbol") {
     const files = filesOfSubject(reading, subject);
-    return { nodes: [], files, feeds: usesOfThingsIn(reading, files, FEEDING_KINDS) };
+    return { nodes: [], files, feeds: await usesOfThingsIn(reading, files, FEEDING_KINDS) };
   }
   return { nodes: subject.copies.flatMap((node) => reading.catalog.withMembers(node)), files: [] };
 }
@@ -120,13 +120,13 @@ async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]>
   const whole = new Set(ids);
   const operations = ids.length > 0 ? catalog.operations().filter(({ file }) => whole.has(file.id)) : [];
   const users = await stepFrom(reading, [...nodes, ...operations], "in");
-  const direct = withoutPlainImports([...lookUp(reading, entering), ...users]);
+  const direct = withoutPlainImports([...(await lookUp(reading, entering)), ...users]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
   const guesses = [...(await callsByName(reading, named)), ...broken, ...pathUsesOf(reading, touched)];
   return [
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
-    ...outgoing(lookUp(reading, fed)),
+    ...outgoing(await lookUp(reading, fed)),
     ...incoming(await callsThroughBases(reading, inside)),
     ...incoming(await sendersTo(reading, inside)),
     ...outgoing(feeds),

@@ -74,6 +74,8 @@ export interface GraphNode extends Omit<Definition, "key" | "parent" | "kind"> {
   file: IndexedFile;
   /** How a framework calls it, such as "@Scheduled". */
   entry?: string;
+  /** Of a thing: what all its copies share (`thingKey`). */
+  thingKey?: string;
 }
 
 /** The parent of a thing: a variable, table, topic or the like, which is known by its name and lies in no one file. */

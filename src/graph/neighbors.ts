@@ -1,4 +1,4 @@
-import { breathe } from "../base/breathe.ts";
+import { breathe, mapBreathing } from "../base/breathe.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { fileNode } from "./catalog.ts";
@@ -46,6 +46,7 @@ export async function neighborsOf(reading: Reading, subject: Subject, query: Nei
 
   const found: Neighbor[] = [];
   for (let depth = 1; level.length > 0; depth++) {
+    await breathe();
     const neighbors = distinct(level.filter((relation) => kinds.includes(shownKind(reading, relation))))
       .sort(byImportance)
       .map((relation) => ({ ...relation, direction, depth }));
@@ -77,12 +78,12 @@ export async function stepFrom(
 ): Promise<Relation[]> {
   if (nodes.length === 0) return [];
   loadThings(reading.catalog, nodes.filter(isThing));
-  const ids = nodes.flatMap((node) => copiesOf(reading.catalog, node)).map(({ id }) => id);
+  const ids = (await mapBreathing(nodes, (node) => copiesOf(reading.catalog, node))).flat().map(({ id }) => id);
   const edges = await reading.graph.edges(ids, direction, kinds, MAX_EDGES);
   const classes = direction === "in" && kinds.includes("calls") ? await classesBuiltBy(reading, nodes) : [];
   const constructions = classes.length > 0 ? await reading.graph.edges(classes, "in", ["calls"], MAX_EDGES) : [];
   const things = direction === "in" ? nodes.filter(isThing) : [];
-  const stored = lookUp(reading, [...edges, ...constructions]);
+  const stored = await lookUp(reading, [...edges, ...constructions]);
   await breathe();
   // It reads the source, so it is left to questions about one thing.
   const direct =
@@ -118,13 +119,13 @@ async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Dir
 async function aroundFiles(reading: Reading, subject: Subject, direction: Direction, kinds: EdgeKind[]) {
   const files = filesOfSubject(reading, subject);
   const ids = files.map(({ id }) => id);
-  const crossing = lookUp(reading, await reading.graph.edgesAcross(ids, direction, kinds, MAX_EDGES));
+  const crossing = await lookUp(reading, await reading.graph.edgesAcross(ids, direction, kinds, MAX_EDGES));
   // `import { a, b } from "./file"` is one import of the file.
   const whole = (relation: Relation) =>
     relation.kind === "imports" ? { ...relation, target: fileNode(relation.target.file) } : relation;
   return [
     ...crossing.map(whole),
-    ...(direction === "out" ? usesOfThingsIn(reading, files, kinds) : await usersOfDeclared(reading, files, kinds)),
+    ...(await (direction === "out" ? usesOfThingsIn : usersOfDeclared)(reading, files, kinds)),
     ...linksAcross(reading, pathOfSubject(subject), direction),
     ...(direction === "in" ? pathUsesOf(reading, files) : []),
   ];
@@ -132,7 +133,9 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
 
 /** Who else uses the tables, variables and fields that these files declare. */
 async function usersOfDeclared(reading: Reading, files: readonly IndexedFile[], kinds: readonly EdgeKind[]) {
-  const declared = new Map(usesOfThingsIn(reading, files, ["declares"]).map(({ target }) => [target.id, target]));
+  const declared = new Map(
+    (await usesOfThingsIn(reading, files, ["declares"])).map(({ target }) => [target.id, target]),
+  );
   const using = kinds.filter((kind) => EDGE_KINDS.declares.feeds?.includes(kind));
   const own = new Set(files.map(({ id }) => id));
   return (await stepFrom(reading, [...declared.values()], "in", using)).filter(

@@ -1,3 +1,6 @@
+import { breathe } from "../base/breathe.ts";
+import { chunks } from "../base/collections.ts";
+import type { Catalog } from "./catalog.ts";
 import { ALL_KINDS, type ShownKind } from "./edge-kinds.ts";
 import { compareText, type Edge, type GraphNode, isThing, placeOf } from "./model.ts";
 import type { Reading } from "./reading.ts";
@@ -15,12 +18,23 @@ export interface Relation extends Omit<Edge, "source" | "target"> {
 
 /** The most edges that one level of a traversal follows. */
 export const MAX_EDGES = 20_000;
+const EDGES_AT_ONCE = 1000;
 
 const ROLE_ORDER = ["own", "data", "example", "generated", "test", "vendored"];
 
 /** Edges with an end that the caller may not see are left out. All copies of a thing become one. */
-export function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Relation[] {
+export async function lookUp({ catalog, caveats }: Reading, edges: readonly Edge[]): Promise<Relation[]> {
   if (edges.length >= MAX_EDGES) caveats.note(`Only ${MAX_EDGES} edges of a level were followed; narrow the target.`);
+  const relations: Relation[][] = [];
+  for (const some of chunks(edges, EDGES_AT_ONCE)) {
+    await breathe();
+    relations.push(relationsOf(catalog, some));
+  }
+  return relations.flat();
+}
+
+/** The same at once, for a few edges. */
+export function relationsOf(catalog: Catalog, edges: readonly Edge[]): Relation[] {
   const nodes = catalog.nodes(edges.map(({ source }) => source).concat(edges.map(({ target }) => target)));
   loadThings(catalog, [...nodes.values()].filter(isThing));
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);

@@ -4,8 +4,7 @@
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { IN_PROCESS, TENTATIVE, type Thing } from "../wiring/findings.ts";
-import { thingKey } from "../wiring/thing-names.ts";
+import { IN_PROCESS, TENTATIVE } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { compareText, type GraphNode, type NodeId, repoNameOf } from "./model.ts";
@@ -20,8 +19,8 @@ interface Party {
 
 const known = perCatalog(() => new Map<string, GraphNode[][]>());
 
-export function keyOfThing({ kind, qualifiedName }: GraphNode): string {
-  return thingKey(kind as Thing, kind === "field" ? qualifiedName : qualifiedName.slice(kind.length + 1));
+export function keyOfThing({ thingKey = "" }: GraphNode): string {
+  return thingKey;
 }
 
 /** The things of one key, each as its copies. The first copy of each stands for it: a declaration, if it has one.

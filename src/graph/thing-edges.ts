@@ -10,11 +10,11 @@ import { selectEdges } from "./store.ts";
 import { keyOfThing } from "./thing-copies.ts";
 
 /** What these files do with variables, tables, topics and the like. */
-export function usesOfThingsIn(
+export async function usesOfThingsIn(
   reading: Reading,
   files: readonly IndexedFile[],
   kinds: readonly EdgeKind[],
-): Relation[] {
+): Promise<Relation[]> {
   const edges = `(SELECT edges.* FROM json_each(?) AS file CROSS JOIN symbols
       ON symbols.id > file.value * ${KEYS_PER_FILE} AND symbols.id < (file.value + 1) * ${KEYS_PER_FILE} AND NOT symbols.parent
     CROSS JOIN edges ON target = symbols.id WHERE +edges.kind ${IN_LIST} ORDER BY target, source, edges.kind, edges.line LIMIT ?)`;
@@ -23,8 +23,12 @@ export function usesOfThingsIn(
 }
 
 /** What some lines declare, write or publish. */
-export function fedByLines(reading: Reading, file: IndexedFile, isChanged: (line: number) => boolean): Relation[] {
-  const feeds = usesOfThingsIn(reading, [file], FEEDING_KINDS).filter(({ line }) => isChanged(line));
+export async function fedByLines(
+  reading: Reading,
+  file: IndexedFile,
+  isChanged: (line: number) => boolean,
+): Promise<Relation[]> {
+  const feeds = (await usesOfThingsIn(reading, [file], FEEDING_KINDS)).filter(({ line }) => isChanged(line));
   const columns = feeds.filter(({ kind, target }) => kind === "declares" && target.kind === "column");
   return withoutAlteredTables(
     feeds,

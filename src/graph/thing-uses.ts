@@ -28,7 +28,7 @@ export async function indirectUses(
 ): Promise<Relation[]> {
   const { catalog, graph } = reading;
   const ids = things.flatMap((thing) => copiesOfThing(catalog, thing)).map(({ id }) => id);
-  const bound = lookUp(reading, await graph.edges(ids, "out", ["mapped_to", "delivered_to"], MAX_EDGES));
+  const bound = await lookUp(reading, await graph.edges(ids, "out", ["mapped_to", "delivered_to"], MAX_EDGES));
   const bindings = bound.map(({ kind, source, target, possible }): Relation => {
     return {
       kind: kind === "mapped_to" ? "declares" : "subscribes",
@@ -64,7 +64,7 @@ async function usesOfStandIns(reading: Reading, mappings: readonly Relation[]): 
   }
   if (standIns.size === 0) return [];
   const shared = await sharedFields(reading, mappings);
-  const uses = lookUp(reading, await reading.graph.edges([...standIns.keys()], "in", OF_DEFINITIONS, MAX_EDGES));
+  const uses = await lookUp(reading, await reading.graph.edges([...standIns.keys()], "in", OF_DEFINITIONS, MAX_EDGES));
   return uses.flatMap((use) =>
     (standIns.has(use.source.id) ? [] : (standIns.get(use.target.id) ?? [])).map(({ source, target, possible }) => ({
       ...use,
@@ -80,7 +80,7 @@ async function usesOfStandIns(reading: Reading, mappings: readonly Relation[]): 
 async function sharedFields(reading: Reading, mappings: readonly Relation[]): Promise<Set<NodeId>> {
   const fields = mappings.filter(({ target }) => target.kind === "column").map(({ source }) => source.id);
   if (fields.length === 0) return new Set();
-  const all = lookUp(reading, await reading.graph.edges([...new Set(fields)], "in", ["mapped_to"], MAX_EDGES));
+  const all = await lookUp(reading, await reading.graph.edges([...new Set(fields)], "in", ["mapped_to"], MAX_EDGES));
   const columns = groupBy(
     all.filter(({ source }) => source.kind === "column"),
     ({ target }) => target.id,
@@ -138,7 +138,7 @@ async function usesThroughPatterns(reading: Reading, things: readonly GraphNode[
   const { catalog, graph } = reading;
   const edgesAt = async (nodes: GraphNode[], direction: Direction, kind: EdgeKind) =>
     nodes.length > 0
-      ? lookUp(
+      ? await lookUp(
           reading,
           await graph.edges(
             nodes.map(({ id }) => id),
@@ -165,6 +165,6 @@ async function usesOfNamesakes(reading: Reading, things: readonly GraphNode[]): 
   const { catalog, graph } = reading;
   const namesakes = things.flatMap((thing) => namesakesOfThing(catalog, thing)).map(({ id }) => id);
   if (namesakes.length === 0) return [];
-  const uses = lookUp(reading, await graph.edges(namesakes, "in", OF_THINGS, MAX_EDGES));
+  const uses = await lookUp(reading, await graph.edges(namesakes, "in", OF_THINGS, MAX_EDGES));
   return uses.map((use) => ({ ...use, possible: true, byName: true }));
 }

@@ -20,7 +20,7 @@ const TOKENS_PER_CALLER = 1500;
 export async function impact(reading: Reading, subject: Subject, maxTokens: number): Promise<Plan> {
   const quoter = new Quoter(reading);
   const path = pathOfSubject(subject);
-  const change = changeOf(reading, subject);
+  const change = await changeOf(reading, subject);
   noteEntry(reading, subject);
   const impact = await impactOf(reading, change, IMPACT_DEPTH);
   const { reached } = impact;

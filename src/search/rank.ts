@@ -1,3 +1,4 @@
+import { breathe, mapBreathing } from "../base/breathe.ts";
 import { compareText, repoNameOf } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { CorpusFile } from "./corpus.ts";
@@ -84,6 +85,7 @@ export async function rankPassages(
   const concepts = withGuesses(reading.catalog, written, terms);
   const matches = new Matches(reading.catalog, filter, concepts, QUESTION);
   const { corpus } = matches;
+  await breathe();
   const nearest = await nearestPassages(reading, matches, query, filter);
   const { unknown, isAll } = unknownWords([query, ...terms].join(" "), matches.worth);
   if (isAll)
@@ -112,6 +114,7 @@ export async function rankPassages(
     nameShares: new Map(),
     spans: new Map(),
   };
+  await breathe();
   const shortlist = shortlisted(of, (file) => Object.values(standing(file)).reduce((a, b) => a * b), limit);
   of.spans = new Map([...shortlist.keys()].map((file) => [file, concentration(file, of.text)]));
   of.nameShares = nameShares(reading.catalog, matches, [...shortlist.values()].flat());
@@ -119,7 +122,7 @@ export async function rankPassages(
 
   const byRank = (a: Ranked, b: Ranked) =>
     b.score - a.score || compareText(a.file.path, b.file.path) || a.first - b.first;
-  const ranked = [...shortlist].flatMap(([file, passages]) => {
+  const ranked = await mapBreathing([...shortlist], ([file, passages]) => {
     const ofFile = standing(file);
     const hits = passages.map((passage): Ranked => {
       const preamble = corpus.has(passage, IS_PREAMBLE) ? FACTORS.preamble : 1;
@@ -129,7 +132,7 @@ export async function rankPassages(
     });
     return hits.sort(byRank).map((hit, better) => scaled(hit, { sameFile: FACTORS.sameFile ** better }));
   });
-  return { ranked: ranked.sort(byRank), concepts };
+  return { ranked: ranked.flat().sort(byRank), concepts };
 }
 
 /** The files that may rank by a rough measure, each with its passages that may. */

@@ -58,7 +58,7 @@ export const graphImpact = defineTool({
     if (isChoice(subject)) return unknownDraft(context, target, subject, narrowing, EMPTY);
     const draft = await impactDraft(
       context,
-      changeOf(context, subject),
+      await changeOf(context, subject),
       [await soughtFor(context, subject)],
       depth,
       narrowing,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { breathe } from "../base/breathe.ts";
+import { breathe, mapBreathing } from "../base/breathe.ts";
 import { distinct } from "../base/collections.ts";
 import { targetOf } from "../graph/catalog.ts";
 import { chainBetween } from "../graph/chain.ts";
@@ -55,9 +55,11 @@ export const graphNeighbors = defineTool({
       for (const one of await neighborsOf(reading, subject, { direction: way, kinds, depth })) found.push(one);
     }
     await breathe();
-    const entries = found
-      .sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth)
-      .map((neighbor) => ({ file: farEnd(neighbor).file, part: partOf(reading, neighbor, (depth ?? 1) > 1) }));
+    found.sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth);
+    const entries = await mapBreathing(found, (neighbor) => ({
+      file: farEnd(neighbor).file,
+      part: partOf(reading, neighbor, (depth ?? 1) > 1),
+    }));
     const kept = distinct(entries, ({ part }) => JSON.stringify(part.value)).filter(({ file }) =>
       narrowing.keeps(file),
     );

@@ -3,7 +3,7 @@ import { HTTP_OPERATION, identityOf, isPerRepository, PROCEDURE } from "../../wi
 import type { Catalog } from "../catalog.ts";
 import { connectionOf } from "../connection.ts";
 import { compareText, type GraphNode, isThing, repoNameOf } from "../model.ts";
-import { perCatalog, perGeneration } from "../per-catalog.ts";
+import { perGeneration } from "../per-catalog.ts";
 import { serviceOf } from "../services.ts";
 import { copiesOfThing } from "../thing-copies.ts";
 
@@ -27,10 +27,10 @@ export function groupOperations(catalog: Catalog, nodes: readonly GraphNode[]): 
   });
 }
 
-const namesByIdentity = perGeneration((catalog) => {
-  const query = "SELECT DISTINCT qualified_name FROM symbols WHERE kind = 'operation'";
-  return groupBy(connectionOf(catalog).column<string>(query), identityOf);
-});
+/** A name for each node. */
+const namesByIdentity = perGeneration((catalog) =>
+  groupBy(connectionOf(catalog).values<string>("qualified_name", "symbols WHERE kind = 'operation'"), identityOf),
+);
 
 /** The nodes of the operations of this name. An RPC's package may be left out. */
 export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
@@ -45,14 +45,11 @@ export function operationsNamed(catalog: Catalog, name: string): GraphNode[] {
     .sort((a, b) => compareText(a.file.path, b.file.path) || a.line - b.line);
 }
 
-const knownCopies = perCatalog(() => new Map<string, GraphNode[][]>());
-
 /** Every node that stands for the same operation or thing as this one, itself included. */
 export function copiesOf(catalog: Catalog, node: GraphNode): GraphNode[] {
   if (isThing(node)) return copiesOfThing(catalog, node);
-  if (node.kind !== "operation") return [node];
-  const name = node.qualifiedName;
-  const groups = knownCopies(catalog).get(name) ?? groupOperations(catalog, operationsNamed(catalog, name));
-  knownCopies(catalog).set(name, groups);
+  if (node.kind !== "operation" || namesByIdentity(catalog).get(identityOf(node.qualifiedName))?.length === 1)
+    return [node];
+  const groups = groupOperations(catalog, operationsNamed(catalog, node.qualifiedName));
   return groups.find((group) => group.some(({ id }) => id === node.id)) ?? [node];
 }

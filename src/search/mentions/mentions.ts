@@ -85,7 +85,7 @@ async function kinOf(reading: Reading, node: GraphNode): Promise<GraphNode[]> {
   const family = new Set(withAncestors(catalog, [catalog.node(node.parent) ?? node]).map(({ id }) => id));
   let level = node.kind === "field" && catalog.node(node.parent)?.kind !== "file" ? [node.parent] : [];
   for (let depth = 0; level.length > 0 && depth < MAX_HEIR_DEPTH; depth++) {
-    const heirs = lookUp(reading, await graph.edges(level, "in", ["extends", "implements"], MAX_EDGES));
+    const heirs = await lookUp(reading, await graph.edges(level, "in", ["extends", "implements"], MAX_EDGES));
     level = heirs.map(({ source }) => source.id).filter((id) => !family.has(id) && family.add(id));
   }
   const isShared = (other: GraphNode) => family.has(other.parent) && (other.kind === "field" || node.kind === "field");

@@ -70,6 +70,7 @@ export function namesakeFilter(
       );
       const defined = known.defined.get(file.id) ?? [];
       const used = new Set(known.used.get(file.id));
+      if (settled.size + locals.length + defined.length + used.size === 0) return ofWord;
       return [...groupBy(ofWord, ({ line }) => line)].flatMap(([line, onLine]) => {
         const meanings = settled.get(line) ?? [];
         if (meanings.some((tag) => tags.has(tag))) return onLine;
@@ -84,6 +85,7 @@ export function namesakeFilter(
         return open.length > resolved + defined.filter((node) => node.line === line).length ? open : [];
       });
     });
+    if (left.length === occurrences.length) return occurrences;
     // Where `Title` is another field, so is the "title" in its tag, or in `Title: form("title")`.
     const linesNaming = (some: Occurrence[]) =>
       new Set(some.flatMap((one) => (one.spelling === ours[0]?.name ? one.line : [])));

@@ -4,7 +4,7 @@ import { fileNode } from "../../graph/catalog.ts";
 import { ALL_KINDS } from "../../graph/edge-kinds.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { lookUp, MAX_EDGES } from "../../graph/relations.ts";
+import { MAX_EDGES, relationsOf } from "../../graph/relations.ts";
 import { quote } from "../../pack/quote.ts";
 import { moduleOf } from "../../wiki/modules.ts";
 import { linkToFile } from "./links.ts";
@@ -75,7 +75,7 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
     return { name, kind, depth, target: nameOf(catalog, node) };
   });
   const ids = [fileNode(file).id, ...symbols.map(({ id }) => id)];
-  const uses = lookUp(reading, await reading.graph.edges(ids, "out", ALL_KINDS, MAX_EDGES)).filter(
+  const uses = relationsOf(reading.catalog, await reading.graph.edges(ids, "out", ALL_KINDS, MAX_EDGES)).filter(
     ({ possible, kind }) => !possible && kind !== "overrides",
   );
   return {

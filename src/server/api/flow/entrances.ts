@@ -3,7 +3,7 @@ import { groupBy } from "../../../base/collections.ts";
 import { edgesInto } from "../../../graph/dependencies.ts";
 import { compareText } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
-import { lookUp } from "../../../graph/relations.ts";
+import { relationsOf } from "../../../graph/relations.ts";
 import { serviceOf } from "../../../graph/services.ts";
 import { groupOperations, operationTarget } from "../../../graph/targets/operations.ts";
 
@@ -13,7 +13,7 @@ export function entrancesOf(reading: Reading): Entrance[] {
   const operations = catalog.operations();
   const edges = edgesInto(catalog, operations).filter(({ kind, possible }) => kind === "handles" && !possible);
   const handled = groupBy(
-    lookUp(reading, edges).filter(({ source }) => source.file.role === "own"),
+    relationsOf(reading.catalog, edges).filter(({ source }) => source.file.role === "own"),
     ({ target }) => target.id,
   );
   const withoutMethod = ({ name }: Entrance) => name.slice(name.indexOf(" ") + 1);

@@ -23,7 +23,7 @@ export async function impactView(reading: Reading, target: string): Promise<Impa
   return {
     subject:
       subject.kind === "symbol" ? symbolNode(reading.catalog, subject.node) : { label: lastName(path), kind, path },
-    ...(await reachOf(reading, changeOf(reading, subject), [await soughtFor(reading, subject)])),
+    ...(await reachOf(reading, await changeOf(reading, subject), [await soughtFor(reading, subject)])),
   };
 }
 

@@ -7,7 +7,7 @@ import { targetOf } from "../../../graph/catalog.ts";
 import { edgesInto, type Message } from "../../../graph/dependencies.ts";
 import { compareText, type GraphNode, placeOf } from "../../../graph/model.ts";
 import type { Reading } from "../../../graph/reading.ts";
-import { byImportance, lookUp, type Relation, siteOf } from "../../../graph/relations.ts";
+import { byImportance, type Relation, relationsOf, siteOf } from "../../../graph/relations.ts";
 import { serviceOf, serviceTies } from "../../../graph/services.ts";
 import { sourceLines } from "../../../graph/source.ts";
 import { copiesOf, groupOperations, operationTarget } from "../../../graph/targets/operations.ts";
@@ -44,7 +44,7 @@ export function linkLines(reading: Reading, asked: string | undefined, from: str
 
 function certainEdgesInto(reading: Reading, nodes: readonly GraphNode[]): Relation[] {
   const edges = edgesInto(reading.catalog, nodes).filter(({ possible }) => !possible);
-  return lookUp(reading, edges).sort(byImportance);
+  return relationsOf(reading.catalog, edges).sort(byImportance);
 }
 
 function usesOf(reading: Reading, relations: readonly Relation[]) {
