@@ -9,7 +9,12 @@ export interface Caller {
   readonly admin: boolean;
   /** From its token or its JWT. */
   readonly groups?: readonly string[];
+  /** When its token was made. */
+  readonly since?: string;
 }
+
+/** Whom results, masks, sessions and the like belong to. Rights go by name, but a new token of an old name is another holder. */
+export const holderOf = ({ id, since }: Caller) => (since ? `${id} ${since}` : id);
 
 /** stdio and the command line. */
 export const LOCAL_CALLER: Caller = { id: "local", kind: "agent", admin: true };

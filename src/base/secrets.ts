@@ -158,7 +158,8 @@ export const SECRET_RULES: readonly MaskRule[] = [
 ];
 
 /** Every rule above needs one of these, and most short texts have none. */
-export const MAY_HOLD_SECRET = /[\w-]{15}|pass|pwd|secret|token|key|bearer|basic|hooks|@|eyJ|whsec_/i;
+export const MAY_HOLD_SECRET =
+  /(?:^|[^\w-])[\w-]{15}|pass|pwd|secret|token|key|bearer|basic|hooks|@(?<=:[^\s/@]{3,256}@)|eyJ|whsec_/i;
 
 /** Masks keys, tokens and passwords in source text. Every line stays on its line. */
 export function maskSecrets(text: string): string {

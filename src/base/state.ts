@@ -4,8 +4,10 @@ import { LoregateError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { type Home, newerHome } from "./home.ts";
 import { withLock } from "./lock.ts";
+import { Connection } from "./postgres/connection.ts";
 import { SharedState } from "./postgres/shared-state.ts";
 import { parseSettings, settingsText } from "./settings/load.ts";
+import type { StateSettings } from "./settings/stores.ts";
 import { Database, isCorruption, type SqlValue, useWriteAheadLog } from "./sqlite.ts";
 
 /** Names its file when that is damaged, so that nobody takes it for the cache, which can be made anew. */
@@ -35,7 +37,7 @@ class StateDatabase extends Database {
   }
 }
 
-/** The one store that an embedded home keeps in memory. */
+/** An embedded home keeps this store in memory. It is a file only between a move and the next `serve`. */
 export const SIGN_INS_STORE = "sign-ins";
 
 const sharedStates = new Map<string, SharedState | undefined>();
@@ -43,12 +45,29 @@ const sharedStates = new Map<string, SharedState | undefined>();
 /** Undefined where the state is embedded. A process keeps to the backend that it first used. */
 export function sharedStateOf(home: Home): SharedState | undefined {
   if (!sharedStates.has(home.root)) {
-    const text = settingsText(home);
-    // Most homes never name the key, and are spared a second reading of their settings.
-    const { state } = /\bstate\b|\0/i.test(text) ? parseSettings(text, home.settingsFile) : {};
-    sharedStates.set(home.root, state?.backend === "postgres" ? new SharedState(state) : undefined);
+    const settings = sharedSettingsOf(home);
+    sharedStates.set(home.root, settings && new SharedState(settings));
   }
   return sharedStates.get(home.root);
+}
+
+/** Waits for the database without holding up the process, as a first `sharedStateOf` would. */
+export async function reachSharedState(home: Home): Promise<void> {
+  const settings = sharedStates.has(home.root) ? undefined : sharedSettingsOf(home);
+  if (!settings) return;
+  const connection = new Connection(settings);
+  await connection.query({ sql: "SELECT 1" }).catch((error: unknown) => {
+    connection.close();
+    throw error;
+  });
+  sharedStates.set(home.root, new SharedState(settings, connection));
+}
+
+function sharedSettingsOf(home: Home): StateSettings | undefined {
+  const text = settingsText(home);
+  // Most homes never name the key, and are spared a second reading of their settings.
+  const { state } = /\bstate\b|\0/i.test(text) ? parseSettings(text, home.settingsFile) : {};
+  return state?.backend === "postgres" ? state : undefined;
 }
 
 /**

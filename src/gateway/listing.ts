@@ -1,3 +1,4 @@
+import { ANONYMOUS_CALLER, LOCAL_CALLER } from "../base/caller.ts";
 import { LoregateError } from "../base/errors.ts";
 import { objectOf } from "../base/json-values.ts";
 import type { Operation } from "../idl/operation.ts";
@@ -7,7 +8,7 @@ import type { ServedServer } from "./registry/served.ts";
 import type { ServerRecord } from "./registry/state.ts";
 import { hashOf } from "./registry/store.ts";
 import { namedTools, servedName } from "./registry/tool-names.ts";
-import type { Listing, Reading } from "./upstreams/adapter.ts";
+import type { Listing, Opener, Reading } from "./upstreams/adapter.ts";
 
 /** What a listing needs to know of the server that its connection leads to. */
 export interface Listed {
@@ -19,8 +20,8 @@ export interface Listed {
 }
 
 /**
- * One connection's tools. It may lack some that others have, since a server can list by its client's capabilities or
- * credentials. So a changed or new tool is recorded from here, and a lost one only from the registry's own reading.
+ * One connection's tools. A server can list by its client's capabilities or credentials, so a new tool is recorded from
+ * here, and a lost one only from the registry's own reading. So is a changed one, unless this connection speaks for all.
  */
 export class ConnectionListing implements Listing {
   /** By tool name. */
@@ -31,6 +32,7 @@ export class ConnectionListing implements Listing {
   constructor(
     private readonly registry: Registry,
     private readonly listed: Listed,
+    private readonly opener: Opener,
   ) {
     this.#judged = listed.server;
   }
@@ -47,14 +49,18 @@ export class ConnectionListing implements Listing {
       const operations = reading.operations.map((tool) =>
         inOtherGeneration ? withOutputOf(others.get(tool.operation), tool) : tool,
       );
-      for (const { operation } of operations) others.delete(operation);
       hashes = hashesOf(record, { ...reading, operations });
-      if (bringsNews(hashes) && this.listed.isCurrent())
+      const believed = this.#speaksForAll() ? operations : operations.map((tool) => others.get(tool.operation) ?? tool);
+      for (const { operation } of operations) others.delete(operation);
+      if (bringsNews(hashes) && this.listed.isCurrent()) {
         this.registry.recordReading(
           name,
-          { ...last, operations: [...operations, ...others.values()] },
+          { ...last, operations: [...believed, ...others.values()] },
           { id: "gateway" },
         );
+        if (believed.some((tool, index) => hashOf(tool) !== hashOf(operations[index] ?? tool)))
+          void this.listed.lookAgain();
+      }
     }
     if ([...(this.#hashes?.keys() ?? [])].some((tool) => !hashes.has(tool))) void this.listed.lookAgain();
     this.#hashes = hashes;
@@ -69,8 +75,14 @@ export class ConnectionListing implements Listing {
     const subject = `${this.listed.server.name}/${name}`;
     if (!this.#pinOf(name))
       return new LoregateError("unknown_tool", `${subject} has just been disabled.`, "Nothing was sent.");
-    if (this.#hashes?.has(name) || !(await this.listed.lookAgain())?.tools.has(name))
+    const differs = this.#hashes?.has(name);
+    if ((differs && this.#speaksForAll()) || !(await this.listed.lookAgain())?.tools.has(name))
       return toolChanged(this.listed.server.name, name);
+    if (differs) {
+      const message = `The server gives this caller another ${subject} than the one that was approved. It was not called.`;
+      const hint = `If the server has changed, \`loregate registry crawl ${this.listed.server.name}\` puts that up for review.`;
+      return new LoregateError("tool_changed", message, hint);
+    }
     const hint =
       "Nothing was sent. It may need a client that has sampling, elicitation or roots, or other credentials.";
     return new LoregateError("unknown_tool", `The server does not offer ${subject} to this client.`, hint);
@@ -88,6 +100,15 @@ export class ConnectionListing implements Listing {
         hashes && hashes.get(name) !== pin && (hashes.has(name) || before.tools.get(name)?.pin !== pin),
     );
     return this.#isOutdated;
+  }
+
+  /** The home's owner is who the registry reads the server as, and a shared connection without credentials is everyone's. */
+  #speaksForAll(): boolean {
+    const { callerId, headers } = this.opener;
+    const { isolation = "shared", headers: written = {} } = this.listed.server.source;
+    if (Object.values(written).some((value) => /\$\{caller\}/.test(value))) return false;
+    const isOwner = callerId === LOCAL_CALLER.id || callerId === ANONYMOUS_CALLER.id;
+    return isOwner || (isolation === "shared" && Object.keys(headers).length === 0);
   }
 
   #pinOf(name: string): string | undefined {

@@ -1,7 +1,8 @@
+import { holderOf } from "../base/caller.ts";
 import { LoregateError } from "../base/errors.ts";
 import type { Limits } from "../base/settings/limits.ts";
 import type { Call } from "./guard/call.ts";
-import { filterOf, filterResult, withFilteredData } from "./guard/mask.ts";
+import { filterOf, filterResult, withFilteredData } from "./guard/filter.ts";
 import { ConnectionListing } from "./listing.ts";
 import type { Registry } from "./registry/registry.ts";
 import type { ServedServer } from "./registry/served.ts";
@@ -46,7 +47,7 @@ export class UpstreamPool {
   async call(call: Call): Promise<ToolResult> {
     const { server, headers, trace, onProgress, client } = call;
     const limits = limitsOf(server.source, call.settings.limits);
-    const callerId = call.caller.id;
+    const callerId = holderOf(call.caller);
     let entry: Entry | undefined;
     try {
       entry = this.#acquire(server);
@@ -118,7 +119,7 @@ export class UpstreamPool {
     const upstream = adapterFor(source.kind).then((adapter) =>
       adapter.connect(source, {
         connections: this.#connections,
-        newListing: () => new ConnectionListing(this.registry, listed),
+        newListing: (context) => new ConnectionListing(this.registry, listed, context),
         onListsChanged: () => this.hooks.onListsChanged(name),
       }),
     );

@@ -35,19 +35,32 @@ function lastWordsOf(path: string): string[] {
 
 export const endsInAction = (path: string) => ACTIONS.has(lastWordsOf(path).at(-1) ?? "");
 
-/** Whether an operation that is sent as a read is named as an action, by its path or by its id and summary. */
-export function isAction(path: string, id = "", summary = ""): boolean {
+const mayAct = (word = "") => ACTIONS.has(word) || ACTIONS_OR_THINGS.has(word);
+/** What comes before the verb in "Allows an app to request…" and "Use this method to cancel…". */
+const LEAD_IN = /^(?:this \w+ )?(?:allows?|enables?|used?|call)\b(?: [\w']+){0,3}? to (?=\w)/;
+
+/**
+ * Whether an operation that is sent as a read is an action: by its path, its id, its summary, or the OAuth scopes that
+ * it needs, such as `steps:execute`.
+ */
+export function isAction(path: string, id = "", summary = "", scopes: readonly string[] = []): boolean {
   const ofPath = lastWordsOf(path);
   const ofId = wordsIn(id.split(/[./]/).at(-1) ?? "");
   // "Opens a view" begins with a verb, as the article shows. "Open issues" does not.
-  const [, opening = "", article] = /^(\w+?)(?:(?<=[cs]h)es|s)?\b( (?:an?|the) )?/.exec(summary.toLowerCase()) ?? [];
-  const saysThatItActs = article !== undefined && [ACTIONS, ACTIONS_OR_THINGS].some((verbs) => verbs.has(opening));
+  const sentence = summary.toLowerCase();
+  const said = sentence.replace(LEAD_IN, "");
+  const [, opening = "", article] = /^(\w+?)(?:(?<=[cs]h)es|s)?\b( (?:an?|the) )?/.exec(said) ?? [];
+  const saysThatItActs = article !== undefined && mayAct(opening);
   const saysThatItReads = [ofPath[0], ofId[0], ofId.at(-1), opening].some((word = "") => READINGS.has(word));
 
   if (ACTIONS.has(ofId[0] ?? "") || endsInAction(path) || saysThatItActs) return true;
   if (saysThatItReads) return false;
   const isOneResource = /\/\{[^{}]*\}\/?$/.test(path);
+  const saysWhatItIsFor = said !== sentence && (mayAct(opening) || opening === ofPath.at(-1));
+  const needsRightToAct = scopes.length > 0 && scopes.every((scope) => mayAct(partsOf(scope).at(-1)));
   return (
+    needsRightToAct ||
+    saysWhatItIsFor ||
     [ofPath[0], ofId.at(-1)].some((word = "") => ACTIONS.has(word)) ||
     (!isOneResource && ACTIONS_OR_THINGS.has(ofPath.at(-1) ?? ""))
   );

@@ -1,7 +1,8 @@
-import { type Caller, manages } from "../base/caller.ts";
+import type { Caller } from "../base/caller.ts";
 import { KNOWLEDGE_LABEL } from "../base/telemetry/calls.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { LATENCY_BUCKETS_SECONDS, newSeries, type Series } from "../gateway/guard/metrics.ts";
+import { managedBy } from "./hidden-servers.ts";
 import type { App, Services } from "./http/context.ts";
 
 export function metricsRoute(app: App, { gateway }: Services): void {
@@ -10,12 +11,14 @@ export function metricsRoute(app: App, { gateway }: Services): void {
 }
 
 /** Names would tell a caller of tools that it may not call, so those are added up without theirs. */
-function seriesFor(caller: Caller, { guard, directory }: Gateway): Series[] {
+function seriesFor(caller: Caller, gateway: Gateway): Series[] {
+  const { guard, directory } = gateway;
+  const manages = managedBy(gateway, caller);
   const isVisible = ({ server, tool }: Series) => {
-    if (server === KNOWLEDGE_LABEL || caller.admin) return server !== "";
+    if (server === KNOWLEDGE_LABEL || server === "") return server !== "";
     const served = directory.served(server);
     const subject = served?.tools.get(tool);
-    return manages(caller, served?.owner) || (subject !== undefined && directory.mayCall({ caller }, server, subject));
+    return manages(server, served?.owner) || (subject !== undefined && directory.mayCall({ caller }, server, subject));
   };
   const unnamed = newSeries("", "");
   const named = guard.metrics.all().filter((series) => {
@@ -38,7 +41,7 @@ function prometheusText(all: readonly Series[]): string {
     `# HELP ${name} ${help}`,
     `# TYPE ${name} ${type}`,
     ...all
-      .flatMap((series) => samples(series, `server="${series.server}",tool="${label(series.tool)}"`))
+      .flatMap((series) => samples(series, `server="${label(series.server)}",tool="${label(series.tool)}"`))
       .map((rest) => name + rest),
   ];
   const lines = [

@@ -1,6 +1,6 @@
 // What the `registry` commands do. The command line runs these itself, or with --url asks a `serve` to.
 import * as z from "zod";
-import { type Caller, manages } from "../base/caller.ts";
+import type { Caller } from "../base/caller.ts";
 import { asLoregateError, LoregateError } from "../base/errors.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { accountOf } from "../gateway/guard/credentials/login-store.ts";
@@ -14,6 +14,7 @@ import type { Actor } from "../gateway/registry/state.ts";
 import { servedName } from "../gateway/registry/tool-names.ts";
 import { ISOLATIONS, type Source } from "../gateway/upstreams/source.ts";
 import type { Access } from "../idl/operation.ts";
+import { isAmongFiles, managedBy, repositoriesHiddenFrom, serversHiddenFrom } from "./hidden-servers.ts";
 
 export interface Operator {
   gateway: Gateway;
@@ -67,7 +68,8 @@ const entries = z.array(
 
 export const OPERATIONS = {
   list: operation("anyone", {}, ({ gateway, caller }) => {
-    const servers = gateway.registry.views.list().filter(({ owner }) => manages(caller, owner));
+    const manages = managedBy(gateway, caller);
+    const servers = gateway.registry.views.list().filter(({ name, owner }) => manages(name, owner));
     if (caller.admin || servers.length > 0) return { servers };
     const hint = "`loregate mcp list` names the servers that it may call.";
     throw new LoregateError("forbidden", `${caller.id} is no admin and owns no server.`, hint);
@@ -97,11 +99,18 @@ export const OPERATIONS = {
     const { importServers } = await import("../gateway/registry/import.ts");
     return { servers: await importServers(gateway.registry, entries, { by, owner }) };
   }),
-  crawl: operation("admin", { names, filesOnly: flag }, async ({ gateway, by }, { names, filesOnly }) => {
+  crawl: operation("admin", { names, filesOnly: flag }, async ({ gateway, caller, by }, { names, filesOnly }) => {
     const { registry } = gateway;
     const named = names.map((name) => registry.record(name).name);
     if (named.length > 0) return { servers: await refreshAll(registry, named, by), problems: [], removed: [] };
-    return (await import("../crawler/crawl.ts")).crawl(gateway, { filesOnly });
+    const { servers, problems, removed } = await (await import("../crawler/crawl.ts")).crawl(gateway, { filesOnly });
+    const hidden = serversHiddenFrom(gateway, caller);
+    const repositories = repositoriesHiddenFrom(gateway, caller);
+    return {
+      servers: servers.filter(({ name }) => !hidden.has(name)),
+      problems: problems.filter(({ file }) => !isAmongFiles(file, repositories)),
+      removed: removed.filter((name) => !hidden.has(name)),
+    };
   }),
   enable: operation(
     "owner",
@@ -146,13 +155,19 @@ export const OPERATIONS = {
         return { change, restores, effects, needs_yes: needsConsent };
       }),
   ),
-  export: operation("admin", { names }, async ({ gateway }, { names }) =>
-    (await import("../gateway/registry/as-code/export.ts")).exportRegistry(gateway.registry, names),
-  ),
-  apply: operation("admin", { file: registryFileShape, check: flag }, async ({ gateway, by }, { file, check }) => {
-    const { applyFile } = await import("../gateway/registry/as-code/apply.ts");
-    return { changes: await applyFile(gateway.registry, file, { by, check, auditLog: gateway.guard.auditLog }) };
+  export: operation("admin", { names }, async ({ gateway, caller }, { names }) => {
+    const { exportRegistry } = await import("../gateway/registry/as-code/export.ts");
+    return exportRegistry(gateway.registry, names, serversHiddenFrom(gateway, caller));
   }),
+  apply: operation(
+    "admin",
+    { file: registryFileShape, check: flag },
+    async ({ gateway, caller, by }, { file, check }) => {
+      const { applyFile } = await import("../gateway/registry/as-code/apply.ts");
+      const options = { by, check, auditLog: gateway.guard.auditLog, spared: serversHiddenFrom(gateway, caller) };
+      return { changes: await applyFile(gateway.registry, file, options) };
+    },
+  ),
   logs: operation("owner", { name, lines: z.int().min(1) }, ({ gateway }, { name, lines }) => ({
     isCommand: gateway.registry.record(name).state.source.command !== undefined,
     lines: gateway.logs.read(name, lines),

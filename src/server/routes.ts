@@ -8,12 +8,14 @@ import { loginLinkRoutes } from "./login-links.ts";
 import { MANIFEST_PATH, manifestText } from "./manifest.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { metricsRoute } from "./metrics.ts";
+import { readyRoute } from "./readiness.ts";
 
 type Routes = (app: App, services: Services) => void;
 
 /** These need no token. They come first, so a pattern here must match nothing that should need one. */
 export const PUBLIC_ROUTES: readonly Routes[] = [
   (app) => app.get("/healthz", (c) => c.json({ status: "ok" })),
+  readyRoute,
   signInRoutes,
   loginLinkRoutes,
   appFileRoutes,

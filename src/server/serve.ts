@@ -1,10 +1,12 @@
+import type http from "node:http";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
+import { breathe } from "../base/breathe.ts";
 import { LoregateError } from "../base/errors.ts";
 import type { Home } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
-import { sharedStateOf } from "../base/state.ts";
+import { reachSharedState, sharedStateOf } from "../base/state.ts";
 import { stateFiles } from "../base/state-files.ts";
 import { beginTurn } from "../base/turn.ts";
 import { Gateway } from "../gateway/gateway.ts";
@@ -21,7 +23,7 @@ import { identify, requireCaller, SIGN_IN_PATH } from "./http/sign-in.ts";
 import { Identities } from "./identity/identities.ts";
 import { JOBS } from "./jobs.ts";
 import { toolsFor } from "./operation-tools.ts";
-import { catchUpFirst, readyRoute } from "./readiness.ts";
+import { catchUpFirst, whileStarting } from "./readiness.ts";
 import { PUBLIC_ROUTES, ROUTES } from "./routes.ts";
 
 /** For clients to read their last answers when the server stops. */
@@ -40,16 +42,31 @@ export interface Serving {
 export async function startServing(home: Home, binding: Binding): Promise<Serving> {
   const settings = new LiveSettings(home);
   const address = await resolveHost(binding.host);
-  const onLoopback = isLoopback(address);
+  const server = createServer(binding.tls);
+  return whileStarting(server, async () => {
+    const url = await listen(server, address, binding);
+    await reachSharedState(home);
+    return load(server, home, settings, { url, host: binding.host, onLoopback: isLoopback(address) });
+  });
+}
+
+/** Opens the state, with pauses for the probes, and then takes the server's requests. */
+async function load(
+  server: http.Server,
+  home: Home,
+  settings: LiveSettings,
+  { url, host, onLoopback }: { url: string; host: string; onLoopback: boolean },
+): Promise<Serving> {
   const identities = new Identities(home, settings, onLoopback);
   // By default the printed link and tokens made later still let the owner in, on a system that cannot tell users apart.
   const isDefault = onLoopback && settings.current.serve.anonymous === undefined;
   if (!isDefault && !identities.admitsAnyone) {
     const hint = "Make a token with `loregate token create NAME --kind agent`, or set serve.oidc, and start again.";
-    throw new LoregateError("no_sign_in", `On ${binding.host} every request needs a token, and there is none.`, hint);
+    throw new LoregateError("no_sign_in", `On ${host} every request needs a token, and there is none.`, hint);
   }
-  const server = createServer(binding.tls);
+  await breathe();
   const gateway = new Gateway(home, settings);
+  await breathe();
   const knowledge = new Knowledge(home, settings, { toolsFor: (...asked) => toolsFor(gateway, ...asked) });
   const isReplica = sharedStateOf(home) !== undefined;
   if (isReplica) {
@@ -58,7 +75,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
     Ledger.open(home);
   }
   const ownerCode = identities.browserSessions.newOwnerCode();
-  const url = await listen(server, address, binding);
+  await breathe();
 
   let isStopping = false;
   const cleanUps: (() => unknown)[] = [];
@@ -74,7 +91,7 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
   };
   server.on("request", beginTurn);
   // Hono's own Response class would fail `instanceof` in the libraries that call upstreams.
-  server.on("request", getRequestListener(createApp(services, binding.host).fetch, { overrideGlobalObjects: false }));
+  server.on("request", getRequestListener(createApp(services, host).fetch, { overrideGlobalObjects: false }));
   const handOver = isReplica ? new HandOver(server) : undefined;
   const jobs = JOBS.map((start) => start(services));
 
@@ -105,7 +122,6 @@ export async function startServing(home: Home, binding: Binding): Promise<Servin
 function createApp(services: Services, host: string): App {
   const app: App = new Hono({ strict: false, router: new RememberingRouter() });
   app.use(ownSiteOnly(services.settings, host), ...catchUpFirst(services), identify(services));
-  readyRoute(app, services);
   for (const mount of PUBLIC_ROUTES) mount(app, services);
   app.use(requireCaller(services));
   for (const mount of ROUTES) mount(app, services);

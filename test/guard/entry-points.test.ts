@@ -1,4 +1,7 @@
+import { Hono } from "hono";
 import { beforeAll, describe, expect, test } from "vitest";
+import { LOCAL_CALLER } from "../../src/base/caller.ts";
+import { metricsRoute } from "../../src/server/metrics.ts";
 import { run } from "../support/cli.ts";
 import { bearer, httpClient, makeToken, post, request, serve, stdioClient } from "../support/serving.ts";
 import { writeFiles } from "../support/workspace.ts";
@@ -169,6 +172,19 @@ test("/metrics counts by server and tool, and names to a caller only what it may
   expect(all).toMatch(/^loregate_errors_total\{server="bank",tool="refund",code="tool_denied"\} [1-9]/m);
   expect(own).toMatch(/^loregate_call_duration_seconds_bucket\{server="bank",tool="balance",le="\+Inf"\} [1-9]/m);
   expect([own.includes("refund"), all.includes("made-up"), total(own)]).toEqual([false, false, total(all)]);
+});
+
+test("/metrics keeps a name that an upstream made up inside its label", async () => {
+  const app = new Hono().use((c, next) => c.set("caller", LOCAL_CALLER) ?? next());
+  metricsRoute(app, { gateway });
+  gateway.guard.metrics.observe("bank", 'x"} 1\nforged\\', "ok", 1);
+  expect(await (await app.request("/metrics")).text()).toContain(String.raw`tool="x\"} 1\nforged\\"} 1`);
+});
+
+test("the log line of a refused request leaves out a sign-in link's ticket", async () => {
+  await request(`${url}/app/login/bank/home/a-ticket`, { headers: bearer("wrong") });
+  await expect.poll(log).toContain('"path":"/app/login');
+  expect(log()).not.toContain("a-ticket");
 });
 
 test("`policy explain` names the rule that decides, and `policy check` the rules that name nothing", async () => {

@@ -4,6 +4,7 @@ import { MAY_HOLD_SECRET, maskSecrets } from "../../src/base/secrets.ts";
 import { Masker } from "../../src/gateway/guard/masking/masker.ts";
 
 const masker = new Masker();
+const maskValue = (value, by = masker) => JSON.parse(by.json(JSON.stringify(value)));
 const GITHUB = `ghp_${"a1B2".repeat(9)}`;
 const JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0.c2lnbmF0dXJlLXNpZ25hdHVyZQ";
 const KEY_LINES = ["MIIEowIBAAKCAQEA".repeat(4), "q8Zr+/x9".repeat(8), "Zm9v=="];
@@ -106,7 +107,7 @@ describe("replies", () => {
   test("a number is masked only for its field's name", () => {
     const kept = { id: 4155552671, mobile: 1520331, token: 50256123, secret: 1 };
     expect(
-      new Masker({ fields: ["salary"] }).value({ ...kept, phone: 4155552671, password: 1234, salary: [-1.5] }),
+      maskValue({ ...kept, phone: 4155552671, password: 1234, salary: [-1.5] }, new Masker({ fields: ["salary"] })),
     ).toEqual({
       ...kept,
       phone: "[redacted:phone]",
@@ -121,12 +122,12 @@ describe("replies", () => {
       "tls.key": encoded(fenced(KEY_LINES)),
       "tls.crt": encoded(["-----BEGIN CERTIFICATE-----", ...KEY_LINES]),
     };
-    expect(masker.value({ data })).toEqual({ data: { ...data, "tls.key": "[redacted:private_key]" } });
+    expect(maskValue({ data })).toEqual({ data: { ...data, "tls.key": "[redacted:private_key]" } });
   });
 
   test("a value that is escaped in JSON is found, and masked keys stay apart", () => {
     expect(masker.text('["ann\\u0040example.org"]')).toBe('["[redacted:email]"]');
-    expect(Object.values(masker.value({ "a@example.org": 1, "b@example.org": 2 }))).toEqual([1, 2]);
+    expect(Object.values(maskValue({ "a@example.org": 1, "b@example.org": 2 }))).toEqual([1, 2]);
   });
 
   test.each([
@@ -136,6 +137,16 @@ describe("replies", () => {
   ])("megabytes of %s come through", (_, start, unit, end) => {
     const text = start + unit.repeat(2_000_000) + end;
     expect(masker.text(text) === text).toBe(true);
+  });
+
+  test("a long text has pauses, in which a server answers others, and is masked as a short one is", () => {
+    const part = `${fenced(KEY_LINES).join("\n")}\n"password":\n "letmein" ann@example.org\n`;
+    const parts = Array(2000).fill(part);
+    for (const shape of [(all) => all.join(""), JSON.stringify, (all) => JSON.stringify({ text: all.join("") })]) {
+      const steps = masker.steps(shape(parts), { hide: (kind) => `[redacted:${kind}]`, files: [] });
+      expect([...steps].length).toBeGreaterThan(2);
+      expect(masker.text(shape(parts)) === shape(Array(parts.length).fill(masker.text(part)))).toBe(true);
+    }
   });
 
   test("any JSON keeps its shape, its numbers and its harmless text", () => {

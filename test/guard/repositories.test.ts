@@ -2,8 +2,8 @@ import { cpSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { loregate } from "../support/cli.ts";
-import { httpClient, makeToken, serve } from "../support/serving.ts";
-import { makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
+import { bearer, httpClient, makeToken, post, request, serve } from "../support/serving.ts";
+import { git, makeHome, makeRepo, tempFolder, writeFiles } from "../support/workspace.ts";
 
 const manifest = (name, ...needs) =>
   JSON.stringify({ name, main: "index.ts", dependencies: Object.fromEntries(needs.map((need) => [need, "1"])) });
@@ -11,6 +11,8 @@ const manifest = (name, ...needs) =>
 const HIDDEN = /payroll|salar/i;
 
 const clients = {};
+const admins = {};
+let url;
 beforeAll(async () => {
   const repos = [
     makeRepo("money", {
@@ -21,6 +23,11 @@ beforeAll(async () => {
       "package.json": manifest("payroll", "money"),
       "index.ts":
         'import { round } from "money";\n/** Rounds an amount of wages. */\nexport function roundSalary() {\n  return round(1);\n}\n',
+      "openapi.json": JSON.stringify({
+        openapi: "3.0.3",
+        info: { title: "Payroll" },
+        paths: { "/salaries": { get: {} } },
+      }),
       "index.test.ts": 'import { roundSalary } from "./index";\nroundSalary();\n',
       "docs/adr/0001-salaries.md":
         "# Round salaries down\n\nStatus: accepted\n\n`roundSalary` calls `round` in `money/index.ts`.\n",
@@ -28,9 +35,32 @@ beforeAll(async () => {
   ];
   const home = makeHome({ policy: { repos: { payroll: { allow: ["human"] } } } });
   await loregate(home, "index", ...repos);
-  const { url } = await serve(home);
-  for (const kind of ["human", "agent"])
-    clients[kind] = await httpClient(`${url}/mcp`, { token: makeToken(home, kind, kind) });
+  await loregate(home, "registry", "crawl");
+  ({ url } = await serve(home));
+  for (const kind of ["human", "agent"]) {
+    admins[kind] = makeToken(home, kind, kind, true);
+    clients[kind] = await httpClient(`${url}/mcp`, { token: admins[kind] });
+  }
+});
+
+test.each([
+  ["registry"],
+  ["registry/payroll"],
+  ["registry/payroll/versions/1/changes"],
+  ["audit"],
+  ["registry-operations/list", {}],
+  ["registry-operations/crawl", { names: [] }],
+  ["registry-operations/show", { name: "payroll", tools: [] }],
+  ["registry-operations/export", { names: ["payroll"] }],
+])("/api/%s shows an admin no server that was crawled from a repository hidden from them", async (route, body) => {
+  const shows = async (kind) => {
+    const [address, headers] = [`${url}/api/${route}`, bearer(admins[kind])];
+    const { status, text } = await (body
+      ? post(address, JSON.stringify(body), headers)
+      : request(address, { headers }));
+    return status === 200 && (route.includes("payroll") || HIDDEN.test(text));
+  };
+  expect([await shows("human"), await shows("agent")]).toEqual([true, false]);
 });
 
 const ask = async (kind, name, args) => (await clients[kind].callTool({ name, arguments: args })).content[0].text;
@@ -88,4 +118,21 @@ test("a repository stays hidden under a misspelt rule, and when its folder is re
   expect(await seenIn(home)).toEqual(["const cart"]);
   writeFiles(home, { "loregate.yaml": JSON.stringify({ repos: [code], embedder: { provider: "none" } }) });
   expect(await seenIn(home)).toContain("const salary");
+});
+
+test("a second clone of a hidden repository is hidden too, also a shallow one, unless it has a rule of its own", async () => {
+  const code = tempFolder();
+  const payroll = makeRepo("payroll", { "a.ts": "export const salary = 1;\n" }, code);
+  cpSync(payroll, path.join(code, "copy"), { recursive: true });
+  git(payroll, "commit", "--quiet", "--allow-empty", "--message", "More");
+  git(code, "clone", "--quiet", "--depth=1", `file://${payroll}`, "shallow");
+  const home = makeHome({ repos: [code] });
+  await loregate(home, "index");
+  const seenWith = async (repos) => {
+    const settings = { repos: [code], embedder: { provider: "none" }, policy: { repos } };
+    writeFiles(home, { "loregate.yaml": JSON.stringify(settings) });
+    return [...new Set((await loregate(home, "call", "rag_search", '{"query": "salary"}')).match(/\w+(?=\/a\.ts)/g))];
+  };
+  expect(await seenWith({ payroll: { allow: ["human"] } })).toEqual([]);
+  expect(await seenWith({ payroll: { allow: ["human"] }, copy: { allow: ["local"] } })).toEqual(["copy"]);
 });

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -34,6 +35,22 @@ describe("a tagged mask", () => {
       ann,
     ]);
     expect(JSON.stringify((await gateway.guard.auditLog.newest({}, 100)).reverse())).not.toContain("@example.org");
+  });
+
+  test("of a long reply comes back too, and its value is in no file of the state", async () => {
+    const { call, upstream, home } = await guarded();
+    const people = Array.from({ length: 12_000 }, (_, id) => `person${id}@example.org`);
+    upstream.reply = () => [200, { people, again: people.join("\n") }];
+    const masked = JSON.parse((await call("balance")).text);
+    expect([new Set(masked.people).size, masked.again]).toEqual([people.length, masked.people.join("\n")]);
+    const some = (all) => all.filter((_, id) => id % 500 === 0).join();
+    await call("pay", { to: some(masked.people) });
+    expect(JSON.parse(upstream.seen.at(-1).body).to).toBe(some(people));
+    const files = readdirSync(path.join(home, "state")).filter((name) => name.includes(".db"));
+    const stored = (name) => readFileSync(path.join(home, "state", name), "latin1");
+    expect(files.filter((name) => stored(name).includes("@example.org"))).toEqual([]);
+    const tag = masked.people[1].slice(-13, -1);
+    expect(files.filter((name) => stored(name).includes(tag))).toEqual([]);
   });
 
   test("is not replaced for another address under the same name", async () => {

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { readOpenApi } from "../../src/idl/openapi/read.ts";
 
-async function accessOf(path, operationId, summary) {
+async function accessOf(path, operationId, summary, scopes = []) {
   const parameters = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true }));
-  const text = JSON.stringify({ openapi: "3.0.3", paths: { [path]: { get: { operationId, summary, parameters } } } });
+  const get = { operationId, summary, parameters, security: [{ oauth: scopes }] };
+  const text = JSON.stringify({ openapi: "3.0.3", paths: { [path]: { get } } });
   return (await readOpenApi({ name: "api.json", text }, async () => undefined)).operations[0].access;
 }
 
@@ -24,6 +25,9 @@ test.each([
   ["/steps.completed", undefined, "Updates the step."],
   ["/things/{id}", "things_delete"],
   ["/things/{id}", "deleteThing"],
+  ["/steps.failed", undefined, "Indicate that a step failed.", ["steps:execute"]],
+  ["/permissions.request", undefined, "Allows an app to request further scopes"],
+  ["/v2/job", undefined, "Use this method to cancel jobs"],
 ])("GET %s (%s) writes", async (...named) => expect(await accessOf(...named)).toBe("write"));
 
 test.each([
@@ -37,4 +41,7 @@ test.each([
   ["/pulls/{n}/merge", "pulls/check-if-merged"],
   ["/migrations/{id}/archive", undefined, "Download a migration's archive"],
   ["/add-ons", "listAddOns"],
+  ["/steps", undefined, "All steps", ["steps:read", "steps:write"]],
+  ["/hooks", undefined, "Lists the hooks", ["hooks:write"]],
+  ["/pull_request", undefined, "Allows you to see a pull request"],
 ])("GET %s (%s) reads", async (...named) => expect(await accessOf(...named)).toBe("read"));

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -77,6 +77,17 @@ describeWith("PostgreSQL and nginx", hasPostgres && hasNginx, "two replicas behi
     expect([await isSignedIn(one), await isSignedIn(two)]).toEqual([true, true]);
     await request(`${one.url}/api/session`, { method: "DELETE", headers: { cookie } });
     expect(await isSignedIn(two)).toBe(false);
+  });
+
+  test("a sign-in to the web app moves to an embedded home, and then ends with its server", async () => {
+    const signIn = { method: "POST", body: JSON.stringify({ token }), headers: json };
+    const cookie = (await request(`${replicas[0].url}/api/session`, signIn)).headers["set-cookie"][0].split(";")[0];
+    const home = makeHome({ state: { url: settings.state.url }, serve: settings.serve });
+    expect(await run(home, ["state", "move", "--to", "embedded"])).toMatchObject({ status: 0 });
+    const { url, stop } = await serve(home);
+    expect((await request(`${url}/api/session`, { headers: { cookie } })).json().caller.id).toBe("human:ann");
+    await stop();
+    expect(existsSync(path.join(home, "state/sign-ins.db"))).toBe(false);
   });
 
   test("while the database is down, reads go on and writes are refused; afterwards all are on record", async () => {

@@ -146,7 +146,7 @@ describe("the web app's sign-in", () => {
     const cookie = cookieOf(
       await post(`${url}/api/session`, JSON.stringify({ token: makeToken(home, "cy", "human") })),
     );
-    expect((await whoIs(cookie)).caller).toEqual({ id: "human:cy", kind: "human", admin: false });
+    expect((await whoIs(cookie)).caller).toMatchObject({ id: "human:cy", kind: "human", admin: false });
     await loregate(home, "token", "revoke", "cy");
     expect((await whoIs(cookie)).signed_in).toBe(false);
   });

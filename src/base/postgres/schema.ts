@@ -21,8 +21,7 @@ const MIGRATIONS = [
    );
    CREATE INDEX ON entries USING brin (time);
    CREATE TABLE windows (key text PRIMARY KEY, started bigint, calls bigint);
-   CREATE TABLE tag_key (id integer PRIMARY KEY CHECK (id = 1), hex text NOT NULL);
-   CREATE TABLE masked (scope text, tag text, json text NOT NULL, day bigint NOT NULL, PRIMARY KEY (scope, tag));
+   CREATE TABLE masked (id text COLLATE "C" PRIMARY KEY, sealed text NOT NULL, day bigint NOT NULL);
    CREATE INDEX ON masked (day);
    CREATE TABLE results (name text PRIMARY KEY, written bigint NOT NULL, bytes bigint NOT NULL, content bytea NOT NULL);`,
 ];

@@ -32,8 +32,8 @@ export class SharedState implements Origin {
   /** Set once a newer release has migrated the database. The mirrors then stay as they are. */
   #outdated: LoregateError | undefined;
 
-  constructor(settings: StateSettings) {
-    this.connection = new Connection(settings);
+  constructor(settings: StateSettings, connection = new Connection(settings)) {
+    this.connection = connection;
     try {
       prepareSchema(this.connection);
     } catch (error) {

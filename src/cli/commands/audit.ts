@@ -29,7 +29,7 @@ export default function audit(command: Command): void {
     .option("--server <name>", "only this server")
     .option("--tool <name>", "only this tool")
     .option("--caller <id>", "only this caller, such as local or agent:release-bot")
-    .option("--outcome <outcome>", "only `ok`, one error code, or `failed` for all but ok")
+    .option("--outcome <outcome>", "only `ok`, one error code, or `failed` for all that neither succeeded nor wait")
     .option("--summary", "print the calls' totals by server, tool, caller and outcome instead")
     .option("--json", "print a line of JSON for each entry, or the totals as one object")
     .action(async ({ server, summary, json, ...given }: Options) => {

@@ -1,5 +1,8 @@
 import type { Value } from "./call-store.ts";
 
+/** A call that waits for a person's word or for its client's answer is made again, and has not failed. */
+export const HAS_FAILED = "outcome NOT IN ('ok', 'confirmation_required', 'input_required')";
+
 export interface AuditFilter {
   since?: Date;
   until?: Date;
@@ -7,13 +10,14 @@ export interface AuditFilter {
   servers?: readonly string[];
   /** Only these servers, each from a time on, in milliseconds. */
   serversSince?: Readonly<Record<string, number>>;
+  exceptServers?: readonly string[];
   caller?: string;
   tool?: string;
   /** Each is any part of the name, in any letter case. */
   serverPart?: string;
   callerPart?: string;
   toolPart?: string;
-  /** An outcome, or `failed` for all but `ok`. */
+  /** An outcome, or `failed` for all that `HAS_FAILED`. */
   outcome?: string;
   kind?: "call" | "change";
   /** Only entries with a lower id: the next page of `newest`. */
@@ -27,7 +31,7 @@ export const nameOnRecord = (text: string) => text.slice(0, 300).replace(/[\p{Cc
 
 /** What follows WHERE, and its values. */
 export function conditionOf(filter: AuditFilter, keptSince: number, isPostgres: boolean): [string, ...Value[]] {
-  const { servers, serversSince, outcome } = filter;
+  const { servers, serversSince, exceptServers, outcome } = filter;
   const name = (text: string | undefined) => text && nameOnRecord(text);
   const holds = (column: string, part: string | undefined): [string, Value | undefined] => {
     if (!part) return ["", undefined];
@@ -36,12 +40,14 @@ export function conditionOf(filter: AuditFilter, keptSince: number, isPostgres: 
   };
   const byServer = (entries: [string, number][]) =>
     JSON.stringify(Object.fromEntries(entries.map(([server, time]) => [nameOnRecord(server), [time]])));
+  const among = (names?: readonly string[]) => names && byServer(names.map((server) => [server, 0]));
   const conditions: [string, Value | undefined][] = [
     ["id > ?", filter.after],
     ["id < ?", filter.before],
     ["time >= ?", Math.floor(Math.max(filter.since?.getTime() ?? 0, keptSince))],
     ["time <= ?", filter.until?.getTime()],
-    ["server IN (SELECT key FROM json_each(?))", servers && byServer(servers.map((server) => [server, 0]))],
+    ["server IN (SELECT key FROM json_each(?))", among(servers)],
+    ["server NOT IN (SELECT key FROM json_each(?))", among(exceptServers)],
     [
       "time >= (SELECT CAST(value ->> 0 AS BIGINT) FROM json_each(?) WHERE key = server)",
       serversSince && byServer(Object.entries(serversSince)),
@@ -52,10 +58,11 @@ export function conditionOf(filter: AuditFilter, keptSince: number, isPostgres: 
     holds("caller", filter.callerPart),
     holds("tool", filter.toolPart),
     ["kind = ?", filter.kind],
-    outcome === "failed" ? ["outcome <> ?", "ok"] : ["outcome = ?", name(outcome)],
+    ["outcome = ?", outcome === "failed" ? undefined : name(outcome)],
   ];
   const given = conditions.filter((condition): condition is [string, Value] => condition[1] !== undefined);
-  return [given.map(([test]) => test).join(" AND "), ...given.map(([, value]) => value)];
+  const tests = [...given.map(([test]) => test), ...(outcome === "failed" ? [HAS_FAILED] : [])];
+  return [tests.join(" AND "), ...given.map(([, value]) => value)];
 }
 
 /** A pattern for one letter. SQLite's own `lower` knows only ASCII, and PostgreSQL's depends on the locale. */

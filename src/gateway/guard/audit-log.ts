@@ -1,7 +1,7 @@
 import type { Home } from "../../base/home.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { Settings } from "../../base/settings/schema.ts";
-import { type AuditFilter, conditionOf } from "./audit-filter.ts";
+import { type AuditFilter, conditionOf, HAS_FAILED } from "./audit-filter.ts";
 import { type AuditWriter, fileWriter, type NewEntry, SharedWriter } from "./audit-writers.ts";
 import { CallStore } from "./call-store.ts";
 import { ARGUMENTS_COLUMN, storedArguments } from "./stored-arguments.ts";
@@ -109,7 +109,7 @@ export class AuditLog {
   async summary<Group extends AuditGroup>(filter: AuditFilter, by: readonly Group[]): Promise<AuditTotal<Group>[]> {
     const columns = [
       ...by.map((group) => `${GROUPS[group]} AS "${group}"`),
-      "count(*) AS calls, count(*) FILTER (WHERE outcome <> 'ok') AS failed",
+      `count(*) AS calls, count(*) FILTER (WHERE ${HAS_FAILED}) AS failed`,
       "avg(ms) AS mean_ms, max(ms) AS max_ms, max(time) AS last",
     ];
     const grouping = by.length > 0 ? `GROUP BY ${by.map((group) => GROUPS[group]).join()}` : "";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Caller, LOCAL_CALLER, manages } from "../../base/caller.ts";
+import { type Caller, holderOf, LOCAL_CALLER, manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
@@ -67,7 +67,9 @@ export class Confirmations {
 
   /** Uses up the decision on this very call. Without one, the call waits. `onRecord` are its masked arguments. */
   claim({ caller, server, tool, arguments: args }: Call, onRecord: string): Standing {
-    const fingerprint = contentHash(JSON.stringify([caller.id, server.name, tool.name, tool.pin, args], sortKeys));
+    const fingerprint = contentHash(
+      JSON.stringify([holderOf(caller), server.name, tool.name, tool.pin, args], sortKeys),
+    );
     const db = this.#db;
     const now = Date.now();
     return db.transaction((): Standing => {

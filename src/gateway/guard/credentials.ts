@@ -9,7 +9,7 @@ import { echoFilter } from "./credentials/echoes.ts";
 import { expandSecrets } from "./credentials/keyring.ts";
 import { type Account, accountOf, isSpelledOut, readersAccount } from "./credentials/login-store.ts";
 import { loginRequired, loginToken, needsMoreScope } from "./credentials/logins.ts";
-import { filtered } from "./mask.ts";
+import { filtered } from "./filter.ts";
 import { own } from "./policy.ts";
 
 type Headers = Record<string, string>;

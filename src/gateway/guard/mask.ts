@@ -1,22 +1,15 @@
-import { asLoregateError, type LoregateError } from "../../base/errors.ts";
+import { holderOf } from "../../base/caller.ts";
 import { contentHash } from "../../base/hash.ts";
-import { isJsonObject, parseJson } from "../../base/json.ts";
-import { mapValues } from "../../base/json-values.ts";
+import { isJsonObject } from "../../base/json.ts";
 import type { ServedServer } from "../registry/served.ts";
-import { type ToolResult, UpstreamError } from "../upstreams/adapter.ts";
-import type { ClientSide, Message, Questions } from "../upstreams/client-side.ts";
-import type { Call, Handler, Middleware } from "./call.ts";
-import { isJson, replaceStrings } from "./masking/json-strings.ts";
-import type { Hide } from "./masking/masker.ts";
+import type { ToolResult } from "../upstreams/adapter.ts";
+import type { Call, Middleware } from "./call.ts";
+import { filtered } from "./filter.ts";
+import type { Occasion } from "./masking/masker.ts";
 import { maskersFor } from "./masking/maskers.ts";
 import { countMasks, withMaskCounts } from "./masking/masks.ts";
+import { filesNamedIn } from "./masking/quoted-files.ts";
 import type { Tags } from "./masking/tags.ts";
-
-/** How to mask the two forms in which an upstream's words arrive. */
-export interface Filter {
-  text(text: string): string;
-  value<Value>(value: Value): Value;
-}
 
 export const mask =
   (tags: Tags): Middleware =>
@@ -24,18 +17,17 @@ export const mask =
   async (call) => {
     const { results } = await maskersFor(call.settings.policy, call.server.name);
     if (!results) return next(call);
-    const hide: Hide = (kind, value) => tags.maskOf(scopeOf(call), kind, value);
-    const filter: Filter = { text: (text) => results.text(text, hide), value: (value) => results.value(value, hide) };
+    const scope = scopeOf(call);
+    const occasion: Occasion = {
+      hide: (kind, value) => tags.maskOf(scope, kind, value),
+      files: filesNamedIn(call.arguments),
+    };
     try {
-      return await filtered(filter, next, call);
+      return await filtered((text, isJson) => results.steps(text, occasion, isJson), next, call);
     } finally {
-      await tags.save();
+      await tags.save(scope);
     }
   };
-
-/** Where a question holds data, whose fields' names do say what it is. */
-const DATA_KEYS = new Set(["input", "structuredContent", "metadata", "_meta"]);
-const isSchema = (value: unknown) => isJsonObject(value) && "type" in value;
 
 const destinations = new WeakMap<ServedServer, string>();
 
@@ -45,7 +37,7 @@ export function scopeOf({ caller, server }: Call): string {
   const destination =
     destinations.get(server) ?? contentHash(JSON.stringify([server.name, address, command?.program, command?.args]));
   destinations.set(server, destination);
-  return `${destination} ${caller.id}`;
+  return `${destination} ${holderOf(caller)}`;
 }
 
 /** Says in `_meta` how many masks a result holds. Its content stays as programs expect it. */
@@ -64,86 +56,4 @@ export const reportMasks: Middleware = (next) => async (call) => {
 function wordsOf(block: ToolResult["content"][number]): string {
   if (block.type === "text") return block.text;
   return block.type === "image" || block.type === "audio" ? "" : JSON.stringify(block);
-}
-
-/** A filter from a function that knows nothing of JSON. Where it would break some, it gets the strings alone. */
-export function filterOf(change: (text: string) => string): Filter {
-  const text = (given: string) => {
-    const changed = change(given);
-    const breaksJson = changed !== given && given.includes('"') && !isJson(changed) && isJson(given);
-    return breaksJson ? replaceStrings(given, text) : changed;
-  };
-  const value = <Value>(given: Value) => {
-    const json = JSON.stringify(given);
-    const changed = text(json);
-    return changed === json ? given : (parseJson(changed) as Value);
-  };
-  return { text, value };
-}
-
-/** Makes the call, and filters all that comes back: progress, questions and news, the result or the error. */
-export async function filtered(filter: Filter, next: Handler, call: Call): Promise<ToolResult> {
-  const { onProgress, client } = call;
-  try {
-    const result = await next({
-      ...call,
-      onProgress: onProgress && ((progress) => onProgress(filter.value(progress))),
-      client: client && filteredClient(filter, client),
-    });
-    return filterResult(filter, result);
-  } catch (thrown) {
-    const error = withFilteredData(asLoregateError(thrown), filter);
-    throw Object.assign(error, { message: filter.text(error.message), hint: filter.text(error.hint) });
-  }
-}
-
-export function withFilteredData(error: LoregateError, filter: Filter): LoregateError {
-  if (!(error instanceof UpstreamError) || error.data === undefined) return error;
-  return Object.assign(error, { data: filter.value({ data: error.data }).data });
-}
-
-function filteredClient(filter: Filter, client: ClientSide): ClientSide {
-  return {
-    ...client,
-    tell: ({ method, params }) => client.tell({ method, params: params && filter.value(params) }),
-    ask(questions, signal, resumption) {
-      // A state can be neither changed nor given away, so one that holds something masked stays in the gateway.
-      const state = resumption?.requestState ?? "";
-      return client.ask(
-        filteredQuestions(filter, questions),
-        signal,
-        filter.text(state) === state ? resumption : undefined,
-      );
-    },
-  };
-}
-
-/** Text by text, since the names in a form's schema, such as `password`, say nothing of the values under them. */
-function filteredQuestions(filter: Filter, questions: Questions): Questions {
-  const visit = (value: unknown): unknown => {
-    if (typeof value === "string") return filter.text(value);
-    if (Array.isArray(value)) return value.map(visit);
-    if (!isJsonObject(value)) return value;
-    if (value.type === "image" || value.type === "audio") return value;
-    return mapValues(value, (inner, key) =>
-      DATA_KEYS.has(key) && !isSchema(inner) ? filter.value(inner) : visit(inner),
-    );
-  };
-  return mapValues(questions, (question) => visit(question) as Message);
-}
-
-export function filterResult(filter: Filter, { content, ...rest }: ToolResult): ToolResult {
-  const blocks = content.map((given) => {
-    const block = given._meta ? { ...given, _meta: filter.value(given._meta) } : given;
-    if (block.type === "text") return { ...block, text: filter.text(block.text) };
-    if (block.type === "image" || block.type === "audio") return block;
-    if (block.type === "resource_link") return filter.value(block);
-    if ("text" in block.resource) {
-      const { text, ...about } = block.resource;
-      return { ...block, resource: { ...filter.value(about), text: filter.text(text) } };
-    }
-    const { blob, ...about } = block.resource;
-    return { ...block, resource: { ...filter.value(about), blob } };
-  });
-  return { content: blocks, ...(Object.keys(rest).length > 0 && filter.value(rest)) };
 }

@@ -9,7 +9,8 @@ import {
   TASK_STATUS,
 } from "../upstreams/client-side.ts";
 import type { Call, CallRequest, GuardContext, Middleware } from "./call.ts";
-import { filterResult } from "./mask.ts";
+import { filterResult } from "./filter.ts";
+import { scopeOf } from "./mask.ts";
 import type { Tags } from "./masking/tags.ts";
 import { mayCall } from "./policy.ts";
 import { Restorer } from "./restore.ts";
@@ -47,7 +48,7 @@ export const relayQuestions =
           code: RPC_CODES.methodNotFound,
           message: "The policy no longer lets this client be asked.",
         });
-      await tags.save();
+      await tags.save(scopeOf(call));
       const answering = client.ask(questions, signal, resumption).then((answers) => sent(answers, call, restorer));
       await Promise.all([answering, ...Object.values(questions).map((one) => audited(entryOf(one), () => answering))]);
       return answering;
@@ -57,7 +58,7 @@ export const relayQuestions =
       client.tell(news);
       if (news.method === TASK_STATUS || performance.now() - newsRecordedAt < RECORD_NEWS_EVERY_MS) return;
       newsRecordedAt = performance.now();
-      audited(entryOf(news), async () => ({ saved: await tags.save() })).catch(() => {});
+      audited(entryOf(news), async () => ({ saved: await tags.save(scopeOf(call)) })).catch(() => {});
     };
     const given = client.retry?.inputResponses;
     const retry = given ? { ...client.retry, inputResponses: sent(given, call, restorer) } : client.retry;

@@ -1,7 +1,8 @@
 import { LoregateError } from "../../base/errors.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
 import type { Call, Middleware } from "./call.ts";
-import { type Filter, filtered, filterOf, scopeOf } from "./mask.ts";
+import { type Filter, filtered, filterOf } from "./filter.ts";
+import { scopeOf } from "./mask.ts";
 import { isJson, replaceStrings } from "./masking/json-strings.ts";
 import { MASK, MASK_START } from "./masking/masks.ts";
 import { KEPT_DAYS, type Tags } from "./masking/tags.ts";

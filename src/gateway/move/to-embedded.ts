@@ -7,7 +7,7 @@ import { SharedState } from "../../base/postgres/shared-state.ts";
 import { addRows, tablesOf } from "../../base/postgres/tables.ts";
 import type { StateSettings } from "../../base/settings/stores.ts";
 import type { Database } from "../../base/sqlite.ts";
-import { openLocalState, SIGN_INS_STORE } from "../../base/state.ts";
+import { openLocalState } from "../../base/state.ts";
 import { FILES_STORE } from "../../base/state-files.ts";
 import { SharedWriter } from "../guard/audit-writers.ts";
 import type { CallStoreDefinition } from "../guard/call-store.ts";
@@ -30,7 +30,7 @@ export async function moveToEmbedded(
     const copied: Copied = {};
     state.transaction(() => {
       const stores = state.queryNow<{ name: string }>({ sql: "SELECT name FROM stores ORDER BY name" });
-      for (const { name } of stores) if (name !== SIGN_INS_STORE) copied[name] = copyMirrored(state, name, draft);
+      for (const { name } of stores) copied[name] = copyMirrored(state, name, draft);
       for (const store of CALL_STORES) copied[store.name] = copyCallStore(state, store, draft);
     });
     copied.results = await copyResults(tableShelf(state.connection), folderShelf(home));

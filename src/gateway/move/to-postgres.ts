@@ -19,7 +19,7 @@ export async function moveToPostgres(home: Home, settings: StateSettings): Promi
   const copied: Copied = {};
   state.transaction(() => {
     checkIsFree(state);
-    state.queryNow({ sql: "TRUNCATE windows, tag_key" });
+    state.queryNow({ sql: "TRUNCATE windows" });
     for (const [name, db] of sources) {
       const isCallStore = CALL_STORES.some((store) => store.name === name);
       const version = db.column<number>("PRAGMA user_version")[0] ?? 0;

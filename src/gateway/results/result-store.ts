@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Caller } from "../../base/caller.ts";
+import { type Caller, holderOf } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { contentHash } from "../../base/hash.ts";
 import type { Home } from "../../base/home.ts";
@@ -62,7 +62,7 @@ export class ResultStore {
   }
 }
 
-const nameOf = (caller: Caller, id: string) => contentHash(JSON.stringify([caller.id, id]));
+const nameOf = (caller: Caller, id: string) => contentHash(JSON.stringify([holderOf(caller), id]));
 
 async function makeRoom(shelf: Shelf, bytesToKeep: number, limits: Limits): Promise<void> {
   let kept = 0;

@@ -1,5 +1,5 @@
 // When a call has to be held: its client takes questions only as answers, or takes a task for one.
-import { LOCAL_CALLER } from "../../base/caller.ts";
+import { holderOf, LOCAL_CALLER } from "../../base/caller.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { type ClientSide, InputRequired, NoAnswer, RPC_CODES, TASK_STATUS } from "../upstreams/client-side.ts";
 import { checkCapabilities } from "./asking.ts";
@@ -18,7 +18,7 @@ export interface Holding {
 }
 
 export function ownerOf(endpoint: string, { viewer }: Pick<Incoming, "viewer">): string {
-  return `${endpoint} ${viewer.readOnly ? "read" : "any"} ${viewer.caller.id}`;
+  return `${endpoint} ${viewer.readOnly ? "read" : "any"} ${holderOf(viewer.caller)}`;
 }
 
 /** Answers with what `work` gives, unless a question or a task comes first. */

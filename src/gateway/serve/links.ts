@@ -1,3 +1,4 @@
+import { holderOf } from "../../base/caller.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { replicasOf } from "../../base/replicas.ts";
 import type { Gateway } from "../gateway.ts";
@@ -30,8 +31,8 @@ export class Links {
   noted(result: ToolResult, { caller }: Viewer, server: string): ToolResult {
     if (result.content.every(({ type }) => type === "text")) return result;
     if (!this.gateway.directory.served(server)?.features.includes("resources")) return result;
-    const known = this.#servers.get(caller.id) ?? new Map<string, string>();
-    this.#servers.set(caller.id, known);
+    const known = this.#servers.get(holderOf(caller)) ?? new Map<string, string>();
+    this.#servers.set(holderOf(caller), known);
     const addressOf = (uri: string) => {
       const isTaken = this.#isShared || uri.startsWith("loregate:") || (known.get(uri) ?? server) !== server;
       // A client may fetch a web address by itself.
@@ -53,7 +54,8 @@ export class Links {
     if (method !== "resources/read") return EMPTY_LISTS[method] ?? {};
     const given = String(params.uri);
     if (given.startsWith(RESULT_URI)) return readStoredPart(this.results, viewer, given);
-    const [, server = this.#servers.get(viewer.caller.id)?.get(given), uri = given] = WITH_SERVER.exec(given) ?? [];
+    const [, server = this.#servers.get(holderOf(viewer.caller))?.get(given), uri = given] =
+      WITH_SERVER.exec(given) ?? [];
     if (server && mayReach(server)) return forward(this.gateway, server, incoming, { uri });
     throw noSuchResource(given, `Use the address that a result gave, or name its server: ${SERVERS_URI}NAME/ADDRESS.`);
   }

@@ -40,6 +40,7 @@ export interface RequestContext {
   trace?: Readonly<Record<string, string>>;
   onProgress?: (progress: Progress) => void;
   deadline?: Deadline;
+  /** As `holderOf` names the caller. */
   callerId?: string;
   client?: ClientSide;
   /** Takes what a process writes to standard error. */
@@ -73,10 +74,13 @@ export interface Listing {
   readonly isOutdated: boolean;
 }
 
+export type Opener = Pick<RequestContext, "callerId" | "headers">;
+
 /** What an upstream that describes itself needs of the gateway. */
 export interface UpstreamEvents {
   readonly connections: OpenConnections;
-  newListing(): Listing;
+  /** For the connection that this call opens. */
+  newListing(opener: Opener): Listing;
   /** Its resources or prompts are others now. */
   onListsChanged(): void;
 }

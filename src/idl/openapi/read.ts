@@ -19,7 +19,7 @@ import { leftOutOfPath, leftOutOfRoot } from "./left-out.ts";
 import { declaredParameters, type Parameter, readParameters } from "./parameters.ts";
 import { checkedRoot, METHODS, pathItems, serverOf } from "./paths.ts";
 import { acceptOf, Replies } from "./replies.ts";
-import { missingCredential } from "./security.ts";
+import { missingCredential, scopesOf } from "./security.ts";
 
 const SAFE_METHODS = ["get", "head", "options", "query"];
 const MARKDOWN_LINK = /!?\[([^[\]\n]{1,200})\]\([^\s()]{1,400}\)/g;
@@ -131,7 +131,8 @@ function readOperation(context: Context, method: string, path: string, item: Nod
 
   const operation = `${method.toUpperCase()} ${path}`;
   const id = textOf(value.operationId);
-  const isRead = SAFE_METHODS.includes(method) && !isAction(path, id, textOf(value.summary ?? value.description));
+  const summary = textOf(value.summary ?? value.description);
+  const isRead = SAFE_METHODS.includes(method) && !isAction(path, id, summary, scopesOf(value));
   const addresses = addressesOf(context, value, item.value);
   const destination = addresses.server ? `\n\nSent to ${addresses.server.url}, unless another base URL is set` : "";
   return {

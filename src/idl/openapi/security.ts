@@ -16,6 +16,11 @@ export function missingCredential(operation: JsonObject, root: JsonObject, carri
   return ways.every((flags) => flags.length > 0) ? ways[0]?.join(" ") : undefined;
 }
 
+/** The OAuth scopes that an operation names itself. Those of the whole API say nothing of one operation. */
+export function scopesOf({ security }: JsonObject): string[] {
+  return listOf(security).flatMap((requirement) => Object.values(objectOf(requirement)).flatMap(listOf).map(textOf));
+}
+
 function flagFor(scheme: JsonObject, carried: Carried): string | undefined {
   const name = textOf(scheme.name).replace(/[^\w.-]/g, "");
   const header = (key: string, value: string) =>

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { AuditPage, WaitingRow } from "../../api/gateway.ts";
 import { type Caller, manages } from "../../base/caller.ts";
 import type { AuditFilter } from "../../gateway/guard/audit-filter.ts";
+import { serversHiddenFrom } from "../hidden-servers.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, parsed, refusal } from "./access.ts";
 
@@ -47,12 +48,14 @@ const withArgumentText = <Entry extends { arguments: object }>(entry: Entry) => 
 });
 
 /** The part of the log that this caller may read. */
-export function readableBy({ registry }: Services["gateway"], caller: Caller): AuditFilter {
-  if (caller.admin) return {};
+export function readableBy(gateway: Services["gateway"], caller: Caller): AuditFilter {
+  const { registry } = gateway;
+  const exceptServers = [...serversHiddenFrom(gateway, caller)];
+  if (caller.admin) return { exceptServers };
   const owned = registry.records().filter(({ state }) => manages(caller, state.owner));
   if (owned.length === 0) throw refusal(caller, "read the audit log", "an admin, or the human who owns the server");
   // What was logged before a server was added is about another of that name.
-  return { serversSince: Object.fromEntries(owned.map(({ name }) => [name, registry.addedAt(name)])) };
+  return { exceptServers, serversSince: Object.fromEntries(owned.map(({ name }) => [name, registry.addedAt(name)])) };
 }
 
 /** The calls that wait for a person, and the record of those that were made. */

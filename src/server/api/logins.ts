@@ -1,5 +1,5 @@
 import type { LoginRow } from "../../api/logins.ts";
-import { type Caller, manages } from "../../base/caller.ts";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import {
   type Account,
@@ -10,15 +10,16 @@ import {
 } from "../../gateway/guard/credentials/login-store.ts";
 import { invite, linkFor } from "../../gateway/guard/credentials/logins.ts";
 import type { ServerRecord } from "../../gateway/registry/state.ts";
+import { managedBy } from "../hidden-servers.ts";
 import type { App, Services } from "../http/context.ts";
 
 /** A caller's own sign-ins to upstreams. */
 export function loginRoutes(app: App, { home, settings, gateway }: Services): void {
   const { registry, directory } = gateway;
 
-  function accountIn({ name, state }: ServerRecord, caller: Caller): Account | undefined {
+  function accountIn({ name, state }: ServerRecord, caller: Caller, manages = managedBy(gateway, caller)) {
     const served = directory.served(name);
-    const isKnown = manages(caller, state.owner) || (served && directory.callable({ caller }, served).length > 0);
+    const isKnown = manages(name, state.owner) || (served && directory.callable({ caller }, served).length > 0);
     return isKnown && state.trusted
       ? accountOf(home, settings.current, { name, source: state.source }, caller)
       : undefined;
@@ -32,8 +33,7 @@ export function loginRoutes(app: App, { home, settings, gateway }: Services): vo
     throw new LoregateError("not_found", `${caller.id} can have no sign-in of their own to ${server}.`, hint);
   }
 
-  function rowOf(record: ServerRecord, caller: Caller): LoginRow[] {
-    const account = accountIn(record, caller);
+  function rowOf(record: ServerRecord, account: Account | undefined): LoginRow[] {
     const login = account && readLogin(account);
     const homes = account && accountOf(home, settings.current, { name: record.name, source: record.state.source });
     // Many MCP servers never ask for a sign-in.
@@ -44,9 +44,13 @@ export function loginRoutes(app: App, { home, settings, gateway }: Services): vo
     return [{ server: record.name, state: account.settings?.shared ? "shared" : own, scopes: login?.scopes ?? [] }];
   }
 
-  app.get("/api/logins", (c) =>
-    c.json({ logins: registry.records().flatMap((record) => rowOf(record, c.get("caller"))) }),
-  );
+  app.get("/api/logins", (c) => {
+    const caller = c.get("caller");
+    const manages = managedBy(gateway, caller);
+    return c.json({
+      logins: registry.records().flatMap((record) => rowOf(record, accountIn(record, caller, manages))),
+    });
+  });
   app.post("/api/logins/:server", (c) => {
     const caller = c.get("caller");
     const { account, owner } = ownAccount(c.req.param("server"), caller);

@@ -1,7 +1,9 @@
 import { manages } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
-import { objectOf } from "../../base/json-values.ts";
+import { listOf, objectOf } from "../../base/json-values.ts";
 import { own } from "../../gateway/guard/policy.ts";
+import { noSuchServer } from "../../gateway/registry/rules.ts";
+import { serversHiddenFrom } from "../hidden-servers.ts";
 import { readJson } from "../http/body.ts";
 import type { App, Services } from "../http/context.ts";
 import type { Operation } from "../registry-operations.ts";
@@ -27,6 +29,11 @@ export function operationRoutes(app: App, { gateway, settings }: Services): void
         operation.open === "owner" ? "an admin's token, or that of a human who owns the server" : "an admin's token";
       throw refusal(caller, "run this registry command", who);
     }
+    const hidden = serversHiddenFrom(gateway, caller);
+    const { name, names, entries, file } = objectOf(body);
+    const imported = listOf(entries).map((entry) => objectOf(entry).name);
+    for (const named of [name, ...listOf(names), ...imported, ...Object.keys(objectOf(objectOf(file).servers))])
+      if (hidden.has(String(named))) throw noSuchServer(String(named), []);
     const by = { id: caller.id, admin: caller.admin };
     return c.json<object>(objectOf(await operation.run({ gateway, caller, by }, parsed(operation.input, body))));
   });

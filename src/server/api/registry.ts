@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { Effect, Restoration } from "../../api/gateway.ts";
 import type { LogLine } from "../../api/usage.ts";
-import { type Caller, manages } from "../../base/caller.ts";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { Actor } from "../../gateway/registry/state.ts";
+import { managedBy } from "../hidden-servers.ts";
 import type { App, Services } from "../http/context.ts";
 import { bodyOf, refusal } from "./access.ts";
 import { serverDetail, serverRows, toolDetail } from "./servers.ts";
@@ -53,7 +54,8 @@ export function registryRoutes(app: App, services: Services): void {
   });
 
   function managerOf(server: string, caller: Caller, wish = `change ${server}`): Actor {
-    if (manages(caller, registry.find(server)?.state.owner)) return { id: caller.id, admin: caller.admin };
+    if (managedBy(gateway, caller)(server, registry.find(server)?.state.owner))
+      return { id: caller.id, admin: caller.admin };
     throw refusal(caller, wish, "an admin, or the human who owns the server");
   }
 

@@ -1,7 +1,7 @@
 // The registry as one caller sees it: all of a server that they manage, and of any other only what they may call.
 
 import type { ServerDetail, ServerRow, ToolDetail } from "../../api/gateway.ts";
-import { type Caller, manages } from "../../base/caller.ts";
+import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import { findHandlers, operationsAmong } from "../../crawler/handlers.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
@@ -11,16 +11,27 @@ import { type ServerSummary, type ServerView, sourceInForce, type ToolView } fro
 import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { byImportance, type Relation } from "../../graph/relations.ts";
+import { managedBy } from "../hidden-servers.ts";
 import { useOf } from "./symbol.ts";
 
 export function serverRows(gateway: Gateway, caller: Caller): ServerRow[] {
-  return gateway.registry.views.list().flatMap((summary) => rowOf(gateway, caller, summary) ?? []);
+  return rowsOf(gateway, caller, gateway.registry.views.list());
 }
 
-function rowOf({ directory }: Gateway, caller: Caller, summary: ServerSummary): ServerRow | undefined {
+function rowsOf(gateway: Gateway, caller: Caller, summaries: readonly ServerSummary[]): ServerRow[] {
+  const manages = managedBy(gateway, caller);
+  return summaries.flatMap((summary) => rowOf(gateway, caller, summary, manages(summary.name, summary.owner)) ?? []);
+}
+
+function rowOf(
+  { directory }: Gateway,
+  caller: Caller,
+  summary: ServerSummary,
+  isManaged: boolean,
+): ServerRow | undefined {
   const served = directory.served(summary.name);
   const description = served?.description ?? "";
-  if (manages(caller, summary.owner)) return { ...summary, description, managed: true };
+  if (isManaged) return { ...summary, description, managed: true };
   const tools = served ? directory.callable({ caller }, served).length : 0;
   const { origin: _, rejected: __, health, ...open } = summary;
   const hidden = { tools, enabled_tools: tools, pending: 0, health: { status: health.status } };
@@ -29,7 +40,7 @@ function rowOf({ directory }: Gateway, caller: Caller, summary: ServerSummary): 
 
 function visibleServer(gateway: Gateway, caller: Caller, name: string): { server: ServerRow; view: ServerView } {
   const { registry, directory } = gateway;
-  const row = registry.find(name) && rowOf(gateway, caller, registry.views.summary(name));
+  const [row] = rowsOf(gateway, caller, registry.find(name) ? [registry.views.summary(name)] : []);
   if (!row) {
     const hint = "A server that is disabled is shown only to an admin and to its owner, once they have signed in.";
     throw new LoregateError("not_found", `There is no server ${name}.`, hint);

@@ -15,10 +15,15 @@ import { isRelayed } from "./own-site.ts";
 
 export const SIGN_IN_PATH = "/app/sign-in";
 export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
+const REPLICAS_COOKIE = "loregate_replicas";
 
 /** Browsers share cookies between the ports of a host, so two servers on one machine need two names. Replicas are one. */
 const cookieName = (c: RequestContext, home: Home) =>
-  `loregate_${sharedStateOf(home) ? "replicas" : c.env.incoming.socket.localPort}`;
+  sharedStateOf(home) ? REPLICAS_COOKIE : `loregate_${c.env.incoming.socket.localPort}`;
+
+/** A sign-in that was moved from replicas keeps their cookie. */
+const cookiesOf = (c: RequestContext, home: Home) =>
+  [...new Set([cookieName(c, home), REPLICAS_COOKIE])].flatMap((name) => getCookie(c, name) ?? []);
 
 /** The address that the client used. Behind a proxy that ends TLS, only the proxy knows its scheme. */
 export function ownOrigin(c: RequestContext): string {
@@ -32,7 +37,7 @@ export function identify({ identities, home }: Services): MiddlewareHandler<Env>
     const { incoming } = c.env;
     const { authorization, cookie } = incoming.headers;
     const sender = isRelayed(incoming) ? undefined : incoming.socket;
-    c.set("credential", await identities.identify(authorization, cookie && getCookie(c, cookieName(c, home)), sender));
+    c.set("credential", await identities.identify(authorization, cookie ? cookiesOf(c, home) : [], sender));
     return next();
   };
 }
@@ -90,7 +95,8 @@ export function signInRoutes(app: App, { identities, settings, home }: Services)
   });
 
   app.delete("/api/session", (c) => {
-    browserSessions.close(deleteCookie(c, cookieName(c, home)) ?? "");
+    for (const cookie of cookiesOf(c, home)) browserSessions.close(cookie);
+    deleteCookie(c, cookieName(c, home));
     return c.body(null, 204);
   });
 

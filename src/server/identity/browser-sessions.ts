@@ -1,8 +1,10 @@
 import { createCipheriv, hash } from "node:crypto";
+import { rmSync } from "node:fs";
+import path from "node:path";
 import { type Caller, OWNER_CALLER, subjectTokens } from "../../base/caller.ts";
 import type { Home } from "../../base/home.ts";
 import { Database } from "../../base/sqlite.ts";
-import { SIGN_INS_STORE, sharedStateOf } from "../../base/state.ts";
+import { hasState, openLocalState, SIGN_INS_STORE, sharedStateOf } from "../../base/state.ts";
 import type { Credential, Proof } from "./credential.ts";
 import { hashOfSecret, newSecret } from "./tokens.ts";
 
@@ -34,7 +36,9 @@ export class BrowserSessions {
     const shared = sharedStateOf(home)?.open(SIGN_INS_STORE, MIGRATIONS);
     this.#db = shared ?? new Database(":memory:");
     this.#codeMs = shared ? SHARED_CODE_MS : Infinity;
-    if (!shared) this.#db.exec(MIGRATIONS.join(";"));
+    if (shared) return;
+    this.#db.exec(MIGRATIONS.join(";"));
+    if (hasState(home, SIGN_INS_STORE)) this.#takeOverMoved(home);
   }
 
   /** A code that signs the owner in once. */
@@ -78,6 +82,18 @@ export class BrowserSessions {
 
   close(cookie: string): void {
     if (this.find(cookie)) this.#db.run("DELETE FROM sessions WHERE hash = ?", hashOfSecret(cookie));
+  }
+
+  /** What `state move` brought from the replicas. From here on it ends with this process. */
+  #takeOverMoved(home: Home): void {
+    const moved = openLocalState(home, SIGN_INS_STORE, MIGRATIONS);
+    this.#db.insertRows(
+      "INSERT INTO sessions",
+      moved.tuples<(string | number)[]>("hash, caller, ends, sealed", "sessions"),
+    );
+    moved.close();
+    for (const ending of ["", "-wal", "-shm"])
+      rmSync(path.join(home.stateDir, `${SIGN_INS_STORE}.db${ending}`), { force: true });
   }
 
   #add(table: "codes" | "sessions", row: (string | number)[]): void {

@@ -33,11 +33,11 @@ export class Identities {
   /** Throws for a wrong token. A cookie that has lapsed counts as none, so that the browser can sign in again. */
   async identify(
     authorization: string | undefined,
-    cookie: string | undefined,
+    cookies: readonly string[],
     sender: Socket | undefined,
   ): Promise<Credential | undefined> {
     if (authorization !== undefined) return this.ofToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "");
-    const session = cookie === undefined ? undefined : this.browserSessions.find(cookie);
+    const session = cookies.map((cookie) => this.browserSessions.find(cookie)).find(Boolean);
     return session ?? this.anonymous.credentialOf(sender);
   }
 

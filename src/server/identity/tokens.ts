@@ -46,8 +46,8 @@ const entryOf = (row: Row): TokenEntry => ({ ...row, admin: row.admin === 1, gro
 
 export const hasExpired = ({ expires }: TokenEntry) => expires !== null && Date.parse(expires) <= Date.now();
 
-export function callerOf({ name, kind, admin, groups }: TokenEntry): Caller {
-  return { id: `${kind}:${name}`, kind, admin, ...(groups.length > 0 && { groups }) };
+export function callerOf({ name, kind, admin, groups, created }: TokenEntry): Caller {
+  return { id: `${kind}:${name}`, kind, admin, ...(groups.length > 0 && { groups }), since: created };
 }
 
 /** 256 random bits cannot be guessed, so a fast hash keeps them as safe as a slow one would. */
@@ -95,7 +95,7 @@ export class Tokens {
     const token = this.list().find((entry) => entry.name === name);
     if (token) {
       this.#db.run("DELETE FROM tokens WHERE name = ?", name);
-      forgetLoginsOf(this.home, callerOf(token).id);
+      forgetLoginsOf(this.home, callerOf(token));
       return;
     }
     const meant = nearest(name, this.#db.column<string>("SELECT name FROM tokens"));

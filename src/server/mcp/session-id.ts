@@ -1,6 +1,7 @@
 // Among replicas a session's id holds all that is needed to take the session up. It proves nothing, and need not: each
 // request has its caller's token, and the id holds only what that caller said or could say.
 import { randomUUID } from "node:crypto";
+import { holderOf } from "../../base/caller.ts";
 import { contentHash } from "../../base/hash.ts";
 import { type JsonObject, jsonIn } from "../../base/json.ts";
 import { objectOf } from "../../base/json-values.ts";
@@ -29,5 +30,5 @@ export function factsOf(id: string, endpoint: Endpoint, access: Access): Session
 }
 
 function checkOf(start: string, { name }: Endpoint, { caller }: Access): string {
-  return contentHash(JSON.stringify([start, name, caller.id])).slice(0, 16);
+  return contentHash(JSON.stringify([start, name, holderOf(caller)])).slice(0, 16);
 }

@@ -1,5 +1,5 @@
 import type { Transport } from "@modelcontextprotocol/server";
-import type { Caller } from "../../base/caller.ts";
+import { type Caller, holderOf } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { LiveSettings } from "../../base/settings/load.ts";
@@ -31,22 +31,22 @@ export class Sessions<Kind extends Connection> {
   async open(id: string, transport: Kind, endpoint: Endpoint, given: Access, capabilities?: JsonObject): Promise<void> {
     const access = { ...given };
     this.#makeRoomFor(access.caller);
-    const own = this.#byCaller.get(access.caller.id) ?? new Map<string, Session<Kind>>();
+    const own = this.#byCaller.get(holderOf(access.caller)) ?? new Map<string, Session<Kind>>();
     const server = openConnection(endpoint, access, () => own.delete(id));
-    this.#byCaller.set(access.caller.id, own.set(id, { transport, endpoint, access, usedAt: Date.now() }));
+    this.#byCaller.set(holderOf(access.caller), own.set(id, { transport, endpoint, access, usedAt: Date.now() }));
     // The server takes over the transport at once, and another request of this session may come before it is started.
     const connecting = server.connect(transport);
     endpoint.gateway?.converse(transport, { viewer: access, lasts: true, capabilities });
     await connecting;
   }
 
-  find(id: string | undefined, callerId: string): Kind | undefined {
-    return this.#byCaller.get(callerId)?.get(id ?? "")?.transport;
+  find(id: string | undefined, caller: Caller): Kind | undefined {
+    return this.#byCaller.get(holderOf(caller))?.get(id ?? "")?.transport;
   }
 
   /** A caller that another replica names lacks what only a request gives it, such as its JWT, so the known one is kept. */
   use(id: string | undefined, endpoint: Endpoint, { caller, readOnly }: Access, isRelayed = false): Kind {
-    const session = this.#byCaller.get(caller.id)?.get(id ?? "");
+    const session = this.#byCaller.get(holderOf(caller))?.get(id ?? "");
     if (session?.endpoint !== endpoint || (readOnly && !session.access.readOnly)) throw noSuchSession();
     session.usedAt = Date.now();
     if (!isRelayed || JSON.stringify(caller) !== JSON.stringify(session.access.caller)) session.access.caller = caller;
@@ -60,7 +60,7 @@ export class Sessions<Kind extends Connection> {
 
   /** Most clients never end their session, so the unused ones go: after a day, or when their caller needs the room. */
   #makeRoomFor(caller: Caller): void {
-    const own = [...(this.#byCaller.get(caller.id)?.values() ?? [])];
+    const own = [...(this.#byCaller.get(holderOf(caller))?.values() ?? [])];
     const excess = own.length + 1 - this.settings.current.limits.connections_per_caller;
     const unused = own.filter(({ transport }) => transport.isInUse === false).sort((a, b) => a.usedAt - b.usedAt);
     for (const [index, { transport, usedAt }] of unused.entries()) {

@@ -44,7 +44,7 @@ export class SharedSessions {
   }
 
   async takeUp(id: string, endpoint: Endpoint, access: Access): Promise<void> {
-    const facts = !this.sessions.find(id, access.caller.id) && !this.#ended.has(id) && factsOf(id, endpoint, access);
+    const facts = !this.sessions.find(id, access.caller) && !this.#ended.has(id) && factsOf(id, endpoint, access);
     if (!facts) return;
     const opened = { caller: access.caller, readOnly: facts.readOnly };
     await this.sessions.open(id, this.#transportOf(id, access), endpoint, opened, facts.capabilities);
@@ -111,7 +111,7 @@ export class SharedSessions {
 
   async #hear(relayed: Relayed): Promise<void> {
     const { id, access } = relayed;
-    const known = this.sessions.find(id, access.caller.id);
+    const known = this.sessions.find(id, access.caller);
     if ("toClient" in relayed) known?.deliver(relayed.toClient, relayed.related);
     else if ("hasEnded" in relayed) {
       this.#rememberEnd(id);

@@ -1,6 +1,6 @@
 import type { ServedServer } from "../../registry/served.ts";
 import { resultScrubber } from "../../upstreams/credentials.ts";
-import { type Filter, filterOf } from "../mask.ts";
+import { type Filter, filterOf } from "../filter.ts";
 
 const lastFilters = new WeakMap<ServedServer, { headers: string; filter: Filter | undefined }>();
 

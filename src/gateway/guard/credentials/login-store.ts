@@ -1,5 +1,5 @@
 // state/logins/: SERVER.json is the home's own sign-in, and the folder SERVER/ holds the callers' and those under way.
-import { ANONYMOUS_CALLER, type Caller, LOCAL_CALLER, OWNER_CALLER } from "../../../base/caller.ts";
+import { ANONYMOUS_CALLER, type Caller, holderOf, LOCAL_CALLER, OWNER_CALLER } from "../../../base/caller.ts";
 import { contentHash } from "../../../base/hash.ts";
 import type { Home } from "../../../base/home.ts";
 import type { CredentialSettings } from "../../../base/settings/credentials.ts";
@@ -16,7 +16,7 @@ export const HOME = "home";
 export interface Account {
   home: Home;
   server: string;
-  /** `HOME`, or a hash of the caller's id. */
+  /** `HOME`, or a hash that stands for the caller. */
   holder: string;
   settings?: CredentialSettings;
   /** An MCP server's address, which says itself where to sign in. */
@@ -55,7 +55,7 @@ export interface Flow {
   client?: FoundClient;
 }
 
-const callerHolder = (id: string) => contentHash(id);
+const callerHolder = (caller: Caller) => contentHash(holderOf(caller));
 
 /** Undefined for a server that is not signed in to. Without a caller, the home's. */
 export function accountOf(
@@ -73,7 +73,7 @@ export function accountOf(
   const isHomes = [LOCAL_CALLER.id, OWNER_CALLER.id, !serve.anonymous && ANONYMOUS_CALLER.id].includes(
     caller?.id ?? "",
   );
-  const holder = !caller || isHomes || settings?.shared ? HOME : callerHolder(caller.id);
+  const holder = !caller || isHomes || settings?.shared ? HOME : callerHolder(caller);
   return { home, server, holder, settings, address: address && isUrl(address) ? address : undefined };
 }
 
@@ -116,10 +116,9 @@ export function readersAccount(account: Account): Account {
   return holders.map((holder) => ({ ...account, holder })).find((other) => readLogin(other)?.manages) ?? account;
 }
 
-/** Whoever gets this name next is someone else. */
-export function forgetLoginsOf(home: Home, callerId: string): void {
+export function forgetLoginsOf(home: Home, caller: Caller): void {
   const files = stateFiles(home);
-  for (const name of files.list("logins")) if (name.includes(`${callerHolder(callerId)}.`)) files.remove(name);
+  for (const name of files.list("logins")) if (name.includes(`${callerHolder(caller)}.`)) files.remove(name);
 }
 
 /** Keeps a removed server's sign-ins under a name that no server can have, by the version that removed it. */

@@ -11,6 +11,10 @@ export interface FieldMeaning {
   isPaging?: boolean;
   /** It names a thing and not a person, so a value that looks like a phone number is none. */
   isIdentifier?: boolean;
+  /** It says which file the fields after it are about. */
+  namesFile?: boolean;
+  /** It may hold a file's text, even if that is one line. */
+  holdsText?: boolean;
 }
 
 /** Configuration often names the variable that holds a secret. */
@@ -80,5 +84,10 @@ export function meaningOf(name: string): FieldMeaning {
   if (PAGING_FIELD.test(name)) return { verdict: "keep" };
   const masked = MASKED_FIELDS.find(([pattern]) => pattern.test(name));
   if (masked) return { masks: { kind: masked[1], fits: masked[2] } };
-  return { isPaging: PAGING.test(name) || PAGING_LINK.test(name), isIdentifier: namesThing(name) };
+  return {
+    isPaging: PAGING.test(name) || PAGING_LINK.test(name),
+    isIdentifier: namesThing(name),
+    namesFile: /(^|_)(path|file|file_?name|uri)$/.test(name),
+    holdsText: /(^|_)(content|text|result|stdout|line)s?$/.test(name),
+  };
 }

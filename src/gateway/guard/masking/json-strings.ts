@@ -1,7 +1,10 @@
+import { atOnce, type Steps } from "../../../base/breathe.ts";
 import { closingQuote } from "../../../base/json.ts";
 
 const QUOTE = 34;
 const COLON = 58;
+/** Work on a long text may pause after so many characters. */
+export const STEP_CHARS = 65_536;
 const NUMBER = /[\d.eE+-]+/y;
 
 /** An object or an array that is being read. */
@@ -13,23 +16,28 @@ export interface Place {
   note?: string;
   /** For the visitor: a verdict on the value at hand, which all that is inside it starts with. */
   verdict?: "keep" | "mask";
+  /** For the visitor: the file that this object, and all that is inside it, speaks of. */
+  file?: string;
 }
 
 /**
  * Replaces strings, keys among them, in valid JSON. The text is never parsed and written again,
  * so numbers keep their digits and everything else its place, unless `visitNumber` gives a text for one.
+ * `visit` may give the steps that lead to its value.
  */
-export function replaceStrings(
+export function* replacingStrings(
   json: string,
   visit: (text: string, place: Place, isKey: boolean) => unknown,
   visitNumber?: (digits: string, place: Place) => string | undefined,
-): string {
-  let place: Place = { parent: undefined, key: "" };
+): Steps<string> {
+  let place: Place = { parent: undefined, key: "", note: undefined, verdict: undefined, file: undefined };
+  let pausedAt = 0;
   let replaced = "";
   let done = 0;
   for (let at = 0; at < json.length; at++) {
     const character = json.charAt(at);
-    if (character === "{" || character === "[") place = { parent: place, key: place.key, verdict: place.verdict };
+    if (character === "{" || character === "[")
+      place = { parent: place, key: place.key, note: undefined, verdict: place.verdict, file: place.file };
     else if (character === "}" || character === "]") place = place.parent ?? place;
     else if (character === '"') {
       const end = closingQuote(json, at);
@@ -37,12 +45,17 @@ export function replaceStrings(
       const text: string = raw.includes("\\") ? JSON.parse(`"${raw}"`) : raw;
       const isKey = nextCode(json, end + 1) === COLON;
       if (isKey) place.key = text;
-      const changed = visit(text, place, isKey);
+      const visited = visit(text, place, isKey);
+      const changed = isSteps(visited) ? yield* visited : visited;
       if (changed !== text) {
         replaced += json.slice(done, at) + JSON.stringify(changed);
         done = end + 1;
       }
       at = end;
+      if (at - pausedAt > STEP_CHARS) {
+        pausedAt = at;
+        yield;
+      }
     } else if (visitNumber && (character === "-" || (character >= "0" && character <= "9"))) {
       NUMBER.lastIndex = at;
       const [digits = character] = NUMBER.exec(json) ?? [];
@@ -56,6 +69,11 @@ export function replaceStrings(
   }
   return done === 0 ? json : replaced + json.slice(done);
 }
+
+export const replaceStrings = (...given: Parameters<typeof replacingStrings>) => atOnce(replacingStrings(...given));
+
+const isSteps = (value: unknown): value is Steps<unknown> =>
+  typeof value === "object" && value !== null && "next" in value;
 
 function nextCode(json: string, from: number): number {
   let at = from;

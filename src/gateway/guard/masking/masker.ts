@@ -1,12 +1,23 @@
+import { atOnce, type Steps } from "../../../base/breathe.ts";
 import { parseJson } from "../../../base/json.ts";
 import { MAY_HOLD_SECRET, type MaskRule, redacted, SECRET_KINDS, SECRET_RULES } from "../../../base/secrets.ts";
 import { snakeCase } from "../../../base/words.ts";
 import { type FieldMeaning, meaningOf } from "./field-names.ts";
-import { isJson, type Place, replaceStrings } from "./json-strings.ts";
+import { isJson, type Place, replacingStrings, STEP_CHARS } from "./json-strings.ts";
 import { certainNumberRules, emailRule, likelyNumberRules } from "./personal.ts";
+import { configurationAmong, maskOfSetting, maskQuotedFiles } from "./quoted-files.ts";
 
 /** Gives what stands for a personal value: a string, or a number of JSON. */
 export type Hide = (kind: string, value: unknown) => string;
+
+/** What is known of the call that a text comes from. */
+export interface Occasion {
+  hide: Hide;
+  /** Those that its arguments name. */
+  files: readonly string[];
+}
+
+const NO_OCCASION: Occasion = { hide: redacted, files: [] };
 
 export interface MaskingOptions {
   keep?: readonly string[];
@@ -34,6 +45,8 @@ const LONGEST_IDENTIFIER = 40;
 const LINK_TOKEN = /([?&]token=[^\s&#"'<>\\]+)/;
 const LABELLED_LINK_TOKEN =
   /([?&]token=(?:(?<=\b(?:next|prev)[\w ]{0,16}\W{1,6}[^\s"']{1,500})|(?=[^\s>]{1,2048}>; ?rel=\W{0,2}(?:next|prev)))[^\s&#"'<>\\]+)/i;
+/** Where no built-in form goes on in the next line, but for a private key. */
+const LINE_BREAK = /[^\s:]\r?\n(?![ \t]{0,8}:)/g;
 /** Fewer digits under a name such as `mobile` are a count. */
 const DIGITS_OF_A_MASKED_NUMBER: Record<string, number> = { password: 4, card: 3, national_id: 6, phone: 9 };
 
@@ -46,6 +59,7 @@ export class Masker {
   readonly #emails: readonly MaskRule[];
   readonly #certainNumbers: readonly MaskRule[];
   readonly #likelyNumbers: readonly MaskRule[];
+  readonly #readsFiles: boolean;
   readonly #meanings = new Map<string, FieldMeaning>();
 
   constructor({ keep = [], fields = [], rules = [] }: MaskingOptions = {}) {
@@ -54,27 +68,33 @@ export class Masker {
     this.#fields = new Set(fields.map(snakeCase));
     this.#own = rules;
     this.#secrets = wanted(SECRET_RULES);
+    this.#readsFiles = !keep.some(isSecret);
     this.#emails = wanted([emailRule]);
     this.#certainNumbers = wanted(certainNumberRules);
     this.#likelyNumbers = wanted(likelyNumberRules);
   }
 
   /** Any text. JSON stays JSON. */
-  text(text: string, hide: Hide = redacted): string {
-    return isJson(text) ? this.json(text, hide) : this.#prose(text, {}, hide);
-  }
-
-  value<Value>(value: Value, hide: Hide = redacted): Value {
-    const json = JSON.stringify(value);
-    const masked = this.json(json, hide);
-    return masked === json ? value : (parseJson(masked) as Value);
+  text(text: string): string {
+    return atOnce(this.steps(text, NO_OCCASION));
   }
 
   /** Text that is known to be valid JSON. */
-  json(json: string, hide: Hide = redacted): string {
+  json(json: string): string {
+    return atOnce(this.steps(json, NO_OCCASION, true));
+  }
+
+  /** The same, with pauses in a long text. */
+  steps(text: string, occasion: Occasion, isValidJson = isJson(text)): Steps<string> {
+    return isValidJson ? this.#json(text, occasion) : this.#lines(text, {}, occasion);
+  }
+
+  #json(json: string, occasion: Occasion): Steps<string> {
+    const { hide, files } = occasion;
+    const isConfiguration = this.#readsFiles && configurationAmong(files) !== undefined;
     const maskedKeys = new Map<Place, Set<string>>();
     const visit = (text: string, place: Place, isKey: boolean) => {
-      if (!isKey) return this.#field(text, place, hide);
+      if (!isKey) return this.#field(text, place, occasion, isConfiguration);
       place.verdict = this.#meaning(text).verdict ?? place.parent?.verdict;
       if (!/[@\d]/.test(text) && this.#own.length === 0) return text;
       // A key of digits alone is an id.
@@ -86,10 +106,11 @@ export class Masker {
       maskedKeys.set(place, taken.add(key));
       return key;
     };
-    return replaceStrings(json, visit, (digits, place) => this.#number(digits, place, hide));
+    return replacingStrings(json, visit, (digits, place) => this.#number(digits, place, hide));
   }
 
-  #field(text: string, place: Place, hide: Hide): string {
+  #field(text: string, place: Place, occasion: Occasion, isConfiguration: boolean): string | Steps<string> {
+    const { hide } = occasion;
     const { key, parent } = place;
     if (NAMING_KEYS.has(key)) place.note = text;
     const meaning = this.#meaningAt(place);
@@ -98,7 +119,29 @@ export class Masker {
     if (place.verdict === "mask" || meaning.verdict === "mask") return ownField(key, text, hide);
     const { masks } = meaning;
     if (masks?.fits(text)) return this.#keep.has(masks.kind) ? text : maskOf(masks.kind, text, hide);
-    return /^\s*[[{]/.test(text) && isJson(text) ? this.json(text, hide) : this.#prose(text, meaning, hide);
+    const setting = isConfiguration && maskOfSetting(key, text);
+    if (setting) return setting;
+    if (meaning.namesFile) place.file = text;
+    const isNested = /^\s*[[{]/.test(text) && isJson(text);
+    if (!isNested && !meaning.holdsText && !text.includes("\n")) return this.#prose(text, meaning, hide);
+    const inFile = place.file ? { hide, files: [place.file, ...occasion.files] } : occasion;
+    return isNested ? this.#json(text, inFile) : this.#lines(text, meaning, inFile);
+  }
+
+  /** Text that may quote files, and may be long. */
+  *#lines(given: string, meaning: FieldMeaning, { hide, files }: Occasion): Steps<string> {
+    const text = this.#readsFiles ? maskQuotedFiles(given, files) : given;
+    if (text.length <= STEP_CHARS || isEncoded(text)) return this.#prose(text, meaning, hide);
+    // These may span lines.
+    const whole = apply([...this.#own, ...this.#secrets.filter(({ kind }) => kind === "private_key")], text, hide);
+    let masked = "";
+    for (let start = 0; start < whole.length; yield) {
+      LINE_BREAK.lastIndex = start + STEP_CHARS;
+      const end = LINE_BREAK.test(whole) ? LINE_BREAK.lastIndex : whole.length;
+      masked += this.#builtIn(whole.slice(start, end), {}, hide);
+      start = end;
+    }
+    return masked;
   }
 
   /** Only its field's name can show that a number is to be masked. */
@@ -110,11 +153,14 @@ export class Masker {
     return fits ? maskOf(masks.kind, parseJson(digits), hide) : undefined;
   }
 
-  #prose(text: string, { isIdentifier, isPaging }: FieldMeaning, hide: Hide): string {
+  #prose(text: string, meaning: FieldMeaning, hide: Hide): string {
     if (isEncodedKey(text) && !this.#keep.has("private_key")) return redacted("private_key");
-    if (text.length >= 256 && BASE64.test(text.trimEnd())) return text;
-    let masked = apply(this.#own, text, hide);
-    if (text.length < SHORTEST_SECRET) return masked;
+    return isEncoded(text) ? text : this.#builtIn(apply(this.#own, text, hide), meaning, hide);
+  }
+
+  #builtIn(text: string, { isIdentifier, isPaging }: FieldMeaning, hide: Hide): string {
+    if (text.length < SHORTEST_SECRET) return text;
+    let masked = text;
     if (masked.includes('":')) masked = this.#quotedFields(masked, hide);
     if (MAY_HOLD_SECRET.test(masked)) masked = this.#secretsBeside(isPaging ? LINK_TOKEN : LABELLED_LINK_TOKEN, masked);
     if (masked.includes("@") || masked.includes("%40")) masked = apply(this.#emails, masked, hide);
@@ -160,6 +206,8 @@ export class Masker {
     return meaning;
   }
 }
+
+const isEncoded = (text: string) => text.length >= 256 && BASE64.test(text.trimEnd());
 
 function isEncodedKey(text: string): boolean {
   if (!text.startsWith(ENCODED_FENCE) || !BASE64.test(text)) return false;

@@ -22,6 +22,8 @@ interface ApplyOptions {
   by: Actor;
   /** Only gives the difference. */
   check?: boolean;
+  /** Servers that a complete file does not remove, since its author cannot see them. */
+  spared?: ReadonlySet<string>;
   /** Takes back what was put on record, if the work throws. */
   auditLog: { transaction(work: () => void): void };
 }
@@ -30,9 +32,10 @@ interface ApplyOptions {
 export async function applyFile(
   registry: Registry,
   file: RegistryFile,
-  { by, check, auditLog }: ApplyOptions,
+  { by, check, spared, auditLog }: ApplyOptions,
 ): Promise<PlannedChange[]> {
-  const plan = planOf(registry, file);
+  const planNow = () => planOf(registry, file).filter(({ server }) => !spared?.has(server));
+  const plan = planNow();
   // All is checked before any command is started or any address contacted.
   const steps = plan.flatMap((change): Step[] => {
     const { server } = change;
@@ -53,12 +56,12 @@ export async function applyFile(
   const unread = steps.filter((step) => needsReading(registry, step));
   const [failed] = (await inTurns(unread, READ_AT_ONCE, (step) => read(registry, step))).flat();
   if (failed) throw failed;
-  registry.batch(() => auditLog.transaction(() => write(registry, file, plan, steps, by)));
+  registry.batch(() => auditLog.transaction(() => write(registry, plan, planNow(), steps, by)));
   return plan;
 }
 
-function write(registry: Registry, file: RegistryFile, plan: PlannedChange[], steps: Step[], by: Actor): void {
-  if (!isSame(plan, planOf(registry, file))) {
+function write(registry: Registry, plan: PlannedChange[], planNow: PlannedChange[], steps: Step[], by: Actor): void {
+  if (!isSame(plan, planNow)) {
     const message = "The registry changed while the file's sources were read. Nothing was changed.";
     throw new LoregateError("stale_review", message, "Apply the file again.");
   }

@@ -9,12 +9,18 @@ import type { RegistryFile, ServerEntry, ToolInFile } from "./file.ts";
 /** What a crawl found and nobody has approved is the crawler's: a file neither lists it nor removes it. */
 export const isKeptAsCode = ({ state }: ServerRecord) => state.trusted;
 
-/** Without names, the whole registry. */
-export function exportRegistry(registry: Registry, names: readonly string[]): RegistryFile {
-  const complete = names.length === 0;
-  const records = complete
-    ? registry.records().filter(isKeptAsCode)
-    : names.toSorted().map((name) => registry.record(name));
+/** Without names, the whole registry but for the `hidden` servers. */
+export function exportRegistry(
+  registry: Registry,
+  names: readonly string[],
+  hidden?: ReadonlySet<string>,
+): RegistryFile {
+  const wanted =
+    names.length === 0
+      ? registry.records().filter(isKeptAsCode)
+      : names.toSorted().map((name) => registry.record(name));
+  const records = wanted.filter(({ name }) => !hidden?.has(name));
+  const complete = names.length === 0 && records.length === wanted.length;
   const servers = Object.fromEntries(records.map((record) => [record.name, entryOf(registry, record)]));
   // `complete` comes last, so that a file that was cut short removes nothing.
   return { format: 1, servers, complete };

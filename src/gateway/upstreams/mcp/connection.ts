@@ -51,7 +51,7 @@ export class Connection implements CountedConnection {
     this.audience = new Audience(Boolean(asked.declared.roots), () =>
       this.#session?.notify("notifications/roots/list_changed"),
     );
-    this.listing = events.newListing();
+    this.listing = events.newListing({ callerId, headers });
     this.subscriptions = new Subscriptions(this.#own, () => this.#onReleased());
     this.#idleTimer = setTimeout(() => this.isIdle && this.close(), limits.idle_seconds * 1000).unref();
     const listener: Listener = {
