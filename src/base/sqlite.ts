@@ -112,7 +112,8 @@ export class Database {
 
   /** A number that changes whenever another connection commits. */
   dataVersion(): number {
-    return this.column<number>("PRAGMA data_version")[0] ?? 0;
+    // Asked for each call of the gateway. The driver's `get` takes half the time of its `all`.
+    return (this.#prepare("PRAGMA data_version").get([]) as { data_version: number }).data_version;
   }
 
   /** A write that may be late, or be lost: a full disk or an outage must not fail what it only takes note of. */

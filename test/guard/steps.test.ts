@@ -42,6 +42,19 @@ describe("rates", () => {
     expect(codesOf([await call("balance"), await call("pay")])).toEqual(["ok", "rate_limited"]);
   });
 
+  test("are not passed by busy processes, which count ahead", async () => {
+    const { home, gateway } = await guarded(bank({ rate: "800/hour" }));
+    // Wrong arguments count, and reach no upstream.
+    const request = { ...ANN, serverName: "bank", toolName: "balance", arguments: { note: 1 } };
+    const keepCalling = async (process) => {
+      let counted = 0;
+      while ((await process.call(request).catch(({ code }) => code)) === "invalid_arguments") counted++;
+      return counted;
+    };
+    const [one, other] = await Promise.all([gateway, openGateway(home)].map(keepCalling));
+    expect(one + other).toBe(800);
+  });
+
   test("let exactly their number of simultaneous calls through, each with its own entry in the audit log", async () => {
     const { gateway, call, upstream } = await guarded(bank({ rate: "3/hour" }));
     upstream.reply = ({ note }) => [note === "2" ? 400 : 200, {}];

@@ -25,18 +25,38 @@ interface Window {
   calls: number;
 }
 
+/**
+ * A busy process counts some calls before they come, and then needs no write for those. They are at most a hundredth of
+ * the calls that it has made in the window and of those that are left, so a limit is never passed, and hardly missed.
+ */
+interface Share {
+  endsAt: number;
+  made: number;
+  room: number;
+  countedAhead: number;
+}
+
+const AHEAD_ONE_IN = 100;
+
 /** On disk, because every `mcp call` is a process of its own and all of them count against one rate. */
 export const rateStore = (home: Home) => new CallStore(home, RATES_STORE);
 
 export const limitRate =
   (store: CallStore): Middleware =>
   (next) => {
-    const count = inBatches((calls: { key: string; rate: string }[]) => countCalls(store, calls));
+    const shares = new Map<string, Share>();
+    const count = inBatches((calls: { key: string; rate: string }[]) => countCalls(store, shares, calls));
     return (call) => {
       const { caller, server, tool } = call;
       const rule = rateRule(call.settings.policy, server.name, tool.name);
       if (!rule) return next(call);
-      return count({ key: `${rule.key} ${server.name} ${caller.id}`, rate: rule.value }).then((waitMs) => {
+      const key = `${rule.key} ${server.name} ${caller.id}`;
+      const share = shares.get(`${key} ${rule.value}`);
+      if (share && share.countedAhead > 0 && Date.now() < share.endsAt) {
+        share.countedAhead--;
+        return next(call);
+      }
+      return count({ key, rate: rule.value }).then((waitMs) => {
         if (waitMs === 0) return next(call);
         const message = `${caller.id} has reached its rate limit of ${rule.value} on ${server.name} (${rule.key}).`;
         throw refusedFor(waitMs, "rate_limited", message);
@@ -45,17 +65,31 @@ export const limitRate =
   };
 
 /** Gives 0 for each call that fits its window, and else the time until the next one. */
-async function countCalls(store: CallStore, calls: readonly { key: string; rate: string }[]): Promise<number[]> {
+async function countCalls(
+  store: CallStore,
+  shares: Map<string, Share>,
+  calls: readonly { key: string; rate: string }[],
+): Promise<number[]> {
   const now = Date.now();
   const open = async (key: string, rate: string) => {
     const [, most, unit = ""] = RATE.exec(rate) ?? [];
     const windowMs = WINDOW_MS[unit.charAt(0)] ?? 0;
     const asking = calls.filter((call) => call.key === key).length;
-    const values = [key, now, windowMs, Number(most), asking];
+    const known = shares.get(`${key} ${rate}`);
+    const { made = 0, room: left = 0 } = known && now < known.endsAt ? known : {};
+    const ahead = Math.floor(Math.max(0, Math.min(made, left)) / AHEAD_ONE_IN);
+    const values = [key, now, windowMs, Number(most), asking + ahead];
     // While the shared state is out of reach, each replica counts by itself.
     const rows = await store.query(COUNT_CALLS, ...values).catch(() => store.local.all(COUNT_CALLS, ...values));
     const [counted] = rows as [Window];
-    return { room: Number(most) - counted.calls + asking, waitMs: counted.started + windowMs - now };
+    const room = Number(most) - counted.calls;
+    const endsAt = counted.started + windowMs;
+    // Another batch may have been answered meanwhile.
+    const latest = shares.get(`${key} ${rate}`);
+    const unused = latest?.endsAt === endsAt ? latest.countedAhead : 0;
+    const countedAhead = unused + Math.max(0, ahead + Math.min(0, room));
+    shares.set(`${key} ${rate}`, { endsAt, made: made + asking + ahead, room, countedAhead });
+    return { room: room + asking + ahead, waitMs: endsAt - now };
   };
   const windows = new Map<string, ReturnType<typeof open>>();
   return Promise.all(

@@ -66,8 +66,7 @@ export class LargeResults {
     const { content, notes } = splitNotes(result.content);
     const texts = content.flatMap((block) => textOf(block) ?? []);
     const text = texts.join("\n");
-    const { structuredContent, ...rest } = result;
-    const structured = structuredContent === undefined ? "" : JSON.stringify(structuredContent);
+    const structured = result.structuredContent === undefined ? "" : JSON.stringify(result.structuredContent);
     const isLarge = (content: string) => endWithin(content, 0, limits.result_tokens) < content.length;
     // Clients show the one or the other, so the two do not add up.
     if (!isLarge(text) && !isLarge(structured)) return result;
@@ -95,6 +94,7 @@ export class LargeResults {
         ? `Too large to show. Read on with invoke_tool(server: "results", tool: "read", arguments: {id, offset}).${fields}`
         : `Too large to show. Read on in the resource ${RESULT_URI}${id}?offset=${end}${value === undefined ? "" : `, or only some paths in ${RESULT_URI}${id}?fields=a,b.c`}`,
     };
+    const { structuredContent: _, ...rest } = result;
     const media = result.content.filter((block) => textOf(block) === undefined);
     return { ...rest, content: [...textResult(JSON.stringify(stub)).content, ...media, ...notes] };
   }

@@ -47,6 +47,8 @@ export class Conversation {
   readonly #session: ClientSession | undefined;
   #capabilities: JsonObject;
   #logLevel: string | undefined;
+  /** That of a plain call which has ended. Making a signal takes as long as masking a small reply. */
+  #spare: AbortController | undefined;
   #questions: OpenQuestions | undefined;
   #subscriptions: Map<string, AbortController> | undefined;
 
@@ -88,7 +90,8 @@ export class Conversation {
   }
 
   async #answer({ id, method, params: given = {} }: Request): Promise<void> {
-    const controller = new AbortController();
+    const controller = this.#spare ?? new AbortController();
+    this.#spare = undefined;
     const isStateless = objectOf(given._meta)[VERSION_KEY] !== undefined;
     this.#running.set(id, controller);
     let answer: JsonObject;
@@ -102,7 +105,10 @@ export class Conversation {
       answer = { error: isRetiredCode ? { ...error, code: RPC_CODES.invalidParams } : error };
     }
     this.#running.delete(id);
-    if (!controller.signal.aborted) await this.transport.send({ jsonrpc: "2.0", id, ...answer } as JSONRPCMessage);
+    if (controller.signal.aborted) return;
+    // Any other request may leave something behind that still listens, such as a task.
+    if (method === "tools/call" && !isStateless && !given.task) this.#spare = controller;
+    await this.transport.send({ jsonrpc: "2.0", id, ...answer } as JSONRPCMessage);
   }
 
   #incoming(

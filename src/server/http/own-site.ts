@@ -9,6 +9,8 @@ import type { Env } from "./context.ts";
 const MACHINE_NAMES_MS = 5000;
 const PROXY_HEADERS = ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
+/** Nearly every request names the host that the one before it did. */
+let last: { text?: string; address: URL | null } = { address: null };
 let machine = { names: new Set<string>(), readAt: -Infinity };
 
 /** An address as it is written in a URL. */
@@ -18,7 +20,8 @@ export const isLoopback = (address: string) => /^(127(\.\d+){3}|\[?::1\]?|localh
 
 /** Reads "name", "name:port" or a whole URL. */
 function addressOf(text: string): URL | null {
-  return URL.parse(text.includes("://") ? text : `http://${text}`);
+  if (text !== last.text) last = { text, address: URL.parse(text.includes("://") ? text : `http://${text}`) };
+  return last.address;
 }
 
 function machineNames(): ReadonlySet<string> {

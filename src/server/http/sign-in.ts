@@ -36,7 +36,7 @@ export function identify({ identities, home }: Services): MiddlewareHandler<Env>
   return async (c, next) => {
     const { incoming } = c.env;
     const { authorization, cookie } = incoming.headers;
-    const sender = isRelayed(incoming) ? undefined : incoming.socket;
+    const sender = authorization !== undefined || isRelayed(incoming) ? undefined : incoming.socket;
     c.set("credential", await identities.identify(authorization, cookie ? cookiesOf(c, home) : [], sender));
     return next();
   };

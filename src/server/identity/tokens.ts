@@ -5,7 +5,7 @@ import type { Home } from "../../base/home.ts";
 import { nearest } from "../../base/nearest.ts";
 import type { Database } from "../../base/sqlite.ts";
 import { openState } from "../../base/state.ts";
-import { endTurn, turnMemory } from "../../base/turn.ts";
+import { turnMemory } from "../../base/turn.ts";
 import { forgetLoginsOf } from "../../gateway/guard/credentials/login-store.ts";
 
 export const TOKEN_PREFIX = "lgt_";
@@ -54,12 +54,13 @@ export function callerOf({ name, kind, admin, groups, created }: TokenEntry): Ca
 export const newSecret = () => randomBytes(32).toString("base64url");
 export const hashOfSecret = (secret: string) => hash("sha256", secret, "hex");
 
-/** loregate's own tokens. The database is read anew in every turn of the event loop, so a revocation holds at once in all processes. */
+/** loregate's own tokens. The database is looked at in every turn of the event loop, so a revocation holds at once in all processes. */
 export class Tokens {
   readonly #db: Database;
   readonly #found = new Map<string, TokenEntry>();
   readonly #notedAt = new Map<string, number>();
   readonly #wasReadInTurn = turnMemory();
+  #foundAt: number | undefined;
 
   constructor(private readonly home: Home) {
     this.#db = openState(home, "tokens", MIGRATIONS);
@@ -91,7 +92,7 @@ export class Tokens {
   }
 
   revoke(name: string): void {
-    endTurn();
+    this.#found.clear();
     const token = this.list().find((entry) => entry.name === name);
     if (token) {
       this.#db.run("DELETE FROM tokens WHERE name = ?", name);
@@ -105,7 +106,9 @@ export class Tokens {
 
   /** Also one that has expired. */
   find(tokenHash: string): TokenEntry | undefined {
-    if (!this.#wasReadInTurn()) this.#found.clear();
+    const version = this.#wasReadInTurn() ? this.#foundAt : this.#db.dataVersion();
+    if (version !== this.#foundAt) this.#found.clear();
+    this.#foundAt = version;
     if (!this.#found.has(tokenHash)) {
       const row = this.#db.get<Row>(`SELECT ${COLUMNS} FROM tokens WHERE hash = ?`, tokenHash);
       if (row) this.#found.set(tokenHash, entryOf(row));

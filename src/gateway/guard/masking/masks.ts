@@ -13,12 +13,17 @@ export type MaskCounts = Record<string, number>;
 export function countMasks(text: string): MaskCounts | undefined {
   if (!text.includes(MASK_START)) return undefined;
   const counts = new Map<string, number>();
-  for (const [, kind = ""] of text.matchAll(MASK)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  // Not `matchAll`, which copies its pattern at each call.
+  for (let found = MASK.exec(text); found; found = MASK.exec(text)) {
+    const [, kind = ""] = found;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  }
   return counts.size > 0 ? Object.fromEntries(counts) : undefined;
 }
 
 export function withMaskCounts<Result extends { _meta?: unknown }>(result: Result, counts: MaskCounts): Result {
-  return { ...result, _meta: { ...(isJsonObject(result._meta) && result._meta), [COUNTS_KEY]: counts } };
+  const _meta = { ...(isJsonObject(result._meta) && result._meta), [COUNTS_KEY]: counts };
+  return Object.assign({}, result, { _meta });
 }
 
 export function maskCountsOf({ _meta }: ToolResult): MaskCounts | undefined {
