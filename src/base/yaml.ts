@@ -3,6 +3,10 @@ import yaml from "js-yaml";
 
 /** Without YAML's timestamps, so that `2024-01-01` stays the text that it is. */
 const SCHEMA = yaml.CORE_SCHEMA.extend({ implicit: [Reflect.get(yaml, "types").merge] });
+/** Compose's `!reset` and CloudFormation's `!Ref` leave their value as it is. */
+const WITH_ANY_TAG = SCHEMA.extend(
+  (["scalar", "sequence", "mapping"] as const).map((kind) => new yaml.Type("!", { kind, multi: true })),
+);
 const MAX_VALUES_FROM_ALIASES = 2_000_000;
 const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
 const COLON = /[ \t]*:/y;
@@ -20,9 +24,9 @@ export interface YamlNode {
 
 type Options = Pick<yaml.LoadOptions, "json" | "listener">;
 
-/** The value of each document. `json` lets a key repeat. Throws a `YAMLException`. */
+/** The value of each document. `json` is for other programs' files: a key may repeat, and have a local tag. Throws a `YAMLException`. */
 export function readYaml(text: string, options: Options = {}): unknown[] {
-  const documents = yaml.loadAll(text, null, { schema: SCHEMA, ...options });
+  const documents = yaml.loadAll(text, null, { schema: options.json ? WITH_ANY_TAG : SCHEMA, ...options });
   if (text.includes("*") && expandedSize(documents, new Map()) > text.length + MAX_VALUES_FROM_ALIASES) {
     throw new yaml.YAMLException("its aliases repeat without bound");
   }

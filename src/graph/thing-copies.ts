@@ -1,10 +1,10 @@
-// Which nodes are the same thing. Within a repository, all of one key are. Between repositories a name is no proof:
-// most have a table `users` and read `PORT`.
+// Which nodes are the same thing. Within a repository, all of one key are, but for a socket's event that is named like a
+// broker's topic. Between repositories a name is no proof: most have a table `users` and read `PORT`.
 
 import { groupBy } from "../base/collections.ts";
 import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import { IN_PROCESS, TENTATIVE } from "../wiring/findings.ts";
+import { IN_PROCESS, SOCKETS, TENTATIVE } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { compareText, type GraphNode, type NodeId, repoNameOf } from "./model.ts";
@@ -50,7 +50,7 @@ export function copiesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
 
 export const isTentative = ({ signature }: GraphNode): boolean => signature === TENTATIVE;
 
-/** The copies in other repositories that may or may not be the same thing. */
+/** The other copies, which may or may not be the same thing. */
 export function namesakesOfThing(catalog: Catalog, node: GraphNode): GraphNode[] {
   return thingsKeyed(catalog, keyOfThing(node)).flatMap((copies) =>
     copies.some(({ id }) => id === node.id) || copies.every(isTentative) ? [] : copies,
@@ -68,6 +68,11 @@ function byStanding(a: GraphNode, b: GraphNode): number {
 }
 
 function grouped(catalog: Catalog, copies: GraphNode[]): GraphNode[][] {
+  const isOnBroker = ({ kind, signature }: GraphNode) => kind === "topic" && signature !== IN_PROCESS;
+  const isOnSocket = ({ signature }: GraphNode) => SOCKETS.includes(signature);
+  const others = copies.filter((copy) => !isOnSocket(copy));
+  if (others.length < copies.length && others.some(isOnBroker))
+    return [others, copies.filter(isOnSocket)].flatMap((side) => grouped(catalog, side));
   const byRepo = groupBy(copies, ({ file }) => repoNameOf(file.path));
   if (byRepo.size < 2) return [...byRepo.values()];
   const uses = groupBy(

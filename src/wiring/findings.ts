@@ -7,6 +7,10 @@ export const ANY_METHOD = "ANY";
 export const ANY_SERVICE = "*";
 /** The medium of events that never leave their process. */
 export const IN_PROCESS = "process";
+/** The medium of job queues. */
+export const JOBS = "jobs";
+/** The media between a server and its pages. */
+export const SOCKETS = ["socket.io", "signalr"];
 /** Stands in place of the medium, in the node of a file whose uses of a thing are all tentative. */
 export const TENTATIVE = "tentative";
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];

@@ -29,8 +29,8 @@ export function thingTarget(thing: Thing, name: string): string {
   return thing === "field" ? lastSteps(name, 2) : `${thing}:${name}`;
 }
 
-/** The word that code spells: a column without its table. */
+/** The word that code spells: a column without its table, a class without its module. */
 export function shortNameOf(thing: Thing, target: string): string {
   const name = thing === "field" ? target : target.slice(thing.length + 1);
-  return thing === "table" || thing === "column" || thing === "field" ? lastSteps(name, 1) : name;
+  return thing === "table" || thing === "column" || thing === "field" ? lastSteps(name, 1) : name.replace(/.*::/, "");
 }

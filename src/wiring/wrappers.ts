@@ -10,6 +10,7 @@ import type { Memo } from "../languages/linking/memo.ts";
 import type { LinkedSymbol, Resolver } from "../languages/linking/model.ts";
 import type { Finding } from "./findings.ts";
 import type { Found } from "./toolkit/found.ts";
+import { NAMES_A_TOPIC } from "./toolkit/settings.ts";
 import { type Frame, Term } from "./toolkit/term.ts";
 
 /** How many calls inside wrappers are looked at for one call. */
@@ -103,9 +104,11 @@ function beyond(own: readonly Finding[], findings: readonly Finding[]): Finding[
 const isInside = (frame: Frame | undefined, callee: LinkedSymbol): boolean =>
   frame !== undefined && (frame.callee === callee || isInside(frame.call.frame, callee));
 
+/** A setting that names a topic is as good as one. */
 function holdsLiteral(term: Term, depth: number): boolean {
   const made = term.origin();
   const [op] = made.expression;
   if (op === Op.string) return !/^(true|false)?$/.test(made.expression[1] as string);
+  if (NAMES_A_TOPIC.test(term.name) && [term, made].some((one) => term.context.settingReadBy(one))) return true;
   return depth > 0 && made.parts.some((part) => holdsLiteral(part, depth - 1));
 }

@@ -15,6 +15,11 @@ server.ssl.key-store-password=«changeit»
 ldap.password=«first» \\
   «second»
 `,
+  "pytest.toml": `env = [
+    "SECRET_KEY = «beep beep»",
+    "DEBUG = true",
+]
+`,
   "compose.yml": `services:
   db:
     environment:

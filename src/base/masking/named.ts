@@ -132,8 +132,11 @@ function valuesOf(place: Place, start: number, end: number): Value[] {
   }
   const assigned = after(ASSIGNS);
   if (assigned && !text.startsWith("//", assigned)) {
+    // `- "NAME=x"` in YAML, and `"NAME = x",` in a list of TOML.
     const isQuotedEntry =
-      place.hasLineValues && text[assigned - 1] === "=" && /^- ["']$/.test(text.slice(start - 3, start));
+      place.hasLineValues &&
+      /^ ?= ?$/.test(text.slice(end, assigned)) &&
+      /^[- \t]{2}["']$/.test(text.slice(start - 3, start));
     const entry = isQuotedEntry && quotedAt(text, start - 1);
     if (entry) return [{ start: assigned, end: entry.end, kind }];
     // A document quotes a variable as a shell sets it.

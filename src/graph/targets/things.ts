@@ -1,6 +1,7 @@
 import { distinct } from "../../base/collections.ts";
-import type { Thing } from "../../wiring/findings.ts";
+import { JOBS, type Thing } from "../../wiring/findings.ts";
 import { THINGS, thingKey } from "../../wiring/thing-names.ts";
+import type { Catalog } from "../catalog.ts";
 import { compareText, type GraphNode, isUnder } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { isTentative, keyOfThing, thingsKeyed } from "../thing-copies.ts";
@@ -13,6 +14,12 @@ export function isThingTarget(written: string): boolean {
   return PREFIXED.test(written);
 }
 
+/** A job goes by its module too, as `billing.tasks.charge` and `Mail::Digest` do, which a target may leave out. */
+function jobsNamed(catalog: Catalog, name: string): string[] {
+  const found = [".", "::"].flatMap((separator) => catalog.thingsStarting("topic:", separator + name));
+  return [...new Set(found.filter(({ signature }) => signature === JOBS).map(keyOfThing))].sort(compareText);
+}
+
 /**
  * One node for each thing that a name may mean, with or without its prefix. Of repositories that each have their own,
  * the working folder's is meant, or else the one that names it most. `places` narrows the choice.
@@ -21,6 +28,7 @@ export function thingsNamed(reading: Reading, written: string, places?: readonly
   const { catalog, project } = reading;
   const [, prefix, name = written] = PREFIXED.exec(written) ?? [];
   const keys = THINGS.filter((thing) => thing === (prefix ?? thing)).flatMap((thing) => {
+    if (prefix === "topic" && thingsKeyed(catalog, written).length === 0) return jobsNamed(catalog, name);
     if (!OWNED.includes(thing) || name.includes(".")) return thingKey(thing, name);
     const ending = thingKey(thing, `.${name}`).slice(thing.length + 1);
     return distinct(catalog.thingsStarting(`${thing}:`, ending).map(keyOfThing), (key) => key).sort(compareText);

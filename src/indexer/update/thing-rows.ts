@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.ts";
 import { hash32 } from "../../base/hash.ts";
 import type { SqlValue } from "../../base/sqlite.ts";
 import { NO_PARENT, nodeId } from "../../graph/model.ts";
-import { HOLE, type NamedUse, TENTATIVE } from "../../wiring/findings.ts";
+import { HOLE, type NamedUse, SOCKETS, TENTATIVE } from "../../wiring/findings.ts";
 import { thingKey, thingTarget } from "../../wiring/thing-names.ts";
 
 interface LinkedFile {
@@ -17,11 +17,15 @@ export function thingRows(file: LinkedFile, uses: readonly NamedUse[]): { symbol
   const symbols: SqlValue[][] = [];
   const edges: SqlValue[][] = [];
   const known = uses.filter(({ name }) => !name.includes(HOLE)).sort((a, b) => a.line - b.line);
-  for (const [key, own] of groupBy(known, ({ thing, name }) => thingKey(thing, name))) {
-    const id = nodeId(file.id, hash32(key));
+  // A consumer may pass a message on to its pages under the same name.
+  const identityOf = ({ thing, name, medium = "" }: NamedUse) =>
+    thingKey(thing, name) + (SOCKETS.includes(medium) ? " socket" : "");
+  for (const [identity, own] of groupBy(known, identityOf)) {
+    const id = nodeId(file.id, hash32(identity));
     const firm = own.filter(({ tentative }) => !tentative);
     const declaration = firm.find(({ relation, possible }) => relation === "declares" && !possible);
     const { thing, name, line } = declaration ?? firm[0] ?? (own[0] as NamedUse);
+    const key = thingKey(thing, name);
     const medium = firm.length === 0 ? TENTATIVE : (own.find((use) => use.medium)?.medium ?? "");
     const isDeclared = Number(declaration !== undefined);
     symbols.push([id, NO_PARENT, key, thingTarget(thing, name), thing, line, line, line, medium, null, isDeclared]);

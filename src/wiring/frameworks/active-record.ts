@@ -1,5 +1,6 @@
 import { pluralize, singularize, underscore } from "inflection";
-import { Meaning } from "../../languages/code.ts";
+import { Meaning, Op } from "../../languages/code.ts";
+import type { Value } from "../../languages/linking/model.ts";
 import { ancestorNames, findMember, namespaceNamed } from "../../languages/ruby/members.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
 import { isOwn } from "../toolkit/clients.ts";
@@ -9,6 +10,7 @@ import type { Found } from "../toolkit/found.ts";
 import { blockRule, isParameter, stepRules } from "../toolkit/tables/migrations.ts";
 import { declaringTable, forEachClass, type Model, type ModelFinder, spelled } from "../toolkit/tables/models.ts";
 import { queryVerbs, useField } from "../toolkit/tables/queries.ts";
+import { report } from "../toolkit/tables/report.ts";
 import type { Term } from "../toolkit/term.ts";
 import { modelsOf } from "./naming/rails-models.ts";
 
@@ -123,6 +125,15 @@ export const activeRecord = defineFramework({
       if (model) verbs.apply(call, model, found);
       else if (!association) useAttribute(call, found);
     },
+    "includes|preload|eager_load|(left_(outer_)?)?joins"(call, found) {
+      const { resolver } = call;
+      const owners = (call.receiver?.values ?? []).flatMap((value) => modelsOf(value, resolver));
+      if (owners.length === 1) readAssociations(owners[0], call.parts, found);
+    },
+    "extract!"({ args: [record, ...fields] }, found) {
+      const model = modelOf(record);
+      if (model) for (const field of fields) useField(found, model, spelled(field) ?? "", "reads");
+    },
     ...stepRules({
       [`${TABLE_BLOCKS}|add_timestamps`]: "table",
       create_virtual_table: "table _ column",
@@ -144,6 +155,25 @@ export const activeRecord = defineFramework({
 function associated(macro: Term): Model | undefined {
   const { receiver, resolver, args } = macro;
   const [owner] = resolver.instances(receiver?.values ?? []);
-  const [method] = (owner && findMember(owner, spelled(args[0]) ?? "", Meaning.function, resolver)) ?? [];
-  return method?.kind === "symbol" ? modelOf(macro.valueOf(method.symbol)) : undefined;
+  return modelOf(recordsOf(owner, spelled(args[0]), macro));
+}
+
+/** What the association of this name gives. */
+function recordsOf(owner: Value | undefined, name: string | undefined, near: Term): Term | undefined {
+  const [method] = (owner && name ? findMember(owner, name, Meaning.function, near.resolver) : undefined) ?? [];
+  return method?.kind === "symbol" ? near.valueOf(method.symbol) : undefined;
+}
+
+/** `:user`, or `feed: [:icon]`. */
+function readAssociations(owner: Value | undefined, parts: Term[], found: Found): void {
+  for (const part of parts) {
+    const { expression, resolver } = part;
+    if (expression[0] === Op.tuple || expression[0] === Op.record) readAssociations(owner, part.parts, found);
+    const records = recordsOf(owner, expression[0] === Op.named ? expression[1] : spelled(part), part);
+    const model = modelOf(records);
+    if (!model) continue;
+    report(found, { relation: "reads", table: model.table });
+    const [inner] = (records?.values ?? []).flatMap((value) => modelsOf(value, resolver));
+    if (expression[0] === Op.named) readAssociations(inner, [part.at(expression[2])], found);
+  }
 }

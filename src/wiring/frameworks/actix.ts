@@ -1,6 +1,7 @@
 // Actix, and Rocket, whose attributes look the same.
 import { defineFramework } from "../framework.ts";
 import { operationsOf } from "../toolkit/annotations.ts";
+import { callsBeside } from "../toolkit/clients.ts";
 import { addMethodChain, hasPath, heldBy, madeBy, passedTo, receivingRouter, routerOf } from "../toolkit/routers.ts";
 import { textOf } from "../toolkit/text.ts";
 
@@ -15,6 +16,12 @@ export const actix = defineFramework({
   },
   calls: {
     route: addMethodChain,
+    mount(call, found) {
+      // A macro has no value, but it is read just before the call that it is passed to.
+      const list = callsBeside(call, /^(routes!|mount)$/).findLast(({ id }) => id < call.id);
+      for (const { symbol } of list?.name === "routes!" && !call.args[1]?.id ? list.args : [])
+        if (symbol) found.mount(heldBy(symbol), call.file.path, textOf(call.args[0]));
+    },
     "scope|resource": (call, found) =>
       call.receiver?.name === "web" &&
       found.add({ kind: "prefix", router: madeBy(call), prefix: textOf(call.args[0]) }),

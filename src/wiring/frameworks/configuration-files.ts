@@ -75,9 +75,13 @@ export const configurationFiles = defineFramework({
   async text({ path, text, facts }, found) {
     if (OF_TOOLS.test(path)) return;
     if (path.endsWith(".py")) {
-      for (const { name, line, qualifiedName, signature } of facts.definitions)
-        if (name === qualifiedName && isVariableName(name))
-          setSetting({ thing: "config", name }, /= *["'](.*)["']$/.exec(signature)?.[1], found.at(line));
+      for (const { key, name, line, qualifiedName, signature } of facts.definitions) {
+        if (name !== qualifiedName || !isVariableName(name)) continue;
+        setSetting({ thing: "config", name }, /= *["'](.*)["']$/.exec(signature)?.[1], found.at(line));
+        // Code may also import the module itself.
+        const handler = { path: "", key };
+        found.add({ kind: "named", relation: "declares", thing: "config", name, from: key, line, handler });
+      }
       return;
     }
     for (const [name, value, here] of (await keysOf(path, text, found)).slice(0, MOST_KEYS))

@@ -13,6 +13,7 @@ import { textOf } from "../toolkit/text.ts";
 import { eventOf } from "../toolkit/topics.ts";
 
 const DEEPEST_CLASS = 3;
+const NAMES_A_PLACE = "\\w*([tT]opic|[qQ]ueue|[eE]xchange|[rR]outingKey|[cC]hannel|[uU]r[li])\\w*";
 const ANNOTATED_TEXT = /@\w+\((?:[^()"]|"(?:[^"\\\n]|\\.)*"){0,400}/g;
 
 /** Each field of a class that is bound to a section stands for its key. */
@@ -26,6 +27,18 @@ function bind(type: Declaration | undefined, prefix: string, found: Found, depth
   }
 }
 
+/** The key behind `properties.getMail().queue()`, or the prefix of the class that is bound. */
+function boundKey(term: Term | undefined, depth = 0): string | undefined {
+  const annotation = eventOf(term)?.annotation(/^ConfigurationProperties$/);
+  if (annotation) return textOf(argumentOf(annotation, "prefix", "value", 0));
+  const section = term?.receiver && depth < DEEPEST_CLASS ? boundKey(term.receiver, depth + 1) : undefined;
+  return section && `${section}.${term?.name.replace(/^get(.)/, (_, first: string) => first.toLowerCase())}`;
+}
+
+/** So that a topic's name or an address is followed to its key. The use itself is found through the field. */
+const readBound: Rule<Term> = (term, found) =>
+  !found.isLinking(term.file) && term.args.length === 0 && found.reads("config", boundKey(term), { fallback: HOLE });
+
 const readKey =
   (clients: RegExp): Rule<Term> =>
   (call, found) =>
@@ -37,7 +50,9 @@ export const jvmConfiguration = defineFramework({
     "get(Required)?Property|get(Optional)?Value|get(String|Int|Long|Boolean|Duration)|property(OrNull)?": readKey(
       /^(Environment|env|environment|(Application)?Config|ConfigFactory|ConfigProvider)$/,
     ),
+    [NAMES_A_PLACE]: readBound,
   },
+  members: { "\\w*([pP]rop(ertie)?s|[cC]onfig\\w*|[sS]ettings)": readBound },
   annotations: {
     Value(annotation, on, found) {
       for (const [, key = "", fallback] of textOf(argumentOf(annotation, "value", 0)).matchAll(PLACEHOLDER))
@@ -126,6 +141,11 @@ export const otherConfiguration = defineFramework({
       call.file.language.name === "go" &&
       call.receiver?.isA(/koanf/) &&
       readSetting(call, call.args[0], found, { thing: "config", fallback: HOLE }),
+    registerAs({ args: [name, maker] }, found) {
+      const made = maker?.target();
+      for (const [key] of made ? (maker?.valueOf(made).entries ?? []) : [])
+        found.declares("config", `${textOf(name)}.${key}`);
+    },
     SetDefault: (call, found) => isLike(call.receiver, /viper/i) && found.declares("config", call.args[0]),
     BindEnv: ({ args }, found) => found.reads("env", args[1] ?? textOf(args[0]).toUpperCase(), { fallback: HOLE }),
   },

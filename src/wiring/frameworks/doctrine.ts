@@ -1,5 +1,5 @@
 import { defineFramework } from "../framework.ts";
-import { classNamed, DOCTRINE } from "../toolkit/tables/entities.ts";
+import { classNamed, DOCTRINE, declareJoinTable } from "../toolkit/tables/entities.ts";
 import { classOf, modelFinder } from "../toolkit/tables/models.ts";
 import { queryVerbs } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
@@ -22,7 +22,7 @@ const modelOf = modelFinder(
 
 export const doctrine = defineFramework({
   appliesTo: { family: "php", imports: ["Doctrine.ORM"], dependencies: ["doctrine/orm"] },
-  annotations: { Entity: (_annotation, entity, found) => DOCTRINE.declare(entity, found) },
+  annotations: { Entity: (_annotation, entity, found) => DOCTRINE.declare(entity, found), JoinTable: declareJoinTable },
   calls: {
     ...verbs.rules(modelOf),
     "persist|remove"(call, found) {

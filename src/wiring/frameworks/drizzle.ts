@@ -30,12 +30,14 @@ function definitionOf(call: Term) {
   return columns.length > 0 ? { table, columns } : undefined;
 }
 
+/** `db.query.users`, or `schema.users` where a framework imports the schema unasked. */
+const isOffered = ({ owner }: Term) => /^(query|schema|tables)$/.test(owner?.name ?? "");
+
 const verbs = queryVerbs({ filters: "findMany|findFirst", assigns: "values|set" });
 
 const modelOf = modelFinder((term): Model | undefined => {
   const { name } = term;
-  if (!term.isCall)
-    return term.owner?.name === "query" ? modelOf(offeredTerm(term.context, term.file, MODEL, name)) : undefined;
+  if (!term.isCall) return isOffered(term) ? modelOf(offeredTerm(term.context, term.file, MODEL, name)) : undefined;
   if (/^(insert|update|delete|alias)$/.test(name)) return modelOf(term.args[0]);
   // The rows have the table's fields only if no others are selected.
   if (name === "from") return term.receiver?.args.length ? undefined : modelOf(term.args[0]);
@@ -57,7 +59,8 @@ export const drizzle = defineFramework({
     },
     "from|\\w+Join|\\$count|insert|update|delete"({ name, args, receiver }, found) {
       const made = receiver && args[0]?.origin();
-      const model = made && (IS_DEFINITION.test(made.name) || made.name === "alias") ? modelOf(made) : undefined;
+      const model =
+        made && (IS_DEFINITION.test(made.name) || made.name === "alias" || isOffered(made)) ? modelOf(made) : undefined;
       if (model)
         report(found, { relation: /^(insert|update|delete)$/.test(name) ? "writes" : "reads", table: model.table });
     },

@@ -1,5 +1,6 @@
 // Events by name: over socket.io and SignalR, and on the buses of one process.
-import { IN_PROCESS } from "../findings.ts";
+import { Flag } from "../../languages/code.ts";
+import { HOLE, IN_PROCESS } from "../findings.ts";
 import { defineFramework, type Outline, type Rule } from "../framework.ts";
 import { isLike, isOwn } from "../toolkit/clients.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -52,6 +53,19 @@ export const emitters = defineFramework({
   },
 });
 
+/** Go's buses differ in where they take the name. */
+const onGoBus = (relation: "publishes" | "subscribes"): Rule<Term> =>
+  new Medium(IN_PROCESS, /bus$|^(event)?hub$/i).on((call, found) => {
+    const name = call.args[0]?.option("Name", "Topic") ?? call.args.find((one) => textOf(one) !== HOLE);
+    bus.report(relation, name, found, relation === "subscribes" ? callbackOf(call) : undefined);
+  });
+
+export const goBuses = defineFramework({
+  appliesTo: { family: "go" },
+  isFallback: true,
+  calls: { "Publish|Emit": onGoBus("publishes"), "Subscribe(Once)?(Async)?": onGoBus("subscribes") },
+});
+
 export const signalr = defineFramework({
   appliesTo: { imports: [/signalr/i], calls: { SendAsync: ({ receiver }) => /^(All|Caller|Others|)$/.test(receiver) } },
   calls: {
@@ -64,6 +78,7 @@ export const signalr = defineFramework({
       for (const [name, method] of hub.methods) {
         const isPublic =
           method.symbol.file === hub.symbol.file &&
+          !(method.symbol.flags & Flag.static) &&
           definitions.some(({ key, exported }) => exported && key === method.symbol.key);
         if (isPublic && !/^On(Disc|C)onnectedAsync$/.test(name))
           signalR.report("subscribes", name, found.at(method), method);

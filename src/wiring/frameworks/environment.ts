@@ -13,6 +13,7 @@ import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
 
 const ENVIRONMENT = /^(environ|_?ENV|getenv|[eE]nv)$/;
+const RUSTS_VAR = /\b(env|dotenvy?)\.var/;
 const QUOTED = String.raw`\s*["']([A-Za-z_]\w*)["']`;
 /** What readers keep no text of: C's strings, Rust's macros, Swift's and Dart's subscripts. */
 const READS = new RegExp(
@@ -72,7 +73,9 @@ export const environment = defineFramework({
     env: (call, found) => isEnvironment(call.callee, call.args[0]) && readByCall(call, found),
     config: (call, found) => call.callee.isA(/^decouple\b/) && readByCall(call, found),
     "get|getOrDefault|fetch|\\[\\]|(has_)?key\\?|include\\?|var(_os)?|str|bool|int|float|list|json|url|path|db(_url)?":
-      (call, found) => isEnvironment(call.receiver, call.args[0]) && readByCall(call, found),
+      (call, found) =>
+        (isEnvironment(call.receiver, call.args[0]) || (call.name.startsWith("var") && call.callee.isA(RUSTS_VAR))) &&
+        readByCall(call, found),
     "[sS]etenv|putenv|SetEnvironmentVariable|set_var|stubEnv|setdefault|withEnv"(call, found) {
       const [name] = textOf(call.args[0]).split("=");
       if (call.name !== "setdefault" || isEnvironment(call.receiver, name)) found.declares("env", name);

@@ -5,6 +5,7 @@ import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { callsAfter } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
+import { ADDRESS_SETTING } from "../toolkit/hosts.ts";
 import { isRouter } from "../toolkit/routers.ts";
 import type { Term } from "../toolkit/term.ts";
 import { learn, methodNamed, methodOf, type Text } from "../toolkit/text.ts";
@@ -67,7 +68,8 @@ function addressesIn(call: Term, leading: Term[], isVerb: boolean): Text[] {
   // What a dictionary is asked for, which is most of Python's `get`.
   if (isVerb && isPython && key?.[0] === Op.string && !key[1].includes("/")) return [];
   const withoutQuery = (term: Term) => learn(term).map((one) => ({ ...one, text: one.text.replace(/[?#].*/s, "") }));
-  const isAddress = ({ text }: Text) => ADDRESS.test(text);
+  const isAddress = ({ text, settings: [base] }: Text) =>
+    ADDRESS.test(text) || (/^\{\}[a-z][\w-]*$/i.test(text) && ADDRESS_SETTING.test(base?.name ?? ""));
   const texts = leading.map(withoutQuery);
   const addresses = texts.map((all) => all.filter(isAddress)).find((all) => all.length > 0);
   if (addresses) return addresses;

@@ -1,16 +1,17 @@
 // Work that runs later in a worker. The topic is the queue, or where workers take all queues, the job.
 import { folderOf } from "../../languages/linking/project.ts";
+import { JOBS } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { argumentOf, callsBeside, chainOf } from "../toolkit/clients.ts";
-import { type Declaration, declarationOf } from "../toolkit/declaration.ts";
+import { type Declaration, declarationOf, definitionOf } from "../toolkit/declaration.ts";
 import type { Name } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
 
 const SCRIPT_LIBRARY = /^(@nestjs\/)?(bull(mq)?|bee-queue|pg-boss|agenda|graphile-worker)$/;
 const TASK = /^(task|shared_task|periodic_task|actor)$/;
-const jobs = new Medium("jobs");
-const byJob = new Medium("jobs", /boss|agenda|asynq|mux/i);
+const jobs = new Medium(JOBS);
+const byJob = new Medium(JOBS, /boss|agenda|asynq|mux/i);
 
 /** What `new Queue("mail")` or `@InjectQueue("mail")` calls the queue that a method is called on. */
 function queueOf(call: Term): Name {
@@ -76,20 +77,25 @@ export const pythonJobs = defineFramework({
   },
 });
 
+/** Modules often have jobs of one name. */
+const rubyName = (job: Declaration | undefined) =>
+  job &&
+  definitionOf(job.symbol)
+    ?.qualifiedName.replace(/\.perform$/, "")
+    .replaceAll(".", "::");
+
 export const rubyJobs = defineFramework({
   appliesTo: { family: "ruby" },
   calls: {
     "perform_(later|async|in|at|bulk)"(call, found) {
       const job = chainOf(call.receiver).findLast((link) => !link.isCall && eventOf(link));
-      jobs.report("publishes", eventOf(job)?.name, found);
+      jobs.report("publishes", rubyName(eventOf(job)), found);
     },
   },
   file(file, found) {
     if (!/\/(jobs|workers|sidekiq)\//.test(file.path)) return;
-    for (const method of file.declarations.filter(({ name }) => name === "perform")) {
-      const definition = file.source.facts.definitions.find(({ key }) => key === method.symbol.key);
-      jobs.report("subscribes", definition?.qualifiedName.split(".").at(-2), found.at(method), method);
-    }
+    for (const method of file.declarations.filter(({ name }) => name === "perform"))
+      jobs.report("subscribes", rubyName(method), found.at(method), method);
   },
 });
 

@@ -1,7 +1,7 @@
 // JPA's entities, with those of Spring Data JDBC and Room, and Spring Data's repositories.
 import { defineFramework } from "../framework.ts";
 import { Declaration } from "../toolkit/declaration.ts";
-import { JPA, nameGivenBy } from "../toolkit/tables/entities.ts";
+import { declareJoinTable, JPA } from "../toolkit/tables/entities.ts";
 import { classOf, type Model } from "../toolkit/tables/models.ts";
 import { useField } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
@@ -30,13 +30,7 @@ export const jpa = defineFramework({
   },
   annotations: {
     "Entity|Table": (_annotation, entity, found) => JPA.declare(entity, found),
-    "JoinTable|CollectionTable"(annotation, _field, found) {
-      const table = nameGivenBy(annotation);
-      if (!table) return;
-      report(found, { relation: "declares", table });
-      for (const join of ["joinColumns", "inverseJoinColumns"].flatMap((key) => annotation.option(key)?.items ?? []))
-        report(found, { relation: "declares", table, column: nameGivenBy(join) ?? "" });
-    },
+    "JoinTable|CollectionTable": declareJoinTable,
   },
   calls: {
     "persist|merge|remove|find|getReference"(call, found) {

@@ -10,7 +10,12 @@ const SERVER_ROUTE =
 const CALLED = /\/(layouts|middleware|plugins|tasks)\/[^/]+$|\/(app|error)\.vue$/;
 
 export const nuxt = defineFramework({
-  appliesTo: { family: "typescript", dependencies: ["nuxt", "nitropack"] },
+  appliesTo: {
+    family: "typescript",
+    dependencies: ["nuxt", "nitropack", "@nuxt"],
+    // In a monorepo, only a layer may depend on Nuxt.
+    calls: { "(define(Cached)?E|e)ventHandler|definePageMeta": () => true },
+  },
   file(file, found) {
     const page = PAGE.exec(file.path)?.[1];
     const [, place = page, method = page ? "GET" : ANY_METHOD] = SERVER_ROUTE.exec(file.path) ?? [];

@@ -1,5 +1,5 @@
 // The events and queued jobs of Laravel, and Symfony's events and messages.
-import { IN_PROCESS } from "../findings.ts";
+import { IN_PROCESS, JOBS } from "../findings.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { lineFrom } from "../toolkit/code-file.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
@@ -9,7 +9,7 @@ import type { Term } from "../toolkit/term.ts";
 import { eventOf, Medium } from "../toolkit/topics.ts";
 
 const events = new Medium(IN_PROCESS);
-const jobs = new Medium("jobs");
+const jobs = new Medium(JOBS);
 
 const isJob = (type: Declaration | undefined) => /\/Jobs\//.test(type?.symbol.file.path ?? "");
 const handlerIn = (type: Declaration | undefined) => type?.methods.get("handle") ?? type?.methods.get("__invoke");
@@ -38,7 +38,8 @@ function readClass(type: Declaration, found: Found): void {
   // Listeners are discovered by the type of their parameter.
   if (
     /\/(Listeners|EventListener|EventSubscriber|MessageHandler)\//.test(path) ||
-    type.annotation(/^As(Message|Event)/)
+    type.annotation(/^As(Message|Event)/) ||
+    type.baseNames.includes("EventSubscriberInterface")
   )
     for (const [name, method] of type.methods)
       if (/^(handle|__invoke$|on[A-Z])/.test(name) && method.symbol.file === type.symbol.file)

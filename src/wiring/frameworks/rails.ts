@@ -62,7 +62,10 @@ function markLinks(file: CodeFile, found: Found): void {
     );
     if (isOnRecord || (receiver?.isCall && !/helpers$|^main_app$|^routes$|^view_context$/.test(receiver.name)))
       continue;
-    found.at(call).link(name, methodUsedBy(users.get(call.id)));
+    const user = users.get(call.id);
+    const method = methodUsedBy(user);
+    // A form for a record creates it or changes it.
+    for (const one of !method && user?.option("model") ? ["POST", "PATCH"] : [method]) found.at(call).link(name, one);
   }
 }
 

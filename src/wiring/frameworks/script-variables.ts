@@ -8,7 +8,7 @@ import { readCommands, readExpansions } from "../toolkit/shell-variables.ts";
 export const envFiles = defineFramework({
   appliesTo: {
     files:
-      /\/(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.\w+)?|env\.(example|sample|template|dist)|\.envrc|\.dev\.vars[^/]*)(?<!\.([cm]?[jt]s|py|rb|php|md|json|ya?ml))$/,
+      /\/(\.(flask)?env([._-][^/]+)?|[^/]+\.env(\.\w+)?|env[._-](example|sample|template|dist)([._-][^/]+)?|\.envrc|\.dev\.vars[^/]*)(?<!\.([cm]?[jt]s|py|rb|php|md|json|ya?ml))$/,
   },
   text({ text }, found) {
     for (const [[, name = ""], here] of matchesIn(text, /^[ \t]*(?:export +)?([A-Za-z_]\w*) *=/gm, found))

@@ -2,6 +2,7 @@
 import { IN_PROCESS } from "../findings.ts";
 import { defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isLike } from "../toolkit/clients.ts";
+import { CodeFile } from "../toolkit/code-file.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import type { Term } from "../toolkit/term.ts";
 import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
@@ -20,8 +21,11 @@ function mediumOf(message: Term | undefined): Medium {
   return message?.file.language.name === "csharp" && !isLocal ? remote : local;
 }
 
+const isEvent = (term: Term | undefined): boolean =>
+  eventOf(term)?.baseNames.some((base) => /^I?(Integration)?Event$/.test(base)) ?? false;
+
 const send: Rule<Term> = (call, found) => {
-  const message = call.typeArguments.find(eventOf) ?? call.args[0];
+  const message = call.typeArguments.find(eventOf) ?? call.args.find(isEvent) ?? call.args[0];
   if (call.receiver?.name && !isLike(call.receiver, BUSES)) return;
   // `Identified<Cancel, bool>` passes on the command inside it.
   const inner = message?.origin().typeArguments.filter((one) => one.name.endsWith("Command")) ?? [];
@@ -32,33 +36,51 @@ const send: Rule<Term> = (call, found) => {
 const handles =
   (interfaces: RegExp, methods: RegExp): Rule<Declaration> =>
   (type, found) => {
-    const own = [...type.methods].flatMap(([name, method]) => (methods.test(name) ? method : []));
+    // `methods` has one of each name, and these are overloads.
+    const declared = new CodeFile(type.context, type.symbol.file).declarations;
+    const own = [
+      ...declared.filter((one) => methods.test(one.name) && one.owner?.symbol === type.symbol),
+      ...type.methodsNamed((name) => methods.test(name)).values(),
+    ];
     for (const base of type.bases.filter(({ name }) => interfaces.test(name))) {
       const [message] = base.typeArguments;
-      mediumOf(message).reportEvent("subscribes", message, found.at(own[0]), own[0] ?? type);
+      const method =
+        own.find(({ parameters }) =>
+          parameters.some(([, taken]) => [taken, ...taken.typeArguments].some(({ name }) => name === message?.name)),
+        ) ?? own[0];
+      mediumOf(message).reportEvent("subscribes", message, found.at(method), method ?? type);
     }
   };
 
+const HANDLES = /^(Handle|Consume)(Async)?$/;
 const HANDLERS =
   "I(Request|Notification|Command|Query|Message|\\w*Event)Handler|IConsumer|IHandleMessages|IAmStartedByMessages";
 
 export const dotnetEvents = defineFramework({
   appliesTo: { family: "csharp" },
   calls: {
-    "(Publish|Send|SendLocal|Raise|Dispatch)(Async)?|(Add|Raise|Register|Queue)(Domain)?Event": send,
+    "(Publish(Message|Event)?|Send|SendLocal|Raise|Dispatch)(Async)?|(Add|Raise|Register|Queue)(Domain)?Event": send,
     // Such an event is often stored first, and sent by code that knows only its base class.
     "\\w+IntegrationEvent": (call, found) => remote.reportEvent("publishes", call, found),
     "AddSubscription|Subscribe"({ typeArguments: [message, handler] }, found) {
       mediumOf(message).reportEvent("subscribes", message, found, eventOf(handler)?.methods.get("Handle"));
     },
   },
-  classes: { [`(${HANDLERS})(\`\\d)?`]: handles(new RegExp(`^(${HANDLERS})\\b`), /^(Handle|Consume)(Async)?$/) },
+  classes: { [`(${HANDLERS})(\`\\d)?`]: handles(new RegExp(`^(${HANDLERS})\\b`), HANDLES) },
+  // A bus of the project's own making ends in a method for each event.
+  file({ declarations }, found) {
+    for (const method of declarations.filter(({ name }) => HANDLES.test(name))) {
+      const message = method.parameters[0]?.[1];
+      if (isEvent(message)) mediumOf(message).reportEvent("subscribes", message, found.at(method), method);
+    }
+  },
 });
 
 export const jvmEvents = defineFramework({
   appliesTo: { family: "jvm" },
   calls: {
-    "publishEvent|registerEvent|andEvent": (call, found) => local.reportEvent("publishes", call.args[0], found),
+    "publishEvent|registerEvent|andEvent": (call, found) =>
+      call.soleCallee?.symbol.file !== call.file && local.reportEvent("publishes", call.args[0], found),
     "post|postSticky|publish|fire|fireAsync|sendAndWait": (call, found) => call.receiver && send(call, found),
   },
   annotations: {

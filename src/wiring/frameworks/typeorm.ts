@@ -1,7 +1,7 @@
 // TypeORM, and MikroORM, which reads much the same.
 import { Op } from "../../languages/code.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
-import { mapEntities } from "../toolkit/tables/entities.ts";
+import { declareJoinTable, mapEntities } from "../toolkit/tables/entities.ts";
 import { applyStep, stepRules } from "../toolkit/tables/migrations.ts";
 import { classOf, modelFinder, spelled } from "../toolkit/tables/models.ts";
 import { attributeRule, queryVerbs } from "../toolkit/tables/queries.ts";
@@ -36,7 +36,10 @@ const modelOf = modelFinder(
 
 export const typeorm = defineFramework({
   appliesTo: { family: "typescript", imports: ["typeorm", "@mikro-orm"], dependencies: ["typeorm", "@mikro-orm"] },
-  annotations: { "(Child|View)?Entity": (_annotation, entity, found) => declare(entity, found) },
+  annotations: {
+    JoinTable: declareJoinTable,
+    "(Child|View)?Entity": (_annotation, entity, found) => declare(entity, found),
+  },
   members: { [ANY_NAME]: attributeRule(modelOf) },
   calls: {
     [verbs.pattern.source](call, found) {

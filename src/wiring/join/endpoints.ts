@@ -135,7 +135,11 @@ export class Endpoints {
       }
     }
     if (destinations[0]?.isNamed && destinations[0].service.includes("/")) this.astray.add(request);
-    const fitting = this.fitting(request, address);
+    // A page's link to `/` means its own service.
+    const isOwn = ({ service }: Endpoint) => !service || this.services.mayRun(service, this.services.of(request.file));
+    const fitting = this.fitting(request, address).filter(
+      ({ endpoint, words }) => words > 0 || address.host || address.hasUnknownBase || isOwn(endpoint),
+    );
     this.matches.set(request, fitting);
 
     const [resource] = tellingWords(address.segments);

@@ -10,7 +10,7 @@ import type { Placed } from "./routes.ts";
 const LONGEST_CHAIN = 4;
 const BUNDLER_PREFIX = /^(\w+_PUBLIC|REACT_APP|VUE_APP|VITE|PUBLIC|app|services?|clients?)[_.:]+/;
 /** A back end knows these addresses for its links and for CORS, and does not call them. */
-const PAGE_ADDRESS = /^(frontend|web|client|ui|site|app|www)[_.:-]?(base)?[_.-]?(url|host)$/i;
+const PAGE_ADDRESS = /^(frontend|web|client|spa|ui|site|app|www)[_.:-]?(app|(app|base)?[_.-]?(url|host))$/i;
 
 const wordsOf = (name: string) =>
   name

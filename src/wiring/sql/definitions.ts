@@ -12,6 +12,7 @@ const BEFORE_COLUMN = wordSet("column if not exists");
 const CONSTRAINTS = wordSet("constraint primary foreign unique check exclude like fulltext spatial projection");
 /** After ADD, DROP and their kin, what is no column. */
 const OTHER_PARTS = wordSet("index key partition default trigger setting ttl");
+const MOST_USES_BACK = 1000;
 const BEFORE_NEW_NAME = wordSet("to as");
 
 export function readDefinition(tokens: readonly Token[], sql: Sql): void {
@@ -35,7 +36,7 @@ export function readDefinition(tokens: readonly Token[], sql: Sql): void {
   const rest = tokens.slice(pathAt(tokens, start).end);
   const isRenamed = rest[0]?.key === "rename" && BEFORE_NEW_NAME.has(rest[1]?.key ?? "");
   const { table } = declareTable(tokens, start, sql, isRenamed);
-  if (isRenamed) declareTable(rest, 2, sql);
+  if (isRenamed) carryColumns(table, declareTable(rest, 2, sql).table, sql);
   else if (verb === "alter") for (const action of commaSeparated(rest)) readAction(action, table, sql);
   else {
     const query = rest.findIndex(({ key }) => key === "select" || key === "with");
@@ -52,6 +53,13 @@ function declareTable(tokens: readonly Token[], start: number, sql: Sql, drops?:
   const table = tableOf(parts);
   if (table) sql.uses.push({ relation: "declares", table, line: parts.at(-1)?.line ?? 0, drops });
   return { table, end };
+}
+
+/** SQLite changes a table by making another and renaming that. */
+function carryColumns(from: string | undefined, table: string | undefined, { uses }: Sql): void {
+  for (const use of uses.slice(-MOST_USES_BACK))
+    if (table && use.table === from && use.column && use.relation === "declares" && !use.drops)
+      uses.push({ ...use, table });
 }
 
 function declareColumn(token: Token | undefined, table: string | undefined, sql: Sql, drops?: boolean): void {

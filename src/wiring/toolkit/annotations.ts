@@ -41,7 +41,7 @@ export function addDeclaredRequests(
   for (const { method, path } of operations)
     found.request({
       method: method === ANY_METHOD ? "GET" : method,
-      url: `${address}/${base ? textOf(base) : ""}/${path}`,
+      url: `${address}/${base ? textOf(base) : ""}/${path.replace(/\?.*/, "")}`,
     });
 }
 

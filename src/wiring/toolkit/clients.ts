@@ -4,6 +4,8 @@ import { CodeFile } from "./code-file.ts";
 import type { Term } from "./term.ts";
 
 const LONGEST_CHAIN = 6;
+/** A page keeps its clients in its state, as in `useRef<Socket>()`. */
+const HOLDERS = /^(useState|useRef|ref|shallowRef)$/;
 
 /** Whether the project itself defines what is called. */
 export const isOwn = (call: Term): boolean => call.callees.some(({ kind }) => kind === "symbol");
@@ -16,7 +18,11 @@ export function chainOf(term: Term | undefined, steps = LONGEST_CHAIN): Term[] {
 
 /** Whether a value's type, or a name on the way to it, fits. Types are often unknown, and names then tell. */
 export function isLike(term: Term | undefined, words: RegExp): boolean {
-  return chainOf(term).some(({ name }) => words.test(name)) || (term?.isA(words) ?? false);
+  const fits = ({ name }: Term) => words.test(name);
+  return (
+    chainOf(term).some((link) => fits(link) || (HOLDERS.test(link.name) && link.typeArguments.some(fits))) ||
+    (term?.isA(words) ?? false)
+  );
 }
 
 /** Whether a call goes to a library whose objects are named or typed like this. */

@@ -15,7 +15,11 @@ export function innerHost(host: string): string | undefined {
 
 /** Of "http://cart:8080/a", "cart:7070", "${CART_HOST}:80" or "${CART_URL:-http://cart}". */
 export function destinationOf(address: unknown): Destination | undefined {
-  const withDefaults = typeof address === "string" ? address.trim().replace(/\$\{[\w.-]+:-?([^{}]+)\}/g, "$1") : "";
+  // A default of `localhost` is for a developer's machine, and the deployment sets the variable.
+  const withDefaults = (typeof address === "string" ? address.trim() : "").replace(
+    /\$\{([\w.-]+):-?([^{}]+)\}/g,
+    (_, name: string, fallback: string) => (/localhost|127\.0\.0\.1/.test(fallback) ? `\${${name}}` : fallback),
+  );
   const [, host = ""] = AUTHORITY.exec(withDefaults) ?? [];
   if (host.startsWith("$")) return { setting: host.replace(/[${}]/g, "") };
   const name = innerHost(host);

@@ -1,4 +1,5 @@
 // Keeps what ORMs are told in places that readers pass over, as annotations and as offers to other files.
+import { snakeCase } from "../../../base/words.ts";
 import { type ExpressionId, Op, UNKNOWN, Use } from "../../../languages/code.ts";
 import { capitalised } from "../../../languages/components/names.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
@@ -64,13 +65,15 @@ function go(builder: Builder, _: string, text: string): void {
 }
 
 function rust(builder: Builder, _: string, text: string): void {
-  if (!text.includes("table_name")) return;
+  if (!/table_name|Identifiable/.test(text)) return;
   const lines = text.split("\n");
   for (const symbol of builder.symbols) {
     const { firstLine = 1, line = 0 } = symbol.definition ?? {};
     const attributes = lines.slice(firstLine - 1, line).join("\n");
-    const [, name, value] = /#\[[^\]]*\b((?:table|column)_name)\s*=\s*"?(?:\w+::)*(\w+)/.exec(attributes) ?? [];
-    if (!name || !value) continue;
+    const byDefault = /derive\([^)]*\bIdentifiable/.test(attributes) && `${snakeCase(symbol.definition?.name ?? "")}s`;
+    const [, name = "table_name", value = byDefault] =
+      /#\[[^\]]*\b((?:table|column)_name)\s*=\s*"?(?:\w+::)*(\w+)/.exec(attributes) ?? [];
+    if (!value) continue;
     symbol.code.decorators = symbol.code.decorators?.filter((id) => nameOf(builder, id) !== name);
     annotate(builder, symbol, name, [builder.string(value)]);
   }

@@ -3,8 +3,10 @@ import { snakeCase } from "../../../base/words.ts";
 import { Flag } from "../../../languages/code.ts";
 import type { SqlUse } from "../../sql/uses.ts";
 import { Declaration } from "../declaration.ts";
+import type { Found } from "../found.ts";
 import type { Term } from "../term.ts";
 import { classOf, type Model, mapClasses, offeredTerm, spelled } from "./models.ts";
+import { report } from "./report.ts";
 import { MODEL } from "./topics.ts";
 
 /** The name that an annotation gives, as its first argument or as an option. */
@@ -12,6 +14,15 @@ export function nameGivenBy(annotation: Term | undefined): string | undefined {
   return spelled(
     annotation?.option("name", "tableName", "fieldName", "field", "value") ?? annotation?.args[0],
   )?.replace(/["`]/g, "");
+}
+
+/** For `annotations`. */
+export function declareJoinTable(annotation: Term, _field: Declaration, found: Found): void {
+  const table = nameGivenBy(annotation);
+  if (!table) return;
+  report(found, { relation: "declares", table });
+  for (const join of ["joinColumns", "inverseJoinColumns"].flatMap((key) => annotation.option(key)?.items ?? []))
+    report(found, { relation: "declares", table, column: nameGivenBy(join) ?? "" });
 }
 
 interface Annotations {

@@ -31,8 +31,14 @@ export const CONDITION =
 export const SUBQUERY = /^(\s|\\n|,)*\w+\s+as\s*\((\s|\\n)*select\s/i;
 const SIGNS = /[*=?(;]|\$\d|\w_\w|\w\.\w/;
 
+/** `getTable("entry")` adds the prefix that a model leaves out too. */
+const textOfPart = (part: Term): string => {
+  const text = textOf(part);
+  return text.includes(HOLE) && /table(_?name)?$/i.test(part.name) && part.isCall ? textOf(part.args[0]) : text;
+};
+
 /** The text with each of its lines in place, whatever its constants hold. */
-export function sqlTextOf(term: Term, read: (part: Term) => string = textOf): string {
+export function sqlTextOf(term: Term, read: (part: Term) => string = textOfPart): string {
   const parts = term.expression[0] === Op.template ? term.parts : [term];
   return parts
     .map((part) => (part.expression[0] === Op.string ? part.expression[1] : read(part).replace(/--.*|\n/g, " ")))
