@@ -152,6 +152,8 @@ export interface Mentions {
 export interface SymbolView extends SymbolRow {
   signature: string;
   doc?: string;
+  /** How a framework calls it. */
+  entry?: string;
   callers: Use[];
   callees: Use[];
   mentions: Mentions;

@@ -180,7 +180,7 @@ describeInBrowser("the registry in the web app", () => {
     await link(main, "History").click();
     await shows(main, "Rejected pay");
     await button(main, "Restore version 1").click();
-    await shows(main, "Restoring it disables the server.");
+    await shows(main, "This disables the server.");
     await button(main, "Really restore version 1").click();
     await shows(main, "Rolled back to version 1");
     expect(registry.views.summary("bank")).toMatchObject({ enabled: false, enabled_tools: 0 });

@@ -140,6 +140,11 @@ describe("the API of the system's views", () => {
     });
   });
 
+  test("a handler is used by those who call its route", async () => {
+    const { callers } = (await get("symbol?target=place_order")).json();
+    expect(callers).toMatchObject([{ kind: "invokes", symbol: "checkOut" }]);
+  });
+
   test("a note takes a person, and one in a repository takes an admin", async () => {
     const note = { text: "Prices include tax.", about: ["gross_price"] };
     const agent = makeToken(home, "bot", "agent");

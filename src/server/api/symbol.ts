@@ -6,6 +6,7 @@ import type { GraphNode } from "../../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { shownKind } from "../../graph/relations.ts";
+import { copiesOf } from "../../graph/targets/operations.ts";
 import { quote } from "../../pack/quote.ts";
 import { soughtFor } from "../../search/mentions/mentions.ts";
 import { mentionsBeside } from "./mentions.ts";
@@ -48,12 +49,19 @@ export async function symbolAt(reading: Reading, target: string): Promise<Symbol
   const { node } = subject;
   const callers = await neighborsOf(reading, subject, { direction: "in" });
   const outgoing = await neighborsOf(reading, subject, { direction: "out" });
+  // Who calls an operation uses its handler.
+  for (const { target: operation } of outgoing.filter(({ kind }) => kind === "handles")) {
+    const copies = copiesOf(reading.catalog, operation);
+    const requests = await neighborsOf(reading, { kind: "symbol", node: operation, copies }, { direction: "in" });
+    callers.push(...requests.filter(({ kind }) => kind === "invokes"));
+  }
   const callees = [...new Map(outgoing.map((neighbor) => [neighbor.target.id, neighbor])).values()];
   const shown = (neighbors: Neighbor[]) => spread(neighbors).map((neighbor) => useOf(reading, neighbor));
   return {
     ...symbolRow(reading.catalog, node),
     signature: node.signature,
     doc: node.doc,
+    entry: node.entry,
     callers: shown(callers),
     callees: shown(callees),
     mentions: await mentionsBeside(reading, [await soughtFor(reading, subject)], callers),

@@ -33,6 +33,13 @@ interface ExcerptProps {
   decorate?: (text: string) => ComponentChildren;
 }
 
+const TAB = "    ";
+
+/** The rest of a wrapped line stands further in than its start, as far as there is room. */
+function hangOf(line = ""): number {
+  return line.replaceAll("\t", TAB).search(/\S|$/) + TAB.length;
+}
+
 export function NumberedLines({ excerpt, shown: [from, to] = [0, Infinity], decorate }: ExcerptProps) {
   const lines = useHighlighted(excerpt.lines.join("\n"), languageOfPath(excerpt.path));
   return (
@@ -40,7 +47,7 @@ export function NumberedLines({ excerpt, shown: [from, to] = [0, Infinity], deco
       {lines.slice(from, to).map((line, index) => (
         <div key={excerpt.first + from + index} class="line">
           <span class="number">{excerpt.first + from + index}</span>
-          <code>
+          <code style={{ "--hang": `${hangOf(excerpt.lines[from + index])}ch` }}>
             <Tokens line={line} decorate={decorate} />
           </code>
         </div>

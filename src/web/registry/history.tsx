@@ -1,4 +1,4 @@
-import { Undo2 } from "lucide-preact";
+import { TriangleAlert, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { RegistryChange, Restoration, ServerRow } from "../../api/gateway.ts";
 import { request } from "../api/client.ts";
@@ -93,11 +93,16 @@ export function History({ server, history }: { server: ServerRow; history: reado
 function Preview({ effects, changes }: Restoration) {
   return (
     <div role="status" class="stack">
-      <div class="small">
-        {effects.length === 0 && <p>Restoring it changes nothing that is served.</p>}
+      {effects.some(({ widens }) => widens) && (
+        <p class="notice warn">
+          <TriangleAlert /> <strong>Restoring this version widens access.</strong>
+        </p>
+      )}
+      <div>
+        {effects.length === 0 && <p>This changes nothing that is served.</p>}
         {effects.map(({ text, widens }) => (
           <p key={text}>
-            Restoring it {text}. {widens && <strong>This widens access.</strong>}
+            This {text}. {widens && <span class="badge warn">widens access</span>}
           </p>
         ))}
       </div>

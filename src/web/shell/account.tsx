@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { post } from "../api/client.ts";
+import { ApiError, post } from "../api/client.ts";
 import { useAction } from "../api/hooks.ts";
 import { session, signOut } from "../api/live.ts";
 import { useStore } from "../store.ts";
@@ -7,6 +7,12 @@ import { Command } from "../ui/copy.tsx";
 import { DecideButton } from "../ui/decide.tsx";
 import { Problem } from "../ui/states.tsx";
 import { View } from "../ui/view.tsx";
+
+/** The server's own hint is for programs, which send a header. */
+function inTheForm(error?: ApiError): ApiError | undefined {
+  if (error?.code !== "unauthenticated") return error;
+  return new ApiError(error.code, error.message, "Paste the whole token, or make a new one as shown below.");
+}
 
 export function Account() {
   const current = useStore(session);
@@ -57,7 +63,7 @@ export function Account() {
             onInput={(event) => setToken(event.currentTarget.value)}
           />
         </label>
-        <Problem error={action.error} />
+        <Problem error={inTheForm(action.error)} />
         <p class="actions">
           <button type="submit" class="button primary" disabled={action.busy}>
             Sign in

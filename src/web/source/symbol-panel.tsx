@@ -20,10 +20,10 @@ export function SymbolPanel({ symbol, closeHref }: { symbol: Resource<SymbolView
   );
 }
 
-function About({ target, kind, path, signature, doc, callers, callees, mentions, totals }: SymbolView) {
+function About({ target, kind, path, signature, doc, entry, callers, callees, mentions, totals }: SymbolView) {
   const lines = useHighlighted(signature, languageOfPath(path));
   const lists = [
-    { title: "Used by", uses: callers, total: totals.callers },
+    { title: "Used by", uses: callers, total: totals.callers, entry },
     { title: "Uses", uses: callees, total: totals.callees },
   ];
   return (
@@ -52,11 +52,12 @@ function About({ target, kind, path, signature, doc, callers, callees, mentions,
           <StickyNote /> Notes
         </a>
       </p>
-      {lists.map(({ title, uses, total }) => (
+      {lists.map(({ title, uses, total, entry: how }) => (
         <section key={title} aria-label={title}>
           <h3 class="label">
             {title} <span class="count">{total.toLocaleString("en")}</span>
           </h3>
+          {how && <p class="muted small">A framework calls it: {how}</p>}
           <Uses uses={uses} symbol={target} />
           {total > uses.length && (
             <p class="muted small">These are {uses.length} of them. The map has them all, by folder.</p>

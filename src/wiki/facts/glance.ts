@@ -72,7 +72,10 @@ const LANGUAGE_NAMES: Record<string, string> = {
 };
 
 function mainLanguage({ outline, id }: Subject): string[] {
-  const [[most = ""] = []] = totalsOf(outline.digestsUnder(id).flatMap(({ languages }) => Object.entries(languages)));
+  const digests = outline.digestsUnder(id);
+  const [[most = ""] = []] = totalsOf(digests.flatMap(({ languages }) => Object.entries(languages)));
+  // A `.h` file counts as C, whichever it is.
+  if (most === "c" && digests.some(({ languages }) => languages.cpp)) return ["C/C++"];
   const name = most.replace(UNPARSED, "");
   return name ? [LANGUAGE_NAMES[name] ?? name.charAt(0).toUpperCase() + name.slice(1)] : [];
 }
