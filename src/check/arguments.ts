@@ -3,7 +3,7 @@ import { groupBy } from "../base/collections.ts";
 import { type GraphNode, placeOf } from "../graph/model.ts";
 import { stepFrom } from "../graph/neighbors.ts";
 import { type CodeSymbol, type Expression, Flag, LAST_ARGUMENT, Op, Use } from "../languages/code.ts";
-import type { Definition, FileFacts } from "../languages/facts.ts";
+import { CALLABLE_KINDS, type Definition, type FileFacts } from "../languages/facts.ts";
 import { languageFor } from "../languages/registry.ts";
 import { isMaintained, type Problem } from "./problem.ts";
 import type { Version, Versions } from "./versions.ts";
@@ -44,8 +44,7 @@ function signaturesIn(version: Version | undefined): Map<string, Signature[]> {
     // A decorator may call the function in any way that it likes.
     const isWrapped =
       symbol.decorators?.length && !version?.lines[(definition?.line ?? 1) - 2]?.match(/@(\w+method|[A-Z])|^\s*#?\[/);
-    if (!definition || !/^(function|method|constructor)$/.test(definition.kind) || symbol.signatures || isWrapped)
-      return [];
+    if (!definition || !CALLABLE_KINDS.has(definition.kind) || symbol.signatures || isWrapped) return [];
     if (flags & (Flag.getter | Flag.extension | Flag.inheritsDefaults)) return [];
     return [{ definition, names, required: names.length - optional, isVariadic: (flags & Flag.variadic) !== 0 }];
   });

@@ -4,7 +4,7 @@ import { distinct } from "../base/collections.ts";
 import { roleOf } from "../base/file-roles.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { ABSENT_FILE, type GraphNode, type IndexedFile, repoNameOf, standIn } from "../graph/model.ts";
-import { type Definition, FILE_KEY } from "../languages/facts.ts";
+import { CALLABLE_KINDS, type Definition, FILE_KEY } from "../languages/facts.ts";
 import { languageOf } from "../languages/index.ts";
 import { kindsAt } from "../languages/lexical.ts";
 import { occurrencesIn } from "../search/mentions/grep.ts";
@@ -25,7 +25,6 @@ export interface Removal {
   unboundAt?: number;
 }
 
-const CALLABLE: ReadonlySet<string> = new Set(["function", "method", "constructor"]);
 const MAX_WORDS = 30;
 
 /** Deleted files, and the definitions that their file no longer has. */
@@ -39,7 +38,7 @@ export function removalsIn({ reading: { catalog }, changed }: Comparison): Remov
     const definitions = new Map(before.facts?.definitions.map((definition) => [definition.key, definition]));
     const isLocal = ({ parent }: Definition): boolean => {
       const owner = parent === FILE_KEY ? undefined : definitions.get(parent);
-      return owner !== undefined && (CALLABLE.has(owner.kind) || isLocal(owner));
+      return owner !== undefined && (CALLABLE_KINDS.has(owner.kind) || isLocal(owner));
     };
     const gone = [...definitions.values()].filter(
       (one) => !kept.has(one.qualifiedName) && !["constructor", "namespace"].includes(one.kind) && !isLocal(one),

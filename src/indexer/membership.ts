@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { LoregateError } from "../base/errors.ts";
-import { isInside } from "../base/files.ts";
+import { isInside, realFolder } from "../base/files.ts";
 import { git } from "../base/git.ts";
 import { expandTilde, type Home } from "../base/home.ts";
 import { nearest } from "../base/nearest.ts";
@@ -11,7 +11,6 @@ import {
   configuredRepositories,
   keepNames,
   type Repository,
-  realFolder,
   repositoriesIn,
   worktreesAmong,
 } from "./update/repositories.ts";

@@ -2,6 +2,7 @@ import { type GraphNode, type IndexedFile, placeOf } from "../graph/model.ts";
 import { basisOf, citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceRange } from "../graph/source.ts";
+import { CALLABLE_KINDS } from "../languages/facts.ts";
 import { beginnings, type Form, type Item } from "./plan.ts";
 
 export interface Span {
@@ -22,7 +23,6 @@ const AROUND_FOCUS = 3;
 const MAX_SIGNATURE_LINES = 8;
 /** Longer code is never quoted whole. */
 const MAX_LINES = 1500;
-const CALLABLE = new Set(["function", "method", "constructor"]);
 
 /** Makes the sections that quote code, and sees that no line is quoted twice. */
 export class Quoter {
@@ -73,7 +73,7 @@ export class Quoter {
     if (end - first < SHORT_LINES) return [whole];
 
     const around = (reach: number) => focus.flatMap((line) => range(Math.floor(line) - reach, Math.ceil(line) + reach));
-    const members = node && !CALLABLE.has(node.kind) ? this.#membersOf(node) : [];
+    const members = node && !CALLABLE_KINDS.has(node.kind) ? this.#membersOf(node) : [];
     const head = node && node.kind !== "file" ? signatureLines(text, node) : [];
     const outline = [...head, ...members.flatMap((member) => signatureLines(text, member))];
     if (outline.length === 0 && focus.length === 0) return beginnings(whole);
@@ -97,7 +97,7 @@ export class Quoter {
       .symbolsIn(node.file)
       .filter(({ id, line }) => id !== node.id && line >= node.firstLine && line <= node.lastLine);
     const local = new Set<number>();
-    for (const { id, kind, parent } of inside) if (CALLABLE.has(kind) || local.has(parent)) local.add(id);
+    for (const { id, kind, parent } of inside) if (CALLABLE_KINDS.has(kind) || local.has(parent)) local.add(id);
     return inside.filter(({ parent }) => !local.has(parent));
   }
 }
@@ -112,7 +112,7 @@ function signatureLines(text: readonly string[], { line, lastLine, kind }: Graph
   const end = range(line, Math.min(lastLine, line + MAX_SIGNATURE_LINES - 1)).find((number) => {
     const written = text[number - 1] ?? "";
     open += written.split("(").length - written.split(")").length;
-    return open <= 0 || !CALLABLE.has(kind);
+    return open <= 0 || !CALLABLE_KINDS.has(kind);
   });
   return range(line, end ?? line);
 }

@@ -1,4 +1,4 @@
-import { type Definition, FILE_KEY } from "../languages/facts.ts";
+import { CALLABLE_KINDS, type Definition, FILE_KEY } from "../languages/facts.ts";
 
 export interface Span {
   first: number;
@@ -14,7 +14,6 @@ const MAX_CHARS = 3000;
 const SMALL_TYPE_LINES = 20;
 /** Shorter definitions (fields, constants, aliases) stay with their neighbours. */
 const MIN_LINES = 3;
-const CALLABLE = new Set(["function", "method", "constructor"]);
 const MARKDOWN_HEADING = /^#{1,6} +\S/;
 const UNDERLINE = /^([=\-~^"*#+])\1{2,}\s*$/;
 
@@ -61,12 +60,12 @@ export function splitCode(lines: Lines, definitions: readonly Definition[]): Spa
   }
   const spans: Span[] = [];
   const visit = (first: number, last: number, owner?: Definition) => {
-    const isWhole = owner && last - first < (CALLABLE.has(owner.kind) ? MAX_LINES : SMALL_TYPE_LINES);
+    const isWhole = owner && last - first < (CALLABLE_KINDS.has(owner.kind) ? MAX_LINES : SMALL_TYPE_LINES);
     let next = first;
     for (const member of isWhole ? [] : (members.get(owner?.key ?? FILE_KEY) ?? [])) {
       const from = Math.max(member.firstLine, next);
       const to = Math.min(member.lastLine, last);
-      if (to - from + 1 < (CALLABLE.has(member.kind) ? 2 : MIN_LINES)) continue;
+      if (to - from + 1 < (CALLABLE_KINDS.has(member.kind) ? 2 : MIN_LINES)) continue;
       addPieces(spans, lines, next, from - 1, owner);
       visit(from, to, member);
       next = to + 1;

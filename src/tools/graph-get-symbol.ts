@@ -7,6 +7,7 @@ import type { Reading } from "../graph/reading.ts";
 import { byImportance, siteOf } from "../graph/relations.ts";
 import { numberedLines, sourceRange } from "../graph/source.ts";
 import { isChoice, type Lines, type Subject } from "../graph/targets/resolve.ts";
+import { CALLABLE_KINDS } from "../languages/facts.ts";
 import { notePartlyRead } from "../search/mentions/mentions.ts";
 import { choiceDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
@@ -17,7 +18,6 @@ import { resolveInGraph } from "./target.ts";
 const CONTEXT_LINES = 10;
 const MAX_STATEMENT_LINES = 80;
 const MAX_OUTLINE_FILES = 300;
-const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
 
 export const graphGetSymbol = defineTool({
   name: "graph_get_symbol",
@@ -84,7 +84,7 @@ function endOfStatement(lines: readonly string[]): number {
 function outlineOf({ catalog }: Reading, file: IndexedFile): GraphNode[] {
   const symbols = catalog.symbolsIn(file);
   const local = new Set<number>();
-  for (const { id, kind, parent } of symbols) if (HOLDS_LOCALS.has(kind) || local.has(parent)) local.add(id);
+  for (const { id, kind, parent } of symbols) if (CALLABLE_KINDS.has(kind) || local.has(parent)) local.add(id);
   return symbols.filter(({ parent, kind }) => !local.has(parent) || kind === "operation");
 }
 

@@ -1,13 +1,13 @@
 import path from "node:path";
 import { LOCAL_CALLER } from "../base/caller.ts";
-import { isInside } from "../base/files.ts";
+import { isInside, realFolder } from "../base/files.ts";
 import { type Home, isDefaultHome } from "../base/home.ts";
 import { LiveSettings } from "../base/settings/load.ts";
 import { shellWord } from "../base/shell-word.ts";
 import type { Reading } from "../graph/reading.ts";
 import { IndexReader } from "../indexer/reader.ts";
 import { checkoutOf } from "../indexer/update/checkouts.ts";
-import { realFolder, workingFolder } from "../indexer/update/repositories.ts";
+import { workingFolder } from "../indexer/update/repositories.ts";
 import { NO_REPOSITORY } from "../indexer/watch/freshness.ts";
 
 const PLACE_ARGUMENTS = ["target", "to", "scope", "module_id", "parent"];

@@ -1,8 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { isInside } from "../../base/files.ts";
+import { isInside, realFolder } from "../../base/files.ts";
 import { expandTilde } from "../../base/home.ts";
 import { isJsonObject, type JsonObject } from "../../base/json.ts";
 import { listOf, mapValues } from "../../base/json-values.ts";
@@ -75,8 +75,6 @@ export function readClientConfig(file: string, text: string, project = projectOf
   }
   return servers;
 }
-
-const realFolder = (place: string) => (existsSync(place) ? realpathSync.native(place) : place);
 
 /** None for a file that a client reads in all of a user's projects: the folder that it lies in is no project. */
 function projectOf(file: string): string | undefined {

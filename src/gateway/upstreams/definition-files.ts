@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { LoregateError } from "../../base/errors.ts";
-import { isInside, toText } from "../../base/files.ts";
+import { isInside, realFolder, toText } from "../../base/files.ts";
 import { DefinitionError, type DefinitionFile, type ReadImport } from "../../idl/operation.ts";
 import type { RequestContext } from "./adapter.ts";
 import { isUrl, type Source } from "./source.ts";
@@ -37,7 +37,7 @@ export async function openDefinition(
   const fromDisk = (name: string): DefinitionFile | undefined => {
     const size = sizeOf(name);
     if (size === undefined || texts.has(name)) return texts.get(name);
-    const real = realpathSync(name);
+    const real = realpathSync.native(name);
     if (crawled && !importPaths.some((folder) => isInside(realFolder(folder), real))) return undefined;
     count(name, size);
     return keep(name, readFileSync(name));
@@ -85,10 +85,6 @@ function sizeOf(file: string): number | undefined {
   } catch {
     return undefined;
   }
-}
-
-function realFolder(folder: string): string {
-  return statSync(folder, { throwIfNoEntry: false }) ? realpathSync(folder) : folder;
 }
 
 function foldersAbove(file: string): string[] {

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import { isInside, writeFileAtomically } from "../../base/files.ts";
+import { isInside, realFolder, writeFileAtomically } from "../../base/files.ts";
 import { expandTilde, type Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import type { Settings } from "../../base/settings/schema.ts";
@@ -81,10 +81,6 @@ export function repositoriesIn(folder: string, home: Home): string[] {
       ? [parent]
       : subfolders(parent, home).flatMap((child) => collect(child, depth - 1));
   return collect(folder, SEARCH_DEPTH);
-}
-
-export function realFolder(folder: string): string {
-  return existsSync(folder) ? realpathSync.native(folder) : folder;
 }
 
 /** The user's project, as far as a process can tell. */

@@ -1,9 +1,10 @@
+import { realFolder } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import type { Settings } from "../../base/settings/schema.ts";
 import type { Repo } from "../../graph/model.ts";
 import { wikiRoots } from "../../wiki/locations.ts";
 import { deletedWorktrees, rememberWorktrees } from "./deleted-worktrees.ts";
-import { configuredRepositories, keepNames, realFolder } from "./repositories.ts";
+import { configuredRepositories, keepNames } from "./repositories.ts";
 
 export interface Root extends Pick<Repo, "name" | "root" | "kind"> {
   /** For a folder in a linked worktree: the indexed folder whose place it takes. */

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isInside } from "../../base/files.ts";
+import { isInside, realFolder } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import { settingsPath } from "../../base/settings/load.ts";
 import { connectionOf } from "../../graph/connection.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { activities } from "../update/activity.ts";
 import { deletedWorktrees } from "../update/deleted-worktrees.ts";
-import { realFolder } from "../update/repositories.ts";
 import { type Worktree, worktreeAt } from "../worktrees/worktree.ts";
 import { followedHomes } from "./follow.ts";
 

@@ -1,13 +1,13 @@
 // A grammar cannot know what a macro stands for. These rules hide the uses that would break a declaration.
+import { wordSet } from "../../base/words.ts";
 import { type Edit, overwrite } from "./directives.ts";
 
-const words = (text: string) => new Set(text.split(/\s+/));
-const SPECIFIERS = words(`const volatile static extern inline virtual explicit friend constexpr consteval typedef
+const SPECIFIERS = wordSet(`const volatile static extern inline virtual explicit friend constexpr consteval typedef
   typename mutable register struct class union enum return else case goto new delete throw using namespace do`);
-const STARTERS = words(`void char short int long float double signed unsigned bool auto static extern inline virtual
+const STARTERS = wordSet(`void char short int long float double signed unsigned bool auto static extern inline virtual
   explicit friend constexpr typedef typename struct class union enum template using namespace public private protected
   operator return if for while switch ~`);
-const ATTRIBUTES = words("__attribute__ __declspec alignas _Alignas _Pragma __pragma");
+const ATTRIBUTES = wordSet("__attribute__ __declspec alignas _Alignas _Pragma __pragma");
 const MACRO = /^_*[A-Z][A-Z\d_]{2,}$/;
 const TOKEN = /\w+|::|->|\S/g;
 

@@ -1,6 +1,7 @@
 // Reads a .csproj, or the Directory.Build.props that the projects below it share.
+import { lineFinder } from "../../idl/lines.ts";
 import type { Reader } from "../reading/builder.ts";
-import { lineFinder, oneLine } from "../reading/text.ts";
+import { oneLine } from "../reading/text.ts";
 import { elementsAt, parseXmlRoot, textAt } from "../reading/xml.ts";
 import { GLOBAL_USINGS, PROJECT_PATH } from "./names.ts";
 

@@ -1,6 +1,6 @@
 import { yamlNodes } from "../../base/yaml.ts";
+import { lineFinder } from "../../idl/lines.ts";
 import type { Reader } from "../reading/builder.ts";
-import { lineFinder } from "../reading/text.ts";
 
 export const readPubspec: Reader = (builder, text) => {
   const entries = new Map(yamlNodes(text)[0]?.children.map((node) => [node.key?.value, node]));

@@ -1,6 +1,6 @@
 // Gradle's files are programs, so only what they say in the usual, literal ways is read.
+import { lineFinder } from "../../idl/lines.ts";
 import type { Reader } from "../reading/builder.ts";
-import { lineFinder } from "../reading/text.ts";
 
 export interface GradleSettings {
   group?: string;

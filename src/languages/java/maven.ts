@@ -1,5 +1,6 @@
+import { lineFinder } from "../../idl/lines.ts";
 import type { Reader } from "../reading/builder.ts";
-import { lineFinder, oneLine } from "../reading/text.ts";
+import { oneLine } from "../reading/text.ts";
 import { elementsAt, parseXmlRoot, textAt, type XmlElement } from "../reading/xml.ts";
 
 export const readPom: Reader = (b, text) => {

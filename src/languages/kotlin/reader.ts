@@ -1,9 +1,10 @@
 // Kotlin's declarations. What stands inside their bodies is read by `bodies.ts`.
+import { lineFinder } from "../../idl/lines.ts";
 import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
 import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
-import { lineFinder, uncomment } from "../reading/text.ts";
+import { uncomment } from "../reading/text.ts";
 import { functionType } from "../reading/typed.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
 import { KotlinBodies } from "./bodies.ts";

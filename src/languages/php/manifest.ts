@@ -1,6 +1,6 @@
 import { isJsonObject } from "../../base/json.ts";
+import { lineFinder } from "../../idl/lines.ts";
 import type { Reader } from "../reading/builder.ts";
-import { lineFinder } from "../reading/text.ts";
 
 export const readComposer: Reader = (builder, text) => {
   const json: unknown = JSON.parse(text);

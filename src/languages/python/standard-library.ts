@@ -1,8 +1,7 @@
+import { wordSet } from "../../base/words.ts";
 import type { Library } from "../traits.ts";
 
-const words = (text: string) => new Set(text.trim().split(/\s+/));
-
-export const STANDARD_MODULES = words(`
+export const STANDARD_MODULES = wordSet(`
   abc argparse array ast asynchat asyncio asyncore atexit base64 bdb binascii bisect builtins bz2 cProfile calendar
   cgi cmath cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib contextvars copy
   copyreg crypt csv ctypes curses dataclasses datetime dbm decimal difflib dis distutils doctest email encodings
@@ -19,7 +18,7 @@ export const STANDARD_MODULES = words(`
   typing_extensions
 `);
 
-export const BUILTINS = words(`
+export const BUILTINS = wordSet(`
   ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
   BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
   ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception ExceptionGroup

@@ -7,8 +7,8 @@
 //                                                          label(item);                    // line 7
 //                                                          }
 
+import { lineFinder } from "../../idl/lines.ts";
 import type { Builder, Reader } from "./builder.ts";
-import { lineFinder } from "./text.ts";
 
 export class Regions {
   readonly lineAt: (offset: number) => number;

@@ -26,18 +26,3 @@ export function uncomment(comment: string): string {
     .replace(/^[ \t]*(\/\*+!?|\/\/[/!]?|\*+|#+:?) ?/gm, "")
     .trim();
 }
-
-/** Finds the line of an offset. */
-export function lineFinder(text: string): (offset: number) => number {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return (offset) => {
-    let low = 0;
-    for (let high = starts.length; high - low > 1; ) {
-      const middle = (low + high) >>> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
-}

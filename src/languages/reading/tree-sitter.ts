@@ -1,10 +1,12 @@
 // Parses with a tree-sitter grammar and copies the tree into plain objects, which cost nothing to visit.
+
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import type { Parser, Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
+import { lineFinder } from "../../idl/lines.ts";
 import type { Builder, NewDefinition, Reader } from "./builder.ts";
-import { lineFinder, uncomment } from "./text.ts";
+import { uncomment } from "./text.ts";
 
 interface Source {
   text: string;

@@ -1,19 +1,20 @@
+import { wordSet } from "../../base/words.ts";
 import type { Library } from "../traits.ts";
 
-const words = (text: string) => new Set(text.split(/\s+/));
-
 export const PRELUDE =
-  words(`AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend
+  wordSet(`AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend
   Fn FnMut FnOnce From FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized
   Some String Sync ToOwned ToString TryFrom TryInto Unpin Vec bool char drop f32 f64 i8 i16 i32 i64 i128 isize str u8 u16
   u32 u64 u128 usize`);
 
 /** Types that dereference to their first argument, and are read as it. */
-export const POINTERS = words(`Arc AsRef Borrow Box Cow Lazy LazyCell LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut
+export const POINTERS =
+  wordSet(`Arc AsRef Borrow Box Cow Lazy LazyCell LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut
   RwLockReadGuard RwLockWriteGuard`);
 
 /** Traits that say nothing of a type's other methods, so an unknown method is not taken for one of theirs. */
-export const PLAIN_TRAITS = words(`Add AddAssign AsMut AsRef BitAnd BitOr Borrow Clone Copy Debug Default Deref DerefMut
+export const PLAIN_TRAITS =
+  wordSet(`Add AddAssign AsMut AsRef BitAnd BitOr Borrow Clone Copy Debug Default Deref DerefMut
   Deserialize Display Div Drop Eq Error Extend From FromIterator FromStr Hash Index IndexMut Into Mul Neg Not Ord
   PartialEq PartialOrd Send Serialize Sub Sync TryFrom Unpin`);
 

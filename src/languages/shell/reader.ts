@@ -1,10 +1,11 @@
 // Reads a shell script as lists of words: the functions that it defines, the commands that it runs, the files that it loads.
+import { lineFinder } from "../../idl/lines.ts";
 import { Use } from "../code.ts";
 import { endOf, Unclosed } from "../markup/brackets.ts";
 import { matchAt } from "../markup/walk.ts";
 import type { Builder, Reader } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
-import { lineFinder, uncomment } from "../reading/text.ts";
+import { uncomment } from "../reading/text.ts";
 
 const BLANKS = /(?:[ \t]|\\\n)*(?:#.*)?/y;
 const SEPARATOR = /;;&?|;&|&&|\|\||\|&?|[;\n]|&(?!>)/y;

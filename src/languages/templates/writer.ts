@@ -1,8 +1,8 @@
 // What the readers of templates with a language of their own write to the builder.
+import { lineFinder } from "../../idl/lines.ts";
 import { type ExpressionId, UNKNOWN, Use } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
-import { lineFinder } from "../reading/text.ts";
 import { MOST_NAMES_OF_A_SHAPE, READ, SHAPED } from "./semantics.ts";
 import { Tokens } from "./tokens.ts";
 import { offerRendering, type Rendering } from "./topics.ts";

@@ -1,11 +1,11 @@
 // Reads Terraform: the blocks of a module, and the chains of names by which they use each other.
+import { lineFinder } from "../../idl/lines.ts";
 import { type ExpressionId, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
 import { endOf, Unclosed } from "../markup/brackets.ts";
 import { matchAt } from "../markup/walk.ts";
 import type { Builder, Reader } from "../reading/builder.ts";
 import type { SymbolDraft } from "../reading/drafts.ts";
-import { lineFinder } from "../reading/text.ts";
 
 const BLANKS = /(?:\s|(?:#|\/\/).*)*/y;
 const BLOCK = /([\w-]+)((?:[ \t]+"?[\w-]+"?)*)[ \t]*\{/y;

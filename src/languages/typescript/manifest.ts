@@ -1,7 +1,8 @@
 // Reads package.json, tsconfig.json and jsconfig.json.
+
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { lineFinder } from "../../idl/lines.ts";
 import type { Builder } from "../reading/builder.ts";
-import { lineFinder } from "../reading/text.ts";
 import type { CompilerSettings, PackageSettings } from "./modules.ts";
 
 const DEPENDENCY_LISTS = ["dependencies", "peerDependencies", "optionalDependencies", "devDependencies"];

@@ -1,6 +1,7 @@
 // Parses a file, and as much of a broken one as can be saved.
+
 import { type Comment, type ParserOptions, type Program, parseSync, rawTransferSupported } from "oxc-parser";
-import { lineFinder } from "../reading/text.ts";
+import { lineFinder } from "../../idl/lines.ts";
 import { tooDeepAt } from "./nesting.ts";
 
 export interface Parsed {

@@ -1,8 +1,10 @@
 // The text behind a syntax tree: lines, comments and headings of definitions.
+
 import type { Comment, PropertyKey, Span } from "oxc-parser";
+import { lineFinder } from "../../idl/lines.ts";
 import type { DefinitionKind } from "../facts.ts";
 import type { NewDefinition } from "../reading/builder.ts";
-import { firstParagraph, lineFinder, uncomment } from "../reading/text.ts";
+import { firstParagraph, uncomment } from "../reading/text.ts";
 
 const LONGEST_VALUE = 160;
 const NOT_DOCUMENTATION =

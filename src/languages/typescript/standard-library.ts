@@ -1,8 +1,7 @@
+import { wordSet } from "../../base/words.ts";
 import type { Library } from "../traits.ts";
 
-const words = (text: string) => new Set(text.trim().split(/\s+/));
-
-export const BUILTINS = words(`
+export const BUILTINS = wordSet(`
   string number boolean bigint symbol Record ReadonlyArray ReadonlyMap ReadonlySet PromiseLike Iterable
   AbortController AbortSignal AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Blob Boolean
   BroadcastChannel Buffer CompressionStream CustomEvent DOMException DOMParser DataView Date DecompressionStream Error
@@ -19,7 +18,7 @@ export const BUILTINS = words(`
   afterAll afterEach beforeAll beforeEach describe expect it jest test vi
 `);
 
-export const BUILTIN_METHODS = words(`
+export const BUILTIN_METHODS = wordSet(`
   abort add append apply arrayBuffer at bind blob call cancel catch charAt charCodeAt clear clone close concat decode
   delete encode endsWith entries every exec fill filter finally find findIndex findLast flat flatMap forEach formData
   get getAll getReader getTime getWriter has includes indexOf join json keys lastIndexOf map match matchAll padEnd

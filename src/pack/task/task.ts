@@ -5,6 +5,7 @@ import { type Neighbor, stepFrom } from "../../graph/neighbors.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { byImportance } from "../../graph/relations.ts";
 import { pathOfSubject } from "../../graph/targets/resolve.ts";
+import { CALLABLE_KINDS } from "../../languages/facts.ts";
 import { IS_PREAMBLE, IS_TEST } from "../../search/layout.ts";
 import { searchPassages } from "../../search/search.ts";
 import { relative } from "../../search/signals.ts";
@@ -39,7 +40,6 @@ const TELLING = 0.25;
 const RIVAL_SHARE = 0.75;
 const TOKENS_PER_SPOT = 600;
 const MAX_WHOLE_LINES = 160;
-const CALLABLE = new Set(["function", "method", "constructor"]);
 
 /** From a bug report or a request to the files and functions to change. */
 export async function task(reading: Reading, { text, terms, subject }: Request, maxTokens: number): Promise<Plan> {
@@ -62,7 +62,7 @@ export async function task(reading: Reading, { text, terms, subject }: Request, 
     ...spots.flatMap((spot) => quoteSpot(quoter, spot)),
   ];
   const likely = spots.slice(0, 6).flatMap(({ node }) => node ?? []);
-  const functions = likely.filter(({ kind }) => CALLABLE.has(kind));
+  const functions = likely.filter(({ kind }) => CALLABLE_KINDS.has(kind));
   const nodes = [...asked, ...(functions.length > 0 ? functions : likely).slice(0, 3)];
   const paths = [...new Set([...asked, ...listed].map(({ file }) => file.path))];
   const [likeliest] = paths;
@@ -156,7 +156,7 @@ function spotsIn(
 /** A function is quoted whole, unless it is very long; of a class, only the part that matched. */
 function quoteSpot(quoter: Quoter, { node, focus, value, ...span }: Spot): Item[] {
   const isWhole = node && node.firstLine === span.first && node.lastLine === span.last;
-  if (node && (isWhole || (CALLABLE.has(node.kind) && node.lastLine - node.firstLine < MAX_WHOLE_LINES))) {
+  if (node && (isWhole || (CALLABLE_KINDS.has(node.kind) && node.lastLine - node.firstLine < MAX_WHOLE_LINES))) {
     return quoter.symbol(node, value, { focus });
   }
   return quoter.span(span, {

@@ -1,9 +1,11 @@
 // What `check` and `graph_impact` say of a repository's working tree, one of its worktrees, or a range of commits.
+
 import path from "node:path";
 import type { ChangedFileRow, ChangeView, Checkouts, ProblemView } from "../../api/changes.ts";
 import type { Lines } from "../../api/knowledge.ts";
 import type { Caller } from "../../base/caller.ts";
 import { LoregateError } from "../../base/errors.ts";
+import { realFolder } from "../../base/files.ts";
 import { git } from "../../base/git.ts";
 import { type Problem, readCheckedDiff } from "../../check/check.ts";
 import type { ChangedFile } from "../../graph/diff/read-diff.ts";
@@ -11,7 +13,6 @@ import type { Repo } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { IndexReader } from "../../indexer/reader.ts";
 import { checkoutOf } from "../../indexer/update/checkouts.ts";
-import { realFolder } from "../../indexer/update/repositories.ts";
 import { statementAt } from "./excerpts.ts";
 import { reachOf } from "./map/impact.ts";
 import { symbolRow } from "./symbol.ts";

@@ -5,6 +5,7 @@ import { ALL_KINDS } from "../../graph/edge-kinds.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { MAX_EDGES, relationsOf } from "../../graph/relations.ts";
+import { CALLABLE_KINDS } from "../../languages/facts.ts";
 import { quote } from "../../pack/quote.ts";
 import { moduleOf } from "../../wiki/modules.ts";
 import { linkToFile } from "./links.ts";
@@ -13,7 +14,6 @@ import { nameOf } from "./names.ts";
 type Name = FileView["names"][number];
 
 const MAX_EXCERPT_LINES = 200;
-const HOLDS_LOCALS = new Set(["function", "method", "constructor"]);
 
 function notIndexed(path: string): LoregateError {
   const hint = "It may have been moved, or skipped: Status lists the skipped files.";
@@ -71,7 +71,7 @@ async function fileView(reading: Reading, file: IndexedFile): Promise<FileView> 
     const { id, parent, name, kind } = node;
     const depth = depths.get(parent);
     if (depth === undefined || kind === "field") return [];
-    if (!HOLDS_LOCALS.has(kind)) depths.set(id, depth + 1);
+    if (!CALLABLE_KINDS.has(kind)) depths.set(id, depth + 1);
     return { name, kind, depth, target: nameOf(catalog, node) };
   });
   const ids = [fileNode(file).id, ...symbols.map(({ id }) => id)];

@@ -1,9 +1,10 @@
 import path from "node:path";
 import { LoregateError } from "../../base/errors.ts";
+import { realFolder } from "../../base/files.ts";
 import type { Home } from "../../base/home.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { listOf, objectOf, textOf } from "../../base/json-values.ts";
-import { realFolder, workingFolder } from "../../indexer/update/repositories.ts";
+import { workingFolder } from "../../indexer/update/repositories.ts";
 import { Conversation, sweepConversations } from "./conversation.ts";
 import { DIALECTS, type Dialect, type HookClient } from "./dialects.ts";
 

@@ -1,5 +1,5 @@
 // What an agent is told as its conversation starts.
-import { isInside } from "../../base/files.ts";
+import { isInside, realFolder } from "../../base/files.ts";
 import { DEFAULT_HOME, expandTilde, type Home } from "../../base/home.ts";
 import { builtFile, programsOnPath } from "../../base/installation.ts";
 import { shellWord } from "../../base/shell-word.ts";
@@ -7,7 +7,6 @@ import { countTokens } from "../../base/tokens.ts";
 import { reposUsing } from "../../graph/dependencies.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { systemOf } from "../../graph/system.ts";
-import { realFolder } from "../../indexer/update/repositories.ts";
 import { readAsAgent } from "../../tools/project.ts";
 import { currentNotes } from "../../wiki/notes/notes.ts";
 

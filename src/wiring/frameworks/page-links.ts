@@ -1,6 +1,6 @@
 // The routes that a page links or submits to: by an address in an attribute, or by a route's name.
+import { lineFinder } from "../../idl/lines.ts";
 import { matchAt } from "../../languages/markup/walk.ts";
-import { lineFinder } from "../../languages/reading/text.ts";
 import { ROUTE_LINK } from "../../languages/templates/topics.ts";
 import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";

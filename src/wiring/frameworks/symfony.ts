@@ -1,9 +1,10 @@
 // Symfony's routes, in attributes, comments and YAML; links to them; and the methods that it calls.
+
 import { posix } from "node:path";
 import { isJsonObject } from "../../base/json.ts";
+import { lineFinder } from "../../idl/lines.ts";
 import { folderOf } from "../../languages/linking/project.ts";
 import { isClass } from "../../languages/linking/values.ts";
-import { lineFinder } from "../../languages/reading/text.ts";
 import { ANY_METHOD, HOLE, type Route } from "../findings.ts";
 import { defineFramework, type Framework } from "../framework.ts";
 import type { Declaration } from "../toolkit/declaration.ts";

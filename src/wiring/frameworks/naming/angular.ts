@@ -1,9 +1,9 @@
 // Angular: a decorator ties a class to its selector, its pipe's name and its template.
+import { lineFinder } from "../../../idl/lines.ts";
 import { UNKNOWN } from "../../../languages/code.ts";
 import { Unclosed } from "../../../languages/markup/brackets.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../../languages/reading/drafts.ts";
-import { lineFinder } from "../../../languages/reading/text.ts";
 import { readAngularTemplate } from "../../../languages/templates/angular.ts";
 import { FILTER, SELECTOR } from "../../../languages/templates/topics.ts";
 import { argumentsOf, entriesOf, nameOf, stringOf } from "../../toolkit/drafts.ts";

@@ -1,8 +1,8 @@
 // Jobs and mailers are called on their class, and run on an instance: Active Job, Sidekiq and Action Mailer.
+import { lineFinder } from "../../../idl/lines.ts";
 import { Meaning } from "../../../languages/code.ts";
 import type { Found, Resolver, Value } from "../../../languages/linking/model.ts";
 import type { Builder } from "../../../languages/reading/builder.ts";
-import { lineFinder } from "../../../languages/reading/text.ts";
 import { ancestorNames, findMember } from "../../../languages/ruby/members.ts";
 import { callsTopic, constantNamed } from "../../../languages/ruby/names.ts";
 import { callsOf, nameOf } from "../../toolkit/drafts.ts";

@@ -1,9 +1,9 @@
 // ASP.NET's views and Blazor's components: which file an action, a partial's name or a tag means.
+import { lineFinder } from "../../../idl/lines.ts";
 import { closest, offered } from "../../../languages/linking/conventions.ts";
 import { folderOf } from "../../../languages/linking/project.ts";
 import { typesNear } from "../../../languages/razor/language.ts";
 import { CODE_BEHIND, COMPONENT } from "../../../languages/razor/topics.ts";
-import { lineFinder } from "../../../languages/reading/text.ts";
 import { addCall, callsOf, stringOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 import { asTemplates, pathsEndingIn } from "../../toolkit/rendering.ts";

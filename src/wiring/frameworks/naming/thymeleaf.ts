@@ -1,5 +1,5 @@
 // Spring MVC: a controller's method names its view by the string that it returns, and fills its model by name.
-import { lineFinder } from "../../../languages/reading/text.ts";
+import { lineFinder } from "../../../idl/lines.ts";
 import { callsOf, stringOf } from "../../toolkit/drafts.ts";
 import type { NamingUnit } from "../../toolkit/naming.ts";
 import { addRendering } from "../../toolkit/rendering.ts";
