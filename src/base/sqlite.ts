@@ -13,6 +13,8 @@ export const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 const ROWS_PER_INSERT = [64, 16, 4, 1];
 const load = createRequire(import.meta.url);
+// The driver asks Node for a report to learn its C library, and a report looks up the name of every socket's peer.
+Object.assign(process.report, { excludeNetwork: true });
 
 /** One connection. The only file that knows the SQLite driver. */
 export class Database {
