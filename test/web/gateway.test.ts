@@ -66,7 +66,7 @@ test("totals, logs and toolsets show a caller only what is theirs to see", async
 describeInBrowser("the gateway's views", () => {
   test("a total leads to its calls, and a toolset to its tools", async () => {
     const page = await openAsAdmin("usage", PHONE);
-    await shows(page.locator(".figures"), /calls\s+4\s+failed\s+1/);
+    await shows(page.locator(".figures"), /Calls\s+4\s+Failed\s+1/);
     // Midnight may have passed between the calls.
     const days = (await page.locator(".bars li").allInnerTexts()).slice(-2).join();
     const total = (figure) => days.match(figure).reduce((sum, count) => sum + Number(count), 0);

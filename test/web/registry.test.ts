@@ -134,7 +134,7 @@ describeInBrowser("the registry in the web app", () => {
     await link(main, "Past calls").click();
     const outcomes = () => page.locator(".audit .badge").allInnerTexts();
     await expect.poll(outcomes).toEqual(["ok", "confirmation_required"]);
-    await page.getByLabel("Outcome").selectOption("failed");
+    await page.getByLabel("Outcome").selectOption("confirmation_required");
     await page.reload();
     await expect.poll(outcomes).toEqual(["confirmation_required"]);
     await expectUsable(page);

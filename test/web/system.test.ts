@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { bearer, makeToken, post, request, serve } from "../support/serving.ts";
@@ -80,8 +80,9 @@ beforeAll(async () => {
   const policy = { repos: { payroll: { allow: ["human"] } } };
   ({ home, roots, ask } = await indexed({ mall: MALL, payroll: PAYROLL }, { policy }));
   [human, admin] = [makeToken(home, "ann", "human"), makeToken(home, "root", "human", true)];
-  await loregate(home, "note", "add", "Bonuses are paid once.", "--about", "pay_bonus");
   ({ url, signInUrl } = await serve(home));
+  await send("notes", { text: "Bonuses are paid once.", about: ["pay_bonus"] }, human);
+  await vi.waitUntil(async () => (await get("notes", human)).text.includes("Bonuses"), 60_000);
 });
 
 const get = (route, token) => request(`${url}/api/${route}`, { headers: bearer(token) });

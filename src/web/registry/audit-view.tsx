@@ -8,6 +8,8 @@ import { Empty, Loaded } from "../ui/states.tsx";
 import { Revealed, Time } from "../ui/text.tsx";
 import { GatewayFrame } from "./frame.tsx";
 
+const LOOKS: Record<string, string> = { ok: "good", confirmation_required: "warn" };
+
 interface AuditFilter {
   name: string;
   label: string;
@@ -157,7 +159,7 @@ function Entries({ entries }: AuditPage) {
           <summary>
             <strong>{kind === "call" ? `${server}/${tool}` : `${server}: ${tool}`}</strong>
             <span>
-              <span class={`badge ${kind === "change" ? "info" : outcome === "ok" ? "good" : "bad"}`}>
+              <span class={`badge ${kind === "change" ? "info" : (LOOKS[outcome] ?? "bad")}`}>
                 {kind === "change" ? kind : outcome}
               </span>
             </span>
