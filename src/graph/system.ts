@@ -1,11 +1,13 @@
 // Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
 import { OF_THE_PAST } from "../base/file-roles.ts";
 import type { EdgeKind } from "../languages/facts.ts";
+import { folderOf, foldersAbove } from "../languages/linking/project.ts";
 import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
+import { perCatalog } from "./per-catalog.ts";
 import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing, isTentative } from "./thing-copies.ts";
 import { patternsHearing } from "./topic-patterns.ts";
@@ -18,6 +20,7 @@ export interface ServiceLinks {
 }
 
 const MAX_IMPORT_STEPS = 6;
+const manifestsOf = perCatalog((catalog) => new Map(catalog.manifests().map((file) => [folderOf(file.path), file])));
 
 /** The services of a repository, or without one the repositories. */
 export function partsOf(catalog: Catalog, repo?: string): string[] {
@@ -44,6 +47,12 @@ export function partsRunning(catalog: Catalog, repo: string | undefined, file: I
     const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
     if (using.length > 0) return [...new Set(using)];
   }
+  // A consumer that its framework finds is used by nothing, but its package is.
+  const manifest = foldersAbove(file.path).flatMap(
+    (folder) => (folder !== repo && manifestsOf(catalog).get(folder)) || [],
+  )[0];
+  const requiring = manifest && manifest.id !== file.id ? partsRunning(catalog, repo, manifest) : [];
+  if (requiring.some((part) => part !== repo)) return requiring;
   const copying = servicesCopying(catalog, file.path);
   return copying.length > 0 ? copying : [repo];
 }

@@ -11,6 +11,21 @@ const FILES = {
   ),
   "shop/mailer/app.js": 'import { Kafka } from "kafkajs";\nnew Kafka().consumer().subscribe({ topic: "orders" });\n',
   "shop/cart/Line.java": 'import jakarta.persistence.*;\n@Entity @Table(name = "lines") class Line { @Id Long id; }\n',
+  "yard/Bids/Dockerfile": "FROM dotnet\n",
+  "yard/Bids/Bids.cs":
+    "namespace Bidding;\nrecord Placed;\nclass Bids { void Place() => bus.Publish(new Placed()); }\n",
+  "yard/Push/Dockerfile": "FROM dotnet\n",
+  "yard/Push/Push.cs":
+    'namespace Pushing;\nclass Push : IConsumer<Placed> { void Consume(Placed bid) => Clients.All.SendAsync("Placed", bid); }\n',
+  "yard/Search/Dockerfile": "FROM dotnet\n",
+  "yard/Search/Search.csproj":
+    '<Project><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>\n',
+  "yard/Core/Core.csproj": "<Project />\n",
+  "yard/Core/Rank.cs":
+    "namespace Ranking;\nrecord Placed;\nclass Rank : IConsumer<Placed> { void Consume(Placed bid) {} }\n",
+  "yard/Push/Placed.cs": "namespace Pushing;\nrecord Placed;\n",
+  "dock/billing/__init__.py": "",
+  "dock/billing/tasks.py": "@shared_task\ndef charge(): ...\ncharge.delay()\n",
   "till/pay.py": 'import requests\nrequests.get("http://shop/carts/open/all")\n',
   "shop/cart/routes.js": 'const app = require("express")();\napp.get("/carts/open/all", () => {});\n',
   "dock/Crates.java": "interface Crates extends JpaRepository<Crate, Integer> {}\nclass Crate { void weigh() {} }\n",
@@ -39,6 +54,19 @@ test("a repository's services say whom they call, who hears them, and what they 
     { module_id: "shop/web", calls: ["shop/cart"], notifies: [], stores: [] },
   ]);
   expect((await ask("wiki_list_modules", { parent: "dock" })).services).toBeUndefined();
+});
+
+test("a consumer in a library runs in the service that requires it, and a socket's namesake reaches no consumer", async () => {
+  const { services } = await ask("wiki_list_modules", { parent: "yard" });
+  expect(services.map(({ module_id, notifies }) => [module_id, notifies])).toEqual([
+    ["yard/Bids", ["yard/Push", "yard/Search"]],
+    ["yard/Push", []],
+    ["yard/Search", []],
+  ]);
+});
+
+test("a job is found without its module", async () => {
+  expect(await usersOf("topic:charge")).toEqual(["dock/billing/tasks.py:3", "dock/billing/tasks.py:2"]);
 });
 
 test("without a parent, the same stands between repositories", async () => {

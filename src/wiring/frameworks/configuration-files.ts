@@ -11,7 +11,7 @@ import { setSetting } from "../toolkit/settings.ts";
 
 const STAGE = "default|dev\\w*|prod\\w*|staging|test|local";
 const FILES = new RegExp(
-  `/((application|bootstrap|microprofile-config)(-[\\w-]+)?\\.(ya?ml|properties)|appsettings(\\.\\w+)?\\.json|(config|settings)([.-](${STAGE}))?\\.(ya?ml|toml)|config/(${STAGE})\\.(json|ya?ml|toml)|config/\\w+\\.php|settings(/\\w+)?\\.py|([\\w.-]+\\.)?flagd?s?\\.json)$`,
+  `/((application|bootstrap|microprofile-config)(-[\\w-]+)?\\.(ya?ml|properties)|appsettings(\\.\\w+)?\\.json|(config|settings)([.-](${STAGE}))?\\.(ya?ml|toml)|config/(${STAGE})\\.(json|ya?ml|toml)|resources/(config(urations?|-repo)?|shared)/[\\w-]+\\.ya?ml|config/\\w+\\.php|settings(/\\w+)?\\.py|([\\w.-]+\\.)?flagd?s?\\.json)$`,
 );
 /** These configure a tool. */
 const OF_TOOLS = /\/\.(github|circleci|cargo|vscode)\//;

@@ -1,5 +1,6 @@
 // How code reads the keys of its configuration: Spring and its kin, ASP.NET, Laravel, Django, Flask, Viper, NestJS.
 import { Op } from "../../languages/code.ts";
+import { familyOf } from "../../languages/traits.ts";
 import { HOLE } from "../findings.ts";
 import { defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isClientCall, isLike, isOwn } from "../toolkit/clients.ts";
@@ -123,7 +124,7 @@ export const otherConfiguration = defineFramework({
   appliesTo: { family: ["php", "python", "typescript", "go"] },
   calls: {
     config(call, found) {
-      if (call.file.language.name !== "php" || call.receiver) return;
+      if (familyOf(call.file.language) !== "php" || call.receiver) return;
       readSetting(call, call.args[0], found, { thing: "config", fallback: call.args[1] });
       for (const [key] of call.args[0]?.entries ?? []) found.declares("config", key);
     },

@@ -28,7 +28,9 @@ const { modelOfClass, declare } = mapClasses({
     if (configured) return spelled(configured);
     const { value, symbol, name } = field;
     if (field.annotation(/^NotMapped$/) || symbol.flags & Flag.static || symbol.kind === "constant") return undefined;
-    const isNavigation = COLLECTION.test(value.name) || (classOf(value)?.symbol.kind ?? "enum") !== "enum";
+    // A key may have a class of its own, as `ProductId` does.
+    const isObject = (classOf(value)?.symbol.kind ?? "enum") !== "enum" && !name.endsWith("Id");
+    const isNavigation = isObject || COLLECTION.test(value.name);
     return nameGivenBy(field.annotation(/^Column$/)) ?? (isNavigation || !/^[A-Z]/.test(name) ? undefined : name);
   },
 });

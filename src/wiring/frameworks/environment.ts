@@ -26,7 +26,9 @@ const ASSIGNS = new RegExp(
 );
 const PHP_READS = /\$_ENV\[["'](\w+)["']\](?!\s*=[^=])/g;
 const ASPIRE = /\.WithEnvironment\(\s*"(\w+)"(?:,\s*"([^"\n]*)")?/g;
-const STRUCT_TAG = /`[^`\n]*\b(?:env|envconfig):"([A-Za-z_]\w*)[^`\n]*`/g;
+/** Viper takes a key in capitals from the environment. */
+const STRUCT_TAG = /`[^`\n]*\b(?:env:"|envconfig:"|mapstructure:"(?=[A-Z][A-Z\d_]+"))([A-Za-z_]\w*)[^`\n]*`/g;
+const TAG_PREFIX = /(?:PrefixLookuper|envconfig\.(?:Must)?Process|SetEnvPrefix)\("(\w+?)_?"/;
 
 function read(term: Term, name: Name, found: Found, fallback?: Name): void {
   if (/^\w+$/.test(textOf(name))) readSetting(term, name, found, { thing: "env", fallback });
@@ -111,20 +113,22 @@ export const environment = defineFramework({
     for (const [[, name], here] of family === "php" ? matchesInCode(text, PHP_READS, found) : [])
       here.reads("env", name);
     if (family === "go" && text.includes("os.Environ()")) found.add({ kind: "offer", key: "environ", value: "" });
+    const prefix = family === "go" ? TAG_PREFIX.exec(text)?.[1]?.toUpperCase() : undefined;
     const tags =
       family === "go" ? STRUCT_TAG : /#\[(?:arg|clap|structopt|envconfig)\([^\]]*?\b(?:env|from) *= *"(\w+)"[^\]]*\]/g;
     for (const [[tag, name = ""], { from, line }] of /^(go|rust)$/.test(family)
       ? matchesInCode(text, tags, found, true)
       : []) {
-      const fallback = /default\w*(?::| *= *)"([^"]*)"|default=([^,"]*)/i
-        .exec(tag)
-        ?.slice(1)
-        .find((one) => one !== undefined);
+      const fallback =
+        /default\w*(?::| *= *)"([^"]*)"|default=([^,"]*)/i
+          .exec(tag)
+          ?.slice(1)
+          .find((one) => one !== undefined) ?? (tag.includes("mapstructure") ? HOLE : undefined);
       found.add({
         kind: "named",
         relation: "reads",
         thing: "env",
-        name,
+        name: prefix && !name.startsWith(prefix) ? `${prefix}_${name}` : name,
         from,
         line,
         fallback,

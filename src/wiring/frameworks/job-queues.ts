@@ -88,7 +88,7 @@ export const rubyJobs = defineFramework({
   appliesTo: { family: "ruby" },
   calls: {
     "perform_(later|async|in|at|bulk)"(call, found) {
-      const job = chainOf(call.receiver).findLast((link) => !link.isCall && eventOf(link));
+      const job = chainOf(call.receiver).find((link) => !link.isCall && eventOf(link));
       jobs.report("publishes", rubyName(eventOf(job)), found);
     },
   },

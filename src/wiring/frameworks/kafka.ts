@@ -36,6 +36,8 @@ export const kafka = defineFramework({
       for (const batch of call.option("topicMessages")?.items ?? [])
         medium.report("publishes", batch.entry("topic"), found);
     }),
+    setHeader: ({ args: [header, topic] }, found) =>
+      header?.name === "TOPIC" && medium.report("publishes", topic, found),
     ProducerRecord: (call, found) => medium.report("publishes", call.args[0], found),
     "ProducerMessage|Message|Writer(Config)?|TopicPartition|Record": medium.sends("Topic"),
     to: medium.sends(0),

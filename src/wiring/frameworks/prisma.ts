@@ -33,7 +33,8 @@ function modelCalled({ receiver, name }: Term): Model | undefined {
 const modelOf = modelFinder((term) => {
   if (term.isCall) return verbs.pattern.test(term.name) ? modelCalled(term) : undefined;
   const [type] = term.values;
-  const name = type?.kind === "outside" && type.isValue ? /prisma.*\.([A-Z]\w+)$/.exec(type.name)?.[1] : undefined;
+  const name =
+    type?.kind === "outside" && type.isValue ? /prisma.*\.([A-Z]\w+?)(GetPayload)?$/.exec(type.name)?.[1] : undefined;
   return name ? modelNamed(term, name) : undefined;
 }, /^$/);
 

@@ -15,7 +15,9 @@ function routesIn(value: unknown, depth = 0): unknown[] {
 
 export const springGateway = defineFramework({
   appliesTo: { files: /\/(application|bootstrap|[\w-]*gateway)[\w-]*\.ya?ml$/ },
-  async text({ text }, found) {
+  async text({ path, text }, found) {
+    // A configuration server holds each service's settings under that one's name.
+    const owner = /\/resources\/[^/]+\/([\w-]*gateway(?:-service)?)[\w-]*\.ya?ml$/.exec(path)?.[1];
     for (const route of text.includes("predicates") ? (await mappingsIn(text)).flatMap((one) => routesIn(one)) : []) {
       const to = destinationOf(objectOf(route).uri);
       const given = (list: string, name: string) =>
@@ -33,6 +35,7 @@ export const springGateway = defineFramework({
           found.add({
             kind: "proxy",
             to,
+            owner,
             prefix,
             replacement: rewritten ?? `${given("filters", "PrefixPath") ?? ""}/${kept}`,
           });

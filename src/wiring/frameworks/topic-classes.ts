@@ -25,6 +25,7 @@ export const topicClasses = defineFramework({
     },
   },
   classes: {
+    "\\w*(Publisher|Producer)": (type, found) => medium.report("declares", topicOf(type), found),
     "\\w*(Listener|Subscriber|Consumer)"(type, found) {
       const [, method] = [...type.methods].find(([name]) => RUNS.test(name)) ?? [];
       if (method) medium.report("subscribes", topicOf(type), found.at(method), method);

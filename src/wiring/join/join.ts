@@ -159,7 +159,8 @@ export function joinFindings(findings: readonly Placed[]): Joined {
 
 /** A name may start with a namespace that its route does not spell, as "blog:post" and "auth.login" do. */
 function linked({ name, method, file }: Placed<Link>, routesByName: ReadonlyMap<string, Endpoint[]>): Endpoint[] {
-  const [, namespace, own = name] = /^(?:.*[:.])?([^:.]*)[:.]([^:.]+)$/.exec(name) ?? [];
+  const [, namespace, own = name] =
+    /^(?:.*:)?([^:]*):([^:]+)$/.exec(name) ?? /^(?:.*\.)?([^.]*)\.([^.]+)$/.exec(name) ?? [];
   const named = [name, own].map((one) => routesByName.get(`${repositoryOf(file)} ${one}`)).find(Boolean) ?? [];
   const asked = named.filter((route) => !method || route.method === method || route.method === ANY_METHOD);
   const inside = best(asked, (route) => Number(route.file.split(/[/.]/).includes(namespace ?? "")));

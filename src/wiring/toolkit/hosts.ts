@@ -2,8 +2,9 @@
 import type { Destination } from "../findings.ts";
 
 const AUTHORITY = /^(?:[\w+.:-]+:\/\/+(?:[^@/\s]*@)?)?(\$\{?[\w.-]+\}?|[a-z][\w.-]*)(?::[\w${}:-]+)?(?:[/?;,]|$)/i;
-/** A name inside a cluster or a compose project, with what Kubernetes and Consul add to it. */
-const INNER_HOST = /^([a-z][\w-]*)(\.[\w-]+\.svc(\..*)?|\.(default|local|internal|service\.consul))?$/i;
+/** A name inside a cluster or a compose project, with what Kubernetes and Consul add to it. .NET has `cart.api`. */
+const INNER_HOST =
+  /^([a-z][\w-]*(?:\.(?:api|grpc|web))?)(\.[\w-]+\.svc(\..*)?|\.(default|local|internal|service\.consul))?$/i;
 
 /** The names of settings that hold an address. The first group names what it is the address of. */
 export const ADDRESS_SETTING = /^(.+?)[_.:-]?(?:base)?[_.-]?(addr(?:ess)?|host(?:name)?|ur[li]|endpoint)$/i;

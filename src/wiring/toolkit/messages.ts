@@ -121,7 +121,8 @@ export class Messages {
         : undefined;
     if (made && GENERATED_PLACE.test(receiver?.name ?? "")) return [{ message: made, byName: false }];
     const answers = term.isCall ? this.ofRpc(name, "response") : [];
-    if (answers.length > 0) return byName(answers);
+    const isStub = answers.length === 1 && receiver?.isA(/Service(Client|\w*Stub)$/);
+    if (answers.length > 0) return answers.map((message) => ({ message, byName: !isStub }));
     if (/^\$?(req|request|in)$/.test(name)) return byName(this.ofRpc(within, "request"));
     return term.isCall && term.args.length > 0 ? [] : byName(this.heldUnder(name));
   }

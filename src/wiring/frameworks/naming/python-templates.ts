@@ -10,6 +10,7 @@ import { GLOBALS } from "./templates.ts";
 
 const SIGNS = /[tT]emplate|\brender|jinja/;
 const TEMPLATE_FILE = /^[\w@./-]+\.(html?|j2|jinja2?|djhtml|tmpl|tpl)$/;
+const RENDERS = /[tT]emplate|render|^as_view$/;
 const NOT_RENDERING =
   /^(open|join|Path|joinpath|path|re_path|route|get|post|endswith|startswith|redirect|send_\w+|assert(?!Template)\w*)$/;
 const REGISTERS_FILTER = /^(filter|(add_)?(app_)?template_(filter|test))$/;
@@ -19,8 +20,10 @@ export const pythonTemplates: NamingUnit = {
   marks: {
     python(builder, _, text) {
       if (builder.language.isRendered || !SIGNS.test(text)) return;
-      for (const call of callsOf(builder, /[tT]emplate|render|^as_view$/)) {
-        if (NOT_RENDERING.test(call.name)) continue;
+      // A view may pass the name to a helper beside it.
+      const own = new Set(builder.symbols.map(({ definition }) => definition?.name));
+      for (const call of callsOf(builder, /./)) {
+        if (!(RENDERS.test(call.name) || own.has(call.name)) || NOT_RENDERING.test(call.name)) continue;
         const options = entriesOf(builder, ...call.args.filter((id) => builder.at(id)[0] === Op.named));
         const written = [
           ...call.args.slice(0, 3),

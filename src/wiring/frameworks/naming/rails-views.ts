@@ -20,7 +20,7 @@ const HELPER = "rails helper";
 const RENDERER = "rails renderer";
 /** A member of `[value, the model that it is named for]`. */
 const NAMED = "known or named";
-const SIGNS = /Controller|Mailer|Helper|Component|\b(render|erb|helper_method)\b/;
+const SIGNS = /partial:|Controller|Mailer|Helper|Component|\b(render|erb|helper_method)\b/;
 const OWNS_VIEWS = /(Controller|Mailer)$/;
 const PLACE = /^(.*\/)(?:controllers|mailers|views|helpers|components)\/(.*)$/;
 
@@ -31,6 +31,11 @@ export const railsViews: NamingUnit = {
       if (builder.language.isRendered) nameReceivers(builder);
       const renders = callsOf(builder, /^(render|render_to_string|erb|layout|partial!|mail)$/);
       for (const call of renders) render(builder, call);
+      // Turbo's first arguments name a stream or an element.
+      for (const call of callsOf(builder, /^(broadcast_\w+|replace|update|append|prepend|before|after)$/)) {
+        const args = call.args.filter((id) => builder.at(id)[0] === Op.named);
+        if (entriesOf(builder, ...args).has("partial")) render(builder, { ...call, args });
+      }
       for (const type of builder.symbols)
         if (type.kind === "class" || type.kind === "trait") viewsOf(builder, type, fileName);
       for (const { args, receiver } of callsOf(builder, /^helper_method$/)) {

@@ -5,6 +5,7 @@ import { closest } from "../../../languages/linking/conventions.ts";
 import type { Memo } from "../../../languages/linking/memo.ts";
 import type { LinkedSymbol, SourceFile, Values } from "../../../languages/linking/model.ts";
 import { isClass, isFunction, shortName } from "../../../languages/linking/values.ts";
+import { familyOf } from "../../../languages/traits.ts";
 import { HOLE } from "../../findings.ts";
 import { Declaration } from "../declaration.ts";
 import type { Found } from "../found.ts";
@@ -113,9 +114,19 @@ export function mapClasses(mapping: Mapping) {
 const TAKES_ROWS = /^(map|flatMap|forEach|filter|find|findLast|some|every|sort|then)$/;
 const KEEPS_ROWS = /^(filter|find|findLast|at|slice|sort|toSorted|reverse|pop|shift)$/;
 
+const TYPES_OF_ROWS =
+  /^(Awaited|Promise|Array|NonNullable|Partial|Required|Readonly|Pick|Omit|Infer(Select|Insert)?Model)$/;
+
+/** The type of a value that is only declared, or what an alias stands for. */
+function typeBehind(term: Term): Term | undefined {
+  const { expression, symbol } = term;
+  if (expression[0] === Op.instance) return expression[2] === undefined ? term.at(expression[1]) : undefined;
+  return symbol?.kind === "type" && !isClass(symbol) ? term.valueOf(symbol) : undefined;
+}
+
 /**
  * Follows rows back to where `source` knows their model: through variables, awaits, loops, callbacks, relations, the
- * project's functions, and those methods of a query that `keeps` names.
+ * project's functions and aliases of types, and those methods of a query that `keeps` names.
  */
 export function modelFinder(source: (term: Term) => Model | undefined, keeps: RegExp): ModelFinder {
   const known = new WeakMap<SourceFile, Map<number, Memo<Model | undefined>>>();
@@ -133,7 +144,14 @@ export function modelFinder(source: (term: Term) => Model | undefined, keeps: Re
       const [first, ...others] = term.parts.flatMap((arm) => find(arm) ?? []);
       return others.every(({ table }) => table === first?.table) ? first : undefined;
     }
-    if (expression[0] === Op.index) return find(term.owner);
+    if (expression[0] === Op.index && term.owner?.name === "ReturnType") {
+      const maker = term.typeArguments[0]?.earlier?.symbol;
+      return maker && find(term.valueOf(maker));
+    }
+    if (expression[0] === Op.index) return find(TYPES_OF_ROWS.test(name) ? term.typeArguments[0] : term.owner);
+    if (name === "$inferSelect") return find(term.owner);
+    const type = familyOf(term.file.language) === "typescript" ? typeBehind(term) : undefined;
+    if (type) return find(type);
     if (expression[0] === Op.parameter) {
       const passedTo = term.at(term.resolver.project.header(term.file.symbol(expression[1])).context);
       return expression[2] === 0 && TAKES_ROWS.test(passedTo.name) ? find(passedTo.receiver) : undefined;
