@@ -63,6 +63,12 @@ beforeAll(async () => {
   ({ home, roots, ask } = await indexed({ shop: SHOP, vault: VAULT }, settings));
 });
 
+test("a project is not said to be in C for its headers", async () => {
+  const files = { "CMakeLists.txt": "", "a.h": "int a();\n", "b.h": "int b();\n", "main.cpp": "int main() {}\n" };
+  const { ask } = await indexed({ rates: files });
+  expect((await ask("wiki_get_module", { module_id: "rates" })).content).toContain("Stack: C/C++");
+});
+
 test("a service's summary says what it is built with, handles and calls, and how it is run", async () => {
   expect(await page("shop/checkout", "summary")).toContain(
     "Handles: `POST /orders`.\n\n- Stack: JavaScript, Express, Kafka\n- Calls: payment\n- Notifies: mail\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",
