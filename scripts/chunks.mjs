@@ -25,6 +25,8 @@ function exportsOf(text) {
 
 function constantsFor({ moduleRequest, entries }) {
   const source = `$load(${JSON.stringify(moduleRequest.value)})`;
+  // A chunk may export nothing, as when it held only an enum whose values were written in place.
+  if (entries.length === 0) return `${source};`;
   const whole = entries.find(({ importName }) => importName.kind === "NamespaceObject");
   const named = entries
     .filter((entry) => entry !== whole)
