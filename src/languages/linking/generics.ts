@@ -2,7 +2,7 @@
 
 import { entriesOf, merge } from "./bindings.ts";
 import { fill, ruleFor } from "./library.ts";
-import type { Bindings, LinkedSymbol, Resolver, Value, Values } from "./model.ts";
+import type { Bindings, LinkedSymbol, Reference, Resolver, Value, Values } from "./model.ts";
 import { each, isClass, isFunction, NOTHING, shortName } from "./values.ts";
 
 const DEEPEST = 5;
@@ -24,7 +24,8 @@ export function substitute(values: Values, bindings: Bindings | undefined, depth
     switch (value.kind) {
       case "generic": {
         const bound = bindings.get(value.symbol);
-        return !bound?.length ? [value] : value.isType ? typesOf(bound) : bound;
+        if (!bound?.length) return [value];
+        return value.isType ? typesOf(bound) : bound;
       }
       case "outside":
         return [value.args ? { ...value, args: value.args.map(inner) } : value];
@@ -65,7 +66,15 @@ export function isOpen(values: Values, depth = 0): boolean {
   });
 }
 
-/** Adds to `found` what the type parameters in `declared` must be for `actual` to fit it. */
+/** `infer`, one level further in. */
+type InferInner = (declared: Values, actual: Values | undefined) => void;
+
+/**
+ * Adds to `found` what the type parameters in `declared` must be for `actual` to fit it. The first answer for each stays.
+ *
+ *     declared  Map<K, V>
+ *     actual    Map<string, Cart>       K is string, and V is Cart
+ */
 export function infer(
   resolver: Resolver,
   declared: Values,
@@ -74,8 +83,7 @@ export function infer(
   depth = 0,
 ): void {
   if (depth > DEEPEST || actual.length === 0) return;
-  const inner = (wanted: Values, given: Values | undefined) =>
-    infer(resolver, wanted, given ?? NOTHING, found, depth + 1);
+  const inner: InferInner = (wanted, given) => infer(resolver, wanted, given ?? NOTHING, found, depth + 1);
   // In `T | Box<T>`, the bare parameter is the last resort.
   for (const wanted of declared.toSorted((a, b) => Number(a.kind === "generic") - Number(b.kind === "generic"))) {
     if (wanted.kind === "generic") {
@@ -84,36 +92,42 @@ export function infer(
       continue;
     }
     for (const given of actual) {
-      if (
-        given.kind === "symbol" &&
-        isFunction(given.symbol) &&
-        (wanted.kind === "instance" || wanted.kind === "outside")
-      ) {
-        for (const signature of resolver.callables([wanted])) {
-          const rule = signature.kind === "outside" && ruleFor(given.symbol.file.language.library, signature, "()");
-          const result =
-            signature.kind === "symbol" ? resolver.resultOf(signature) : rule ? fill(rule.result, signature) : NOTHING;
-          if (isOpen(result)) inner(result, resolver.resultOf(given));
-        }
-      }
-      if (wanted.kind === "instance" && wanted.bindings) {
-        const view = resolver.lineage(given).find((base) => base.kind === "instance" && base.symbol === wanted.symbol);
-        if (view?.kind !== "instance") continue;
-        for (const [parameter, bound] of entriesOf(wanted.bindings)) inner(bound, view.bindings?.get(parameter));
-      } else if (wanted.kind === "outside" && wanted.args) {
-        const view = resolver.lineage(given).find((base) => base.kind === "outside" && base.args);
-        if (
-          view?.kind === "outside" &&
-          (shortName(view) === shortName(wanted) || view.args?.length === wanted.args.length)
-        ) {
-          for (const [at, argument] of wanted.args.entries()) inner(argument, view.args?.[at]);
-        } else if (given.kind === "tuple") inner(wanted.args[0] ?? NOTHING, resolver.operator("element", [given]));
-      } else if (wanted.kind === "tuple" && given.kind === "tuple") {
-        for (const [at, item] of wanted.items.entries()) inner(item, given.items[at]);
-      } else if (wanted.kind === "symbol" && given.kind === "symbol" && wanted.symbol.kind === "function") {
-        const result = resolver.resultOf(wanted);
-        if (isOpen(result)) inner(result, resolver.resultOf(given));
-      }
+      if (given.kind === "symbol") inferFromResult(resolver, wanted, given, inner);
+      inferFromParts(resolver, wanted, given, inner);
     }
+  }
+}
+
+/** A function that is passed for `() => R`, or for a type that can be called such as `Supplier<R>`, says what R is. */
+function inferFromResult(resolver: Resolver, wanted: Value, given: Reference, inner: InferInner): void {
+  const match = (result: Values) => {
+    if (isOpen(result)) inner(result, resolver.resultOf(given));
+  };
+  if (wanted.kind === "symbol" && wanted.symbol.kind === "function") match(resolver.resultOf(wanted));
+  if (!isFunction(given.symbol) || (wanted.kind !== "instance" && wanted.kind !== "outside")) return;
+  const { library } = given.symbol.file.language;
+  for (const signature of resolver.callables([wanted])) {
+    if (signature.kind === "symbol") match(resolver.resultOf(signature));
+    if (signature.kind === "outside") match(fill(ruleFor(library, signature, "()")?.result, signature));
+  }
+}
+
+/** Pairs the type arguments or items of `wanted` with those of `given`, or of the base of `given` that is like it. */
+function inferFromParts(resolver: Resolver, wanted: Value, given: Value, inner: InferInner): void {
+  if (wanted.kind === "instance" && wanted.bindings) {
+    const view = resolver.lineage(given).find((base) => base.kind === "instance" && base.symbol === wanted.symbol);
+    if (view?.kind !== "instance") return;
+    for (const [parameter, bound] of entriesOf(wanted.bindings)) inner(bound, view.bindings?.get(parameter));
+  } else if (wanted.kind === "outside" && wanted.args) {
+    // A library's bases are unknown, so `List<Cart>` is taken to fit `Iterable<T>` by its number of arguments.
+    const view = resolver.lineage(given).find((base) => base.kind === "outside" && base.args);
+    if (
+      view?.kind === "outside" &&
+      (shortName(view) === shortName(wanted) || view.args?.length === wanted.args.length)
+    ) {
+      for (const [at, argument] of wanted.args.entries()) inner(argument, view.args?.[at]);
+    } else if (given.kind === "tuple") inner(wanted.args[0] ?? NOTHING, resolver.operator("element", [given]));
+  } else if (wanted.kind === "tuple" && given.kind === "tuple") {
+    for (const [at, item] of wanted.items.entries()) inner(item, given.items[at]);
   }
 }

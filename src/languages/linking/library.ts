@@ -45,7 +45,8 @@ function parseRule(text: string): Rule {
   };
   const pattern = (): Pattern => {
     const name = tokens.shift() as string;
-    return { name, args: name === "[" ? list("]") : take("<") ? list(">") : [] };
+    if (name === "[") return { name, args: list("]") };
+    return { name, args: take("<") ? list(">") : [] };
   };
   return {
     isProperty: take("="),

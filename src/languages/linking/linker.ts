@@ -35,7 +35,17 @@ import {
 import { namespaceListing } from "../keys.ts";
 import { type Call, calleesOf } from "./calls.ts";
 import { declaredIn } from "./members.ts";
-import type { Convention, FileScope, LinkedSymbol, Project, Resolver, SourceFile, Value, Values } from "./model.ts";
+import type {
+  Convention,
+  FileScope,
+  Instance,
+  LinkedSymbol,
+  Project,
+  Resolver,
+  SourceFile,
+  Value,
+  Values,
+} from "./model.ts";
 import { sameParameters } from "./overloads.ts";
 import { Evaluator } from "./resolver.ts";
 import { constructorsFor } from "./selection.ts";
@@ -91,12 +101,15 @@ class FileLinker {
     const { uses } = file.code;
     for (let at = 0; at < uses.length; at += 4) {
       if (leftOut?.has(uses[at + 2] as number)) continue;
-      const [use, id, line] = [uses[at] as Use, uses[at + 1] as ExpressionId, uses[at + 3] as number];
-      const from = file.facts.definitions[uses[at + 2] as number]?.key ?? FILE_KEY;
+      const use = uses[at] as Use;
+      const id = uses[at + 1] as ExpressionId;
+      const user = file.facts.definitions[uses[at + 2] as number];
+      const line = uses[at + 3] as number;
+      const from = user?.key ?? FILE_KEY;
       if (use === Use.calls) this.call(id, from, line);
       else if (use === Use.imports) this.import(id, from, line);
       else if (use === Use.references) this.reference(id, from, line);
-      else if (use !== Use.observed) this.inheritance(use, id, file.facts.definitions[uses[at + 2] as number], line);
+      else if (use !== Use.observed) this.inheritance(use, id, user, line);
     }
     for (const scope of file.scopes) if (scope.data.kind === "type" || scope.data.bases) this.overrides(scope);
     for (const { name, line } of file.facts.manifest?.dependencies ?? []) {
@@ -122,14 +135,7 @@ class FileLinker {
     const targets = definitionsIn(callees);
     const rivals = callees.filter((callee) => callee.kind === "outside" && !callee.vague).length;
     for (const target of targets) this.add("calls", from, line, target, targets.length + rivals > 1);
-    for (const callee of callees) {
-      if (callee.kind !== "module" || !callee.language.isRendered) continue;
-      const edge: LinkedEdge = { kind: "calls", from, line, toPath: callee.path, toKey: FILE_KEY };
-      // A mail's HTML and its text are one template.
-      const stem = callee.path.replace(/\.[^/]*$/, ".");
-      const isOnly = callees.every((other) => other.kind === "module" && other.path.startsWith(stem));
-      this.edges.push(isOnly ? edge : { ...edge, possible: true });
-    }
+    this.render(callees, from, line);
     const [type] = callees;
     if (file.language.overloads && callees.length === 1 && type?.kind === "symbol" && isClass(type.symbol)) {
       const constructors = constructorsFor(resolver, type, { file, ids: call.slice(2) });
@@ -139,6 +145,23 @@ class FileLinker {
     const held = targets.some(isVariable) || callees.some(({ kind }) => kind === "generic") ? this.held(callees) : [];
     const isFixed = held.length === 1 && targets.length === 1 && targets[0]?.kind === "constant";
     for (const target of held) if (!targets.includes(target)) this.add("calls", from, line, target, !isFixed);
+    this.keepIfUnresolved(call, callees, from, line);
+  }
+
+  /** Rendering a template or a component is a call of its file. */
+  private render(callees: Values, from: number, line: number): void {
+    for (const callee of callees) {
+      if (callee.kind !== "module" || !callee.language.isRendered) continue;
+      const edge: LinkedEdge = { kind: "calls", from, line, toPath: callee.path, toKey: FILE_KEY };
+      // A mail's HTML and its text are one template.
+      const stem = callee.path.replace(/\.[^/]*$/, ".");
+      const isOnly = callees.every((other) => other.kind === "module" && other.path.startsWith(stem));
+      this.edges.push(isOnly ? edge : { ...edge, possible: true });
+    }
+  }
+
+  private keepIfUnresolved(call: Call, callees: Values, from: number, line: number): void {
+    const { file } = this;
     let callee = file.code.expressions[call[1]] as Expression;
     // A member of a type without a name says how it is called, but not what runs.
     const isOpen = (value: Value) =>
@@ -226,34 +249,44 @@ class FileLinker {
       : resolver.self(scope).flatMap((self) => resolver.lineage(self).slice(1));
     const types = bases.filter((base) => base.kind === "instance");
     if (types.length === 0) return;
-    const overridable = (value: Value) =>
-      value.kind === "symbol" &&
-      isFunction(value.symbol) &&
-      !value.symbol.anonymous &&
-      value.symbol.kind !== "constructor" &&
-      !(value.symbol.flags & (file.language.overloads ? Flag.private | Flag.static : Flag.private));
     for (const [name, ids] of scope.bindings) {
       if (name === "()") continue;
-      for (const method of ids.flatMap((id) => resolver.evaluate(file, id)).filter(overridable)) {
-        const { key, index } = definitionsIn([method])[0] as LinkedSymbol;
-        const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
-        // What an overridden method itself overrides is reached through it.
-        const covered = new Set<LinkedSymbol>();
-        for (const type of types) {
-          if (covered.has(type.symbol)) continue;
-          const overridden = declaredIn(resolver, type, file.language, name).filter((other) =>
-            file.language.overloads
-              ? overridable(other) && sameParameters(resolver, method, other)
-              : overridable(other) ||
-                (!!file.language.callMember && other.kind === "symbol" && other.symbol.kind === "field"),
-          );
-          for (const target of definitionsIn(overridden)) {
-            if (target.file !== file || target.key !== key) this.add("overrides", key, line, target);
-          }
-          if (overridden.length === 0) continue;
-          for (const base of resolver.lineage(type)) if (base.kind === "instance") covered.add(base.symbol);
-        }
-      }
+      const members = ids.flatMap((id) => resolver.evaluate(file, id));
+      for (const member of members) if (this.isOverridable(member)) this.override(member, name, types);
     }
+  }
+
+  /** `bases` come nearest first. What an overridden method itself overrides is reached through it, and gets no edge. */
+  private override(method: Value, name: string, bases: Instance[]): void {
+    const { file, resolver } = this;
+    const { key, index } = definitionsIn([method])[0] as LinkedSymbol;
+    const line = file.facts.definitions[file.code.symbols[index]?.definition ?? -1]?.line ?? 1;
+    const covered = new Set<LinkedSymbol>();
+    for (const type of bases) {
+      if (covered.has(type.symbol)) continue;
+      const overridden = declaredIn(resolver, type, file.language, name).filter((other) =>
+        this.replaces(method, other),
+      );
+      if (overridden.length === 0) continue;
+      for (const target of definitionsIn(overridden)) {
+        if (target.file !== file || target.key !== key) this.add("overrides", key, line, target);
+      }
+      for (const base of resolver.lineage(type)) if (base.kind === "instance") covered.add(base.symbol);
+    }
+  }
+
+  /** Whether a method takes the place of its namesake in a base. */
+  private replaces(method: Value, other: Value): boolean {
+    const { overloads, callMember } = this.file.language;
+    if (overloads) return this.isOverridable(other) && sameParameters(this.resolver, method, other);
+    // Where objects can be called, a base may declare the method as a field.
+    return this.isOverridable(other) || (!!callMember && other.kind === "symbol" && other.symbol.kind === "field");
+  }
+
+  private isOverridable(value: Value): boolean {
+    if (value.kind !== "symbol") return false;
+    const { symbol } = value;
+    const barred = this.file.language.overloads ? Flag.private | Flag.static : Flag.private;
+    return isFunction(symbol) && !symbol.anonymous && symbol.kind !== "constructor" && !(symbol.flags & barred);
   }
 }

@@ -162,12 +162,9 @@ export function memberOfType(
 
 export function bindReceiver(members: Values, typeArguments: Bindings | undefined, receiver: Value): Values {
   const isStatic = receiver.kind === "symbol" || (receiver.kind === "generic" && receiver.isType === true);
-  const self: Value =
-    receiver.kind === "symbol"
-      ? { ...receiver, kind: "instance" }
-      : receiver.kind === "generic"
-        ? { ...receiver, isType: false }
-        : receiver;
+  let self = receiver;
+  if (receiver.kind === "symbol") self = { ...receiver, kind: "instance" };
+  if (receiver.kind === "generic") self = { ...receiver, isType: false };
   const fitting = members.filter(
     (member) => member.kind !== "symbol" || !!(member.symbol.flags & Flag.static) === isStatic,
   );

@@ -197,7 +197,8 @@ function nearestTypes(values: Values, viewer: SourceFile): Values {
   if (types.length < 2) return values;
   const paths = [...new Set(types.map(({ file }) => file.path))];
   const isPartial = types.every(({ flags }) => flags & Flag.partial);
-  const path = isPartial ? paths[0] : paths.includes(viewer.path) ? viewer.path : nearest(paths, viewer.path);
+  let [path] = paths;
+  if (!isPartial) path = paths.includes(viewer.path) ? viewer.path : nearest(paths, viewer.path);
   if (!path) return values;
   return values.filter((value) => value.kind !== "symbol" || !isClass(value.symbol) || value.symbol.file.path === path);
 }

@@ -1,10 +1,26 @@
 // Matches arguments to parameters, and chooses among functions of one name.
+//
+// Of the candidates that take this many arguments, those win whose arguments cost least to pass:
+//
+//     add(Book b)    add(Item i)    add(Object o)    add(Cart c)
+//     0              1              COST.top         MISFIT          for add(book), where Book extends Item
 
 import { type Expression, type ExpressionId, Flag, LAST_ARGUMENT, Op } from "../code.ts";
 import { entriesOf } from "./bindings.ts";
 import { substitute } from "./generics.ts";
 import { ruleFor } from "./library.ts";
-import type { Arguments, Generic, Reference, Resolver, Semantics, SourceFile, Value, Values } from "./model.ts";
+import type {
+  Arguments,
+  Generic,
+  Instance,
+  Outside,
+  Reference,
+  Resolver,
+  Semantics,
+  SourceFile,
+  Value,
+  Values,
+} from "./model.ts";
 import { isFunction, NOTHING, outside, shortName } from "./values.ts";
 
 export interface Match {
@@ -36,11 +52,9 @@ export function matchArguments(
     const expression = file.code.expressions[id] as Expression;
     const isNamed = expression[0] === Op.named;
     if (isNamed && expression[1] === "*") return [matches, fits && (!file.language.overloads || Number.isFinite(last))];
-    const position = !isNamed
-      ? Math.min(first + at, last)
-      : expression[1] === LAST_ARGUMENT
-        ? parameters.length - 1
-        : parameterNames.indexOf(expression[1]);
+    let position = Math.min(first + at, last);
+    if (isNamed)
+      position = expression[1] === LAST_ARGUMENT ? parameters.length - 1 : parameterNames.indexOf(expression[1]);
     if (position >= first && position < parameters.length)
       matches.push({ position, argument: isNamed ? expression[2] : id });
     else if (file.language.overloads || !(symbol.flags & Flag.variadic)) fits = false;
@@ -100,33 +114,31 @@ function costOfGeneric(resolver: Resolver, given: Value, wanted: Generic, file: 
   return passing === MISFIT || passing === COST.undecided || !language.exactGenerics ? passing : COST.inferred;
 }
 
-/** Whether two uses of one generic type differ in an argument that neither converts to the other in. */
+/** Each type argument of `wanted`, after the one that `given` has in its place. */
+function pairedArguments(given: Value, wanted: Value): [given: Values | undefined, wanted: Values][] {
+  if (wanted.kind === "outside" && given.kind === "outside")
+    return (wanted.args ?? []).map((type, at) => [given.args?.[at], type]);
+  if (wanted.kind === "instance" && given.kind === "instance")
+    return entriesOf(wanted.bindings).map(([parameter, type]) => [given.bindings?.get(parameter), type]);
+  return [];
+}
+
+/** Whether two uses of one generic type differ too much in an argument, as `List<Cart>` and `List<Book>` do. */
 function clash(resolver: Resolver, given: Value, wanted: Value, file: SourceFile): boolean {
-  if (!file.language.overloads) return false;
-  const pairs =
-    wanted.kind === "outside" && given.kind === "outside"
-      ? (wanted.args ?? []).map((type, at) => [given.args?.[at], type])
-      : wanted.kind === "instance" && given.kind === "instance"
-        ? entriesOf(wanted.bindings).map(([parameter, type]) => [given.bindings?.get(parameter), type])
-        : [];
+  const { overloads, neverNull, exactGenerics } = file.language;
+  if (!overloads) return false;
   const isArray = wanted.kind === "outside" && wanted.name === "Array";
-  const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!file.language.neverNull?.includes(type.name);
-  return pairs.some(([one, other]) => {
-    if (!one?.[0] || !other?.[0] || (one[0].kind === "outside" && one[0].vague)) return false;
-    if (
-      isArray &&
-      (isPrimitive(one) || isPrimitive(other)) &&
-      !(file.language.exactGenerics && other[0].kind === "generic")
-    )
-      return !sameType(one[0], other[0]);
-    if (
-      file.language.exactGenerics &&
-      (isPrimitive(one) || isPrimitive(other)) &&
-      other[0].kind === "outside" &&
-      one[0].kind === "outside"
-    )
-      return !sameType(one[0], other[0]);
-    return cost(resolver, one, other, file) === MISFIT && (isArray || cost(resolver, other, one, file) === MISFIT);
+  const isPrimitive = (type: Value) => type.kind === "outside" && !!neverNull?.includes(type.name);
+  return pairedArguments(given, wanted).some(([ones = NOTHING, others]) => {
+    const [one] = ones;
+    const [other] = others;
+    if (!one || !other || (one.kind === "outside" && one.vague)) return false;
+    // An `int` converts to a `long`, but an `int[]` is no `long[]`.
+    if (isPrimitive(one) || isPrimitive(other)) {
+      if (isArray && !(exactGenerics && other.kind === "generic")) return !sameType(one, other);
+      if (exactGenerics && one.kind === "outside" && other.kind === "outside") return !sameType(one, other);
+    }
+    return cost(resolver, ones, others, file) === MISFIT && (isArray || cost(resolver, others, ones, file) === MISFIT);
   });
 }
 
@@ -143,10 +155,20 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
   }
   if (given.kind === "symbol" && isFunction(given.symbol)) return costOfFunction(resolver, given, wanted, language);
   if (given.kind !== "instance" && given.kind !== "outside" && given.kind !== "generic") {
-    return wanted.kind === given.kind ? 0 : language.conversions?.[wantedName] ? MISFIT : COST.undecided;
+    return wanted.kind === given.kind ? 0 : costOfUnrelated(wantedName, language);
   }
-  if (wanted.kind !== "instance" && wanted.kind !== "outside")
-    return given.kind === "outside" && language.conversions?.[shortName(given)] ? MISFIT : COST.undecided;
+  if (wanted.kind !== "instance" && wanted.kind !== "outside") return costOfUnrelated(givenName, language);
+  return costOfBases(resolver, given, wanted, file);
+}
+
+/** The conversions list all that a type converts to. Of a type that they do not describe, anything may be true. */
+function costOfUnrelated(name: string, language: Semantics): number {
+  return language.conversions?.[name] ? MISFIT : COST.undecided;
+}
+
+/** The steps from `given` up its bases, and on through the language's conversions, to `wanted`. */
+function costOfBases(resolver: Resolver, given: Value, wanted: Instance | Outside, file: SourceFile): number {
+  const { language } = file;
   let lowest = MISFIT;
   for (const [distance, base] of resolver.lineage(given).entries()) {
     if (base.kind === "instance" && wanted.kind === "instance" && base.symbol === wanted.symbol)
@@ -155,14 +177,25 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
     const name = shortName(base);
     if (name === "null") return COST.undecided;
     if (wanted.kind !== "outside" || language.topTypes?.includes(name)) continue;
-    if (name === wantedName) return clash(resolver, base, wanted, file) ? MISFIT : distance;
-    const conversions = language.conversions?.[name];
-    const steps = conversions?.indexOf(wantedName) ?? -1;
-    if (steps >= 0 && base.args?.length === wanted.args?.length && clash(resolver, base, wanted, file)) continue;
-    if (steps >= 0) lowest = Math.min(lowest, distance + steps + 1, COST.undecided - 1);
-    else if (!conversions && !isFinal(wantedName, language)) lowest = Math.min(lowest, COST.undecided);
+    if (name === shortName(wanted)) return clash(resolver, base, wanted, file) ? MISFIT : distance;
+    lowest = Math.min(lowest, costOfConversion(resolver, base, distance, wanted, file));
   }
   return lowest;
+}
+
+/** From one type of a library, which is `distance` bases above the argument's own, to another. */
+function costOfConversion(
+  resolver: Resolver,
+  base: Outside,
+  distance: number,
+  wanted: Outside,
+  file: SourceFile,
+): number {
+  const conversions = file.language.conversions?.[shortName(base)];
+  if (!conversions) return isFinal(shortName(wanted), file.language) ? MISFIT : COST.undecided;
+  const steps = conversions.indexOf(shortName(wanted)) + 1;
+  if (steps === 0 || (base.args?.length === wanted.args?.length && clash(resolver, base, wanted, file))) return MISFIT;
+  return Math.min(distance + steps, COST.undecided - 1);
 }
 
 /** An outside type that the conversions describe, and that nothing unlisted is taken to convert to. */
@@ -170,37 +203,40 @@ function isFinal(name: string, language: Semantics): boolean {
   return language.finalTypes?.includes(name) ?? false;
 }
 
-function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Semantics): number {
-  const byCount = (passed: number) => {
-    const { parameters = [], optional = 0 } = resolver.project.header(given.symbol);
-    if (!given.symbol.anonymous) {
-      // `Type::method` takes its receiver first.
-      const own =
-        parameters.length + (given.receiver?.kind === "symbol" && !(given.symbol.flags & Flag.static) ? 1 : 0);
-      if (given.symbol.flags & (Flag.variadic | Flag.extension)) return COST.undecided;
-      return passed === own ? 0 : passed < own - optional - 1 || passed > own + 1 ? MISFIT : COST.undecided;
-    }
-    const own = parameters.length - (given.symbol.flags & Flag.extension ? 1 : 0);
+/** Of a function as the argument for a callback that is called with `passed` arguments. */
+function costOfArity(resolver: Resolver, { symbol, receiver }: Reference, passed: number): number {
+  const { parameters = [], optional = 0 } = resolver.project.header(symbol);
+  if (symbol.anonymous) {
+    const own = parameters.length - (symbol.flags & Flag.extension ? 1 : 0);
     if (passed <= own && passed >= own - optional) return 0;
     // A value of a function type may pass its receiver as a parameter.
     return passed === parameters.length ? COST.undecided : MISFIT;
-  };
+  }
+  if (symbol.flags & (Flag.variadic | Flag.extension)) return COST.undecided;
+  // `Type::method` takes its receiver first.
+  const own = parameters.length + (receiver?.kind === "symbol" && !(symbol.flags & Flag.static) ? 1 : 0);
+  if (passed === own) return 0;
+  return passed < own - optional - 1 || passed > own + 1 ? MISFIT : COST.undecided;
+}
+
+function parameterCount(resolver: Resolver, { symbol }: Reference): number {
+  return resolver.project.header(symbol).parameters?.length ?? 0;
+}
+
+function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Semantics): number {
   // A class may be callable, but no function converts to one.
   if (language.overloads && wanted.kind === "instance" && wanted.symbol.kind === "class") return MISFIT;
   const [signature] = signatureOf(resolver, wanted);
   if (wanted.kind === "outside" || (language.overloads && signature?.kind === "outside")) {
     if (signature?.kind !== "outside" || isFinal(shortName(signature), language)) return MISFIT;
-    const rule = language.overloads ? ruleFor(language.library, signature, "()") : undefined;
-    return rule
-      ? byCount(rule.callback.length)
-      : language.overloads && language.conversions?.[shortName(signature)]
-        ? MISFIT
-        : COST.undecided;
+    if (!language.overloads) return COST.undecided;
+    const rule = ruleFor(language.library, signature, "()");
+    return rule ? costOfArity(resolver, given, rule.callback.length) : costOfUnrelated(shortName(signature), language);
   }
   if (signature?.kind !== "symbol") return MISFIT;
-  const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
-  if (language.overloads) return byCount(count(signature) - (signature.symbol.flags & Flag.extension ? 1 : 0));
-  return count(signature) === count(given) ? 0 : COST.undecided;
+  const passed = parameterCount(resolver, signature);
+  if (!language.overloads) return passed === parameterCount(resolver, given) ? 0 : COST.undecided;
+  return costOfArity(resolver, given, passed - (signature.symbol.flags & Flag.extension ? 1 : 0));
 }
 
 /** A type's arguments seldom decide how it is called, and putting them in is what costs. */
@@ -213,11 +249,11 @@ function signatureOf(resolver: Resolver, type: Value): Values {
 /** Whether one method overrides the other, where overloads are separate definitions. */
 export function sameParameters(resolver: Resolver, first: Value, second: Value): boolean {
   if (first.kind !== "symbol" || second.kind !== "symbol") return false;
-  const count = ({ symbol }: Reference) => resolver.project.header(symbol).parameters?.length ?? 0;
-  if (count(first) !== count(second)) return false;
+  const count = parameterCount(resolver, first);
+  if (count !== parameterCount(resolver, second)) return false;
   const labels = ({ symbol }: Reference) => resolver.project.header(symbol).parameterNames?.join();
   if (first.symbol.file.language.labelledParameters && labels(first) !== labels(second)) return false;
-  for (let position = 0; position < count(first); position++) {
+  for (let position = 0; position < count; position++) {
     if (!sameType(parameterType(resolver, first, position)[0], parameterType(resolver, second, position)[0]))
       return false;
   }

@@ -40,11 +40,15 @@ const LONGEST_OUTSIDE_NAME = 300;
 /** How often an alias, a bound or a spread may lead to another. */
 const MOST_STEPS = 12;
 
+/** Whether using it gives what it holds, and not itself: a variable or a getter. `accessor` turns that round. */
 function isHolder(value: Value): value is Reference {
-  return (
-    value.kind === "symbol" && (isVariable(value.symbol) || !!(value.symbol.flags & Flag.getter)) !== !!value.accessor
-  );
+  if (value.kind !== "symbol") return false;
+  const holds = isVariable(value.symbol) || !!(value.symbol.flags & Flag.getter);
+  return value.accessor ? !holds : holds;
 }
+
+/** Finds one member in any of these owners. */
+type FindIn = (owners: Values, receiver?: Value) => Found;
 
 export class Evaluator implements Resolver {
   readonly memos = new Map<string, Memo<Values>>();
@@ -143,7 +147,7 @@ export class Evaluator implements Resolver {
 
   ownMember(owner: Value, name: string, meaning: Meaning, receiver = owner, steps = 0): Found {
     if (steps > MOST_STEPS) return undefined;
-    const inAny = (owners: Values, self?: Value) => {
+    const inAny: FindIn = (owners, self) => {
       const found = each(owners, (other) => this.ownMember(other, name, meaning, self ?? other, steps + 1) ?? NOTHING);
       return found.length > 0 ? found : undefined;
     };
@@ -162,13 +166,8 @@ export class Evaluator implements Resolver {
         if (symbol.body !== undefined) return exportedBy(this, symbol.file.scope(symbol.body), name, meaning);
         return isFunction(symbol) ? undefined : inAny(typesOf(this.instances([owner])));
       }
-      case "super": {
-        const [self] = this.self(owner.scope);
-        const found = self
-          ? firstDeclared(this, this.lineage(self).slice(1), owner.scope.file.language, name, meaning)
-          : NOTHING;
-        return self && found.length > 0 ? bindReceiver(found, undefined, self) : undefined;
-      }
+      case "super":
+        return this.inheritedMember(owner.scope, name, meaning);
       case "module": {
         const scope = this.project.exportsOf(owner.path);
         const found = scope && exportedBy(this, scope, name, meaning);
@@ -181,16 +180,29 @@ export class Evaluator implements Resolver {
       case "tuple":
         return owner.items[Number(name)];
       case "record":
-        for (const id of owner.entries.toReversed()) {
-          const entry = owner.file.code.expressions[id] as Expression;
-          if (entry[0] === Op.named && entry[1] !== name) continue;
-          const found = entry[0] === Op.named ? this.evaluate(owner.file, entry[2]) : inAny(this.value(owner.file, id));
-          if (found) return substitute(found, owner.bindings);
-        }
-        return undefined;
+        return this.recordMember(owner, name, inAny);
       default:
         return undefined;
     }
+  }
+
+  /** `super.name`, in the type of this scope. */
+  private inheritedMember(scope: FileScope, name: string, meaning: Meaning): Found {
+    const [self] = this.self(scope);
+    if (!self) return undefined;
+    const found = firstDeclared(this, this.lineage(self).slice(1), scope.file.language, name, meaning);
+    return found.length > 0 ? bindReceiver(found, undefined, self) : undefined;
+  }
+
+  /** The last entry wins, so `{ save, ...defaults }` looks in `defaults` first. */
+  private recordMember({ file, entries, bindings }: Value & { kind: "record" }, name: string, inSpread: FindIn): Found {
+    for (const id of entries.toReversed()) {
+      const entry = file.code.expressions[id] as Expression;
+      if (entry[0] === Op.named && entry[1] !== name) continue;
+      const found = entry[0] === Op.named ? this.evaluate(file, entry[2]) : inSpread(this.value(file, id));
+      if (found) return substitute(found, bindings);
+    }
+    return undefined;
   }
 
   memberOrAccessor(owner: Value, name: string, file: SourceFile, meaning: Meaning): Found {
@@ -222,16 +234,8 @@ export class Evaluator implements Resolver {
     return each(operands, (operand): Values => {
       const defined = file?.language.operator?.(name, operand, this, file);
       if (defined) return defined;
-      const position = Number(name);
-      if (operand.kind === "tuple") {
-        if (file && (name === "widest" || name === "common")) return joinTypes(this, name, operand.items, file);
-        if (name === "await") return [operand];
-        if (name === "first") return operand.items.find((item) => item.length > 0) ?? NOTHING;
-        return Number.isInteger(position)
-          ? (operand.items.at(position) ?? NOTHING)
-          : each(operand.items, (item) => item);
-      }
-      const wanted = Number.isInteger(position) ? "element" : name;
+      if (operand.kind === "tuple") return this.tupleOperator(name, operand, file);
+      const wanted = Number.isInteger(Number(name)) ? "element" : name;
       const method = file?.language.operatorMembers?.[wanted];
       const own = method && this.ownMember(operand, method, Meaning.any);
       if (own) {
@@ -248,6 +252,16 @@ export class Evaluator implements Resolver {
     });
   }
 
+  /** A number picks that item, as `a, b = pair` does with "0" and "1". An operator without a rule gives any item. */
+  private tupleOperator(name: string, tuple: Value & { kind: "tuple" }, file: SourceFile | undefined): Values {
+    const { items } = tuple;
+    if (file && (name === "widest" || name === "common")) return joinTypes(this, name, items, file);
+    if (name === "await") return [tuple];
+    if (name === "first") return items.find((item) => item.length > 0) ?? NOTHING;
+    const position = Number(name);
+    return Number.isInteger(position) ? (items.at(position) ?? NOTHING) : each(items, (item) => item);
+  }
+
   private outsideOperator(name: string, operand: Value, file: SourceFile | undefined): Found {
     for (const base of this.outsideBases(operand)) {
       const rule = ruleFor(file?.language.library, base, `@${name}`);
@@ -259,12 +273,9 @@ export class Evaluator implements Resolver {
   private outsideBases(value: Value): Outside[] {
     if (value.kind === "tuple")
       return [{ kind: "outside", name: "Array", isValue: true, args: [this.operator("element", [value])] }];
-    const selves =
-      value.kind === "super"
-        ? this.self(value.scope)
-        : value.kind === "symbol" && isClass(value.symbol)
-          ? this.resultOf(value)
-          : [value];
+    let selves: Values = [value];
+    if (value.kind === "super") selves = this.self(value.scope);
+    if (value.kind === "symbol" && isClass(value.symbol)) selves = this.resultOf(value);
     return this.lineages(selves).filter((base) => base.kind === "outside");
   }
 

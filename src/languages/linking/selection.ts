@@ -67,7 +67,8 @@ export function select(resolver: Resolver, file: SourceFile, expression: Select,
   const [op, name, ownerId, meaning] = plain;
   const choose: Choose = (values) => {
     const visible = visibleFrom(file, values);
-    return visible.length > 0 ? (given ? given(visible) : visible) : undefined;
+    if (visible.length === 0) return undefined;
+    return given ? given(visible) : visible;
   };
   const membersOf = (owners: Values, member: string) =>
     each(owners, (owner) => resolver.memberOrAccessor(owner, member, file, meaning) ?? NOTHING);

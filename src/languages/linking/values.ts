@@ -46,10 +46,10 @@ export function shortName({ name }: Outside): string {
 export const isFunction = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.function;
 export const isVariable = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.value;
 /** A type that has members of its own, unlike an alias or a type parameter. */
-export const isClass = ({ kind, body }: LinkedSymbol): boolean =>
-  kind === "type"
-    ? body !== undefined
-    : kind !== "namespace" && kind !== "typeParameter" && !!(meaningOfKind(kind) & Meaning.type);
+export function isClass({ kind, body }: LinkedSymbol): boolean {
+  if (kind === "type") return body !== undefined;
+  return kind !== "namespace" && kind !== "typeParameter" && !!(meaningOfKind(kind) & Meaning.type);
+}
 
 export function withMeaning(values: Values, meaning: Meaning): Values {
   if (meaning === Meaning.any) return values;
