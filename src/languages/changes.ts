@@ -135,7 +135,8 @@ class Hashes {
 
   private expression(expression: Expression): number {
     const [first, end] = operandRange(expression);
-    const scopeAt = expression[0] === Op.name ? 2 : expression[0] === Op.self || expression[0] === Op.super ? 1 : -1;
+    let scopeAt = expression[0] === Op.name ? 2 : -1;
+    if (expression[0] === Op.self || expression[0] === Op.super) scopeAt = 1;
     const symbolAt = expression[0] === Op.symbol || expression[0] === Op.parameter ? 1 : -1;
     let hash = 0;
     expression.forEach((part, at) => {

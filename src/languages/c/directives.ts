@@ -31,11 +31,15 @@ export function overwrite(text: string, edits: Edit[]): string {
   return result + text.slice(at);
 }
 
+/** Nothing for a comment or a lone quote, and the shortest literal for any other. */
+function standIn(part: string): string {
+  if (part[0] === "/" || part.length < 2) return "";
+  return part[0] === "'" ? "0" : '""';
+}
+
 /** `code` holds neither directives nor comments, and its literals are empty. */
 export function splitDirectives(text: string): { code: string; directives: Directive[] } {
-  const bare = text.replace(COMMENT_OR_LITERAL, (part) =>
-    (part[0] === "/" || part.length < 2 ? "" : part[0] === "'" ? "0" : '""').padEnd(part.length),
-  );
+  const bare = text.replace(COMMENT_OR_LITERAL, (part) => standIn(part).padEnd(part.length));
   const directives = [...bare.matchAll(DIRECTIVE)].map(({ 0: whole, 1: name = "", 2: rest = "", index: start }) => {
     const end = start + whole.length;
     const written = name.startsWith("i") ? text.slice(end - rest.length, end) : rest;

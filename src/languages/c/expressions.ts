@@ -104,7 +104,9 @@ export abstract class ExpressionReader extends TypeReader {
     if (name && wanted && MAKER.test(name.text)) {
       return b.literal("unique_ptr", this.construct(wanted.field("type"), node.field("arguments")));
     }
-    const callee = isField ? this.field(written) : isNamed ? this.path(written, Meaning.any) : this.expression(written);
+    let callee: ExpressionId;
+    if (isField) callee = this.field(written);
+    else callee = isNamed ? this.path(written, Meaning.any) : this.expression(written);
     return b.call(callee, this.each(node.field("arguments")?.children ?? []), name?.line ?? 0);
   }
 

@@ -12,6 +12,7 @@ const MACRO = /^_*[A-Z][A-Z\d_]{2,}$/;
 const TOKEN = /\w+|::|->|\S/g;
 
 const isWord = (token: string): boolean => /^[A-Za-z_]/.test(token);
+const blankIf = (isHidden: boolean) => (isHidden ? "" : undefined);
 
 /** `blocks` gives, by its start, the end of each `TEST(a, b)` before a body, which now reads as a function. */
 export function hideMacros(code: string, isCpp: boolean): { code: string; blocks: Map<number, number> } {
@@ -118,44 +119,65 @@ class MacroHider {
 
   /** Gives the last token that it has dealt with. */
   private hide(at: number): number | undefined {
-    const name = this.token(at);
     const last = this.closers.get(at + 1) ?? at;
-    const replace = (replacement = "") => {
-      this.edits.push([this.starts[at] as number, this.end(last), replacement]);
-      if (replacement) this.head.push(replacement.slice(-1));
-      return last;
-    };
-    if (ATTRIBUTES.has(name)) return replace();
-    if (last === at && (this.token(at - 1) === '"' || this.token(at + 1) === '"')) return replace();
+    const replacement = this.replacementFor(at, last);
+    if (replacement === undefined) return undefined;
+    this.edits.push([this.starts[at] as number, this.end(last), replacement]);
+    if (replacement) this.head.push(replacement.slice(-1));
+    return last;
+  }
+
+  /** What to write over a macro, which ends at `last` with its arguments: "" blanks it, and undefined leaves it. */
+  private replacementFor(at: number, last: number): string | undefined {
+    const name = this.token(at);
+    if (ATTRIBUTES.has(name)) return "";
+    // `"%" PRIu64 "\n"`
+    if (last === at && (this.token(at - 1) === '"' || this.token(at + 1) === '"')) return "";
     if (name === this.holders.at(-1) || this.hasValue) return undefined;
-    const [previous, next] = [this.previous, this.token(last + 1)];
-    if (!this.declares) {
-      if (previous !== "" && previous !== ")" && previous !== "else") return undefined;
-      if (last === at) return previous === "" && (next === "{" || this.precedesType(at)) ? replace() : undefined;
-      if (next === "{" || next === "}" || isWord(next)) this.endStatement(last);
-      return undefined;
-    }
-    if (last > at && previous === "" && next === "{") {
+    return this.declares ? this.inDeclaration(at, last) : this.inStatement(at, last);
+  }
+
+  /** `TRY { … }` loses its macro, and `CHECK(x) return;` gets the semicolon that it lacks. */
+  private inStatement(at: number, last: number): string | undefined {
+    const { previous } = this;
+    const next = this.token(last + 1);
+    if (previous !== "" && previous !== ")" && previous !== "else") return undefined;
+    if (last === at) return blankIf(previous === "" && (next === "{" || this.precedesType(at)));
+    if (next === "{" || next === "}" || isWord(next)) this.endStatement(last);
+    return undefined;
+  }
+
+  private inDeclaration(at: number, last: number): string | undefined {
+    const { previous } = this;
+    const next = this.token(last + 1);
+    const hasArguments = last > at;
+    // `TEST(Cart, Total) { … }`
+    if (hasArguments && previous === "" && next === "{") {
       this.blocks.set(this.starts[at] as number, this.end(last));
-      return replace("T f()");
+      return "T f()";
     }
-    if (last > at && (previous === "," || previous === "<") && next === ">") return replace("int");
+    // `template <class T, ENABLE_IF(…)>`
+    if (hasArguments && (previous === "," || previous === "<") && next === ">") return "int";
+    // `class EXPORT Cart {`
     if (/^(class|struct|union|enum)$/.test(previous)) {
       const isNamed = isWord(next) && next !== "final" && /^([{:<]|final)$/.test(this.token(last + 2));
-      return isNamed || last > at ? replace() : undefined;
+      return blankIf(isNamed || hasArguments);
     }
-    if (this.followsDeclarator(next)) return replace();
-    if (this.token(at - 1) === "}" && last === at && next === ";") return undefined;
-    const standsAlone = last === at && MACRO.test(next) && this.code[this.end(at)] === "\n";
-    if (previous === "" && (standsAlone || next === "" || next === "}" || next === ";")) return replace();
+    if (this.followsDeclarator(next)) return "";
+    // `typedef struct { … } CART;`
+    if (this.token(at - 1) === "}" && !hasArguments && next === ";") return undefined;
+    // `END_NAMESPACE`
+    const standsAlone = !hasArguments && MACRO.test(next) && this.code[this.end(at)] === "\n";
+    if (previous === "" && (standsAlone || next === "" || next === "}" || next === ";")) return "";
+    // `int WINAPI main(…)`
     const followsType = previous === "*" || previous === "&" || (isWord(previous) && !SPECIFIERS.has(previous));
-    if (followsType)
-      return isWord(next) && !/^(const|override|noexcept)$/.test(next) && last === at ? replace() : undefined;
+    if (followsType) return blankIf(isWord(next) && !/^(const|override|noexcept)$/.test(next) && !hasArguments);
     if (previous !== "" && previous !== ">" && !isWord(previous)) return undefined;
-    if (this.precedesType(last)) return replace();
-    // What is left before a name is its type, unless the name is a constructor's.
-    if (this.isCpp && next === this.holders.at(-1)) return replace();
-    return last > at && isWord(next) ? replace("T") : undefined;
+    // `EXPORT int total()`
+    if (this.precedesType(last)) return "";
+    // What is left before a name is its type, unless the name is a constructor's: `RESULT(int) total()`.
+    if (this.isCpp && next === this.holders.at(-1)) return "";
+    return hasArguments && isWord(next) ? "T" : undefined;
   }
 
   /** As in `void f() LOCKS(mutex);` and `int count GUARDED_BY(mutex);`. */

@@ -2,8 +2,9 @@
 
 import { type ExpressionId, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
-import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import type { Builder, Reader } from "../reading/builder.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { functionKind, variableKind } from "../reading/kinds.ts";
 import { blanking } from "../reading/masks.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { splitDirectives } from "./directives.ts";
@@ -20,6 +21,7 @@ const mask = blanking(
   /\*(?=\[)(?<=\bnew [\w:]{1,80}\*)|^(?:export )?(?:module|import)\b[\w .:<>"/]*;|^export\b(?! *[=;(])/gm,
   /(?<=\()this(?= \w)|\bif !?consteval\b|(?<=\) )static(?= [{-])|(?<=\btypeof)\(\w+\)(?= \w)/g,
 );
+const TYPE_KINDS: Record<string, DefinitionKind> = { enum_specifier: "enum", class_specifier: "class" };
 const CPP_ONLY = /::|\b(namespace|class) +\w+\s*[{:;]|\btemplate *<|\b(public|private):|\bconstexpr\b/;
 
 export const readC: Reader = async (builder, text, fileName) => {
@@ -165,7 +167,7 @@ class CReader extends ExpressionReader {
     const outer = b.scope;
     const owner = this.openOwner(path) ?? (outer.kept?.kind === "type" ? outer.named?.definition?.name : undefined);
     const isMember = owner !== undefined && !/friend/.test(`${node.parent?.type} ${node.parent?.parent?.type}`);
-    const kind = owner === name.text ? "constructor" : isMember ? "method" : "function";
+    const kind = functionKind(owner === name.text, isMember);
     const bindAs = kind === "constructor" ? CONSTRUCTOR : nameText(name);
     const isStatic = !isMember && hasWord(node, "static");
     const blockEnd = this.blocks.get(node.start);
@@ -209,29 +211,39 @@ class CReader extends ExpressionReader {
     }
     const type = declarators.length > 0 || written?.field("body") ? this.type(written) : UNKNOWN;
     for (const declarator of declarators) {
-      const { name, pointers, function: call } = declaratorOf(declarator);
       const value = declarator.field("value") ?? node.field("value") ?? node.field("default_value");
-      if (!b.scope.kept) {
-        // `Lock lock(mutex);` reads like a prototype.
-        const args = call?.field("parameters")?.children.map((argument) => b.name(argument.text, Meaning.value));
-        const isBuilt = pointers === 0 && (args || value?.type === "argument_list");
-        const given = isBuilt && !args ? this.each(value?.children ?? []) : undefined;
-        if (isBuilt) b.call(type, given ?? args ?? [], node.line, Op.construct);
-        if (!call || lastNameOf(written)?.type === "type_identifier")
-          this.local(declarator, type, isBuilt ? UNKNOWN : this.expression(value));
-      } else if (
-        name?.type.endsWith("identifier") &&
-        name.type !== "qualified_identifier" &&
-        (value || !hasWord(node, "extern"))
-      ) {
-        const isConstant = hasWord(node, "constexpr") || (hasWord(node, "const") && pointers === 0);
-        const kind = b.scope.kept.kind === "type" ? "field" : isConstant ? "constant" : "variable";
-        b.open(this.define(node, name, kind, hasWord(node, "static") || isConstant));
-        const given = this.expression(value);
-        (b.scope.symbol as SymbolDraft).code.value = b.instance(this.pointer(type, pointers)) || given;
-        b.close();
-      } else this.expression(value);
+      if (b.scope.kept) this.variable(node, declarator, type, value);
+      else this.localVariable(node, declarator, type, value);
     }
+  }
+
+  private localVariable(node: SyntaxNode, declarator: SyntaxNode, type: ExpressionId, value?: SyntaxNode): void {
+    const { b } = this;
+    const { pointers, function: call } = declaratorOf(declarator);
+    // `Lock lock(mutex);` reads like a prototype.
+    const args = call?.field("parameters")?.children.map((argument) => b.name(argument.text, Meaning.value));
+    const isBuilt = pointers === 0 && (args || value?.type === "argument_list");
+    if (isBuilt) b.call(type, args ?? this.each(value?.children ?? []), node.line, Op.construct);
+    if (!call || lastNameOf(node.field("type"))?.type === "type_identifier")
+      this.local(declarator, type, isBuilt ? UNKNOWN : this.expression(value));
+  }
+
+  /** A global or a field. `extern int count;` and `int Cart::count = 0;` only repeat one that stands elsewhere. */
+  private variable(node: SyntaxNode, declarator: SyntaxNode, type: ExpressionId, value?: SyntaxNode): void {
+    const { b } = this;
+    const { name, pointers } = declaratorOf(declarator);
+    const isRepeat = name?.type === "qualified_identifier" || (!value && hasWord(node, "extern"));
+    if (!name?.type.endsWith("identifier") || isRepeat) {
+      this.expression(value);
+      return;
+    }
+    const isConstant = hasWord(node, "constexpr") || (hasWord(node, "const") && pointers === 0);
+    const kind = variableKind(b.scope.kept?.kind === "type", isConstant);
+    const symbol = this.define(node, name, kind, hasWord(node, "static") || isConstant);
+    b.open(symbol);
+    const given = this.expression(value);
+    symbol.code.value = b.instance(this.pointer(type, pointers)) || given;
+    b.close();
   }
 
   private typedef(node: SyntaxNode): void {
@@ -264,7 +276,7 @@ class CReader extends ExpressionReader {
     const path = this.nameOfType(node);
     const name = lastNameOf(path);
     const members = node.field("body")?.children ?? [];
-    const kind = node.type === "enum_specifier" ? "enum" : node.type === "class_specifier" ? "class" : "struct";
+    const kind = TYPE_KINDS[node.type] ?? "struct";
     if (!name && (kind === "enum" || (outer.kept?.kind === "type" && !node.parent?.field("declarator")))) {
       this.members(members);
       return UNKNOWN;

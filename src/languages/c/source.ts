@@ -1,8 +1,8 @@
 // What C's declarations take from the text itself, since the parser sees neither comments nor directives.
 import { lineFinder } from "../../idl/lines.ts";
 import { Meaning, UNKNOWN, Use } from "../code.ts";
-import type { Builder, NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { Builder } from "../reading/builder.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
 import { uncomment } from "../reading/text.ts";
 import type { Directive } from "./directives.ts";
 import { INCLUDES, isHeader } from "./includes.ts";

@@ -28,7 +28,8 @@ export class ComponentScript {
   scriptElement(tag: Tag, end: number): void {
     if (/json/.test(attributeOf(tag, "type")?.value ?? "")) return;
     const written = attributeOf(tag, "lang")?.value;
-    this.script(tag.end, end, written === "tsx" ? written : written?.startsWith("t") ? "ts" : undefined);
+    if (written?.startsWith("t")) this.script(tag.end, end, written === "tsx" ? "tsx" : "ts");
+    else this.script(tag.end, end);
   }
 
   script(start: number, end: number, dialect = this.dialect): void {

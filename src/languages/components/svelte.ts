@@ -6,6 +6,8 @@ import type { Builder } from "../reading/builder.ts";
 import { ComponentScript, unwrapFrom } from "./component.ts";
 
 const BLOCK = /^\s*([#:/@])(else\s+if|\w+)/;
+/** `{#if …}` opens a block of the script, and `{:else}` the next one. */
+const OPENINGS: Record<string, string> = { "#": "{", ":": "} {" };
 const EACH = /^(.*)\sas\s(.*)$/s;
 const AWAIT = /^(.*?)\s(then|catch)\b(.*)$/s;
 const CALLING_DIRECTIVE = /^(?:use|transition|in|out|animate):([\w$.]+)/;
@@ -94,7 +96,7 @@ class SvelteMarkup {
       return;
     }
     if (sign === "#") this.openBlocks++;
-    const opening = sign === "#" ? "{" : sign === ":" ? "} {" : "";
+
     const [, items, names] = (word === "each" && EACH.exec(rest)) || [];
     const [, promise = rest, outcome, result = ""] = (word === "await" && AWAIT.exec(rest)) || [];
     if (items && names) {
@@ -111,6 +113,6 @@ class SvelteMarkup {
       );
     } else if (word === "then" || word === "catch") {
       script.add(`} { const [${rest}] = [${word === "then" ? "result$" : ""}];`, at);
-    } else script.add(`${opening} [${rest}\n ];`, at);
+    } else script.add(`${OPENINGS[sign] ?? ""} [${rest}\n ];`, at);
   }
 }

@@ -3,7 +3,8 @@ import { type Expression, type ExpressionId, Op, UNKNOWN } from "../code.ts";
 import { endOf } from "../markup/brackets.ts";
 import { type Attribute, attributeOf, type Tag, walkMarkup } from "../markup/walk.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal, type ScopeDraft, type SymbolDraft } from "../reading/drafts.ts";
+import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { ComponentScript, unwrapFrom } from "./component.ts";
 import { camelCase, pascalCase } from "./names.ts";
 
@@ -61,7 +62,7 @@ export async function readVue(builder: Builder, text: string, fileName: string):
 }
 
 /** The object that a component is made from, as a list that can be added to. One is made if it has none. */
-export function optionsOf(builder: Builder, component: SymbolDraft): ExpressionId[] {
+function optionsOf(builder: Builder, component: SymbolDraft): ExpressionId[] {
   const held = builder.at(component.inferred[0] ?? UNKNOWN);
   const written = held[0] === Op.call ? (held[2] ?? UNKNOWN) : (component.inferred[0] ?? UNKNOWN);
   const record = builder.at(written)[0] === Op.record ? written : builder.record(component.inferred);
@@ -165,9 +166,8 @@ class VueMarkup {
       const directive = long ?? SHORTHANDS[short];
       if (directive === "slot" || attribute.name === "slot-scope") slot = attribute;
       else if (directive && directive !== "for") this.directive(directive, argument, attribute);
-      const prop = camelCase(
-        directive === "bind" || directive === "model" ? argument : directive ? "" : attribute.name,
-      );
+      if (directive && directive !== "bind" && directive !== "model") continue;
+      const prop = camelCase(directive ? argument : attribute.name);
       if (component && /^[a-z]\w*$/i.test(prop)) script.add(`props$.${prop};`, attribute.start);
     }
     if (component) script.add("}", tag.start);

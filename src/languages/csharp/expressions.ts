@@ -1,6 +1,6 @@
 // C#'s expressions.
 import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 import { arithmetic, foldBinary } from "../reading/typed.ts";
 import { COLLECTION } from "./names.ts";
@@ -122,7 +122,8 @@ export abstract class CSharpExpressions extends CSharpStatements {
 
   /** The grammar gives `this` and `base` no node. */
   private keyword({ tokens }: SyntaxNode): ExpressionId {
-    return tokens.includes("this") ? this.b.self() : tokens.includes("base") ? this.b.super() : UNKNOWN;
+    if (tokens.includes("this")) return this.b.self();
+    return tokens.includes("base") ? this.b.super() : UNKNOWN;
   }
 
   private operand(node: SyntaxNode, role: string): ExpressionId {

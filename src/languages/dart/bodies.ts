@@ -11,7 +11,7 @@ const TYPE_PART =
 const OPENS_SCOPE = /^(block|for_statement|for_element|switch_statement_(case|default))$/;
 
 /** The value of each chain among these nodes. */
-export function readValues(b: Builder, nodes: SyntaxNode[]): ExpressionId[] {
+function readValues(b: Builder, nodes: SyntaxNode[]): ExpressionId[] {
   const values: ExpressionId[] = [];
   for (let at = 0; at < nodes.length; ) {
     const first = nodes[at++] as SyntaxNode;
@@ -40,29 +40,36 @@ function readChain(b: Builder, start: ExpressionId, named: SyntaxNode | undefine
   for (const wrapped of links) {
     const link = wrapped.type === "selector" ? wrapped.children[0] : wrapped;
     if (!link) continue;
-    if (link.type === "argument_part" || link.type === "type_arguments") {
-      const given = link.type === "type_arguments" ? link : link.child("type_arguments");
-      if (given) value = b.index(value, readTypes(b, given.children));
-      if (given === link) continue;
-      // The reader's mask hides a lone type argument from the grammar.
-      const hidden = name && link.textBefore(link, name.end).match(/^<(\w+)>$/)?.[1];
-      if (hidden) value = b.index(value, [b.reference(b.name(hidden, Meaning.type), link.line)]);
-      value = b.call(value, readArguments(b, link.child("arguments")), name?.line ?? 0);
+    if (link.type === "type_arguments") value = b.index(value, readTypes(b, link.children));
+    else if (link.type === "argument_part") {
+      value = readCall(b, value, name, link);
       name = undefined;
-      continue;
-    }
-    if (name) b.reference(value, name.line);
-    name = link.type === "cascade_section" ? undefined : link.child("identifier");
-    if (name) value = b.member(value, name.text);
-    else if (link.type !== "cascade_section")
-      value = b.index(value, readValues(b, (link.child("index_selector") ?? link).children));
-    else {
-      const end = link.children.findIndex(({ type }) => !LINK.test(type));
-      readChain(b, value, undefined, end < 0 ? link.children : link.children.slice(0, end));
-      if (end >= 0) readValue(b, link.children.slice(end));
+    } else {
+      if (name) b.reference(value, name.line);
+      name = link.type === "cascade_section" ? undefined : link.child("identifier");
+      if (name) value = b.member(value, name.text);
+      else if (link.type === "cascade_section") readCascade(b, value, link);
+      else value = b.index(value, readValues(b, (link.child("index_selector") ?? link).children));
     }
   }
   return name ? b.reference(value, name.line) : value;
+}
+
+/** `link` holds the arguments, with any type arguments before them. */
+function readCall(b: Builder, start: ExpressionId, name: SyntaxNode | undefined, link: SyntaxNode): ExpressionId {
+  const given = link.child("type_arguments");
+  let callee = given ? b.index(start, readTypes(b, given.children)) : start;
+  // The reader's mask hides a lone type argument from the grammar.
+  const hidden = name && link.textBefore(link, name.end).match(/^<(\w+)>$/)?.[1];
+  if (hidden) callee = b.index(callee, [b.reference(b.name(hidden, Meaning.type), link.line)]);
+  return b.call(callee, readArguments(b, link.child("arguments")), name?.line ?? 0);
+}
+
+/** `..add(song)` and `..title = name` are chains of their own, which leave the value as it was. */
+function readCascade(b: Builder, value: ExpressionId, { children }: SyntaxNode): void {
+  const end = children.findIndex(({ type }) => !LINK.test(type));
+  readChain(b, value, undefined, end < 0 ? children : children.slice(0, end));
+  if (end >= 0) readValue(b, children.slice(end));
 }
 
 function readNode(b: Builder, node: SyntaxNode): ExpressionId {
@@ -100,20 +107,8 @@ function readNode(b: Builder, node: SyntaxNode): ExpressionId {
       readFunction(b, symbol, signature, node.field("body"));
       return UNKNOWN;
     }
-    case "initialized_variable_definition": {
-      const declared = valueOfType(b, node);
-      const initial = readValue(b, node.fields("value"));
-      b.declare(
-        node.field("name")?.text ?? "",
-        declared ? b.declaredOrInitial(declared, initial) : initial,
-        !!declared,
-      );
-      for (const further of node.childrenOf("initialized_identifier")) {
-        const value = readValue(b, further.children.slice(1));
-        b.declare(further.children[0]?.text ?? "", declared || value, !!declared);
-      }
-      return UNKNOWN;
-    }
+    case "initialized_variable_definition":
+      return readLocals(b, node);
     case "pattern_variable_declaration": {
       const at = children.findIndex(({ type }) => type.endsWith("pattern"));
       readPattern(b, children[at] ?? node, readValue(b, children.slice(at + 1)), true);
@@ -128,16 +123,8 @@ function readNode(b: Builder, node: SyntaxNode): ExpressionId {
       return UNKNOWN;
     }
     case "assignment_expression":
-    case "assignment_expression_without_cascade": {
-      const value = readValue(b, node.fields("right"));
-      const left = node.field("left")?.children ?? [];
-      if (left.length === 1 && b.assign(left[0]?.text ?? "", value)) return value;
-      const [op, name, owner] = b.at(readValue(b, left));
-      const line = left.at(-1)?.line ?? node.line;
-      if (op === Op.member) b.reference(b.member(owner, `${name}=`), line);
-      if (op === Op.name) b.reference(b.name(`${name}=`), line);
-      return value;
-    }
+    case "assignment_expression_without_cascade":
+      return readAssignment(b, node);
     case "await_expression":
       return b.operator("await", readValue(b, children));
     case "type_cast_expression":
@@ -170,28 +157,57 @@ function readNode(b: Builder, node: SyntaxNode): ExpressionId {
       return b.tuple(readValues(b, children));
     case "return_statement":
       b.returns(readValue(b, children));
-      b.exitBranch();
+      b.branches.exit(b.scope);
       return UNKNOWN;
     case "try_statement":
-      for (const [at, part] of children.entries()) {
-        const type = children[at - 1]?.type === "type_identifier" ? children.slice(at - 1, at) : [];
-        const caught = b.instance(readTypes(b, type)[0] ?? UNKNOWN);
-        if (part.type !== "catch_clause") readValue(b, [part]);
-        else
-          for (const [position, name] of part.children[0]?.children.entries() ?? [])
-            b.declare(name.text, position === 0 ? caught : UNKNOWN);
-      }
-      return UNKNOWN;
+      return readTry(b, node);
     default:
       return node.type.endsWith("_pattern") ? readPattern(b, node, UNKNOWN, false) : readParts(b, node);
   }
+}
+
+/** `Song first = a, second = b;` */
+function readLocals(b: Builder, node: SyntaxNode): ExpressionId {
+  const declared = valueOfType(b, node);
+  const initial = readValue(b, node.fields("value"));
+  b.declare(node.field("name")?.text ?? "", declared ? b.declaredOrInitial(declared, initial) : initial, !!declared);
+  for (const further of node.childrenOf("initialized_identifier")) {
+    const value = readValue(b, further.children.slice(1));
+    b.declare(further.children[0]?.text ?? "", declared || value, !!declared);
+  }
+  return UNKNOWN;
+}
+
+/** Unless it is to a local, it may run a setter, whose name ends in "=". */
+function readAssignment(b: Builder, node: SyntaxNode): ExpressionId {
+  const value = readValue(b, node.fields("right"));
+  const left = node.field("left")?.children ?? [];
+  if (left.length === 1 && b.assign(left[0]?.text ?? "", value)) return value;
+  const [op, name, owner] = b.at(readValue(b, left));
+  const line = left.at(-1)?.line ?? node.line;
+  if (op === Op.member) b.reference(b.member(owner, `${name}=`), line);
+  if (op === Op.name) b.reference(b.name(`${name}=`), line);
+  return value;
+}
+
+/** In `on HttpError catch (error, stack)`, the type stands beside the clause and belongs to its first name. */
+function readTry(b: Builder, { children }: SyntaxNode): ExpressionId {
+  for (const [at, part] of children.entries()) {
+    const type = children[at - 1]?.type === "type_identifier" ? children.slice(at - 1, at) : [];
+    const caught = b.instance(readTypes(b, type)[0] ?? UNKNOWN);
+    if (part.type !== "catch_clause") readValue(b, [part]);
+    else
+      for (const [position, name] of part.children[0]?.children.entries() ?? [])
+        b.declare(name.text, position === 0 ? caught : UNKNOWN);
+  }
+  return UNKNOWN;
 }
 
 function readParts(b: Builder, node: SyntaxNode): ExpressionId {
   const isCase = node.type === "switch_expression_case";
   const opensScope = isCase || OPENS_SCOPE.test(node.type);
   if (opensScope) b.openBlock();
-  if (opensScope && node.type !== "block") b.openBranch(node.parent);
+  if (opensScope && node.type !== "block") b.branches.open(node.parent);
   const value = readValue(b, node.children);
   if (opensScope) b.close();
   const givesItsPart =
@@ -211,15 +227,15 @@ function isPassedTest(test: SyntaxNode): boolean {
 
 function readChoice(b: Builder, node: SyntaxNode): ExpressionId {
   b.openBlock();
-  b.openBranch(node);
+  b.branches.open(node);
   const first = readValue(
     b,
     node.children.filter(({ role }) => role !== "alternative"),
   );
   b.close();
-  b.openBranch(node);
+  b.branches.open(node);
   const second = readValue(b, node.fields("alternative"));
-  b.closeBranch();
+  b.branches.close();
   // `if (song is! Song) return;`
   const [test] = node.children;
   const leaves = /^\{?\s*(return|throw|continue|break)\b/.test(node.field("consequence")?.text ?? "");

@@ -1,8 +1,8 @@
 // Reads what a Dart file imports and declares. The grammar leaves a declaration's parts side by side.
 import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Builder, NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { Builder } from "../reading/builder.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
 import { type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { readArguments, readFunction, readValue } from "./bodies.ts";
 import { LIBRARY_OF_PART } from "./library.ts";

@@ -13,6 +13,8 @@ const mask = asName(
   blanking(/\[[^()\n]{1,200}\](?=\()(?<=^func \([^()\n]{1,200}\) \w{1,80}\[[^()\n]+\])/gm),
 );
 
+const TYPE_KINDS: Record<string, "struct" | "interface"> = { struct_type: "struct", interface_type: "interface" };
+
 export const readGo = treeSitterReader("go", (builder, root) => new GoReader(builder).file(root), mask);
 
 /** The name that a package usually has: "yaml" for gopkg.in/yaml.v3, "chi" for github.com/go-chi/chi/v5. */
@@ -145,13 +147,7 @@ class GoReader extends ExpressionReader {
     const [name, type] = [spec.field("name"), spec.field("type")];
     if (!name || !type) return;
     const isAlias = spec.type === "type_alias";
-    const kind = isAlias
-      ? "type"
-      : type.type === "struct_type"
-        ? "struct"
-        : type.type === "interface_type"
-          ? "interface"
-          : "type";
+    const kind = isAlias ? "type" : (TYPE_KINDS[type.type] ?? "type");
     const signature = `type ${kind === "type" ? spec.text : spec.textBefore(type) + kind}`;
     const exported = isExported(name.text) && b.scope.kept !== undefined;
     const symbol = b.define({ ...declaredBy(wholeOf(spec), name), signature, kind, exported });
@@ -224,7 +220,7 @@ class GoReader extends ExpressionReader {
   private assignment(node: SyntaxNode): void {
     const { b } = this;
     const [targets, right] = [node.field("left")?.children ?? [], node.field("right")];
-    const sources = right?.type === "expression_list" ? right.children : right ? [right] : [];
+    const sources = right?.type === "expression_list" ? right.children : node.fields("right");
     let values = this.values(sources, node.type === "range_clause" ? 1 : targets.length);
     if (node.type === "range_clause") values = ["key", "element"].map((part) => b.operator(part, values[0] ?? UNKNOWN));
     for (const [at, target] of targets.entries()) {

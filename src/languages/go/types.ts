@@ -128,27 +128,26 @@ export class TypeReader {
     const isNamed = b.scope.symbol?.definition !== undefined;
     b.openMembers();
     for (const member of members) {
-      const names = embedded.has(member) ? [typeNameOf(member.field("type"))] : member.fields("name");
-      const value = embedded.has(member)
-        ? b.instance(embedded.get(member) ?? UNKNOWN)
-        : this.value(member.field("type"));
-      for (const name of names) {
-        if (!name) continue;
+      const base = embedded.get(member);
+      const names = base === undefined ? member.fields("name") : [typeNameOf(member.field("type"))];
+      const value = base === undefined ? this.value(member.field("type")) : b.instance(base);
+      for (const name of names.filter((name) => name !== undefined)) {
         // The members of a test's table, or of an interface in an assertion, are nothing to look up.
-        if (!isNamed || embedded.has(member)) {
-          b.bind(name.text, isStruct ? value : this.functionType(member));
-          continue;
-        }
-        const kind = isStruct ? "field" : "method";
-        const symbol = b.define({ ...declaredBy(member, name), kind, exported: isExported(name.text) });
-        if (isStruct) symbol.code.value = value;
-        else {
-          b.open(symbol);
-          this.signature(member);
-          b.close();
-        }
+        if (isNamed && base === undefined) this.defineMember(member, name, isStruct ? "field" : "method", value);
+        else b.bind(name.text, isStruct ? value : this.functionType(member));
       }
     }
     b.close();
+  }
+
+  private defineMember(member: SyntaxNode, name: SyntaxNode, kind: "field" | "method", value: ExpressionId): void {
+    const { b } = this;
+    const symbol = b.define({ ...declaredBy(member, name), kind, exported: isExported(name.text) });
+    if (kind === "field") symbol.code.value = value;
+    else {
+      b.open(symbol);
+      this.signature(member);
+      b.close();
+    }
   }
 }

@@ -1,6 +1,6 @@
 // Kotlin's statements and expressions, with the smart casts that its tests of types bring.
 import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { isText } from "../reading/typed.ts";
 import { KotlinCalls, READ, WRITTEN } from "./calls.ts";
 import type { BinaryNode, DeclarationNode, Node, WhenNode } from "./syntax.ts";
@@ -68,11 +68,8 @@ export abstract class KotlinBodies extends KotlinCalls {
         return b.literal(node.type);
       case "text": {
         const parts = node.parts.map((part) => (typeof part === "string" ? b.string(part) : this.visit(part)));
-        return node.parts.length === 1 && typeof node.parts[0] === "string"
-          ? (parts[0] as ExpressionId)
-          : parts.length
-            ? b.template(parts)
-            : b.string("");
+        if (parts.length === 0) return b.string("");
+        return parts.length === 1 && typeof node.parts[0] === "string" ? (parts[0] as ExpressionId) : b.template(parts);
       }
       case "list":
         return b.tuple(this.arguments(node.items));

@@ -1,6 +1,7 @@
 // Kotlin's names, calls and lambdas, all of which depend on the implicit receivers around them.
 import { type ExpressionId, Flag, LAST_ARGUMENT, Meaning, Op, UNKNOWN } from "../code.ts";
-import { findLocal, type ScopeDraft, type SymbolDraft } from "../reading/drafts.ts";
+import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import type { Argument, CallNode, LambdaNode, Node, Variable } from "./syntax.ts";
 import type { Token } from "./tokens.ts";
 import { KotlinTypes } from "./types.ts";

@@ -26,7 +26,8 @@ export const kotlin: Language = {
     const isWritten = meaning === Meaning.value;
     const isQuestion = /^is[A-Z]/.test(name);
     const stem = isQuestion ? name.slice(2) : name.charAt(0).toUpperCase() + name.slice(1);
-    const names = [stem, stem.toUpperCase()].map((end) => (isWritten ? "set" : isQuestion ? "is" : "get") + end);
+    const getter = isQuestion ? "is" : "get";
+    const names = [stem, stem.toUpperCase()].map((end) => (isWritten ? "set" : getter) + end);
     return accessorOf(resolver, owner, names, Meaning.function, isWritten ? 1 : 0);
   },
 };

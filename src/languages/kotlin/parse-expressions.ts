@@ -289,5 +289,6 @@ function numberType(text: string): string {
   if (/u/i.test(text)) return text.endsWith("L") ? "ULong" : "UInt";
   if (text.endsWith("L")) return "long";
   if (/^0[xb]/i.test(text)) return "int";
-  return /f$/i.test(text) ? "float" : /[.e]/i.test(text) ? "double" : "int";
+  if (/f$/i.test(text)) return "float";
+  return /[.e]/i.test(text) ? "double" : "int";
 }

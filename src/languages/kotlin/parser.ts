@@ -238,7 +238,8 @@ class KotlinParser extends ExpressionParser {
     }
     const outer = this.inClass;
     this.inClass = undefined;
-    node.body = this.take("=") ? this.nested(() => this.expression()) : this.is("{") ? this.block() : undefined;
+    if (this.take("=")) node.body = this.nested(() => this.expression());
+    else if (this.is("{")) node.body = this.block();
     this.inClass = outer;
     node.end = this.end;
     return node;

@@ -2,8 +2,9 @@
 import { lineFinder } from "../../idl/lines.ts";
 import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Builder, NewDefinition, Reader } from "../reading/builder.ts";
-import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import type { Builder, Reader } from "../reading/builder.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { arityOf, variableKind } from "../reading/kinds.ts";
 import { uncomment } from "../reading/text.ts";
 import { functionType } from "../reading/typed.ts";
 import { CALL_MEMBER, CONSTRUCTOR } from "../typed.ts";
@@ -149,12 +150,8 @@ class KotlinReader extends KotlinBodies {
   private class(node: Syntax.ClassNode): ExpressionId {
     const { b } = this;
     const { name, keyword, modifiers } = node;
-    const kind =
-      keyword === "interface" || modifiers.words.includes("annotation")
-        ? "interface"
-        : modifiers.words.includes("enum")
-          ? "enum"
-          : "class";
+    let kind: DefinitionKind = modifiers.words.includes("enum") ? "enum" : "class";
+    if (keyword === "interface" || modifiers.words.includes("annotation")) kind = "interface";
     const symbol = name ? this.define(node, name, kind) : b.anonymous("class", this.lineOf(modifiers.first));
     const companionOf = modifiers.words.includes("companion") ? b.scope : undefined;
     if (companionOf && !name) b.bind("Companion", symbol.expression);
@@ -296,7 +293,7 @@ class KotlinReader extends KotlinBodies {
       const [value, isVariadic] = [this.valueOf(type), modifiers.words.includes("vararg")];
       b.expect(this.visit(initial), value);
       if (isVariadic && parameter !== parameters.at(-1)) code.variadicAt = code.parameters?.length ?? 0;
-      b.parameter(name.text, value, isVariadic ? "variadic" : initial || mayInheritDefaults ? "optional" : undefined);
+      b.parameter(name.text, value, arityOf(isVariadic, !!initial || mayInheritDefaults));
     }
   }
 
@@ -365,7 +362,8 @@ class KotlinReader extends KotlinBodies {
       this.declare(node, value);
       return;
     }
-    const kind = modifiers.words.includes("const") ? "constant" : scope.kept.kind === "type" ? "field" : "variable";
+    const isConstant = modifiers.words.includes("const");
+    const kind = variableKind(scope.kept.kind === "type" && !isConstant, isConstant);
     const isShort = node.end - modifiers.start < 160 && this.lineAt(node.end) === this.lineOf(name);
     const extent = isShort ? { ...node, signatureEnd: node.end } : node;
     const symbol = this.define(extent, name, kind, receiver && { flags: Flag.extension, bindAs: `.${name.text}` });

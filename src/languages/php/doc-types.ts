@@ -1,7 +1,7 @@
 // Reads the types in PHPDoc comments, as PHPStan and Psalm write them. Each gives a value of that type.
 import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 import { functionType } from "../reading/typed.ts";
 import type { Names } from "./names.ts";

@@ -54,18 +54,8 @@ export function readExpression(cx: Context, node: SyntaxNode | undefined): Expre
       if (second?.text !== "class") return readProperty(cx, owner, second, second?.text);
       return first && isName(first) ? owner : b.typeOf(owner);
     }
-    case "function_call_expression": {
-      if (first && isName(first)) {
-        const result = readCall(cx, names.resolve(first.text, Meaning.function), node, first.line);
-        if (first.text === "assert") narrow(cx, second?.children[0]?.children[0], true);
-        return first.text === "compact" ? localsNamedIn(cx, result) : result;
-      }
-      const held = readExpression(cx, first);
-      const isObject = [Op.instance, Op.construct].includes(b.at(held)[0]);
-      return isObject
-        ? readCall(cx, b.member(held, "__invoke", Meaning.function), node, node.line)
-        : readCall(cx, held, node, 0);
-    }
+    case "function_call_expression":
+      return readFunctionCall(cx, node);
     case "member_call_expression":
     case "nullsafe_member_call_expression":
     case "scoped_call_expression": {
@@ -103,40 +93,56 @@ export function readExpression(cx: Context, node: SyntaxNode | undefined): Expre
       return b.union((second?.children ?? []).map((arm) => readMatchArm(cx, arm)));
     case "return_statement":
       b.returns(readExpression(cx, first));
-      b.exitBranch();
+      b.branches.exit(b.scope);
       return UNKNOWN;
     case "expression_statement":
       readExpression(cx, first);
-      if (first?.type === "throw_expression") b.exitBranch();
+      if (first?.type === "throw_expression") b.branches.exit(b.scope);
       return UNKNOWN;
     case "if_statement":
       return readIf(cx, node);
     case "foreach_statement": {
       const element = b.operator("element", readExpression(cx, first));
-      b.openBranch();
+      b.branches.open();
       if (second?.type === "pair") assign(cx, second.children[0], UNKNOWN);
       assign(cx, second?.type === "pair" ? second.children[1] : second, element);
       readEach(cx, node.children.slice(2));
-      b.closeBranch();
+      b.branches.close();
       return UNKNOWN;
     }
     case "catch_clause":
-      b.openBranch();
+      b.branches.open();
       assign(cx, node.field("name"), names.valueOf(node.field("type")));
       readExpression(cx, node.field("body"));
-      b.closeBranch();
+      b.branches.close();
       return UNKNOWN;
-    default: {
-      const declared = cx.declaration(cx, node);
-      if (declared !== undefined) return declared;
-      if (/^(require|include)(_once)?_expression$/.test(node.type)) readInclude(cx, node);
-      const isBranch = MAY_NOT_RUN.test(node.type);
-      if (isBranch) b.openBranch();
-      readEach(cx, node.children);
-      if (isBranch) b.closeBranch();
-      return UNKNOWN;
-    }
+    default:
+      return cx.declaration(cx, node) ?? readOther(cx, node);
   }
+}
+
+function readFunctionCall(cx: Context, node: SyntaxNode): ExpressionId {
+  const { b, names } = cx;
+  const [callee, args] = node.children;
+  if (callee && isName(callee)) {
+    const result = readCall(cx, names.resolve(callee.text, Meaning.function), node, callee.line);
+    if (callee.text === "assert") narrow(cx, args?.children[0]?.children[0], true);
+    return callee.text === "compact" ? localsNamedIn(cx, result) : result;
+  }
+  const held = readExpression(cx, callee);
+  const isObject = [Op.instance, Op.construct].includes(b.at(held)[0]);
+  if (isObject) return readCall(cx, b.member(held, "__invoke", Meaning.function), node, node.line);
+  return readCall(cx, held, node, 0);
+}
+
+/** A node that has no value, but whose parts may use names. */
+function readOther(cx: Context, node: SyntaxNode): ExpressionId {
+  if (/^(require|include)(_once)?_expression$/.test(node.type)) readInclude(cx, node);
+  const isBranch = MAY_NOT_RUN.test(node.type);
+  if (isBranch) cx.b.branches.open();
+  readEach(cx, node.children);
+  if (isBranch) cx.b.branches.close();
+  return UNKNOWN;
 }
 
 export function readEach(cx: Context, nodes: SyntaxNode[]): ExpressionId[] {
@@ -290,10 +296,10 @@ function assuming(
   choice: object,
   code: SyntaxNode | undefined,
 ): ExpressionId {
-  cx.b.openBranch(choice);
+  cx.b.branches.open(choice);
   narrow(cx, test, holds);
   const value = readExpression(cx, code);
-  cx.b.closeBranch();
+  cx.b.branches.close();
   return value;
 }
 

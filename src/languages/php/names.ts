@@ -21,11 +21,9 @@ export class Names {
     const prefix = node.child("namespace_name")?.text ?? "";
     for (const clause of (node.field("body") ?? node).childrenOf("namespace_use_clause")) {
       const words = [...node.tokens, ...clause.tokens];
-      const meaning = words.includes("function")
-        ? Meaning.function
-        : words.includes("const")
-          ? Meaning.value
-          : Meaning.type;
+      let meaning = Meaning.type;
+      if (words.includes("function")) meaning = Meaning.function;
+      else if (words.includes("const")) meaning = Meaning.value;
       const parts = `${prefix}\\${clause.children[0]?.text}`.split("\\").filter(Boolean);
       this.imports.set(`${meaning} ${(clause.field("alias")?.text ?? parts.at(-1))?.toLowerCase()}`, parts);
       this.b.use(Use.imports, this.whole(parts, meaning), clause.line);

@@ -2,8 +2,7 @@
 
 import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
 import { asName, blanking } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { functionType } from "../reading/typed.ts";

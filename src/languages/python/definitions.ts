@@ -1,7 +1,7 @@
 // Reads what gives names: assignments, functions and classes.
 import { type ExpressionId, Flag, Op, UNKNOWN, Use } from "../code.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { arityOf, variableKind } from "../reading/kinds.ts";
 import { uncomment } from "../reading/text.ts";
 import { ExpressionReader } from "./expressions.ts";
 import { Token } from "./tokens.ts";
@@ -62,7 +62,7 @@ export abstract class DefinitionReader extends ExpressionReader {
     const { text, starts, lines } = this.tokens;
     const start = starts[first] as number;
     const line = this.line();
-    const kind = scope.kept?.kind === "type" ? "field" : name === name.toUpperCase() ? "constant" : "variable";
+    const kind = variableKind(scope.kept?.kind === "type", name === name.toUpperCase());
     const signature = text.slice(start, Math.min(starts[end] as number, start + 160)).split("\n", 1)[0] as string;
     const [commentLines, doc] = this.commentAbove(first);
     const firstLine = (lines[first] as number) - commentLines;
@@ -138,7 +138,7 @@ export abstract class DefinitionReader extends ExpressionReader {
         } else if (stars === 2) {
           builder.parameter(`**${name}`, UNKNOWN, "variadic");
           builder.declare(name, builder.literal("dict", UNKNOWN, value), true);
-        } else builder.parameter(name, value, stars ? "variadic" : hasDefault ? "optional" : undefined);
+        } else builder.parameter(name, value, arityOf(stars > 0, hasDefault));
       }
       this.at = Math.min(this.find(Token.comma) + 1, end);
     }
@@ -207,7 +207,8 @@ export abstract class DefinitionReader extends ExpressionReader {
       symbol.code.signatures = overloads.signatures;
       this.body.overloads.delete(name);
     }
-    const receiver = isMethod ? (takesClass ? builder.typeOf(builder.self()) : builder.self()) : UNKNOWN;
+    const self = isMethod ? builder.self() : UNKNOWN;
+    const receiver = takesClass ? builder.typeOf(self) : self;
     this.outerNames = undefined;
     if (isMethod) this.receiverName = "";
     builder.open(symbol);

@@ -86,7 +86,7 @@ export abstract class ExpressionReader extends Cursor {
     if (this.kind() !== Token.and && this.kind() !== Token.or) return first;
     const values = [first];
     const outcomes = new Set<boolean>();
-    this.builder.openBranch();
+    this.builder.branches.open();
     for (let applied = mark; this.kind() === Token.and || this.kind() === Token.or; ) {
       const isAnd = this.tokens.kinds[this.at++] === Token.and;
       outcomes.add(isAnd);
@@ -95,7 +95,7 @@ export abstract class ExpressionReader extends Cursor {
       if (isAnd) values.pop();
       values.push(this.negation());
     }
-    this.builder.closeBranch();
+    this.builder.branches.close();
     this.tests.push(...this.tests.splice(mark).filter(({ when }) => !outcomes.has(!when)));
     return this.builder.union(values);
   }
@@ -254,7 +254,7 @@ export abstract class ExpressionReader extends Cursor {
     }
     const mark = this.tests.length;
     this.builder.openBlock();
-    this.builder.openBranch();
+    this.builder.branches.open();
     for (this.at = firstLoop; this.take(Token.async) || this.kind() === Token.for || this.kind() === Token.if; ) {
       if (this.take(Token.for)) this.loopHeader(() => this.logic());
       else if (this.take(Token.if)) {

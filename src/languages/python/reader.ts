@@ -45,10 +45,10 @@ class StatementReader extends DefinitionReader {
 
   /** A block that may not run. Tells whether it ends in a jump. */
   private branch(indent: number, choice?: object, tests: TypeTest[] = []): boolean {
-    this.builder.openBranch(choice);
+    this.builder.branches.open(choice);
     this.applyTests(tests, true);
     this.block(indent);
-    return this.builder.closeBranch();
+    return this.builder.branches.close();
   }
 
   private statement(indent: number): void {
@@ -177,7 +177,7 @@ class StatementReader extends DefinitionReader {
       const value = this.startsExpression() ? this.expressions() : UNKNOWN;
       if (kind === Token.return) builder.returns(value);
       if (this.take(Token.from)) this.expression();
-      if (kind !== Token.jump) builder.exitBranch();
+      if (kind !== Token.jump) builder.branches.exit(builder.scope);
     } else if (this.take(Token.assert)) {
       this.applyTests(this.condition(), true);
       if (this.take(Token.comma)) this.expression();
@@ -224,7 +224,8 @@ class StatementReader extends DefinitionReader {
     let isDeclared = isAnnotated;
     if (isAnnotated) {
       const form = this.word(-1);
-      const given = !this.take(Token.equals) ? UNKNOWN : form === "TypeAlias" ? this.type() : this.expressions();
+      let given = UNKNOWN;
+      if (this.take(Token.equals)) given = form === "TypeAlias" ? this.type() : this.expressions();
       if (form === "TypeAlias" || form === "Final" || form === "ClassVar") [value, isDeclared] = [given, false];
       else builder.expect(given, value);
       value = builder.declaredOrInitial(value, given);

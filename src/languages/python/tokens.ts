@@ -1,5 +1,7 @@
 // Splits Python into tokens. It reads any text: a bracket or string that is left open ends where code resumes.
 
+import { Char } from "../reading/characters.ts";
+
 export enum Token {
   end,
   newline,
@@ -72,6 +74,9 @@ const KEYWORDS = new Map<string, Token>([
   ["True", Token.boolean],
   ["False", Token.boolean],
 ]);
+/** The depth of brackets to stop at, outside any f-string. */
+const NO_FIELD = -1;
+/** No bracket can hold one of these, so one that seems to was left open. */
 const STATEMENTS_ONLY = new Set([
   Token.def,
   Token.class,
@@ -98,13 +103,23 @@ for (const [character, token] of Object.entries({
 })) {
   SINGLES[character.charCodeAt(0)] = token;
 }
-const [TAB, LINE_FEED, SPACE, QUOTE, HASH, APOSTROPHE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [
-  9, 10, 32, 34, 35, 39, 92, 123, 125,
-];
 const STRING_PREFIX = /^(?:[rubft]|r[bft]|[bft]r|ur)$/i;
 
-const isDigit = (code: number) => code >= 48 && code <= 57;
-const isLetter = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || code === 95 || code > 127;
+const TAB_WIDTH = 8;
+
+const isDigit = (code: number) => code >= Char.zero && code <= Char.nine;
+const isLetter = (code: number) =>
+  (code >= Char.lowerA && code <= Char.lowerZ) ||
+  code === Char.underscore ||
+  (code >= Char.upperA && code <= Char.upperZ) ||
+  code > Char.lastAscii;
+const isQuote = (code: number) => code === Char.quote || code === Char.apostrophe;
+/** `**`, `//`, `<<` and `>>`. */
+const mayBeDoubled = (code: number) =>
+  code === Char.star || code === Char.slash || code === Char.less || code === Char.greater;
+/** `!=`, `<=`, `==` and `>=`. */
+const startsComparison = (code: number) =>
+  code === Char.bang || code === Char.less || code === Char.equals || code === Char.greater;
 
 export class Tokens {
   readonly kinds: Token[] = [];
@@ -126,7 +141,7 @@ export class Tokens {
     private line = 1,
   ) {
     this.newline();
-    this.scan(-1);
+    this.scan(NO_FIELD);
     this.closeAll(0);
     this.add(Token.newline, text.length, text.length);
     this.add(Token.end, text.length, text.length);
@@ -162,8 +177,8 @@ export class Tokens {
     let width = 0;
     for (; ; this.at++) {
       const code = this.text.charCodeAt(this.at);
-      if (code === SPACE) width++;
-      else if (code === TAB) width += 8 - (width % 8);
+      if (code === Char.space) width++;
+      else if (code === Char.tab) width += TAB_WIDTH - (width % TAB_WIDTH);
       else break;
     }
     this.links[this.links.length - 1] = width;
@@ -174,59 +189,90 @@ export class Tokens {
     const { text, open } = this;
     let lineStart = 0;
     while (this.at < text.length) {
-      const start = this.at;
-      const code = text.charCodeAt(start);
-      if (code === LINE_FEED) {
-        if (open.length === 0) this.newline();
-        this.line++;
-        lineStart = ++this.at;
-        if (open.length === 0) this.indent();
-      } else if (code <= SPACE) this.at++;
+      const code = text.charCodeAt(this.at);
+      if (code === Char.lineFeed) lineStart = this.lineBreak();
+      else if (code <= Char.space) this.at++;
       else if (isLetter(code)) {
-        let end = start + 1;
-        let next = text.charCodeAt(end);
-        while (isLetter(next) || isDigit(next)) next = text.charCodeAt(++end);
-        const word = text.slice(start, end);
-        this.at = end;
-        if ((next === QUOTE || next === APOSTROPHE) && STRING_PREFIX.test(word)) {
-          this.string(/[ft]/i.test(word));
-          continue;
-        }
-        const kind = KEYWORDS.get(word) ?? Token.name;
-        if (kind !== Token.name && open.length > 0) {
-          if (kind === Token.for && !this.comprehensions.has(open.at(-1) as number)) {
-            this.comprehensions.set(open.at(-1) as number, this.kinds.length);
-          } else if (STATEMENTS_ONLY.has(kind)) {
-            this.at = start;
-            if (field >= 0) return;
-            this.closeAll(0);
-            this.at = lineStart;
-            this.newline();
-            this.indent();
-            this.at = end;
-          }
-        }
-        this.add(kind, start, end, word);
-      } else if (code === QUOTE || code === APOSTROPHE) this.string(false);
-      else if (code === HASH) {
-        const end = text.indexOf("\n", start);
-        this.at = end < 0 ? text.length : end;
-      } else if (isDigit(code)) {
-        let next = code;
-        while (isLetter(next) || isDigit(next) || next === 46) next = text.charCodeAt(++this.at);
-        this.add(Token.number, start, this.at);
-      } else if (code === BACKSLASH) {
-        if (text.charCodeAt(++this.at) !== LINE_FEED) continue;
-        this.at++;
-        this.line++;
-      } else if (open.length === field && endsField(code, text.charCodeAt(start + 1))) return;
+        if (!this.word(field, lineStart)) return;
+      } else if (isQuote(code)) this.string(false);
+      else if (code === Char.hash) this.skipComment();
+      else if (isDigit(code)) this.number();
+      else if (code === Char.backslash) this.joinLines();
+      else if (open.length === field && endsField(code, text.charCodeAt(this.at + 1))) return;
       else this.punctuation(code);
     }
   }
 
+  /** Gives the start of the next line. Inside brackets, a line break is only a blank. */
+  private lineBreak(): number {
+    const endsStatement = this.open.length === 0;
+    if (endsStatement) this.newline();
+    this.line++;
+    const lineStart = ++this.at;
+    if (endsStatement) this.indent();
+    return lineStart;
+  }
+
+  private joinLines(): void {
+    if (this.text.charCodeAt(++this.at) !== Char.lineFeed) return;
+    this.at++;
+    this.line++;
+  }
+
+  private skipComment(): void {
+    const end = this.text.indexOf("\n", this.at);
+    this.at = end < 0 ? this.text.length : end;
+  }
+
+  private number(): void {
+    const { text, at: start } = this;
+    let next = text.charCodeAt(start);
+    while (isLetter(next) || isDigit(next) || next === Char.dot) next = text.charCodeAt(++this.at);
+    this.add(Token.number, start, this.at);
+  }
+
+  /** A name, a keyword, or a string with a prefix. False, with nothing read, if it ends an f-string's open field. */
+  private word(field: number, lineStart: number): boolean {
+    const { text, open, at: start } = this;
+    let end = start + 1;
+    let next = text.charCodeAt(end);
+    while (isLetter(next) || isDigit(next)) next = text.charCodeAt(++end);
+    const word = text.slice(start, end);
+    if (isQuote(next) && STRING_PREFIX.test(word)) {
+      this.at = end;
+      this.string(/[ft]/i.test(word));
+      return true;
+    }
+    const kind = KEYWORDS.get(word) ?? Token.name;
+    if (kind !== Token.name && open.length > 0) {
+      const bracket = open.at(-1) as number;
+      if (kind === Token.for && !this.comprehensions.has(bracket)) this.comprehensions.set(bracket, this.kinds.length);
+      if (STATEMENTS_ONLY.has(kind)) {
+        if (field !== NO_FIELD) return false;
+        this.restartStatement(lineStart);
+      }
+    }
+    this.add(kind, start, end, word);
+    this.at = end;
+    return true;
+  }
+
+  /**
+   * Closes the brackets that were left open, and lets this line start a statement after all:
+   *
+   *     total = sum(prices
+   *     return total
+   */
+  private restartStatement(lineStart: number): void {
+    this.closeAll(0);
+    this.at = lineStart;
+    this.newline();
+    this.indent();
+  }
+
   private punctuation(code: number): void {
     const { text, at: start } = this;
-    if (code === 41 || code === 93 || code === CLOSE_BRACE) {
+    if (code === Char.closeParen || code === Char.closeBracket || code === Char.closeBrace) {
       if (this.open.length > 0) this.close();
       else this.errorLine ||= this.line;
       this.at++;
@@ -235,14 +281,15 @@ export class Tokens {
     let kind = SINGLES[code] as Token;
     let end = start + 1;
     if (kind >= Token.paren && kind <= Token.brace) this.open.push(this.kinds.length);
-    else if (code === 45 && text.charCodeAt(end) === 62) [kind, end] = [Token.arrow, end + 1];
-    else if (kind !== Token.comma && kind !== Token.dot && kind !== Token.semicolon) {
-      const isDoubled = text.charCodeAt(end) === code && (code === 42 || code === 47 || code === 60 || code === 62);
+    else if (code === Char.minus && text.charCodeAt(end) === Char.greater) {
+      kind = Token.arrow;
+      end++;
+    } else if (kind !== Token.comma && kind !== Token.dot && kind !== Token.semicolon) {
+      const isDoubled = text.charCodeAt(end) === code && mayBeDoubled(code);
       if (isDoubled) end++;
-      if (text.charCodeAt(end) === 61) {
+      if (text.charCodeAt(end) === Char.equals) {
+        kind = withEquals(code, isDoubled);
         end++;
-        const compares = !isDoubled && (code === 33 || (code >= 60 && code <= 62));
-        kind = kind === Token.colon ? Token.walrus : compares ? Token.operator : Token.update;
       }
     }
     this.add(kind, start, end);
@@ -257,32 +304,22 @@ export class Tokens {
     let start = this.at + width;
     if (width === 3 && !text.includes(text.slice(this.at, start), start)) width = 1;
     if (isFormat) this.add(Token.formatStart, this.at, start);
-    let [at, firstLine, openFields] = [start, this.line, 0];
+    const firstLine = this.line;
+    // A format may hold fields of its own: f"{price:{width}}".
+    let openFields = 0;
+    let at = start;
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
-      if (code === quote && (width === 1 || isTripleAt(at))) break;
-      if (code === LINE_FEED) {
-        if (width === 1) break;
-        this.line++;
-      } else if (code === BACKSLASH) {
-        const next = text.charCodeAt(at + 1);
-        if (next === LINE_FEED) this.line++;
-        if (isFormat && text.startsWith("N{", at + 1)) at += 2;
-        else if (next !== OPEN_BRACE && next !== CLOSE_BRACE) at++;
-      } else if (isFormat && code === OPEN_BRACE) {
-        if (openFields === 0 && text.charCodeAt(at + 1) === OPEN_BRACE) {
-          at++;
-          continue;
-        }
+      if (width === 1 ? code === quote || code === Char.lineFeed : code === quote && isTripleAt(at)) break;
+      if (code === Char.lineFeed) this.line++;
+      else if (code === Char.backslash) at = this.escape(at, isFormat);
+      else if (!isFormat) continue;
+      else if (code === Char.closeBrace && openFields > 0 && --openFields === 0) start = at + 1;
+      else if (code === Char.openBrace && openFields === 0 && text.charCodeAt(at + 1) === Char.openBrace) at++;
+      else if (code === Char.openBrace) {
         if (openFields++ === 0) this.add(Token.string, start, at);
-        this.at = at;
-        this.punctuation(OPEN_BRACE);
-        const depth = this.open.length;
-        this.scan(depth);
-        this.closeAll(depth);
-        this.close();
-        at = this.at - 1;
-      } else if (openFields > 0 && code === CLOSE_BRACE && --openFields === 0) start = at + 1;
+        at = this.field(at);
+      }
     }
     this.add(Token.string, start, Math.min(at, text.length));
     this.lines[this.lines.length - 1] = isFormat ? this.line : firstLine;
@@ -291,9 +328,34 @@ export class Tokens {
     this.at = isClosed ? at + width : at;
     if (isFormat) this.add(Token.formatEnd, at, this.at);
   }
+
+  /** Gives the last position that the backslash at `at` takes from the string. It never takes a field's brace. */
+  private escape(at: number, isFormat: boolean): number {
+    const next = this.text.charCodeAt(at + 1);
+    if (next === Char.lineFeed) this.line++;
+    if (isFormat && this.text.startsWith("N{", at + 1)) return at + 2;
+    return next === Char.openBrace || next === Char.closeBrace ? at : at + 1;
+  }
+
+  /** Reads the expression after an f-string's brace as if it stood in brackets, and gives its last position. */
+  private field(brace: number): number {
+    this.at = brace;
+    this.punctuation(Char.openBrace);
+    const depth = this.open.length;
+    this.scan(depth);
+    this.closeAll(depth);
+    this.close();
+    return this.at - 1;
+  }
+}
+
+/** The token that an operator makes with a `=` after it. */
+function withEquals(code: number, isDoubled: boolean): Token {
+  if (code === Char.colon) return Token.walrus;
+  return !isDoubled && startsComparison(code) ? Token.operator : Token.update;
 }
 
 /** `}`, or the `:` or `!` of a format. */
 function endsField(code: number, next: number): boolean {
-  return code === CLOSE_BRACE || code === 58 || (code === 33 && next !== 61);
+  return code === Char.closeBrace || code === Char.colon || (code === Char.bang && next !== Char.equals);
 }

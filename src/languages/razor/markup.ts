@@ -122,15 +122,8 @@ export class RazorText {
     for (let at = start, startsStatement = true; ; ) {
       const blanks = startsStatement ? matchAt(MARKUP_START, text, at)?.[0] : undefined;
       if (blanks !== undefined) {
-        const from = at + blanks.length;
         this.out.push([text.slice(copied, at), copied]);
-        if (text.startsWith("<!", from))
-          at = endOf(text, text.startsWith("<!--", from) ? "-->" : ">", from) + (text[from + 2] === "-" ? 3 : 1);
-        else
-          at =
-            text[from] === "@"
-              ? this.transition(from)
-              : this.markup(from, text.length, matchAt(MARK, text, from)?.[0].slice(1));
+        at = this.markupInCode(at + blanks.length);
         copied = at;
         continue;
       }
@@ -145,8 +138,20 @@ export class RazorText {
       startsStatement =
         !/["']/.test(sign) &&
         (sign !== ":" || /\b(case\b.*|default)$/.test(text.slice(Math.max(at, index - 80), index)) || at === index);
-      at = /^["'/]/.test(sign) ? afterQuoted(text, index) : sign === "@*" ? index : index + 1;
+      if (/^["'/]/.test(sign)) at = afterQuoted(text, index);
+      else at = sign === "@*" ? index : index + 1;
     }
+  }
+
+  /** Gives the end of the comment, transition or element that stands in a statement's place. */
+  private markupInCode(start: number): number {
+    const { text } = this;
+    if (text.startsWith("<!", start)) {
+      const closer = text.startsWith("<!--", start) ? "-->" : ">";
+      return endOf(text, closer, start) + closer.length;
+    }
+    if (text[start] === "@") return this.transition(start);
+    return this.markup(start, text.length, matchAt(MARK, text, start)?.[0].slice(1));
   }
 
   private tag(name: string, start: number): number {

@@ -13,27 +13,17 @@ import {
   UNKNOWN,
   Use,
 } from "../code.ts";
-import { type Definition, FILE_KEY, type PackageFacts } from "../facts.ts";
+import type { PackageFacts } from "../facts.ts";
 import type { Traits } from "../traits.ts";
-import { type Branch, findLocal, reachingValues, type ScopeDraft, type SymbolDraft } from "./drafts.ts";
+import { Branches } from "./branches.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "./drafts.ts";
 import { Expressions } from "./expressions.ts";
-import { firstParagraph, oneLine } from "./text.ts";
+import type { Arity } from "./kinds.ts";
+import { addName, findLocal, holdsMembers, keptAround, newScope } from "./scopes.ts";
+import { addParameter, Keys, newDefinition, newSymbol } from "./symbols.ts";
 
 /** Reads a file into the builder. If it throws, what it has built so far is kept. */
 export type Reader = (builder: Builder, text: string, fileName: string) => void | Promise<void>;
-
-export interface NewDefinition extends Pick<Definition, "name" | "kind" | "line" | "signature"> {
-  firstLine?: number;
-  lastLine?: number;
-  /** Without comment marks. Its first paragraph is kept. */
-  doc?: string;
-  exported?: boolean;
-  flags?: number;
-  /** The name to bind it to if not its own, or false for none. */
-  bindAs?: string | false;
-  /** The scope that it belongs to, if not the current one. */
-  scope?: ScopeDraft;
-}
 
 const MOST_ARGUMENTS = 255;
 
@@ -59,37 +49,22 @@ export class Builder extends Expressions {
   exports?: ScopeDraft;
   scope: ScopeDraft;
   readonly fileScope: ScopeDraft;
-  private branch: Branch = { parent: undefined, choice: undefined, open: true, exits: false };
+  readonly branches = new Branches();
+  private readonly keys = new Keys();
   private offers: Map<string, ScopeDraft> | undefined;
-  private readonly repeats = new Map<number, number>();
 
   constructor(readonly language: Traits) {
     super();
-    this.scope = this.fileScope = this.keep(this.newScope(undefined), "file", "");
+    this.scope = this.fileScope = this.keptScope("file", "");
   }
 
   // Symbols
 
   define(given: NewDefinition): SymbolDraft {
-    const { name, kind, line, scope = this.scope } = given;
-    const extended = scope.kept?.kind === "extension" && scope.kept.name !== "*" ? scope.kept.name : undefined;
-    const parent = scope.named?.definition;
-    const owner = extended ?? parent?.qualifiedName;
-    const qualifiedName = owner ? `${owner}.${name}` : name;
-    const symbol = this.newSymbol(kind, this.uniqueKey(mix(hash32(qualifiedName), meaningOfKind(kind))));
-    symbol.definition = {
-      key: symbol.key,
-      parent: parent?.key ?? FILE_KEY,
-      name,
-      qualifiedName,
-      kind,
-      line,
-      firstLine: given.firstLine ?? line,
-      lastLine: given.lastLine ?? line,
-      signature: oneLine(given.signature),
-      exported: given.exported ?? false,
-    };
-    if (given.doc) symbol.definition.doc = firstParagraph(given.doc);
+    const { name, kind, scope = this.scope } = given;
+    const definition = newDefinition(given, scope, this.keys);
+    const symbol = this.addSymbol(kind, definition.key);
+    symbol.definition = definition;
     if (given.flags) symbol.code.flags = given.flags;
     if (given.bindAs !== false) this.bind(given.bindAs ?? name, symbol.expression, meaningOfKind(kind), scope);
     return symbol;
@@ -106,7 +81,7 @@ export class Builder extends Expressions {
 
   /** A lambda, a function type, an anonymous class or an object type. */
   anonymous(kind: AnonymousKind, line: number): SymbolDraft {
-    const symbol = this.newSymbol(kind, this.uniqueKey(mix(this.scope.symbol?.key ?? 0, hash32(kind))));
+    const symbol = this.addSymbol(kind, this.keys.unique(mix(this.scope.symbol?.key ?? 0, hash32(kind))));
     symbol.code.anonymous = [kind, symbol.key, line];
     return symbol;
   }
@@ -123,14 +98,9 @@ export class Builder extends Expressions {
   }
 
   /** Of the open function; `value` is a value of its type. Gives what it holds, to destructure a nameless one. */
-  parameter(name: string, value = UNKNOWN, arity?: "optional" | "variadic"): ExpressionId {
+  parameter(name: string, value = UNKNOWN, arity?: Arity): ExpressionId {
     const { code, index } = this.scope.symbol as SymbolDraft;
-    code.parameters ??= [];
-    code.parameterNames ??= [];
-    const position = code.parameters.push(value) - 1;
-    code.parameterNames.push(name);
-    if (arity) code.optional = (code.optional ?? 0) + 1;
-    if (arity === "variadic") code.flags = (code.flags ?? 0) | Flag.variadic;
+    const position = addParameter(code, name, value, arity);
     let held = value || this.add([Op.parameter, index, position]);
     if (this.isString(value)) held = this.spelled(value, this.add([Op.parameter, index, position]));
     if (arity === "variadic") this.declare(name, this.literal("Array", value), true);
@@ -158,11 +128,11 @@ export class Builder extends Expressions {
     this.scope.symbol = symbol;
     symbol.firstUse = this.uses.length;
     if (symbol.definition) this.scope.named = symbol;
-    this.openBranch();
+    this.branches.open();
   }
 
   openBlock(): void {
-    this.scope = this.newScope(this.scope);
+    this.scope = newScope(this.scope, this.branches.current);
   }
 
   /** The members of the open type, or of a namespace that is a definition of this file alone. */
@@ -186,20 +156,20 @@ export class Builder extends Expressions {
 
   close(): void {
     if (this.scope.symbol) this.scope.symbol.endOfUses = this.uses.length;
-    while (this.branch !== this.scope.outerBranch && this.branch.parent) this.closeBranch();
+    this.branches.closeUpTo(this.scope.outerBranch);
     this.scope = this.scope.parent ?? this.scope;
   }
 
   /** A scope of exports, for languages whose modules do not show all that they bind. */
   exportScope(): ScopeDraft {
-    this.exports ??= this.keep(this.newScope(undefined), "file", "exports");
+    this.exports ??= this.keptScope("file", "exports");
     return this.exports;
   }
 
   /** The innermost type or extension. */
   typeScope(): ScopeDraft | undefined {
     let scope: ScopeDraft | undefined = this.scope;
-    while (scope && scope.kept?.kind !== "type" && scope.kept?.kind !== "extension") scope = scope.parent;
+    while (scope && !holdsMembers(scope)) scope = scope.parent;
     return scope;
   }
 
@@ -207,21 +177,14 @@ export class Builder extends Expressions {
 
   /** Gives a name to an import or a symbol. */
   bind(name: string, value: ExpressionId, meaning = Meaning.any, scope = this.scope): void {
-    if (scope.kept) {
-      scope.kept.names.push(name);
-      scope.kept.values.push(value);
-      return;
-    }
-    scope.locals ??= new Map();
-    const assignments = [{ value, branch: this.branch, narrows: false }];
-    scope.locals.set(name, { meaning, declared: undefined, assignments, namesake: scope.locals.get(name) });
+    addName(scope, name, value, meaning, this.branches.current);
   }
 
   /** Gives a value to the files that ask for it with `provided`. */
   offer(topic: string, name: string, value: ExpressionId): void {
     if (!value) return;
     this.offers ??= new Map();
-    const scope = this.offers.get(topic) ?? this.keep(this.newScope(undefined), "offers", topic);
+    const scope = this.offers.get(topic) ?? this.keptScope("offers", topic);
     this.offers.set(topic, scope);
     (scope.kept as Scope).name = topic;
     this.bind(name, value, Meaning.any, scope);
@@ -235,10 +198,9 @@ export class Builder extends Expressions {
 
   /** Makes all members of a module, namespace or type visible, and with `reexport` to importers too. */
   wildcard(source: ExpressionId, reexport = false, from = this.scope): void {
-    let scope = from;
-    while (!scope.kept) scope = scope.parent as ScopeDraft;
+    const kept = keptAround(from).kept as Scope;
     const list = reexport ? "reexports" : "wildcards";
-    scope.kept[list] = [...(scope.kept[list] ?? []), source];
+    kept[list] = [...(kept[list] ?? []), source];
   }
 
   /** A new local. If `typed`, `value` is of its declared type and assignments do not change it. */
@@ -254,50 +216,27 @@ export class Builder extends Expressions {
   /** Gives a visible local a new value; false if there is none of that name. */
   assign(name: string, value: ExpressionId): boolean {
     const local = findLocal(this.scope, name, Meaning.value | Meaning.function);
-    local?.assignments.push({ value, branch: this.branch, narrows: false });
+    local?.assignments.push({ value, branch: this.branches.current, narrows: false });
     return local !== undefined;
   }
 
   /** Says what a local holds until the current branch closes, as a test of its type does. */
   narrow(name: string, value: ExpressionId): void {
-    findLocal(this.scope, name, Meaning.value)?.assignments.push({ value, branch: this.branch, narrows: true });
-  }
-
-  /** Code that may not run. Pass the same object for the arms of one `if` or `switch`. */
-  openBranch(choice?: object): void {
-    this.branch = { parent: this.branch, choice, open: true, exits: false };
-  }
-
-  /** Notes a `return` or `throw`. */
-  exitBranch(): void {
-    if (this.branch.parent !== this.functionBranch()) this.branch.exits = true;
-  }
-
-  /** Tells whether the branch ended in an exit. */
-  closeBranch(): boolean {
-    const closed = this.branch;
-    if (!closed.parent) return false;
-    closed.open = false;
-    this.branch = closed.parent;
-    return closed.exits;
+    findLocal(this.scope, name, Meaning.value)?.assignments.push({
+      value,
+      branch: this.branches.current,
+      narrows: true,
+    });
   }
 
   name(name: string, meaning = Meaning.any): ExpressionId {
     const local = findLocal(this.scope, name, meaning);
-    const held = local ? this.union(reachingValues(local, this.branch)) : UNKNOWN;
+    const held = local ? this.union(this.branches.reaching(local)) : UNKNOWN;
     if (held || (local && this.language.orderedLocals)) return held;
     // It may be declared or assigned further down, so `finish` settles it.
-    const scope = this.language.orderedLocals ? this.outsideLocals() : this.scope;
+    const scope = this.language.orderedLocals ? keptAround(this.scope, !this.language.implicitThis) : this.scope;
     if (scope.index < 0) scope.index = this.scopes.push(scope) - 1;
     return this.add([Op.name, name, scope.index, meaning]);
-  }
-
-  /** The innermost scope that holds no locals and whose names are visible here. */
-  private outsideLocals(): ScopeDraft {
-    const hides = (kind: ScopeKind) => !this.language.implicitThis && (kind === "type" || kind === "extension");
-    let scope = this.scope;
-    while (!scope.kept || hides(scope.kept.kind)) scope = scope.parent as ScopeDraft;
-    return scope;
   }
 
   /** The receiver of the current method. `typeOf(self())` is its type. */
@@ -362,55 +301,22 @@ export class Builder extends Expressions {
     if (expression) this.uses.push(use, expression, this.scope.named?.index ?? -1, line);
   }
 
-  private functionBranch(): Branch | undefined {
-    let scope = this.scope;
-    while (scope.parent && scope.parent.symbol === scope.symbol) scope = scope.parent;
-    return scope.parent && scope.outerBranch;
-  }
-
-  private newSymbol(kind: SymbolDraft["kind"], key: number): SymbolDraft {
+  private addSymbol(kind: SymbolDraft["kind"], key: number): SymbolDraft {
     const index = this.symbols.length;
-    const expression = this.add([Op.symbol, index]);
-    const symbol: SymbolDraft = {
-      index,
-      key,
-      kind,
-      expression,
-      definition: undefined,
-      code: {},
-      inferred: [],
-      firstUse: 0,
-      endOfUses: 0,
-    };
+    const symbol = newSymbol(kind, key, index, this.add([Op.symbol, index]));
     this.symbols.push(symbol);
     return symbol;
   }
 
-  private newScope(parent: ScopeDraft | undefined): ScopeDraft {
-    const { symbol, named } = parent ?? {};
-    const outerBranch = this.branch;
-    return { parent, symbol, named, kept: undefined, index: -1, locals: undefined, variables: undefined, outerBranch };
-  }
-
-  private keep(scope: ScopeDraft, kind: ScopeKind, label: string): ScopeDraft {
-    scope.kept = { kind, id: this.uniqueKey(hash32(`${kind} ${label}`)), names: [], values: [] };
+  private keptScope(kind: ScopeKind, label: string, parent?: ScopeDraft): ScopeDraft {
+    const scope = newScope(parent, this.branches.current);
+    scope.kept = { kind, id: this.keys.unique(hash32(`${kind} ${label}`)), names: [], values: [] };
     scope.index = this.scopes.push(scope) - 1;
     return scope;
   }
 
   private openKept(kind: ScopeKind, label: string): Scope {
-    this.scope = this.keep(this.newScope(this.scope), kind, label);
+    this.scope = this.keptScope(kind, label, this.scope);
     return this.scope.kept as Scope;
-  }
-
-  /** Namesakes are numbered in the order of the text. */
-  private uniqueKey(wanted: number): number {
-    let key = wanted;
-    for (let repeat = this.repeats.get(wanted) ?? 0; key === FILE_KEY || this.repeats.has(key); ) {
-      key = mix(wanted, ++repeat);
-      this.repeats.set(wanted, repeat);
-    }
-    this.repeats.set(key, 0);
-    return key;
   }
 }

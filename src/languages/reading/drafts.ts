@@ -60,40 +60,15 @@ export interface ScopeDraft {
   outerBranch: Branch;
 }
 
-const MOST_ASSIGNMENTS_SEARCHED = 32;
-
-/** The values that a local may hold at the point that reading has reached. */
-export function reachingValues(local: Local, current: Branch): ExpressionId[] {
-  const values: ExpressionId[] = [];
-  const last = local.assignments.length - 1;
-  for (let at = last; at >= 0 && at > last - MOST_ASSIGNMENTS_SEARCHED; at--) {
-    const { value, branch, narrows } = local.assignments[at] as Assignment;
-    if (narrows) {
-      if (branch.open) return [...values, value];
-    } else if (local.declared !== undefined) {
-      if (branch.open || flowsInto(branch, current)) break;
-    } else if (branch.open) return [...values, value];
-    else if (flowsInto(branch, current)) values.push(value);
-  }
-  return local.declared === undefined ? values : [local.declared];
-}
-
-function flowsInto(closed: Branch, current: Branch): boolean {
-  let outermost = closed;
-  for (let branch: Branch | undefined = closed; branch && !branch.open; branch = branch.parent) {
-    if (branch.exits) return false;
-    outermost = branch;
-  }
-  if (!outermost.choice) return true;
-  for (let branch: Branch | undefined = current; branch; branch = branch.parent) {
-    if (branch.choice === outermost.choice) return false;
-  }
-  return true;
-}
-
-export function findLocal(from: ScopeDraft, name: string, meaning: Meaning): Local | undefined {
-  for (let scope: ScopeDraft | undefined = from; scope; scope = scope.parent) {
-    for (let local = scope.locals?.get(name); local; local = local.namesake) if (local.meaning & meaning) return local;
-  }
-  return undefined;
+export interface NewDefinition extends Pick<Definition, "name" | "kind" | "line" | "signature"> {
+  firstLine?: number;
+  lastLine?: number;
+  /** Without comment marks. Its first paragraph is kept. */
+  doc?: string;
+  exported?: boolean;
+  flags?: number;
+  /** The name to bind it to if not its own, or false for none. */
+  bindAs?: string | false;
+  /** The scope that it belongs to, if not the current one. */
+  scope?: ScopeDraft;
 }

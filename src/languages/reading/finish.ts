@@ -12,7 +12,8 @@ import {
 } from "../code.ts";
 import type { Definition, FileFacts } from "../facts.ts";
 import type { Builder } from "./builder.ts";
-import { findLocal, type Local, type ScopeDraft, type SymbolDraft } from "./drafts.ts";
+import type { Local, ScopeDraft, SymbolDraft } from "./drafts.ts";
+import { findLocal, keptAround } from "./scopes.ts";
 
 const DEEPEST = 500;
 const LONGEST_STRING = 200;
@@ -114,14 +115,8 @@ class Copier {
 
   /** Without an implicit `this`, a type's members are visible only in its body itself. */
   private visibleScope(from: ScopeDraft, nested: boolean): number {
-    const hidesTypes = !this.builder.language.implicitThis;
-    let scope = from;
-    for (; ; scope = scope.parent as ScopeDraft) {
-      const kind = scope.kept?.kind;
-      if (!kind) continue;
-      const hidden = hidesTypes && (kind === "type" || kind === "extension") && (nested || scope !== from);
-      if (!hidden) return this.scopeIndexes.get(scope) as number;
-    }
+    const skipsTypes = !this.builder.language.implicitThis && (nested || !from.kept);
+    return this.scopeIndexes.get(keptAround(from, skipsTypes)) as number;
   }
 
   private copyAll(ids: ExpressionId[]): ExpressionId[] {

@@ -5,7 +5,8 @@ import { gunzipSync } from "node:zlib";
 import type { Parser, Tree } from "web-tree-sitter";
 import { builtFile } from "../../base/installation.ts";
 import { lineFinder } from "../../idl/lines.ts";
-import type { Builder, NewDefinition, Reader } from "./builder.ts";
+import type { Builder, Reader } from "./builder.ts";
+import type { NewDefinition } from "./drafts.ts";
 import { uncomment } from "./text.ts";
 
 interface Source {

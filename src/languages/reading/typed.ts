@@ -1,8 +1,8 @@
 // What the readers of languages with declared types, classes and overloads have in common.
 import { type ExpressionId, Op, UNKNOWN } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Builder, NewDefinition } from "./builder.ts";
-import type { SymbolDraft } from "./drafts.ts";
+import type { Builder } from "./builder.ts";
+import type { NewDefinition, SymbolDraft } from "./drafts.ts";
 import { declaredBy, type SyntaxNode } from "./tree-sitter.ts";
 
 export function defineNode(

@@ -1,6 +1,6 @@
 // Reads calls, with their arguments and blocks, and the parameters and patterns that bind variables.
 import { type ExpressionId, LAST_ARGUMENT, Meaning, Op, UNKNOWN } from "../code.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 import { type Context, isConstant, literalText, selfOf, within } from "./context.ts";
 import { callsTopic } from "./names.ts";
@@ -117,7 +117,7 @@ export function readCall(
   method: SyntaxNode | undefined,
   assigned?: ExpressionId,
 ): ExpressionId {
-  const { b, place } = cx;
+  const { b } = cx;
   const receiver = node.field("receiver");
   let name = (method?.text ?? "call") + (assigned === undefined ? "" : "=");
   if (!receiver && cx.directive(cx, name, node)) return UNKNOWN;
@@ -136,19 +136,31 @@ export function readCall(
   if (block) args.push(b.named(LAST_ARGUMENT, readBlock(cx, block, YIELDS_ITS_RECEIVER.test(name) ? owner : UNKNOWN)));
 
   let callee = b.member(owner, name, Meaning.function);
-  if (method?.type === "super") {
-    const above = place.self === "#" ? b.super(place.scope) : place.superclass;
-    callee = place.method?.name ? b.member(above, place.method.name, Meaning.function) : UNKNOWN;
-  } else if (!receiver && findLocal(b.scope, name, Meaning.function)) callee = b.name(name, Meaning.function);
-  const isOnClass =
-    receiver && receiver.type !== "self" ? isConstant(receiver) || b.at(owner)[0] === Op.typeOf : place.self === ".";
-  const result = name === "new" && isOnClass ? b.call(owner, args, line, Op.construct) : b.call(callee, args, line);
-  if (!cx.isTest && args.some((argument) => saysType(cx, argument))) {
-    const ownName = name === "new" && isOnClass ? place.name.split(".").at(-1) : undefined;
-    const className = isConstant(receiver) ? (receiver?.field("name") ?? receiver)?.text : ownName;
-    b.offer(callsTopic(className ?? name), name, result);
-  }
+  if (method?.type === "super") callee = overridden(cx);
+  else if (!receiver && findLocal(b.scope, name, Meaning.function)) callee = b.name(name, Meaning.function);
+  const constructs = name === "new" && isOnClass(cx, receiver, owner);
+  const result = constructs ? b.call(owner, args, line, Op.construct) : b.call(callee, args, line);
+  if (!cx.isTest && args.some((argument) => saysType(cx, argument)))
+    b.offer(callsTopic(classCalled(cx, receiver, constructs) ?? name), name, result);
   return GIVES_ITS_RECEIVER.test(name) ? owner : result;
+}
+
+/** What a bare `super` calls: the namesake of the current method, further up. */
+function overridden({ b, place }: Context): ExpressionId {
+  const above = place.self === "#" ? b.super(place.scope) : place.superclass;
+  return place.method?.name ? b.member(above, place.method.name, Meaning.function) : UNKNOWN;
+}
+
+/** `Cart.new`, `cart.class.new`, or a bare `new` in a method of the class itself. */
+function isOnClass({ b, place }: Context, receiver: SyntaxNode | undefined, owner: ExpressionId): boolean {
+  if (!receiver || receiver.type === "self") return place.self === ".";
+  return isConstant(receiver) || b.at(owner)[0] === Op.typeOf;
+}
+
+/** The last name of the class that receives a call, where the text tells. */
+function classCalled({ place }: Context, receiver: SyntaxNode | undefined, constructs: boolean): string | undefined {
+  if (isConstant(receiver)) return (receiver?.field("name") ?? receiver)?.text;
+  return constructs ? place.name.split(".").at(-1) : undefined;
 }
 
 function saysType(cx: Context, id: ExpressionId): boolean {

@@ -70,7 +70,7 @@ export function readExpression(cx: Context, node: SyntaxNode | undefined): Expre
       const values = readEach(cx, node.children[0]?.children ?? []);
       // In a block too, it leaves the method.
       b.scope.named?.inferred.push(values.length > 1 ? b.tuple(values) : (values[0] ?? UNKNOWN));
-      b.exitBranch();
+      b.branches.exit(b.scope);
       return UNKNOWN;
     }
     case "if":
@@ -133,9 +133,9 @@ function readSequence(cx: Context, { children }: SyntaxNode): ExpressionId {
 }
 
 function inBranch({ b }: Context, choice: object | undefined, read: () => ExpressionId): ExpressionId {
-  b.openBranch(choice);
+  b.branches.open(choice);
   const value = read();
-  b.closeBranch();
+  b.branches.close();
   return value;
 }
 

@@ -2,8 +2,7 @@
 import { isTest } from "../../base/file-roles.ts";
 import { type ExpressionId, Flag, Meaning, Op, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
 import { asName } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { functionType } from "../reading/typed.ts";

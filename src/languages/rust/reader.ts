@@ -1,7 +1,7 @@
 import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { Builder, NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { Builder } from "../reading/builder.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
 import { blanking } from "../reading/masks.ts";
 import { firstParagraph, uncomment } from "../reading/text.ts";
 import { declaredBy, type Reparse, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
@@ -11,6 +11,13 @@ import { MacroArguments } from "./macros.ts";
 import { MACROS } from "./modules.ts";
 import { PLAIN_TRAITS } from "./standard-library.ts";
 import { lastNameOf, type Module, plainName } from "./types.ts";
+
+const ITEM_KINDS: Record<string, DefinitionKind> = {
+  const_item: "constant",
+  static_item: "variable",
+  enum_item: "enum",
+  trait_item: "trait",
+};
 
 /** The grammar lacks `unsafe extern` blocks and their `safe` items. */
 const mask = blanking(/\bunsafe(?= extern(?: "[\w-]+")? \{)|\bsafe(?= (?:fn|static) )/g);
@@ -199,7 +206,7 @@ class RustReader extends ExpressionReader {
       case "associated_type":
       case "const_item":
       case "static_item": {
-        const kind = node.type === "const_item" ? "constant" : node.type === "static_item" ? "variable" : "type";
+        const kind = ITEM_KINDS[node.type] ?? "type";
         const symbol = this.define(node, kind);
         b.open(symbol);
         this.typeParameters(node);
@@ -253,7 +260,7 @@ class RustReader extends ExpressionReader {
 
   private typeItem(node: SyntaxNode): void {
     const { b, selfType } = this;
-    const kind = node.type === "enum_item" ? "enum" : node.type === "trait_item" ? "trait" : "struct";
+    const kind = ITEM_KINDS[node.type] ?? "struct";
     const symbol = this.define(node, kind);
     this.types.set(this.module.folder + plainName(node.field("name")), symbol);
     b.open(symbol);
@@ -315,7 +322,8 @@ class RustReader extends ExpressionReader {
     this.typeParameters(node);
     const last = lastNameOf(written);
     const isBlanket = node.field("type_parameters")?.children.some((it) => it.field("name")?.text === last?.text);
-    const name = isBlanket ? "*" : last?.type === "array_type" ? "Array" : plainName(last);
+    const typeName = last?.type === "array_type" ? "Array" : plainName(last);
+    const name = isBlanket ? "*" : typeName;
     this.selfType = this.type(written, true);
     this.trait = traitNode && this.type(traitNode, true);
     const traitName = plainName(lastNameOf(traitNode));

@@ -18,6 +18,13 @@ const LEADS_ON = /^(if|then|elif|else|fi|while|until|do|done|!|time|exec|command
 const DECLARES = /^(local|readonly|declare|export|typeset)$/;
 const SCRIPT = /\.(sh|bash|zsh|ksh)$/;
 
+/** The command that is being read. */
+interface Pending {
+  words: [word: string, offset: number][];
+  /** The words are the pattern of a `case` arm, as in `start|stop)`, and so no command. */
+  isPattern: boolean;
+}
+
 export const readShell: Reader = (builder, text) => new ShellReader(builder, text).commands("");
 
 class ShellReader {
@@ -38,37 +45,46 @@ class ShellReader {
   commands(closer: string): void {
     const { text } = this;
     const start = this.at;
-    let words: [word: string, offset: number][] = [];
-    let isPattern = false;
-    const finish = () => this.command(words.splice(0));
+    const pending: Pending = { words: [], isPattern: false };
     for (this.skip(BLANKS); this.at < text.length; this.skip(BLANKS)) {
-      const { at } = this;
-      const isFirst =
-        words.length === 0 || (LEADS_ON.test(words[0]?.[0] ?? "") && LEADS_ON.test(words.at(-1)?.[0] ?? ""));
-      const separator = this.skip(SEPARATOR);
-      if (separator) {
-        if (!isPattern) finish();
-        if (separator[0] === "\n") this.skipHereDocuments();
-        isPattern ||= separator[0].startsWith(";;");
-      } else if (isPattern && /[()]/.test(text[at] as string)) {
-        isPattern = text[this.at++] === "(";
-        words = [];
-      } else if (text[at] === closer && closer !== "}") {
+      if (this.separator(pending)) continue;
+      if (pending.isPattern && /[()]/.test(text[this.at] as string)) {
+        pending.isPattern = text[this.at++] === "(";
+        pending.words = [];
+      } else if (text[this.at] === closer && closer !== "}") {
         this.at++;
-        finish();
+        this.command(pending.words);
         return;
-      } else if (!(isFirst && !isPattern && this.definition()) && !this.redirection()) {
-        const word = this.word(closer);
-        if (isFirst && word === closer) return;
-        if (word === "esac") isPattern = false;
-        else if (word === "in" && words.at(-2)?.[0] === "case") isPattern = true;
-        else if (isFirst && word === "{") this.commands("}");
-        else if (word === "[[") this.test();
-        else words.push([word, at]);
-      }
+      } else if (!this.part(pending, closer)) return;
     }
-    finish();
+    this.command(pending.words);
     if (closer) throw new Unclosed(text, start);
+  }
+
+  private separator(pending: Pending): boolean {
+    const [separator] = this.skip(SEPARATOR) ?? [];
+    if (!separator) return false;
+    if (!pending.isPattern) this.command(pending.words.splice(0));
+    if (separator === "\n") this.skipHereDocuments();
+    pending.isPattern ||= separator.startsWith(";;");
+    return true;
+  }
+
+  /** Reads a function, a redirection or a word. False if it was `closer`: a "}" closes only where a command may start. */
+  private part(pending: Pending, closer: string): boolean {
+    const { at } = this;
+    const { words } = pending;
+    const isFirst =
+      words.length === 0 || (LEADS_ON.test(words[0]?.[0] ?? "") && LEADS_ON.test(words.at(-1)?.[0] ?? ""));
+    if ((isFirst && !pending.isPattern && this.definition()) || this.redirection()) return true;
+    const word = this.word(closer);
+    if (isFirst && word === closer) return false;
+    if (word === "esac") pending.isPattern = false;
+    else if (word === "in" && words.at(-2)?.[0] === "case") pending.isPattern = true;
+    else if (isFirst && word === "{") this.commands("}");
+    else if (word === "[[") this.test();
+    else words.push([word, at]);
+    return true;
   }
 
   private skip(pattern: RegExp): RegExpExecArray | null {

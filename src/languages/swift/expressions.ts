@@ -202,11 +202,9 @@ export abstract class ExpressionReader {
     }
     const isNamed = node.type === "simple_identifier" || node.type === "navigation_expression";
     const implicit = node.type === "prefix_expression" ? node.field("target") : undefined;
-    const callee = isNamed
-      ? this.named(node, Meaning.any)
-      : implicit
-        ? b.member(UNKNOWN, nameOf(implicit))
-        : this.expression(node);
+    let callee: ExpressionId;
+    if (implicit) callee = b.member(UNKNOWN, nameOf(implicit));
+    else callee = isNamed ? this.named(node, Meaning.any) : this.expression(node);
     const label = labeller();
     const args: ExpressionId[] = [];
     for (const argument of parts.flatMap((part) => (part.type === "value_arguments" ? part.children : []))) {

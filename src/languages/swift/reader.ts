@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { Flag, Meaning, UNKNOWN, Use } from "../code.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
+import { functionKind, variableKind } from "../reading/kinds.ts";
 import { asName, blanking } from "../reading/masks.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
 import { ExpressionReader, isType, labeller, nameOf } from "./expressions.ts";
@@ -145,7 +145,7 @@ class SwiftReader extends ExpressionReader {
     const body = node.field("body") ?? node.child("computed_property");
     const head = node.textBefore(body, node.child("modifiers")?.end);
     const name = keyword ?? (written ? nameOf(written) : (head.match(/func\s*([^\s(]+)/)?.[1] ?? "func"));
-    const kind = keyword === "init" ? "constructor" : b.scope.kept && b.typeScope() ? "method" : "function";
+    const kind = functionKind(keyword === "init", !!(b.scope.kept && b.typeScope()));
     const line =
       written?.line ??
       node.line + (node.text.slice(0, node.textBefore(body).length - head.trimStart().length).split("\n").length - 1);
@@ -182,11 +182,7 @@ class SwiftReader extends ExpressionReader {
     }
     for (const [pattern, ...rest] of groups) {
       const name = pattern?.field("bound_identifier");
-      const kind = b.typeScope()
-        ? "field"
-        : node.child("value_binding_pattern")?.text === "let"
-          ? "constant"
-          : "variable";
+      const kind = variableKind(!!b.typeScope(), node.child("value_binding_pattern")?.text === "let");
       const symbol = name && b.scope.kept ? this.define(node, name, kind) : undefined;
       if (symbol) b.open(symbol);
       const annotation = rest.find(({ type }) => type === "type_annotation");

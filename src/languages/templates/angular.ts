@@ -89,10 +89,15 @@ class AngularReader implements Dialect {
     const [head, word] = matchAt(BLOCK, text, at) ?? [];
     if (!head) return at + 1;
     const start = at + head.length;
-    if (word !== "let") writer.open("block");
-    const end = word === "let" ? endOf(text, ";", at) : text[start] === "(" ? closingBracket(text, start) : start;
+    if (word === "let") {
+      const end = endOf(text, ";", at);
+      this.statements(at + 1, end);
+      return end;
+    }
+    writer.open("block");
+    const end = text[start] === "(" ? closingBracket(text, start) : start;
     if (word !== "defer" && word !== "placeholder" && word !== "loading")
-      this.statements(word === "let" ? at + 1 : Math.min(start + 1, end), end);
+      this.statements(Math.min(start + 1, end), end);
     return end;
   }
 

@@ -2,7 +2,7 @@
 import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import { endOf } from "../markup/brackets.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { isName, type Tokens, textOf } from "./tokens.ts";
 import { DATA, DEFINED, FUNCTION } from "./topics.ts";
 import { TemplateWriter } from "./writer.ts";

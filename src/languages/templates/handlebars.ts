@@ -2,7 +2,7 @@
 import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
 import { endOf } from "../markup/brackets.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { DATA, DEFINED, FUNCTION } from "./topics.ts";
 import { TemplateWriter } from "./writer.ts";
 
@@ -117,11 +117,10 @@ class HandlebarsReader {
     const [first = ""] = names;
     if (BUILT_IN.test(written) || (first.startsWith("@") && first !== "@root")) return UNKNOWN;
     const isLocal = findLocal(builder.scope, first, Meaning.any) !== undefined;
-    let value = isLocal
-      ? builder.name(first)
-      : first === "@root"
-        ? (this.contexts[0] ?? UNKNOWN)
-        : this.context(written.split("../").length - 1);
+    let value: ExpressionId;
+    if (isLocal) value = builder.name(first);
+    else if (first === "@root") value = this.contexts[0] ?? UNKNOWN;
+    else value = this.context(written.split("../").length - 1);
     for (const name of names.slice(isLocal || first === "@root" ? 1 : 0)) value = writer.attribute(value, name, line);
     return value;
   }

@@ -2,7 +2,7 @@
 // are stepped over without their precedence: `a.b(c)|f and not d` is the operands `a.b(c)|f` and `d`.
 import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { isName, type Tokens, textOf } from "./tokens.ts";
 
 export interface Dialect {
@@ -115,11 +115,8 @@ export class InfixReader {
     const closer = isName(token) ? undefined : CLOSERS[token];
     if (closer) {
       const items = this.list(closer);
-      return token === "{"
-        ? builder.record(items)
-        : token === "(" && items.length === 1
-          ? (items[0] ?? UNKNOWN)
-          : builder.tuple(items);
+      if (token === "{") return builder.record(items);
+      return token === "(" && items.length === 1 ? (items[0] ?? UNKNOWN) : builder.tuple(items);
     }
     if (!isName(token)) return UNKNOWN;
     const args = this.arguments();

@@ -121,8 +121,8 @@ class JinjaReader implements Dialect {
     // Twig's second name is the item, and its first the key.
     const isKeyed = builder.language.name === "twig";
     for (const [at, name] of names.entries()) {
-      const isItem = names.length === 1 || (isKeyed && at === 1);
-      writer.declare(name, isItem ? item : isKeyed ? UNKNOWN : builder.operator(String(at), item));
+      if (names.length === 1 || (isKeyed && at === 1)) writer.declare(name, item);
+      else writer.declare(name, isKeyed ? UNKNOWN : builder.operator(String(at), item));
     }
   }
 

@@ -47,9 +47,10 @@ export function typesShapedLike({ hint, names, spellingsOf }: Shape, file: Sourc
     const has = (name: string) =>
       [name, ...spellingsOf(name)].some((other) => resolver.ownMember(type, other, Meaning.any));
     const found = names.filter(has);
+    if (isHinted(symbol)) return { type, score: found.length + 1 };
     const isEnough =
       found.length * 2 >= names.length && (found.length > 1 || (names.length === 1 && COMPOUND.test(found.join())));
-    return { type, score: isHinted(symbol) ? found.length + 1 : isEnough ? found.length : 0 };
+    return { type, score: isEnough ? found.length : 0 };
   });
   const best = Math.max(1, ...scored.map(({ score }) => score));
   const tied = scored.filter(({ score }) => score === best).map(({ type }) => type);

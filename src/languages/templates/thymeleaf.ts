@@ -3,7 +3,7 @@ import { type ExpressionId, Meaning, UNKNOWN } from "../code.ts";
 import { closingBracket, endOf } from "../markup/brackets.ts";
 import { type Attribute, type Tag, walkMarkup } from "../markup/walk.ts";
 import type { Builder } from "../reading/builder.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { type Dialect, InfixReader } from "./infix.ts";
 import { VARIABLE } from "./topics.ts";
 import { TemplateWriter } from "./writer.ts";

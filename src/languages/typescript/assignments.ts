@@ -1,8 +1,8 @@
 // Reads assignments, which in JavaScript also define: exports, prototypes, fields and properties of functions.
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Flag, Meaning, Op, UNKNOWN, Use } from "../code.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import { findLocal, type ScopeDraft, type SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, ScopeDraft, SymbolDraft } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { defineClass, initialize } from "./classes.ts";
 import type { Context, FunctionNode } from "./context.ts";
 import { expectType, isExports, isFunctionNode, isNamed, readExpression } from "./expressions.ts";
@@ -39,9 +39,9 @@ export function readAssignment(cx: Context, node: Ast.AssignmentExpression): Exp
   }
   if (left.type === "MemberExpression") return assignMember(cx, node, left);
   const value = readExpression(cx, right);
-  if (operator !== "=") cx.builder.openBranch();
+  if (operator !== "=") cx.builder.branches.open();
   readPattern(cx, left, value, assignTarget(cx));
-  if (operator !== "=") cx.builder.closeBranch();
+  if (operator !== "=") cx.builder.branches.close();
   return value;
 }
 
@@ -190,8 +190,10 @@ function membersOf(cx: Context, owner: SymbolDraft): ScopeDraft {
 function replacePrototype(cx: Context, owner: SymbolDraft, node: Ast.Expression): ExpressionId {
   const { builder } = cx;
   if (node.type !== "ObjectExpression") {
-    const base =
-      node.type === "NewExpression" ? node.callee : node.type === "CallExpression" ? node.arguments[0] : node;
+    // `new Base()`, `Object.create(Base.prototype)` or `Base.prototype`.
+    let base: Ast.Argument | undefined = node;
+    if (node.type === "NewExpression") base = node.callee;
+    if (node.type === "CallExpression") base = node.arguments[0];
     inherits(cx, owner.definition?.name ?? "", base);
     return readExpression(cx, node);
   }

@@ -1,8 +1,7 @@
 // Reads classes, interfaces, aliases and enums.
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Flag, Meaning, UNKNOWN, Use } from "../code.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
 import { CONSTRUCTOR } from "../typed.ts";
 import type { Context, Signature } from "./context.ts";
 import { expectType, isFunctionNode, readExpression, unreferenced } from "./expressions.ts";

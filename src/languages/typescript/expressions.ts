@@ -1,7 +1,7 @@
 // Reads expressions.
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Meaning, Op, UNKNOWN, Use } from "../code.ts";
-import { findLocal } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import type { Context, FunctionNode } from "./context.ts";
 import { FAILED, OWN_MODULE, PARAMETER, PASSED, SIGNATURES, WHOLE_EXPORT } from "./names.ts";
 import { keyName } from "./source.ts";
@@ -37,11 +37,8 @@ export function readExpression(cx: Context, node: Ast.Expression | null | undefi
       return builder.reference(unreferenced(cx, node), lineOf(cx, node.property));
     case "Literal":
       if (typeof node.value === "string") return builder.string(node.value);
-      return "regex" in node
-        ? primitive(cx, "RegExp")
-        : node.value === null
-          ? UNKNOWN
-          : primitive(cx, typeof node.value);
+      if ("regex" in node) return primitive(cx, "RegExp");
+      return node.value === null ? UNKNOWN : primitive(cx, typeof node.value);
     case "CallExpression":
     case "NewExpression":
       return readCall(cx, node);
@@ -226,10 +223,10 @@ function readBinary(cx: Context, node: Ast.BinaryExpression | Ast.PrivateInExpre
 
 /** Reads code that runs only if a test came out as `holds`. */
 function assuming<T>(cx: Context, test: Ast.Expression, holds: boolean, read: () => T): T {
-  cx.builder.openBranch(test);
+  cx.builder.branches.open(test);
   narrow(cx, test, holds);
   const result = read();
-  cx.builder.closeBranch();
+  cx.builder.branches.close();
   return result;
 }
 

@@ -1,8 +1,8 @@
 // Reads functions, the patterns that they and variables bind, and object literals.
 import type * as Ast from "oxc-parser";
 import { type ExpressionId, Flag, Meaning, Op, UNKNOWN } from "../code.ts";
-import type { NewDefinition } from "../reading/builder.ts";
-import type { SymbolDraft } from "../reading/drafts.ts";
+import type { NewDefinition, SymbolDraft } from "../reading/drafts.ts";
+import { arityOf } from "../reading/kinds.ts";
 import type { Context, FunctionNode, Signature } from "./context.ts";
 import { calleeLine, expectType, isFunctionNode, readExpression, unreferenced } from "./expressions.ts";
 import { RESULT } from "./jsdoc.ts";
@@ -89,11 +89,16 @@ export function readSignature(
   if (node.returnType) symbol.code.value = annotated(cx, node.returnType);
 }
 
+/** The `a` of `a = 1` and of `...a`. */
+function targetOf(parameter: Exclude<Ast.ParamPattern, Ast.TSParameterProperty>) {
+  if (parameter.type === "AssignmentPattern") return parameter.left;
+  return parameter.type === "RestElement" ? parameter.argument : parameter;
+}
+
 function readParameter(cx: Context, node: Ast.ParamPattern, documented?: ReadonlyMap<string, ExpressionId>): void {
   const { builder } = cx;
   const written = node.type === "TSParameterProperty" ? node.parameter : node;
-  const target =
-    written.type === "AssignmentPattern" ? written.left : written.type === "RestElement" ? written.argument : written;
+  const target = targetOf(written);
   const annotation = written.typeAnnotation ?? target.typeAnnotation;
   const name = target.type === "Identifier" ? target.name : "";
   for (const { expression } of node.decorators ?? []) readDecorator(cx, expression);
@@ -105,18 +110,13 @@ function readParameter(cx: Context, node: Ast.ParamPattern, documented?: Readonl
   }
   const fallback = written.type === "AssignmentPattern" ? readExpression(cx, written.right) : UNKNOWN;
   const isRest = written.type === "RestElement";
-  const arity = isRest ? "variadic" : written.type === "AssignmentPattern" || target.optional ? "optional" : undefined;
+  const arity = arityOf(isRest, written.type === "AssignmentPattern" || !!target.optional);
   // A default says what type a parameter has, but not which function it holds.
   const implied = written.type === "AssignmentPattern" && written.right.type === "NewExpression" ? fallback : UNKNOWN;
-  const held = builder.parameter(
-    name,
-    isRest
-      ? builder.operator("element", declared)
-      : annotation
-        ? declared
-        : preferring(cx, documented?.get(name), implied),
-    arity,
-  );
+  let value = declared;
+  if (isRest) value = builder.operator("element", declared);
+  else if (!annotation) value = preferring(cx, documented?.get(name), implied);
+  const held = builder.parameter(name, value, arity);
   if (annotation && name) builder.declare(name, declared && !isRest ? held : declared, true);
   if (!name) readPattern(cx, target, isRest ? declared : held, declareLocal(cx));
   if (node.type === "TSParameterProperty" && target.type === "Identifier") cx.parameterProperty(cx, node, target, held);

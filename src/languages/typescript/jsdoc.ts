@@ -17,7 +17,9 @@ export function documentedTypes(builder: Builder, comment: string): Map<string, 
   const types = new Map<string, ExpressionId>();
   for (const [, tag, text = "", name = ""] of comment.matchAll(TYPED_TAG)) {
     if (tag === "typedef") continue;
-    types.set(tag === "type" ? VARIABLE : tag?.startsWith("return") ? RESULT : name, valueOfType(builder, text));
+    const value = valueOfType(builder, text);
+    if (tag === "type") types.set(VARIABLE, value);
+    else types.set(tag?.startsWith("return") ? RESULT : name, value);
   }
   return types;
 }

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import type { ParserOptions } from "oxc-parser";
+import { Char } from "../reading/characters.ts";
 
 /** A bracket costs the parser about as much stack as three operators do. */
 const BRACKET_WEIGHT = 3;
@@ -37,39 +38,70 @@ for (const [mark, characters] of ["", "([{", ")]}", "=?<!", ",", ";"].entries())
 }
 const ELSE = /\s*else\b/y;
 
+/**
+ * Guesses how deep the parser's stack is. Brackets and operators add weight, and the end of an item or a statement
+ * drops it to the floor of the bracket around it:
+ *
+ *     f(a ? b : c, d)       3 after "(", 4 after "?", 3 after ",", 0 after ")"
+ */
+class Depth {
+  weight = 0;
+  floor = 0;
+  /** How many `<` are open. A comma between them ends no item. */
+  angles = 0;
+  /** The floor and the weight before each open bracket. */
+  private readonly outer: number[] = [];
+
+  pass(mark: Mark, text: string, at: number): void {
+    const code = text.charCodeAt(at);
+    switch (mark) {
+      case Mark.operator:
+        this.weight++;
+        if (code === Char.less) this.angles++;
+        break;
+      case Mark.opener:
+        this.outer.push(this.floor, this.weight);
+        this.weight += BRACKET_WEIGHT;
+        this.floor = this.weight;
+        break;
+      case Mark.closer:
+        this.weight = this.outer.pop() ?? 0;
+        this.floor = this.outer.pop() ?? 0;
+        if (code === Char.closeBrace && precedesElse(text, at)) this.weight++;
+        break;
+      case Mark.comma:
+        if (this.angles === 0) this.weight = this.floor;
+        break;
+      case Mark.semicolon:
+        if (precedesElse(text, at)) this.weight++;
+        else {
+          this.weight = this.floor;
+          this.angles = 0;
+        }
+    }
+  }
+}
+
+/** Each `else if` lies inside the one before it. */
+function precedesElse(text: string, at: number): boolean {
+  ELSE.lastIndex = at + 1;
+  return ELSE.test(text);
+}
+
 /** Where the text may be nested too deeply. It does not know strings from code, so it raises false alarms. */
 function suspectAt(text: string): number | undefined {
-  const outer: number[] = [];
-  let floor = 0;
-  let weight = 0;
-  let angles = 0;
+  const depth = new Depth();
   let runStart = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const mark = code < 128 ? MARKS[code] : Mark.none;
-    if (!mark) {
-      if (code === 62 && angles > 0) angles--;
-      else if (code === 10 && text.charCodeAt(at + 1) === 10) weight = floor;
-      continue;
-    }
-    if (at - runStart > SAFE_RUN) return runStart;
-    if (mark === Mark.operator) {
-      weight++;
-      if (code === 60) angles++;
-    } else if (mark === Mark.opener) {
-      outer.push(floor, weight);
-      floor = weight += BRACKET_WEIGHT;
-    } else if (mark === Mark.closer) {
-      weight = outer.pop() ?? 0;
-      floor = outer.pop() ?? 0;
-    }
-    if (mark === Mark.semicolon || code === 125) {
-      ELSE.lastIndex = at + 1;
-      if (ELSE.test(text)) weight++;
-      else if (mark === Mark.semicolon) [weight, angles] = [floor, 0];
-    } else if (mark === Mark.comma && angles === 0) weight = floor;
-    if (weight > SAFE_WEIGHT) return at;
-    runStart = at;
+    const mark = code <= Char.lastAscii ? MARKS[code] : Mark.none;
+    if (mark) {
+      if (at - runStart > SAFE_RUN) return runStart;
+      depth.pass(mark, text, at);
+      if (depth.weight > SAFE_WEIGHT) return at;
+      runStart = at;
+    } else if (code === Char.greater && depth.angles > 0) depth.angles--;
+    else if (code === Char.lineFeed && text.charCodeAt(at + 1) === Char.lineFeed) depth.weight = depth.floor;
   }
   return text.length - runStart > SAFE_RUN ? runStart : undefined;
 }

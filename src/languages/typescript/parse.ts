@@ -30,9 +30,15 @@ function parseAs(lang: Dialect, text: string): Parsed {
   return { program, comments, failedAt: failure && (failure.labels[0]?.start ?? text.length) };
 }
 
+function dialectOf(fileName: string): Dialect {
+  if (/\.d\.[cm]?ts$/.test(fileName)) return "dts";
+  if (/\.[cm]?ts$/.test(fileName)) return "ts";
+  return /\.[cm]?tsx$/.test(fileName) ? "tsx" : "jsx";
+}
+
 export function parse(fileName: string, whole: string): Parsed {
-  const isTyped = /\.[cm]?tsx?$/.test(fileName);
-  const dialect = /\.d\.[cm]?ts$/.test(fileName) ? "dts" : !isTyped ? "jsx" : fileName.endsWith("x") ? "tsx" : "ts";
+  const dialect = dialectOf(fileName);
+  const isTyped = dialect !== "jsx";
   const lenient = isTyped ? dialect : "tsx";
   const cut = tooDeepAt(whole, optionsFor(lenient));
   const text = whole.slice(0, cut);

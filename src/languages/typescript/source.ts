@@ -3,7 +3,7 @@
 import type { Comment, PropertyKey, Span } from "oxc-parser";
 import { lineFinder } from "../../idl/lines.ts";
 import type { DefinitionKind } from "../facts.ts";
-import type { NewDefinition } from "../reading/builder.ts";
+import type { NewDefinition } from "../reading/drafts.ts";
 import { firstParagraph, uncomment } from "../reading/text.ts";
 
 const LONGEST_VALUE = 160;
@@ -102,5 +102,6 @@ export class Source {
 
 function trimEnding(signature: string): string {
   const text = signature.trimEnd();
-  return text.endsWith("=>") ? text.slice(0, -2) : /[;,{]$/.test(text) ? text.slice(0, -1) : text;
+  if (text.endsWith("=>")) return text.slice(0, -2);
+  return /[;,{]$/.test(text) ? text.slice(0, -1) : text;
 }

@@ -1,7 +1,8 @@
 // Reads statements and declarations.
 import type * as Ast from "oxc-parser";
 import { Meaning, UNKNOWN } from "../code.ts";
-import { findLocal, type SymbolDraft } from "../reading/drafts.ts";
+import type { SymbolDraft } from "../reading/drafts.ts";
+import { findLocal } from "../reading/scopes.ts";
 import { assignTarget, declareFunction, inherits, prototypeOwner } from "./assignments.ts";
 import { defineClass, initialize, readAlias, readEnum, readInterface } from "./classes.ts";
 import type { Context } from "./context.ts";
@@ -107,11 +108,11 @@ export function readStatement(cx: Context, node: Statement | null): void {
       return;
     case "ReturnStatement":
       readReturn(cx, node.argument);
-      builder.exitBranch();
+      builder.branches.exit(builder.scope);
       return;
     case "ThrowStatement":
       readExpression(cx, node.argument);
-      builder.exitBranch();
+      builder.branches.exit(builder.scope);
       return;
     case "IfStatement":
       readIf(cx, node);
@@ -133,19 +134,19 @@ export function readStatement(cx: Context, node: Statement | null): void {
       builder.openBlock();
       for (const { test, consequent } of node.cases) {
         readExpression(cx, test);
-        builder.openBranch(node);
+        builder.branches.open(node);
         readStatements(cx, consequent);
-        builder.closeBranch();
+        builder.branches.close();
       }
       builder.close();
       return;
     case "TryStatement":
-      builder.openBranch();
+      builder.branches.open();
       readStatement(cx, node.block);
-      builder.closeBranch();
+      builder.branches.close();
       if (node.handler) {
         builder.openBlock();
-        builder.openBranch();
+        builder.branches.open();
         readPattern(cx, node.handler.param, UNKNOWN, declareLocal(cx));
         readStatement(cx, node.handler.body);
         builder.close();
@@ -172,15 +173,15 @@ export function readStatement(cx: Context, node: Statement | null): void {
 function readIf(cx: Context, first: Ast.IfStatement): void {
   const { builder } = cx;
   readExpression(cx, first.test);
-  builder.openBranch(first);
+  builder.branches.open(first);
   narrow(cx, first.test, true);
   readStatement(cx, first.consequent);
-  const leaves = builder.closeBranch() || endsInJump(first.consequent);
+  const leaves = builder.branches.close() || endsInJump(first.consequent);
   if (first.alternate) {
-    builder.openBranch(first);
+    builder.branches.open(first);
     narrow(cx, first.test, false);
     readStatement(cx, first.alternate);
-    builder.closeBranch();
+    builder.branches.close();
   } else if (leaves) narrow(cx, first.test, false);
 }
 
@@ -190,7 +191,7 @@ function readLoop(
 ): void {
   const { builder } = cx;
   builder.openBlock();
-  builder.openBranch();
+  builder.branches.open();
   if ("left" in node) {
     const items = readExpression(cx, node.right);
     const item = node.type === "ForOfStatement" ? builder.operator("element", items) : primitive(cx, "string");
@@ -242,12 +243,10 @@ function readDeclaration(
 
 function readNamespace(cx: Context, node: Ast.TSModuleDeclaration | Ast.TSGlobalDeclaration): void {
   const { builder, frame } = cx;
-  const parts = (id: Ast.Node): string[] =>
-    id.type === "TSQualifiedName"
-      ? [...parts(id.left), id.right.name]
-      : id.type === "Literal"
-        ? [`"${id.value}"`]
-        : namesIn(id);
+  const parts = (id: Ast.Node): string[] => {
+    if (id.type === "TSQualifiedName") return [...parts(id.left), id.right.name];
+    return id.type === "Literal" ? [`"${id.value}"`] : namesIn(id);
+  };
   const names = parts(node.id);
   const site = takeSite(cx, { name: "", start: node.id.start }, node);
   for (const name of names) {
