@@ -1,7 +1,8 @@
 // Reads CREATE, ALTER, DROP and RENAME. An index or a foreign key reads the columns that it names.
 
 import { wordSet } from "../../base/words.ts";
-import { newScope, readColumns, readQuery } from "./queries.ts";
+import { readColumns, readQuery } from "./queries.ts";
+import { newScope } from "./sources.ts";
 import { after, commaSeparated, isName, pathAt, type Token } from "./tokens.ts";
 import { type Sql, tableOf } from "./uses.ts";
 

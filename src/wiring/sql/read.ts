@@ -3,7 +3,8 @@
 
 import { wordSet } from "../../base/words.ts";
 import { readDefinition } from "./definitions.ts";
-import { newScope, readColumns, readQuery, readSources } from "./queries.ts";
+import { readColumns, readQuery } from "./queries.ts";
+import { newScope, readSources } from "./sources.ts";
 import { splitAt, type Token, tokensOf } from "./tokens.ts";
 import type { Sql } from "./uses.ts";
 
