@@ -10,7 +10,8 @@ export type Diagrams = ReadonlyMap<string, { light: Diagram; dark: Diagram }>;
 
 function diagramsIn(node: DocNode): string[] {
   if (typeof node === "string" || node.type === "mark") return [];
-  return node.type === "code" ? (node.language === "mermaid" ? [node.text] : []) : node.children.flatMap(diagramsIn);
+  if (node.type === "code") return node.language === "mermaid" ? [node.text] : [];
+  return node.children.flatMap(diagramsIn);
 }
 
 /** By their text. One that Mermaid cannot read is absent, and its page shows the text. */

@@ -87,8 +87,9 @@ function trace(cameBy: ReadonlyMap<NodeId, Neighbor | undefined>, goal: GraphNod
     const depth: number = step.depth - 1;
     const stands = (other?: Neighbor) =>
       other?.depth === depth && (farEnd(other).parent === near.id || farEnd(other).name === near.name);
+    if (depth === 0) break;
     const direct = cameBy.get(near.id);
-    step = depth === 0 ? undefined : direct?.depth === depth ? direct : [...cameBy.values()].find(stands);
+    step = direct?.depth === depth ? direct : [...cameBy.values()].find(stands);
   }
   return chain;
 }

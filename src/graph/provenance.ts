@@ -15,7 +15,8 @@ export function lowestTier(tiers: Iterable<Tier | undefined>): Tier | undefined 
 }
 
 export function basisOf({ source }: IndexedFile): Basis {
-  return source === "wiki" ? "prose" : source === "decisions" ? "decision" : "source";
+  if (source === "wiki") return "prose";
+  return source === "decisions" ? "decision" : "source";
 }
 
 export function citeFile(catalog: Catalog, file: IndexedFile): Evidence {

@@ -79,23 +79,7 @@ export function cleanSchema(given: unknown, dialect: Dialect, depth = 0): JsonSc
   if (types.length > 0 && types.every((type) => TYPES.has(type))) {
     schema.type = types.length === 1 ? String(types[0]) : types.map(String);
   }
-  for (const keyword in raw) if (PLAIN_KEYWORDS.get(keyword)?.(raw[keyword])) schema[keyword] = raw[keyword];
-  if (raw.type === "file") schema.format = "binary";
-  if (Array.isArray(raw.enum) && raw.enum.length > 0 && raw.enum.every(isExact)) {
-    // YAML reads `enum: [1, 2]` under `type: string` as numbers, which no string could equal.
-    const asTyped = (value: unknown) => (raw.type === "string" && typeof value !== "object" ? String(value) : value);
-    schema.enum = [...new Set(raw.enum.map(asTyped))];
-  }
-  const example = raw.example ?? listOf(raw.examples)[0];
-  if (typeof example === "string" && example.length <= 80 && !schema.enum) schema.examples = [example];
-  for (const [flag, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    if (raw[flag] !== true || !(bound in schema)) continue;
-    schema[flag] = schema[bound];
-    delete schema[bound];
-  }
+  copyValueRules(raw, schema);
 
   const properties = objectOf(raw.properties);
   const isKept = (name: string) => !dialect.omits?.(properties[name]);
@@ -122,6 +106,28 @@ export function cleanSchema(given: unknown, dialect: Dialect, depth = 0): JsonSc
   if (choices[0]) schema.anyOf = choices[0];
   if (parts.length > 0) schema.allOf = parts;
   return raw.nullable === true || raw["x-nullable"] === true ? orNull(schema) : schema;
+}
+
+/** The keywords that hold no schema of their own: formats, bounds, choices and an example. */
+function copyValueRules(raw: JsonObject, schema: JsonSchema): void {
+  for (const keyword in raw) if (PLAIN_KEYWORDS.get(keyword)?.(raw[keyword])) schema[keyword] = raw[keyword];
+  if (raw.type === "file") schema.format = "binary";
+  if (Array.isArray(raw.enum) && raw.enum.length > 0 && raw.enum.every(isExact)) {
+    // YAML reads `enum: [1, 2]` under `type: string` as numbers, which no string could equal.
+    const asTyped = (value: unknown) => (raw.type === "string" && typeof value !== "object" ? String(value) : value);
+    schema.enum = [...new Set(raw.enum.map(asTyped))];
+  }
+  const example = raw.example ?? listOf(raw.examples)[0];
+  if (typeof example === "string" && example.length <= 80 && !schema.enum) schema.examples = [example];
+  // Older drafts write `exclusiveMinimum: true` beside `minimum`.
+  for (const [flag, bound] of [
+    ["exclusiveMinimum", "minimum"],
+    ["exclusiveMaximum", "maximum"],
+  ] as const) {
+    if (raw[flag] !== true || !(bound in schema)) continue;
+    schema[flag] = schema[bound];
+    delete schema[bound];
+  }
 }
 
 function orNull(schema: JsonSchema): JsonSchema {

@@ -24,8 +24,8 @@ export function withToolNames<Item extends NameWish>(
     const held = known.get(item.operation);
     const kept =
       held === plain || held === marked || (held !== undefined && plain === markedName(held, item.operation));
-    const rank = kept ? 0 : plain === item.name ? 1 : 2;
-    return { item, index, rank, wanted: kept ? held : plain, marked };
+    if (kept) return { item, index, rank: 0, wanted: held, marked };
+    return { item, index, rank: plain === item.name ? 1 : 2, wanted: plain, marked };
   });
   claims.sort((a, b) => a.rank - b.rank || (a.item.operation < b.item.operation ? -1 : 1));
 

@@ -60,7 +60,11 @@ export function definingPassages(reading: Reading, matches: Matches, query: stri
   const all = namesIn(query);
   const isAlone = all.length === 1;
   const names = all.filter((name) => isAlone || !STOP_WORDS.has(name.toLowerCase()));
-  const sureness = (name: string) => (isAlone ? 1 : looksLikeCode(name) ? 0.2 : /^[A-Z]/.test(name) ? 0.1 : 0);
+  const sureness = (name: string) => {
+    if (isAlone) return 1;
+    if (looksLikeCode(name)) return 0.2;
+    return /^[A-Z]/.test(name) ? 0.1 : 0;
+  };
   const passages = new Map<number, number>();
   for (const name of [...new Set(names.filter(sureness))].slice(0, MAX_NAMES)) {
     const exact = definitionsOf(reading, matches, name);

@@ -86,7 +86,8 @@ export function splitProse(lines: Lines): Span[] {
     const text = lines.slice(line);
     if (text.startsWith("```")) fenced = !fenced;
     const isUnderline = line > 2 && UNDERLINE.test(text) && !lines.isBlank(line - 1) && lines.isBlank(line - 2);
-    const heading = MARKDOWN_HEADING.test(text) ? line : isUnderline ? line - 1 : 0;
+    const underlined = isUnderline ? line - 1 : 0;
+    const heading = MARKDOWN_HEADING.test(text) ? line : underlined;
     // A heading with next to nothing under it goes with the section that follows.
     if (fenced || heading <= first || lines.start(heading) - lines.start(first) < 60) continue;
     addPieces(spans, lines, first, heading - 1);

@@ -28,7 +28,7 @@ export function blocksOf(lines: readonly string[]): Block[] {
   for (const [index, raw] of lines.entries()) {
     const line = raw.replace(/^\s*(?:>\s?)+/, "");
     if (closer) {
-      if (closer === "-->" ? line.includes(closer) : line.trim().startsWith(closer)) closer = undefined;
+      if (closes(line, closer)) closer = undefined;
       continue;
     }
     closer = FENCE.exec(line)?.[1] ?? (/^\s*<!--(?!.*-->)/.test(line) ? "-->" : undefined);
@@ -45,12 +45,9 @@ export function blocksOf(lines: readonly string[]): Block[] {
     open = undefined;
     if (closer || !text) continue;
     if (marks) start("heading", text.slice(marks.length).replace(/\s#+$/, "").trim(), marks.length);
-    else if (UNDERLINE.test(line)) {
-      if (previous?.kind !== "paragraph" || previous.lines.length > 1) continue;
-      Object.assign(previous, { kind: "heading", last: index, level: line.startsWith("=") ? 1 : 2 });
-    } else if (TABLE_RULE.test(text)) {
-      if (blocks.at(-1)?.kind === "row") Object.assign(blocks.at(-1) as Block, { kind: "heading", level: 7 });
-    } else if (text.startsWith("|")) start("row", text.replace(/^\|\s*|\s*\|$/g, ""));
+    else if (UNDERLINE.test(line)) underline(previous, index, line);
+    else if (TABLE_RULE.test(text)) markTableHead(blocks.at(-1));
+    else if (text.startsWith("|")) start("row", text.replace(/^\|\s*|\s*\|$/g, ""));
     else if (ITEM.test(line)) open = start("item", text.replace(ITEM, ""));
     else if (previous) {
       open = Object.assign(previous, { last: index });
@@ -58,6 +55,20 @@ export function blocksOf(lines: readonly string[]): Block[] {
     } else open = start("paragraph", text);
   }
   return blocks;
+}
+
+const closes = (line: string, closer: string) =>
+  closer === "-->" ? line.includes(closer) : line.trim().startsWith(closer);
+
+/** `=====` makes a heading of the paragraph above it, if that is one line. */
+function underline(above: Block | undefined, last: number, line: string): void {
+  if (above?.kind !== "paragraph" || above.lines.length > 1) return;
+  Object.assign(above, { kind: "heading", last, level: line.startsWith("=") ? 1 : 2 });
+}
+
+/** The row above `|---|---|` counts as a heading, below all real ones. */
+function markTableHead(above: Block | undefined): void {
+  if (above?.kind === "row") Object.assign(above, { kind: "heading", level: 7 });
 }
 
 export function textOf(block: Block): string {

@@ -10,9 +10,42 @@ const MOST_FORWARDS = 32;
 const DEEPEST = 12;
 
 export function noteForwards(builder: Builder): void {
-  const { expressions, symbols, uses, language } = builder;
-  const family = familyOf(language);
-  // For each expression: which parameters it may spell out (-1 until asked), and whose they are.
+  const { symbols, uses } = builder;
+  const { maskOf, owners } = parameterMasks(builder);
+  for (let at = 0; at < uses.length; at += 4) {
+    const id = uses[at + 1] as ExpressionId;
+    const expression = builder.at(id);
+    for (let position = firstPassed(builder, uses[at] as Use, expression); position < expression.length; position++) {
+      const part = expression[position] as ExpressionId;
+      const mask = maskOf(part, 0);
+      const code = mask ? symbols[owners[part] as number]?.code : undefined;
+      if (!code || (code.forwards?.length ?? 0) >= MOST_FORWARDS * 3) continue;
+      const written = builder.at(part);
+      code.forwards ??= [];
+      code.forwards.push(id, written[0] === Op.named ? written[2] : part, mask);
+    }
+  }
+}
+
+/** Where the operands that a use passes on begin: a call's arguments, or a subscript's key. For none, at its end. */
+function firstPassed(builder: Builder, use: Use, expression: Expression): number {
+  const [op] = expression;
+  if (op === Op.unknown || op === Op.tuple || op === Op.named) return expression.length;
+  if (use === Use.observed) return expression.length - 1;
+  if (use !== Use.calls) return expression.length;
+  const { language } = builder;
+  const callee = familyOf(language) === "python" ? builder.at(expression[1] as ExpressionId) : undefined;
+  return callee?.[0] === Op.name && language.builtins?.has(callee[1]) ? expression.length : 2;
+}
+
+/**
+ * Tells which parameters an expression may spell out, with a bit for each, and whose they are:
+ *
+ *     def get(base, path): fetch(base + path)        `base + path` has the mask 0b11, and its owner is `get`
+ */
+function parameterMasks(builder: Builder) {
+  const { expressions, symbols } = builder;
+  // -1 until asked.
   const masks = new Int32Array(expressions.length).fill(-1);
   const owners = new Int32Array(expressions.length);
   const isParameter = (id: ExpressionId, owner: number, position: number) => {
@@ -20,7 +53,7 @@ export function noteForwards(builder: Builder): void {
     owners[id] = owner;
   };
   // Scripts pass an address in an object of options, whose type is declared.
-  for (const { code, index } of family === "typescript" ? symbols : []) {
+  for (const { code, index } of familyOf(builder.language) === "typescript" ? symbols : []) {
     for (const [position, id] of code.parameters?.entries() ?? []) {
       const value = builder.at(id);
       if (id && (value[0] !== Op.instance || builder.at(value[1])[0] !== Op.builtin)) isParameter(id, index, position);
@@ -44,22 +77,5 @@ export function noteForwards(builder: Builder): void {
     }
     return masks[id] as number;
   };
-
-  for (let at = 0; at < uses.length; at += 4) {
-    const id = uses[at + 1] as ExpressionId;
-    const expression = builder.at(id);
-    const isCall = uses[at] === Use.calls;
-    if (!id || !(isCall || uses[at] === Use.observed) || expression[0] === Op.tuple || expression[0] === Op.named)
-      continue;
-    const callee = isCall && family === "python" ? builder.at(expression[1] as ExpressionId) : undefined;
-    if (callee?.[0] === Op.name && language.builtins?.has(callee[1])) continue;
-    for (let position = isCall ? 2 : expression.length - 1; position < expression.length; position++) {
-      const part = expression[position] as ExpressionId;
-      const code = maskOf(part, 0) ? symbols[owners[part] as number]?.code : undefined;
-      if (!code || (code.forwards?.length ?? 0) >= MOST_FORWARDS * 3) continue;
-      const written = builder.at(part);
-      code.forwards ??= [];
-      code.forwards.push(id, written[0] === Op.named ? written[2] : part, masks[part] as number);
-    }
-  }
+  return { maskOf, owners };
 }

@@ -119,40 +119,52 @@ function valuesOf(place: Place, start: number, end: number): Value[] {
   const element = kind === "code" ? undefined : after(ELEMENT);
   if (element) return [trimmed(text, element, element + text.slice(element, element + 4100).search(/<\/|\]\]>/), kind)];
 
-  const isLabel = after(IS_A_LABEL) !== undefined;
-  const block = isConfig && after(OPENS_BLOCK);
-  if (isLabel || block) {
-    const isIndented = block && text[block - 1] !== "{";
-    const limit = isIndented ? (deeperLines(text, start).at(-1)?.end ?? 0) : text.length;
-    const beside = after(VALUE_BESIDE);
-    if (beside && beside < limit) return valueAt(place, beside, place.hasLineValues);
-    const from = Math.max(0, start - 300);
-    const before = isLabel && VALUE_BEFORE.exec(text.slice(from, start));
-    if (before) return valueAt(place, from + before.index + before[0].length, place.hasLineValues);
-  }
+  const labelled = labelledValues(place, start, end);
+  if (labelled) return labelled;
   const assigned = after(ASSIGNS);
-  if (assigned && !text.startsWith("//", assigned)) {
-    // `- "NAME=x"` in YAML, and `"NAME = x",` in a list of TOML.
-    const isQuotedEntry =
-      place.hasLineValues &&
-      /^ ?= ?$/.test(text.slice(end, assigned)) &&
-      /^[- \t]{2}["']$/.test(text.slice(start - 3, start));
-    const entry = isQuotedEntry && quotedAt(text, start - 1);
-    if (entry) return [{ start: assigned, end: entry.end, kind }];
-    // A document quotes a variable as a shell sets it.
-    const isSetting = kind === "prose" && assigned === end + 1 && /^[A-Z][A-Z\d_]+=$/.test(text.slice(start, assigned));
-    if (isSetting) return valueAt({ ...place, kind: "config" }, assigned, false);
-    const isInString = text[assigned - 1] === "=" && /["']/.test(text.charAt(start - 1)) && text[end] === "=";
-    const values = valueAt(place, assigned, place.hasLineValues && !isInString && after(STARTS_LINE) !== undefined);
-    // In code, an unquoted value is text only where it is glued on, as in a command: `NAME=x`.
-    return isConfig || kind === "prose" || assigned === end + 1 || quotedAt(text, assigned) ? values : [];
-  }
+  if (assigned && !text.startsWith("//", assigned)) return assignedValues(place, start, end, assigned);
   const given = after(GIVES);
   // What a variable falls back on is configuration, wherever it is written.
   const isVariable = kind === "code" && /^(process\.env\.)?[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(text.slice(start, end));
   if (given) return valueAt(isVariable ? { ...place, kind: "settings" } : place, given, false);
   const spaced = text[start] === "-" ? after(AFTER_FLAG) : isConfig && after(AFTER_DIRECTIVE);
   return spaced && !/^--?(no|ask|with|use|skip)-/.test(text.slice(start, end)) ? valueAt(place, spaced, false) : [];
+}
+
+/** The name is itself a value or opens a block, and the secret stands near it: `{ name: DB_PASSWORD, value: x }`. */
+function labelledValues(place: Place, start: number, end: number): Value[] | undefined {
+  const { text, kind, hasLineValues } = place;
+  const isLabel = matchAt(IS_A_LABEL, text, end) !== undefined;
+  const block = kind === "config" && matchAt(OPENS_BLOCK, text, end);
+  if (!isLabel && !block) return undefined;
+  const isIndented = block && text[block - 1] !== "{";
+  const limit = isIndented ? (deeperLines(text, start).at(-1)?.end ?? 0) : text.length;
+  const beside = matchAt(VALUE_BESIDE, text, end);
+  if (beside && beside < limit) return valueAt(place, beside, hasLineValues);
+  const from = Math.max(0, start - 300);
+  const before = isLabel && VALUE_BEFORE.exec(text.slice(from, start));
+  return before ? valueAt(place, from + before.index + before[0].length, hasLineValues) : undefined;
+}
+
+/** `NAME = x` and `NAME: x`, where the value begins at `assigned`. */
+function assignedValues(place: Place, start: number, end: number, assigned: number): Value[] {
+  const { text, kind, hasLineValues } = place;
+  // `- "NAME=x"` in YAML, and `"NAME = x",` in a list of TOML.
+  const isQuotedEntry =
+    hasLineValues && /^ ?= ?$/.test(text.slice(end, assigned)) && /^[- \t]{2}["']$/.test(text.slice(start - 3, start));
+  const entry = isQuotedEntry && quotedAt(text, start - 1);
+  if (entry) return [{ start: assigned, end: entry.end, kind }];
+  // A document quotes a variable as a shell sets it.
+  const isSetting = kind === "prose" && assigned === end + 1 && /^[A-Z][A-Z\d_]+=$/.test(text.slice(start, assigned));
+  if (isSetting) return valueAt({ ...place, kind: "config" }, assigned, false);
+  const isInString = text[assigned - 1] === "=" && /["']/.test(text.charAt(start - 1)) && text[end] === "=";
+  const values = valueAt(
+    place,
+    assigned,
+    hasLineValues && !isInString && matchAt(STARTS_LINE, text, end) !== undefined,
+  );
+  // In code, an unquoted value is text only where it is glued on, as in a command: `NAME=x`.
+  return kind === "config" || kind === "prose" || assigned === end + 1 || quotedAt(text, assigned) ? values : [];
 }
 
 /** The value that starts here, without its quotes. A list or a block of lines gives several. */

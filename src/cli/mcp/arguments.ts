@@ -6,8 +6,9 @@ import { readNamedFile } from "../named-file.ts";
 
 /** A call's arguments: JSON, `@FILE`, or `-` for standard input. */
 export async function readArguments(given: string): Promise<JsonObject> {
-  const text =
-    given === "-" ? toText(await buffer(process.stdin)) : given.startsWith("@") ? readNamedFile(given.slice(1)) : given;
+  let text = given;
+  if (given === "-") text = toText(await buffer(process.stdin));
+  if (given.startsWith("@")) text = readNamedFile(given.slice(1));
   const invalid = (problem: string, hint = `Pass one JSON object, such as '{"id": 7}', or @FILE. Nothing was sent.`) =>
     new LoregateError("invalid_arguments", `The arguments ${problem}`, hint);
   if (text.includes("\0") || (text !== given && text.includes("\uFFFD"))) {

@@ -104,5 +104,6 @@ function renderHealth({ status, since, detail }: Health): string {
 }
 
 function stateOf({ enabled, withheld }: ToolView): string {
-  return withheld ? "withheld" : enabled ? "enabled" : "disabled";
+  if (withheld) return "withheld";
+  return enabled ? "enabled" : "disabled";
 }

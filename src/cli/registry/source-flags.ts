@@ -135,7 +135,8 @@ export function sourceOf(flags: SourceFlags, [program, ...args]: readonly string
     throw wrongUsage(`${flagOf(way)} needs the service's address.`, "Add --target HOST:PORT.");
   }
   const { transport, protocol, service, multiplexed, tls } = flags;
-  const kind = way === "url" ? "mcp" : way === "openapi" || way === "thrift" ? way : "grpc";
+  const apiKind = way === "openapi" || way === "thrift" ? way : "grpc";
+  const kind = way === "url" ? "mcp" : apiKind;
   const definition = flags.openapi ?? flags.proto ?? flags.thrift;
   return {
     kind,

@@ -93,31 +93,39 @@ function projectOf(file: string): string | undefined {
 function sourceOf(entry: unknown, project: string | undefined): { source: Source } | { reason: string } {
   if (!isJsonObject(entry)) return { reason: "it is not an object" };
   if (entry.disabled === true || entry.enabled === false) return { reason: SWITCHED_OFF };
-  const texts = (value: unknown) => (isJsonObject(value) ? mapValues(value as JsonObject, String) : undefined);
-  const { command, args = [], cwd, envFile } = entry;
-  const address = entry.url ?? entry.serverUrl ?? entry.httpUrl;
-  let source: Source;
-  if (typeof command === "string" && command !== "") {
-    if (!Array.isArray(args)) return { reason: '"args" is not a list' };
-    const written = typeof cwd === "string" ? expandTilde(cwd) : undefined;
-    const isPlaced = written !== undefined && (written.startsWith("${") || path.isAbsolute(written));
-    const isRelative = written !== undefined || [command, ...args].some((word) => RELATIVE_PATH.test(String(word)));
-    if (!project && !isPlaced && isRelative) return { reason: NEEDS_PROJECT };
-    const folder = isPlaced ? written : project && path.resolve(project, written ?? ".");
-    const variables = typeof envFile === "string" ? expandTilde(envFile) : undefined;
-    const isFound = !variables || variables.startsWith("${") || path.isAbsolute(variables);
-    if (!isFound && !project) return { reason: NEEDS_PROJECT };
-    const started = { program: command, args: args.map(String), env: texts(entry.env), cwd: folder };
-    source = {
-      kind: "mcp",
-      command: { ...started, envFile: isFound ? variables : path.resolve(project ?? "", variables) },
-    };
-  } else if (typeof address === "string") {
-    const transport = (entry.type ?? entry.transport) === "sse" ? "sse" : undefined;
-    source = { kind: "mcp", address, headers: texts(entry.headers), transport };
-  } else return { reason: 'it has neither "command" nor "url"' };
+  const { command } = entry;
+  const source = typeof command === "string" && command !== "" ? startedBy(command, entry, project) : reachedAt(entry);
+  if ("reason" in source) return source;
   if (!project && JSON.stringify(source).match(PROJECT_VARIABLE)) return { reason: NEEDS_PROJECT };
   return { source: mapTexts(source, (text) => withCommonVariables(text, project ?? "")) };
+}
+
+const textsIn = (value: unknown) => (isJsonObject(value) ? mapValues(value, String) : undefined);
+/** Whether a path means the same from every folder. One that starts with a variable is taken to. */
+const isPlaced = (written: string) => written.startsWith("${") || path.isAbsolute(written);
+
+function startedBy(program: string, entry: JsonObject, project: string | undefined): Source | { reason: string } {
+  const { args = [] } = entry;
+  if (!Array.isArray(args)) return { reason: '"args" is not a list' };
+  let cwd = typeof entry.cwd === "string" ? expandTilde(entry.cwd) : undefined;
+  if (cwd === undefined || !isPlaced(cwd)) {
+    const isRelative = cwd !== undefined || [program, ...args].some((word) => RELATIVE_PATH.test(String(word)));
+    if (!project && isRelative) return { reason: NEEDS_PROJECT };
+    cwd = project && path.resolve(project, cwd ?? ".");
+  }
+  let envFile = typeof entry.envFile === "string" ? expandTilde(entry.envFile) : undefined;
+  if (envFile && !isPlaced(envFile)) {
+    if (!project) return { reason: NEEDS_PROJECT };
+    envFile = path.resolve(project, envFile);
+  }
+  return { kind: "mcp", command: { program, args: args.map(String), env: textsIn(entry.env), cwd, envFile } };
+}
+
+function reachedAt(entry: JsonObject): Source | { reason: string } {
+  const address = entry.url ?? entry.serverUrl ?? entry.httpUrl;
+  if (typeof address !== "string") return { reason: 'it has neither "command" nor "url"' };
+  const transport = (entry.type ?? entry.transport) === "sse" ? "sse" : undefined;
+  return { kind: "mcp", address, headers: textsIn(entry.headers), transport };
 }
 
 /** Editors have their own ways to write a variable. One that they would ask the user for comes from the environment. */

@@ -24,14 +24,17 @@ export function shapeOf(value: unknown): string {
   return shape;
 }
 
+function kindOf(value: unknown): string {
+  if (value === null) return "null";
+  return isExactNumber(value) ? "number" : typeof value;
+}
+
 /** One shape for values that stand in the same place. */
 function describe(values: readonly unknown[], depth: number, mostKeys: number): string {
   const arrays = values.filter((value) => Array.isArray(value));
   const objects = values.filter(isJsonObject);
   const plain = values.filter((value) => !Array.isArray(value) && !isJsonObject(value));
-  const kinds = new Set<string>(
-    plain.map((value) => (value === null ? "null" : isExactNumber(value) ? "number" : typeof value)),
-  );
+  const kinds = new Set<string>(plain.map(kindOf));
   if (arrays.length > 0) {
     const items = arrays.flatMap((array) => array.slice(0, ITEMS_SAMPLED)).slice(0, ITEMS_SAMPLED);
     const length = values.length === 1 && items.length > 0 ? `${arrays[0]?.length} × ` : "";

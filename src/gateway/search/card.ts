@@ -74,7 +74,8 @@ export function cardOf(tool: ServedTool, title: string, schema: JsonSchema): Car
   const named = contentStems(tool.name);
   const titled = title ? contentStems(title) : named;
   const verb = actionOf(titled[0] ?? "") ?? named.map(actionOf).find(Boolean);
-  const written = method === "DELETE" ? "delete" : verb === "read" ? undefined : (verb ?? METHOD_ACTIONS[method]);
+  const change = verb === "read" ? undefined : (verb ?? METHOD_ACTIONS[method]);
+  const written = method === "DELETE" ? "delete" : change;
   const segments = path.split("/").filter((segment) => segment && !/^(v?\d[\d.]*|api)$/.test(segment));
   const steps = path
     ? segments

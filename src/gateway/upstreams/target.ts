@@ -20,7 +20,8 @@ export function targetOf({ address, tls, caFile }: Source): Target {
   const [, scheme = "", name = "", digits, path = ""] =
     /^(?:(\w+):\/\/)?(\[[\da-f:.]+\]|[\w.-]+)(?::(\d{1,5}))?(?:\/(.*))?$/i.exec(address) ?? [];
   const isSecure = /^(https|grpcs|tls)$/i.test(scheme);
-  const port = Number(digits ?? (isSecure ? 443 : scheme === "http" ? 80 : 0));
+  const plainPort = scheme === "http" ? 80 : 0;
+  const port = Number(digits ?? (isSecure ? 443 : plainPort));
   if (!name || port < 1 || port > 65535) {
     throw new LoregateError("invalid_arguments", "The target is not HOST:PORT.", "Write it as in 127.0.0.1:50051.");
   }

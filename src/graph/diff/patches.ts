@@ -47,7 +47,7 @@ export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]
 }
 
 async function fromGit(reading: Reading, { name, root, head }: Repo, range: string): Promise<Patch[]> {
-  const revisions = range ? [range] : head ? ["HEAD"] : ["--cached"];
+  const revisions = [range || (head ? "HEAD" : "--cached")];
   try {
     if (range.startsWith("-")) throw new Error("a range does not start with a dash");
     await git(root, ["rev-parse", "--git-dir"]);

@@ -24,7 +24,7 @@ export function pathItems(root: JsonObject): [path: string, item: unknown][] {
 export function serverOf(root: JsonObject, values: Readonly<Record<string, string>> = {}): string | undefined {
   if (root.swagger) {
     const schemes = listOf(root.schemes);
-    const scheme = schemes.includes("https") ? "https:" : schemes.includes("http") ? "http:" : "";
+    const scheme = ["https:", "http:"].find((known) => schemes.includes(known.slice(0, -1))) ?? "";
     return (root.host ? `${scheme}//${root.host}` : "") + textOf(root.basePath) || undefined;
   }
   const server = objectOf(listOf(root.servers)[0]);

@@ -152,7 +152,8 @@ function readOperation(context: Context, method: string, path: string, item: Nod
 
 /** An address in the description, which may be relative to the URL that the description came from. */
 function absoluteUrl(address: string, definition: string): string | undefined {
-  const base = /^https?:/i.test(definition) ? definition : address.startsWith("//") ? "https://host" : undefined;
+  const schemeOnly = address.startsWith("//") ? "https://host" : undefined;
+  const base = /^https?:/i.test(definition) ? definition : schemeOnly;
   const url = address.includes("{") ? null : URL.parse(address, base);
   return url && /^https?:$/.test(url.protocol) ? url.href.replace(/\/$/, "") : undefined;
 }

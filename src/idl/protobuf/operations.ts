@@ -79,6 +79,12 @@ function outermost(declaration: protobuf.ReflectionObject): protobuf.ReflectionO
   return declaration.parent instanceof protobuf.Type ? outermost(declaration.parent) : declaration;
 }
 
+/** A message's fields. An extension is a field that stands by itself. */
+function fieldsOf(declaration: protobuf.ReflectionObject): protobuf.Field[] {
+  if (declaration instanceof protobuf.Type) return declaration.fieldsArray;
+  return declaration instanceof protobuf.Field ? [declaration] : [];
+}
+
 /** The part of the definition that these messages reach. An `Any` can hold every message of it. */
 function typesFor(messages: readonly protobuf.Type[]): protobuf.INamespace {
   const reached = new Set(messages.map(outermost));
@@ -89,13 +95,9 @@ function typesFor(messages: readonly protobuf.Type[]): protobuf.INamespace {
       for (const found of declarationsIn(top.root).filter(isOwn)) reached.add(outermost(found));
     }
     const members = top instanceof protobuf.Type ? [top, ...declarationsIn(top)] : [top];
-    for (const member of members) {
-      const fields =
-        member instanceof protobuf.Type ? member.fieldsArray : member instanceof protobuf.Field ? [member] : [];
-      for (const { resolvedType, declaringField, extensionField } of fields) {
-        for (const needed of [resolvedType, declaringField, extensionField?.parent])
-          if (needed) reached.add(outermost(needed));
-      }
+    for (const { resolvedType, declaringField, extensionField } of members.flatMap(fieldsOf)) {
+      for (const needed of [resolvedType, declaringField, extensionField?.parent])
+        if (needed) reached.add(outermost(needed));
     }
   }
 

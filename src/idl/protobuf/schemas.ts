@@ -77,11 +77,9 @@ function messageSchema(type: protobuf.Type, definitions: Definitions): JsonSchem
   const fields = type.fieldsArray.filter((field) => !field.declaringField);
   const properties = fields.map((field) => {
     const value = field.resolvedType ? typeSchema(field.resolvedType, definitions) : (SCALARS.get(field.type) ?? {});
-    const whole = field.map
-      ? { type: "object", additionalProperties: value }
-      : field.repeated
-        ? { type: "array", items: value }
-        : value;
+    let whole = value;
+    if (field.map) whole = { type: "object", additionalProperties: value };
+    else if (field.repeated) whole = { type: "array", items: value };
     const rivals = field.partOf?.fieldsArray.map(({ jsonName }) => jsonName) ?? [];
     const choice = rivals.length > 1 && `Set at most one of ${rivals.join(", ")}.`;
     const deprecated = field.options?.deprecated === true && { deprecated: true };

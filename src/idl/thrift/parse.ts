@@ -111,7 +111,7 @@ class Parser {
       const first = this.#token();
       const id = first.kind === "number" ? this.#integer(2 ** 15) : --implicitId;
       if (first.kind === "number") this.#expect(":");
-      const presence = this.#accept("required") ? "required" : this.#accept("optional") ? "optional" : "default";
+      const presence = (["required", "optional"] as const).find((word) => this.#accept(word)) ?? "default";
       const type = this.#type();
       this.#accept("&");
       const named = this.#named(first);

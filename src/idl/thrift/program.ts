@@ -128,7 +128,8 @@ export class Program {
     const own = type.kind === "enum" ? this.enums.get(type.name)?.declaration : undefined;
     const owner = (kind === "name" && lookUp(scope, text.slice(0, Math.max(dot, 0)))?.declaration) || own;
     const member = owner?.kind === "enum" ? owner.values.find(({ name }) => name === text.slice(dot + 1)) : undefined;
-    const integer = member ? BigInt(member.value) : integerOf(text === "true" ? "1" : text === "false" ? "0" : text);
+    const digits = text.replace(/^true$/, "1").replace(/^false$/, "0");
+    const integer = member ? BigInt(member.value) : integerOf(digits);
     if (type.kind === "double") return Number.isFinite(Number(integer ?? text)) ? Number(integer ?? text) : undefined;
     if (integer === undefined) return undefined;
     if (type.kind === "bool") return integer !== 0n;

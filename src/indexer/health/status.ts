@@ -58,7 +58,8 @@ export async function repoStatuses(reading: Reading, compare: boolean): Promise<
   const statuses: RepoStatus[] = [];
   for (const { name, root } of configuredRepositories(home, settings).filter((repo) => catalog.isVisible(repo.name))) {
     const repo = catalog.repoOf(name);
-    let state: RepoStatus["state"] = !existsSync(root) ? "missing" : repo ? "ready" : "not indexed";
+    let state: RepoStatus["state"] = repo ? "ready" : "not indexed";
+    if (!existsSync(root)) state = "missing";
     if (compare && repo && state === "ready") {
       const scan = await scanRoot({ home, settings, db: connectionOf(catalog), indexed: catalog.repoFolders }, repo);
       const changed = scan.suspects.some((suspect) => suspect.skip === undefined && hasNewContent(catalog, suspect));

@@ -26,8 +26,8 @@ export function configuredRepositories(home: Home, settings: Settings): Reposito
   settings.repos.forEach(({ path: written, name }, entry) => {
     const folder = realFolder(settingsPath(home, written));
     const unplugged = existsSync(folder) ? [] : [...given.keys()].filter((root) => isInside(folder, root));
-    const isOne = name !== undefined || given.has(folder);
-    for (const root of isOne ? [folder] : unplugged.length > 0 ? unplugged : repositoriesIn(folder, home)) {
+    const known = name !== undefined || given.has(folder) ? [folder] : unplugged;
+    for (const root of known.length > 0 ? known : repositoriesIn(folder, home)) {
       if (!found.has(root) || name) found.set(root, { entry, wanted: name });
     }
   });
@@ -36,7 +36,10 @@ export function configuredRepositories(home: Home, settings: Settings): Reposito
   for (const root of worktreesAmong([...found.keys()], hasOwnName)) found.delete(root);
 
   // Names from the settings are served first, then those given earlier, then new ones.
-  const priority = ([root, { wanted }]: [string, { wanted?: string }]) => (wanted ? 0 : given.has(root) ? 1 : 2);
+  const priority = ([root, { wanted }]: [string, { wanted?: string }]) => {
+    if (wanted) return 0;
+    return given.has(root) ? 1 : 2;
+  };
   const taken = new Set<string>();
   return [...found]
     .sort((a, b) => priority(a) - priority(b))

@@ -56,7 +56,10 @@ export class Keeper {
   async update(request: UpdateRequest, patienceMs: number): Promise<Lag | undefined> {
     const done = this.#updates
       .take(request.worktree?.fingerprint ?? "", () => this.#updater.run({ ...request, patienceMs }))
-      .then(({ failure, gaveUp }) => (gaveUp ? {} : failure ? { failure } : undefined));
+      .then(({ failure, gaveUp }) => {
+        if (gaveUp) return {};
+        return failure ? { failure } : undefined;
+      });
     return followedHomes.has(this.home.root) ? Promise.race([done, sleep(patienceMs, {}, { ref: false })]) : done;
   }
 

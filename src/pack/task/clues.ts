@@ -80,7 +80,10 @@ function namesOf(title: string, text: string): Map<string, number> {
   const weighed = [...counts].flatMap(([name, count]): [string, number][] => {
     if (name.length < 2 || STOP_WORDS.has(name.toLowerCase())) return [];
     const isCode = marked.has(name) || looksLikeCode(name);
-    const sureness = isCode ? 1 : inTitle.has(name) ? 0.4 : /^[A-Z][a-z]/.test(name) ? 0.2 : 0;
+    let sureness = 0;
+    if (isCode) sureness = 1;
+    else if (inTitle.has(name)) sureness = 0.4;
+    else if (/^[A-Z][a-z]/.test(name)) sureness = 0.2;
     const emphasis = inTitle.has(name) ? 1 : Math.min(0.6, 0.3 + 0.1 * Math.log2(count));
     return sureness > 0 ? [[name, sureness * emphasis]] : [];
   });

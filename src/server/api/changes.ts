@@ -80,9 +80,10 @@ function problemView(reading: Reading, { message, cause, at: place }: Problem): 
 function fileRow({ catalog }: Reading, { path: changed, file, hunks, symbols }: ChangedFile): ChangedFileRow {
   const count = (sign: string) => hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length;
   const isNew = hunks.every(({ oldLines, oldStart }) => oldLines === 0 && oldStart <= 1);
+  const state = isNew ? "new" : "edited";
   return {
     path: changed,
-    state: file ? (isNew ? "new" : "edited") : "absent",
+    state: file ? state : "absent",
     added: hunks.length > 0 ? count("+") : (file?.lines ?? 0),
     removed: count("-"),
     symbols: isNew ? [] : symbols.map((node) => symbolRow(catalog, node)),

@@ -100,10 +100,9 @@ function leavesOf(token: Token, links: LinkFinder, passage?: Passage): DocNode[]
 
 function linkOf(href: string, children: DocNode[], links: LinkFinder): DocNode {
   const written = markdown.normalizeLinkText(href);
-  const to: Link | undefined = /^(https?:\/\/|mailto:)/i.test(href)
-    ? { kind: "external", url: href }
-    : href.startsWith("#")
-      ? { kind: "anchor", id: written.slice(1) }
-      : links.ofHref(written);
+  let to: Link | undefined;
+  if (/^(https?:\/\/|mailto:)/i.test(href)) to = { kind: "external", url: href };
+  else if (href.startsWith("#")) to = { kind: "anchor", id: written.slice(1) };
+  else to = links.ofHref(written);
   return to ? { type: "link", to, children } : { type: "element", tag: "span", children };
 }

@@ -55,18 +55,20 @@ export function linkFinder(
     return record === undefined ? undefined : { kind: "decision", path: record };
   }
 
+  function thingsOrOperations(text: string) {
+    const [, thing, name = ""] = /^(env|table|topic):(.+)$/.exec(text) ?? [];
+    return thing ? thingsKeyed(catalog, thingKey(thing as Thing, name)).flat() : operationsNamed(catalog, text);
+  }
+
   /** What pages of facts write: `file#Name`, an operation, or a thing such as `table:users`. */
   function ofTarget(text: string): Link | undefined {
     const [, written, name] = /^([^#\s]+\/[^#\s]+\.\w+|[^#]+?\.\w+(?=#))(?:#(.+))?$/.exec(text) ?? [];
     const [cited, rival] = written ? filesCited(catalog, [subject], written) : [];
     const holder = cited && !rival ? catalog.file(cited) : undefined;
     if (holder && !name) return { kind: "source", path: holder.path };
-    const [, thing, thingName = ""] = /^(env|table|topic):(.+)$/.exec(text) ?? [];
     const nodes = holder
       ? catalog.symbolsIn(holder).filter(({ qualifiedName }) => qualifiedName === name)
-      : thing
-        ? thingsKeyed(catalog, thingKey(thing as Thing, thingName)).flat()
-        : operationsNamed(catalog, text);
+      : thingsOrOperations(text);
     const node =
       [subject, repo].map((folder) => nodes.find(({ file }) => isUnder(folder, file.path))).find(Boolean) ??
       (nodes.length === 1 ? nodes[0] : undefined);
@@ -92,9 +94,10 @@ export function linkFinder(
   /** A bare name means what the code that its passage cites or names means by it, and else what the subject does. */
   function ofName(text: string, { spans, claims }: Passage): Link | undefined {
     const cited = claims.flatMap((index) => page?.claims[index]?.citations.map(({ path }) => path) ?? []);
-    const named = spans
-      .map(explicit)
-      .flatMap((link) => (link?.kind === "page" ? link.id : link && "path" in link ? link.path : []));
+    const named = spans.map(explicit).flatMap((link) => {
+      if (link?.kind === "page") return link.id;
+      return link && "path" in link ? link.path : [];
+    });
     const places = [...new Set([...cited, ...named, subject])];
     const isFact = page !== undefined && page.author !== "other" && claims.length === 0;
     const name = text.replace(/\(\)$/, "");

@@ -23,7 +23,8 @@ export async function verifyJwt(jwt: string, oidc: OidcSettings): Promise<{ call
     throw unauthenticated(`The JWT has no usable "${oidc.name_claim}" claim.`, "Check serve.oidc.name_claim.");
   }
   // `act` says that someone else is acting for the user (RFC 8693).
-  const inferred = isService ? "service" : claims.act ? "agent" : oidc.user_kind;
+  const userKind = claims.act ? "agent" : oidc.user_kind;
+  const inferred = isService ? "service" : userKind;
   const kind = CALLER_KINDS.find((kind) => kind === claims[oidc.kind_claim]) ?? inferred;
   const id = `${kind}:${name}`;
   // It would be served with the home's own sign-ins.

@@ -125,5 +125,6 @@ function idAtEdge(head: string, tail: string): RequestId | null {
     /^\s*\{[^{[]*"id"\s*:\s*(\d{1,15}|"[\w-]*")\s*[,}]/.exec(head) ??
     /"id"\s*:\s*(\d{1,15}|"[\w-]*")[^}\]]*\}\s*$/.exec(tail) ??
     [];
-  return id === undefined ? null : id.startsWith('"') ? id.slice(1, -1) : Number(id);
+  if (id === undefined) return null;
+  return id.startsWith('"') ? id.slice(1, -1) : Number(id);
 }

@@ -15,6 +15,12 @@ export interface Field {
 
 export type Typed = Readonly<Record<string, string>>;
 
+const CONTROLS = new Map<string, Field["control"]>([
+  ["string", "text"],
+  ["integer", "number"],
+  ["number", "number"],
+]);
+
 const objectOf = (value: unknown) => (typeof value === "object" && value ? value : {}) as Record<string, unknown>;
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const asText = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
@@ -27,13 +33,15 @@ export function fieldsOf(schema: object): Field[] {
     const type = types.join(" or ") || "JSON";
     const choice = type === "boolean" ? [true, false] : listOf(property.enum);
     const choices = type === "array" ? listOf(objectOf(property.items).enum) : [];
-    const written = type === "string" ? "text" : type === "integer" || type === "number" ? "number" : "json";
+    let control = CONTROLS.get(type) ?? "json";
+    if (choice.length > 0) control = "choice";
+    else if (choices.length > 0) control = "choices";
     return {
       name,
       required: listOf(required).includes(name),
       description: asText(property.description),
       type,
-      control: choice.length > 0 ? "choice" : choices.length > 0 ? "choices" : written,
+      control,
       options: [...choice, ...choices],
       placeholder:
         asText(property.default) || (type === "object" || type === "array" ? asText(skeletonOf(property)) : ""),
@@ -45,7 +53,9 @@ export function fieldsOf(schema: object): Field[] {
 function skeletonOf(schema: unknown, depth = 0): unknown {
   const { type, properties, items } = objectOf(schema);
   if (type === "array") return depth < 2 ? [skeletonOf(items, depth + 1)] : [];
-  if (type !== "object") return type === "boolean" ? false : type === "integer" || type === "number" ? 0 : "";
+  if (type === "boolean") return false;
+  if (type === "integer" || type === "number") return 0;
+  if (type !== "object") return "";
   const members = depth < 2 ? Object.entries(objectOf(properties)).slice(0, 8) : [];
   return Object.fromEntries(members.map(([name, inner]) => [name, skeletonOf(inner, depth + 1)]));
 }

@@ -37,7 +37,9 @@ function Boxes({ view, selected, impact, onSelect, addressInside, room }: Drawin
       view.nodes.map((node) => {
         const count = impact ? reachedIn(node, impact) : 0;
         const isOrigin = node.id === selected || (impact && node.role !== "group" && holdsSubject(node, impact));
-        return { count, look: isOrigin ? "origin" : count > 0 ? "lit" : impact ? "spared" : "" };
+        if (isOrigin) return { count, look: "origin" };
+        if (count > 0) return { count, look: "lit" };
+        return { count, look: impact ? "spared" : "" };
       }),
     [view, impact, selected],
   );
@@ -48,7 +50,8 @@ function Boxes({ view, selected, impact, onSelect, addressInside, room }: Drawin
     const [user, used] = [marks[from]?.look, marks[to]?.look];
     const isLit = user === "lit" && (used === "origin" || (used === "lit" && !isMinor));
     if (isMinor && !isPointed && !isLit) return [];
-    const look = isPointed ? "pointed" : isLit ? "lit" : "plain";
+    const atRest = isLit ? "lit" : "plain";
+    const look = isPointed ? "pointed" : atRest;
     const isFaint = Boolean(pointed || impact) && look === "plain";
     return <Arrow key={`${from} ${to}`} {...{ link, path, isFaint }} look={look} />;
   });

@@ -63,8 +63,10 @@ function Row({ before, after }: Pair) {
         const text = <Revealed text={value} />;
         return added || removed ? <Change key={index}>{text}</Change> : text;
       });
-  const lookOf = (text: string | undefined, changed: string) =>
-    text === undefined ? "absent" : before === after ? "same" : changed;
+  const lookOf = (text: string | undefined, changed: string) => {
+    if (text === undefined) return "absent";
+    return before === after ? "same" : changed;
+  };
   return (
     <>
       <div class={lookOf(before, "removed bad")}>{side("del")}</div>

@@ -28,13 +28,9 @@ function Palette({ onClose }: { onClose(): void }) {
     detail: summary.replaceAll("`", ""),
     href: new URL(id, root).href,
   }));
-  const isFruitless = typed.trim() && found?.length === 0;
-  const hint =
-    index === "failed"
-      ? "The search could not be loaded. Reload the page."
-      : isFruitless
-        ? "Nothing was found."
-        : "Type a name or a few words.";
+  let hint = "Type a name or a few words.";
+  if (index === "failed") hint = "The search could not be loaded. Reload the page.";
+  else if (typed.trim() && found?.length === 0) hint = "Nothing was found.";
   return (
     <SearchBox label="Search the wiki" onType={setTyped} {...{ typed, entries, hint, onClose }}>
       {found && found.length > most && (

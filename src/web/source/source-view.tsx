@@ -97,12 +97,13 @@ function Folder({ path: folder, entries }: FolderView) {
       </Empty>
     );
   }
+  const folderKind = folder === "" ? "repository" : "folder";
   return (
     <div class="folder">
       <div class="card named">
         {entries.map(({ path, files, lines, about = "" }) => (
           <a key={path} class="entry" href={addressOf.source(path)}>
-            <KindIcon kind={folder === "" ? "repository" : lines === undefined ? "folder" : "file"} />
+            <KindIcon kind={lines === undefined ? folderKind : "file"} />
             <strong>{lastName(path)}</strong>
             <span lang={languageOf(about)}>{about}</span>
             <small>{lines === undefined ? counted(files ?? 0, "file") : counted(lines, "line")}</small>

@@ -43,5 +43,6 @@ const ICONS: Record<string, LucideIcon> = {
 /** Any other kind is a type of some sort. */
 export function KindIcon({ kind }: { kind: string }) {
   const Icon = ICONS[kind] ?? Box;
-  return <Icon class={`kind ${Icon === Box ? "kind-type" : Icon === SquareFunction ? "kind-function" : ""}`} />;
+  if (Icon === Box) return <Icon class="kind kind-type" />;
+  return <Icon class={`kind ${Icon === SquareFunction ? "kind-function" : ""}`} />;
 }

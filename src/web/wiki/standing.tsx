@@ -50,12 +50,17 @@ export function standingOf({ state, tier, verdicts }: ClaimView): Standing {
   return { ...standing, label: label.replace(/^./, (first) => first.toUpperCase()) };
 }
 
+function markText(claim: ClaimView) {
+  if (claim.state === "supported") return claim.tier;
+  return claim.state === "unchecked" ? "" : STANDINGS[claim.state].label;
+}
+
 export function MarkFace({ claim }: { claim: ClaimView }) {
   const { Icon } = standingOf(claim);
   return (
     <>
       <Icon />
-      {claim.state === "supported" ? claim.tier : claim.state === "unchecked" ? "" : STANDINGS[claim.state].label}
+      {markText(claim)}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
 import { fileDependencies } from "../../graph/dependencies.ts";
-import { figuresOf } from "../../graph/figures.ts";
+import { type FileFigures, figuresOf } from "../../graph/figures.ts";
 import { compareText, folderOf, type IndexedFile, isUnder, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { unparsedLanguageOf } from "../../languages/unparsed.ts";
@@ -99,29 +99,13 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       largest: [],
       uses: {},
     };
-    for (const { id, path, language, role, doc, lines } of inFolder) {
-      const found = figures.get(id);
-      const unparsed = unparsedLanguageOf({ path, language });
+    for (const file of inFolder) {
+      const found = figures.get(file.id);
+      const unparsed = unparsedLanguageOf(file);
       if (unparsed) digest.languages[unparsed + UNPARSED] = (digest.languages[unparsed + UNPARSED] ?? 0) + 1;
       if (!found) continue;
-      if (language && role !== "data" && !found.package)
-        digest.languages[language] = (digest.languages[language] ?? 0) + 1;
-      digest.size += found.size;
-      for (const item of found.exports) digest.exports.push({ ...item, path });
-      digest.operations.push(...found.operations);
-      const routes = found.operations.filter((name) => HTTP_OPERATION.test(name)).length;
-      if (routes > 0 && role === "own") digest.routers[path] = routes;
-      const users = Math.max(0, ...found.exports.map((item) => item.users));
-      // In steps of fifty lines, so that most edits leave it as it is.
-      const weight = Math.round(Math.floor(lines / 50) * Math.log2(2 + users));
-      if (role === "own" && found.size > 0 && weight > 0)
-        digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
-      if (role === "own" && STARTS.test(path)) digest.starts.push(path);
-      if (found.hasMain) digest.mains.push(path);
-      if (found.package) {
-        digest.packages.push({ ...found.package, description: tidy(found.package.description, 300), manifest: path });
-      }
-      for (const other of new Set(used.get(id)?.map(([, target]) => folderOf(target.path)))) {
+      addFile(digest, file, found);
+      for (const other of new Set(used.get(file.id)?.map(([, target]) => folderOf(target.path)))) {
         if (other !== folder) digest.uses[other] = (digest.uses[other] ?? 0) + 1;
       }
     }
@@ -141,6 +125,25 @@ export function digestFolders(reading: Reading, files: readonly IndexedFile[]): 
       ? digest
       : [];
   });
+}
+
+function addFile(digest: Digest, { path, language, role, doc, lines }: IndexedFile, found: FileFigures): void {
+  if (language && role !== "data" && !found.package) digest.languages[language] = (digest.languages[language] ?? 0) + 1;
+  digest.size += found.size;
+  for (const item of found.exports) digest.exports.push({ ...item, path });
+  digest.operations.push(...found.operations);
+  if (found.hasMain) digest.mains.push(path);
+  if (found.package) {
+    digest.packages.push({ ...found.package, description: tidy(found.package.description, 300), manifest: path });
+  }
+  if (role !== "own") return;
+  const routes = found.operations.filter((name) => HTTP_OPERATION.test(name)).length;
+  if (routes > 0) digest.routers[path] = routes;
+  const users = Math.max(0, ...found.exports.map((item) => item.users));
+  // In steps of fifty lines, so that most edits leave it as it is.
+  const weight = Math.round(Math.floor(lines / 50) * Math.log2(2 + users));
+  if (found.size > 0 && weight > 0) digest.largest.push({ path, weight, doc: tidy(statedPurpose(doc), DOC_CHARS) });
+  if (STARTS.test(path)) digest.starts.push(path);
 }
 
 function mainFilesOf(files: readonly IndexedFile[], exports: readonly Export[]): MainFile[] {

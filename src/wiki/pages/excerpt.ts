@@ -68,9 +68,10 @@ function excerptOfNote(reading: Reading, file: IndexedFile): Excerpt | undefined
 export function oneLineOf(reading: Reading, page: Page): Excerpt {
   const opening = page.lines.slice(0, 30);
   const block = blocksOf(opening.map(({ written }) => written)).find(({ kind }) => kind !== "heading");
+  if (!block) return { ...excerpt(reading, page, []), lines: [""] };
   const isOneClaim = page.author === "model";
-  const lines = block ? opening.slice(block.first, (isOneClaim ? block.first : block.last) + 1) : [];
-  const text = block ? (isOneClaim ? (block.lines[0] ?? "") : textOf(block)) : "";
+  const lines = opening.slice(block.first, (isOneClaim ? block.first : block.last) + 1);
+  const text = isOneClaim ? (block.lines[0] ?? "") : textOf(block);
   const summary = shortened(plainText(unescaped(withoutCitations(text))), ONE_LINE_CHARS);
   return { ...excerpt(reading, page, lines), lines: [summary] };
 }

@@ -98,7 +98,8 @@ function viewOf(reading: Reading, moduleId: string, page: FoundPage, adrRefs: st
   const hide = linesToHide(served.map(textOf), (index) => isFact(served[index]), reading.catalog.hidden);
   const shown = served.filter((_, index) => !hide.has(index));
   const generated = page.isOwn ? page.generated : undefined;
-  const author = generated ? (generated.written ? "model" : "facts") : "other";
+  const generator = generated?.written ? "model" : "facts";
+  const author = generated ? generator : "other";
   const isShown = new Set(shown);
   const prose = texts.slice(0, factsLine).map((text, index) => (isShown.has(index) ? text : ""));
   const claimsIn = claimsOf(reading, moduleId, prose, page.offset);

@@ -85,9 +85,9 @@ export async function writeWiki(
     const schema = replySchema(exhibits.length);
     const { value } = await model.ask({ system, prompt, schema, replyTokens: REPLY_TOKENS, signal: run.signal });
     const { claims, dropped } = await run.read((reading) => sift(reading, module, job.brief, value.claims, model.name));
+    let outcome: "empty" | "written" | "edited" = "empty";
     if (claims.length === 0) ledger?.noteFruitless(module, attempt);
-    const outcome =
-      claims.length === 0 ? "empty" : (await saveClaims(run, module, claims, job.making)) ? "written" : "edited";
+    else outcome = (await saveClaims(run, module, claims, job.making)) ? "written" : "edited";
     pages.push({ module, outcome, tokens, claims: claims.length, dropped });
   });
   return { writer, pages, failures };
@@ -132,7 +132,8 @@ function sift(
     seen.add(text.toLowerCase());
     if (reason) dropped.push({ text, reason });
     else {
-      const section = topic !== "purpose" ? words[topic] : claims.length < MAX_LEAD_CLAIMS ? "" : words.how_it_works;
+      const purposeSection = claims.length < MAX_LEAD_CLAIMS ? "" : words.how_it_works;
+      const section = topic === "purpose" ? purposeSection : words[topic];
       claims.push({ text, section, spans: cited.map(({ span }) => span), writer });
     }
   }

@@ -90,12 +90,9 @@ function useAttribute(call: Term, found: Found): void {
   }
   const model = modelOf(call.receiver);
   if (!model) return;
-  const fields =
-    name === "belongs_to"
-      ? [spelled(call.option("foreign_key")) ?? `${spelled(args[0])}_id`]
-      : isMacro
-        ? args.slice(0, name.startsWith("validates") ? undefined : 1).map(spelled)
-        : [attribute];
+  let fields: (string | undefined)[] = [attribute];
+  if (name === "belongs_to") fields = [spelled(call.option("foreign_key")) ?? `${spelled(args[0])}_id`];
+  else if (isMacro) fields = args.slice(0, name.startsWith("validates") ? undefined : 1).map(spelled);
   for (const field of fields) useField(found, model, field ?? "", isWrite ? "writes" : "reads");
 }
 

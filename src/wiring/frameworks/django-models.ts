@@ -33,9 +33,10 @@ function columnOf(name: string, field: Term | undefined): string | undefined {
 function tableOf(type: Declaration): string | undefined {
   if (!isDjangoModel(type.symbol, type.context.resolver) || isTrue(metaOption(type, "abstract"))) return undefined;
   const parent = isTrue(metaOption(type, "proxy")) ? type.lineage[1] : undefined;
+  if (parent) return tableOf(parent);
   const app = spelled(metaOption(type, "app_label")) ?? appOf(type.symbol.file.path);
   const given = metaOption(type, "db_table");
-  return parent ? tableOf(parent) : given ? spelled(given) : `${app}_${type.name.toLowerCase()}`;
+  return given ? spelled(given) : `${app}_${type.name.toLowerCase()}`;
 }
 
 const { modelOfClass, declare } = mapClasses({

@@ -19,7 +19,8 @@ const modelOfClass = forEachClass((type): Model | undefined => {
   const given =
     [...type.fields.values()].find(({ name }) => name === "table")?.value ?? type.annotation(/^Table$/)?.args[0];
   const name = underscore(type.name);
-  const table = given ? spelled(given) : type.baseNames.includes("Pivot") ? name : pluralize(name);
+  const usual = type.baseNames.includes("Pivot") ? name : pluralize(name);
+  const table = given ? spelled(given) : usual;
   return table ? { table } : undefined;
 });
 

@@ -7,6 +7,11 @@ const DECLARES =
   /^(createTable|(add|drop|rename)Column|(drop|rename)Table|modifyDataType|\w+(NotNullConstraint|DefaultValue))$/;
 const WRITES = /^(insert|update|delete|load(Update)?Data)$/;
 
+function relationOf(change: string): "declares" | "writes" | "reads" {
+  if (DECLARES.test(change)) return "declares";
+  return WRITES.test(change) ? "writes" : "reads";
+}
+
 export const liquibase = defineFramework({
   appliesTo: { family: [], files: /(change-?(log|set)|liquibase|migration|\/db\/).*\.xml$/i },
   text({ text }, found) {
@@ -27,7 +32,7 @@ export const liquibase = defineFramework({
       if (named) change = tag;
       table = named ?? table;
       if (!table || (!named && tag !== "column")) continue;
-      const relation = DECLARES.test(change) ? "declares" : WRITES.test(change) ? "writes" : "reads";
+      const relation = relationOf(change);
       const drops = /^(drop|rename)(Table|Column)$/.test(change);
       const column = value(named ? "(?:column|oldColumn)Name" : "name");
       const renamed = value("new(?:Table|Column)Name");

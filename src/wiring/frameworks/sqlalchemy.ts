@@ -22,7 +22,8 @@ function tableOf(type: Declaration): string | undefined {
   );
   const given = type.fields.get("__tablename__");
   if ((!given && !isFlask && !type.annotation(/^table$/)) || isTrue(own("__abstract__"))) return undefined;
-  return given ? spelled(given.value) : isFlask ? snakeCase(type.name) : type.name.toLowerCase();
+  if (given) return spelled(given.value);
+  return isFlask ? snakeCase(type.name) : type.name.toLowerCase();
 }
 
 const { modelOfClass, declare } = mapClasses({

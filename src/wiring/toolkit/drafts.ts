@@ -73,7 +73,8 @@ export const stringOf = (builder: Builder, id?: ExpressionId): string | undefine
 /** The items of a list, or else this alone. */
 export function itemsOf(builder: Builder, id: ExpressionId = UNKNOWN): ExpressionId[] {
   const expression = builder.at(id);
-  return expression[0] === Op.tuple ? expression.slice(1) : id ? [id] : [];
+  if (expression[0] === Op.tuple) return expression.slice(1);
+  return id ? [id] : [];
 }
 
 /** The keyword arguments among these, and the entries of the objects among them. */

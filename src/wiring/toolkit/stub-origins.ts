@@ -1,7 +1,7 @@
 // What tells of a stub when its types do not: where a file came from, and how a client was made.
 import { isGenerated } from "../../base/file-roles.ts";
 import { type ExpressionId, Op } from "../../languages/code.ts";
-import type { LinkedSymbol, Resolver, SourceFile } from "../../languages/linking/model.ts";
+import type { Resolver, SourceFile } from "../../languages/linking/model.ts";
 import { isFunction } from "../../languages/linking/values.ts";
 import { calledName } from "./calls.ts";
 import { MOST_STEPS, type Term } from "./term.ts";
@@ -72,26 +72,36 @@ export function spelling(term: Term, steps = MOST_STEPS): string {
 export function clientBehind(receiver: Term): Client | undefined {
   let term: Term | undefined = receiver;
   for (let step = 0; term && step < MOST_STEPS; step++) {
-    const { expression, isCall }: Term = term;
-    if (expression[0] === Op.union) {
-      term = term.at(expression.at(-1));
-    } else if (expression[0] === Op.instance && HOLDS_ITS_ARGUMENT.test(term.name)) {
-      const type: Term = term.at(expression[1]);
-      const held: Term | undefined = type.expression[0] === Op.index ? type.at(type.expression[2]) : undefined;
-      const services = held && !held.symbol ? servicesOfClient(spelling(held)) : undefined;
-      return held && services && [services, spelling(held)];
-    } else if (isCall || expression[0] === Op.instance) {
-      const made = madeClient(term);
-      if (made) return made;
-      const callee: LinkedSymbol | undefined = term.callee.symbol;
-      if (callee) term = isFunction(callee) ? term.valueOf(callee) : undefined;
-      else term = KEEPS_CLIENT.test(term.name) ? term.receiver : undefined;
-    } else if (expression[0] === Op.parameter) {
-      // Another file's calls are not among the lookups that keep an index up to date.
-      term = term.file === receiver.file && NAMED_LIKE_A_CLIENT.test(term.name) ? firstArgument(term) : undefined;
-    } else term = term.earlier;
+    const isInstance = term.expression[0] === Op.instance;
+    if (isInstance && HOLDS_ITS_ARGUMENT.test(term.name)) return heldClient(term);
+    const made = isInstance || term.isCall ? madeClient(term) : undefined;
+    if (made) return made;
+    term = stepBack(term, receiver);
   }
   return undefined;
+}
+
+/** Where a value comes from, one step nearer to where it was made. */
+function stepBack(term: Term, start: Term): Term | undefined {
+  const { expression } = term;
+  if (expression[0] === Op.union) return term.at(expression.at(-1));
+  if (term.isCall || expression[0] === Op.instance) {
+    const callee = term.callee.symbol;
+    if (callee) return isFunction(callee) ? term.valueOf(callee) : undefined;
+    return KEEPS_CLIENT.test(term.name) ? term.receiver : undefined;
+  }
+  if (expression[0] !== Op.parameter) return term.earlier;
+  // Another file's calls are not among the lookups that keep an index up to date.
+  return term.file === start.file && NAMED_LIKE_A_CLIENT.test(term.name) ? firstArgument(term) : undefined;
+}
+
+/** The client that a wrapper's type names as its argument. */
+function heldClient(wrapper: Term): Client | undefined {
+  const type = wrapper.at(wrapper.expression[1] as ExpressionId);
+  if (type.expression[0] !== Op.index) return undefined;
+  const held = type.at(type.expression[2]);
+  const services = held.symbol ? undefined : servicesOfClient(spelling(held));
+  return services && [services, spelling(held)];
 }
 
 function madeClient(term: Term): Client | undefined {

@@ -254,7 +254,10 @@ export class Term {
   get typeNames(): string[] {
     return this.values
       .flatMap((value) => this.resolver.lineage(value))
-      .flatMap((type) => (type.kind === "outside" ? type.name : "symbol" in type ? type.symbol.name : []));
+      .flatMap((type) => {
+        if (type.kind === "outside") return type.name;
+        return "symbol" in type ? type.symbol.name : [];
+      });
   }
 
   /** Whether one of `typeNames` matches. */

@@ -97,7 +97,13 @@ function read(term: Term, progress: Progress): string {
   const { owner, key } = term;
   if (owner && typeof key !== "string") return inner(owner.entry(inner(key)));
   if (!term.isCall) return inner(term.earlier);
+  return readLibraryCall(term, inner) ?? readOwnCall(term, inner);
+}
 
+type ReadPart = (part: Term | undefined) => string;
+
+/** The calls that format, join, trim or replace text. */
+function readLibraryCall(term: Term, inner: ReadPart): string | undefined {
   const { name, args, receiver } = term;
   if (FORMATS.has(name)) {
     const isOnPattern = name === "formatted" || term.file.language.name === "python";
@@ -116,12 +122,17 @@ function read(term: Term, progress: Progress): string {
     // A pattern that puts nothing in only trims.
     if (sought !== HOLE || put === "") return inner(receiver).replace(sought === HOLE ? "" : sought, () => put);
   }
+  return undefined;
+}
+
+/** What a function of the project returns for these arguments. */
+function readOwnCall(term: Term, inner: ReadPart): string {
   const frame = term.enter();
   if (!frame) return HOLE;
   const { file, id } = term.valueOf(frame.callee);
   const built = inner(new Term(term.context, file, id, frame));
   // A function that cannot be read most likely adds a base to the path that it is given.
-  const given = built === HOLE && args.length === 1 ? inner(args[0]) : "";
+  const given = built === HOLE && term.args.length === 1 ? inner(term.args[0]) : "";
   return given.startsWith("/") ? HOLE + given : built;
 }
 

@@ -15,7 +15,8 @@ export const percentEncode: Escape = (text) => encodeURIComponent(Buffer.from(te
 const keepReserved: Escape = (text) => percentEncode(text).replace(/%(2[4CF]|3[ABDF]|40|5[BD])/g, decodeURIComponent);
 
 export function plainText(value: unknown): string {
-  return typeof value === "string" ? value : value === null ? "" : JSON.stringify(value);
+  if (typeof value === "string") return value;
+  return value === null ? "" : JSON.stringify(value);
 }
 
 /** A value's pieces: a list's items, or an object's keys and values, which `explode` joins as `key=value`. */

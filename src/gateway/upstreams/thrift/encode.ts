@@ -8,7 +8,8 @@ export const INTEGER_BYTES = { i8: 1, i16: 2, i32: 4, i64: 8 } as const;
 export const MAX_DEPTH = 256;
 
 export function tagOfType({ kind }: ThriftType): Tag {
-  return kind === "string" || kind === "binary" ? "bytes" : kind === "enum" ? "i32" : kind;
+  if (kind === "string" || kind === "binary") return "bytes";
+  return kind === "enum" ? "i32" : kind;
 }
 
 /** Writes JSON values as Thrift values, and refuses one that does not fit with its path. */
@@ -93,7 +94,8 @@ export class Encoder {
 
   #integer(bytes: 1 | 2 | 4 | 8, value: unknown, fault: () => Error): void {
     // A plain number past 2^53 has been rounded on its way here.
-    const digits = isExactNumber(value) ? value.rawJSON : Number.isSafeInteger(value) ? String(value) : value;
+    let digits = isExactNumber(value) ? value.rawJSON : value;
+    if (Number.isSafeInteger(value)) digits = String(value);
     if (typeof digits !== "string" || !/^-?\d{1,19}$/.test(digits)) throw fault();
     const integer = BigInt(digits);
     if (BigInt.asIntN(bytes * 8, integer) !== integer) throw fault();

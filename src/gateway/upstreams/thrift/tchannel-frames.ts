@@ -109,7 +109,7 @@ export class ReplyAssembler {
     this.#started = true;
     const checksumType = input.uint(1);
     const expected = checksumType === CHECKSUM.none ? undefined : input.uint(4);
-    const update = checksumType === CHECKSUM.crc32 ? crc32 : checksumType === CHECKSUM.crc32c ? crc32c : undefined;
+    const update = { [CHECKSUM.crc32]: crc32, [CHECKSUM.crc32c]: crc32c }[checksumType];
     for (let isFirst = true; input.left > 0; isFirst = false) {
       if (!isFirst && this.#args.push([]) > 3) throw new Error("it has more than three arguments");
       const chunk = input.counted(2);

@@ -22,9 +22,10 @@ export async function flowAsked(reading: Reading, text: string, subject?: Subjec
     const { file, numbers, cameBy: { via } = {} } = stop;
     const node = catalog.symbolAt(file, numbers[0] ?? 1);
     const remote = via?.startsWith("topic:") ? "publishes" : "invokes";
+    const kind = via ? remote : "calls";
     const source = sourceOf(stop);
     return {
-      kind: source ? (via ? remote : "calls") : "starts",
+      kind: source ? kind : "starts",
       label: via ? shortName(via) : (node?.name ?? lastName(file.path)),
       depth: depthOf(stop),
       from: source?.file.path ?? CALLER,

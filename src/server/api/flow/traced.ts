@@ -18,7 +18,8 @@ import { CALLER, DATABASE, inLanes, type PlacedHop, UNKNOWN } from "./parties.ts
 /** What a definition, a file, an operation or a topic sets off. */
 export async function flowFrom(reading: Reading, subject: Subject): Promise<Partial<FlowView>> {
   const { catalog, caveats } = reading;
-  const start = subject.kind === "symbol" ? subject.node : subject.kind === "file" ? fileNode(subject.file) : undefined;
+  const file = subject.kind === "file" ? fileNode(subject.file) : undefined;
+  const start = subject.kind === "symbol" ? subject.node : file;
   if (!start || (isThing(start) && start.kind !== "topic")) {
     const hint = "Name a route, a screen's file, a function or a topic, or ask a question.";
     throw new LoregateError("not_found", `No flow starts at a ${start?.kind ?? "folder"}.`, hint);

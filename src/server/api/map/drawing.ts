@@ -11,6 +11,16 @@ export const MAX_PER_SIDE = 11;
 
 export const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
+export function kindOfPath(path: string, isFile: boolean): "repository" | "folder" | "file" {
+  if (!path.includes("/")) return "repository";
+  return isFile ? "file" : "folder";
+}
+
+function mostDrawn({ side, role }: Pick<MapNode, "side" | "role">): number {
+  if (role === "outside") return MAX_OUTSIDE;
+  return side ? MAX_PER_SIDE : MAX_INSIDE;
+}
+
 export function symbolNode(catalog: Catalog, node: GraphNode): MapNode {
   const { kind, file } = node;
   if (kind === "file") return { id: file.path, label: node.name, kind, detail: "top level", path: file.path };
@@ -24,7 +34,7 @@ export function outsideNode(opened: string, path: string, isFile = true): MapNod
   const [ours, theirs] = [opened.split("/"), path.split("/")];
   const depth = theirs.findIndex((segment, index) => segment !== ours[index]) + 1 || theirs.length;
   const id = theirs.slice(0, depth).join("/");
-  const kind = depth === 1 ? "repository" : isFile && id === path ? "file" : "folder";
+  const kind = kindOfPath(id, isFile && id === path);
   return {
     id,
     label: lastName(id),
@@ -66,9 +76,7 @@ export class Drawing {
     const ranked = [...this.#nodes.values()].sort((a, b) => (strength.get(b) ?? 0) - (strength.get(a) ?? 0));
     const kept = new Set(
       [...groupBy(ranked, ({ side }) => side).values()].flatMap((nodes) =>
-        nodes.filter(
-          ({ side, role }, rank) => rank < (role === "outside" ? MAX_OUTSIDE : side ? MAX_PER_SIDE : MAX_INSIDE),
-        ),
+        nodes.filter((node, rank) => rank < mostDrawn(node)),
       ),
     );
     const nodes = [...this.#nodes.values()].filter((node) => kept.has(node));

@@ -11,7 +11,7 @@ import { type Sought, soughtFor } from "../../../search/mentions/mentions.ts";
 import { mentionsBeside } from "../mentions.ts";
 import { subjectOf } from "../names.ts";
 import { symbolRow } from "../symbol.ts";
-import { lastName, symbolNode } from "./drawing.ts";
+import { kindOfPath, lastName, symbolNode } from "./drawing.ts";
 
 /** As far as `graph_impact` looks by default. */
 const DEPTH = 3;
@@ -19,7 +19,7 @@ const DEPTH = 3;
 export async function impactView(reading: Reading, target: string): Promise<ImpactView> {
   const subject = subjectOf(reading, target);
   const path = pathOfSubject(subject);
-  const kind = subject.kind === "file" ? "file" : path.includes("/") ? "folder" : "repository";
+  const kind = kindOfPath(path, subject.kind === "file");
   return {
     subject:
       subject.kind === "symbol" ? symbolNode(reading.catalog, subject.node) : { label: lastName(path), kind, path },

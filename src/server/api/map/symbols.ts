@@ -9,7 +9,7 @@ import { folderOf, type GraphNode, type IndexedFile, isUnder } from "../../../gr
 import { farEnd, neighborsOf, stepFrom } from "../../../graph/neighbors.ts";
 import type { Reading } from "../../../graph/reading.ts";
 import type { Subject } from "../../../graph/targets/resolve.ts";
-import { Drawing, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
+import { Drawing, kindOfPath, lastName, MAX_PER_SIDE, outsideNode, symbolNode } from "./drawing.ts";
 
 export async function drawFile(reading: Reading, file: IndexedFile): Promise<Drawing> {
   const { catalog } = reading;
@@ -106,7 +106,7 @@ function readably(catalog: Catalog, ends: GraphNode[], noun: string): [MapNode, 
   return groups.map(([path, held]) => {
     const [only] = held;
     if (only && held.length === 1) return alone(only);
-    const kind = only?.file.path === path ? "file" : path.includes("/") ? "folder" : "repository";
+    const kind = kindOfPath(path, only?.file.path === path);
     const detail = counted(held.length, noun) + (kind === "repository" ? "" : ` in ${lastName(folderOf(path))}`);
     return [{ id: path, label: lastName(path), kind, detail, path, role: "group" }, held];
   });

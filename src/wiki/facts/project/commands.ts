@@ -121,7 +121,8 @@ export function containersOf(path: string, lines: readonly string[]): Container[
       const { build, image } = objectOf(service);
       const { context = ".", dockerfile = "Dockerfile" } = isJsonObject(build) ? build : { context: build };
       const file = posix.join(posix.dirname(path), String(context), String(dockerfile));
-      const folder = build ? (file.includes("$") ? file : posix.dirname(file)) : undefined;
+      const place = file.includes("$") ? file : posix.dirname(file);
+      const folder = build ? place : undefined;
       return {
         name,
         folder,

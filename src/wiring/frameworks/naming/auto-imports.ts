@@ -31,8 +31,10 @@ export const autoImports: NamingUnit = {
       }
     },
   },
-  listings: (path) =>
-    COMPONENT.test(path) ? [componentListing(path)] : COMPOSABLE.test(path) ? [composableListing(path)] : [],
+  listings(path) {
+    if (COMPONENT.test(path)) return [componentListing(path)];
+    return COMPOSABLE.test(path) ? [composableListing(path)] : [];
+  },
 
   unboundName: (name, file, resolver) => imported(name, file, resolver, file.language.name === "vue"),
   provides: { [AUTO_IMPORTS]: (name, file, resolver) => imported(name, file, resolver, true) ?? outside(name) },

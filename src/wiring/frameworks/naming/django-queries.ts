@@ -63,7 +63,9 @@ function mark(builder: Builder, _: string, text: string): void {
     const options = entriesOf(builder, ...args);
     const target = options.get("to") ?? args[0] ?? UNKNOWN;
     const named = modelNamed(target);
-    const row = builder.instance(named === "self" ? owner.expression : named ? builder.provided(MODEL, named) : target);
+    let model = target;
+    if (named) model = named === "self" ? owner.expression : builder.provided(MODEL, named);
+    const row = builder.instance(model);
     code.value = kind === "ManyToManyField" ? builder.literal(QUERY_SET, row) : row;
     const isOne = kind === "OneToOneField";
     const accessor = stringOf(builder, options.get("related_name")) ?? (isOne ? ownName : `${ownName}_set`);

@@ -104,6 +104,17 @@ function configuredType(builder: Builder, id: ExpressionId = UNKNOWN): Expressio
   return isWrapper ? configuredType(builder, expression[1] as ExpressionId) : UNKNOWN;
 }
 
+/** The `Property(o => o.Total)` or `Ignore(…)` in the chain of calls that ends with this one. */
+function propertyChooser(builder: Builder, last: ExpressionId): ExpressionId | undefined {
+  let call: ExpressionId | undefined = last;
+  while (call && !/^(Property|Ignore)/.test(nameOf(builder, call))) {
+    const callee = builder.at(builder.at(call)[1] as ExpressionId);
+    const member = callee?.[0] === Op.select ? builder.at(callee[1]) : callee;
+    call = builder.at(call)[0] === Op.call && member?.[0] === Op.member ? member[2] : undefined;
+  }
+  return call;
+}
+
 function csharp(builder: Builder, _: string, text: string): void {
   // A property that is computed has no column.
   const computed = new Set([...text.matchAll(/^[ \t]*public [^=(\n]* (\w+) =>/gm)].map(([, name]) => name));
@@ -122,13 +133,7 @@ function csharp(builder: Builder, _: string, text: string): void {
     const type = configuredType(builder, receiver);
     if (name === "ToTable") offerTable(TABLE_NAME, type, args[0] ?? UNKNOWN);
     if (name === "ToTable" || !type) continue;
-    let chooser: ExpressionId | undefined = id;
-    while (chooser && !/^(Property|Ignore)/.test(nameOf(builder, chooser))) {
-      const callee = builder.at(builder.at(chooser)[1] as ExpressionId);
-      const member = callee?.[0] === Op.select ? builder.at(callee[1]) : callee;
-      chooser = builder.at(chooser)[0] === Op.call && member?.[0] === Op.member ? member[2] : undefined;
-    }
-    const [chosen] = argumentsOf(builder, chooser);
+    const [chosen] = argumentsOf(builder, propertyChooser(builder, id));
     const field = stringOf(builder, chosen) ?? nameOf(builder, resultsOf(symbolOf(builder, chosen))[0]);
     const column = name === "Ignore" ? builder.string("") : (args[0] ?? UNKNOWN);
     if (field) builder.offer(COLUMN_NAME, `${nameOf(builder, type)}.${field}`, column);

@@ -82,12 +82,18 @@ export function useField(found: Found, model: Model, field: string, relation: Ac
   useField(found, related, path.join("__"), "reads");
 }
 
+/** What an option does to the keys under it: `data` writes them, and `where` reads them. */
+function accessUnder(key: string): Access | undefined {
+  if (WRITE_OPTIONS.test(key)) return "writes";
+  return READ_OPTIONS.test(key) ? "reads" : undefined;
+}
+
 /** The keys of an object at any depth, among options such as `where`, and behind relations. */
 function useEntries(found: Found, model: Model, entries: [string, Term][], access: Access, depth = 0): void {
   for (const [key, value] of depth < DEEPEST_OPTION ? entries : []) {
     const inner = value.items.flatMap((item) => item.entries);
     const related = model.related?.(key);
-    const isOption = READ_OPTIONS.test(key) || WRITE_OPTIONS.test(key);
+    const isOption = accessUnder(key) !== undefined;
     const isColumn = model.column?.(key) !== undefined && !(isOption && depth === 0 && inner.length > 0);
     if (isColumn || key.includes("__") || (!model.column && inner.length === 0)) useField(found, model, key, access);
     else if (!model.column) {
@@ -99,7 +105,7 @@ function useEntries(found: Found, model: Model, entries: [string, Term][], acces
       report(found, { relation: isWritten ? "writes" : "reads", table: related.table });
       useEntries(found, related, inner, "reads", depth + 1);
     } else {
-      useEntries(found, model, inner, WRITE_OPTIONS.test(key) ? "writes" : isOption ? "reads" : access, depth + 1);
+      useEntries(found, model, inner, accessUnder(key) ?? access, depth + 1);
       for (const item of READ_OPTIONS.test(key) ? value.items : []) useField(found, model, textOf(item), "reads");
     }
   }
