@@ -52,6 +52,7 @@ const place = ({ path: file, line }) => `${file}:${line}`;
 const CALLS = {
   "search, a question": ["rag_search", SEARCHES, (symbol) => ({ query: question(symbol) })],
   "search, a name": ["rag_search", SEARCHES, ({ name }) => ({ query: name })],
+  "pack, a question": ["context_pack", PACKS, (symbol) => ({ intent: question(symbol), terms: [symbol.name] })],
   "pack, task": pack("task", report),
   "pack, explain": pack("explain", place),
   "pack, impact": pack("impact", place),

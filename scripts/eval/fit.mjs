@@ -35,7 +35,7 @@ async function loadProduct() {
     let contents = fs.readFileSync(file, "utf8");
     for (const stage of Object.keys(STAGES).filter((name) => contents.includes(`export function ${name}(`))) {
       contents = contents.replace(`export function ${stage}(`, `function plain_${stage}(`);
-      contents += `export const ${stage} = (asked) => globalThis.tapSignals("${stage}", plain_${stage}(asked));\n`;
+      contents += `export const ${stage} = (...given) => globalThis.tapSignals("${stage}", plain_${stage}(...given));\n`;
     }
     return { contents, loader: "ts" };
   };
@@ -57,7 +57,7 @@ globalThis.tapSignals = (stage, signals) => {
   for (const [name, signal] of Object.entries(signals)) signal.weight = weights[stage]?.[name] ?? signal.weight;
   const rows = new Map();
   const sum = (row) => row.reduce((total, measure, i) => total + measure * table[i].weight, 0);
-  seen[stage] = { names: Object.keys(signals), rows, sum };
+  seen[stage] = { names: Object.keys(signals), start: pluck(table, "weight"), rows, sum };
   const score = (candidate) => {
     rows.set(
       candidate,
@@ -69,7 +69,7 @@ globalThis.tapSignals = (stage, signals) => {
 };
 
 /** Every place counts alike, and is shared among the candidates that lie on it, bare brackets aside. */
-function choiceOf({ names, rows }, { repo, places }) {
+function choiceOf({ names, start, rows }, { repo, places }) {
   const shares = [...rows].map(() => 0);
   for (const place of places) {
     const overlaps = [...rows.keys()].map(({ file, text = "word", number, first = number, last = number }) =>
@@ -80,7 +80,7 @@ function choiceOf({ names, rows }, { repo, places }) {
     const total = overlaps.reduce((sum, lines) => sum + lines, 0);
     for (const [at, lines] of overlaps.entries()) if (lines > 0) shares[at] += (lines / total) * (4 / places.length);
   }
-  return { names, rows: [...rows.values()], shares };
+  return { names, start, rows: [...rows.values()], shares };
 }
 
 /** With the rank of the best candidate on each missed place, at each stage. */
@@ -127,8 +127,8 @@ async function askAll(weightsFor) {
 
 function fitted(stage, outcomes) {
   const choices = outcomes.flatMap(({ choices }) => choices[stage] ?? []);
-  const [{ names }] = choices;
-  const found = fitWeights(choices, names.length);
+  const [{ names, start }] = choices;
+  const found = fitWeights(choices, start);
   // A signal that never fired, as the vectors' does without an embedder, keeps its weight.
   const hasFired = (i) => choices.some(({ rows }) => rows.some((row) => row[i] !== 0));
   return Object.fromEntries(names.flatMap((name, i) => (hasFired(i) ? [[name, Number(found[i].toFixed(1))]] : [])));

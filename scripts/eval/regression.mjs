@@ -1,13 +1,16 @@
 // Multinomial logistic regression: the weights under which each choice's right candidates are likeliest.
 
 /** Keeps the weight of a signal with little evidence near 0. */
-const SHRINK = 0.04;
+const SHRINK = 0.15;
 const STEPS = 12;
 const LONGEST_STEP = 3;
+/** Weights are written with one decimal. */
+const SETTLED_STEP = 0.2;
+const NEGLIGIBLE_CHANCE = 0.00002;
 
 /** A choice is `{ rows, shares }`: the measures of each candidate, and how much of the right answer each holds. */
-export function fitWeights(choices, size) {
-  const weights = new Array(size).fill(0);
+export function fitWeights(choices, start) {
+  const weights = [...start];
   for (let step = 0; step < STEPS; step++) {
     const gradient = weights.map((weight) => -SHRINK * weight);
     const curvature = weights.map((_, i) => weights.map((_, j) => (i === j ? SHRINK : 0)));
@@ -15,7 +18,7 @@ export function fitWeights(choices, size) {
     const move = solve(curvature, gradient);
     const longest = Math.max(...move.map(Math.abs));
     for (const i of weights.keys()) weights[i] += move[i] * Math.min(1, LONGEST_STEP / longest);
-    if (longest < 0.01) break;
+    if (longest < SETTLED_STEP) break;
   }
   return weights;
 }
@@ -30,6 +33,7 @@ function addChoice({ rows, shares }, weights, gradient, curvature) {
     for (let i = 0; i < row.length; i++) {
       if (row[i] === 0) continue;
       gradient[i] += (shares[at] - total * chance) * row[i];
+      if (chance < NEGLIGIBLE_CHANCE) continue;
       expected[i] += chance * row[i];
       for (let j = 0; j < row.length; j++) curvature[i][j] += total * chance * row[i] * row[j];
     }

@@ -19,7 +19,7 @@ export interface Hop {
   to: Site;
   /** A `message` runs through an operation or a topic; a `use` is of a constant, a field, a type or a setting. */
   kind: "call" | "message" | "use";
-  /** The operation or topic. */
+  /** The operation or topic. A `use` has one when it leads to the line that declares a route. */
   via?: string;
   /** Among how many ends this one is, on the more crowded side. */
   rivals: number;
@@ -122,8 +122,8 @@ function sharedHops(catalog: Catalog, edges: readonly EdgeRow[]): Hop[] {
     const routes = group.filter(([, , kind]) => kind === "handles").map((row) => siteOf(row[3], row[4]));
     return [
       ...between(senders, sitesOf(group, RECEIVES), { kind: "message", via }),
-      ...between(senders, distinct(routes), { kind: "use" }),
-      ...between(sitesOf(group, ["handles"]), distinct(routes), { kind: "use" }),
+      ...between(senders, distinct(routes), { kind: "use", via }),
+      ...between(sitesOf(group, ["handles"]), distinct(routes), { kind: "use", via }),
       ...between(sitesOf(group, ["reads", "writes"]), sitesOf(group, ["declares"]), { kind: "use" }),
     ];
   });
@@ -131,14 +131,16 @@ function sharedHops(catalog: Catalog, edges: readonly EdgeRow[]): Hop[] {
 
 /** An unresolved call most likely means one of the few functions of its name. */
 function hopsByName(catalog: Catalog, where: string): Hop[] {
-  const meanings = usersOf("symbols AS other", "other.name = symbols.name COLLATE NOCASE");
-  const columns = `unresolved.source, unresolved.line, symbols.id, symbols.line, ${meanings},
+  const meanings = (table: string) => usersOf("symbols AS other", `other.name = ${table}.name COLLATE NOCASE`);
+  const columns = `unresolved.source, unresolved.line, symbols.id, symbols.line, ${meanings("symbols")},
     ${usersOf("unresolved AS other", "other.name = symbols.name")}`;
-  const isRare = `symbols.kind IN ('function', 'method') AND ${meanings} <= ${MAX_MEANINGS}`;
+  // Tested before the join, or a common name would be counted again for each of its meanings.
+  const isRare = (table: string) => `${meanings(table)} <= ${MAX_MEANINGS}`;
+  const isFunction = "symbols.kind IN ('function', 'method')";
   const found = [
-    `unresolved ON ${inRange("source", "unresolved.line")} CROSS JOIN symbols
-       ON symbols.name = unresolved.name COLLATE NOCASE AND ${isRare}`,
-    `symbols ON ${inRange("id", "symbols.line")} AND ${isRare}
+    `unresolved ON ${inRange("source", "unresolved.line")} AND ${isRare("unresolved")} CROSS JOIN symbols
+       ON symbols.name = unresolved.name COLLATE NOCASE AND ${isFunction}`,
+    `symbols ON ${inRange("id", "symbols.line")} AND ${isFunction} AND ${isRare("symbols")}
        AND ${usersOf("unresolved", "name = symbols.name")} <= ${MAX_USERS}
        CROSS JOIN unresolved ON unresolved.name = symbols.name`,
   ].flatMap((join) =>

@@ -8,6 +8,7 @@ import { range } from "./code.ts";
 import { beginnings, type Item } from "./plan.ts";
 
 const COMMITS_SHOWN = 6;
+const REASONS_SHOWN = 3;
 const ALIKE_SHOWN = 4;
 /** As a share of the greatest rarity: about one rare word, or two common ones. */
 const TELLING_LIKENESS = 0.3;
@@ -35,7 +36,7 @@ export async function lineHistoryItems(
   const changes = await lastChanges(reading, file, lines, recent.at(-1)?.id);
   const rows = changes
     .sort((a, b) => Number(b.body !== "") - Number(a.body !== "") || b.lines.length - a.lines.length)
-    .slice(0, isWanted ? COMMITS_SHOWN : COMMITS_SHOWN / 3)
+    .slice(0, isWanted ? REASONS_SHOWN : REASONS_SHOWN - 1)
     .map(({ id, date, subject, body, lines: changed }) => {
       const runs = runsOf(changed).map(([first, last]) => (last > first ? `${first}-${last}` : first));
       const reason = [...body.replace(/\s+/g, " ")];

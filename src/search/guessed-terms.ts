@@ -44,11 +44,11 @@ export function guessedNames(guesses: readonly string[]): string[] {
   return guesses.map(termsOfGuess).flatMap(([whole, part]) => (whole && part ? whole : []));
 }
 
-/** By passage, from 0 to 1: it is part of one of the few functions that such a guess names. */
+/** By passage, from 0 to 1: it is part of one of the few functions that a guess names. */
 export function guessedFunctions(catalog: Catalog, matches: Matches, guesses: readonly string[]): Map<number, number> {
   const { corpus } = matches;
   const found = new Map<number, number>();
-  for (const guess of guesses.filter((one) => termsOfGuess(one).length > 1)) {
+  for (const guess of guesses) {
     const named = catalog.symbolsNamed(guess).flatMap(({ kind, file: { id, role }, line, lastLine }) => {
       const file = corpus.fileById(id);
       const isOwn = role === "own" && (kind === "function" || kind === "method") && lastLine > line;

@@ -27,6 +27,8 @@ const SHOP = {
   "carriers/all.js": `import { Camel } from "./camel.js";\nimport { Pigeon } from "./pigeon.js";\n\nexport const CARRIERS = [\n  new Camel(),\n  new Pigeon(),\n];\n`,
   "carriers/camel.js": "export class Camel {}\n",
   "labels.yml": "camel: By camel\npigeon: By pigeon\n",
+  "tests/gate.test.js": "const is_barred = true;\n",
+  "views/door.html": `${"<p>Welcome</p>\n".repeat(30)}{% if is_barred %}\n`,
   "style.css": ".lockout .attempts .user { color: red }\n",
 };
 const DEPOT = {
@@ -35,6 +37,21 @@ const DEPOT = {
   "shelf.js": `export function stow(thing) {\n  warehouse.insert(thing);\n}\n`,
   "door.js": `export function admit(user) {\n  if (user.attempts > 9) throw new Error("lockout");\n}\n`,
   "chores.js": chores("mop"),
+  "freight.js": `import { isBulky } from "./sizes.js";
+export function freightSurcharge(crate) {
+  if (isBulky(crate)) {
+    return surchargeTable.freight;
+  }
+  return 0;
+}
+
+export function tidyUp(shelf) {
+${Array.from({ length: 40 }, (_, n) => `  journal${n}.append(unrelated${n}, somethingElse${n}, andMore${n});`).join("\n")}
+  return freightSurcharge(shelf.crate);
+}
+`,
+  "sizes.js": "export function isBulky(thing) {\n  return thing.girth > 300;\n}\n",
+  "docs/adr/0001-freight.md": `# Write freight records\n\nStatus: accepted\n\nWe keep records.\n\n${Array.from({ length: 50 }, (_, n) => `Freight meeting ${n} was long.\n`).join("\n")}`,
 };
 
 let ask;
@@ -59,12 +76,32 @@ test("guessed terms find the deciding lines, with the constant that they rest on
     "attemp",
     "brute force",
   ]);
-  expect(textOf(answer)).toContain("3\texport function admit(user) {\n7\t  if (user.attempts >= MAX_ATTEMPTS * 2)");
+  expect(textOf(answer)).toContain("3 export function admit(user) {\n7  if (user.attempts >= MAX_ATTEMPTS * 2)");
   expect(textOf(answer)).toContain("export const MAX_ATTEMPTS = 5;");
   expect(textOf(answer)).not.toMatch(/logger|sweep/);
   expect(answer.files[0]).toBe("shop/gate.js");
   expect(answer.files).not.toContain("depot/door.js");
   expect(answer.meta.tokens_estimate).toBeLessThan(1000);
+});
+
+test("the function that a deciding line calls comes along, and only logic that is left out is marked", async () => {
+  const text = textOf(await question("In depot, when does freight get a surcharge?", ["freightSurcharge"]));
+  expect(text).toContain("3  if (isBulky(crate)) {\n4   return surchargeTable.freight;\n");
+  expect(text).toMatch(/^1 export function isBulky\(thing\) \{\n2 {2}return thing.girth > 300;$(?!\n…)/m);
+  expect(text).not.toContain("journal3.");
+  expect(text).toMatch(/^…$/m);
+  expect(text).not.toMatch(/^\d+ +\}$/m);
+});
+
+test("why: a record that only shares words with the question is summed up", async () => {
+  const { sections } = await question("In depot, why does freight get a surcharge?", ["freightSurcharge"]);
+  expect(sections.find(({ kind }) => kind === "decision").content).toBe("We keep records.");
+});
+
+test("a guessed name is shown where no hop leads", async () => {
+  const answer = await question("When is somebody shut out of the shop?", ["lockout", "attempts", "is_barred"]);
+  expect(textOf(answer)).toContain("shop/views/door.html:31 {% if is_barred %}");
+  expect(textOf(answer)).not.toContain("is_barred = true");
 });
 
 test("why: the commit that last changed the lines gives its reason", async () => {

@@ -1,11 +1,7 @@
 // Services copy each other's code. One copy is quoted, and of the others only the places and the lines that differ.
 import { groupBy } from "../../base/collections.ts";
+import type { Line } from "./candidates.ts";
 import type { Spot } from "./spot.ts";
-
-interface Line {
-  spot: Spot;
-  text: string;
-}
 
 /** Shorter lines are alike by chance. */
 const TELLING_CHARS = 12;
@@ -13,8 +9,8 @@ const LEAST_LINES = 4;
 const SAME_SHARE = 0.75;
 
 /** The lines that repeat a likelier passage, which is told of its copies. The likeliest passage comes first in `lines`. */
-export function copiedLines<L extends Line>(lines: readonly L[]): Set<L> {
-  const copied = new Set<L>();
+export function copiedLines(lines: readonly Line[]): Set<Line> {
+  const copied = new Set<Line>();
   const originals: { spot: Spot; texts: Set<string> }[] = [];
   for (const [spot, own] of groupBy(lines, (line) => line.spot)) {
     const texts = new Set(own.map(({ text }) => text.trim()));

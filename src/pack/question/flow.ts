@@ -1,6 +1,6 @@
 // Puts the quoted functions in the order in which control passes through them.
 import { compareText } from "../../graph/model.ts";
-import type { WeighedLine } from "./lines.ts";
+import type { Line } from "./candidates.ts";
 import type { Link, Spot } from "./spot.ts";
 
 /** A function, as its passages. */
@@ -21,7 +21,7 @@ const MAX_BRIDGE = 2;
  * Chains through the functions of the `quoted` lines, the longest first. Those that no other is joined to are left out.
  * `weighed` are all lines that are no filler: a call in a log's message leads nowhere.
  */
-export function stopsThrough(quoted: readonly WeighedLine[], weighed: readonly WeighedLine[]): Stop[] {
+export function stopsThrough(quoted: readonly Line[], weighed: readonly Line[]): Stop[] {
   const functions = new Set<Pieces>(quoted.map(({ spot }) => spot.pieces));
   const telling = new Map<Spot, Set<number>>();
   for (const { spot, number } of weighed) telling.set(spot, (telling.get(spot) ?? new Set<number>()).add(number));

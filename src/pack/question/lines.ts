@@ -1,190 +1,206 @@
-// How likely each line of the likely passages is to decide the matter.
+// How likely each line of the likely passages is to decide the matter. The lines are weighed once by what they show.
+// Then the likely ones lend to the functions that they call, which is the hop that a reader would look up next.
 import { groupBy } from "../../base/collections.ts";
-import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { sourceRange } from "../../graph/source.ts";
-import type { Matches } from "../../search/matches.ts";
-import { ALTERNATIVE_SHARE } from "../../search/query.ts";
 import { type Signals, scoreOf } from "../../search/signals.ts";
-import { termsOf } from "../../search/terms.ts";
+import { type Line, linesOf } from "./candidates.ts";
 import { copiedLines } from "./copies.ts";
-import { fillerIn } from "./filler.ts";
 import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
 
-export interface WeighedLine {
-  file: IndexedFile;
-  spot: Spot;
-  number: number;
-  text: string;
-  /** The number of the line before it that is no filler. */
-  after: number;
-  /** Its share of the answer. Those of all lines add up to 1. */
-  chance: number;
+/** What the lines show together. The measures run from 0 to 1. */
+interface Survey {
+  passages: Map<Spot, Passage>;
+  /** How many lines have a text, and how many spell a guess. */
+  repeats: Map<string, number>;
+  spellings: Map<string, number>;
 }
 
-/** The measures run from 0 to 1. */
-interface Candidate extends WeighedLine {
-  words: number;
-  /** How much it names X, in "another like X", and how much its whole file does. */
-  model: number;
-  inFile: { model: number };
-  /** It calls, or sends to, likely code. */
-  leadsOn: number;
-  /** The chance of its passage, or for a value a share of that of the likeliest passage that uses it. */
-  standing: number;
-  /** The lines of its passage, and its place among them. */
-  around: Candidate[];
-  index: number;
+interface Passage {
+  /** Its share of all passages' chances. */
+  share: number;
+  meanWords: number;
+  meanModel: number;
+  spellsGuess: boolean;
+  /** The lines of other functions that call its function, or send to it. */
+  callers: { line: Line; link: Link }[];
+  /** How likely the best of their passages is, and the best that calls it in a condition. */
+  called: number;
+  calledInBranch: number;
+  /** How likely the best of these lines is, once the lines have been weighed. */
+  lent: number;
 }
 
-const COMMENT = /^\s*(\/\/|#(?![[{])|\/?\*|<!--|--\s|""")/;
-const IMPORT = /^\s*(import|from|using|use|package|namespace|require|#include)\b|\brequire\(/;
-const BRANCH = /\b(if|unless|elif|elsif|when|case|switch|match|while|where)\b|&&|\|\||[=!<>]=|\s[<>]\s/;
 const NUMBER = /(?<![\w.$-])(?:[2-9]|\d{2,})/;
 /** A name is given a number or a setting. */
 const VALUE = /[=:]\s*[-("']*\d|\b(get)?_?env(iron)?\b|_env\(/i;
-const CALL = /\w\(/;
-const NO_WORD = /^\W*(end)?\W*$/;
+const SENTENCE = /\b[a-z]+ [a-z]+ [a-z]+ [a-z]+\b/;
+/** A value has this share of the chance of the passage that uses it. */
 const LENT_SHARE = 0.15;
-const MAX_READ_CHARS = 400;
 const LONGEST_PASSAGE = 64;
-/** A passage whose odds are e to this power below the best one's counts for nothing. */
+const MOST_REPEATS = 20;
+/** With so many branches within so many lines, a line is all among them. */
+const DENSE_BRANCHES = 3;
+const BRANCH_REACH = 5;
+/** Odds that are e to this power below others count for nothing beside them. */
 const ODDS_RANGE = 8;
-/** A line with this share of the best line's words has all that counts. */
-const ENOUGH_WORDS = 0.67;
 
 /** The weights add up to a logarithm of the odds; docs/search.md says how they were found. */
-export function lineSignals({ shape }: Asked): Signals<Candidate> {
+export function lineSignals({ shape }: Asked, survey: Survey): Signals<Line> {
   const flow = Number(shape === "flow");
   const like = Number(shape === "like");
   const decision = Number(shape === "decision");
-  const passage = ({ standing }: Candidate) => Math.max(0, 1 + Math.log(standing) / ODDS_RANGE);
-  const has = (pattern: RegExp, { text }: Candidate) => Number(pattern.test(text));
+  const passageOf = ({ spot }: Line) => survey.passages.get(spot) as Passage;
+  const guess = (line: Line) => rarestGuess(line, survey);
   return {
-    passage: { weight: 7.4, measure: passage },
-    decidingPassage: { weight: 1.7, measure: (line) => decision * passage(line) },
+    passage: { weight: 7.1, measure: standing },
+    decidingPassage: { weight: 2, measure: (line) => decision && standing(line) },
     // Or else the best passage would be quoted whole before the second had a line.
-    bestPassage: { weight: -1.7, measure: ({ spot }) => Math.sqrt(spot.chance) },
-    shortPassage: {
-      weight: 2.6,
-      measure: ({ around }) => Math.max(0, 1 - Math.log(around.length) / Math.log(LONGEST_PASSAGE)),
+    bestPassage: { weight: -3.1, measure: (line) => Math.sqrt(passageOf(line).share) },
+    shortPassage: { weight: 3.5, measure: ({ around }) => 1 - scale(around.length, LONGEST_PASSAGE) },
+
+    words: { weight: 1.2, measure: ({ words }) => Math.sqrt(words) },
+    nearWords: { weight: 1.1, measure: (line) => near(line, 6, wordsOf) },
+    headWords: { weight: 0.6, measure: ({ head }) => (head && !head.isOpening ? head.words : 0) },
+    // Words that stand on every line of a passage single out none.
+    wordsAllOver: { weight: -2, measure: (line) => passageOf(line).meanWords },
+    nearGuess: { weight: 2.6, measure: (line) => (passageOf(line).spellsGuess ? near(line, 4, guess) : 0) },
+
+    amongBranches: { weight: 0.9, measure: branchesAround },
+    number: { weight: 1.2, measure: ({ text }) => decision && Number(NUMBER.test(text)) },
+    signature: { weight: -0.7, measure: ({ isOpening }) => Number(isOpening) },
+    comment: { weight: -1.6, measure: ({ role }) => Number(role === "comment") },
+    sentence: { weight: -0.7, measure: ({ text }) => Number(SENTENCE.test(text)) },
+    import: { weight: -1.3, measure: ({ role }) => (1 - like) * Number(role === "import") },
+    idiom: { weight: -0.6, measure: ({ text }) => scale(survey.repeats.get(text.trim()) ?? 1, MOST_REPEATS) },
+
+    nextHop: { weight: 2.7, measure: (line) => excess(passageOf(line).lent, line.chance) },
+    decidesBranch: { weight: 1.3, measure: (line) => passageOf(line).calledInBranch },
+    // Of what likely code calls, the lines that are called from likely lines count, and the rest counts less.
+    called: { weight: -2.1, measure: (line) => passageOf(line).called },
+    upstream: { weight: 2.1, measure: ({ spot }) => spot.upstream },
+    receives: { weight: 1, measure: ({ entering }) => Number(entering.some(({ kind }) => kind === "message")) },
+    usesLikely: {
+      weight: 1.1,
+      measure: ({ leaving }) =>
+        bestOf(leaving, (link) => (link.kind === "use" ? strengthOf(link) * link.target.chance ** 0.25 : 0)),
     },
-    words: { weight: 1.6, measure: ({ words }) => words },
-    leadsOn: { weight: 0.5, measure: ({ leadsOn }) => leadsOn },
-    branch: { weight: 0.5, measure: (line) => decision * has(BRANCH, line) },
-    number: { weight: 0.9, measure: (line) => decision * has(NUMBER, line) },
-    flowLeadsOn: { weight: 1.5, measure: (line) => flow && near(line, "leadsOn", 3) },
-    flowCall: { weight: 0.5, measure: (line) => flow * has(CALL, line) },
-    // A place that registers X names it once or twice, among its siblings. X's own file names it all the time.
-    registers: { weight: 1.3, measure: ({ model, inFile }) => model / Math.sqrt(Math.max(1, inFile.model)) },
-    sibling: { weight: 1.9, measure: (line) => like && near(line, "model", 5) },
-    likeWords: { weight: -0.5, measure: ({ words }) => like * words },
-    likeImport: { weight: 3, measure: (line) => like * has(IMPORT, line) },
-    import: { weight: -2, measure: (line) => has(IMPORT, line) },
-    comment: { weight: -1.5, measure: (line) => has(COMMENT, line) },
-    noWord: { weight: -3, measure: (line) => has(NO_WORD, line) },
+    flowLeadsOn: { weight: 2.1, measure: (line) => flow && near(line, 3, leadsOn) },
+    flowRoute: {
+      weight: 6.9,
+      measure: ({ entering, spot }) =>
+        flow && bestOf(entering, (link) => (link.kind === "use" && link.via ? excess(pull(link), spot.chance) : 0)),
+    },
+
+    // A place that registers X names it once or twice, among its siblings. X's own code names it all the time.
+    sibling: { weight: 2.4, measure: (line) => like && near(line, 5, ({ model }) => model) },
+    modelAllOver: { weight: -5.2, measure: (line) => passageOf(line).meanModel },
   };
 }
 
 /** The lines of these spots, without filler. */
-export function weighLines(reading: Reading, asked: Asked, spots: readonly Spot[]): WeighedLine[] {
-  const lines = candidatesIn(reading, asked, spots);
-  for (const trait of ["words", "model"] as const) {
-    const best = lines.reduce((most, line) => Math.max(most, line[trait]), Number.MIN_VALUE);
-    for (const line of lines) line[trait] = Math.min(1, line[trait] / best / (trait === "words" ? ENOUGH_WORDS : 1));
-  }
-  for (const { model, inFile } of lines) inFile.model += model ** 2;
-  const signals = lineSignals(asked);
+export function weighLines(reading: Reading, asked: Asked, spots: readonly Spot[]): Line[] {
+  const lines = linesOf(reading, asked, spots);
+  const survey = surveyOf(lines);
+  const signals = lineSignals(asked, survey);
   const copied = copiedLines(lines);
-  for (const line of lines) {
-    // A flow may run through any of the copies.
-    const isRepeat = copied.has(line) && !(asked.shape === "flow" && line.leadsOn > 0);
-    line.chance = isRepeat ? 0 : Math.exp(scoreOf(line, signals));
+  // A flow may run through any of the copies.
+  const own = lines.filter((line) => !copied.has(line) || (asked.shape === "flow" && leadsOn(line) > 0));
+  const weigh = (line: Line) => Math.exp(scoreOf(line, signals));
+  for (const line of own) line.chance = weigh(line);
+  for (const passage of survey.passages.values()) {
+    passage.lent = bestOf(passage.callers, ({ line, link }) => strengthOf(link) * line.chance);
   }
-  const total = lines.reduce((sum, { chance }) => sum + chance, 0);
-  for (const line of lines) line.chance /= total;
+  for (const line of own) if ((survey.passages.get(line.spot)?.lent ?? 0) > line.chance) line.chance = weigh(line);
+  const total = own.reduce((sum, { chance }) => sum + chance, 0);
+  for (const line of own) line.chance /= total;
   return lines;
 }
 
-function candidatesIn(reading: Reading, asked: Asked, spots: readonly Spot[]): Candidate[] {
-  const wordsIn = wordMeasure(asked.matches);
-  const modelIn = asked.model && wordMeasure(asked.model);
-  const files = reading.catalog.filesById(spots.map(({ file }) => file.id));
-  const byId = new Map(files.map((file) => [file.id, { file, inFile: { model: 0 } }]));
-  return spots.flatMap((spot) => {
-    const { file, inFile } = byId.get(spot.file.id) ?? {};
-    if (!file || !inFile) return [];
-    const isOutward = ({ source, target }: Link) => source !== target;
-    const leaving = groupBy(
-      spot.leaving.filter((link) => link.kind !== "use" && isOutward(link)),
-      ({ from }) => from.line,
-    );
-    const entering = groupBy(
-      spot.entering.filter((link) => link.kind === "use" && isOutward(link)),
-      ({ to }) => to.line,
-    );
-    const texts = sourceRange(reading, file, spot.first, spot.last);
-    const isFiller = fillerIn(asked, texts);
-    const around: Candidate[] = [];
-    for (const [offset, text] of texts.entries()) {
-      if (isFiller[offset]) continue;
-      const number = spot.first + offset;
-      const written = text.slice(0, MAX_READ_CHARS).match(/[\w\u0080-\uffff]+/g) ?? [];
-      around.push({
-        file,
-        spot,
-        number,
-        text,
-        after: around.at(-1)?.number ?? spot.first - 1,
-        chance: 0,
-        words: wordsIn(written),
-        model: modelIn?.(written) ?? 0,
-        inFile,
-        leadsOn: bestOf(leaving.get(number), ({ target }) => Math.max(target.chance ** 0.25, target.downstream)),
-        standing: Math.max(
-          spot.chance,
-          VALUE.test(text) ? bestOf(entering.get(number), ({ source }) => LENT_SHARE * source.chance) : 0,
-        ),
-        around,
-        index: around.length,
-      });
+function surveyOf(lines: readonly Line[]): Survey {
+  const survey: Survey = { passages: new Map(), repeats: new Map(), spellings: new Map() };
+  const add = (counts: Map<string, number>, key: string) => counts.set(key, (counts.get(key) ?? 0) + 1);
+  const calls: Passage["callers"] = [];
+  for (const line of lines) {
+    add(survey.repeats, line.text.trim());
+    for (const guess of line.guesses) add(survey.spellings, guess);
+    for (const link of line.leaving) {
+      if (link.kind !== "use" && link.target.pieces !== line.spot.pieces) calls.push({ line, link });
     }
-    return around;
-  });
+  }
+  const callersOf = groupBy(calls, ({ link }) => link.target.pieces);
+  const firsts = lines.filter(({ index }) => index === 0);
+  const total = firsts.reduce((sum, { spot }) => sum + spot.chance, 0);
+  for (const { spot, around } of firsts) {
+    const callers = callersOf.get(spot.pieces) ?? [];
+    survey.passages.set(spot, {
+      share: spot.chance / total,
+      meanWords: around.reduce((sum, { words }) => sum + words, 0) / around.length,
+      meanModel: around.reduce((sum, { model }) => sum + model, 0) / around.length,
+      spellsGuess: around.some(({ guesses }) => guesses.length > 0),
+      callers,
+      called: bestOf(callers, ({ link }) => Math.sqrt(pull(link))),
+      calledInBranch: bestOf(callers, ({ line, link }) => line.branches * Math.sqrt(pull(link))),
+      lent: 0,
+    });
+  }
+  return survey;
 }
 
-function bestOf(links: readonly Link[] | undefined, likelihood: (link: Link) => number): number {
-  return links?.reduce((best, link) => Math.max(best, strengthOf(link) * likelihood(link)), 0) ?? 0;
+/** The chance of its passage, or for a value a share of that of the likeliest passage that uses it. */
+function standing({ spot, entering, text }: Line): number {
+  const used = bestOf(entering, (link) => (link.kind === "use" ? LENT_SHARE * pull(link) : 0));
+  const chance = used > spot.chance && VALUE.test(text) ? used : spot.chance;
+  return Math.max(0, 1 + Math.log(chance) / ODDS_RANGE);
+}
+
+/** It calls, or sends to, likely code. */
+function leadsOn({ leaving }: Line): number {
+  return bestOf(leaving, (link) =>
+    link.kind === "use" ? 0 : strengthOf(link) * Math.max(link.target.chance ** 0.25, link.target.downstream),
+  );
+}
+
+function rarestGuess({ guesses }: Line, { spellings }: Survey): number {
+  return bestOf(guesses, (guess) => 1 / Math.sqrt(spellings.get(guess) ?? 1));
+}
+
+function wordsOf({ words }: Line): number {
+  return words;
+}
+
+function pull(link: Link): number {
+  return strengthOf(link) * link.source.chance;
+}
+
+/** How far some odds lie above others. */
+function excess(odds: number, others: number): number {
+  return odds > others ? Math.min(1, Math.log(odds / others) / ODDS_RANGE) : 0;
+}
+
+function scale(count: number, most: number): number {
+  return Math.min(1, Math.log(count) / Math.log(most));
+}
+
+function bestOf<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  let best = 0;
+  for (const item of items) best = Math.max(best, measure(item));
+  return best;
 }
 
 /** The best of a measure on a line and its neighbours, which count for less with each line between. */
-function near(line: Candidate, trait: "leadsOn" | "model", reach: number): number {
-  let best = line[trait];
-  for (let step = 1; step <= reach; step++) {
-    const beside = Math.max(line.around[line.index - step]?.[trait] ?? 0, line.around[line.index + step]?.[trait] ?? 0);
-    best = Math.max(best, beside * (1 - (step - 1) / reach));
+function near({ around, index }: Line, reach: number, measure: (line: Line) => number): number {
+  let best = 0;
+  for (let at = Math.max(0, index - reach); at <= index + reach && at < around.length; at++) {
+    const between = Math.max(0, Math.abs(at - index) - 1);
+    best = Math.max(best, measure(around[at] as Line) * (1 - between / reach));
   }
   return best;
 }
 
-/** The worth of the concepts that some words hold. Code repeats its words, so each is looked at once. */
-function wordMeasure({ concepts, worth }: Matches): (words: readonly string[]) => number {
-  type Meaning = [concept: string, worth: number];
-  const meanings = new Map<string, Meaning>();
-  for (const { term, alternatives } of concepts) {
-    for (const other of alternatives) meanings.set(other, [term, ALTERNATIVE_SHARE * (worth.get(term) ?? 0)]);
+function branchesAround({ around, index }: Line): number {
+  let sum = 0;
+  for (let at = Math.max(0, index - BRANCH_REACH); at < index + BRANCH_REACH && at < around.length; at++) {
+    sum += (around[at] as Line).branches * (1 - Math.abs(at - index) / BRANCH_REACH);
   }
-  for (const [term, value] of worth) meanings.set(term, [term, value]);
-  const known = new Map<string, Meaning[]>();
-  return (words) => {
-    let held: Map<string, number> | undefined;
-    for (const word of words) {
-      const found =
-        known.get(word) ?? termsOf(word).flatMap((term) => (meanings.has(term) ? [meanings.get(term) as Meaning] : []));
-      known.set(word, found);
-      for (const [concept, value] of found)
-        held = (held ?? new Map()).set(concept, Math.max(value, held?.get(concept) ?? 0));
-    }
-    return held ? [...held.values()].reduce((sum, value) => sum + value, 0) : 0;
-  };
+  return Math.min(1, sum / DENSE_BRANCHES);
 }

@@ -21,9 +21,10 @@ import { Sections } from "./sections.ts";
 import { modelTermsOf, shapeOf } from "./shape.ts";
 import type { Asked } from "./spot.ts";
 import { spotsFor } from "./spots.ts";
+import { strayItems } from "./strays.ts";
 
 /** The share of the answer that a token has to buy, under the default ceiling. */
-const PRICE = 0.00005;
+const PRICE = 0.00007;
 /** A small budget gets what would be quoted at these multiples of the price. */
 const DEARER = [12, 4, 1];
 /** Weak matches get a shorter answer, so that a wrong one is cheap. */
@@ -37,7 +38,7 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
   if (doubt) reading.caveats.note(doubt);
   const lines = weighLines(reading, asked, spots);
   const price = PRICE * (doubt ? WHEN_IN_DOUBT : 1) * thrift(reading, maxTokens);
-  const sizes = DEARER.map((factor) => excerptsAt(lines, price * factor));
+  const sizes = DEARER.map((factor) => excerptsAt(lines, price * factor, asked.shape === "flow"));
   const fullest = sizes.at(-1) ?? [];
   const stops =
     asked.shape === "flow"
@@ -51,7 +52,7 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
     const rest = excerpt.lines.filter(({ spot }) => !inFlow.has(spot));
     return rest.length > 0 ? [{ ...excerpt, lines: rest }] : [];
   };
-  const sections = new Sections(reading);
+  const sections = new Sections(reading, asked);
   const best = fullest[0]?.chance ?? 1;
   const code = fullest.flatMap(({ file, chance }) =>
     sections.ofFile(
@@ -59,9 +60,10 @@ export async function answer(reading: Reading, request: Request, maxTokens: numb
       (chance / best) ** 0.25,
     ),
   );
+  const strays = strayItems(reading, request, lines, fullest);
   const background = await backgroundOf(reading, request, { asked, best: fullest[0], isWeak: doubt !== undefined });
   return {
-    items: [...sections.ofFlow(stops, [[], ...sizes], 1.5), ...code, ...background],
+    items: [...sections.ofFlow(stops, [[], ...sizes], 1.5), ...code, ...strays, ...background],
     files: [...fullest.map(({ file }) => file.path), ...[...inFlow].map(({ file }) => file.path)],
     onward: { tool: "rag_search", arguments: { query: request.text.slice(0, 120), limit: 20 } },
   };
@@ -91,6 +93,7 @@ async function matched(reading: Reading, { text, terms, subject, isFlow }: Reque
     nearness,
     focus,
     churn: await churnOf(reading, matches.corpus, repos),
+    guesses: terms,
     isGuided: terms.length > 0,
     names: guessedNames(terms),
     guessed: guessedFunctions(catalog, matches, terms),

@@ -5,28 +5,30 @@ import { citeFile } from "../../graph/provenance.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
 import type { Form, Item } from "../plan.ts";
-import type { Excerpt } from "./excerpts.ts";
+import { type Excerpt, MAX_LINE_CHARS } from "./excerpts.ts";
+import { fillerIn } from "./filler.ts";
 import type { Stop } from "./flow.ts";
-import type { Spot } from "./spot.ts";
+import type { Asked, Spot } from "./spot.ts";
 
 const ENCLOSING = new Set(["function", "method", "constructor", "class", "struct", "interface", "enum", "trait"]);
-const MAX_TITLE_NAMES = 2;
 const MAX_COPIES = 3;
-const MAX_LINE_CHARS = 240;
+const MAX_FILLER_LINES = 40;
 
 /** Quotes each line at most once. */
 export class Sections {
   readonly #symbols = new Map<string, GraphNode[]>();
 
-  constructor(private readonly reading: Reading) {}
+  constructor(
+    private readonly reading: Reading,
+    private readonly asked: Asked,
+  ) {}
 
   /** `sizes` are ever larger excerpts of one file. */
   ofFile(sizes: readonly Excerpt[], value: number): Item[] {
     const fullest = sizes.at(-1);
     if (!fullest) return [];
     const { file } = fullest;
-    const best = fullest.lines.toSorted((a, b) => b.chance - a.chance);
-    const names = [...new Set(best.flatMap(({ number }) => this.enclosing(file, number)?.name ?? []))];
+    const best = fullest.lines.reduce((one, other) => (other.chance > one.chance ? other : one));
     const formOf = ({ lines }: Excerpt): Form => {
       const numbers = this.#withSignatures(file, numbersOf(lines));
       const at = placeOf(file.path, numbers[0] as number, numbers.at(-1));
@@ -39,7 +41,7 @@ export class Sections {
       };
     };
     const call = { tool: "graph_get_symbol", arguments: { target: formOf(fullest).at } };
-    const title = names.slice(0, MAX_TITLE_NAMES).join(", ") || file.path.slice(file.path.lastIndexOf("/") + 1);
+    const title = this.enclosing(file, best.number)?.name ?? file.path.slice(file.path.lastIndexOf("/") + 1);
     return [{ kind: "code", title, value, call, forms: () => sizes.map(formOf) }];
   }
 
@@ -84,22 +86,27 @@ export class Sections {
     return [...new Set([...numbers, ...signatures])].sort((a, b) => a - b);
   }
 
-  /** The numbers show each gap. The indentation that all lines share is left out. */
+  /** "…" stands where a definition has more than is shown, filler aside, so a reader knows when it has seen all. */
   #numbered(file: IndexedFile, numbers: readonly number[]): string[] {
     const source = sourceLines(this.reading, file);
-    const lines = numbers
-      .map((number) => ({ number, text: source[number - 1] ?? "" }))
-      .filter(({ text }) => text.trim());
-    const indent = Math.min(...lines.map(({ text }) => text.length - text.trimStart().length));
-    return lines.map(({ number, text }) => {
-      // In JSON each tab is a token, and a run of spaces is one.
-      const shown = text
-        .slice(indent)
-        .trimEnd()
-        .replace(/^\t+/, (tabs) => " ".repeat(tabs.length));
-      return `${number}\t${shown.length > MAX_LINE_CHARS ? `${[...shown].slice(0, MAX_LINE_CHARS).join("")}…` : shown}`;
+    const shown = numbers.filter((number) => source[number - 1]?.trim());
+    const texts = withLeastIndentation(shown.map((number) => source[number - 1] as string));
+    return shown.flatMap((number, index) => {
+      const text = texts[index] as string;
+      const line = `${number} ${text.length > MAX_LINE_CHARS ? `${[...text].slice(0, MAX_LINE_CHARS).join("")}…` : text}`;
+      const end = Math.min((shown[index + 1] ?? Infinity) - 1, this.enclosing(file, number)?.lastLine ?? file.lines);
+      const isFiller =
+        end - number <= MAX_FILLER_LINES && fillerIn(this.asked, source.slice(number, end)).every(Boolean);
+      return isFiller ? line : [line, "…"];
     });
   }
+}
+
+/** One space for each depth that occurs. In JSON each tab is a token, and the first space is part of the next word's. */
+function withLeastIndentation(lines: readonly string[]): string[] {
+  const widths = lines.map((line) => line.search(/\S/));
+  const depths = [...new Set(widths)].sort((a, b) => a - b);
+  return lines.map((line, index) => " ".repeat(depths.indexOf(widths[index] as number)) + line.trim());
 }
 
 function copiesOf(lines: Excerpt["lines"]): string[] {

@@ -9,7 +9,8 @@ export interface Asked {
   shape: Shape;
   /** Whether the caller guessed terms. Without them the words are less to be trusted. */
   isGuided: boolean;
-  /** The terms of the guesses of several words. */
+  /** The guesses as they were written, and the terms of those of several words. */
+  guesses: readonly string[];
   names: readonly string[];
   /** By passage: how surely it is part of a function that a guess names. */
   guessed: ReadonlyMap<number, number>;

@@ -20,14 +20,16 @@ const MAX_PIECES = 24;
 const PER_HOP = 0.8;
 const REACH = 5;
 const WORTH_CARRYING = 0.02;
-const KEPT = 100;
+const KEPT = 70;
+const RARE_NAME_PASSAGES = 8;
 /** The constants and settings of so many are kept too, however unlikely their passages. */
-const LENDING = 8;
+const LENDING = 12;
 
 /** The likeliest spots, best first. */
 export function spotsFor(reading: Reading, asked: Asked): Spot[] {
   const field = new Field(reading, asked);
   for (const passage of shortlist(asked)) field.spotAt(passage);
+  const spelling = spellingRareNames(asked).map((passage) => field.spotAt(passage));
   const signals = graphSignals(asked);
   let ranked = rank(field.spots, ({ wordScore }) => wordScore);
   markCrowding(ranked, asked.matches);
@@ -45,7 +47,16 @@ export function spotsFor(reading: Reading, asked: Asked): Spot[] {
   const used = ranked
     .slice(0, LENDING)
     .flatMap(({ leaving }) => leaving.flatMap(({ kind, target }) => (kind === "use" ? target : [])));
-  return ranked.filter((spot, index) => index < KEPT || used.includes(spot));
+  const kept = new Set([...used, ...spelling]);
+  return ranked.filter((spot, index) => index < KEPT || kept.has(spot));
+}
+
+/** The passages, tests aside, that hold a guessed name which few hold. */
+function spellingRareNames({ names, matches: { holders, corpus } }: Asked): number[] {
+  return names.flatMap((name) => {
+    const passages = holders.get(name)?.filter((passage) => corpus.fileAt(passage).role !== "test") ?? [];
+    return passages.length > RARE_NAME_PASSAGES ? [] : passages;
+  });
 }
 
 function shortlist(asked: Asked): number[] {
@@ -148,9 +159,21 @@ class Field {
     start = passage - ((passage - start) % MAX_PIECES);
     const pieces: Spot[] = [];
     for (let next = start; next <= passage || (isPiece(next) && pieces.length < MAX_PIECES); next++) {
-      const place = { file, passage: next, first: corpus.firstLine(next), last: corpus.lastLine(next) };
-      const measures = { chance: 0, wordScore: 0, crowding: 1, upstream: 0, downstream: 0 };
-      const spot = { ...place, ...measures, pieces, copies: [], leaving: [], entering: [] };
+      const spot: Spot = {
+        file,
+        passage: next,
+        first: corpus.firstLine(next),
+        last: corpus.lastLine(next),
+        chance: 0,
+        wordScore: 0,
+        crowding: 1,
+        upstream: 0,
+        downstream: 0,
+        pieces,
+        copies: [],
+        leaving: [],
+        entering: [],
+      };
       spot.wordScore = scoreOf(spot, this.#signals);
       pieces.push(spot);
       this.#spots.set(next, spot);
