@@ -3,6 +3,7 @@ import type { Choice } from "../graph/targets/resolve.ts";
 import { unknownTarget } from "../search/mentions/unknown.ts";
 import type { Draft } from "./draft.ts";
 import type { Narrowing } from "./narrowing.ts";
+import { quoteParts } from "./quotes.ts";
 
 /** The otherwise empty answer to a target with several meanings, or none. */
 export function choiceDraft({ kind, targets }: Choice, emptyAnswer: Record<string, unknown>): Draft {
@@ -18,7 +19,7 @@ export function unknownDraft(
   emptyAnswer: Draft["fields"],
 ): Draft {
   const { mentions, choice } = unknownTarget(reading, target, found, { scope: narrowing.scope });
-  const parts = narrowing.mentionParts(mentions);
+  const parts = [...narrowing.mentionParts(mentions), ...quoteParts(reading, mentions)];
   const rest =
     mentions.length > 0 && choice.targets.length === 0
       ? { fields: emptyAnswer, parts: [] }

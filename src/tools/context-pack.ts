@@ -13,7 +13,7 @@ const MAX_ECHO_CHARS = 200;
 export const contextPack = defineTool({
   name: "context_pack",
   description:
-    "Call first, instead of grep and reading files. Ask a question as intent (how, why, trace a flow, add another like X) for the deciding lines across services, or get an overview, explanation, impact, review or bug's location.",
+    "Call first, instead of grep and reading files. Ask a question as intent (how, why, trace a flow, add another like X) for the deciding lines across services. Do not reread them: within a function, … marks any logic left out. Or get an overview, explanation, impact, review or bug's location.",
   input: z.object({
     intent: z.string().trim().min(1).describe("A question, or overview, explain, impact, review, task"),
     target: z

@@ -17,6 +17,7 @@ import { defineTool, type ToolContext } from "./define.ts";
 import type { Draft, Part } from "./draft.ts";
 import { interleaved } from "./draft.ts";
 import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
+import { quoteParts } from "./quotes.ts";
 import { resolveInGraph } from "./target.ts";
 
 const EMPTY = { repos: [], modules: [], affected: [], possible: [], mentions: [], tests: [], decisions: [] };
@@ -30,13 +31,14 @@ const TURN: Record<string, number> = {
   tools: 5,
   modules: 3,
   mentions: 4,
+  quotes: 8,
   possible: 1,
 };
 
 export const graphImpact = defineTool({
   name: "graph_impact",
   description:
-    "Call before changing code: what breaks if a target or a diff changes, across repositories and services, nearest first, with the tests to run, the decisions concerned, and the `mentions` of its name (for a diff, of the names that it removes). `beyond` counts what lies one step past `depth` (3).",
+    "Call before changing behaviour: what a change of a target or a diff reaches, across repositories and services, nearest first, with the tests to run, the decisions concerned, and the `mentions` of its name (for a diff, of the names that it removes). `beyond` counts what lies one step past `depth` (3).",
   input: z.object({
     target: z.string().trim().min(1).optional(),
     diff: z.string().min(1).optional().describe("<repo> for uncommitted work, <repo>@<git range>, or a unified diff"),
@@ -54,7 +56,7 @@ export const graphImpact = defineTool({
       const hint = 'Send {"target": "Invoice.refund"} or {"diff": "<repository>"}.';
       throw new LoregateError("invalid_arguments", "graph_impact takes either `target` or `diff`.", hint);
     }
-    const subject = resolveInGraph(context, target);
+    const subject = resolveInGraph(context, target, asked.tests);
     if (isChoice(subject)) return unknownDraft(context, target, subject, narrowing, EMPTY);
     const draft = await impactDraft(
       context,
@@ -107,6 +109,7 @@ async function impactDraft(
     named("repos", [...folders].map(repoNameOf)),
     certain.map((step) => stepPart(context, "affected", step)),
     mentions,
+    quoteParts(context, found, reached),
     named("tests", [...tests]),
     decisionParts(context, change, certain),
     await toolParts(context, nodes),

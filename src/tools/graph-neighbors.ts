@@ -17,17 +17,18 @@ import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
 import { interleaved } from "./draft.ts";
 import { linesIn, NARROWING, Narrowing } from "./narrowing.ts";
+import { quoteParts } from "./quotes.ts";
 import { resolveInGraph } from "./target.ts";
 
 const EMPTY = { edges: [], possible: [] };
 /** An answer with more items may be cut, so it says how long its lists are. */
 const FEW_ITEMS = 80;
-const TURN = { edges: 8, mentions: 4, possible: 2 };
+const TURN = { edges: 8, mentions: 4, possible: 2, quotes: 8 };
 
 export const graphNeighbors = defineTool({
   name: "graph_neighbors",
   description:
-    "Use instead of grep to find every use of a name (in), or what a target uses (out), across repositories. `edges` are resolved, `possible` are guesses, and `mentions` are all other lines that spell the name and are not proved to mean something else. With `to`: the shortest chain to that target.",
+    "Use instead of grep to find every use of a name (in), as for a rename, or what a target uses (out). `edges` are resolved, `possible` are guesses, `mentions` are all other lines that may mean it, and `quotes` has their text if they are few. With `to`: the shortest chain to that target.",
   input: z.object({
     target: z.string().trim().min(1),
     direction: z.enum(["in", "out", "both"]).optional(),
@@ -40,7 +41,7 @@ export const graphNeighbors = defineTool({
     const narrowing = new Narrowing(reading, asked);
     const wantsMentions = direction !== "out" && to === undefined;
     const empty = { ...EMPTY, mentions: wantsMentions ? [] : undefined };
-    const subject = resolveInGraph(reading, target);
+    const subject = resolveInGraph(reading, target, asked.tests);
     if (isChoice(subject)) {
       return wantsMentions ? unknownDraft(reading, target, subject, narrowing, empty) : choiceDraft(subject, empty);
     }
@@ -57,6 +58,7 @@ export const graphNeighbors = defineTool({
     await breathe();
     found.sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth);
     const entries = await mapBreathing(found, (neighbor) => ({
+      neighbor,
       file: farEnd(neighbor).file,
       part: partOf(reading, neighbor, (depth ?? 1) > 1),
     }));
@@ -77,13 +79,18 @@ export const graphNeighbors = defineTool({
       kept.flatMap(({ part }) => (part.list === list ? part : [])),
     );
     const mentioned = narrowing.mentionParts(mentions);
+    const quotes = quoteParts(
+      reading,
+      mentions,
+      kept.map(({ neighbor }) => neighbor),
+    );
     const isLong = kept.length + mentioned.length > FEW_ITEMS;
     const counts = isLong
       ? { edges: edges.length, possible: possible.length, mentions: linesIn(mentioned) }
       : undefined;
     return {
       fields: { entry: wantsMentions ? entryOf(subject) : undefined, ...empty, counts, left_out: narrowing.leftOut },
-      parts: interleaved([edges, mentioned, possible], TURN),
+      parts: interleaved([edges, mentioned, possible, quotes], TURN),
       truncated: found.length >= MAX_EDGES,
     };
   },

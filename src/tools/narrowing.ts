@@ -17,7 +17,7 @@ const LINES_PER_ENTRY = 100;
 
 export const NARROWING = {
   scope: z.string().trim().optional().describe("A repository, folder or file"),
-  tests: z.boolean().optional().describe("false leaves tests out"),
+  tests: z.boolean().optional().describe("false leaves tests out, and is much shorter"),
 };
 
 /** Keeps what a call asked for, and counts the rest. */

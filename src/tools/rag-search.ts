@@ -11,6 +11,7 @@ import { commitHits } from "./commit-hits.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
 import { linesIn, NARROWING, Narrowing, resolveScope } from "./narrowing.ts";
+import { quoteParts } from "./quotes.ts";
 import { codeOfPage } from "./target.ts";
 import { guessedTerms } from "./terms.ts";
 
@@ -84,11 +85,13 @@ export const ragSearch = defineTool({
     const shown = new Set(
       passages.flatMap((passage) => linesOf(passage).map((line) => placeOf(passage.file.path, line))),
     );
-    const mentions = narrowing.mentionParts(
-      spelt.map(({ file, lines }) => ({ file, lines: lines.filter((line) => !shown.has(placeOf(file.path, line))) })),
-    );
+    const unshown = spelt.map(({ file, lines }) => ({
+      file,
+      lines: lines.filter((line) => !shown.has(placeOf(file.path, line))),
+    }));
+    const mentions = narrowing.mentionParts(unshown);
     const fields = { total: shown.size + linesIn(mentions), hits: [], mentions: [], left_out: narrowing.leftOut };
-    return { fields, parts: [...parts, ...commits, ...mentions] };
+    return { fields, parts: [...parts, ...commits, ...mentions, ...quoteParts(reading, unshown)] };
   },
 });
 

@@ -46,6 +46,10 @@ def test_it():
   "tests/conftest.py": "import pytest\n@pytest.fixture\ndef tray():\n    pass\n",
   "tests/test_tray.py": "def test_tray(tray):\n    pass\n",
   "wide.py": Buffer.from("\ufeffheader = 1\n", "utf16le"),
+  "east/list.tpl9": `east(twice_spelt)\n${"use(oft_spelt)\n".repeat(30)}`,
+  "west/list.tpl9": "west(twice_spelt)\n",
+  "scale.py": "def weigh():\n    pass\nweigh()\n",
+  "tests/test_scale.py": "def weigh():\n    pass\n",
   "tax.lua": "int rate() => 1;\n",
   "db/schema.txt": "shelf_code\n",
   "config.yml": "user: wombat77\npassword: wombat77\n",
@@ -85,6 +89,32 @@ describe("mentions", () => {
       { path: "app/README.md", lines: [1] },
     ]);
     expect(meta.notes.join()).toContain("Not searched, as not known to use app: other");
+  });
+
+  test.each([
+    ["graph_neighbors", { target: "Context.header" }],
+    ["graph_impact", { target: "Context.header" }],
+    ["rag_search", { query: "header", limit: 1 }],
+  ])("come with their text where they are few, outside tests and documents: %s", async (tool, args) => {
+    const { quotes } = await ask(tool, args);
+    expect(quotes).toContainEqual(expect.stringMatching(/^page\.tpl9:1 .*header/));
+    expect(quotes.join()).not.toMatch(/test_context|README/);
+  });
+
+  test("many come without text, and files of one name are told apart", async () => {
+    expect((await ask("graph_neighbors", { target: "oft_spelt" })).quotes).toBeUndefined();
+    expect((await ask("graph_neighbors", { target: "twice_spelt" })).quotes).toEqual([
+      "app/east/list.tpl9:1 east(twice_spelt)",
+      "app/west/list.tpl9:1 west(twice_spelt)",
+    ]);
+  });
+
+  test("without tests, a namesake in a test is no second meaning", async () => {
+    expect((await ask("graph_neighbors", { target: "weigh" })).candidates).toHaveLength(2);
+    const { edges, quotes, meta } = await ask("graph_neighbors", { target: "weigh", tests: false });
+    expect(edges).toMatchObject([{ at: "app/scale.py:3" }]);
+    expect(quotes).toEqual(["scale.py:3 weigh()"]);
+    expect(meta.notes.join()).toContain("its other meanings are in tests");
   });
 
   test("`tests` and `scope` leave out, and count", async () => {

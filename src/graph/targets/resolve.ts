@@ -32,7 +32,7 @@ export interface Choice {
 }
 
 export const NO_SUCH = "There is no such symbol, file, module or operation";
-const MAX_CANDIDATES = 50;
+export const MAX_CANDIDATES = 50;
 
 export function isChoice(resolution: Subject | Choice): resolution is Choice {
   return "targets" in resolution;
