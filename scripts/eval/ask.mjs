@@ -31,7 +31,8 @@ export async function indexed(bench, name, repos) {
 export async function command(product, ...args) {
   const { status, stdout, stderr, timedOut } = await run(args, product);
   if (status === 0) return stdout;
-  const ending = timedOut ? "timed out" : status === null ? "was killed" : `ended with exit ${status}`;
+  const exit = status === null ? "was killed" : `ended with exit ${status}`;
+  const ending = timedOut ? "timed out" : exit;
   throw new Error(`loregate ${args.slice(0, 2).join(" ")} ${ending}: ${(stderr || stdout).slice(-2_000).trim()}`);
 }
 

@@ -1,11 +1,11 @@
-import { fileNode, targetOf } from "../graph/catalog.ts";
+import { targetOf } from "../graph/catalog.ts";
 import { mostUsedUnder } from "../graph/figures.ts";
 import { reachOf } from "../graph/further.ts";
 import { compareText, type GraphNode, repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor, neighborsOf } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { siteOf } from "../graph/relations.ts";
-import { type Choice, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { type Choice, nodesOfSubject, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
 import { unknownTarget } from "../search/mentions/unknown.ts";
 import { searchPassages } from "../search/search.ts";
@@ -30,13 +30,8 @@ export async function explain(reading: Reading, subject: Subject, maxTokens: num
   const quoter = new Quoter(reading);
   const [path, target] = [pathOfSubject(subject), spelling(subject)];
   const count = Math.ceil(maxTokens / TOKENS_PER_NEIGHBOR);
-  const nodes =
-    subject.kind === "symbol"
-      ? subject.copies
-      : subject.kind === "file"
-        ? [fileNode(subject.file)]
-        : mostUsedUnder(reading.catalog, path, count * 3);
   const isModule = subject.kind === "module";
+  const nodes = isModule ? mostUsedUnder(reading.catalog, path, count * 3) : nodesOfSubject(subject);
   const source = nodes.flatMap((node, index) => quoter.symbol(node, isModule ? 0.8 * 0.93 ** index : 2 / (index + 1)));
 
   noteEntry(reading, subject);

@@ -1,11 +1,10 @@
-import { fileNode } from "../graph/catalog.ts";
 import { lookFurther } from "../graph/further.ts";
 import { changeOf, type Impact, impactOf } from "../graph/impact.ts";
 import { repoNameOf } from "../graph/model.ts";
 import { farEnd, type Neighbor } from "../graph/neighbors.ts";
 import type { Reading } from "../graph/reading.ts";
 import { siteOf } from "../graph/relations.ts";
-import { pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
+import { nodesOfSubject, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
@@ -24,7 +23,7 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   noteEntry(reading, subject);
   const impact = await impactOf(reading, change, IMPACT_DEPTH);
   const { reached } = impact;
-  const nodes = subject.kind === "symbol" ? subject.copies : subject.kind === "file" ? [fileNode(subject.file)] : [];
+  const nodes = nodesOfSubject(subject);
   const source = nodes.flatMap((node) => quoter.symbol(node, subject.kind === "symbol" ? 0.8 : 0.45));
   const call = { tool: "graph_impact", arguments: { target: spelling(subject) } };
   const certain = reached.filter(({ possible }) => !possible);

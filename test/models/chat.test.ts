@@ -165,12 +165,10 @@ describe("servers that differ from OpenAI", () => {
     [
       "wants the newer limit",
       3,
-      (body) =>
-        body.max_tokens
-          ? "Unsupported parameter. Use 'max_completion_tokens' instead."
-          : "temperature" in body
-            ? "Unsupported value: 'temperature'"
-            : says(JSON_TEXT),
+      (body) => {
+        if (body.max_tokens) return "Unsupported parameter. Use 'max_completion_tokens' instead.";
+        return "temperature" in body ? "Unsupported value: 'temperature'" : says(JSON_TEXT);
+      },
     ],
     ["reasons", 2, thinking],
     [

@@ -128,12 +128,10 @@ test("a prompt fits a small context, holds no secret and no order, and asks for 
 test("a failure costs one page and is listed, and a killed run resumes", async () => {
   const { home } = await indexed({ store: STORE }, { writer });
   const old = pagesOf(home)["store/store/billing/index.md"];
-  models.answer = (call) =>
-    subjectOf(call) === "store/store"
-      ? { fault: "hang" }
-      : subjectOf(call).endsWith("billing")
-        ? { fault: "cut" }
-        : agreeable(call);
+  models.answer = (call) => {
+    if (subjectOf(call) === "store/store") return { fault: "hang" };
+    return subjectOf(call).endsWith("billing") ? { fault: "cut" } : agreeable(call);
+  };
   const child = spawn(process.execPath, [EXECUTABLE, "--home", home, "wiki", "write"]);
   await expect.poll(() => models.calls.map(subjectOf)).toContain("store/store");
   child.kill("SIGKILL");

@@ -1,5 +1,5 @@
 import { distinct } from "../../base/collections.ts";
-import { type Catalog, targetOf } from "../catalog.ts";
+import { type Catalog, fileNode, targetOf } from "../catalog.ts";
 import { fileNotes } from "../figures.ts";
 import { type GraphNode, type IndexedFile, isThing, isUnder, repoNameOf } from "../model.ts";
 import type { Reading, Screen } from "../reading.ts";
@@ -194,6 +194,12 @@ export function entryOf(subject: Subject): string | undefined {
 export function pathOfSubject(subject: Subject): string {
   if (subject.kind === "module") return subject.id;
   return subject.kind === "file" ? subject.file.path : subject.node.file.path;
+}
+
+/** A symbol with its copies, or a file. A module is no node. */
+export function nodesOfSubject(subject: Subject): GraphNode[] {
+  if (subject.kind === "module") return [];
+  return subject.kind === "file" ? [fileNode(subject.file)] : subject.copies;
 }
 
 /** The files of a file or module. */

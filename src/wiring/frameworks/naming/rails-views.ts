@@ -153,7 +153,8 @@ function render(builder: Builder, call: DraftCall): void {
     ...named("template_name"),
     ...(isInView && how !== "erb" ? [] : given),
   ];
-  const layouts = how === "layout" ? given : isInView ? [] : named("layout");
+  const layoutOption = isInView ? [] : named("layout");
+  const layouts = how === "layout" ? given : layoutOption;
   const locals = options.get("locals") ?? (given.length > 0 && isInView ? builder.record(args.slice(1)) : UNKNOWN);
   const object = options.get("object") ?? builder.operator("element", options.get("collection") ?? UNKNOWN);
   const addPartial = (name: string, item: ExpressionId) => {
@@ -182,7 +183,8 @@ function viewsNamed(written: string, file: SourceFile, resolver: Resolver): Valu
   const name = written.replace(/^\.?\//, "");
   const own = folderOfViews(file.path);
   const paths = pathsEndingIn(name, file, resolver);
-  const folders = written.startsWith("./") ? [] : written.includes("/") ? [""] : [`${own}/`, "application/", ""];
+  const searched = written.includes("/") ? [""] : [`${own}/`, "application/", ""];
+  const folders = written.startsWith("./") ? [] : searched;
   const isAt = (place: string) => (path: string) => `${path}.`.includes(`${place}${name}.`);
   const places = [
     ...(written.includes("/") && !written.startsWith("./") ? [] : [`${folderOf(file.path)}/`]),
