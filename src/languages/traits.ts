@@ -4,11 +4,16 @@
  * By type (several names may share an entry), its members; under "", functions by their whole name or its last two parts.
  * "*" is every type. Operators are members too: "@element", "@index", "@await", and "()" for calling a value of the type.
  *
- * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property. A type is
- * a number (that type argument of the receiver), `last` (its last one), `self`, `A` (the first argument; `B` the second), `E` (an element
- * of the first argument; `F` of the second), `T` (a value of the type that the first argument names), `G` (the
- * call's own first type argument), `R` (what the
- * callback returns; `S` an element of that), `[a,b]` (a tuple), `?` (unknown), `Either<a,b>` or `Name<a,b>`.
+ * A rule is `(types of a callback's parameters) result`, either part optional, or `=type` for a property:
+ *
+ *     List: { get: "0", map: "(0) List<R>", size: "=int" }
+ *
+ *     0, 1, … last   that type argument of the receiver       self       the receiver
+ *     A, B           the first and the second argument        E, F       an element of A, and of B
+ *     R              what the callback returns                S          an element of R
+ *     T              a value of the type that A names         G          the call's own first type argument
+ *     [a,b]          a tuple                                  Name<a,b>  a type of the library
+ *     Either<a,b>    any one of them                          ?          unknown
  */
 export type Library = Record<string, Record<string, string>>;
 

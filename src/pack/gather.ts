@@ -13,7 +13,7 @@ import { task } from "./task/task.ts";
 const MAX_QUESTION_CHARS = 600;
 const MAX_QUESTION_LINES = 2;
 
-export const INTENTS = ["overview", "explain", "impact", "review", "task"] as const;
+const INTENTS = ["overview", "explain", "impact", "review", "task"] as const;
 export type Intent = (typeof INTENTS)[number];
 
 /** Undefined for any other text, which is itself a question or a task. */

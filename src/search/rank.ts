@@ -64,7 +64,7 @@ export const SIGNALS: Signals<Candidate> = {
 };
 
 /** What multiplies a score. `sameFile` does so once more for each better passage of the file. */
-export const FACTORS = { preamble: 0.9, sameFile: 0.6, superseded: 0.8, wikiPage: 0.8, otherProject: 0.97 };
+const FACTORS = { preamble: 0.9, sameFile: 0.6, superseded: 0.8, wikiPage: 0.8, otherProject: 0.97 };
 
 const MIN_FILES = 40;
 const VAGUE_SHARE = 0.5;

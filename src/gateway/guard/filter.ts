@@ -32,7 +32,7 @@ function* filteringValue<Value>(filter: Filter, value: Value): Steps<Value> {
   return changed === json ? value : (parseJson(changed) as Value);
 }
 
-export const filterValue = <Value>(filter: Filter, value: Value) => atOnce(filteringValue(filter, value));
+const filterValue = <Value>(filter: Filter, value: Value) => atOnce(filteringValue(filter, value));
 const filterText = (filter: Filter, text: string) => atOnce(filter(text));
 
 /** Makes the call, and filters all that comes back: progress, questions and news, the result or the error. */

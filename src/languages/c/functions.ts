@@ -5,7 +5,7 @@ import { nearestCopies } from "../linking/copies.ts";
 import { declaredIn } from "../linking/members.ts";
 import type { Arguments, LinkedSymbol, Resolver, SourceFile, Values } from "../linking/model.ts";
 import { boundIn } from "../linking/names.ts";
-import { isFunction, NOTHING } from "../linking/values.ts";
+import { isFunction, isFunctionReference, NOTHING, parameterCount } from "../linking/values.ts";
 import { filesSeenFrom, isHeader } from "./includes.ts";
 
 export const CONSTRUCTOR = "constructor()";
@@ -13,9 +13,7 @@ export const CONSTRUCTOR = "constructor()";
 const OF_THE_SYSTEM =
   /^(v?(sn|as|d)printf|str(l(cpy|cat)|n?dup|nlen|sep|n?casecmp|casestr|tok_r|error_r|ptime|to[a-z]{1,3})|mem(cpy|move|set|mem|rchr)|([mc]|re)alloc|free|reallocarray|get(line|delim|opt(_long)?|timeofday|addrinfo)|(un)?setenv|inet_(ntop|pton|aton)|clock_gettime|mk[sd]temp|(scan|open|read|close)dir|realpath|poll|mmap|munmap|u?sleep|nanosleep|(pthread|sem|epoll)_\w+)$/;
 
-const functionsIn = (values: Values): LinkedSymbol[] =>
-  values.flatMap((value) => (value.kind === "symbol" && isFunction(value.symbol) ? [value.symbol] : []));
-const arityOf = ({ project }: Resolver, symbol: LinkedSymbol): number => project.header(symbol).parameters?.length ?? 0;
+const functionsIn = (values: Values): LinkedSymbol[] => values.filter(isFunctionReference).map(({ symbol }) => symbol);
 
 export function reachableCallees(callees: Values, { file, ids }: Arguments, resolver: Resolver): Values {
   const visible = callees.filter((callee) => {
@@ -33,13 +31,14 @@ export function reachableCallees(callees: Values, { file, ids }: Arguments, reso
   const defaulted = functions.filter((symbol) => {
     const { optional = 0 } = resolver.project.header(symbol);
     return (
-      (symbol.anonymous || optional < arityOf(resolver, symbol)) && ids.length + optional >= arityOf(resolver, symbol)
+      (symbol.anonymous || optional < parameterCount(resolver, symbol)) &&
+      ids.length + optional >= parameterCount(resolver, symbol)
     );
   });
   const fits = (symbol: LinkedSymbol) => {
-    const arity = arityOf(resolver, symbol);
+    const arity = parameterCount(resolver, symbol);
     if (isSpread || ids.length >= arity - (symbol.flags & Flag.variadic ? 1 : 0)) return true;
-    return defaulted.some((prototype) => arityOf(resolver, prototype) === arity);
+    return defaulted.some((prototype) => parameterCount(resolver, prototype) === arity);
   };
   const bodies = functions.filter((symbol) => !symbol.anonymous && fits(symbol));
   const reached = visible.filter((it) => it.kind !== "symbol" || !isFunction(it.symbol) || bodies.includes(it.symbol));
@@ -60,7 +59,7 @@ export function overridesOutsideClasses(file: SourceFile, resolver: Resolver): L
         .flatMap((base) =>
           base.kind === "instance" ? functionsIn(declaredIn(resolver, base, file.language, name)) : [],
         )
-        .find((other) => !other.anonymous && arityOf(resolver, other) === arityOf(resolver, method));
+        .find((other) => !other.anonymous && parameterCount(resolver, other) === parameterCount(resolver, method));
       const line = file.facts.definitions[file.code.symbols[method.index]?.definition ?? -1]?.line ?? 1;
       if (overridden)
         edges.push({ kind: "overrides", from: method.key, line, toPath: overridden.file.path, toKey: overridden.key });

@@ -21,7 +21,7 @@ const TYPE_KINDS: Record<string, DefinitionKind> = {
 };
 
 const modifiersOf = (node: SyntaxNode) => node.childrenOf("modifier").map(({ text }) => text);
-const arityOf = (node: SyntaxNode) => node.child("type_parameter_list")?.children.length;
+const typeParameterCount = (node: SyntaxNode) => node.child("type_parameter_list")?.children.length;
 
 class CSharpReader extends CSharpExpressions {
   private namespace: { name: string; scope: ScopeDraft } | undefined;
@@ -154,7 +154,7 @@ class CSharpReader extends CSharpExpressions {
     const [name, body, parameters] = [node.field("name"), node.field("body"), node.child("parameter_list")];
     if (!name) return;
     const flags = modifiersOf(node).includes("partial") ? Flag.partial : 0;
-    const bindAs = withArity(nameOf(name), arityOf(node));
+    const bindAs = withArity(nameOf(name), typeParameterCount(node));
     const symbol = this.define(node, name, node.tokens.includes("struct") ? "struct" : kind, body, { flags, bindAs });
     this.openAnnotated(symbol, node);
     const maker = parameters && this.primaryConstructor(node, parameters);
@@ -203,7 +203,9 @@ class CSharpReader extends CSharpExpressions {
     const { b } = this;
     const name = node.field("name");
     if (!name) return;
-    const symbol = this.define(node, name, "type", undefined, { bindAs: withArity(nameOf(name), arityOf(node)) });
+    const symbol = this.define(node, name, "type", undefined, {
+      bindAs: withArity(nameOf(name), typeParameterCount(node)),
+    });
     this.openAnnotated(symbol, node);
     const signature = functionType(b, [], this.valueOf(node.field("type")));
     b.open(signature);

@@ -5,20 +5,10 @@ import { entriesOf, merge } from "./bindings.ts";
 import { infer, isOpen, substitute, typeParametersOf } from "./generics.ts";
 import { callRule, fill, ruleFor } from "./library.ts";
 import { ownInstance } from "./members.ts";
-import type {
-  Arguments,
-  Bindings,
-  LinkedSymbol,
-  Outside,
-  Reference,
-  Resolver,
-  SourceFile,
-  Value,
-  Values,
-} from "./model.ts";
+import type { Arguments, Bindings, LinkedSymbol, Outside, Reference, Resolver, SourceFile, Values } from "./model.ts";
 import { bestOverloads, matchArguments, parameterType } from "./overloads.ts";
 import { constructorsFor, selectCallees } from "./selection.ts";
-import { each, isClass, isFunction, MOST_OVERLOADS, NOTHING, outside, shortName } from "./values.ts";
+import { each, isClass, isFunctionReference, MOST_OVERLOADS, NOTHING, outside, shortName } from "./values.ts";
 
 export type Call = Extract<Expression, [Op.call | Op.construct, ...unknown[]]>;
 
@@ -26,7 +16,6 @@ export type Call = Extract<Expression, [Op.call | Op.construct, ...unknown[]]>;
 export const CONSTRUCT_MEMBER = "new()";
 
 const argumentsOf = (file: SourceFile, call: Call): Arguments => ({ file, ids: call.slice(2) });
-const isFunctionReference = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
 
 /** The definitions that the callee names, with overloads settled as far as the arguments go. */
 export function calleesOf(resolver: Resolver, file: SourceFile, call: Call): Values {
@@ -130,6 +119,7 @@ function isSymbol(file: SourceFile, id: ExpressionId, symbol: LinkedSymbol): boo
   return expression[0] === Op.symbol && expression[1] === symbol.index;
 }
 
+/** What the letters of a library's rule stand for in this call. `Library` in ../traits.ts lists them. */
 function letters(resolver: Resolver, { file, ids }: Arguments, callee: Outside): (letter: string) => Values {
   const argument = (at: number) => resolver.value(file, ids[at] ?? 0);
   return (letter) => {

@@ -18,7 +18,7 @@ import type {
 } from "./model.ts";
 import { exportedBy } from "./names.ts";
 import { sameParameters } from "./overloads.ts";
-import { each, isFunction, NOTHING, shortName, withMeaning } from "./values.ts";
+import { each, isFunctionReference, NOTHING, shortName, withMeaning } from "./values.ts";
 
 const MOST_ANCESTORS = 64;
 
@@ -133,8 +133,7 @@ export function firstDeclared(
     if (type.kind !== "instance" && type.kind !== "outside") continue;
     const declared = withMeaning(declaredIn(resolver, type, language, name), meaning);
     found.push(...declared.filter((member) => !found.some((nearer) => sameParameters(resolver, nearer, member))));
-    const overloadable =
-      language.overloads && found.every((member) => member.kind === "symbol" && isFunction(member.symbol));
+    const overloadable = language.overloads && found.every(isFunctionReference);
     if (found.length > 0 && !overloadable) break;
   }
   return found;

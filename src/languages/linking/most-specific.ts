@@ -3,7 +3,7 @@ import { Flag } from "../code.ts";
 import { typeParametersOf } from "./generics.ts";
 import type { Arguments, Reference, Resolver, Semantics, Values } from "./model.ts";
 import { COST, cost, MISFIT, matchArguments, parameterType, sameType } from "./overloads.ts";
-import { isFunction, NOTHING, outside, shortName } from "./values.ts";
+import { isFunction, isPrimitive, NOTHING, outside, shortName } from "./values.ts";
 
 interface Fit {
   candidate: Reference;
@@ -40,7 +40,6 @@ function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit |
   const gathers = !!(candidate.symbol.flags & Flag.variadic);
   const omitted = parameters.length - matches.length - (candidate.extended ? 1 : 0);
   const fit: Fit = { candidate, given: [], types: [], costs: [], gathers, boxes: false, omitted };
-  const isPrimitive = ([type]: Values) => type?.kind === "outside" && !!language.neverNull?.includes(type.name);
   for (const { position, argument } of matches) {
     const given = resolver.value(args.file, argument);
     let type = parameterType(resolver, candidate, position);
@@ -62,7 +61,8 @@ function fitOf(resolver: Resolver, candidate: Reference, args: Arguments): Fit |
     )
       passing = COST.generic;
     fit.costs.push(passing);
-    if (passing !== COST.undecided && isPrimitive(given) !== isPrimitive(type)) fit.boxes = true;
+    if (passing !== COST.undecided && isPrimitive(given[0], language) !== isPrimitive(type[0], language))
+      fit.boxes = true;
   }
   if (candidate.extended) {
     const type = parameterType(resolver, { kind: "symbol", symbol: candidate.symbol }, 0);
@@ -114,33 +114,45 @@ function suitsLambda(resolver: Resolver, one: Fit, other: Fit, args: Arguments):
   return undefined;
 }
 
+/** How `one` does beside `other` in a single argument. A cost below 1 is that of an exact or an inferred type. */
+function compareAt(
+  resolver: Resolver,
+  one: Fit,
+  other: Fit,
+  at: number,
+  args: Arguments,
+): "better" | "worse" | "unknown" | "level" {
+  const type = one.types[at] ?? NOTHING;
+  const rival = other.types[at] ?? NOTHING;
+  const mine = one.costs[at] as number;
+  const theirs = other.costs[at] ?? COST.undecided;
+  if (sameType(type[0], rival[0], true)) return "level";
+  if (mine === COST.undecided) return "unknown";
+  if (theirs === COST.undecided) {
+    if (mine < 1 || isNarrower(resolver, type, rival, args)) return "better";
+    return mine < theirs && !isNarrower(resolver, rival, type, args) ? "better" : "worse";
+  }
+  if (isNarrower(resolver, type, rival, args) && theirs >= 1) return "better";
+  if (mine > theirs || (mine >= 1 && isNarrower(resolver, rival, type, args))) return "worse";
+  return mine < theirs ? "better" : "level";
+}
+
 /** Whether `one` is chosen whenever `other` applies. */
 function beats(resolver: Resolver, one: Fit, other: Fit, args: Arguments): boolean {
-  const inPhases = !args.file.language.exactGenerics;
-  let [isBetter, isWorse] = [false, false];
-  for (const [at, mine] of one.costs.entries()) {
-    const [type = NOTHING, rival = NOTHING, theirs = COST.undecided] = [
-      one.types[at],
-      other.types[at],
-      other.costs[at],
-    ];
-    if (sameType(type[0], rival[0], true)) continue;
-    if (mine === COST.undecided) return false;
-    if (theirs === COST.undecided) {
-      if (
-        mine < 1 ||
-        isNarrower(resolver, type, rival, args) ||
-        (mine < theirs && !isNarrower(resolver, rival, type, args))
-      )
-        isBetter = true;
-      else isWorse = true;
-    } else if (isNarrower(resolver, type, rival, args) && theirs >= 1) isBetter = true;
-    else if (mine > theirs || (mine >= 1 && isNarrower(resolver, rival, type, args))) isWorse = true;
-    else if (mine < theirs) isBetter = true;
+  let isBetter = false;
+  let isWorse = false;
+  for (const at of one.costs.keys()) {
+    const standing = compareAt(resolver, one, other, at, args);
+    if (standing === "unknown") return false;
+    isBetter ||= standing === "better";
+    isWorse ||= standing === "worse";
   }
+  // Java tries the candidates in phases: as they are, then with boxing, and only then with variadic parameters.
+  const inPhases = !args.file.language.exactGenerics;
   if (inPhases && one.gathers !== other.gathers) return other.gathers;
   if (inPhases && !one.gathers && one.boxes !== other.boxes) return other.boxes;
   if (isBetter || isWorse) return !isWorse;
+  // Among equals: not variadic, then fewer type parameters, then fewer arguments left out.
   const rank = ({ candidate, gathers, omitted }: Fit) =>
     Number(gathers) * 1e6 + typeParametersOf(resolver, candidate.symbol).length * 1e3 + omitted;
   return suitsLambda(resolver, one, other, args) ?? rank(one) < rank(other);

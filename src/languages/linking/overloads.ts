@@ -21,7 +21,7 @@ import type {
   Value,
   Values,
 } from "./model.ts";
-import { isFunction, NOTHING, outside, shortName } from "./values.ts";
+import { isFunctionReference, isPrimitive, NOTHING, outside, parameterCount, shortName } from "./values.ts";
 
 export interface Match {
   position: number;
@@ -125,16 +125,15 @@ function pairedArguments(given: Value, wanted: Value): [given: Values | undefine
 
 /** Whether two uses of one generic type differ too much in an argument, as `List<Cart>` and `List<Book>` do. */
 function clash(resolver: Resolver, given: Value, wanted: Value, file: SourceFile): boolean {
-  const { overloads, neverNull, exactGenerics } = file.language;
+  const { overloads, exactGenerics } = file.language;
   if (!overloads) return false;
   const isArray = wanted.kind === "outside" && wanted.name === "Array";
-  const isPrimitive = (type: Value) => type.kind === "outside" && !!neverNull?.includes(type.name);
   return pairedArguments(given, wanted).some(([ones = NOTHING, others]) => {
     const [one] = ones;
     const [other] = others;
     if (!one || !other || (one.kind === "outside" && one.vague)) return false;
     // An `int` converts to a `long`, but an `int[]` is no `long[]`.
-    if (isPrimitive(one) || isPrimitive(other)) {
+    if (isPrimitive(one, file.language) || isPrimitive(other, file.language)) {
       if (isArray && !(exactGenerics && other.kind === "generic")) return !sameType(one, other);
       if (exactGenerics && one.kind === "outside" && other.kind === "outside") return !sameType(one, other);
     }
@@ -153,7 +152,7 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
     if (language.topTypes.includes(givenName)) return 0;
     return (language.conversions?.[givenName]?.indexOf(wantedName) ?? -1) + 1 || COST.top;
   }
-  if (given.kind === "symbol" && isFunction(given.symbol)) return costOfFunction(resolver, given, wanted, language);
+  if (isFunctionReference(given)) return costOfFunction(resolver, given, wanted, language);
   if (given.kind !== "instance" && given.kind !== "outside" && given.kind !== "generic") {
     return wanted.kind === given.kind ? 0 : costOfUnrelated(wantedName, language);
   }
@@ -219,10 +218,6 @@ function costOfArity(resolver: Resolver, { symbol, receiver }: Reference, passed
   return passed < own - optional - 1 || passed > own + 1 ? MISFIT : COST.undecided;
 }
 
-function parameterCount(resolver: Resolver, { symbol }: Reference): number {
-  return resolver.project.header(symbol).parameters?.length ?? 0;
-}
-
 function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, language: Semantics): number {
   // A class may be callable, but no function converts to one.
   if (language.overloads && wanted.kind === "instance" && wanted.symbol.kind === "class") return MISFIT;
@@ -234,8 +229,8 @@ function costOfFunction(resolver: Resolver, given: Reference, wanted: Value, lan
     return rule ? costOfArity(resolver, given, rule.callback.length) : costOfUnrelated(shortName(signature), language);
   }
   if (signature?.kind !== "symbol") return MISFIT;
-  const passed = parameterCount(resolver, signature);
-  if (!language.overloads) return passed === parameterCount(resolver, given) ? 0 : COST.undecided;
+  const passed = parameterCount(resolver, signature.symbol);
+  if (!language.overloads) return passed === parameterCount(resolver, given.symbol) ? 0 : COST.undecided;
   return costOfArity(resolver, given, passed - (signature.symbol.flags & Flag.extension ? 1 : 0));
 }
 
@@ -249,8 +244,8 @@ function signatureOf(resolver: Resolver, type: Value): Values {
 /** Whether one method overrides the other, where overloads are separate definitions. */
 export function sameParameters(resolver: Resolver, first: Value, second: Value): boolean {
   if (first.kind !== "symbol" || second.kind !== "symbol") return false;
-  const count = parameterCount(resolver, first);
-  if (count !== parameterCount(resolver, second)) return false;
+  const count = parameterCount(resolver, first.symbol);
+  if (count !== parameterCount(resolver, second.symbol)) return false;
   const labels = ({ symbol }: Reference) => resolver.project.header(symbol).parameterNames?.join();
   if (first.symbol.file.language.labelledParameters && labels(first) !== labels(second)) return false;
   for (let position = 0; position < count; position++) {

@@ -18,10 +18,18 @@ import type {
 import { mostSpecific } from "./most-specific.ts";
 import { lookUpName } from "./names.ts";
 import { COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
-import { each, isClass, isFunction, isVariable, MOST_OVERLOADS, NOTHING, shortName } from "./values.ts";
+import {
+  each,
+  isClass,
+  isFunction,
+  isFunctionReference,
+  isVariable,
+  MOST_OVERLOADS,
+  NOTHING,
+  shortName,
+} from "./values.ts";
 
 type Select = Extract<Expression, [Op.select, ...unknown[]]>;
-const isRoutine = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
 
 function visibleFrom(file: SourceFile, values: Values): Values {
   const isHidden = (value: Value) =>
@@ -111,7 +119,7 @@ export function constructorsFor(resolver: Resolver, type: Reference, args: Argum
     { ...own, bindings: merge(own.bindings, type.bindings) },
     language,
     language.constructorName ?? "",
-  ).filter(isRoutine);
+  ).filter(isFunctionReference);
   const counted = all.filter((maker) => matchArguments(resolver, maker, args)[1]);
   if (counted.length < 2) return counted;
   const best = mostSpecific(resolver, counted, args);
@@ -121,7 +129,7 @@ export function constructorsFor(resolver: Resolver, type: Reference, args: Argum
 function isCallable(resolver: Resolver, variable: Reference, args: Arguments): boolean {
   const held = resolver.resultOf(variable);
   const [only] = held;
-  if (only && isRoutine(only) && !variable.accessor) {
+  if (only && isFunctionReference(only) && !variable.accessor) {
     // The receiver of a function type may be passed or implied.
     const implied = only.symbol.flags & Flag.extension ? [{ ...only, extended: NOTHING }] : [];
     return [only, ...implied].some((signature) => matchArguments(resolver, signature, args)[1]);
@@ -131,7 +139,7 @@ function isCallable(resolver: Resolver, variable: Reference, args: Arguments): b
 }
 
 function applicable(resolver: Resolver, candidates: Values, args: Arguments): Values {
-  let routines = candidates.filter(isRoutine);
+  let routines = candidates.filter(isFunctionReference);
   const isStatic = ({ receiver, symbol }: Reference) => receiver?.kind === "symbol" && symbol.flags & Flag.static;
   if (routines.some(isStatic)) routines = routines.filter(isStatic);
   const chosen: Reference[] = [];
@@ -159,7 +167,7 @@ function mayInherit(resolver: Resolver, { receiver, symbol }: Reference): boolea
 /** The one method of its name that takes this many arguments is chosen without working out their types. */
 function isOnlyChoice(resolver: Resolver, candidates: Values, args: Arguments): boolean {
   const [only] = candidates;
-  if (candidates.length > 1 || !only || !isRoutine(only) || only.extended || only.typeArguments) return false;
+  if (candidates.length > 1 || !only || !isFunctionReference(only) || only.extended || only.typeArguments) return false;
   return matchArguments(resolver, only, args)[1] && !mayInherit(resolver, only);
 }
 
@@ -192,7 +200,9 @@ export function selectCallees(
     const chosen = applicable(resolver, candidates, args);
     if (chosen.length > 0) return chosen;
     // A conversion that is not modelled may still make the only method of that name fit.
-    const sole = candidates.filter(isRoutine).filter((routine) => !routine.extended && !mayInherit(resolver, routine));
+    const sole = candidates
+      .filter(isFunctionReference)
+      .filter((routine) => !routine.extended && !mayInherit(resolver, routine));
     if (nearMiss.length === 0) nearMiss = mostSpecific(resolver, sole, args, true);
     if (nearMiss.length === 0) nearMiss = candidates.filter(isUntyped);
     return undefined;

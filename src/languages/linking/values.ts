@@ -1,6 +1,6 @@
 // Makes, joins and tells apart the values of model.ts.
 import { Meaning, meaningOfKind } from "../code.ts";
-import type { LinkedSymbol, Outside, Value, Values } from "./model.ts";
+import type { LinkedSymbol, Outside, Reference, Resolver, Semantics, Value, Values } from "./model.ts";
 
 export const NOTHING: Values = [];
 
@@ -44,11 +44,21 @@ export function shortName({ name }: Outside): string {
 }
 
 export const isFunction = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.function;
+export const isFunctionReference = (value: Value): value is Reference =>
+  value.kind === "symbol" && isFunction(value.symbol);
 export const isVariable = ({ kind }: LinkedSymbol): boolean => meaningOfKind(kind) === Meaning.value;
 /** A type that has members of its own, unlike an alias or a type parameter. */
 export function isClass({ kind, body }: LinkedSymbol): boolean {
   if (kind === "type") return body !== undefined;
   return kind !== "namespace" && kind !== "typeParameter" && !!(meaningOfKind(kind) & Meaning.type);
+}
+
+export function isPrimitive(type: Value | undefined, { neverNull }: Semantics): boolean {
+  return type?.kind === "outside" && !!neverNull?.includes(type.name);
+}
+
+export function parameterCount({ project }: Resolver, symbol: LinkedSymbol): number {
+  return project.header(symbol).parameters?.length ?? 0;
 }
 
 export function withMeaning(values: Values, meaning: Meaning): Values {

@@ -96,6 +96,7 @@ export abstract class DefinitionReader extends ExpressionReader {
       const itemEnd = Math.min(this.find(Token.comma), end);
       const isRest = this.take(Token.star);
       this.assignTarget(itemEnd, isRest ? UNKNOWN : this.builder.operator(String(position), value), false);
+      // The targets after `*rest` count from the end.
       if (isRest) position = -1 - this.countItems(itemEnd, end);
       this.at = itemEnd + 1;
     }

@@ -1,6 +1,7 @@
 // Reads pyproject.toml, setup.cfg, setup.py and requirements files.
 import { parse } from "smol-toml";
 import type { Builder } from "../reading/builder.ts";
+import { fieldsOf, textOf, textsIn } from "../reading/fields.ts";
 import { readPython } from "./reader.ts";
 
 interface Described {
@@ -11,10 +12,6 @@ interface Described {
 }
 
 const normalize = (name: string) => name.toLowerCase().replace(/[-_.]+/g, "-");
-const fieldsOf = (value: unknown): Record<string, unknown> => (value && typeof value === "object" ? { ...value } : {});
-const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
-const textsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(fieldsOf(value)).flatMap(textsIn);
 const quoted = (text = "") => [...text.matchAll(/["']([^"'\n]+)["']/g)].map((match) => match[1] as string);
 
 export function readManifest(builder: Builder, text: string, fileName: string): void {

@@ -65,25 +65,30 @@ function isPackage(folder: string, { project }: Resolver): boolean {
 
 /** A module under another root of this repository, or in a package that another repository holds. */
 function installed(relative: string, from: SourceFile, resolver: Resolver): Values | undefined {
-  const top = relative.split("/", 1)[0] as string;
-  const bases = resolver.project
-    .listed(`python module ${lastName(relative)}`)
-    .map(withoutEnding)
-    .filter((base) => {
-      if (base === relative) return isPackage(top, resolver);
-      if (!base.endsWith(`/${relative}`)) return false;
-      const root = base.slice(0, -relative.length - 1);
-      const isOwn = repositoryOf(base) === repositoryOf(from.path);
-      const holdsPackage = isPackage(`${root}/${top}`, resolver);
-      const home = /\/(src|lib)$/.test(root) ? folderOf(root) : root;
-      if (home === root && isPackage(root, resolver)) return false;
-      if (isOwn && (holdsPackage || home !== root)) return true;
-      if (NEVER_INSTALLED.test(top)) return false;
-      const manifests = MANIFESTS.flatMap((name) => resolver.project.manifest(`${home}/${name}`) ?? []);
-      if (holdsPackage || home !== root) return manifests.length > 0 || !home.includes("/");
-      // A loose file beside a manifest is installed only if the package is named after it.
-      return manifests.some(({ provides }) => provides.some((name) => name.startsWith(top.replaceAll("_", "-"))));
-    });
+  const namesakes = resolver.project.listed(`python module ${lastName(relative)}`).map(withoutEnding);
+  const bases = namesakes.filter((base) => isInstalledAs(base, relative, from, resolver));
   const base = nearest([...new Set(bases)], from.path);
   return base ? fileAt(base, resolver) : undefined;
+}
+
+/**
+ * Whether the module at `base` can be imported by the name `relative`. For `import shop.cart`:
+ *
+ *     base  store/backend/src/shop/cart       root  store/backend/src       home  store/backend       top  shop
+ */
+function isInstalledAs(base: string, relative: string, from: SourceFile, resolver: Resolver): boolean {
+  const top = relative.split("/", 1)[0] as string;
+  if (base === relative) return isPackage(top, resolver);
+  if (!base.endsWith(`/${relative}`)) return false;
+  const root = base.slice(0, -relative.length - 1);
+  const holdsPackage = isPackage(`${root}/${top}`, resolver);
+  const home = /\/(src|lib)$/.test(root) ? folderOf(root) : root;
+  if (home === root && isPackage(root, resolver)) return false;
+  const isLoose = !holdsPackage && home === root;
+  if (!isLoose && repositoryOf(base) === repositoryOf(from.path)) return true;
+  if (NEVER_INSTALLED.test(top)) return false;
+  const manifests = MANIFESTS.flatMap((name) => resolver.project.manifest(`${home}/${name}`) ?? []);
+  if (!isLoose) return manifests.length > 0 || !home.includes("/");
+  // A loose file beside a manifest is installed only if the package is named after it.
+  return manifests.some(({ provides }) => provides.some((name) => name.startsWith(top.replaceAll("_", "-"))));
 }

@@ -205,12 +205,7 @@ class StatementReader extends DefinitionReader {
     const { builder } = this;
     const { kinds } = this.tokens;
     const first = this.at;
-    const ends: number[] = [];
-    for (let at = first; ; at = this.after(at)) {
-      const kind = kinds[at] as Token;
-      if (kind <= Token.newline || kind === Token.semicolon || kind === Token.lambda) break;
-      if (kind === Token.equals || kind === Token.update || (kind === Token.colon && ends.length === 0)) ends.push(at);
-    }
+    const ends = this.targetEnds();
     const [firstEnd] = ends;
     if (firstEnd === undefined) {
       if (kinds[first] === Token.string && kinds[first + 1] === Token.newline) this.at++;
@@ -220,17 +215,10 @@ class StatementReader extends DefinitionReader {
     const firstUse = builder.uses.length;
     const isAnnotated = kinds[firstEnd] === Token.colon;
     this.at = (isAnnotated ? firstEnd : (ends.at(-1) as number)) + 1;
-    let value = isAnnotated ? builder.instance(this.type()) : this.expressions();
-    let isDeclared = isAnnotated;
-    if (isAnnotated) {
-      const form = this.word(-1);
-      let given = UNKNOWN;
-      if (this.take(Token.equals)) given = form === "TypeAlias" ? this.type() : this.expressions();
-      if (form === "TypeAlias" || form === "Final" || form === "ClassVar") [value, isDeclared] = [given, false];
-      else builder.expect(given, value);
-      value = builder.declaredOrInitial(value, given);
-      ends.length = 1;
-    }
+    const { value, isDeclared } = isAnnotated
+      ? this.annotatedValue()
+      : { value: this.expressions(), isDeclared: false };
+    if (isAnnotated) ends.length = 1;
     const end = this.at;
     if (this.tokens.words[first] === "__all__") this.offer(value, kinds[firstEnd] === Token.update);
     this.assignment = [first, end];
@@ -245,6 +233,28 @@ class StatementReader extends DefinitionReader {
     // What the value of a module's or class's variable uses, the variable uses.
     const variable = firstEnd === first + 1 && builder.scope.variables?.get(this.tokens.words[first] as string);
     for (let at = firstUse; variable && at < builder.uses.length; at += 4) builder.uses[at + 2] = variable.index;
+  }
+
+  /** The token after each target of this statement: both `=` of `a = b = 1`, or the `:` of `a: int`. */
+  private targetEnds(): number[] {
+    const ends: number[] = [];
+    for (let at = this.at; ; at = this.after(at)) {
+      const kind = this.tokens.kinds[at] as Token;
+      if (kind <= Token.newline || kind === Token.semicolon || kind === Token.lambda) return ends;
+      if (kind === Token.equals || kind === Token.update || (kind === Token.colon && ends.length === 0)) ends.push(at);
+    }
+  }
+
+  /** Reads `Cart = load()` after a colon. A bare `Final`, `ClassVar` or `TypeAlias` declares no type. */
+  private annotatedValue(): { value: ExpressionId; isDeclared: boolean } {
+    const { builder } = this;
+    const declared = builder.instance(this.type());
+    const form = this.word(-1);
+    let given = UNKNOWN;
+    if (this.take(Token.equals)) given = form === "TypeAlias" ? this.type() : this.expressions();
+    const isDeclared = form !== "TypeAlias" && form !== "Final" && form !== "ClassVar";
+    if (isDeclared) builder.expect(given, declared);
+    return { value: builder.declaredOrInitial(isDeclared ? declared : given, given), isDeclared };
   }
 
   /** `__all__`, when it is one plain list. */

@@ -3,9 +3,7 @@ import { Meaning } from "../code.ts";
 import type { Arguments, LinkedSymbol, Reference, Resolver, SourceFile, Value, Values } from "../linking/model.ts";
 import { lookUpName } from "../linking/names.ts";
 import { bestOverloads } from "../linking/overloads.ts";
-import { isFunction } from "../linking/values.ts";
-
-const isMethod = (value: Value): value is Reference => value.kind === "symbol" && isFunction(value.symbol);
+import { isFunctionReference } from "../linking/values.ts";
 
 function traitOf(resolver: Resolver, { symbol }: Reference): Value | undefined {
   const [trait] = resolver.project.header(symbol).bases ?? [];
@@ -25,16 +23,16 @@ function isInScope(resolver: Resolver, trait: LinkedSymbol, file: SourceFile): b
 
 export function reachableCallees(callees: Values, args: Arguments, resolver: Resolver): Values {
   const reachable = callees.filter((callee) => {
-    if (!isMethod(callee) || callee.receiver?.kind !== "outside") return true;
+    if (!isFunctionReference(callee) || callee.receiver?.kind !== "outside") return true;
     // `impl From<Own> for String` is one of many that the library has, and the project's trait counts where it is imported.
     const trait = traitOf(resolver, callee);
     return trait?.kind === "instance" && isInScope(resolver, trait.symbol, args.file);
   });
-  const methods = reachable.filter(isMethod);
+  const methods = reachable.filter(isFunctionReference);
   if (methods.length < 2) return reachable;
   const inherent = methods.filter((method) => !traitOf(resolver, method));
   const rivals = inherent.length > 0 ? inherent : methods;
   // Only the impls of one generic trait, such as From, differ by their arguments.
   const chosen = inherent.length > 0 ? rivals : bestOverloads(resolver, rivals, args);
-  return reachable.filter((callee) => !isMethod(callee) || chosen.includes(callee));
+  return reachable.filter((callee) => !isFunctionReference(callee) || chosen.includes(callee));
 }

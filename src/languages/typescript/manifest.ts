@@ -3,14 +3,11 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { lineFinder } from "../../idl/lines.ts";
 import type { Builder } from "../reading/builder.ts";
+import { fieldsOf, textOf, textsIn } from "../reading/fields.ts";
 import type { CompilerSettings, PackageSettings } from "./modules.ts";
 
 const DEPENDENCY_LISTS = ["dependencies", "peerDependencies", "optionalDependencies", "devDependencies"];
 
-const fieldsOf = (value: unknown): Record<string, unknown> => (value && typeof value === "object" ? { ...value } : {});
-const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
-const textsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(fieldsOf(value)).flatMap(textsIn);
 const targetsByPattern = (value: unknown) =>
   Object.entries(fieldsOf(value)).map(([pattern, targets]): [string, string[]] => [pattern, textsIn(targets)]);
 

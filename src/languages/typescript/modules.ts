@@ -78,13 +78,11 @@ function fileAt(path: string, project: Project): SourceFile | undefined {
 
 function relative(path: string, project: Project): SourceFile | undefined {
   const folder = path.replace(/\/$/, "");
-  return (
-    fileAt(path, project) ??
-    (packageAt(folder, project) && entryOf(folder, ".", project)) ??
-    first(/\/(?=dist\/|build\/|lib\/)/.exec(path) ? [path.search(/\/(dist|build|lib)\//)] : [], (at) =>
-      sourceOf(path.slice(0, at), path.slice(at + 1), project),
-    )
-  );
+  const found = fileAt(path, project) ?? (packageAt(folder, project) && entryOf(folder, ".", project));
+  if (found) return found;
+  // `../core/dist/cart` means what that is built from.
+  const output = path.search(/\/(dist|build|lib)\//);
+  return output < 0 ? undefined : sourceOf(path.slice(0, output), path.slice(output + 1), project);
 }
 
 /** An exact pattern wins, and then the one with the longest start. */

@@ -3,6 +3,7 @@
 import type { Comment, PropertyKey, Span } from "oxc-parser";
 import { lineFinder } from "../../idl/lines.ts";
 import type { DefinitionKind } from "../facts.ts";
+import { Char } from "../reading/characters.ts";
 import type { NewDefinition } from "../reading/drafts.ts";
 import { firstParagraph, uncomment } from "../reading/text.ts";
 
@@ -61,7 +62,7 @@ export class Source {
   /** The block comment that only blanks part from an offset. */
   commentBefore(offset: number): string | undefined {
     let end = offset;
-    while (this.text.charCodeAt(end - 1) <= 32) end--;
+    while (this.text.charCodeAt(end - 1) <= Char.space) end--;
     const comment = this.text[end - 1] === "/" ? this.commentEndingOn.get(this.lineOf(end)) : undefined;
     return comment?.end === end ? comment.value : undefined;
   }

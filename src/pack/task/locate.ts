@@ -46,7 +46,7 @@ const led = (kind: LeadKind) => (candidate: Candidate) =>
   1 - candidate.leads.reduce((doubt, lead) => (lead.kind === kind ? doubt * (1 - lead.strength) : doubt), 1);
 
 /** docs/search.md says what each of them earns. */
-export const TASK_SIGNALS: Signals<Candidate> = {
+const TASK_SIGNALS: Signals<Candidate> = {
   bestPassage: { weight: 0.4, measure: ({ file, of }) => of.passage(file.index) },
   definedNames: { weight: 0.5, measure: ({ file, of }) => of.names(file.index) },
   title: { weight: 0.4, measure: ({ file, of }) => of.title(file.index) },

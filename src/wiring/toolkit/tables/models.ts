@@ -144,11 +144,7 @@ export function modelFinder(source: (term: Term) => Model | undefined, keeps: Re
       const [first, ...others] = term.parts.flatMap((arm) => find(arm) ?? []);
       return others.every(({ table }) => table === first?.table) ? first : undefined;
     }
-    if (expression[0] === Op.index && term.owner?.name === "ReturnType") {
-      const maker = term.typeArguments[0]?.earlier?.symbol;
-      return maker && find(term.valueOf(maker));
-    }
-    if (expression[0] === Op.index) return find(TYPES_OF_ROWS.test(name) ? term.typeArguments[0] : term.owner);
+    if (expression[0] === Op.index) return behindIndex(term);
     if (name === "$inferSelect") return find(term.owner);
     const type = familyOf(term.file.language) === "typescript" ? typeBehind(term) : undefined;
     if (type) return find(type);
@@ -157,10 +153,20 @@ export function modelFinder(source: (term: Term) => Model | undefined, keeps: Re
       return expression[2] === 0 && TAKES_ROWS.test(passedTo.name) ? find(passedTo.receiver) : undefined;
     }
     if (!term.isCall) return (expression[0] === Op.member && find(term.owner)?.related?.(name)) || find(term.earlier);
+    return behindCall(term);
+  };
+  /** `ReturnType<typeof load>`, a type of rows with its argument, or one of several rows. */
+  const behindIndex = (term: Term): Model | undefined => {
+    if (term.owner?.name !== "ReturnType")
+      return find(TYPES_OF_ROWS.test(term.name) ? term.typeArguments[0] : term.owner);
+    const maker = term.typeArguments[0]?.earlier?.symbol;
+    return maker && find(term.valueOf(maker));
+  };
+  const behindCall = (term: Term): Model | undefined => {
     const [callee, rival] = term.callees;
     if (callee?.kind === "symbol" && !callee.symbol.anonymous && isFunction(callee.symbol))
       return rival ? undefined : find(term.valueOf(callee.symbol));
-    return keeps.test(name) || KEEPS_ROWS.test(name) ? find(term.receiver) : undefined;
+    return keeps.test(term.name) || KEEPS_ROWS.test(term.name) ? find(term.receiver) : undefined;
   };
   return find;
 }
