@@ -21,7 +21,15 @@ import type {
   Value,
   Values,
 } from "./model.ts";
-import { isFunctionReference, isPrimitive, NOTHING, outside, parameterCount, shortName } from "./values.ts";
+import {
+  conversionsOf,
+  isFunctionReference,
+  isPrimitive,
+  NOTHING,
+  outside,
+  parameterCount,
+  shortName,
+} from "./values.ts";
 
 export interface Match {
   position: number;
@@ -150,7 +158,7 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
   if (givenName === "null" && language.overloads) return language.neverNull?.includes(wantedName) ? MISFIT : COST.null;
   if (language.topTypes?.includes(wantedName)) {
     if (language.topTypes.includes(givenName)) return 0;
-    return (language.conversions?.[givenName]?.indexOf(wantedName) ?? -1) + 1 || COST.top;
+    return (conversionsOf(givenName, language)?.indexOf(wantedName) ?? -1) + 1 || COST.top;
   }
   if (isFunctionReference(given)) return costOfFunction(resolver, given, wanted, language);
   if (given.kind !== "instance" && given.kind !== "outside" && given.kind !== "generic") {
@@ -162,7 +170,7 @@ function costOfOne(resolver: Resolver, given: Value, wanted: Value, file: Source
 
 /** The conversions list all that a type converts to. Of a type that they do not describe, anything may be true. */
 function costOfUnrelated(name: string, language: Semantics): number {
-  return language.conversions?.[name] ? MISFIT : COST.undecided;
+  return conversionsOf(name, language) ? MISFIT : COST.undecided;
 }
 
 /** The steps from `given` up its bases, and on through the language's conversions, to `wanted`. */
@@ -190,7 +198,7 @@ function costOfConversion(
   wanted: Outside,
   file: SourceFile,
 ): number {
-  const conversions = file.language.conversions?.[shortName(base)];
+  const conversions = conversionsOf(shortName(base), file.language);
   if (!conversions) return isFinal(shortName(wanted), file.language) ? MISFIT : COST.undecided;
   const steps = conversions.indexOf(shortName(wanted)) + 1;
   if (steps === 0 || (base.args?.length === wanted.args?.length && clash(resolver, base, wanted, file))) return MISFIT;

@@ -19,6 +19,7 @@ import { mostSpecific } from "./most-specific.ts";
 import { lookUpName } from "./names.ts";
 import { COST, cost, MISFIT, matchArguments, parameterType } from "./overloads.ts";
 import {
+  conversionsOf,
   each,
   isClass,
   isFunction,
@@ -219,7 +220,7 @@ export function selectCallees(
 
 /** The type that arithmetic gives ("widest"), or that all the arms of a choice have ("common"). */
 export function joinTypes(resolver: Resolver, how: string, items: readonly Values[], file: SourceFile): Values {
-  const { conversions, stringType } = file.language;
+  const { stringType } = file.language;
   const isNamed = (value: Value, ...names: unknown[]) => value.kind === "outside" && names.includes(shortName(value));
   const known = items
     .flat()
@@ -234,6 +235,7 @@ export function joinTypes(resolver: Resolver, how: string, items: readonly Value
   const takesAll = (type: Value) => known.every((value) => cost(resolver, [value], [type], file) < COST.undecided);
   const common = [...known, ...resolver.lineage(known[0] as Value)].find(takesAll);
   if (!common) return known.every(({ kind }) => kind === "symbol") ? known : NOTHING;
-  const isSmall = how === "widest" && common.kind === "outside" && conversions?.[shortName(common)]?.includes("int");
+  const isSmall =
+    how === "widest" && common.kind === "outside" && conversionsOf(shortName(common), file.language)?.includes("int");
   return isSmall ? [{ kind: "outside", name: "int", isValue: true }] : [common];
 }

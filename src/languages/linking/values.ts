@@ -53,6 +53,11 @@ export function isClass({ kind, body }: LinkedSymbol): boolean {
   return kind !== "namespace" && kind !== "typeParameter" && !!(meaningOfKind(kind) & Meaning.type);
 }
 
+/** `name` comes from the code, where it may well be "constructor" or "toString". */
+export function conversionsOf(name: string, { conversions }: Semantics): string[] | undefined {
+  return conversions && Object.hasOwn(conversions, name) ? conversions[name] : undefined;
+}
+
 export function isPrimitive(type: Value | undefined, { neverNull }: Semantics): boolean {
   return type?.kind === "outside" && !!neverNull?.includes(type.name);
 }
