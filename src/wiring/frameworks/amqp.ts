@@ -82,7 +82,7 @@ export const amqp = defineFramework({
       const isOnObject = name === "publish" && /^(ruby|python)$/.test(file.language.name);
       const skipped = Number(name.endsWith("Context") || file.language.name === "php");
       const exchange = argumentOf(call, "exchange") ?? (isOnObject ? receiver : args[skipped]);
-      publish(named(exchange), named(key ?? args[skipped + 1]), found);
+      publish(named(exchange), named(key ?? args[argumentOf(call, "exchange") ? 0 : skipped + 1]), found);
     }),
     "convertAndSend|convertSendAndReceive\\w*|send": medium.on(({ args }, found) =>
       publish(args.length > 1 ? named(args[0]) : undefined, args.length > 2 ? args[1] : undefined, found),

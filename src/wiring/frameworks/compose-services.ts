@@ -14,7 +14,8 @@ export const composeServices = defineFramework({
     const { readYaml } = await import("../../base/yaml.ts");
     const { services } = objectOf(readYaml(file.text, { json: true })[0]);
     for (const [name, service] of Object.entries(objectOf(services))) {
-      const folder = builtFrom(objectOf(service).build, file.path);
+      const built = builtFrom(objectOf(service).build, file.path);
+      const folder = built && (mountedApart(service, built, file.path) ?? built);
       const [image] = textsAt(service, "image");
       if (folder) found.add({ kind: "deployable", folder, name });
       else if (image && !objectOf(service).build)
@@ -43,4 +44,17 @@ function builtFrom(build: unknown, file: string): string | undefined {
   const near = serviceFolderOf(path.posix.join(root, dockerfile));
   const folder = near.startsWith(`${root}/`) && !/\/(docker|deploy\w*)\//.test(near.slice(root.length)) ? near : root;
   return repositoryOf(folder) === repositoryOf(file) ? folder : undefined;
+}
+
+/** An image for development may hold only tools, and run a folder that is mounted into it. */
+function mountedApart(service: unknown, built: string, file: string): string | undefined {
+  const [working = ""] = textsAt(service, "working_dir");
+  const [mounted] = textsAt(service, "volumes").flatMap((volume) => {
+    const [source = "", target] = volume.split(":");
+    return source.startsWith(".") && target && `${working}/`.startsWith(`${target}/`)
+      ? path.posix.join(path.posix.dirname(file), source, working.slice(target.length)).replace(/\/$/, "")
+      : [];
+  });
+  const isApart = mounted && !`${mounted}/`.startsWith(`${built}/`) && !built.startsWith(`${mounted}/`);
+  return isApart && repositoryOf(mounted) === repositoryOf(file) ? mounted : undefined;
 }

@@ -10,6 +10,9 @@ import { textOf } from "../toolkit/text.ts";
 function addPackageOf({ file, resolver }: Term, found: Found): void {
   const folder = foldersAbove(file.path).find((above) => resolver.project.listed(manifestListing(above)).length > 0);
   if (folder) found.add({ kind: "deployable", folder, isWeak: true });
+  // One Go module may hold several services, each with its own `cmd`.
+  const own = /^(.*\/(?!(?:internal|pkg|src)\/)[^/]+)\/cmd\/.*\.go$/.exec(file.path)?.[1];
+  if (own) found.add({ kind: "deployable", folder: own, isWeak: true });
 }
 
 /** `Dockerfile.cart` builds the folder `cart` that it names, if any. */

@@ -58,18 +58,22 @@ const own = new Medium("broker");
 const NAMES_THE_TOPIC = /^_?(topic|subject|channel|queue|routing_?key)(_?name)?$/i;
 
 /** No wrapper is followed through an interface, but the name of its parameter says what the argument is. */
-const throughInterface = (relation: Relation) => (call: Term, found: Found) => {
-  const frame = call.enter();
-  const method = frame && new Declaration(call.context, frame.callee);
-  if (method?.owner?.symbol.kind !== "interface") return;
-  const topic = frame?.args.get(method.parameters.findIndex(([name]) => NAMES_THE_TOPIC.test(name)));
-  own.report(relation, topic, found, relation === "subscribes" ? callbackOf(call) : undefined);
-};
+const throughInterface =
+  (relation: Relation, names = NAMES_THE_TOPIC) =>
+  (call: Term, found: Found) => {
+    const frame = call.enter();
+    const method = frame && new Declaration(call.context, frame.callee);
+    if (method?.owner?.symbol.kind !== "interface") return;
+    const topic = frame?.args.get(method.parameters.findIndex(([name]) => names.test(name)));
+    own.report(relation, topic, found, relation === "subscribes" ? callbackOf(call) : undefined);
+  };
 
 export const ownBrokers = defineFramework({
   appliesTo: {},
   calls: {
     "([pP]ublish|[pP]roduce)\\w*": throughInterface("publishes"),
+    // A mail has a subject too, and a chat a channel.
+    "[sS]end\\w*": throughInterface("publishes", /^(topic|queue)(_?name)?$/i),
     "([sS]ubscribe|[cC]onsume)\\w*": throughInterface("subscribes"),
   },
 });
