@@ -109,6 +109,7 @@ export interface Link {
   method?: string;
   from: number;
   line: number;
+  possible?: boolean;
 }
 
 /** A framework calls this definition. */

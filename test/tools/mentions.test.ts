@@ -40,6 +40,8 @@ def test_it():
   "README.md": "Call `header` first.\n",
   "money.go": "package app\n\ntype Money struct {\n\tToCode string\n}\n",
   "client.lua": "import 'tax.lua';\nvar a = reply.toCode;\nvar b = reply.getToCode();\nvar c = json['to_code'];\n",
+  "store.ts": "export function useStore() {\n  function dropAll() {}\n  return { dropAll };\n}\n",
+  "view.ts": 'import { useStore } from "./store";\nconst { dropAll } = useStore();\n',
   "twin.ts": "export function twice() {}\n",
   "twin.js": "exports.twice = function twice() {};\n",
   "user.js": 'const twin = require("./twin.js");\ntwin.twice();\n',

@@ -82,7 +82,8 @@ export function namesakeFilter(
             !(isItsComment && kindOf(one) === "comment") && !(hasLocal && isBare(text, one) && kindOf(one) === "code"),
         );
         const resolved = Math.max(inCode ? meanings.length : 0, Number(used.has(line)));
-        return open.length > resolved + defined.filter((node) => node.line === line).length ? open : [];
+        const definitions = defined.filter((node) => node.line === line && !open.some((one) => isUnpacked(text, one)));
+        return open.length > resolved + definitions.length ? open : [];
       });
     });
     if (left.length === occurrences.length) return occurrences;
@@ -94,6 +95,14 @@ export function namesakeFilter(
       inCode && named.has(one.line) && !open.has(one.line) && kindOf(one) === "string";
     return left.filter((one) => !isOthers(one)).sort((a, b) => a.offset - b.offset);
   };
+}
+
+/** `const { save } = useStore()` defines a variable, and names what it takes too. */
+function isUnpacked(text: string, { offset }: Occurrence): boolean {
+  return (
+    /\b(const|let|var)\s*\{([^;()}]*,)?\s*$/.test(text.slice(Math.max(0, offset - 400), offset)) &&
+    /^[\w$]+\s*[,}=]/.test(text.slice(offset, offset + 120))
+  );
 }
 
 function isImported(text: string, { offset }: Occurrence): boolean {

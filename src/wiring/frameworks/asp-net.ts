@@ -1,6 +1,7 @@
 // ASP.NET's minimal APIs, and controllers with route attributes.
 import { defineFramework } from "../framework.ts";
 import { inherited, operationsOf, pathsOf } from "../toolkit/annotations.ts";
+import { definitionOf } from "../toolkit/declaration.ts";
 import { addGroup, addRoute } from "../toolkit/routers.ts";
 import { methodsOf } from "../toolkit/text.ts";
 
@@ -19,6 +20,15 @@ export const aspNet = defineFramework({
     [MAPS]: (call, found) => addRoute(call, found),
     MapMethods: (call, found) => addRoute(call, found, { methods: methodsOf(call.args[1]) }),
     MapGroup: addGroup,
+  },
+  classes: {
+    Controller(controller, found) {
+      const isRouted = inherited(controller, ROUTE);
+      for (const action of isRouted ? [] : controller.methods.values()) {
+        const isOwn = action.symbol.file === controller.symbol.file && definitionOf(action.symbol)?.exported;
+        if (isOwn && !action.annotation(/^NonAction$/)) found.entry(action, "MVC action");
+      }
+    },
   },
   handlers: { [`${MAPS}|MapMethods`]: () => true },
   annotations: {

@@ -3,6 +3,15 @@ import { defineFramework } from "../framework.ts";
 import { passedAs } from "../toolkit/entries.ts";
 import { isRouter } from "../toolkit/routers.ts";
 
+/** Nothing in the code says that a type has these interfaces. */
+const INTERFACES: [methods: RegExp, how: string][] = [
+  [/^ServeHTTP$/, "http.Handler"],
+  [/^(Unm|M)arshal(JSON|YAML|XML|Text|Binary|BSON)$/, "encoding"],
+  [/^(Less|Swap)$/, "sort.Interface"],
+  [/^Scan$/, "sql.Scanner"],
+  [/^(TableName|(Before|After)(Create|Save|Update|Delete|Find))$/, "ORM's hook"],
+];
+
 export const goEntries = defineFramework({
   appliesTo: { family: "go" },
   calls: {
@@ -23,8 +32,11 @@ export const goEntries = defineFramework({
       call.receiver?.isA(/\/(fx|dig|wire)\b/) && passedAs("dependency injection")(call, found),
   },
   file(file, found) {
-    for (const declaration of file.declarations)
-      if (declaration.name === "init" && declaration.symbol.kind === "function")
-        found.entry(declaration, "runs when its package loads");
+    for (const declaration of file.declarations) {
+      const { name, symbol } = declaration;
+      if (name === "init" && symbol.kind === "function") found.entry(declaration, "runs when its package loads");
+      const [, how] = (symbol.kind === "method" && INTERFACES.find(([methods]) => methods.test(name))) || [];
+      if (how) found.entry(declaration, how);
+    }
   },
 });

@@ -6,6 +6,7 @@ import { argumentOf, callsBeside, chainOf } from "../toolkit/clients.ts";
 import { type Declaration, declarationOf, definitionOf } from "../toolkit/declaration.ts";
 import type { Name } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
+import { textOf } from "../toolkit/text.ts";
 import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
 
 const SCRIPT_LIBRARY = /^(@nestjs\/)?(bull(mq)?|bee-queue|pg-boss|agenda|graphile-worker)$/;
@@ -101,5 +102,9 @@ export const rubyJobs = defineFramework({
 
 export const goJobs = defineFramework({
   appliesTo: { family: "go", imports: ["github.com/hibiken/asynq"] },
-  calls: { NewTask: byJob.sends(0), "Handle(Func)?": byJob.hears(0) },
+  calls: {
+    NewTask: byJob.sends(0),
+    // An HTTP server's `mux` has these too.
+    "Handle(Func)?": (call, found) => !textOf(call.args[0]).includes("/") && byJob.hears(0)(call, found),
+  },
 });

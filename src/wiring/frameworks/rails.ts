@@ -48,6 +48,12 @@ function methodUsedBy(user: Term | undefined): string | undefined {
   return method ?? (SUBMITS.test(user.name) && !user.option("model") ? "POST" : undefined);
 }
 
+/** A form for a record creates it or changes it. Only a singular resource has one address for both. */
+function methodsOfForm(helper: Term, name: string): string[] {
+  if (name === pluralize(name)) return helper.file.path.includes("/edit.") ? ["PATCH"] : ["POST"];
+  return helper.args.length > 0 ? ["PATCH"] : ["POST", "PATCH"];
+}
+
 function markLinks(file: CodeFile, found: Found): void {
   const { calls } = file;
   const users = new Map<number, Term>();
@@ -64,8 +70,8 @@ function markLinks(file: CodeFile, found: Found): void {
       continue;
     const user = users.get(call.id);
     const method = methodUsedBy(user);
-    // A form for a record creates it or changes it.
-    for (const one of !method && user?.option("model") ? ["POST", "PATCH"] : [method]) found.at(call).link(name, one);
+    const methods = !method && user?.option("model") ? methodsOfForm(call, name) : [method];
+    for (const one of methods) found.at(call).link(name, one, methods.length > 1 || undefined);
   }
 }
 

@@ -9,7 +9,7 @@ const NEST =
   "Cron|Interval|Timeout|OnEvent|Process|On(Queue|Worker)\\w+|SubscribeMessage|MessagePattern|EventPattern|Command";
 const LISTENERS = "HostListener|(Before|After)(Insert|Update|Remove|Load|Create|Save|Destroy)|Watch|Listen";
 const HOOKS =
-  "ng(On\\w+|DoCheck|After\\w+)|on(Module|Application)\\w+|beforeApplicationShutdown|can(Activate\\w*|Deactivate|Match)|intercept|transform|catch|use|configure|handle(Connection|Disconnect)|afterInit";
+  "ng(On\\w+|DoCheck|After\\w+)|on(Module|Application)\\w+|beforeApplicationShutdown|can(Activate\\w*|Deactivate|Match)|intercept|transform|catch|use|configure|handle(Connection|Disconnect)|afterInit|validate|create\\w+Options";
 const DECORATED = "Component|Directive|Pipe|Injectable|Controller|Module|Catch|WebSocketGateway";
 
 const VUE_OPTIONS =

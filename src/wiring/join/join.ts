@@ -128,7 +128,7 @@ export function joinFindings(findings: readonly Placed[]): Joined {
           )
         : linked(finding, routesByName);
       const possible = distinct(targets, ({ repository, segments }) => [repository, ...segments].join("/")).length > 1;
-      add({ kind: "invokes", source: { path, key }, line, possible }, targets);
+      add({ kind: "invokes", source: { path, key }, line, possible: finding.possible || possible }, targets);
     }
     if (finding.kind !== "stubCall" && finding.kind !== "request") continue;
     const call = { kind: "invokes", source: { path: finding.file, key: finding.from }, line: finding.line } as const;

@@ -128,9 +128,10 @@ export class Found {
   }
 
   /** A use of the route that has this name. */
-  link(name: Name, method?: string): void {
+  link(name: Name, method?: string, possible?: boolean): void {
     for (const { text } of learn(name))
-      if (!text.includes(HOLE)) this.add({ kind: "link", name: text, method, from: this.from, line: this.line });
+      if (!text.includes(HOLE))
+        this.add({ kind: "link", name: text, method, from: this.from, line: this.line, possible });
   }
 
   /** The framework calls the target. `how` is a few words, such as "@Scheduled". */
