@@ -119,6 +119,11 @@ describe("mentions", () => {
     expect(meta.notes.join()).toContain("its other meanings are in tests");
   });
 
+  test("hold a destructuring that also defines a variable of that name", async () => {
+    const { mentions } = await ask("graph_neighbors", { target: "app/store.ts:2" });
+    expect(placesIn(mentions)).toEqual(["app/view.ts:2"]);
+  });
+
   test("`tests` and `scope` leave out, and count", async () => {
     const own = await ask("graph_neighbors", { target: "Context.header", tests: false });
     expect(JSON.stringify(own)).not.toContain("test_context");
