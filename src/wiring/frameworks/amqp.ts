@@ -16,7 +16,8 @@ import { textOf } from "../toolkit/text.ts";
 import { callbackOf, Medium, onClient } from "../toolkit/topics.ts";
 
 const LIBRARY = /amqp|rabbit|pika|kombu|bunny|lapin|sneakers/i;
-const CLIENTS = /amqp|rabbit|pika|kombu|bunny|lapin|chann?el|^ch(an)?$|IModel|exchange|queue|BindingBuilder/i;
+const CLIENTS =
+  /amqp|rabbit|pika|kombu|bunny|lapin|chann?el|^ch(an)?$|IModel|CreateModel|exchange|queue|BindingBuilder/i;
 const CONSUMES = "[cC]onsume(WithContext)?|[bB]asic_?[cC]onsume(Async)?|[bB]asic_?[gG]et(Async)?|subscribe|iterator";
 const DECLARES_QUEUE = "assertQueue|[qQ]ueue_?[dD]eclare(Async)?|declare_queue|queue|Queue|durable|nonDurable";
 const DECLARES_EXCHANGE =
