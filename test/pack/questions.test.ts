@@ -28,7 +28,7 @@ const SHOP = {
   "carriers/camel.js": "export class Camel {}\n",
   "labels.yml": "camel: By camel\npigeon: By pigeon\n",
   "tests/gate.test.js": "const is_barred = true;\n",
-  "views/door.html": `${"<p>Welcome</p>\n".repeat(30)}{% if is_barred %}\n`,
+  "views/visitors/entrance/partials/door.html": `${"<p>Welcome</p>\n".repeat(30)}{% if is_barred %}\n`,
   "style.css": ".lockout .attempts .user { color: red }\n",
 };
 const DEPOT = {
@@ -100,8 +100,8 @@ test("why: a record that only shares words with the question is summed up", asyn
 
 test("a guessed name is shown where no hop leads", async () => {
   const answer = await question("When is somebody shut out of the shop?", ["lockout", "attempts", "is_barred"]);
-  expect(textOf(answer)).toContain("shop/views/door.html:31 {% if is_barred %}");
-  expect(textOf(answer)).not.toContain("is_barred = true");
+  expect(textOf(answer)).toContain("shop/views/visitors/entrance/partials/door.html:31 {% if is_barred %}");
+  expect(textOf(answer)).not.toMatch(/is_barred = true|color: red/);
 });
 
 test("why: the commit that last changed the lines gives its reason", async () => {

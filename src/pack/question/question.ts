@@ -24,7 +24,7 @@ import { spotsFor } from "./spots.ts";
 import { strayItems } from "./strays.ts";
 
 /** The share of the answer that a token has to buy, under the default ceiling. */
-const PRICE = 0.00007;
+const PRICE = 0.00005;
 /** A small budget gets what would be quoted at these multiples of the price. */
 const DEARER = [12, 4, 1];
 /** Weak matches get a shorter answer, so that a wrong one is cheap. */

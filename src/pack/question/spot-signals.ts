@@ -7,7 +7,7 @@ import { relative, type Signals } from "../../search/signals.ts";
 import { currency, roleWeights } from "../../search/standing.ts";
 import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
 
-const STYLE_SHEET = /\.(css|scss|sass|less|styl|pcss|svg)$/;
+export const STYLE_SHEET = /\.(css|scss|sass|less|styl|pcss|svg)$/;
 const SCREEN = /\.(html?|vue|svelte|astro|erb|[jt]sx|twig|hbs|razor|cshtml|blade\.php)$/;
 const MIGRATION = /migrat(e|ions?)\b/i;
 const OUT_OF_FOCUS = 0.55;

@@ -7,6 +7,7 @@ import { listItem } from "../lists.ts";
 import type { Item, Request } from "../plan.ts";
 import { flattened, type Line } from "./candidates.ts";
 import type { Excerpt } from "./excerpts.ts";
+import { STYLE_SHEET } from "./spot-signals.ts";
 
 /** A guess with more such lines is a common word. */
 const MAX_PER_GUESS = 4;
@@ -46,7 +47,7 @@ export function strayItems(
 
 /** A name alone on its line is an entry of an import or a list, which says nothing without the rest. */
 function isTelling({ role, file, chance, text }: Line): boolean {
-  return role === "code" && file.role !== "test" && chance > 0 && /\w\W+\w/.test(text);
+  return role === "code" && file.role !== "test" && !STYLE_SHEET.test(file.path) && chance > 0 && /\w\W+\w/.test(text);
 }
 
 /** It defines or calls the guessed function, so it has had its chance as a hop. */
