@@ -43,6 +43,7 @@ export function relationsOf(catalog: Catalog, edges: readonly Edge[]): Relation[
     const [source, found] = [nodes.get(from), nodes.get(to)];
     const target = found && standing(found);
     if (!source || !target || (isThing(target) && isTentative(target))) continue;
+    if (isThing(source) && isTentative(standing(source))) continue;
     relations.push({ source: standing(source), target, kind, line, possible });
   }
   return relations;

@@ -1,16 +1,16 @@
 // Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
 import { OF_THE_PAST } from "../base/file-roles.ts";
+import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { folderOf, foldersAbove } from "../languages/linking/project.ts";
-import { IN_PROCESS } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
+import { deliveries, isOnBroker, type TopicUse } from "./deliveries.ts";
 import { fileDependencies, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
 import { perCatalog } from "./per-catalog.ts";
 import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing, isTentative } from "./thing-copies.ts";
-import { patternsHearing } from "./topic-patterns.ts";
 
 export interface ServiceLinks {
   id: string;
@@ -57,6 +57,26 @@ export function partsRunning(catalog: Catalog, repo: string | undefined, file: I
   return copying.length > 0 ? copying : [repo];
 }
 
+/** One file of a library may hold the publishers of all services. Each runs in those that call it. */
+function partsUsing(catalog: Catalog, repo: string | undefined, { topic, source }: TopicUse): string[] {
+  const seen = new Set([source]);
+  const calling = new Set<string>();
+  let level = partHolding(catalog, repo, topic.file) === repo ? [source] : [];
+  for (let steps = MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
+    const query = `edges WHERE target ${IN_LIST} AND kind = 'calls' AND NOT possible`;
+    const callers = catalog.nodes(connectionOf(catalog).values<NodeId>("source", query, JSON.stringify(level)));
+    level = [];
+    for (const { id, file } of callers.values()) {
+      const part = partHolding(catalog, repo, file);
+      if (file.role !== "own" || seen.has(id)) continue;
+      seen.add(id);
+      if (part === repo) level.push(id);
+      else calling.add(part);
+    }
+  }
+  return calling.size > 0 ? [...calling] : partsRunning(catalog, repo, topic.file);
+}
+
 export function hasOwnCode(catalog: Catalog, folder: string): boolean {
   return catalog.filesUnder(folder).some(({ language, role }) => language && role === "own");
 }
@@ -74,8 +94,8 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     runners.set(file.id, found);
     return found;
   };
-  const add = (list: "calls" | "notifies" | "stores", file: IndexedFile, name: string) => {
-    // A library that serves or listens is no service.
+  const add = (list: "calls" | "stores", file: IndexedFile, name: string) => {
+    // A library that serves is no service.
     if (name === repo && !lists.has(name)) return;
     for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
   };
@@ -89,11 +109,8 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     const [standing = table] = copiesOfThing(catalog, table);
     add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
   }
-  const subscribers = new Set(topicsWith(catalog, ["subscribes"]).map(({ id }) => id));
-  for (const topic of topicsWith(catalog, ["publishes"])) {
-    for (const { id, file } of [...copiesOfThing(catalog, topic), ...patternsHearing(catalog, [topic])])
-      if (subscribers.has(id)) for (const part of runnersOf(file)) add("notifies", topic.file, part);
-  }
+  for (const [sender, hearer] of deliveries(catalog, (use) => partsUsing(catalog, repo, use)))
+    if (sender !== hearer && (hearer !== repo || lists.has(hearer))) lists.get(sender)?.notifies.add(hearer);
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);
   const all = [...lists].map(([id, { calls, notifies, stores }]) => ({
@@ -116,9 +133,14 @@ export function tablesWith(catalog: Catalog, kinds: EdgeKind[]): GraphNode[] {
   });
 }
 
+const deliveriesBetweenServices = perCatalog((catalog) =>
+  deliveries(catalog, (use) => partsUsing(catalog, repoNameOf(use.topic.file.path), use)),
+);
+
 /** What stays within a process joins no services. */
 export function topicsWith(catalog: Catalog, kinds: EdgeKind[]): GraphNode[] {
-  return thingsWith(catalog, "topic", kinds).filter(({ signature }) => signature !== IN_PROCESS);
+  const crossing = new Set(deliveriesBetweenServices(catalog).flatMap(([, , topics]) => topics.map(({ id }) => id)));
+  return thingsWith(catalog, "topic", kinds).filter((topic) => isOnBroker(topic) || crossing.has(topic.id));
 }
 
 /** The nodes of one kind of thing that the project's own files certainly have such an edge to. */

@@ -107,7 +107,9 @@ function suppliersOf(catalog: Catalog, party: Party, parties: readonly Party[]):
     case "field":
       return others;
     case "topic": {
-      const media = new Set(copies.map(({ signature }) => signature).filter((medium) => medium !== IN_PROCESS));
+      const media = new Set(
+        copies.map(({ signature }) => signature).filter((medium) => medium !== IN_PROCESS && medium !== TENTATIVE),
+      );
       const lacked = (["publishes", "subscribes"] as const).filter((side) => !does.has(side));
       return others.filter(
         (other) =>

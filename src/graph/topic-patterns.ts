@@ -2,7 +2,7 @@
 // each other, so they are matched and never merged.
 
 import { groupBy } from "../base/collections.ts";
-import { IN_PROCESS } from "../wiring/findings.ts";
+import { IN_PROCESS, OWN_BROKER } from "../wiring/findings.ts";
 import type { Catalog } from "./catalog.ts";
 import { type GraphNode, repoNameOf } from "./model.ts";
 import { perCatalog } from "./per-catalog.ts";
@@ -44,7 +44,8 @@ function fitsWords(pattern: readonly string[], words: readonly string[]): boolea
 function hears(pattern: GraphNode, topic: GraphNode): boolean {
   const medium = pattern.signature;
   const isNear = repoNameOf(pattern.file.path) === repoNameOf(topic.file.path);
-  if (medium !== topic.signature || (!isNear && (medium === IN_PROCESS || !/\w/.test(nameOf(pattern))))) return false;
+  const mayCarry = medium === topic.signature || (isNear && [medium, topic.signature].includes(OWN_BROKER));
+  if (!mayCarry || (!isNear && (medium === IN_PROCESS || !/\w/.test(nameOf(pattern))))) return false;
   if (medium === "redis") return fitsWords([...nameOf(pattern).replaceAll("*", "#")], [...nameOf(topic)]);
   const separator = medium === "mqtt" ? "/" : ".";
   return fitsWords(nameOf(pattern).split(separator), nameOf(topic).split(separator));

@@ -7,6 +7,8 @@ export const ANY_METHOD = "ANY";
 export const ANY_SERVICE = "*";
 /** The medium of events that never leave their process. */
 export const IN_PROCESS = "process";
+/** The medium behind a project's own interface, which may be any broker. */
+export const OWN_BROKER = "broker";
 /** The medium of job queues. */
 export const JOBS = "jobs";
 /** The media between a server and its pages. */
@@ -163,12 +165,16 @@ export interface Deployable {
   copies?: string[];
   /** It does not count inside another. */
   isWeak?: boolean;
+  /** It counts only if a deployment has a service of its name. */
+  needsName?: boolean;
 }
 
 /** A name in a deployment that stands for another, or for an image. */
 export interface HostName {
   kind: "host";
+  /** ":8081" for a port of the developer's machine. */
   name: string;
+  /** Empty for the service that holds the file. */
   means: string;
   isImage?: boolean;
 }
@@ -177,6 +183,10 @@ export interface HostName {
 export interface Destination {
   host?: string;
   setting?: string;
+  /** In place of a host that names no service, such as `localhost`. Empty if there is no port either. */
+  port?: string;
+  /** What the address has after its host. */
+  path?: string;
 }
 
 /** A service knows another's address. */

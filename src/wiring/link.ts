@@ -7,7 +7,8 @@ import { CONVENTIONS } from "./conventions.ts";
 import type { Finding, Relation } from "./findings.ts";
 import { Observer } from "./observer.ts";
 import { Offers } from "./offers.ts";
-import { ADDRESS_SETTING, destinationOf } from "./toolkit/hosts.ts";
+import { destinationIn } from "./toolkit/hosts.ts";
+import { MAY_NAME_A_SERVICE } from "./toolkit/setting-names.ts";
 
 export interface WiredLinks extends Links {
   findings: Finding[];
@@ -49,7 +50,7 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
           finding.kind === "named" ? offers.settled(finding, path) : [finding],
         );
         const own = distinct(observed, (finding) => JSON.stringify(finding));
-        findings = [...findings, ...own, ...addressesRead(own)];
+        findings = [...findings, ...own, ...addressesRead([...findings, ...own])];
       };
       const links = linker.link(path, observe, leftOut);
       return {
@@ -101,8 +102,8 @@ function withoutRegistrations(
 function addressesRead(findings: readonly Finding[]): Finding[] {
   const reads = findings.filter((finding) => finding.kind === "named");
   return reads.flatMap(({ relation, thing, name, fallback }): Finding[] => {
-    if (relation !== "reads" || (thing !== "env" && thing !== "config") || !ADDRESS_SETTING.test(name)) return [];
-    const to = destinationOf(fallback);
+    if (relation !== "reads" || (thing !== "env" && thing !== "config") || !MAY_NAME_A_SERVICE.test(name)) return [];
+    const to = destinationIn(name, fallback);
     return [
       { kind: "address", to: { setting: name } },
       ...(to ? [{ kind: "address" as const, to, heldBy: name }] : []),

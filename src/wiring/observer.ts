@@ -103,7 +103,8 @@ export class Observer implements Context {
     const before = found.count;
     for (const { unit, entry, takesAnyName } of rules) if (!takesAnyName && !unit.isFallback) entry(term, found);
     if (term.isCall && !found.hasClaimed(before)) this.wrappers.follow(term, found);
-    for (const { unit, entry } of rules) if (unit.isFallback && !found.hasClaimed(before)) entry(term, found);
+    for (const { unit, entry, takesAnyName } of rules)
+      if (unit.isFallback && !takesAnyName && !found.hasClaimed(before)) entry(term, found);
   }
 
   private showDeclaration(declaration: Declaration, top: Found, rules: Rules): void {

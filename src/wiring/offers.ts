@@ -5,13 +5,15 @@ import type { FileFacts, Workspace } from "../languages/facts.ts";
 import { listingKey } from "../languages/keys.ts";
 import type { Project } from "../languages/linking/model.ts";
 import { repositoryOf } from "../languages/linking/project.ts";
-import { type Finding, HOLE, type NamedUse, type Offered } from "./findings.ts";
+import { type Finding, HOLE, type NamedUse, type Offered, type Setting } from "./findings.ts";
 import { thingKey } from "./thing-names.ts";
-import { NAMES_A_TOPIC, variableKey } from "./toolkit/settings.ts";
+import { plainName } from "./toolkit/hosts.ts";
+import { endingKey, NAMES_A_TOPIC } from "./toolkit/setting-names.ts";
+import { variableKey } from "./toolkit/settings.ts";
 
 /** What is left of `QUEUE_URL` or `app.kafka.topic`: each service may mean another by it. */
 const SAYS_NOTHING =
-  /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|name|url|arn|id|in(put)?|out(put)?|[^a-z]/gi;
+  /app|aws|sqs|sns|kafka|rabbit(mq)?|amqp|nats|redis|pubsub|topics?|queues?|channel|subject|exchange|routing|key|consumer?|producer?|source|sink|target|default|name|url|arn|id|(in|out)(put|bound)?|[^a-z]/gi;
 
 const listingOf = (key: string) => `offered ${key}`;
 const withdrawalOf = (key: string) => listingKey(`withdrawn ${key}`);
@@ -73,12 +75,25 @@ export class Offers {
     return [...names].map((name) => ({ ...use, thing: "env", name, fallback: use.fallback ?? HOLE }));
   }
 
+  /** Those that a deployment gives the file's own service, or else the nearest. */
+  private valuesOf({ thing, name }: Setting, file: string): string[] {
+    const folders = file.split("/").slice(1, -1).map(plainName);
+    const keys = [thingKey(thing, name), ...(thing === "config" ? [endingKey(name)] : [])];
+    const offered = keys.flatMap((key, rank) =>
+      this.near(key, file).map(({ path, value }) => {
+        const [topic = "", owner] = value.split(" ");
+        return { path, topic, rank, isOwn: owner !== undefined && folders.includes(plainName(owner)) };
+      }),
+    );
+    const fitting = best(offered, ({ isOwn, rank }) => Number(isOwn) * 2 - rank);
+    return [...new Set(best(fitting, ({ path }) => nearness(path, file)).map(({ topic }) => topic))];
+  }
+
   /** A topic that a setting names goes by the nearest value of that, by its default, or else by the setting's name. */
   private topicsNamed(use: NamedUse, file: string): NamedUse[] {
     const { nameFrom, name } = use;
     if (use.thing !== "topic" || !nameFrom || !NAMES_A_TOPIC.test(nameFrom.name)) return [use];
-    const own = this.near(thingKey(nameFrom.thing, nameFrom.name), file);
-    const values = [...new Set(best(own, ({ path }) => nearness(path, file)).map(({ value }) => value))];
+    const values = this.valuesOf(nameFrom, file);
     const possible = use.possible || values.length > 1 || undefined;
     const filled = (value: string) => (name.includes(HOLE) ? name.replace(HOLE, value) : value);
     if (values.length > 0) return values.map((value) => ({ ...use, name: filled(value), possible }));

@@ -8,10 +8,11 @@
 import { type ExpressionId, Op } from "../languages/code.ts";
 import type { Memo } from "../languages/linking/memo.ts";
 import type { LinkedSymbol, Resolver } from "../languages/linking/model.ts";
-import type { Finding } from "./findings.ts";
+import { type Finding, HOLE } from "./findings.ts";
 import type { Found } from "./toolkit/found.ts";
-import { NAMES_A_TOPIC } from "./toolkit/settings.ts";
+import { NAMES_A_TOPIC, settingSpeltBy } from "./toolkit/setting-names.ts";
 import { type Frame, Term } from "./toolkit/term.ts";
+import { textOf } from "./toolkit/text.ts";
 
 /** How many calls inside wrappers are looked at for one call. */
 const MOST_INNER_CALLS = 48;
@@ -109,6 +110,8 @@ function holdsLiteral(term: Term, depth: number): boolean {
   const made = term.origin();
   const [op] = made.expression;
   if (op === Op.string) return !/^(true|false)?$/.test(made.expression[1] as string);
-  if (NAMES_A_TOPIC.test(term.name) && [term, made].some((one) => term.context.settingReadBy(one))) return true;
+  const isSetting = (one: Term) => settingSpeltBy(one) ?? term.context.settingReadBy(one);
+  if (NAMES_A_TOPIC.test(`${term.receiver?.name}.${term.name}`) && [term, made].some(isSetting)) return true;
+  if (/^(get)?value$|^string$/i.test(term.name) && textOf(term) !== HOLE) return true;
   return depth > 0 && made.parts.some((part) => holdsLiteral(part, depth - 1));
 }

@@ -219,7 +219,8 @@ export abstract class CSharpExpressions extends CSharpStatements {
       return UNKNOWN;
     }
     const target = this.visit(left);
-    this.visit(right, target);
+    const name = left?.text ?? "";
+    this.b.initializes(name.replace(/^this\./, ""), this.visit(right, target), name.startsWith("this."));
     return target;
   }
 

@@ -292,7 +292,9 @@ class CSharpReader extends CSharpExpressions {
     if (this.extension) this.receiver(this.extension);
     symbol.code.value = isMember ? b.instance(type) : this.valueOf(node.field("type"));
     this.bodies(node, symbol.code.value);
-    if (initial?.type !== "arrow_expression_clause") this.visit(initial, symbol.code.value);
+    const value = initial?.type === "arrow_expression_clause" ? UNKNOWN : this.visit(initial, symbol.code.value);
+    // `= ""` and `= null!` only quiet the compiler.
+    if (/"[^"]/.test(initial?.text ?? "")) b.returns(value);
     b.close();
   }
 

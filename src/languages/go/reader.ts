@@ -1,4 +1,4 @@
-import { type ExpressionId, UNKNOWN, Use } from "../code.ts";
+import { type ExpressionId, Op, UNKNOWN, Use } from "../code.ts";
 import { asName, blanking } from "../reading/masks.ts";
 import { firstParagraph } from "../reading/text.ts";
 import { declaredBy, type SyntaxNode, treeSitterReader } from "../reading/tree-sitter.ts";
@@ -198,7 +198,10 @@ class GoReader extends ExpressionReader {
       if (declared || spec.field("value")) {
         const given = this.values(spec.field("value")?.children ?? [], names.length);
         values = names.map((_, at) => declared || (given[at] ?? UNKNOWN));
-        // The text of a typed constant may be a route.
+        // The text of a typed constant may be a route or a topic.
+        const isText = (id: ExpressionId) => kind === "constant" && b.at(id)[0] === Op.string;
+        if (declared)
+          values = names.map((_, at) => b.spelled(declared, given[at] ?? UNKNOWN, isText(given[at] ?? UNKNOWN)));
         if (spec.field("type")?.text === "string" && given.length > 0) values = given.map((value) => value || declared);
       }
       if (symbols[0]) b.close();

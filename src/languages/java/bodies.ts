@@ -73,7 +73,7 @@ export abstract class JavaBodies {
       case "cast_expression":
         return this.expecting(b.instance(readType(b, node.field("type"))), node.field("value"));
       case "assignment_expression":
-        return this.expecting(this.visit(node.field("left")), node.field("right"));
+        return this.assignment(node);
       case "binary_expression":
         return this.binary(node);
       case "ternary_expression": {
@@ -264,6 +264,16 @@ export abstract class JavaBodies {
     return symbol.expression;
   }
 
+  private assignment(node: SyntaxNode): ExpressionId {
+    const left = node.field("left");
+    const target = this.visit(left);
+    const value = this.visit(node.field("right"));
+    this.b.expect(value, target);
+    const name = left?.text ?? "";
+    this.b.initializes(name.replace(/^this\./, ""), value, name.startsWith("this."));
+    return target;
+  }
+
   /** A parameter's name, and a value of its type. */
   protected nameAndType(node: SyntaxNode): [SyntaxNode | undefined, ExpressionId] {
     const { b } = this;
@@ -275,9 +285,14 @@ export abstract class JavaBodies {
 
   protected parameters(list: SyntaxNode | undefined): void {
     for (const node of list?.children ?? []) {
-      this.visitChildren(node.child("modifiers"));
+      const annotations = node.child("modifiers")?.children ?? [];
+      const read = annotations.map((annotation) => this.visit(annotation));
       const [name, value] = this.nameAndType(node);
-      if (name) this.b.parameter(name.text, value, node.type === "spread_parameter" ? "variadic" : undefined);
+      if (!name) continue;
+      this.b.parameter(name.text, value, node.type === "spread_parameter" ? "variadic" : undefined);
+      // A string that is injected reads like the placeholder in its annotation.
+      const injected = read[annotations.findIndex(({ text }) => text.includes('"${'))];
+      if (injected && this.b.isString(value)) this.b.declare(name.text, this.b.spelled(value, injected), true);
     }
   }
 }

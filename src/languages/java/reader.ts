@@ -212,9 +212,11 @@ class JavaReader extends JavaBodies {
     const [name, body, type] = [node.field("name"), node.field("body"), b.scope.symbol?.expression];
     if (!name || !type) return;
     const symbol = this.define(node, name, "constant", body);
-    symbol.code.value = b.instance(type);
     this.openAnnotated(symbol, node);
-    if (node.field("arguments")) b.call(type, this.arguments(node), name.line, Op.construct);
+    const args = node.field("arguments") ? this.arguments(node) : undefined;
+    if (args) b.call(type, args, name.line, Op.construct);
+    const [text = 0, rival] = args?.filter((id) => b.at(id)[0] === Op.string) ?? [];
+    symbol.code.value = b.spelled(b.instance(type), text, !rival);
     if (body) this.anonymousClass(type, body, 0);
     b.close();
   }

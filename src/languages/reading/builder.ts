@@ -113,6 +113,17 @@ export class Builder extends Expressions {
     if (value) this.scope.symbol?.inferred.push(value);
   }
 
+  /** What a constructor puts into a string field counts as its text. A local of that name hides the field from a bare name. */
+  initializes(name: string, value: ExpressionId, isOnSelf: boolean): void {
+    const maker = this.scope.symbol;
+    if (!value || maker?.kind !== "constructor" || (!isOnSelf && findLocal(this.scope, name, Meaning.value))) return;
+    const field = this.symbols.findLast(
+      ({ kind, definition }) =>
+        kind === "field" && definition?.name === name && definition.parent === maker.definition?.parent,
+    );
+    if (field?.code.value && this.isString(field.code.value)) field.inferred.push(value);
+  }
+
   /** Adds a base to the open type or extension. Without a `use` it makes no edge. */
   inherit(type: ExpressionId, line: number, use?: Use.extends | Use.implements): void {
     const holder = this.scope.kept?.kind === "extension" ? this.scope.kept : (this.scope.symbol as SymbolDraft).code;

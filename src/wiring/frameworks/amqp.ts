@@ -11,9 +11,10 @@ import { argumentOf, callsBeside, chainOf } from "../toolkit/clients.ts";
 import { callsAfter } from "../toolkit/code-file.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import type { Found, Name, Target } from "../toolkit/found.ts";
+import { matchesIn } from "../toolkit/matches.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
-import { callbackOf, Medium, onClient } from "../toolkit/topics.ts";
+import { callbackOf, hearClassTaken, Medium, onClient } from "../toolkit/topics.ts";
 
 const LIBRARY = /amqp|rabbit|pika|kombu|bunny|lapin|sneakers/i;
 const CLIENTS =
@@ -48,7 +49,8 @@ function hearBinding(exchange: Name, key: Name, found: Found, handler?: Target):
 
 const queueOf = (consumer: Term): Name => {
   const first = consumer.args[consumer.name === "ConsumeWithContext" ? 1 : 0];
-  const given = argumentOf(consumer, "queue") ?? (first && !first.target() ? first : undefined);
+  const given =
+    argumentOf(consumer, "queue") ?? (first && (!first.target() || textOf(first) !== HOLE) ? first : undefined);
   return named(given ?? consumer.receiver);
 };
 
@@ -62,6 +64,7 @@ function bind(call: Term, [queue, exchange, key]: Name[], found: Found): void {
 }
 
 function listen(annotation: Term, on: Declaration, found: Found): void {
+  hearClassTaken(on, found);
   const nameIn = (part: Term | undefined) => (part?.isCall ? argumentOf(part, "value", "name", 0) : part);
   for (const queue of [annotation.option("queues", "queue"), ...(annotation.option("queuesToDeclare")?.items ?? [])])
     medium.report("subscribes", nameIn(queue), found, on);
@@ -109,5 +112,20 @@ export const amqp = defineFramework({
     [`${DECLARES_QUEUE}|${DECLARES_EXCHANGE}`]: medium.creates("queue", "exchange", "name", 0),
     from_queue: (call, found) => medium.report("subscribes", call.args[0], found),
   },
-  annotations: { "RabbitListener|RabbitSubscribe|RabbitRPC": listen },
+  annotations: { "RabbitListener|RabbitHandler|RabbitSubscribe|RabbitRPC": listen },
+});
+
+/** The bindings that the broker loads as it starts. */
+export const amqpDefinitions = defineFramework({
+  appliesTo: { files: /\/[\w.-]*definitions[\w.-]*\.json$/ },
+  text({ text }, found) {
+    for (const [[binding], here] of matchesIn(text, /\{[^{}]*"routing_key"[^{}]*/g, found)) {
+      const held = (key: string) => new RegExp(`"${key}"\\s*:\\s*"([^"]*)"`).exec(binding)?.[1];
+      const key = held("routing_key");
+      const report = (relation: "subscribes" | "publishes", name?: string) =>
+        here.named(relation, "topic", name, { medium: medium.name });
+      report("subscribes", /^#?$/.test(key ?? "") ? held("source") : key);
+      report("publishes", held("destination"));
+    }
+  },
 });

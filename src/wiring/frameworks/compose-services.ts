@@ -3,7 +3,7 @@ import path from "node:path";
 import { objectOf } from "../../base/json-values.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
 import { defineFramework } from "../framework.ts";
-import { addSetting, mappingsIn, serviceFolderOf, textsAt, valuesAt } from "../toolkit/deployment.ts";
+import { addPort, addSetting, mappingsIn, serviceFolderOf, textsAt, valuesAt } from "../toolkit/deployment.ts";
 import { imageName } from "../toolkit/hosts.ts";
 
 export const composeServices = defineFramework({
@@ -27,6 +27,8 @@ export const composeServices = defineFramework({
         ...textsAt(networks, "aliases"),
       ])
         if (other !== name) found.add({ kind: "host", name: other, means: name });
+      for (const port of valuesAt(service, "ports"))
+        addPort(objectOf(port).published ?? /(\d+)\}?:[^:]+$/.exec(String(port))?.[1], found, name);
       for (const entry of valuesAt(service, "environment")) {
         const pairs = typeof entry === "string" ? [entry.split(/=(.*)/s)] : Object.entries(objectOf(entry));
         for (const [variable = "", value] of pairs) addSetting(variable, value, name, found);

@@ -134,7 +134,8 @@ export const otherConfiguration = defineFramework({
         return;
       const isFlasks = file.language.name === "python" && /app$/.test(receiver.receiver?.name ?? "");
       const isLibrarys =
-        /^(Config|ConfigService|configService)$/.test(receiver.name) || receiver.isA(/^(config|nconf)\b|viper/);
+        /^(Config|ConfigService|configService)$/.test(receiver.name) ||
+        receiver.isA(/^(config|nconf)\b|viper|ConfigService$/);
       if (isFlasks) readSetting(call, args[0], found, { thing: "config", fallback: args[1] });
       else if (isLibrarys) readSetting(call, args[0], found, { fallback: args[1] });
     },

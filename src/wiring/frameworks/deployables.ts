@@ -1,18 +1,31 @@
 // The folders that are deployed: those with a Dockerfile or a platform's file, and packages that start a server.
 import { manifestListing } from "../../languages/keys.ts";
-import { foldersAbove, repositoryOf } from "../../languages/linking/project.ts";
+import type { Resolver, SourceFile } from "../../languages/linking/model.ts";
+import { folderOf, foldersAbove, repositoryOf } from "../../languages/linking/project.ts";
 import { defineFramework } from "../framework.ts";
+import type { CodeFile } from "../toolkit/code-file.ts";
 import { serviceFolderOf } from "../toolkit/deployment.ts";
 import type { Found } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
 
+const TOOLS = /\/(tools?|hack|scripts|build|ci)\//;
+
+const packageOf = ({ path }: SourceFile, { project }: Resolver) =>
+  foldersAbove(path).find((above) => project.listed(manifestListing(above)).length > 0);
+
 function addPackageOf({ file, resolver }: Term, found: Found): void {
-  const folder = foldersAbove(file.path).find((above) => resolver.project.listed(manifestListing(above)).length > 0);
+  const folder = packageOf(file, resolver);
   if (folder) found.add({ kind: "deployable", folder, isWeak: true });
-  // One Go module may hold several services, each with its own `cmd`.
-  const own = /^(.*\/(?!(?:internal|pkg|src)\/)[^/]+)\/cmd\/.*\.go$/.exec(file.path)?.[1];
-  if (own) found.add({ kind: "deployable", folder: own, isWeak: true });
+}
+
+/** A Go program is its own module, has its own `cmd`, or is the one of several in a `cmd` that a deployment names. */
+function addProgram({ source, path, context, declarations }: CodeFile, found: Found): void {
+  if (source.language.name !== "go" || TOOLS.test(path) || !declarations.some(({ name }) => name === "main")) return;
+  const own = /^(.*\/(?!(?:internal|pkg|src)\/)[^/]+)\/cmd\/.*\.go$/.exec(path)?.[1];
+  for (const folder of [packageOf(source, context.resolver), own])
+    if (folder?.includes("/")) found.add({ kind: "deployable", folder, isWeak: true });
+  found.add({ kind: "deployable", folder: folderOf(path), isWeak: true, needsName: true });
 }
 
 /** `Dockerfile.cart` builds the folder `cart` that it names, if any. */
@@ -44,10 +57,18 @@ export const deployables = defineFramework({
       .filter((copied) => !/\/\.?$/.test(copied));
     found.add({ kind: "deployable", folder, isWeak: true, copies });
   },
+  file: addProgram,
   annotations: { SpringBootApplication: (annotation, _, found) => addPackageOf(annotation, found) },
   calls: {
     listen: madeBy(/^(express|fastify|koa|@nestjs|(node:)?https?)\b/),
-    "ListenAndServe(TLS)?|Serve": madeBy(/^net\/http|grpc/),
+    // A library may start the servers of others.
+    "ListenAndServe(TLS)?|Serve": (call, found) =>
+      !packageOf(call.file, call.resolver)?.includes("/") && madeBy(/^net\/http|grpc/)(call, found),
+    // A page that is a package of its own.
+    "createRoot|createApp|bootstrap(Application|Module)": (call, found) =>
+      /\/(main|index)\.\w+$/.test(call.file.path) &&
+      packageOf(call.file, call.resolver)?.includes("/") &&
+      madeBy(/^(react-dom|vue|@angular)\b/)(call, found),
     "Create(Slim|Application|Default)?Builder": madeBy(/(WebApplication|Host)$/),
     "FastAPI|Flask|get_[aw]sgi_application": madeBy(/^(fastapi|flask|django)\b/),
     // Aspire.

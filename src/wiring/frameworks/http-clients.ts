@@ -5,10 +5,10 @@ import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { callsAfter } from "../toolkit/code-file.ts";
 import type { Found } from "../toolkit/found.ts";
-import { ADDRESS_SETTING } from "../toolkit/hosts.ts";
 import { isRouter } from "../toolkit/routers.ts";
+import { ADDRESS_SETTING } from "../toolkit/setting-names.ts";
 import type { Term } from "../toolkit/term.ts";
-import { learn, methodNamed, methodOf, type Text } from "../toolkit/text.ts";
+import { learn, learnFilled, methodNamed, methodOf, type Text } from "../toolkit/text.ts";
 
 const VERBS = "[gG]et|[pP]ost|[pP]ut|[pP]atch|[dD]elete|[dD]el|[hH]ead|[oO]ptions|GET|POST|PUT|PATCH|DELETE";
 const VERB_CALLS = `(?:_|api_?|http_?)?(${VERBS})(?:For(?:Object|Entity|Location)|(?:String|Stream|ByteArray|FromJson|AsJson|Json)?Async|JSON|Json|_json|Form)?`;
@@ -43,7 +43,9 @@ function addRequests(call: Term, found: Found): void {
   const names = receiver ? [receiver.name, ...receiver.typeNames] : [name, ...call.callee.typeNames];
   if (names.some((known) => COLLECTION.test(known))) return;
   const verb = verbOf(name);
-  const leading = args.slice(0, verb ? 1 : 3);
+  // `uri(builder -> builder.path("/pets").build())`
+  const built = name === "uri" && args[0]?.symbol?.anonymous ? args[0].valueOf(args[0].symbol) : undefined;
+  const leading = built ? [built] : args.slice(0, verb ? 1 : 3);
   const addresses = addressesIn(call, leading, verb !== undefined);
   if (addresses.length === 0 || (receiver ? isRouter(receiver) : name === "url")) return;
 
@@ -67,7 +69,8 @@ function addressesIn(call: Term, leading: Term[], isVerb: boolean): Text[] {
   const key = leading[0]?.expression;
   // What a dictionary is asked for, which is most of Python's `get`.
   if (isVerb && isPython && key?.[0] === Op.string && !key[1].includes("/")) return [];
-  const withoutQuery = (term: Term) => learn(term).map((one) => ({ ...one, text: one.text.replace(/[?#].*/s, "") }));
+  const withoutQuery = (term: Term) =>
+    learnFilled(term).map((one) => ({ ...one, text: one.text.replace(/[?#].*/s, "") }));
   const isAddress = ({ text, settings: [base] }: Text) =>
     ADDRESS.test(text) || (/^\{\}[a-z][\w-]*$/i.test(text) && ADDRESS_SETTING.test(base?.name ?? ""));
   const texts = leading.map(withoutQuery);

@@ -16,8 +16,13 @@ export const nginx = defineFramework({
       ]),
     );
     for (const [, prefix = "/", body = ""] of plain.matchAll(LOCATION)) {
+      // `set $cart http://cart; proxy_pass $cart;`, in the block or above it.
+      const filled = body.replace(/(?<=_pass\s+(?:\w+:\/\/)?)\$(\w+)/, (variable, name) => {
+        const setting = new RegExp(String.raw`\bset\s+\$${name}\s+"?([^\s;"]+)`);
+        return (setting.exec(body) ?? setting.exec(plain))?.[1] ?? variable;
+      });
       const [, authority, rest] =
-        /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(body) ?? [];
+        /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(filled) ?? [];
       const to = destinationOf(upstreams.get(authority) ?? authority);
       if (!to) continue;
       const rewritten = /\brewrite\s+\S+\s+(\/[^\s;$]*)\$\d/.exec(body)?.[1];

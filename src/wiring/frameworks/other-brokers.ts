@@ -1,18 +1,21 @@
-// MQTT, JMS, Azure's Service Bus, Dapr, MicroProfile's channels, NestJS's microservices, and a project's own interface.
+// MQTT, JMS, Azure's Service Bus, Dapr, the channels of MicroProfile and Spring Cloud Stream, and NestJS's microservices.
 
-import type { Relation } from "../findings.ts";
+import { HOLE, type Relation } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
+import { thingKey } from "../thing-names.ts";
 import { argumentOf } from "../toolkit/clients.ts";
-import { Declaration } from "../toolkit/declaration.ts";
+import type { Declaration } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
-import type { Term } from "../toolkit/term.ts";
-import { callbackOf, Medium } from "../toolkit/topics.ts";
+import { Term } from "../toolkit/term.ts";
+import { textOf } from "../toolkit/text.ts";
+import { Medium } from "../toolkit/topics.ts";
 
 const MQTT = /mqtt|paho/i;
 const SERVICE_BUS = /service-?bus|azure.*(functions|webjobs)/i;
 const mqttMedium = new Medium("mqtt", /mqtt|paho|client/i);
 const jmsMedium = new Medium("jms", /jms/i);
 const channel = new Medium("channel");
+const stream = new Medium("stream", /streamBridge/i);
 const bus = new Medium("servicebus");
 const daprMedium = new Medium("dapr", /dapr|pubsub/i);
 const nest = new Medium("nest", /Client(Proxy|Kafka\w*|RMQ|Nats|Redis)/);
@@ -27,9 +30,13 @@ export const jms = defineFramework({
   calls: { "convertAndSend|send": jmsMedium.sends(0), "receive(AndConvert)?": jmsMedium.hears(0) },
   annotations: {
     JmsListener: jmsMedium.listener("destination"),
-    Incoming: channel.listener("value", 0),
-    "Outgoing|Channel": (annotation, _, found) =>
-      channel.report("publishes", argumentOf(annotation, "value", 0), found),
+    "Incoming|Outgoing|Channel"(annotation, on, found) {
+      const name = textOf(argumentOf(annotation, "value", 0));
+      if (name === HOLE) return;
+      const topic = (side: string) => `\${mp.messaging.${side}.${name}.topic:${name}}`;
+      if (annotation.name === "Incoming") channel.report("subscribes", topic("incoming"), found, on);
+      else channel.report("publishes", topic("outgoing"), found);
+    },
   },
 });
 
@@ -54,27 +61,30 @@ export const dapr = defineFramework({
   annotations: { "Topic|subscribe": daprMedium.listener("topic", "name", 1) },
 });
 
-const own = new Medium("broker");
-const NAMES_THE_TOPIC = /^_?(topic|subject|channel|queue|routing_?key)(_?name)?$/i;
+/** Code names a binding, and the configuration its topic. */
+const destinationOf = (binding: string) => `spring.cloud.stream.bindings.${binding}.destination`;
 
-/** No wrapper is followed through an interface, but the name of its parameter says what the argument is. */
-const throughInterface =
-  (relation: Relation, names = NAMES_THE_TOPIC) =>
-  (call: Term, found: Found) => {
-    const frame = call.enter();
-    const method = frame && new Declaration(call.context, frame.callee);
-    if (method?.owner?.symbol.kind !== "interface") return;
-    const topic = frame?.args.get(method.parameters.findIndex(([name]) => names.test(name)));
-    own.report(relation, topic, found, relation === "subscribes" ? callbackOf(call) : undefined);
-  };
+function bind(relation: Relation, written: Term | string | undefined, found: Found, handler?: Declaration): void {
+  // The library's own `Sink.INPUT` and `Source.OUTPUT`.
+  const isBuiltIn = written instanceof Term && /^(IN|OUT)PUT$/.test(written.name) && textOf(written) === HOLE;
+  const binding = isBuiltIn ? written.name.toLowerCase() : textOf(written);
+  if (binding === HOLE) stream.report(relation, written, found, handler);
+  else stream.report(relation, `\${${destinationOf(binding)}:${binding}}`, found, handler);
+}
 
-export const ownBrokers = defineFramework({
-  appliesTo: {},
-  calls: {
-    "([pP]ublish|[pP]roduce)\\w*": throughInterface("publishes"),
-    // A mail has a subject too, and a chat a channel.
-    "[sS]end\\w*": throughInterface("publishes", /^(topic|queue)(_?name)?$/i),
-    "([sS]ubscribe|[cC]onsume)\\w*": throughInterface("subscribes"),
+export const cloudStream = defineFramework({
+  appliesTo: { family: "jvm" },
+  calls: { send: stream.on((call, found) => bind("publishes", call.args[0], found)) },
+  annotations: {
+    StreamListener: (annotation, on, found) =>
+      bind("subscribes", argumentOf(annotation, "target", "value", 0), found, on),
+    Output: (annotation, _, found) => bind("publishes", annotation.args[0], found),
+    Bean(_, on, found) {
+      const isBound = (binding: string) => on.context.offers.hasAny(thingKey("config", destinationOf(binding)));
+      if (!/^(Bi)?(Consumer|Function|Supplier)$/.test(on.value.name)) return;
+      if (isBound(`${on.name}-in-0`)) bind("subscribes", `${on.name}-in-0`, found, on);
+      if (isBound(`${on.name}-out-0`)) bind("publishes", `${on.name}-out-0`, found);
+    },
   },
 });
 

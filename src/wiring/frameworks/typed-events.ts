@@ -1,13 +1,17 @@
 // Buses that tell messages apart by their class.
+import { Op } from "../../languages/code.ts";
+import { isClass, withoutArity } from "../../languages/linking/values.ts";
+import { familyOf } from "../../languages/traits.ts";
 import { IN_PROCESS } from "../findings.ts";
-import { defineFramework, type Rule } from "../framework.ts";
+import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isLike } from "../toolkit/clients.ts";
 import { CodeFile } from "../toolkit/code-file.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import type { Term } from "../toolkit/term.ts";
-import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
+import { absentMessageOf, callbackOf, eventOf, Medium, ONE_MESSAGE } from "../toolkit/topics.ts";
 
 const BUSES = /bus|mediator|sender|publisher|endpoint|dispatcher|gateway|context|session|event|Lifecycle/i;
+const MARKS_A_MESSAGE = /^I?(\w*(Domain|Integration))?(Event|Command)$/;
 const local = new Medium(IN_PROCESS);
 /** MassTransit, NServiceBus, Rebus and their kin, over whichever broker. */
 const remote = new Medium("bus");
@@ -94,6 +98,45 @@ export const jvmEvents = defineFramework({
     },
   },
   classes: { ApplicationListener: handles(/^ApplicationListener$/, /^onApplicationEvent$/) },
+});
+
+/** The project's class of one kind of message, by its name or by what it extends. */
+function messageOf(term: Term | undefined): Declaration | undefined {
+  const type = eventOf(term);
+  return type && (ONE_MESSAGE.test(type.name) || type.baseNames.some((base) => MARKS_A_MESSAGE.test(base)))
+    ? type
+    : undefined;
+}
+
+/** Any other bus: one side builds a message, and another names its class where it registers a handler. */
+export const messageClasses = defineFramework({
+  appliesTo: {},
+  isFallback: true,
+  calls: {
+    [ANY_NAME](call, found) {
+      const isBuilder = /^(builder|newBuilder)$/.test(call.name);
+      if (!isBuilder && call.expression[0] !== Op.construct && !ONE_MESSAGE.test(call.name)) return;
+      // A consumer makes one to read into: `Made{}`, `Made(**body)`.
+      const isFilled = call.parts.some(
+        ({ expression }) => expression[0] !== Op.named || !expression[1].startsWith("*"),
+      );
+      if (!isFilled && !/^(jvm|csharp)$/.test(familyOf(call.file.language))) return;
+      const type = messageOf(isBuilder ? call.receiver : call);
+      // It may be sent far from here, so it counts if anything handles it.
+      const name = type ? withoutArity(type.name) : absentMessageOf(isBuilder ? call.receiver : call);
+      if (type?.symbol.file !== call.file) found.publishes("topic", name, { tentative: true, handler: type });
+    },
+    "[oO]n(_?([eE]vent|[mM]essage|[cC]ommand))?|[sS]ubscribe\\w*|(register|add|Register|Add)_?\\w*([hH]andler|[lL]istener)"(
+      call,
+      found,
+    ) {
+      const [first, handler] = call.args;
+      const namesClass = first && (/^(K?Class|Type)$/.test(first.name) || (first.symbol && isClass(first.symbol)));
+      const message = namesClass && handler ? first : call.typeArguments[0];
+      const name = messageOf(message)?.name ?? absentMessageOf(message);
+      local.report("subscribes", name && withoutArity(name), found, callbackOf(call));
+    },
+  },
 });
 
 export const nestEvents = defineFramework({

@@ -1,8 +1,9 @@
-// The routes of YARP. One file of settings may hold them, and another the addresses of their clusters.
+// The routes of YARP and Ocelot. With YARP, one file of settings may hold them, and another the addresses of their clusters.
 import { objectOf } from "../../base/json-values.ts";
 import { defineFramework } from "../framework.ts";
 import { mappingsIn, textsAt, valuesAt } from "../toolkit/deployment.ts";
 import { destinationOf } from "../toolkit/hosts.ts";
+import { without } from "../toolkit/matches.ts";
 
 const entriesAt = (value: unknown, ...keys: string[]) => Object.entries(objectOf(valuesAt(value, ...keys)[0]));
 const keyOf = (cluster: string) => `ReverseProxy.Clusters.${cluster}`;
@@ -26,6 +27,22 @@ export const yarp = defineFramework({
       const kept = (transform("PathPrefix") ?? "") + prefix.replace(transform("PathRemovePrefix") ?? "", "");
       const replacement = prefixOf(transform("PathPattern") ?? kept);
       found.add({ kind: "proxy", to: { setting: keyOf(cluster) }, prefix, replacement });
+    }
+  },
+});
+
+export const ocelot = defineFramework({
+  appliesTo: { files: /\/(ocelot|configuration|appsettings)[\w.-]*\.json$/i },
+  async text({ text }, found) {
+    const [settings] = text.includes("DownstreamPathTemplate")
+      ? await mappingsIn(without(text, /^[ \t]*\/\/.*/gm))
+      : [];
+    for (const route of [...valuesAt(settings, "Routes"), ...valuesAt(settings, "ReRoutes")]) {
+      const { UpstreamPathTemplate: from, DownstreamPathTemplate: path, ServiceName: name } = objectOf(route);
+      const { Host: host = name, Port: port = 80 } = objectOf(valuesAt(route, "DownstreamHostAndPorts")[0]);
+      const to = destinationOf(`${host}:${port}`);
+      if (to && from && path)
+        found.add({ kind: "proxy", to, prefix: prefixOf(String(from)), replacement: prefixOf(String(path)) });
     }
   },
 });

@@ -117,7 +117,7 @@ export class Endpoints {
 
   private learn(request: Placed<Request>): void {
     const address = addressOf(request.url);
-    const destinations = this.services.destinationsOf(request);
+    const destinations = this.services.endsOf(request);
     // A service that is named may serve its routes under a prefix that only its configuration has.
     for (const least of [Fit.unknownPrefix, Fit.longerRequest]) {
       for (const { service, url, isNamed } of destinations) {
@@ -134,7 +134,8 @@ export class Endpoints {
         return;
       }
     }
-    if (destinations[0]?.isNamed && destinations[0].service.includes("/")) this.astray.add(request);
+    const [first] = destinations;
+    if (first?.isNamed && !first.isGuess && first.service.includes("/")) this.astray.add(request);
     // A page's link to `/` means its own service.
     const isOwn = ({ service }: Endpoint) => !service || this.services.mayRun(service, this.services.of(request.file));
     const fitting = this.fitting(request, address).filter(
@@ -229,7 +230,11 @@ function isCoincidence(
 }
 
 /** What the spellings of one endpoint share. */
-export function identityOf({ repository, method, segments }: Endpoint): string {
+export function identityOf({
+  repository,
+  method,
+  segments,
+}: Pick<Endpoint, "repository" | "method" | "segments">): string {
   return `${repository} ${method} ${segments.join("/").replaceAll(/\{[^/]*\}/g, "{}")}`;
 }
 

@@ -24,10 +24,11 @@ import { repositoryOf } from "../../languages/linking/project.ts";
 import { ANY_METHOD, ANY_SERVICE, type Api, type Handler, type Link } from "../findings.ts";
 import { identityOf as nameIdentity, PROCEDURE } from "../operation-names.ts";
 import { type Endpoint, Endpoints, identityOf } from "./endpoints.ts";
-import { segmentsOf } from "./paths.ts";
+import { isParameter, segmentsOf } from "./paths.ts";
 import { type Placed, type WholeRoute, wholeRoutes } from "./routes.ts";
-import { Services, type Tie } from "./services.ts";
+import { Services } from "./services.ts";
 import { DeclaredOperations } from "./stub-methods.ts";
+import { type Tie, tiesAmong } from "./ties.ts";
 
 /** An operation that only code declares. */
 export interface RouteOperation {
@@ -142,7 +143,7 @@ export function joinFindings(findings: readonly Placed[]): Joined {
       add({ ...call, possible }, endpoints.twinsOf(reached).filter(isAsked));
     }
   }
-  const ties = findings.flatMap((finding) => services.tiedBy(finding) ?? []);
+  const ties = tiesAmong(findings, services);
   const operations = routes.map(routeOperation);
   const deployables = groupBy(
     findings.filter((finding) => finding.kind === "deployable"),
@@ -175,7 +176,8 @@ function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpo
   const servers = groupBy(routes, (route) => identityOf({ ...route, repository: "", method: "" }));
   return apis.flatMap(({ format, file, role, basePath, host, operations }) => {
     if (format !== "openapi") return [];
-    const base = segmentsOf(basePath);
+    const written = segmentsOf(basePath);
+    const base = written.length > 0 ? written : baseLeftOut(operations, routes, repositoryOf(file));
     const spellings = operations.flatMap(({ key, operation: name }) => {
       const [method = "", path = ""] = name.split(" ");
       // A proxy or the server's context may take any beginning of the base path.
@@ -204,4 +206,22 @@ function describedEndpoints(apis: readonly Placed<Api>[], routes: readonly Endpo
       .filter(({ key, start }) => start <= (longest.get(key)?.[0]?.start ?? start))
       .map((spelling) => ({ ...spelling, repository }));
   });
+}
+
+/** The one prefix under which a repository serves most operations of a file that gives no base path. */
+function baseLeftOut(operations: Api["operations"], routes: readonly Endpoint[], repository: string): string[] {
+  const shapeOf = (method: string, segments: string[]) => identityOf({ method, segments, repository });
+  const described = new Set(
+    operations.map(({ operation }) => shapeOf(operation.replace(/ .*/, ""), segmentsOf(operation.replace(/.* /, "")))),
+  );
+  const fitting = routes
+    .filter((route) => route.repository === repository)
+    .flatMap(({ method, segments }) =>
+      [...segments.keys()]
+        .map((length) => ({ base: segments.slice(0, length), shape: shapeOf(method, segments.slice(length)) }))
+        .filter(({ base, shape }) => described.has(shape) && !base.some(isParameter)),
+    );
+  const bases = [...groupBy(fitting, ({ base }) => base.join("/")).values()];
+  const [most, rival] = best(bases, (found) => new Set(found.map(({ shape }) => shape)).size);
+  return most && !rival && most.length > 1 && most.length * 2 > operations.length ? (most[0]?.base ?? []) : [];
 }

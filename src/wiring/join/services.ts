@@ -1,43 +1,33 @@
 // Finds the deployables, and the one that an address leads to: by its name in compose, Kubernetes or Spring, by the
-// value or else the name of a setting, and through the rules of proxies.
-import { groupBy } from "../../base/collections.ts";
+// value or else the name of a setting, by its port, and through the rules of proxies.
+import { best, groupBy } from "../../base/collections.ts";
 import { foldersAbove, repositoryOf } from "../../languages/linking/project.ts";
 import { type Address, ASKS, type Destination, type HostName, type ProxyRule, type Request } from "../findings.ts";
-import { ADDRESS_SETTING, innerHost } from "../toolkit/hosts.ts";
+import { innerHost, plainName as plain, wordsOf } from "../toolkit/hosts.ts";
+import { ADDRESS_SETTING } from "../toolkit/setting-names.ts";
 import { addressOf } from "./paths.ts";
 import type { Placed } from "./routes.ts";
 
 const LONGEST_CHAIN = 4;
 const BUNDLER_PREFIX = /^(\w+_PUBLIC|REACT_APP|VUE_APP|VITE|PUBLIC|app|services?|clients?)[_.:]+/;
-/** A back end knows these addresses for its links and for CORS, and does not call them. */
-const PAGE_ADDRESS = /^(frontend|web|client|spa|ui|site|app|www)[_.:-]?(app|(app|base)?[_.-]?(url|host))$/i;
+/** The words of a name that do not say which service is meant. */
+const FILLER =
+  /^(ur[li]|addr(ess)?|host(name)?|endpoint|base|path|api|(micro)?services?|svc|srv|ms|server|grpc|http|internal)$/;
+/** A port that a deployment gives to a program from elsewhere. */
+const STRANGER = "";
 
-const wordsOf = (name: string) =>
-  name
-    .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter(Boolean);
-/** What "CartService", "cart-svc" and "carts" share. */
-const plain = (name: string) =>
-  wordsOf(name)
-    .join("")
-    .replace(/(?<=.)(service|svc|server|api)$/, "")
-    .replace(/s$/, "");
 const endsWithWords = (name: string, ending: string) =>
   `-${wordsOf(name).join("-")}`.endsWith(`-${wordsOf(ending).join("-")}`);
-const lastName = (folder: string) => folder.slice(folder.lastIndexOf("/") + 1);
+export const lastName = (folder: string) => folder.slice(folder.lastIndexOf("/") + 1);
 const only = (folders: readonly string[]) => (new Set(folders).size === 1 ? folders[0] : undefined);
 
-/** `file` says that one service knows the address of another. */
-export interface Tie {
-  file: string;
-  from: string;
-  to: string;
-  /** The setting or host by which it does. */
-  spelt: string;
-  /** What it calls the first service, if it speaks for several. */
-  owner?: string;
+/** A service that a request may end in, and the address that it has there. */
+export interface End {
+  service: string;
+  url: string;
+  isNamed: boolean;
+  /** Only the name of a setting or a port leads there. */
+  isGuess?: boolean;
 }
 
 /** A service is named by its folder. What lies in no deployable belongs to its repository. */
@@ -52,11 +42,25 @@ export class Services {
   constructor(findings: readonly Placed[]) {
     // Requests are left out, since a join may lack those of other repositories.
     const repositories = new Set(findings.filter(({ kind }) => !ASKS.has(kind)).map(({ file }) => repositoryOf(file)));
-    const built = findings.filter((finding) => finding.kind === "deployable").filter(({ role }) => role !== "example");
+    const deployed = new Set(
+      findings.flatMap((one) =>
+        (one.kind === "deployable" || one.kind === "host") && one.name
+          ? `${repositoryOf(one.file)} ${plain(one.name)}`
+          : [],
+      ),
+    );
+    const built = findings
+      .filter((finding) => finding.kind === "deployable")
+      .filter(({ role }) => role !== "example")
+      .filter(
+        ({ needsName, folder }) => !needsName || deployed.has(`${repositoryOf(folder)} ${plain(lastName(folder))}`),
+      );
     // compose builds `cart` from the whole repository, and its Dockerfile says that `cmd/cart` is meant.
     const deployables = built.filter(
       ({ folder, name }) =>
-        !built.some((inner) => name && lastName(inner.folder) === name && inner.folder.startsWith(`${folder}/`)),
+        !built.some(
+          (inner) => name && plain(lastName(inner.folder)) === plain(name) && inner.folder.startsWith(`${folder}/`),
+        ),
     );
     // Outer folders first. A Dockerfile inside a service builds one of its tools.
     for (const { folder, isWeak } of deployables.toSorted((a, b) => a.folder.length - b.folder.length))
@@ -90,61 +94,109 @@ export class Services {
   }
 
   /** The service that `caller`, which is one too, means. */
-  behind({ host, setting }: Destination, caller: string, steps = LONGEST_CHAIN): string | undefined {
-    if (host) return this.named(host, repositoryOf(caller));
-    if (!setting || steps === 0) return undefined;
-    const values = (this.settings.get(plain(setting)) ?? []).filter(
-      ({ file, to }) => repositoryOf(file) === repositoryOf(caller) && to.setting !== setting,
-    );
+  behind({ host, setting, port }: Destination, caller: string, steps = LONGEST_CHAIN): string | undefined {
+    const repository = repositoryOf(caller);
+    if (host) return this.named(host, repository);
+    const values = setting && steps > 0 ? this.valuesOf(setting, caller) : [];
+    const hosts = values.filter(({ host }) => host);
+    if (hosts.length > 0) return only(hosts.flatMap((to) => this.behind(to, caller) ?? []));
+    const passedOn = only(values.flatMap((to) => (to.setting && this.behind(to, caller, steps - 1)) || []));
+    if (passedOn) return passedOn;
+    const ports = [port, ...values.map((to) => to.port)].filter((one) => one !== undefined);
+    const listener = only(ports.flatMap((one) => this.listenersAt(one, repository)));
+    if (listener === STRANGER) return undefined;
+    return (setting && this.namedBySetting(setting, repository, ports.length > 0)) || listener;
+  }
+
+  /** What the caller is given for a setting, or else what anyone in its repository is. */
+  valuesOf(setting: string, caller: string): Destination[] {
+    const values = this.holdersOf(setting, repositoryOf(caller));
+    const telling = best(values, ({ to }) => Number(Boolean(to.host)));
     const own = values.filter((value) => this.ownerOf(value) === caller);
-    if (values.length > 0)
-      return only((own.length > 0 ? own : values).flatMap(({ to }) => this.behind(to, caller, steps - 1) ?? []));
-    const stem = ADDRESS_SETTING.exec(setting.replace(BUNDLER_PREFIX, ""))?.[1];
-    const isForeign = ({ folder }: { folder: string }) => repositoryOf(folder) !== repositoryOf(caller);
-    const fitting = stem ? this.fitting(stem, repositoryOf(caller)) : [];
-    return only(
-      (fitting.every(isForeign) ? fitting : fitting.filter((one) => !isForeign(one))).map(({ folder }) => folder),
+    // Its own default of `localhost` gives way to what a deployment has for all.
+    const isOverridden = own.every(({ to }) => !to.host && !to.setting) && telling.some(({ owner }) => owner === "");
+    return (own.length > 0 && !isOverridden ? own : telling).map(({ to }) => to);
+  }
+
+  holdersOf(setting: string, repository: string): Placed<Address>[] {
+    return (this.settings.get(plain(setting)) ?? []).filter(
+      ({ file, to }) => repositoryOf(file) === repository && to.setting !== setting,
     );
   }
 
-  /** The caller and the callee that an address, a request or a proxy's rule ties. */
-  tiedBy(finding: Placed): Tie | undefined {
-    if (finding.kind === "request" && finding.role === "own" && !finding.possible) {
-      const host = innerHost(addressOf(finding.url).host);
-      return host ? this.tiedBy({ kind: "address", to: { host }, file: finding.file }) : undefined;
-    }
-    if (finding.kind !== "address" && finding.kind !== "proxy") return undefined;
-    const from = this.ownerOf(finding);
-    const setting = (finding.kind === "address" ? finding.heldBy : undefined) ?? finding.to.setting;
-    const isForPages = finding.kind === "address" && PAGE_ADDRESS.test(setting ?? "");
-    const to = from && !isForPages ? this.behind(finding.to, from) : undefined;
-    const spelt = finding.to.host ?? finding.to.setting ?? "";
-    return from && to && from !== to ? { file: finding.file, from, to, spelt, owner: finding.owner } : undefined;
+  /** The service that a request is sent to first. */
+  aimOf({ url, baseFrom, file }: Placed<Request>): { service: string; isGuess: boolean } | undefined {
+    const caller = this.of(file);
+    const byHost = this.behind({ host: innerHost(addressOf(url).host) }, caller);
+    const port = /^\w+:\/\/(?:localhost|127\.0\.0\.1):(\d+)/.exec(url)?.[1];
+    const service = byHost ?? this.behind({ setting: baseFrom?.name, port }, caller);
+    const isSet = baseFrom && this.valuesOf(baseFrom.name, caller).some(({ host }) => host);
+    return service ? { service, isGuess: !byHost && !isSet } : undefined;
   }
 
-  /** Where a request may end, with the address that it has there: the service that it names, then what that passes it to. */
-  destinationsOf({ url, baseFrom, file }: Placed<Request>): { service: string; url: string; isNamed: boolean }[] {
+  /** Where a request may end: in the service that it names, then in what that passes it to. */
+  endsOf(request: Placed<Request>): End[] {
+    const { url, baseFrom, file } = request;
     const { host, segments, hasUnknownBase } = addressOf(url);
     const caller = this.of(file);
-    const named = this.behind({ host: innerHost(host) }, caller) ?? this.behind({ setting: baseFrom?.name }, caller);
-    if (!named && host && host !== "localhost" && !baseFrom) return [];
+    const aim = this.aimOf(request);
+    if (!aim && host && host !== "localhost" && !baseFrom) return [];
     const path = `/${segments.join("/")}/`;
-    const rules = (this.rules.get(repositoryOf(named ?? file)) ?? [])
+    // The setting's value may hold the start of the path.
+    const base = baseFrom && only(this.valuesOf(baseFrom.name, caller).flatMap((to) => to.path ?? []));
+    const based = base ? [`${base.replace(/\/$/, "")}${path}`] : [];
+    const passedOn = [...based, path].flatMap((one) =>
+      this.passedOn(one, repositoryOf(aim?.service ?? file), aim?.service),
+    );
+    if (aim) return [...[...based, url].map((one) => ({ ...aim, url: one, isNamed: true })), ...passedOn];
+    // A page's request goes first to the server that the page came from.
+    return passedOn.length > 0
+      ? [{ service: caller, url: hasUnknownBase ? path : url, isNamed: false }, ...passedOn]
+      : [];
+  }
+
+  /** Where one proxy, or else any of the repository, sends a path. */
+  private passedOn(path: string, repository: string, proxy: string | undefined): End[] {
+    const rules = (this.rules.get(repository) ?? [])
       .filter(
         (rule) =>
           path.startsWith(`${rule.prefix.replace(/\/$/, "")}/`) &&
-          (named ? this.ownerOf(rule) === named : rule.prefix.length > 1),
+          (proxy ? this.ownerOf(rule) === proxy : rule.prefix.length > 1),
       )
       .sort((a, b) => b.prefix.length - a.prefix.length);
-    const passedOn = rules.flatMap(({ to, prefix, replacement = prefix, file: place }) => {
-      const service = this.behind(to, this.of(place));
+    return rules.flatMap(({ to, prefix, replacement = prefix, file }) => {
+      const service = this.behind(to, this.of(file));
       return service ? { service, url: `${replacement}/${path.slice(prefix.length)}`, isNamed: true } : [];
     });
-    // A page's request goes first to the server that the page came from.
-    const first = named
-      ? { service: named, url, isNamed: true }
-      : { service: caller, url: hasUnknownBase ? path : url, isNamed: false };
-    return named || passedOn.length > 0 ? [first, ...passedOn] : [];
+  }
+
+  private listenersAt(port: string, repository: string): string[] {
+    return (this.aliases.get(`${repository} :${port}`) ?? []).map(({ means, file }) =>
+      means ? (this.named(means, repository) ?? STRANGER) : this.of(file),
+    );
+  }
+
+  /** `CART_ADDR` means `cart`. So does `Urls:CartApi` or `shop.cart.url`, if it is known to hold no vendor's address. */
+  private namedBySetting(setting: string, repository: string, isNear: boolean): string | undefined {
+    const name = setting.replace(BUNDLER_PREFIX, "");
+    const stem = ADDRESS_SETTING.exec(name)?.[1];
+    const fitting = (stem ? this.fitting(stem, repository) : []).map(({ folder }) => folder);
+    if (fitting.length > 0) return only(best(fitting, (folder) => Number(repositoryOf(folder) === repository)));
+    if (!isNear && !(stem && (!/[.:]/.test(name) || /service|client/i.test(setting)))) return undefined;
+    const telling = (words: string[]) => plain(words.filter((word) => !FILLER.test(word)).join("-"));
+    const meant = name
+      .split(/[.:]|__/)
+      .map(wordsOf)
+      .map(telling)
+      .findLast(Boolean);
+    const own = [...this.folders].filter((folder) => folder.startsWith(`${repository}/`));
+    const names = own.map((folder) => wordsOf(lastName(folder)));
+    // The name of the product, as in `Shop.Cart.Api`.
+    const brand = (words: string[]) =>
+      words.findIndex(
+        (_, at) => names.filter((other) => other[at] === words[at]).length <= Math.max(1, own.length / 2),
+      );
+    return only(own.filter((_, at) => meant && telling(names[at]?.slice(brand(names[at] ?? [])) ?? []) === meant));
   }
 
   /** A repository of several services has its own `grafana` or `db`, and never means a folder of another. */
@@ -154,7 +206,7 @@ export class Services {
     return named.filter(({ folder }) => !isSystem || !folder.includes("/") || repositoryOf(folder) === repository);
   }
 
-  private ownerOf({ owner, file }: Placed<Address | ProxyRule>): string | undefined {
+  ownerOf({ owner, file }: Placed<Address | ProxyRule>): string | undefined {
     if (owner === "") return undefined;
     return owner === undefined ? this.of(file) : this.named(owner, repositoryOf(file));
   }

@@ -3,7 +3,7 @@ import { ANY_METHOD, HOLE } from "../findings.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Found } from "./found.ts";
 import type { Term } from "./term.ts";
-import { methodNamed, methodsOf, textOf } from "./text.ts";
+import { learnFilled, methodNamed, methodsOf, textOf } from "./text.ts";
 
 export function pathsOf(annotation: Term | undefined): string[] {
   const written = annotation?.option("value", "path", "url", "template", "rule") ?? annotation?.args[0];
@@ -37,10 +37,15 @@ export function addDeclaredRequests(
   found: Found,
 ): void {
   const [host, base] = [textOf(client?.option("name", "value") ?? client?.args[0]), client?.option("path")];
-  const address = /^[\w-]+$/.test(host) ? `http://${host}` : HOLE;
+  const [{ text: url = HOLE, settings: [baseFrom] = [] } = {}] = learnFilled(client?.option("url"));
+  const address =
+    /^[\w-]+$/.test(host) && !/^\w+:\/\/(?!localhost)/.test(url)
+      ? url.replace(/^(\w+:\/\/)?[^/]*/, `http://${host}`)
+      : url || HOLE;
   for (const { method, path } of operations)
     found.request({
       method: method === ANY_METHOD ? "GET" : method,
+      baseFrom,
       url: `${address}/${base ? textOf(base) : ""}/${path.replace(/\?.*/, "")}`,
     });
 }

@@ -5,12 +5,10 @@ import { HOLE, type Setting, type Thing } from "../findings.ts";
 import { thingKey } from "../thing-names.ts";
 import type { Found, Name, Target, TextFound } from "./found.ts";
 import { isVariableName } from "./placeholders.ts";
+import { endingKeysOf, NAMES_A_TOPIC } from "./setting-names.ts";
 import { Term } from "./term.ts";
 import { choicesOf, textOf } from "./text.ts";
 
-/** Only the values of such settings are kept. */
-export const NAMES_A_TOPIC =
-  /^(?!.*(prefix|suffix|secret|passw|token)).*(topic|queue|channel|subject|exchange|routing|destination|stream|subscription)/i;
 const TOPIC_IN_VALUE = /^(?:https?:\/\/.*\/|arn:.*:)?([A-Za-z][\w.*#>/-]{0,120})$/;
 const KEY = /^[A-Za-z_][\w.:/[\]-]*$/;
 /** Frameworks that take such a variable for the key that it spells. */
@@ -65,7 +63,13 @@ export function setSetting({ thing, name }: Setting, value: unknown, found: Text
     const key = name.includes("__") ? name.replaceAll("__", ".") : name.toLowerCase().replaceAll("_", ".");
     setSetting({ thing: "config", name: key }, value, found);
   }
+  offerTopic({ thing, name }, value, found);
+}
+
+/** Lets code find the topic that a setting names. `owner` is the service that is given it, in a file about several. */
+export function offerTopic({ thing, name }: Setting, value: unknown, found: TextFound, owner = ""): void {
   const written = typeof value === "string" && NAMES_A_TOPIC.test(name) ? value : HOLE;
   const topic = TOPIC_IN_VALUE.exec(written.replace(/^\$\{[\w.-]+:-?(.+)\}$/, "$1"))?.[1];
-  if (topic) found.add({ kind: "offer", key: thingKey(thing, name), value: topic });
+  for (const key of topic ? [thingKey(thing, name), ...endingKeysOf(name)] : [])
+    found.add({ kind: "offer", key, value: `${topic} ${owner}`.trim() });
 }

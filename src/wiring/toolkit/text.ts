@@ -3,7 +3,10 @@
 
 import { wordSet } from "../../base/words.ts";
 import { Op } from "../../languages/code.ts";
+import { isFunction } from "../../languages/linking/values.ts";
 import { HOLE, HTTP_METHODS, type Setting } from "../findings.ts";
+import { PLACEHOLDER as SETTING, settingOf } from "./placeholders.ts";
+import { settingSpeltBy } from "./setting-names.ts";
 import { Term } from "./term.ts";
 
 const MOST_PARTS = 96;
@@ -17,17 +20,25 @@ const FORMATS = new Set(["format", "Format", "Sprintf", "formatted"]);
 /** Calls whose result reads like their first argument, or else like their receiver. */
 const KEEP_TEXT =
   wordSet(`URL Uri URI create Parse parse Request toString ToString to_string String str as_str clone into
-  to_owned to_s unwrap TrimRight TrimSuffix TrimLeft TrimPrefix rtrim ltrim fromUriString fromHttpUrl toUriString build encodeURI`);
+  to_owned to_s unwrap TrimRight TrimSuffix TrimLeft TrimPrefix rtrim ltrim fromUriString fromHttpUrl fromUri fromPath toUriString encodeURI
+  string Value`);
 /** Methods whose result reads like their receiver, whatever they are given. */
-const TRIMS = wordSet(
-  "trim Trim TrimEnd TrimStart trimEnd trimStart strip rstrip lstrip chomp removesuffix removeSuffix trim_end_matches expect freeze",
-);
+const TRIMS = wordSet(`trim Trim TrimEnd TrimStart trimEnd trimStart strip rstrip lstrip chomp removesuffix removeSuffix
+  trim_end_matches expect freeze build buildAndExpand expand encode toUri queryParam queryParams queryParamIfPresent`);
+/** Methods that add their arguments to their receiver, and what they put before each. */
+const APPENDS = new Map([
+  ["concat", ""],
+  ["path", ""],
+  ["pathSegment", "/"],
+]);
+/** What gives the text of an enum's member. */
+const UNWRAPS = /^(get)?(value|name|key|topic|queue|channel|subject|routingKey)(Name)?$/i;
 const REPLACES = wordSet("replace Replace sub");
 const JOIN_PATHS = wordSet("urljoin JoinPath urlJoin joinURL");
 
 /** Whether a method's result may spell out its receiver. */
 export const keepsReceiver = (name: string): boolean =>
-  [KEEP_TEXT, TRIMS, REPLACES, FORMATS].some((names) => names.has(name));
+  [KEEP_TEXT, TRIMS, REPLACES, FORMATS, APPENDS].some((names) => names.has(name));
 
 export interface Text {
   text: string;
@@ -56,6 +67,17 @@ export function learn(term: Term | string | undefined): Text[] {
     choices = Math.max(choices, progress.choices);
   }
   return texts;
+}
+
+/** The same where a framework fills in `${key:default}`. */
+export function learnFilled(term: Term | string | undefined): Text[] {
+  return learn(term).map(({ text, settings }) => ({
+    text: text.replace(SETTING, (_, key: string, fallback?: string) => {
+      settings.push(settingOf(key));
+      return fallback || HOLE;
+    }),
+    settings,
+  }));
 }
 
 export const textOf = (term: Term | string | undefined): string =>
@@ -96,8 +118,31 @@ function read(term: Term, progress: Progress): string {
   }
   const { owner, key } = term;
   if (owner && typeof key !== "string") return inner(owner.entry(inner(key)));
-  if (!term.isCall) return inner(term.earlier);
-  return readLibraryCall(term, inner) ?? readOwnCall(term, inner);
+  const known = progress.settings.length;
+  const text = term.isCall
+    ? (readLibraryCall(term, inner) ?? readOwnCall(term, inner))
+    : inner(term.earlier ?? gotten(term));
+  if (progress.settings.length > known || !term.receiver) return text;
+  // What a field starts with is only its default.
+  const spelt = text === HOLE || term.symbol?.kind === "field" ? settingSpeltBy(term) : undefined;
+  if (spelt && !(text !== HOLE && spelt.name.startsWith(`${term.receiver.name}.`))) progress.settings.push(spelt);
+  return text === HOLE && !spelt ? readEnum(term, inner) : text;
+}
+
+/** What a getter gives. */
+function gotten(term: Term): Term | undefined {
+  const symbol = term.receiver && term.symbol;
+  return symbol && isFunction(symbol) ? term.valueOf(symbol) : undefined;
+}
+
+/** `Topic.MADE.value`, `Topic.MADE.getName()`, and `Made.class.getSimpleName()` or `typeof(Made).Name`. */
+function readEnum({ name, receiver, isCall }: Term, inner: ReadPart): string {
+  if (/^(getSimpleName|Name)$/.test(name) && /^(Class|Type)$/.test(receiver?.name ?? ""))
+    return receiver?.typeArguments[0]?.parts[0]?.name || HOLE;
+  if (!UNWRAPS.test(name) || !/^[A-Z]/.test(receiver?.receiver?.name ?? "") || receiver?.isCall) return HOLE;
+  return name === "name" && (isCall || receiver?.file.language.name === "python")
+    ? (receiver?.name ?? HOLE)
+    : inner(receiver);
 }
 
 type ReadPart = (part: Term | undefined) => string;
@@ -113,6 +158,8 @@ function readLibraryCall(term: Term, inner: ReadPart): string | undefined {
   }
   if (JOIN_PATHS.has(name) || (/^join$/i.test(name) && /^(path|posixpath)$/.test(receiver?.name ?? "")))
     return args.map(inner).join("/");
+  const joint = term.file.language.name === "python" ? undefined : APPENDS.get(name);
+  if (joint !== undefined && receiver && args.length > 0) return [receiver, ...args].map(inner).join(joint);
   if (name === "URL" && args.length === 2) return `${HOLE}/${inner(args[0])}`;
   // `settings.String("key")` gives the key's value.
   if (KEEP_TEXT.has(name) && !(name === "String" && receiver && args.length > 0)) return inner(args[0] ?? receiver);

@@ -1,13 +1,12 @@
 // Rules for whatever carries messages by name or by type.
 import { Op } from "../../languages/code.ts";
 import { isClass, isFunction, withoutArity } from "../../languages/linking/values.ts";
-import { HOLE, type Relation } from "../findings.ts";
+import { HOLE, IN_PROCESS, type Relation } from "../findings.ts";
 import { argumentOf, isClientCall } from "./clients.ts";
 import { Declaration } from "./declaration.ts";
 import { type Found, handlerOf, type Name, type Target } from "./found.ts";
-import { PLACEHOLDER, settingOf } from "./placeholders.ts";
 import { Term } from "./term.ts";
-import { learn, type Text } from "./text.ts";
+import { learnFilled, type Text } from "./text.ts";
 
 type Place = string | number;
 type Rule<Subject> = (subject: Subject, found: Found) => void;
@@ -20,6 +19,9 @@ const NAME = /^[^\s"'()[\]]{1,200}$/;
 const ANY_EVENT =
   /^(I|Base|Abstract)?(Integration|Domain|Application)?(Event|Message|Notification|Command|Request)(Base)?$/;
 
+/** A class that is one kind of message, unlike `OrderEvent` or `KafkaMessage`, which carry many. */
+export const ONE_MESSAGE = /^([A-Z][a-z\d]+){2,}(Event|Command)$|^([A-Z][a-z\d]+){2,}(?<=ed)(Message|Notification)?$/;
+
 /** The items of a list, however the language writes it. */
 export function listed(term: Term): Term[] {
   const made = term.origin();
@@ -30,13 +32,9 @@ export function listed(term: Term): Term[] {
 }
 
 export function namesIn(written: Name): Text[] {
-  return (written instanceof Term ? listed(written) : [written]).flatMap(learn).map(({ text, settings }) => {
-    const spelled = text.replace(PLACEHOLDER, (_, key: string, fallback?: string) => {
-      settings.push(settingOf(key));
-      return fallback || HOLE;
-    });
-    return { text: spelled.replace(ADDRESS, ""), settings };
-  });
+  return (written instanceof Term ? listed(written) : [written])
+    .flatMap(learnFilled)
+    .map(({ text, settings }) => ({ text: text.replace(ADDRESS, ""), settings }));
 }
 
 /** The last function that a call is given. */
@@ -57,6 +55,14 @@ export function eventOf(term: Term | undefined): Declaration | undefined {
   return named && symbol && isClass(symbol) && !ANY_EVENT.test(symbol.name)
     ? new Declaration(named.context, symbol)
     : undefined;
+}
+
+/** The name of a message's class that lies in a package or is generated, as contracts between services often are. */
+export function absentMessageOf(term: Term | undefined): string | undefined {
+  const [named = term] = /^(K?Class|Type)$/.test(term?.name ?? "") ? (term?.typeArguments[0]?.parts ?? []) : [];
+  const isAbsent = named?.values.every(({ kind }) => kind === "outside");
+  const name = isAbsent ? named?.origin().name : undefined;
+  return name && ONE_MESSAGE.test(name) ? name : undefined;
 }
 
 /** For `handlers`: a function that is passed after a name, to something that is called like this. */
@@ -97,6 +103,8 @@ export class Medium {
   reportEvent(relation: Relation, term: Term | undefined, found: Found, handler?: Target): void {
     const event = eventOf(term);
     if (event) this.report(relation, withoutArity(event.name), found, relation === "subscribes" ? handler : event);
+    // Those of a process are its framework's own.
+    else if (this.name !== IN_PROCESS) this.report(relation, absentMessageOf(term), found, handler);
   }
 
   /** Runs a rule only for the calls on this medium's clients. */
@@ -119,7 +127,15 @@ export class Medium {
 
   /** For `annotations`: what has it runs for each message. */
   listener(...places: Place[]) {
-    return (annotation: Term, on: Declaration, found: Found): void =>
+    return (annotation: Term, on: Declaration, found: Found): void => {
       this.report("subscribes", argumentOf(annotation, ...places), found, on);
+      if (this.name !== IN_PROCESS) hearClassTaken(on, found);
+    };
   }
+}
+
+/** The sender's topic is often out of sight, in an outbox. The class that it builds and a listener takes is not. */
+export function hearClassTaken(listener: Declaration, found: Found): void {
+  for (const [, taken] of listener.parameters)
+    if (ONE_MESSAGE.test(taken.name)) new Medium("bus").reportEvent("subscribes", taken, found, listener);
 }

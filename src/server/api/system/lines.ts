@@ -12,7 +12,7 @@ import { serviceOf, serviceTies } from "../../../graph/services.ts";
 import { sourceLines } from "../../../graph/source.ts";
 import { copiesOf, groupOperations, operationTarget } from "../../../graph/targets/operations.ts";
 import { tiesIn } from "../../../indexer/update/link-services.ts";
-import type { Tie } from "../../../wiring/join/services.ts";
+import type { Tie } from "../../../wiring/join/ties.ts";
 import { lineAsUse } from "../mentions.ts";
 import { useOf } from "../symbol.ts";
 import { linksOfSystem, type Touch } from "./links.ts";
