@@ -10,6 +10,7 @@ import type { Reading } from "./reading.ts";
 import { byImportance, lookUp, MAX_EDGES, type Relation } from "./relations.ts";
 import { filesOfSubject, type Subject } from "./targets/resolve.ts";
 import { fedByLines, usesOfThingsIn } from "./thing-edges.ts";
+import { usesBySpelling } from "./thing-uses.ts";
 
 /** What is changed, or about to be. */
 export interface Change {
@@ -120,7 +121,11 @@ async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]>
   const whole = new Set(ids);
   const operations = ids.length > 0 ? catalog.operations().filter(({ file }) => whole.has(file.id)) : [];
   const users = await stepFrom(reading, [...nodes, ...operations], "in");
-  const direct = withoutPlainImports([...(await lookUp(reading, entering)), ...users]);
+  const direct = withoutPlainImports([
+    ...(await lookUp(reading, entering)),
+    ...users,
+    ...(await usesBySpelling(reading, nodes, users)),
+  ]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
   const guesses = [...(await callsByName(reading, named)), ...broken, ...pathUsesOf(reading, touched)];

@@ -16,7 +16,8 @@ import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
 import { keyOfThing, loadThings } from "./thing-copies.ts";
 import { usesOfThingsIn } from "./thing-edges.ts";
-import { atItsName, indirectUses } from "./thing-uses.ts";
+import { atItsName, indirectUses, usesBySpelling } from "./thing-uses.ts";
+import { noteUnseenCallers } from "./unseen-callers.ts";
 
 export interface Neighbor extends Relation {
   direction: Direction;
@@ -94,9 +95,12 @@ export async function stepFrom(
 
 async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Direction, kinds: EdgeKind[]) {
   const relations = await stepFrom(reading, nodes, direction, kinds);
+  const spelt = direction === "in" ? await usesBySpelling(reading, nodes, relations) : [];
+  if (spelt.length > 0) return [...relations, ...spelt];
   if (!kinds.includes("calls") || nodes.some(isThing)) return relations;
   if (direction === "in") {
     await noteHandled(reading, nodes);
+    if (relations.length === 0) await noteUnseenCallers(reading, nodes);
     return [...relations, ...(await callsThroughBases(reading, nodes)), ...(await callsByName(reading, nodes))];
   }
   noteUnresolved(reading, nodes);

@@ -2,7 +2,7 @@ import type { Home } from "../base/home.ts";
 import type { Settings } from "../base/settings/schema.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Caveats } from "./caveats.ts";
-import type { IndexedFile } from "./model.ts";
+import type { Edge, GraphNode, IndexedFile } from "./model.ts";
 import type { GraphStore } from "./store.ts";
 
 export interface Screen {
@@ -23,4 +23,6 @@ export interface Reading {
   readonly project?: string;
   /** Present when a repository is hidden from the caller. */
   readonly screen?: Screen;
+  /** The uses of a thing that only the text tells, at other places than the `known` ones. The search layer supplies it. */
+  speltUses?(reading: Reading, thing: GraphNode, known: ReadonlySet<string>): Promise<Edge[]>;
 }

@@ -1,19 +1,27 @@
 // The uses of a thing that no edge to it records: those of the definitions that stand for it, as a model's field does
 // for a column, and those in repositories that may mean another thing by the same name.
 import { breathe } from "../base/breathe.ts";
-import { groupBy } from "../base/collections.ts";
+import { distinct, groupBy } from "../base/collections.ts";
 import { partsOf } from "../base/words.ts";
 import type { EdgeKind } from "../languages/facts.ts";
-import type { GraphNode, NodeId } from "./model.ts";
+import { fieldsByLook, tableKeyOf } from "./look-alikes.ts";
+import { type GraphNode, isThing, type NodeId } from "./model.ts";
 import type { Reading } from "./reading.ts";
-import { lookUp, MAX_EDGES, type Relation } from "./relations.ts";
+import { lookUp, MAX_EDGES, type Relation, siteOf } from "./relations.ts";
 import { sourceRange } from "./source.ts";
+import { carriersOf, mappedTo, relationsAt } from "./stand-ins.ts";
 import type { Direction } from "./store.ts";
-import { copiesOfThing, keyOfThing, namesakesOfThing } from "./thing-copies.ts";
+import { copiesOfThing, keyOfThing, namesakesOfThing, thingsKeyed } from "./thing-copies.ts";
 import { patternsHearing, topicsHeardBy } from "./topic-patterns.ts";
 
 const OF_DEFINITIONS: readonly EdgeKind[] = ["calls", "references", "extends"];
 const OF_THINGS: readonly EdgeKind[] = ["declares", "reads", "writes", "publishes", "subscribes"];
+/** To name a model or an event's class is not yet to read or send anything, and no assignment sets a variable. */
+const USES_OF_STAND_INS = new Map<string, EdgeKind>([
+  ["table", "references"],
+  ["topic", "references"],
+  ["env", "reads"],
+]);
 const LONGEST_CALL_LINES = 60;
 const LONGEST_LITERAL_LINES = 20;
 /** A word, with the dot before it and the assignment after it, if any. */
@@ -26,9 +34,7 @@ export async function indirectUses(
   things: readonly GraphNode[],
   direct: readonly Relation[],
 ): Promise<Relation[]> {
-  const { catalog, graph } = reading;
-  const ids = things.flatMap((thing) => copiesOfThing(catalog, thing)).map(({ id }) => id);
-  const bound = await lookUp(reading, await graph.edges(ids, "out", ["mapped_to", "delivered_to"], MAX_EDGES));
+  const bound = await relationsAt(reading, things, "out", ["mapped_to", "delivered_to"]);
   const bindings = bound.map(({ kind, source, target, possible }): Relation => {
     return {
       kind: kind === "mapped_to" ? "declares" : "subscribes",
@@ -40,16 +46,47 @@ export async function indirectUses(
   });
   const places = new Set(direct.map(placeKey));
   const sources = new Set(direct.map(({ source, target, kind }) => `${source.id} ${target.id} ${kind}`));
-  const used = await usesOfStandIns(
-    reading,
-    bindings.filter(({ kind }) => kind === "declares"),
-  );
+  if (new Set(things.map(keyOfThing)).size === 1 && bindings.length === 0)
+    bindings.push(...(await bindingsByLook(reading, things[0] as GraphNode)));
+  const mappings = bindings.filter(({ kind }) => kind !== "subscribes");
+  const carriers = await carriersOf(reading, direct);
+  const used = [
+    ...(await usesOfStandIns(reading, [...mappings, ...carriers.filter(({ source }) => !isThing(source))])),
+    ...(await readsThroughKeys(reading, [
+      ...carriers.filter(({ source }) => isThing(source)),
+      ...sectionsOf(reading, things),
+    ])),
+  ];
   return [
     ...bindings.filter(({ source, target, kind }) => !sources.has(`${source.id} ${target.id} ${kind}`)),
     ...used.filter((relation) => !places.has(placeKey(relation))),
     ...(await usesOfNamesakes(reading, things)),
     ...(await usesThroughPatterns(reading, things)),
   ];
+}
+
+/** Where the table has a model, a class that looks like it is a copy. */
+async function bindingsByLook(reading: Reading, target: GraphNode): Promise<Relation[]> {
+  const { catalog } = reading;
+  const isColumn = target.kind === "column";
+  const tables = isColumn ? thingsKeyed(catalog, tableKeyOf(target)).flat() : [];
+  const own = tables.filter(({ file }) => file.repoId === target.file.repoId);
+  if ((await mappedTo(reading, own)).length > 0) return [];
+  return fieldsByLook(catalog, target).map(({ field: source, possible }) => {
+    return { kind: isColumn ? "declares" : "reads", source, target, line: source.line, possible };
+  });
+}
+
+/** It reads the source, so it is left to the things that a question is about. */
+export async function usesBySpelling(
+  reading: Reading,
+  nodes: readonly GraphNode[],
+  known: readonly Relation[],
+): Promise<Relation[]> {
+  const [thing, other] = distinct(nodes.filter(isThing), keyOfThing);
+  if (!thing || other || !reading.speltUses) return [];
+  const edges = await reading.speltUses(reading, thing, new Set(known.filter(({ possible }) => !possible).map(siteOf)));
+  return (await lookUp(reading, edges)).map((use) => ({ ...use, byName: use.possible }));
 }
 
 function placeKey({ source, target, line }: Relation): string {
@@ -69,11 +106,36 @@ async function usesOfStandIns(reading: Reading, mappings: readonly Relation[]): 
     (standIns.has(use.source.id) ? [] : (standIns.get(use.target.id) ?? [])).map(({ source, target, possible }) => ({
       ...use,
       target,
-      // To name a model or an event's class is not yet to read or send anything.
-      kind: target.kind === "table" || target.kind === "topic" ? "references" : accessOf(reading, use),
+      kind: USES_OF_STAND_INS.get(target.kind) ?? accessOf(reading, use),
       possible: use.possible || possible || shared.has(source.id),
     })),
   );
+}
+
+/** Who reads a key reads the thing that it holds. */
+async function readsThroughKeys(reading: Reading, holders: readonly Relation[]): Promise<Relation[]> {
+  const reads: Relation[] = [];
+  for (const { source: key, target, possible } of holders) {
+    const direct = await relationsAt(reading, [key], "in", ["reads"]);
+    // The fields of a bound section say which of its keys they take.
+    const fields = target.kind === "env" ? await mappedTo(reading, [key]) : [];
+    const mappings = fields.map((source): Relation => ({ kind: "declares", source, target, line: 0, possible }));
+    for (const read of [...direct, ...(await usesOfStandIns(reading, mappings))])
+      reads.push({ ...read, target, possible: read.possible || possible });
+  }
+  return reads;
+}
+
+/** Code that takes the whole of `mail` may read `mail.host`. */
+function sectionsOf({ catalog }: Reading, things: readonly GraphNode[]): Relation[] {
+  return things.flatMap((target) => {
+    const key = keyOfThing(target);
+    const section = target.kind === "config" && key.includes(".") ? key.slice(0, key.lastIndexOf(".")) : undefined;
+    return (section ? thingsKeyed(catalog, section) : []).flatMap((copies): Relation[] => {
+      const source = copies.find(({ file }) => file.repoId === target.file.repoId);
+      return source ? [{ kind: "reads", source, target, line: source.line, possible: true }] : [];
+    });
+  });
 }
 
 /** A base class's field is a column in the table of each heir, and a use of it does not say which. */

@@ -9,6 +9,7 @@ import { Catalog } from "../graph/catalog.ts";
 import { Caveats } from "../graph/caveats.ts";
 import type { Reading } from "../graph/reading.ts";
 import { EmbeddedGraph } from "../graph/store.ts";
+import { speltUses } from "../search/mentions/spelt-uses.ts";
 import { screenFor } from "../wiki/screen.ts";
 import { reposWithExcludedFiles } from "./update/compare.ts";
 import { hasTables, indexFile, isDamage, markDamaged, resetTables } from "./update/index-file.ts";
@@ -126,7 +127,14 @@ export class IndexReader {
     const hidden = caller ? hiddenFrom(caller, this.home, settings) : new Set<string>();
     for (const name of withheld) hidden.add(name.toLowerCase());
     const catalog = new Catalog(db, hidden);
-    const plain = { home: this.home, settings, catalog, graph: new EmbeddedGraph(db), caveats: new Caveats() };
+    const plain = {
+      home: this.home,
+      settings,
+      catalog,
+      graph: new EmbeddedGraph(db),
+      caveats: new Caveats(),
+      speltUses,
+    };
     const reading = catalog.hidden.size > 0 ? { ...plain, screen: screenFor(plain) } : plain;
     if (lag?.failure) reading.caveats.degrade(`The index is behind, since its update failed: ${lag.failure}`);
     else if (lag) reading.caveats.index = "building";

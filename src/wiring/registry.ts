@@ -104,6 +104,7 @@ export * from "./frameworks/spring-gateway.ts";
 export * from "./frameworks/sql-files.ts";
 export * from "./frameworks/sql-strings.ts";
 export * from "./frameworks/sqlalchemy.ts";
+export * from "./frameworks/stimulus.ts";
 export * from "./frameworks/svelte-kit.ts";
 export * from "./frameworks/symfony.ts";
 export * from "./frameworks/thrift.ts";

@@ -17,8 +17,8 @@ const ASSIGNS = sticky(
 );
 /** A quoted value that code gives to a name in another way. */
 const GIVES = sticky(
-  // getenv("NAME", "x"), define('NAME', 'x'), config("NAME", default="x")
-  String.raw`(?<=\(\s{0,20}["':][\w.-]{1,80})["']?,\s{0,40}(?:default(?:Value)? ?[=:] ?)?${QUOTE_FOLLOWS}`,
+  // getenv("NAME", "x"), define('NAME', 'x'), config("NAME", default="x"), but no list of three names or more
+  String.raw`(?<=\(\s{0,20}["':][\w.-]{1,80})["']?,(?!(?:\s{0,40}["'][A-Z]{1,30}(?:_[A-Z]{1,30}){1,8}["'],?){2})\s{0,40}(?:default(?:Value)? ?[=:] ?)?${QUOTE_FOLLOWS}`,
   // env.NAME || "x", getenv("NAME") or "x", ENV.fetch("NAME") { "x" }, var("NAME").unwrap_or("x")
   String.raw`["']?[)\]]?\s{0,20}(?:\|\||\?\?|\?:|or |\.(?:unwrap_or|orElse|getOrElse)\(|\.unwrap_or_else\(\|_\||(?<=["']\) )\{)\s{0,20}${QUOTE_FOLLOWS}`,
   // setPassword("x"), .password("x"), #define NAME "x", and in SQL, PASSWORD 'x'

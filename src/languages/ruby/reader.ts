@@ -15,7 +15,7 @@ import type { Link, Side } from "./members.ts";
 import { ANCESTOR, assignedTo, includersTopic } from "./names.ts";
 
 /** The grammar lacks a lone `&` on the last line of a call's arguments. */
-const mask = asName(/&(?=\n\s*\))/g);
+const mask = asName(/&(?=\n\s*\))|(?<=,\s{1,80})&$/gm);
 
 export const readRuby = treeSitterReader(
   "ruby",

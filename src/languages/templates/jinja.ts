@@ -144,8 +144,11 @@ class JinjaReader implements Dialect {
     const written = builder.at(names);
     const data = given.length > 0 ? builder.record(given) : UNKNOWN;
     for (const id of written[0] === Op.union || written[0] === Op.tuple ? written.slice(1) : [names]) {
-      const name = builder.at(id);
-      if (name[0] === Op.string && name[1]) this.writer.render({ name: name[1], data, shares }, line);
+      const chosen = builder.at(id);
+      // `theme("row.html")` gives that template, or a theme's copy of it.
+      const name = chosen[0] === Op.call ? builder.at(chosen[2] ?? UNKNOWN) : chosen;
+      if (name[0] === Op.string && name[1] && (name === chosen || /\.(html|twig|j2)$/.test(name[1])))
+        this.writer.render({ name: name[1], data, shares }, line);
     }
     return UNKNOWN;
   }

@@ -18,6 +18,9 @@ export interface Occurrence {
   line: number;
 }
 
+/** Whole words, or a global pattern. */
+type Wanted = readonly string[] | RegExp;
+
 export interface Spelt {
   file: IndexedFile;
   text: string;
@@ -49,7 +52,7 @@ export function candidatesFor(catalog: Catalog, spellings: readonly string[]): C
 }
 
 /** One file at a time, so that a common word does not bring all of their text into memory. */
-export function* grep(reading: Reading, spellings: readonly string[], files: readonly IndexedFile[]): Generator<Spelt> {
+export function* grep(reading: Reading, spellings: Wanted, files: readonly IndexedFile[]): Generator<Spelt> {
   const { catalog, screen, caveats } = reading;
   for (const file of files) {
     const repo = catalog.repoOf(file.path);
@@ -72,17 +75,19 @@ export function* grep(reading: Reading, spellings: readonly string[], files: rea
 const IN_WORD = /\w/;
 
 /** An end of a spelling that is a letter, digit or underscore must not touch another. */
-export function occurrencesIn(text: string, spellings: readonly string[]): Occurrence[] {
+export function occurrencesIn(text: string, spellings: Wanted): Occurrence[] {
   const found: Occurrence[] = [];
   const joins = (a = "", b = "") => IN_WORD.test(a) && IN_WORD.test(b);
-  for (const spelling of spellings) {
+  if (spellings instanceof RegExp)
+    for (const { 0: spelling, index } of text.matchAll(spellings)) found.push({ spelling, offset: index, line: 0 });
+  for (const spelling of spellings instanceof RegExp ? [] : spellings) {
     for (let offset = text.indexOf(spelling); offset >= 0 && spelling; offset = text.indexOf(spelling, offset + 1)) {
       const end = offset + spelling.length;
       if (!joins(text[offset - 1], text[offset]) && !joins(text[end - 1], text[end]))
         found.push({ spelling, offset, line: 0 });
     }
   }
-  if (spellings.length > 1) found.sort((a, b) => a.offset - b.offset);
+  found.sort((a, b) => a.offset - b.offset);
   let line = 1;
   let lineEnd = found.length > 0 ? text.indexOf("\n") : -1;
   for (const occurrence of found) {

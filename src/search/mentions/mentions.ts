@@ -18,6 +18,8 @@ import { problemsOf } from "../../graph/settled.ts";
 import { pathOfSubject, type Subject } from "../../graph/targets/resolve.ts";
 import { languageFor } from "../../languages/registry.ts";
 import { unparsedLanguageOf } from "../../languages/unparsed.ts";
+import type { CorpusFile } from "../corpus.ts";
+import { type Alias, aliasesOf, linesWithAliases } from "./aliases.ts";
 import { candidatesFor, grep } from "./grep.ts";
 import { isCode, namesakeFilter } from "./namesakes.ts";
 import { fileSpellings, spellingsOf } from "./spellings.ts";
@@ -31,6 +33,8 @@ export interface Sought {
   spellings: readonly string[];
   /** The definitions that are meant. With any, the uses of other definitions and of locals are left out. */
   nodes?: readonly GraphNode[];
+  /** Other words for it, which count only in some company. */
+  aliases?: readonly Alias[];
   /** The repository that defines it. Without one, all are searched. */
   repo?: string;
   /** The file or folder that it is: what lies inside is no use of it. */
@@ -59,7 +63,8 @@ export async function soughtFor(reading: Reading, subject: Subject): Promise<Sou
   if (subject.kind === "symbol") {
     const { node, copies } = subject;
     const repo = isCode(node) ? repoNameOf(path) : undefined;
-    return { spellings: copies.flatMap(spellingsOf), nodes: [...copies, ...(await kinOf(reading, node))], repo };
+    const nodes = [...copies, ...(await kinOf(reading, node))];
+    return { spellings: copies.flatMap(spellingsOf), nodes, repo, aliases: await aliasesOf(reading, node) };
   }
   const spellings = subject.kind === "file" ? fileSpellings(path) : [path.slice(path.lastIndexOf("/") + 1)];
   const named = spellings.flatMap((word) => catalog.symbolsNamed(word)).filter(({ file }) => isUnder(path, file.path));
@@ -122,6 +127,9 @@ function* searchFor(reading: Reading, sought: Sought, query: MentionQuery): Step
     if (lines.length > 0) mentions.push({ file, lines });
     yield;
   }
+  const aliased = yield* withAliases(reading, sought, mentions, shown, (file) => {
+    return isSearched(file.path) && catalog.isVisible(file.path) && accepts(file);
+  });
 
   const others = [
     ...new Set(
@@ -132,9 +140,31 @@ function* searchFor(reading: Reading, sought: Sought, query: MentionQuery): Step
     caveats.note(`Not searched, as not known to use ${repo}: ${few(others.sort())}. Pass one as \`scope\`.`);
   noteSkipped(reading, isSearched);
   const isAway = ({ file }: Mention) => Number(repoNameOf(file.path) !== (repo ?? reading.project));
-  return mentions.sort(
-    (a, b) => rankOf(a.file) - rankOf(b.file) || isAway(a) - isAway(b) || compareText(a.file.path, b.file.path),
-  );
+  const byPlace = (a: Mention, b: Mention) => isAway(a) - isAway(b) || compareText(a.file.path, b.file.path);
+  return [...mentions.sort(byPlace), ...aliased.sort(byPlace)].sort((a, b) => rankOf(a.file) - rankOf(b.file));
+}
+
+/** Adds the lines of aliases to the files that have mentions, and gives those of the other files. */
+function* withAliases(
+  reading: Reading,
+  { aliases = [], nodes = [] }: Sought,
+  mentions: readonly Mention[],
+  shown: ReadonlySet<string> = new Set(),
+  isSearched: (file: CorpusFile) => boolean,
+): Steps<Mention[]> {
+  if (aliases.length === 0) return [];
+  const spelling = new Map(mentions.map((mention) => [mention.file.path, mention]));
+  const listed = new Set([...spelling.keys(), ...[...shown].map((place) => place.replace(/:\d+$/, ""))]);
+  const homes = new Set(nodes.map(({ file }) => repoNameOf(file.path)));
+  const isHome = (file: CorpusFile) => (homes.size === 0 || homes.has(repoNameOf(file.path))) && isSearched(file);
+  const others = new Map<string, Mention>();
+  for (const [file, line] of yield* linesWithAliases(reading, aliases, isHome, listed)) {
+    if (shown.has(placeOf(file.path, line))) continue;
+    const mention = spelling.get(file.path) ?? others.get(file.path) ?? { file, lines: [] };
+    mention.lines = [...new Set([...mention.lines, line])].sort((a, b) => a - b);
+    if (!spelling.has(file.path)) others.set(file.path, mention);
+  }
+  return [...others.values()];
 }
 
 /** Of several things, with each file once. A server answers others meanwhile. */

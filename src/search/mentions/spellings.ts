@@ -12,8 +12,8 @@ const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 const ACCESSORS = ["get", "set", "has", "is", "with", "clear", "add"];
 const HAS_ACCESSORS: ReadonlySet<string> = new Set(["field", "column"]);
 
-/** `to_code`, `toCode` and `ToCode`, and between hyphens if that is asked for. */
-function cases(name: string, hyphens = false): string[] {
+/** `to_code`, `toCode` and `ToCode`. */
+function cases(name: string): string[] {
   const parts = partsOf(name);
   const pascal = parts.map(capital).join("");
   const camel = (parts[0] ?? "") + parts.slice(1).map(capital).join("");
@@ -21,13 +21,28 @@ function cases(name: string, hyphens = false): string[] {
   const withInitials = parts.map((part) =>
     /^(id|url|api|ip|uri|http|json|html)$/.test(part) ? part.toUpperCase() : capital(part),
   );
-  return [name, parts.join("_"), camel, pascal, withInitials.join(""), ...(hyphens ? [parts.join("-")] : [])];
+  return [name, parts.join("_"), camel, pascal, withInitials.join("")];
+}
+
+/** A pattern for a name in any case, with or without marks between its words. */
+export const inAnyCase = (name: string): string => partsOf(name).join("[_-]?");
+
+/** Finds whole words, in any case. */
+export const wordPattern = (sources: readonly string[]): RegExp =>
+  new RegExp(String.raw`(?<!\w)(?:${sources.join("|")})(?!\w)`, "gi");
+
+/** A field in each case, and after these verbs. */
+export function accessedAs(name: string, verbs: readonly string[]): string[] {
+  const [, snake, , pascal] = cases(name);
+  return [
+    ...cases(name),
+    ...verbs.flatMap((verb) => [`${verb}${pascal}`, `${capital(verb)}${pascal}`, `${verb}_${snake}`]),
+  ];
 }
 
 export function fieldSpellings(name: string): string[] {
-  const [, snake, , pascal] = cases(name);
-  const accessors = ACCESSORS.flatMap((verb) => [`${verb}${pascal}`, `${capital(verb)}${pascal}`, `${verb}_${snake}`]);
-  return [...cases(name, true), ...accessors, `get${pascal}List`];
+  const parts = partsOf(name);
+  return [...accessedAs(name, ACCESSORS), parts.join("-"), `get${parts.map(capital).join("")}List`];
 }
 
 /** Its stem; the folder for an `index`; a partial without its underscore; a component as a tag. */

@@ -1,6 +1,7 @@
 import { repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { type Choice, matchPaths, NO_SUCH } from "../../graph/targets/resolve.ts";
+import { settingAliases } from "./aliases.ts";
 import { type Mention, type MentionQuery, mentionsOf } from "./mentions.ts";
 
 /**
@@ -31,9 +32,11 @@ export function unknownTarget(
   const owners = owner === undefined ? [] : catalog.symbolsNamed(owner);
   const name = last && (owners.length > 0 || target.startsWith("column:")) ? last : written;
   const [repo, ...others] = new Set(owners.map(({ file }) => repoNameOf(file.path)));
+  const setting = /(?:^|#)(env|config):/.exec(target)?.[1] as "env" | "config" | undefined;
+  const aliases = setting && settingAliases(reading, setting, written);
   const mentions = mentionsOf(
     reading,
-    { spellings: [name], repo: others.length > 0 ? undefined : repo },
+    { spellings: [name], aliases, repo: others.length > 0 ? undefined : repo },
     { ...query, scope },
   );
   if (mentions.length === 0) return { mentions, choice };

@@ -120,6 +120,9 @@ export const dotnetConfiguration = defineFramework({
   },
 });
 
+/** A parameter that has a type goes by that. */
+const FLASK = /app$|^Flask$/;
+
 export const otherConfiguration = defineFramework({
   appliesTo: { family: ["php", "python", "typescript", "go"] },
   calls: {
@@ -132,7 +135,7 @@ export const otherConfiguration = defineFramework({
       const { receiver, args, file } = call;
       if (!receiver || !/^(Config|ConfigService|_?config(Service)?|nconf|[vV]iper)$/.test(receiver.name) || isOwn(call))
         return;
-      const isFlasks = file.language.name === "python" && /app$/.test(receiver.receiver?.name ?? "");
+      const isFlasks = file.language.name === "python" && FLASK.test(receiver.receiver?.name ?? "");
       const isLibrarys =
         /^(Config|ConfigService|configService)$/.test(receiver.name) ||
         receiver.isA(/^(config|nconf)\b|viper|ConfigService$/);
@@ -156,7 +159,7 @@ export const otherConfiguration = defineFramework({
       const { owner, key, file, expression } = member;
       if (file.language.name !== "python" || !isVariableName(textOf(key))) return;
       const isKey =
-        expression[0] === Op.member ? owner?.isA(/^django\.conf\b/) : /app$/.test(owner?.receiver?.name ?? "");
+        expression[0] === Op.member ? owner?.isA(/^django\.conf\b/) : FLASK.test(owner?.receiver?.name ?? "");
       if (isKey) readSetting(member, key, found, { thing: "config" });
     },
   },

@@ -7,7 +7,7 @@ const JOBS = "Scheduled|Schedule|Recover|ShellMethod|Command|Tool|McpTool";
 const LISTENERS =
   "(Transactional)?EventListener|(Kafka|Rabbit|Jms|Sqs|Stream)(Listener|Handler)|Subscribe|Incoming|ConsumeEvent|(Message|Subscribe)Mapping|On(Open|Message|Close|Error)";
 const WEB =
-  "ExceptionHandler|ModelAttribute|InitBinder|(Rest)?ControllerAdvice|WebFilter|WebServlet|Provider|(Read|Write|Delete)Operation";
+  "ExceptionHandler|Dgs(Query|Mutation|Data|Subscription)|ModelAttribute|InitBinder|(Rest)?ControllerAdvice|WebFilter|WebServlet|Provider|(Read|Write|Delete)Operation";
 const ASPECTS = "Around|AfterReturning|AfterThrowing|AroundInvoke|Aspect";
 const CONTAINER =
   "Bean|Provides|Binds|Component|Service|Repository|Configuration|SpringBootApplication|(Application|Request|Session)Scoped|Json(Creator|Value|AnySetter|AnyGetter)";

@@ -30,6 +30,7 @@ const ENTRIES: [owner: RegExp, methods: RegExp, how: string][] = [
   [/^(Validation)?Rule$/, /^(validate|passes|message)$/, "validation rule"],
   [/^CastsAttributes$/, /^[gs]et$/, "attribute cast"],
   [/^(Model|Authenticatable|Pivot)$/, /^(boot|booted|casts)$/, "Eloquent"],
+  [/Manager$/, /^(create\w+Driver|getDefaultDriver)$/, "driver of a manager"],
   [/^(Seeder|Factory)$/, /^(run|definition|configure)$/, "seeding"],
 ];
 

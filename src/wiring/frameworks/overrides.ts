@@ -47,3 +47,31 @@ export const overrides = defineFramework({
     },
   },
 });
+
+/** What fills in a library's trait or interface, where the language does not mark that. */
+export const implementations = defineFramework({
+  appliesTo: { family: ["rust", "csharp", "typescript", "php"] },
+  classes: {
+    // A class that implements nothing else has its one public method for that interface.
+    [ANY_NAME](type, found) {
+      const { key, file } = type.symbol;
+      const [base, ...others] = type.bases;
+      const signature = (base && others.length === 0 && definitionOf(type.symbol)?.signature) || "";
+      const isCSharps = file.language.name === "csharp" && INTERFACE.test(base?.name ?? "");
+      const implementsOnly =
+        signature && (isCSharps || (/\bimplements\b/.test(signature) && !/\bextends\b/.test(signature)));
+      if (!implementsOnly || type.lineage.length > 1 || type.outsideBases.length === 0) return;
+      const [method, rival] = file.facts.definitions.filter(
+        ({ parent, kind, signature }) =>
+          parent === key && kind === "method" && !/\b(private|protected|static)\b/.test(signature),
+      );
+      if (method && !rival) found.entry(type.methods.get(method.name), `implements ${base?.name}`);
+    },
+  },
+  file(file, found) {
+    for (const method of file.source.language.name === "rust" ? file.declarations : []) {
+      const [trait] = method.symbol.kind === "method" ? method.bases : [];
+      if (trait?.values[0]?.kind === "outside") found.entry(method, `implements ${trait.name}`);
+    }
+  },
+});

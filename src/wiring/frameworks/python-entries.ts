@@ -2,6 +2,7 @@
 import { defineFramework } from "../framework.ts";
 import { declarationOf } from "../toolkit/declaration.ts";
 import { annotatedEntry, calledAs, passedAs } from "../toolkit/entries.ts";
+import { textOf } from "../toolkit/text.ts";
 
 const JOBS = "task|shared_task|periodic_task|actor|job|scheduled_job|flow|dag|asset|defn|cron";
 const COMMANDS = "command|group|callback|tool|resource|prompt|hookimpl";
@@ -32,6 +33,18 @@ export const pythonEntries = defineFramework({
       "hook of a form or serializer",
       "(clean|validate)(_\\w+)?|get_\\w+|create|update|to_(representation|internal_value)",
     ),
+    "\\w*(ModelAdmin|UserAdmin|Inline)"(admin, found) {
+      const listed = [...admin.fields.values()].flatMap(({ value }) => value.items.map((item) => textOf(item)));
+      const hooks = [
+        "(get|save|delete|formfield|response)_\\w+|has_\\w+_permission|\\w+_view",
+        ...listed.filter((name) => /^\w+$/.test(name)),
+      ];
+      calledAs("Django's admin", hooks.join("|"))(admin, found);
+    },
+    "\\w*(Field|ListFilter)": calledAs(
+      "hook of a field or filter",
+      "to_python|from_db_value|get_prep_value|deconstruct|lookups|queryset",
+    ),
     BasePermission: calledAs("permission check", "has_(object_)?permission"),
     "Thread|Process|Task": calledAs("runs when started", "run"),
     "(Async)?(Json)?WebsocketConsumer": calledAs("WebSocket consumer", "connect|disconnect|receive(_json)?"),
@@ -41,6 +54,10 @@ export const pythonEntries = defineFramework({
     add_middleware: passedAs("middleware"),
     "add_job|add_task|enqueue|enqueue_in|enqueue_at": passedAs("job"),
     "add_exception_handler|register_error_handler": passedAs("error handler"),
+    register_converter: ({ args: [type] }, found) => {
+      for (const [, method] of declarationOf(type)?.methodsNamed((name) => /^to_(python|url)$/.test(name)) ?? [])
+        found.entry(method, "converter of a path");
+    },
     RunPython: passedAs("migration"),
     // Celery and Dramatiq run the task itself.
     "delay|apply_async|s|si|send|send_with_options|delay_on_commit"(call, found) {

@@ -20,6 +20,11 @@ const SUBMITS = /^(form_\w+|simple_form_for|button_to)$/;
 const ENTRIES: [ancestor: RegExp, methods: RegExp, how: string][] = [
   [/^(ActiveJob\.Base|ApplicationJob|Sidekiq\.(Job|Worker))$/, /^perform$/, "background job"],
   [/^ActiveRecord\.Migration/, /^(change|up|down)$/, "migration"],
+  [
+    /^(ActiveRecord\.Base|ApplicationRecord)$/,
+    /^(to_(param|partial_path|key)|as_json|serializable_hash|cache_key|readonly\?)$/,
+    "Active Record",
+  ],
   [/^ActiveModel\.(Each)?Validator$/, /^validate(_each)?$/, "validator"],
   [/^(ActionCable\.Channel\.Base|ApplicationCable\.Channel)$/, /./, "Action Cable"],
   [/^(ActionMailbox\.Base|ApplicationMailbox)$/, /^process$/, "Action Mailbox"],

@@ -23,7 +23,10 @@ function sqlInMapper(xml: string): string {
 }
 
 export const sqlFiles = defineFramework({
-  appliesTo: { family: [], files: /\.(p?sql|pgsql|ddl|cql)$|(Mapper|Dao)\.xml$/i },
+  appliesTo: {
+    family: [],
+    files: /\.(p?sql|pgsql|ddl|cql)$|(Mapper|Dao)\.xml$|\/(mappers?|mybatis|sqlmaps?)\/.*\.xml$/i,
+  },
   text({ path, text }, found) {
     const { uses } = readSql(path.endsWith(".xml") ? sqlInMapper(text) : text);
     const section = UNDO_SECTION.exec(text);

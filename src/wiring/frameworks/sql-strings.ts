@@ -6,6 +6,7 @@ import { classNamed, DOCTRINE, inTablesOf, JPA } from "../toolkit/tables/entitie
 import { reportSql } from "../toolkit/tables/report.ts";
 import {
   CONDITION,
+  NESTED,
   namesAround,
   STATEMENT,
   SUBQUERY,
@@ -21,7 +22,7 @@ const ENTITIES = new Map([
 export const sqlStrings = defineFramework({
   appliesTo: {},
   strings: {
-    matching: new RegExp(`${STATEMENT.source}|${SUBQUERY.source}|${CONDITION.source}`, "i"),
+    matching: new RegExp(`${STATEMENT.source}|${SUBQUERY.source}|${NESTED.source}|${CONDITION.source}`, "i"),
     rule(term, found) {
       const entities = ENTITIES.get(familyOf(term.file.language));
       // DQL names a class with its namespace.
@@ -29,7 +30,9 @@ export const sqlStrings = defineFramework({
       const { aliases, subqueries } = namesAround(term);
       const guess = (alias: string) => aliases.get(alias.toLowerCase());
       const uses = (
-        CONDITION.test(text) ? readFragment(text, undefined, guess).uses : usesOfStatement(text, guess)
+        CONDITION.test(text) && !NESTED.test(text)
+          ? readFragment(text, undefined, guess).uses
+          : usesOfStatement(text, guess)
       ).map((use) =>
         use.relation === "reads" && subqueries.has(use.table.toLowerCase()) ? { ...use, tentative: true } : use,
       );

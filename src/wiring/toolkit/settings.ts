@@ -10,7 +10,7 @@ import { Term } from "./term.ts";
 import { choicesOf, textOf } from "./text.ts";
 
 const TOPIC_IN_VALUE = /^(?:https?:\/\/.*\/|arn:.*:)?([A-Za-z][\w.*#>/-]{0,120})$/;
-const KEY = /^[A-Za-z_][\w.:/[\]-]*$/;
+const KEY = /^\d*[A-Za-z_][\w.:/[\]-]*$/;
 /** Frameworks that take such a variable for the key that it spells. */
 const SPELLS_A_KEY = /^(SPRING|SERVER|MANAGEMENT|EUREKA|LOGGING|QUARKUS|MICRONAUT)_|[A-Za-z]__[A-Za-z]|^[A-Z][a-z]/;
 

@@ -29,6 +29,8 @@ export const CONDITION =
   /^\s*(\(|(and|or|not|where|order by)\s+)*(\w+\()?\w+\.\w+(\s*(=|<|>|!=|@@|@>|::)|\s+(is|in|not|i?like|between|asc|desc)\b)|^\s*not \w+\.\w+\s*$/i;
 /** A part of a WITH clause. */
 export const SUBQUERY = /^(\s|\\n|,)*\w+\s+as\s*\((\s|\\n)*select\s/i;
+/** A condition with a query inside. */
+export const NESTED = /^(\s|\\n)*(and|or|where)\s[^()]{0,80}\b(exists|in)\s*\((\s|\\n)*select\s/i;
 const SIGNS = /[*=?(;]|\$\d|\w_\w|\w\.\w/;
 
 /** `getTable("entry")` adds the prefix that a model leaves out too. */
@@ -48,6 +50,7 @@ export function sqlTextOf(term: Term, read: (part: Term) => string = textOfPart)
 /** "select a file from disk" is SQL too, so what has no other sign of it counts only for tables that exist. */
 export function usesOfStatement(text: string, guess?: (alias: string) => string | undefined): SqlUse[] {
   if (SUBQUERY.test(text)) return readSql(`WITH ${text}`, guess).uses;
+  if (NESTED.test(text)) return readSql(`SELECT ${HOLE} WHERE ${text.replace(/and|or|where/i, "")}`, guess).uses;
   const verb = /^\w+/.exec(STATEMENT.exec(text)?.[1] ?? "")?.[0];
   if (!verb) return [];
   const isUpper = verb === verb.toUpperCase();

@@ -1,0 +1,68 @@
+// What code calls a table, and which code that is.
+import { pluralize, singularize } from "inflection";
+import { partsOf } from "../../base/words.ts";
+import { modelsByLook, tableKeyOf } from "../../graph/look-alikes.ts";
+import type { GraphNode, IndexedFile, NodeId } from "../../graph/model.ts";
+import { perCatalog } from "../../graph/per-catalog.ts";
+import type { Reading } from "../../graph/reading.ts";
+import type { Relation } from "../../graph/relations.ts";
+import { mappedTo, relationsAt } from "../../graph/stand-ins.ts";
+import { copiesOfThing, thingsKeyed } from "../../graph/thing-copies.ts";
+import { languageNamed } from "../../languages/registry.ts";
+import { familyOf } from "../../languages/traits.ts";
+import { shortNameOf } from "../../wiring/thing-names.ts";
+
+export interface TableInCode {
+  /** Its own name and its models', in the singular: "order_item". */
+  names: string[];
+  models: GraphNode[];
+  /** The stored uses of it and of its models. */
+  uses: Relation[];
+  /** Whether a file may hold its rows. A page's script beside a server in another language has only copies. */
+  isNear(file: IndexedFile): boolean;
+}
+
+const familyOfFile = ({ language }: IndexedFile) => {
+  const known = languageNamed(language);
+  return known && familyOf(known);
+};
+
+const known = perCatalog(() => new Map<NodeId, Promise<TableInCode>>());
+
+/** Of a table, or of a column's. */
+export function tableInCode(reading: Reading, thing: GraphNode): Promise<TableInCode> {
+  const byThing = known(reading.catalog);
+  const table = byThing.get(thing.id) ?? lookUpTable(reading, thing);
+  byThing.set(thing.id, table);
+  return table;
+}
+
+async function lookUpTable(reading: Reading, thing: GraphNode): Promise<TableInCode> {
+  const { catalog } = reading;
+  const repos = new Set(copiesOfThing(catalog, thing).map(({ file }) => file.repoId));
+  const tables = thingsKeyed(catalog, tableKeyOf(thing)).flatMap(
+    (copies) => copies.find(({ file }) => repos.has(file.repoId)) ?? [],
+  );
+  const mapped = await mappedTo(reading, tables);
+  const models = mapped.length > 0 ? mapped : modelsByLook(catalog, thing);
+  const uses = [
+    ...(await relationsAt(reading, tables, "in", ["declares", "reads", "writes"])),
+    ...(await relationsAt(reading, mapped, "in", ["calls", "references"])),
+  ].filter(({ possible }) => !possible);
+  const families = uses.flatMap(({ source: { file } }) => (file.role === "test" ? [] : (familyOfFile(file) ?? [])));
+  const hasScripts = families.includes("typescript") || families.every((family) => /^(prisma|sql|shell)$/.test(family));
+  const names = [
+    ...tables.map(({ qualifiedName }) => shortNameOf("table", qualifiedName)),
+    ...models.map(({ name }) => name.replace(/(?<=.)(Entity|Model|Record|Row)$/, "")),
+  ];
+  return {
+    names: [...new Set(names.map((name) => singularize(partsOf(name).join("_"))))].filter(Boolean),
+    models,
+    uses,
+    isNear: (file) => repos.has(file.repoId) && (hasScripts || familyOfFile(file) !== "typescript"),
+  };
+}
+
+export const bothNumbers = (names: readonly string[]): string[] => [
+  ...new Set(names.flatMap((name) => [name, pluralize(name)])),
+];
