@@ -6,13 +6,23 @@ import { destinationOf } from "../toolkit/hosts.ts";
 import { textOf } from "../toolkit/text.ts";
 
 const INNER_ADDRESS =
-  /^(https?|wss?|grpcs?|lb|dns|https\+http):\/\/+[a-z][\w-]*(\.[\w.-]*(svc|local|internal))?([:/]|$)|^[a-z][\w-]*:\d{4,5}$/;
+  /^(https?|wss?|grpcs?|lb|dns|https\+http):\/\/+[a-zA-Z][\w-]*(\.[\w.-]*(svc|local|internal))?([:/]|$)|^[a-z][\w-]*:\d{4,5}$/;
 const CONFIGURATION =
   /\/((application|bootstrap)(-\w+)?\.(ya?ml|properties)|(apps|launchS)ettings(\.\w+)?\.json|(config|settings)(\/\w+|[.-]\w+)?\.(ya?ml|json))$|\.sh$/;
 
 export const addresses = defineFramework({
   appliesTo: { files: new RegExp(`${CONFIGURATION.source}|${SERVED_SETTINGS.source}`), everywhere: true },
   strings: { matching: INNER_ADDRESS, rule: (url, found) => addAddress(textOf(url), found) },
+  calls: {
+    // A registry, or Dapr, is asked for a service by its name.
+    "getInstances|getNextServerFromEureka|CreateInvokeHttpClient|InvokeMethod\\w*|invoke_method|[dD]iscover(_?[sS]ervice)?"(
+      { args },
+      found,
+    ) {
+      const name = args.map(textOf).find((text) => /^[a-z][\w-]+$/i.test(text));
+      if (name) addAddress(name, found);
+    },
+  },
   async text({ path, text }, found) {
     if (path.endsWith(".sh")) {
       for (const [url] of text.replace(/^[ \t]*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);

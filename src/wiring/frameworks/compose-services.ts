@@ -6,11 +6,15 @@ import { defineFramework } from "../framework.ts";
 import { addPort, addSetting, mappingsIn, serviceFolderOf, textsAt, valuesAt } from "../toolkit/deployment.ts";
 import { imageName } from "../toolkit/hosts.ts";
 
+const COMPOSE = /\/(docker-)?(compose|stack)([.-][^/]*)?\.ya?ml$/;
+
 export const composeServices = defineFramework({
-  appliesTo: { files: /\/(docker-)?(compose|stack)([.-][^/]*)?\.ya?ml$/ },
+  appliesTo: { files: /\.ya?ml$/ },
   async text(file, found) {
+    const isNamedSo = COMPOSE.test(file.path);
+    if (!isNamedSo && !(/^services:/m.test(file.text) && /^\s+build:/m.test(file.text))) return;
     // A template is no YAML yet. Any other fault is the file's problem, which `status` shows.
-    if (/\{[{%]/.test(file.text) && (await mappingsIn(file.text)).length === 0) return;
+    if ((!isNamedSo || /\{[{%]/.test(file.text)) && (await mappingsIn(file.text)).length === 0) return;
     const { readYaml } = await import("../../base/yaml.ts");
     const { services } = objectOf(readYaml(file.text, { json: true })[0]);
     for (const [name, service] of Object.entries(objectOf(services))) {

@@ -28,13 +28,14 @@ function addProgram({ source, path, context, declarations }: CodeFile, found: Fo
   found.add({ kind: "deployable", folder: folderOf(path), isWeak: true, needsName: true });
 }
 
-/** `Dockerfile.cart` builds the folder `cart` that it names, if any. */
+/** `Dockerfile.cart` builds the folder `cart` that it names, if any. `Dockerfile.prod` builds its own. */
 function folderBuiltBy(path: string, text: string): string | undefined {
   const [, before, after] = /(?:([\w-]+)\.)?Dockerfile(?:[.-]([\w-]+))?$/.exec(path) ?? [];
   const variant = before ?? after;
   if (!variant) return serviceFolderOf(path);
   const named = new RegExp(String.raw`\s(?:\./)?((?:cmd|apps|services|packages)/${variant})[\s/]`).exec(text)?.[1];
-  return named && `${serviceFolderOf(path)}/${named}`;
+  if (named) return `${serviceFolderOf(path)}/${named}`;
+  return /^(jvm|native|prod(uction)?)\b/.test(variant) ? serviceFolderOf(path) : undefined;
 }
 
 const madeBy = (type: RegExp) => (call: Term, found: Found) =>

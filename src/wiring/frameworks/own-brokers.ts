@@ -19,7 +19,7 @@ import { callbackOf, Medium, namesIn } from "../toolkit/topics.ts";
 const TOPIC = /^[$_]?(topic|queue|routing_?key|binding_?key)(_?name)?s?$/i;
 /** A mail has a subject too, and a chat a channel. These count only beside a verb that brokers have. */
 const TOPIC_OF_VERB =
-  /^[$_]?(topic|queue|(routing|binding)_?key|subject|channel|stream|event_?(type|name))(_?name)?s?$/i;
+  /^[$_]?(\w*topic|queue|(routing|binding)_?key|subject|channel|stream|event_?(type|name))(_?name)?s?$/i;
 const PLAIN_VERB = /^(publish|produce|subscribe|consume)(_?(event|message|json|to|async))*$/i;
 const BROKER = /publisher|producer|broker|bus$|messag(ing|er)|consumer|subscriber|pubsub|kafka|rabbit|amqp|mq|queue/i;
 const medium = new Medium(OWN_BROKER);

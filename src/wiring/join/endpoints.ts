@@ -44,6 +44,7 @@ interface Match {
 }
 
 const PRIVATE_HOST = /^[^.]*$|^[\d.]+$|\.(local|localhost|internal|svc|lan|test|example)$|(^|\.)example\.\w+$/;
+const OF_SERVERS = /\.(java|kt|cs|go|py)$/;
 const MOST_RIVALS = 8;
 
 export class Endpoints {
@@ -184,6 +185,15 @@ export class Endpoints {
     const plausible = found;
     found = best(found, ({ fit, words }) => (fit === Fit.longerRequest ? 0 : 100) + words * 4 + fit);
     found = best(found, ({ endpoint }) => Number(!isOpenEnded(endpoint)) * 2 + Number(endpoint.method !== ANY_METHOD));
+    // A gateway serves the paths that it asks of others. A page, or a test, asks its own service.
+    const asksOthers = request.role === "own" && address.hasUnknownBase && OF_SERVERS.test(request.file);
+    const caller = this.services.of(request.file);
+    if (asksOthers && caller.includes("/"))
+      found = best(
+        found,
+        ({ endpoint }) =>
+          Number(repositoryOf(endpoint.file) === repositoryOf(caller)) + Number(endpoint.service !== caller) / 2,
+      );
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
     const rivals = distinct(
       [...found, ...this.closerRivals(request, found, plausible)],

@@ -27,23 +27,31 @@ export interface Tie {
   owner?: string;
 }
 
+interface Tied {
+  finding: Placed;
+  tie: Tie;
+}
+
 export function tiesAmong(findings: readonly Placed[], services: Services): Tie[] {
   const tied = findings.flatMap((finding) => {
     const tie = tieOf(finding, services);
     return tie ? { finding, tie } : [];
   });
-  const isGiven = ({ finding }: (typeof tied)[number]) => finding.kind === "address" && finding.heldBy !== undefined;
+  const isGiven = ({ finding }: Tied) => finding.kind === "address" && !isRead(finding);
   // Where a service is seen to read what it is given, the addresses that it does not read are left-overs.
   const reading = new Set(
     tied.flatMap(({ finding, tie }) =>
       isRead(finding) && tie.from !== tie.to && services.valuesOf(tie.spelt, tie.from).length > 0 ? tie.from : [],
     ),
   );
-  const placeOf = ({ tie }: (typeof tied)[number]) => `${tie.file} ${tie.from}`;
+  const placeOf = ({ tie }: Tied) => `${tie.file} ${tie.from}`;
   const given = groupBy(tied.filter(isGiven), placeOf);
-  const isUnused = (one: (typeof tied)[number]) => {
+  const isUnused = (one: Tied) => {
     const callees = new Set(given.get(placeOf(one))?.map(({ tie }) => tie.to));
-    return reading.has(one.tie.from) || (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK);
+    return (
+      (reading.has(one.tie.from) && "heldBy" in one.finding) ||
+      (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK)
+    );
   };
   return tied
     .filter((one) => !(isGiven(one) && isUnused(one)))

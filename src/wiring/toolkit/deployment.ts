@@ -13,7 +13,7 @@ import { offerTopic } from "./settings.ts";
 const INCOMING =
   /cors|origin|redirect|callback|public|allowed|external|swagger|openapi|springdoc|logout|return|success|cancel/i;
 /** Folders that hold a part of a service, and are not named after it. */
-const PART = /\/(src|docker|\.docker|deploy|deployment|build|conf|config|conf\.d|etc|templates)$/;
+const PART = /\/(src|src\/main|docker|\.docker|deploy|deployment|build|conf|config|conf\.d|etc|templates)$/;
 
 const DEEPEST_KEY = 12;
 
