@@ -2,12 +2,13 @@
 import { Op } from "../../languages/code.ts";
 import { isClass, withoutArity } from "../../languages/linking/values.ts";
 import { familyOf } from "../../languages/traits.ts";
-import { IN_PROCESS } from "../findings.ts";
+import { HOLE, IN_PROCESS } from "../findings.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isLike } from "../toolkit/clients.ts";
 import { CodeFile } from "../toolkit/code-file.ts";
-import type { Declaration } from "../toolkit/declaration.ts";
+import { Declaration } from "../toolkit/declaration.ts";
 import type { Term } from "../toolkit/term.ts";
+import { textOf } from "../toolkit/text.ts";
 import { absentMessageOf, callbackOf, eventOf, Medium, ONE_MESSAGE } from "../toolkit/topics.ts";
 
 const BUSES = /bus|mediator|sender|publisher|endpoint|dispatcher|gateway|context|session|event|Lifecycle/i;
@@ -31,6 +32,10 @@ const isEvent = (term: Term | undefined): boolean =>
 const send: Rule<Term> = (call, found) => {
   const message = call.typeArguments.find(eventOf) ?? call.args.find(isEvent) ?? call.args[0];
   if (call.receiver?.name && !isLike(call.receiver, BUSES)) return;
+  // The topic is then given by its name.
+  const callee = call.soleCallee && new Declaration(call.context, call.soleCallee.symbol);
+  if (callee?.parameters.some(([name]) => /topic|queue/i.test(name)) && call.args.some((one) => textOf(one) !== HOLE))
+    return;
   // `Identified<Cancel, bool>` passes on the command inside it.
   const inner = message?.origin().typeArguments.filter((one) => one.name.endsWith("Command")) ?? [];
   for (const sent of [message, ...inner]) mediumOf(sent).reportEvent("publishes", sent, found);
@@ -115,7 +120,8 @@ export const messageClasses = defineFramework({
   calls: {
     [ANY_NAME](call, found) {
       const isBuilder = /^(builder|newBuilder)$/.test(call.name);
-      if (!isBuilder && call.expression[0] !== Op.construct && !ONE_MESSAGE.test(call.name)) return;
+      const lacksNew = /^(python|kotlin)$/.test(call.file.language.name) && ONE_MESSAGE.test(call.name);
+      if (!isBuilder && !lacksNew && call.expression[0] !== Op.construct) return;
       // A consumer makes one to read into: `Made{}`, `Made(**body)`.
       const isFilled = call.parts.some(
         ({ expression }) => expression[0] !== Op.named || !expression[1].startsWith("*"),

@@ -129,9 +129,11 @@ export class Services {
     const caller = this.of(file);
     const byHost = this.behind({ host: innerHost(addressOf(url).host) }, caller);
     const port = /^\w+:\/\/(?:localhost|127\.0\.0\.1):(\d+)/.exec(url)?.[1];
-    const service = byHost ?? this.behind({ setting: baseFrom?.name, port }, caller);
-    const isSet = baseFrom && this.valuesOf(baseFrom.name, caller).some(({ host }) => host);
-    return service ? { service, isGuess: !byHost && !isSet } : undefined;
+    const values = baseFrom ? this.valuesOf(baseFrom.name, caller) : [];
+    const bySetting = this.behind({ setting: baseFrom?.name, port }, caller);
+    // A host in the code is only a default.
+    const service = values.length > 0 ? (bySetting ?? byHost) : (byHost ?? bySetting);
+    return service ? { service, isGuess: service !== byHost && !values.some(({ host }) => host) } : undefined;
   }
 
   /** Where a request may end: in the service that it names, then in what that passes it to. */
