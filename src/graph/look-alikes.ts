@@ -74,6 +74,8 @@ function settingFields(catalog: Catalog, thing: GraphNode, name: string): GraphN
     return definitionsLike(catalog, thing, tail).filter((field) => {
       const owner = ownerName(field);
       if (field.kind !== "field" || plain(field.name) !== tail.join("") || !HOLDS_SETTINGS.test(owner)) return false;
+      // A type of a page's script describes a reply.
+      if (/^(interface|type)$/.test(catalog.node(field.parent)?.kind ?? "")) return false;
       return head ? plain(owner.replace(HOLDS_SETTINGS, "")) === head : HOLDS_ALL_SETTINGS.test(owner);
     });
   });

@@ -36,6 +36,14 @@ export const isTab = (path) => path.includes("members");
 `,
   "club/size.ts": "export const size = (team) => team.members.length;\n",
 
+  "team/app/models/user.rb": "class User < ApplicationRecord\n  has_and_belongs_to_many :spaces\nend\n",
+  "team/app/models/space.rb": "class Space < ApplicationRecord\nend\n",
+  "team/schema.sql": "CREATE TABLE spaces_users (joined_on date);\n",
+  "team/join.rb": "User.first.spaces\ndef dates(rows) = rows.pluck(:joined_on)\nSettings.mail.host\n",
+  "team/config/settings.yml": "mail:\n  host: a\n",
+  "team/app/views/logs/_log_join.html.erb": "<p>joined</p>\n",
+  "team/app/views/logs/index.html.erb": '<%= render "logs/log_#{kind}" %>\n<%= render "logs/row_#{kind}" %>\n',
+
   "site/.env": "SITE_PAGE_SIZE=\nSITE_LOG_LEVEL=\nIS_DEMO=\nREDIS_HOST=\nMAIL_API_KEY=\n",
   "site/app/settings.py": 'import os\nPAGE_TITLE = os.getenv("PAGE_TITLE")\n',
   "site/app/views.py": 'from django.conf import settings\nprint(settings.PAGE_TITLE)\nrequire("PAGE_TITLE")\n',
@@ -151,6 +159,13 @@ test("the last words of a setting are a mention in a file that has the word befo
 
 test("a variable is found in a file that no rule reads, and in another case on the settings", async () => {
   expect(await usersOf("env:SITE_LOG_LEVEL")).toEqual(["fly.toml:2 references", "log.lua:1 mention", "log.rs:1 reads"]);
+});
+
+test("a joining table, a column in an untyped query, a key in its section and a partial with a computed name", async () => {
+  expect(await usersOf("table:spaces_users")).toEqual(["join.rb:1 references"]);
+  expect(await usersOf("column:spaces_users.joined_on")).toEqual(["join.rb:2 reads"]);
+  expect(await usersOf("team#config:mail.host")).toContain("join.rb:3 reads");
+  expect(await usersOf("team/app/views/logs/_log_join.html.erb")).toEqual(["app/views/logs/index.html.erb:1 mention"]);
 });
 
 test("a method without users says when a library may call it", async () => {

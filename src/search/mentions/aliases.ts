@@ -5,7 +5,7 @@ import type { Steps } from "../../base/breathe.ts";
 import { partsOf } from "../../base/words.ts";
 import type { GraphNode, IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
-import { carriersOf, mappedTo, relationsAt, relationsTo } from "../../graph/stand-ins.ts";
+import { carriersOf, mappedTo, relationsAt } from "../../graph/stand-ins.ts";
 import { shortNameOf } from "../../wiring/thing-names.ts";
 import type { CorpusFile } from "../corpus.ts";
 import { candidatesFor, grep, type Spelt } from "./grep.ts";
@@ -48,7 +48,10 @@ export async function aliasesOf(reading: Reading, thing: GraphNode): Promise<Ali
     ...fields
       .filter((field) => field.kind === "field")
       .map((field) =>
-        aliasOf(field, ({ shape, owner = "" }) => shape === "member" && /conf|cfg|setting|env|opt|prop/i.test(owner)),
+        aliasOf(
+          field,
+          ({ shape, owner = "" }) => shape === "member" && /^$|conf|cfg|setting|env|opt|prop/i.test(owner),
+        ),
       ),
   ];
 }
@@ -56,6 +59,15 @@ export async function aliasesOf(reading: Reading, thing: GraphNode): Promise<Ali
 function aliasOf(node: GraphNode, counts: Alias["counts"]): Alias {
   const words = node.kind === "field" ? fieldSpellings(node.name) : [node.name];
   return { words, pattern: words, counts, nodes: [node] };
+}
+
+/** A name that is put together: `"logs/log_#{kind}"` may mean `logs/_log_creation.html.erb`. */
+export function fileAliases(path: string): Alias[] {
+  const [, folder, stem] = /\/(\w+)\/_?([\w-]+)\.[^/]*$/.exec(path) ?? [];
+  if (!folder || !stem) return [];
+  const starts = ["", ...[...stem.matchAll(/[_-]/g)].map(({ index }) => stem.slice(0, index + 1))];
+  const pattern = new RegExp(String.raw`\b${folder}[/.]_?(?:${starts.join("|")})(?=[#$]?\{|%s|["'] ?[.+~|])`, "g");
+  return [{ words: [folder], pattern, counts: ({ before }) => /["'`][\w./]*$/.test(before) }];
 }
 
 /** Its last two words or more, in a file that also has the word before them. */
@@ -84,14 +96,13 @@ export function settingAliases({ catalog }: Reading, thing: "env" | "config", na
 
 /** Its models, the relations that lead to them, and its own name in either number. */
 async function tableAliases(reading: Reading, table: GraphNode): Promise<Alias[]> {
-  const { names, models, isNear } = await tableInCode(reading, table);
+  const { names, models, relations, isNear } = await tableInCode(reading, table);
   const isUse: Alias["counts"] = ({ shape, spelling, after }, { file }) =>
     file.language !== null &&
     isNear(file) &&
     (shape === "member" ||
       after.startsWith(": {") ||
       ((shape === "key" || shape === "literal") && partsOf(spelling).length > 1));
-  const relations = await relationsTo(reading, models);
   const spelt = bothNumbers(names);
   return [
     ...models.map((model) =>

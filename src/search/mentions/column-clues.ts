@@ -15,6 +15,7 @@ import { bothNumbers, tableInCode } from "./table-names.ts";
 /** Words before a model's name that still mean one of its rows, which `github` in `githubUser` does not. */
 const SAME_ROW = "(?:(?:current|existing|new|old|updated|created|saved|db|found|the|selected|other|target|get)_?)?";
 const ANY_ROW = /^(r|row|record|result|self|this|instance|obj|object)$/;
+const IN_QUERY = /[.>:](where|order_?[bB]y|values_list|pluck|filter_by|update(?:_columns?|_all)?)!?\([^()]*$/;
 const ACCESSORS = ["get", "set", "is"];
 /** Classes that are named for a model and list its fields. */
 const LISTS_FIELDS = "(?:Factory|Admin|Seeder|Serializer|(?:Entity)?(?:Type)?Configuration)";
@@ -35,6 +36,7 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     });
   const row = [...names, ...endings].map(inAnyCase).join("|");
   const isRow = new RegExp(`^_?${SAME_ROW}(?:${row})$`, "i");
+  const inPath = new RegExp(row, "i");
   const listsFields = new RegExp(`^(?:${model})${LISTS_FIELDS}(?:\\.|$)`, "i");
   const ownSpellings = new Set(accessedAs(name, ACCESSORS));
   const isTelling = partsOf(name).length > 1;
@@ -60,9 +62,9 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     const isCalledWithArguments = /^\((?!\))/.test(after) && !/^set/i.test(spelling);
     if (meanings.length > 0 || isCalledWithArguments) return undefined;
     const access = shape === "member" && isAssigned(sighting) ? "writes" : "reads";
-    const usesTable = usingFiles.has(file.id);
+    const usesTable = usingFiles.has(file.id) || inPath.test(file.path.replace(/^[^/]+/, ""));
     if (shape === "member" && isRow.test(owner)) {
-      const isBorneOut = usesTable || isTelling || new RegExp(row, "i").test(file.path.replace(/^[^/]+/, ""));
+      const isBorneOut = usesTable || isTelling;
       return { kind: access, possible: !isBorneOut || isMadeElsewhere(sighting, spelt) };
     }
     const around = sighting.around();
@@ -73,7 +75,10 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     // The field of `owner_id` is called `owner`, like much else.
     if (!ownSpellings.has(spelling) || file.path.endsWith(".sql")) return undefined;
     if (shape === "key" && blindWriters.has(around.id)) return { kind: "writes", possible: !isTelling };
-    if (!usesTable || !isTelling || !isUnique) return undefined;
+    if (!isTelling || !isUnique) return undefined;
+    const verb = shape === "member" ? undefined : IN_QUERY.exec(sighting.before)?.[1];
+    if (verb) return { kind: verb.startsWith("update") ? "writes" : "reads" };
+    if (!usesTable) return undefined;
     // A request's body and a reply have the same keys as a row.
     if (shape === "member") return { kind: access, possible: !ANY_ROW.test(owner) };
     return { kind: "references", possible: shape === "key" };

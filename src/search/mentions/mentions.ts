@@ -19,7 +19,7 @@ import { pathOfSubject, type Subject } from "../../graph/targets/resolve.ts";
 import { languageFor } from "../../languages/registry.ts";
 import { unparsedLanguageOf } from "../../languages/unparsed.ts";
 import type { CorpusFile } from "../corpus.ts";
-import { type Alias, aliasesOf, linesWithAliases } from "./aliases.ts";
+import { type Alias, aliasesOf, fileAliases, linesWithAliases } from "./aliases.ts";
 import { candidatesFor, grep } from "./grep.ts";
 import { isCode, namesakeFilter } from "./namesakes.ts";
 import { fileSpellings, spellingsOf } from "./spellings.ts";
@@ -69,7 +69,8 @@ export async function soughtFor(reading: Reading, subject: Subject): Promise<Sou
   const spellings = subject.kind === "file" ? fileSpellings(path) : [path.slice(path.lastIndexOf("/") + 1)];
   const named = spellings.flatMap((word) => catalog.symbolsNamed(word)).filter(({ file }) => isUnder(path, file.path));
   const files = subject.kind === "file" ? [subject.file] : catalog.topmostFiles(path, 1);
-  return { spellings, nodes: [...files.map(fileNode), ...named], repo: repoNameOf(path), inside: path };
+  const aliases = subject.kind === "file" ? fileAliases(path) : [];
+  return { spellings, aliases, nodes: [...files.map(fileNode), ...named], repo: repoNameOf(path), inside: path };
 }
 
 /** The definitions that stand or fall with this one: its twins, what it overrides, the same field in bases and heirs. */

@@ -1,7 +1,7 @@
 import { partsOf } from "../../base/words.ts";
 import type { Clue } from "./clue.ts";
 import { isAssigned } from "./shapes.ts";
-import { accessedAs } from "./spellings.ts";
+import { accessedAs, inAnyCase } from "./spellings.ts";
 
 /** Translations, views and routes have dotted names too. */
 const NAMES_ANOTHER =
@@ -38,7 +38,13 @@ export function settingClues(thing: "env" | "config", name: string): Clue[] {
     shape === "member" && IS_SETTINGS.test(owner) && meanings.length === 0
       ? { kind: "reads", possible: partsOf(name).length < 3 }
       : undefined;
+  // `Settings.mail.host`
+  const [section = "", last] = thing === "config" ? name.split(/[.:]/).slice(-2) : [];
+  const inSection = new RegExp(`(conf|cfg|setting)\\w*[\\w.?]*\\.${inAnyCase(section)}[?&]?\\.$`, "i");
+  const bySection: Clue["judge"] = ({ shape, before }) =>
+    shape === "member" && inSection.test(before) ? { kind: "reads" } : undefined;
   return [
+    { spellings: last ? accessedAs(last, []) : [], judge: bySection },
     { spellings: [...new Set([name, name.replaceAll(".", ":")])], judge },
     { spellings: /^\w+$/.test(name) ? accessedAs(name, []).filter((word) => word !== name) : [], judge: inOtherCase },
   ];

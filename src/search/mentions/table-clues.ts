@@ -3,7 +3,7 @@ import { partsOf } from "../../base/words.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { tagOf } from "../../graph/settled.ts";
-import { modelsAmong, relationsTo } from "../../graph/stand-ins.ts";
+import { modelsAmong } from "../../graph/stand-ins.ts";
 import { shortNameOf } from "../../wiring/thing-names.ts";
 import type { Clue, Sighting } from "./clue.ts";
 import { accessedAs } from "./spellings.ts";
@@ -16,7 +16,7 @@ const RAILS_LOADING_CALL = /\b(includes|preload|eager_load|\w*joins)\(([^;()]*:|
 const LOADING_OPTION =
   /\b((include|with|where): *\{[^;()]*|(relations|populate|attributePaths) ?[:=] *[[{]?[\w\s,."']*)$/;
 const JOINED = /\bjoin( fetch)? \w+\.$/i;
-const SAYS_TABLE = /(table|table_?name)["']?\s*(=>|[:=(])\s*["']$/i;
+const SAYS_TABLE = /(table|table_?name)["']?\s*(=>|[:=(])\s*["']$|belongsToMany\([^,()]+, *["']$/i;
 const AFTER_KEYWORD = /\b(FROM|JOIN|INTO|UPDATE|TABLE) +[\\"'`]*$/;
 /** Starts where a relation's name ends. */
 const QUERIED = /^(\(\)->\w|\.(where|filter|exclude|order\w*|all|exists|pluck|find_\w+|create|\w+_all|set|add)\b)/;
@@ -30,7 +30,7 @@ function isLoaded({ shape, before, after }: Sighting, language: string): boolean
 }
 
 export async function tableClues(reading: Reading, table: GraphNode): Promise<Clue[]> {
-  const { names, models, isNear } = await tableInCode(reading, table);
+  const { names, relations, isJoin, isNear } = await tableInCode(reading, table);
   const name = shortNameOf("table", table.qualifiedName);
   const byName: Clue["judge"] = ({ shape, before }, { file }) => {
     if (file.path.endsWith(".sql")) return undefined;
@@ -40,7 +40,6 @@ export async function tableClues(reading: Reading, table: GraphNode): Promise<Cl
     return partsOf(name).length > 1 && file.language !== null ? { kind: "references", possible: true } : undefined;
   };
 
-  const relations = await relationsTo(reading, models);
   const words = [
     ...new Set([...relations.map((one) => one.name), ...bothNumbers(names).flatMap((one) => accessedAs(one, []))]),
   ];
@@ -55,10 +54,13 @@ export async function tableClues(reading: Reading, table: GraphNode): Promise<Cl
   const contested = new Set(namesakes.flatMap((one) => (otherModels.has(one.parent) ? one.name : [])));
   const tags = new Set(relations.map(tagOf));
   const byRelation: Clue["judge"] = (sighting, { file }) => {
-    const { spelling, meanings, after } = sighting;
+    const { spelling, meanings, after, owner } = sighting;
     if (!isNear(file) || file.language === null) return undefined;
     const isOurs = meanings.some((tag) => tags.has(tag));
-    if (isOurs && QUERIED.test(after)) return { kind: "references" };
+    const isOnHolder = relations.some(
+      (one) => one.qualifiedName.toLowerCase() === `${owner}.${spelling}`.toLowerCase(),
+    );
+    if ((isOurs || isOnHolder) && (isJoin || QUERIED.test(after))) return { kind: "references" };
     if (!isLoaded(sighting, file.language) || (meanings.length > 0 && !isOurs && contested.has(spelling)))
       return undefined;
     return { kind: "reads", possible: !isOurs && contested.has(spelling) };

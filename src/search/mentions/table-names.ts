@@ -6,16 +6,19 @@ import type { GraphNode, IndexedFile, NodeId } from "../../graph/model.ts";
 import { perCatalog } from "../../graph/per-catalog.ts";
 import type { Reading } from "../../graph/reading.ts";
 import type { Relation } from "../../graph/relations.ts";
-import { mappedTo, relationsAt } from "../../graph/stand-ins.ts";
+import { mappedTo, relationsAt, relationsTo } from "../../graph/stand-ins.ts";
 import { copiesOfThing, thingsKeyed } from "../../graph/thing-copies.ts";
 import { languageNamed } from "../../languages/registry.ts";
 import { familyOf } from "../../languages/traits.ts";
-import { shortNameOf } from "../../wiring/thing-names.ts";
+import { shortNameOf, thingKey } from "../../wiring/thing-names.ts";
 
 export interface TableInCode {
   /** Its own name and its models', in the singular: "order_item". */
   names: string[];
   models: GraphNode[];
+  /** The members of models that lead to its rows, or for a table that joins two others, through them. */
+  relations: GraphNode[];
+  isJoin: boolean;
   /** The stored uses of it and of its models. */
   uses: Relation[];
   /** Whether a file may hold its rows. A page's script beside a server in another language has only copies. */
@@ -55,12 +58,39 @@ async function lookUpTable(reading: Reading, thing: GraphNode): Promise<TableInC
     ...tables.map(({ qualifiedName }) => shortNameOf("table", qualifiedName)),
     ...models.map(({ name }) => name.replace(/(?<=.)(Entity|Model|Record|Row)$/, "")),
   ];
+  const joining = thing.kind === "table" && mapped.length === 0 ? await relationsThrough(reading, thing) : [];
   return {
+    relations: thing.kind === "table" ? [...(await relationsTo(reading, models)), ...joining] : [],
+    isJoin: joining.length > 0,
     names: [...new Set(names.map((name) => singularize(partsOf(name).join("_"))))].filter(Boolean),
     models,
     uses,
     isNear: (file) => repos.has(file.repoId) && (hasScripts || familyOfFile(file) !== "typescript"),
   };
+}
+
+/** `user_space` lies behind `User.spaces` and `Space.users`. */
+async function relationsThrough(reading: Reading, table: GraphNode): Promise<GraphNode[]> {
+  const words = partsOf(shortNameOf("table", table.qualifiedName));
+  const modelsNamed = (some: string[]) => {
+    const keys = bothNumbers([singularize(some.join("_"))]).map((name) => thingKey("table", name));
+    const tables = keys.flatMap((key) => thingsKeyed(reading.catalog, key).flat());
+    return mappedTo(
+      reading,
+      tables.filter(({ file }) => file.repoId === table.file.repoId),
+    );
+  };
+  const leading = async (from: GraphNode[], to: GraphNode[]) =>
+    (await relationsTo(reading, from.length > 0 ? to : [])).filter(
+      ({ parent, name }) => name === pluralize(name) && from.some(({ id }) => id === parent),
+    );
+  for (let at = 1; at < words.length; at++) {
+    const left = await modelsNamed(words.slice(0, at));
+    const right = await modelsNamed(words.slice(at));
+    const sides = [await leading(left, right), await leading(right, left)];
+    if (sides.some((side) => side.length > 0)) return sides.flat();
+  }
+  return [];
 }
 
 export const bothNumbers = (names: readonly string[]): string[] => [

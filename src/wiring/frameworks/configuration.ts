@@ -2,9 +2,9 @@
 import { Op } from "../../languages/code.ts";
 import { familyOf } from "../../languages/traits.ts";
 import { HOLE } from "../findings.ts";
-import { defineFramework, type Rule } from "../framework.ts";
+import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isClientCall, isLike, isOwn } from "../toolkit/clients.ts";
-import type { Declaration } from "../toolkit/declaration.ts";
+import { type Declaration, definitionOf } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import { matchesInCode } from "../toolkit/matches.ts";
 import { isVariableName, PLACEHOLDER, settingOf } from "../toolkit/placeholders.ts";
@@ -117,6 +117,26 @@ export const dotnetConfiguration = defineFramework({
     "I?Configuration\\w*|_?config(uration)?|Get(Required)?Section"(member, found) {
       if (member.expression[0] !== Op.member) readSetting(member, wholeKey(member.owner, member.key), found);
     },
+  },
+});
+
+const TAGGED_KEY = /\b(?:ya?ml|toml|ini|mapstructure|koanf|json):"([a-z][\w.-]*)/;
+
+function bindTags(type: Declaration, prefix: string, found: Found, depth = 0): void {
+  for (const field of depth < DEEPEST_CLASS && found.isLinking(type.symbol.file) ? type.fields.values() : []) {
+    const tag = found.isLinking(field.symbol.file) && TAGGED_KEY.exec(definitionOf(field.symbol)?.signature ?? "")?.[1];
+    if (!tag) continue;
+    const inner = eventOf(field.value);
+    if (inner?.symbol.kind === "struct") bindTags(inner, `${prefix}${tag}.`, found, depth + 1);
+    else found.at(field).reads("config", prefix + tag, { handler: field, fallback: HOLE });
+  }
+}
+
+/** Whichever library fills it, a struct's tags are the keys. */
+export const goConfiguration = defineFramework({
+  appliesTo: { family: "go", files: /(config|setting)[^/]*(\/[^/]+)?\.go$/ },
+  classes: {
+    [ANY_NAME]: (type, found) => /^([cC]onfig(uration)?|Settings)$/.test(type.name) && bindTags(type, "", found),
   },
 });
 

@@ -2,7 +2,7 @@
 import { camelize } from "inflection";
 import { each } from "../../languages/linking/values.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
-import { Declaration } from "../toolkit/declaration.ts";
+import { Declaration, definitionOf } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import { classNamed, methodIn } from "../toolkit/php-callables.ts";
 import type { Term } from "../toolkit/term.ts";
@@ -88,5 +88,14 @@ export const laravel = defineFramework({
     "authorize|allows|denies|check|inspect|can|cannot|cant": askPolicy,
     "dispatch(Sync|Now|If|Unless|AfterResponse|_sync|_now)?|job|chain|batch": runJobs,
   },
-  classes: { [ANY_NAME]: markEntries },
+  classes: {
+    [ANY_NAME]: markEntries,
+    "Model|Authenticatable|User|Pivot"(model, found) {
+      for (const [name, method] of model.methods) {
+        const signature = found.isLinking(method.symbol.file) ? definitionOf(method.symbol)?.signature : undefined;
+        if (signature && (/^[gs]et\w+Attribute$/.test(name) || /: *Attribute$/.test(signature)))
+          found.entry(method, "accessor of an attribute");
+      }
+    },
+  },
 });

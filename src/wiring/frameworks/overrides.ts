@@ -60,7 +60,14 @@ export const implementations = defineFramework({
       const isCSharps = file.language.name === "csharp" && INTERFACE.test(base?.name ?? "");
       const implementsOnly =
         signature && (isCSharps || (/\bimplements\b/.test(signature) && !/\bextends\b/.test(signature)));
-      if (!implementsOnly || type.lineage.length > 1 || type.outsideBases.length === 0) return;
+      // Laravel's `ShouldQueue` and its like have no methods.
+      if (
+        !implementsOnly ||
+        base?.name.startsWith("Should") ||
+        type.lineage.length > 1 ||
+        type.outsideBases.length === 0
+      )
+        return;
       const [method, rival] = file.facts.definitions.filter(
         ({ parent, kind, signature }) =>
           parent === key && kind === "method" && !/\b(private|protected|static)\b/.test(signature),

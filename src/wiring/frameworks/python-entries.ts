@@ -27,7 +27,7 @@ export const pythonEntries = defineFramework({
     "MiddlewareMixin|BaseHTTPMiddleware": calledAs("middleware", "process_\\w+|dispatch|__call__"),
     "\\w*(View|ViewSet|ViewMixin)": calledAs(
       "hook of a view",
-      "get_(queryset|object|context_data|serializer\\w*|permissions|success_url|form\\w*|initial)|form_(in)?valid|perform_\\w+|dispatch|test_func",
+      "get_(queryset|object|context_data|serializer\\w*|permissions|success_(url|message)|paginate_by|ordering|template_names|view_name|redirect_url|form\\w*|initial)|form_(in)?valid|perform_\\w+|dispatch|test_func",
     ),
     "(Model)?Form|(Model)?Serializer": calledAs(
       "hook of a form or serializer",
