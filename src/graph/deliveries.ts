@@ -58,7 +58,14 @@ export function deliveries(catalog: Catalog, partsOf: (use: TopicUse) => string[
   const otherSideOf = (use: Use) =>
     byPlace.get(placeOf(use))?.filter(({ publishes }) => publishes !== use.publishes) ?? [];
   const consumersOf = (queue: Use) => usesOf(copiesOfThing(catalog, queue.topic)).filter((use) => !use.publishes);
-  const senders = uses.filter((use) => use.publishes && otherSideOf(use).length === 0);
+  // A consumer may build the message that it takes from a broker, to call its own handler.
+  const alsoHears = (use: Use) =>
+    consumersOf(use).some(({ topic, parts }) => isOnBroker(topic) && parts.some((part) => use.parts.includes(part)));
+  const isLocalCopy = (use: Use) =>
+    isTentative(use.topic) &&
+    alsoHears(use) &&
+    usesOf(copiesOfThing(catalog, use.topic)).some((other) => other.publishes && !alsoHears(other));
+  const senders = uses.filter((use) => use.publishes && otherSideOf(use).length === 0 && !isLocalCopy(use));
   const fed = new Set(senders.flatMap(hearersOf));
   const unfed = uses.filter((use) => use.publishes && otherSideOf(use).some((binding) => !fed.has(binding)));
   const behind = (hearer: Use) => {

@@ -30,11 +30,13 @@ function addProgram({ source, path, context, declarations }: CodeFile, found: Fo
 
 /** `Dockerfile.cart` builds the folder `cart` that it names, if any. `Dockerfile.prod` builds its own. */
 function folderBuiltBy(path: string, text: string): string | undefined {
-  const [, before, after] = /(?:([\w-]+)\.)?Dockerfile(?:[.-]([\w-]+))?$/.exec(path) ?? [];
+  const [, before, after] = /(?:([\w-]+)\.)?[dD]ockerfile(?:[.-]([\w-]+))?$/.exec(path) ?? [];
   const variant = before ?? after;
   if (!variant) return serviceFolderOf(path);
   const named = new RegExp(String.raw`\s(?:\./)?((?:cmd|apps|services|packages)/${variant})[\s/]`).exec(text)?.[1];
   if (named) return `${serviceFolderOf(path)}/${named}`;
+  const isCopied = !/^(app|src)$/.test(variant) && new RegExp(String.raw`^COPY +(\./)?${variant}/? `, "m").test(text);
+  if (isCopied) return `${serviceFolderOf(path.replace(/\/docker\/.*/, "/Dockerfile"))}/${variant}`;
   return /^(jvm|native|prod(uction)?)\b/.test(variant) ? serviceFolderOf(path) : undefined;
 }
 
@@ -44,7 +46,7 @@ const madeBy = (type: RegExp) => (call: Term, found: Found) =>
 export const deployables = defineFramework({
   appliesTo: {
     files:
-      /^(?!.*\/(\.devcontainer|\.github|\.?ci|packaging|contrib|hack)\/).*\/(([\w-]+\.)?Dockerfile([.-][\w-]+)?|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
+      /^(?!.*\/(\.devcontainer|\.github|\.?ci|packaging|contrib|hack)\/).*\/(([\w-]+\.)?[dD]ockerfile([.-][\w-]+)?|Containerfile|Procfile|fly\.toml|serverless\.ya?ml|next\.config\.\w+)$/,
     everywhere: true,
   },
   text({ path, text }, found) {
