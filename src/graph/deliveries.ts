@@ -62,10 +62,13 @@ export function deliveries(catalog: Catalog, partsOf: (use: TopicUse) => string[
   const alsoHears = (use: Use) =>
     consumersOf(use).some(({ topic, parts }) => isOnBroker(topic) && parts.some((part) => use.parts.includes(part)));
   const isLocalCopy = (use: Use) =>
-    isTentative(use.topic) &&
+    // One file has one node for a topic, which is firm if the file listens too.
+    (isTentative(use.topic) ||
+      (use.topic.signature === "bus" && usesOf([use.topic]).some(({ publishes }) => !publishes))) &&
     alsoHears(use) &&
     usesOf(copiesOfThing(catalog, use.topic)).some((other) => other.publishes && !alsoHears(other));
   const senders = uses.filter((use) => use.publishes && otherSideOf(use).length === 0 && !isLocalCopy(use));
+  const sent = new Set(senders);
   const fed = new Set(senders.flatMap(hearersOf));
   const unfed = uses.filter((use) => use.publishes && otherSideOf(use).some((binding) => !fed.has(binding)));
   const behind = (hearer: Use) => {
@@ -84,7 +87,8 @@ export function deliveries(catalog: Catalog, partsOf: (use: TopicUse) => string[
   return pairs.flatMap(([sender, hearer]) => {
     // What looks like an event of one process comes from another if the one that hears it never sends it.
     const isCarried = isOnBroker(sender.topic) && isOnBroker(hearer.topic);
-    const sending = isCarried ? [] : usesOf(copiesOfThing(catalog, sender.topic)).filter(({ publishes }) => publishes);
+    const copies = isCarried ? [] : usesOf(copiesOfThing(catalog, sender.topic));
+    const sending = copies.filter((use) => sent.has(use));
     const hearing = hearer.parts.filter((part) => !sending.some(({ parts }) => parts.includes(part)));
     return sender.parts.flatMap((from) => hearing.map((to): Delivery => [from, to, [sender.topic, hearer.topic]]));
   });
