@@ -36,6 +36,7 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     });
   const row = [...names, ...endings].map(inAnyCase).join("|");
   const isRow = new RegExp(`^_?${SAME_ROW}(?:${row})$`, "i");
+  const namesModel = new RegExp(model, "i");
   const inPath = new RegExp(row, "i");
   const listsFields = new RegExp(`^(?:${model})${LISTS_FIELDS}(?:\\.|$)`, "i");
   const ownSpellings = new Set(accessedAs(name, ACCESSORS));
@@ -64,7 +65,7 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     const access = shape === "member" && isAssigned(sighting) ? "writes" : "reads";
     const usesTable = usingFiles.has(file.id) || inPath.test(file.path.replace(/^[^/]+/, ""));
     if (shape === "member" && isRow.test(owner)) {
-      const isBorneOut = usesTable || isTelling;
+      const isBorneOut = usesTable || (isTelling && namesModel.test(owner));
       return { kind: access, possible: !isBorneOut || isMadeElsewhere(sighting, spelt) };
     }
     const around = sighting.around();
