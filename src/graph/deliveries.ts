@@ -61,12 +61,15 @@ export function deliveries(catalog: Catalog, partsOf: (use: TopicUse) => string[
   // A consumer may build the message that it takes from a broker, to call its own handler.
   const alsoHears = (use: Use) =>
     consumersOf(use).some(({ topic, parts }) => isOnBroker(topic) && parts.some((part) => use.parts.includes(part)));
+  const isInService = ({ parts }: Use) => parts.some((part) => part.includes("/"));
   const isLocalCopy = (use: Use) =>
     // One file has one node for a topic, which is firm if the file listens too.
     (isTentative(use.topic) ||
       (use.topic.signature === "bus" && usesOf([use.topic]).some(({ publishes }) => !publishes))) &&
     alsoHears(use) &&
-    usesOf(copiesOfThing(catalog, use.topic)).some((other) => other.publishes && !alsoHears(other));
+    usesOf(copiesOfThing(catalog, use.topic)).some(
+      (other) => other.publishes && isInService(other) && !alsoHears(other),
+    );
   const senders = uses.filter((use) => use.publishes && otherSideOf(use).length === 0 && !isLocalCopy(use));
   const sent = new Set(senders);
   const fed = new Set(senders.flatMap(hearersOf));
