@@ -37,7 +37,6 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
   const row = [...names, ...endings].map(inAnyCase).join("|");
   const isRow = new RegExp(`^_?${SAME_ROW}(?:${row})$`, "i");
   const namesModel = new RegExp(model, "i");
-  const inPath = new RegExp(row, "i");
   const listsFields = new RegExp(`^(?:${model})${LISTS_FIELDS}(?:\\.|$)`, "i");
   const ownSpellings = new Set(accessedAs(name, ACCESSORS));
   const isTelling = partsOf(name).length > 1;
@@ -63,7 +62,7 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     const isCalledWithArguments = /^\((?!\))/.test(after) && !/^set/i.test(spelling);
     if (meanings.length > 0 || isCalledWithArguments) return undefined;
     const access = shape === "member" && isAssigned(sighting) ? "writes" : "reads";
-    const usesTable = usingFiles.has(file.id) || inPath.test(file.path.replace(/^[^/]+/, ""));
+    const usesTable = usingFiles.has(file.id) || namesModel.test(file.path.replace(/^[^/]+/, ""));
     if (shape === "member" && isRow.test(owner)) {
       const isBorneOut = usesTable || (isTelling && namesModel.test(owner));
       return { kind: access, possible: !isBorneOut || isMadeElsewhere(sighting, spelt) };
