@@ -40,9 +40,12 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
   const listsFields = new RegExp(`^(?:${model})${LISTS_FIELDS}(?:\\.|$)`, "i");
   const ownSpellings = new Set(accessedAs(name, ACCESSORS));
   const isTelling = partsOf(name).length > 1;
-  const isUnique = catalog
+  const rivals = catalog
     .thingsStarting("column:", key.slice(key.lastIndexOf(".")))
-    .every((copy) => keyOfThing(copy) === key || isTentative(copy) || copy.file.repoId !== column.file.repoId);
+    .filter((copy) => keyOfThing(copy) !== key && !isTentative(copy) && copy.file.repoId === column.file.repoId);
+  const isUnique = rivals.length === 0;
+  // `book` may be a `SeriesBook`, if that has such a column too.
+  const isContested = rivals.some((rival) => new RegExp(`(?:${model})$`, "i").test(tableKeyOf(rival)));
   const usingFiles = new Set(uses.map(({ source }) => source.file.id));
   const writers = uses.filter(({ kind }) => kind === "writes").map(({ source }) => source);
   const blindWriters = new Set(writers.map(({ id }) => id));
@@ -65,7 +68,7 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     const usesTable = usingFiles.has(file.id) || namesModel.test(file.path.replace(/^[^/]+/, ""));
     if (shape === "member" && isRow.test(owner)) {
       const isBorneOut = usesTable || (isTelling && namesModel.test(owner));
-      return { kind: access, possible: !isBorneOut || isMadeElsewhere(sighting, spelt) };
+      return { kind: access, possible: !isBorneOut || isContested || isMadeElsewhere(sighting, spelt) };
     }
     const around = sighting.around();
     // A definition's own name, or its parameter.
