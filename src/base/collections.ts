@@ -8,7 +8,8 @@ export function best<T>(items: readonly T[], score: (item: T) => number): T[] {
 
 /** How many folders two paths share, their repository included. */
 export function nearness(one: string, other: string): number {
-  const [mine, theirs] = [one.split("/").slice(0, -1), other.split("/").slice(0, -1)];
+  const mine = one.split("/").slice(0, -1);
+  const theirs = other.split("/").slice(0, -1);
   const differing = mine.findIndex((folder, at) => folder !== theirs[at]);
   return differing < 0 ? mine.length : differing;
 }

@@ -24,7 +24,8 @@ interface Arguments {
 export async function misfitCalls(comparison: Comparison): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const versions of comparison.changed.values()) {
-    const [before, after] = [signaturesIn(versions.before), signaturesIn(versions.after)];
+    const before = signaturesIn(versions.before);
+    const after = signaturesIn(versions.after);
     const shape = (signatures: Signature[]) =>
       JSON.stringify(signatures.map((one) => ({ ...one, definition: undefined })));
     for (const [name, now] of after) {

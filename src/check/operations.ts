@@ -18,7 +18,8 @@ export function lostOperations(comparison: Comparison): Problem[] {
         ? world.links(path).findings.map((one): Placed => ({ ...one, file: path, role: file?.role ?? "own" }))
         : [],
     );
-  const [old, now] = [ownFindings(before), ownFindings(after)];
+  const old = ownFindings(before);
+  const now = ownFindings(after);
   const serving = (findings: Placed[]) => findings.filter(({ kind }) => !CALLING.test(kind));
   const withoutLine = (one: Placed) => JSON.stringify({ ...one, line: 0 });
   const kept = new Set(serving(now).map(withoutLine));
@@ -27,7 +28,8 @@ export function lostOperations(comparison: Comparison): Problem[] {
   if (!firstLost && countMounts(now) <= countMounts(old)) return [];
 
   const others = findingsIn(reading.catalog).filter(({ file }) => !changed.has(file));
-  const [was, is] = [joinFindings([...others, ...old]), joinFindings([...others, ...now])];
+  const was = joinFindings([...others, ...old]);
+  const is = joinFindings([...others, ...now]);
   const idOf = ({ file, key }: ServiceEdge["target"]) => `${file}#${key}`;
   const ofKind = (edges: ServiceEdge[], wanted: string) => edges.filter(({ kind }) => kind === wanted);
   const handlersBefore = groupBy(ofKind(was.edges, "handles"), ({ target }) => idOf(target));

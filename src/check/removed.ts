@@ -65,7 +65,8 @@ export function unbindingsIn({ reading: { catalog }, changed, before, after }: C
       ...(exported ?? []).map(({ key, line }) => ({ toPath: path, toKey: key, line })),
     ];
     return lost.flatMap(({ toPath, toKey, line }) => {
-      const [file, definition] = [catalog.file(toPath), after.definition(toPath, toKey)];
+      const file = catalog.file(toPath);
+      const definition = after.definition(toPath, toKey);
       return file && definition ? { node: standIn(file, definition), versions, unboundAt: line } : [];
     });
   });

@@ -53,12 +53,14 @@ export function lostThings(comparison: Comparison): Problem[] {
       [...changed.keys()].flatMap((path) => namedIn(world, path)),
       ({ thing, name }) => thingKey(thing, name),
     );
-  const [old, now] = [usesIn(before), usesIn(after)];
+  const old = usesIn(before);
+  const now = usesIn(after);
   const takesUpTopic = (path: string) =>
     [...now].some(([key, uses]) => !old.has(key) && doing(uses, "subscribes").some((use) => use.path === path));
 
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) => {
-    const [was, is] = [old.get(key) ?? [], now.get(key) ?? []];
+    const was = old.get(key) ?? [];
+    const is = now.get(key) ?? [];
     const { thing, name, path } = (was[0] ?? is[0]) as OwnUse;
     const named = { comparison, key, thing, name, repo: repoNameOf(path), was, is };
     const fault =
@@ -109,10 +111,12 @@ function lost(named: Named, relation: Use["relation"]): (Use & { cause: string }
 
 /** A consumer may simply lose interest. It is a rename when it takes up a new topic instead. */
 function lonelyTopic(named: Named, takesUpTopic: (path: string) => boolean): Fault | undefined {
-  const [publisher, subscriber] = [lost(named, "publishes"), lost(named, "subscribes")];
+  const publisher = lost(named, "publishes");
+  const subscriber = lost(named, "subscribes");
   if (!publisher && !subscriber) return undefined;
   const uses = usesOf(named).filter((use) => !isTest(named, use));
-  const [publishing, subscribing] = [doing(uses, "publishes"), doing(uses, "subscribes")];
+  const publishing = doing(uses, "publishes");
+  const subscribing = doing(uses, "subscribes");
   if (publisher && publishing.length === 0) {
     return { users: subscribing, cause: publisher.cause, fate: "is no longer published, but is still awaited here" };
   }

@@ -76,7 +76,8 @@ function textsOf(reading: Reading, patch: Patch): Versions | undefined {
 export function lineAfter({ hunks, after }: Versions, line: number): number {
   const hunk = hunks.findLast(({ oldStart }) => oldStart <= line);
   if (!hunk || !after) return line;
-  let [old, now] = [hunk.oldStart, hunk.newStart];
+  let old = hunk.oldStart;
+  let now = hunk.newStart;
   for (const entry of hunk.lines) {
     if (old === line && !entry.startsWith("+")) break;
     if (/^[ -]/.test(entry)) old++;

@@ -114,7 +114,8 @@ class RepositoryCrawl {
       const handledIn = await this.#repositoriesHandling(group);
       // One broken copy does not hide the service while there is another.
       for (let left = group, copy = bestCopy(left, handledIn); copy; copy = bestCopy(left, handledIn)) {
-        const [name, source] = [serverNameFor(copy, taken), this.#sourceOf(copy)];
+        const name = serverNameFor(copy, taken);
+        const source = this.#sourceOf(copy);
         try {
           ready.push({
             name,

@@ -51,7 +51,8 @@ export async function findHandlers(
   place: Place,
   operations: readonly string[],
 ): Promise<Map<string, Handler[]>> {
-  const [{ catalog, graph }, { kind }] = [reading, place];
+  const { catalog, graph } = reading;
+  const { kind } = place;
   const handlers = new Map<string, Handler[]>();
   if (kind === "mcp") return handlers;
   const wanted = spellingsOf(place, operations);
@@ -68,7 +69,8 @@ export async function findHandlers(
   const found = edges.flatMap(({ source, target, line }) => {
     const node = sources.get(source);
     if (!node) return [];
-    const [at, repository] = [placeOf(node.file.path, line), repoNameOf(node.file.path)];
+    const at = placeOf(node.file.path, line);
+    const repository = repoNameOf(node.file.path);
     return (nodes.get(target) ?? []).map((operation) => ({ operation, node, at, repository }));
   });
 

@@ -34,7 +34,8 @@ export class Heartbeats {
     checkServerName(name);
     checkSource({ ...source, address: URL.parse(url)?.href ?? "" });
 
-    const [by, origin] = [{ id: caller.id }, `heartbeat of ${caller.id}`];
+    const by = { id: caller.id };
+    const origin = `heartbeat of ${caller.id}`;
     registry.batch(() => {
       const known = registry.find(name);
       if (!known) registry.addRead(name, source, null, { by, origin, owner: caller.id, trusted: false });

@@ -63,7 +63,8 @@ export async function contentsOf(reading: Reading): Promise<Contents> {
   const decisions: Contents["decisions"] = new Map();
   for (const decision of allDecisions(reading)) {
     const { path, title, summary } = decision;
-    const [view, markdown] = [decisionView(reading, decision), contentOf(reading, decision).join("\n")];
+    const view = decisionView(reading, decision);
+    const markdown = contentOf(reading, decision).join("\n");
     decisions.set(path, { view, markdown, title, summary, folder: folderFor("decisions", path) });
   }
   return { tree, overview: await overviewOf(reading), pages, decisions };

@@ -21,7 +21,8 @@ export async function drawDiagrams(nodes: readonly DocNode[]): Promise<Diagrams>
   const drawn = new Map<string, { light: Diagram; dark: Diagram }>();
   for (const text of new Set(nodes.flatMap(diagramsIn))) {
     const draw = (theme: "light" | "dark") => drawDiagram(mermaid, text, theme, WIDTH).catch(() => undefined);
-    const [light, dark] = [await draw("light"), await draw("dark")];
+    const light = await draw("light");
+    const dark = await draw("dark");
     if (light && dark) drawn.set(text, { light, dark });
   }
   return drawn;

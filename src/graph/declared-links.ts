@@ -14,7 +14,8 @@ export interface DeclaredLink extends Relation {
 /** The links whose ends both exist for this caller. */
 export function declaredLinks(reading: Reading): DeclaredLink[] {
   return reading.settings.links.flatMap((link): DeclaredLink[] => {
-    const [source, target] = [endOf(reading, link.from), endOf(reading, link.to)];
+    const source = endOf(reading, link.from);
+    const target = endOf(reading, link.to);
     if (!source || !target) return [];
     const ends = { source, target, from: source.qualifiedName, to: target.qualifiedName };
     return [{ kind: "depends_on", line: 1, possible: false, ...ends }];

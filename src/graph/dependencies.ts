@@ -42,7 +42,8 @@ export function fileDependencies(catalog: Catalog, files: readonly IndexedFile[]
   const asked = new Set(files.map(({ id }) => id));
   catalog.filesById(pairs.flat());
   return pairs.flatMap(([from, to]): Dependency[] => {
-    const [user, used] = [catalog.fileById(from), catalog.fileById(to)];
+    const user = catalog.fileById(from);
+    const used = catalog.fileById(to);
     return user && used && (asked.has(to) || DEPENDED_ON.has(used.role)) ? [[user, used]] : [];
   });
 }
@@ -85,7 +86,8 @@ export const serviceCalls = perGeneration((catalog): ServiceCalls => {
   });
   const inside = (service: string) => catalog.topmostFiles(service, 1)[0];
   const tied = serviceTies(catalog).flatMap(([path, from, to]): Message[] => {
-    const [user, used] = [serviceOf(catalog, path) === from ? catalog.file(path) : inside(from), inside(to)];
+    const user = serviceOf(catalog, path) === from ? catalog.file(path) : inside(from);
+    const used = inside(to);
     return user && used && user.role !== "example" ? [[user, used, ""]] : [];
   });
   return { handlers, calls: [...called, ...tied] };

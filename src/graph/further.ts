@@ -61,7 +61,8 @@ export async function lookFurther(reading: Reading, impact: Impact): Promise<Fur
       (a, b) => a.doubt - b.doubt || Number(a.isImport) - Number(b.isImport) || a.line - b.line,
     )) {
       const { id, line, doubt, isImport, step } = lead;
-      const [file, before] = [catalog.fileById(fileIdOf(id)), known.get(id)];
+      const file = catalog.fileById(fileIdOf(id));
+      const before = known.get(id);
       if (!file || (before && before.doubt <= doubt) || impact.isChanged(id, step && farEnd(step))) continue;
       const reach = { id, file, line, depth, doubt };
       known.set(id, reach);

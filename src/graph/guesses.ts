@@ -78,7 +78,8 @@ export async function callsByName(reading: Reading, targets: readonly GraphNode[
   );
   const reaches = (from: IndexedFile, to: IndexedFile) => users.get(repoNameOf(to.path))?.has(repoNameOf(from.path));
   return calls.flatMap(({ source: id, name, line, member }): Relation[] => {
-    const [source, target] = [sources.get(id), callable.get(name)];
+    const source = sources.get(id);
+    const target = callable.get(name);
     const language = source && languageNamed(source.file.language);
     if (!source || !target || !language || !isOfFamily(target.file, language)) return [];
     if (target.kind === "method" && !member && !language.implicitThis && !language.bareMethodCalls) return [];

@@ -40,7 +40,8 @@ export function relationsOf(catalog: Catalog, edges: readonly Edge[]): Relation[
   const standing = (node: GraphNode) => (isThing(node) ? (copiesOfThing(catalog, node)[0] ?? node) : node);
   const relations: Relation[] = [];
   for (const { source: from, target: to, kind, line, possible } of edges) {
-    const [source, found] = [nodes.get(from), nodes.get(to)];
+    const source = nodes.get(from);
+    const found = nodes.get(to);
     const target = found && standing(found);
     if (!source || !target || (isThing(target) && isTentative(target))) continue;
     if (isThing(source) && isTentative(standing(source))) continue;

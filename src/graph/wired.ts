@@ -42,7 +42,8 @@ export function wiredUses(catalog: Catalog, files: readonly IndexedFile[]): Wire
   const nodes = catalog.nodes(edges.flatMap(({ source, target }) => [source, target]));
   return edges
     .flatMap(({ source, target, kind, line }) => {
-      const [from, to] = [nodes.get(source), nodes.get(target)];
+      const from = nodes.get(source);
+      const to = nodes.get(target);
       return from && to && to.signature !== TENTATIVE && from.signature !== TENTATIVE ? { from, to, kind, line } : [];
     })
     .sort(

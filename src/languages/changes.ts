@@ -39,7 +39,8 @@ export function changedKeys(
   after: FileFacts | undefined,
   conventions: readonly Convention[] = [],
 ): number[] {
-  const [old, fresh] = [fingerprints(path, before, conventions), fingerprints(path, after, conventions)];
+  const old = fingerprints(path, before, conventions);
+  const fresh = fingerprints(path, after, conventions);
   // A file that goes may uncover another, as `a.ts` does `a/index.ts`.
   if (old.size > 0 && !after) old.set(REEXPORTS_KEY, 1);
   return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => old.get(key) !== fresh.get(key));

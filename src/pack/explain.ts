@@ -28,7 +28,8 @@ export function spelling(subject: Subject): string {
 
 export async function explain(reading: Reading, subject: Subject, maxTokens: number): Promise<Plan> {
   const quoter = new Quoter(reading);
-  const [path, target] = [pathOfSubject(subject), spelling(subject)];
+  const path = pathOfSubject(subject);
+  const target = spelling(subject);
   const count = Math.ceil(maxTokens / TOKENS_PER_NEIGHBOR);
   const isModule = subject.kind === "module";
   const nodes = isModule ? mostUsedUnder(reading.catalog, path, count * 3) : nodesOfSubject(subject);

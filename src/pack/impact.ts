@@ -82,7 +82,8 @@ export async function dependentItems(
     );
   const lists = repos.flatMap((repo) => {
     const steps = certain.filter((step) => repoOf(step) === repo);
-    const [direct, indirect] = [steps.filter(({ depth }) => depth === 1), steps.filter(({ depth }) => depth > 1)];
+    const direct = steps.filter(({ depth }) => depth === 1);
+    const indirect = steps.filter(({ depth }) => depth > 1);
     return [
       ...usersItem(reading, quoter, { title: `${title} in ${repo}`, value: 1, call }, direct),
       ...usersItem(

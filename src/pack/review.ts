@@ -98,7 +98,8 @@ function changedCode(quoter: Quoter, changed: ChangedFile, isLarge: boolean): It
   if (!file || file.source === "wiki" || file.source === "decisions") return [];
   if (hunks.length === 0) return quoter.symbol(fileNode(file), value, { title: `New: ${file.path}` });
   if (isLarge && lines.length > 0) {
-    const [first, last] = [Math.max(1, Math.floor(lines[0] ?? 1)), Math.ceil(lines.at(-1) ?? 1)];
+    const first = Math.max(1, Math.floor(lines[0] ?? 1));
+    const last = Math.ceil(lines.at(-1) ?? 1);
     return quoter.span(
       { file, first, last },
       { title: `Changed in ${posix.basename(file.path)}`, value, focus: lines },

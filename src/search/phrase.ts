@@ -58,7 +58,8 @@ export function passagesQuoting(reading: Reading, matches: Matches, query: strin
 function longestRun(words: readonly string[], text: readonly string[]): number {
   let longest = 0;
   for (let shift = 1 - words.length; shift < text.length; shift++) {
-    let [run, real] = [0, 0];
+    let run = 0;
+    let real = 0;
     for (let index = Math.max(0, -shift); index < words.length; index++) {
       const word = text[shift + index];
       if (word === words[index]) real++;

@@ -67,7 +67,8 @@ export function relative(scores: Float32Array): (index: number) => number {
 
 /** Spreads cosines, which lie close together, from 0 for the farthest to 1 for the nearest. */
 export function spread(similarities: ReadonlyMap<number, number>): Map<number, number> {
-  const [low, high] = [Math.min(...similarities.values()), Math.max(...similarities.values())];
+  const low = Math.min(...similarities.values());
+  const high = Math.max(...similarities.values());
   return new Map(
     [...similarities].map(([passage, cosine]) => [passage, high > low ? (cosine - low) / (high - low) : 1]),
   );

@@ -20,7 +20,8 @@ const LEADING_PASSAGES = 2;
 
 /** Tells the file that is about a subject from one that mentions it. */
 export function concentration({ firstPassage, passages }: CorpusFile, share: Share): Concentration {
-  let [sum, cubes] = [0, 0];
+  let sum = 0;
+  let cubes = 0;
   for (let passage = firstPassage; passage < firstPassage + passages; passage++) {
     const score = share(passage);
     sum += score;

@@ -117,8 +117,10 @@ function entry({ catalog }: Reading, node: GraphNode, wholeDoc: boolean): Part {
 }
 
 function excerpt(reading: Reading, file: IndexedFile, lines: Lines, around?: GraphNode): Part {
-  const [first, last] = [Math.max(1, lines.first), Math.min(lines.last, file.lines)];
-  const [symbol, signature] = [around?.qualifiedName ?? file.path, around?.signature ?? ""];
+  const first = Math.max(1, lines.first);
+  const last = Math.min(lines.last, file.lines);
+  const symbol = around?.qualifiedName ?? file.path;
+  const signature = around?.signature ?? "";
   return {
     list: "symbols",
     value: { symbol, kind: "lines", at: placeOf(file.path, first, last), signature },

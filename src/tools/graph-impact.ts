@@ -81,7 +81,8 @@ async function impactDraft(
   const further = await lookFurther(context, impact);
   await breathe();
   const reached = impact.reached.filter((step) => narrowing.keeps(farEnd(step).file));
-  const [certain, possible] = [reached.filter((step) => !step.possible), reached.filter((step) => step.possible)];
+  const certain = reached.filter((step) => !step.possible);
+  const possible = reached.filter((step) => step.possible);
   const nodes = [...change.nodes, ...certain.map(farEnd)];
   const files = [
     ...new Map([...change.files, ...nodes.map(({ file }) => file)].map((file) => [file.id, file])).values(),

@@ -26,7 +26,8 @@ function offersOf(facts: FileFacts | undefined): Map<string, { value: string }[]
 export const offerListings = (facts: FileFacts): string[] => [...offersOf(facts).keys()].map(listingOf);
 
 export function changedOffers(before: FileFacts | undefined, after: FileFacts | undefined): number[] {
-  const [old, fresh] = [offersOf(before), offersOf(after)];
+  const old = offersOf(before);
+  const fresh = offersOf(after);
   const changed = [...new Set([...old.keys(), ...fresh.keys()])].filter(
     (key) => JSON.stringify(old.get(key)) !== JSON.stringify(fresh.get(key)),
   );

@@ -13,7 +13,8 @@ export function keepStrings(builder: Builder, text: string, wanted: readonly Reg
   const isPart = new Set<ExpressionId>();
   for (const expression of expressions)
     if (expression[0] === Op.template) for (const part of expression.slice(1)) isPart.add(part);
-  let [offset, line] = [0, 1];
+  let offset = 0;
+  let line = 1;
   /** Literals mostly come in the order of the text. */
   const lineOf = (literal: string): number | undefined => {
     const { 0: start = "", index = 0 } = UNESCAPED_START.exec(literal) ?? {};
@@ -30,7 +31,8 @@ export function keepStrings(builder: Builder, text: string, wanted: readonly Reg
     const whole = parts.map((part) => literalOf(builder, part) ?? HOLE).join("");
     if (!wanted.some((pattern) => pattern.test(whole))) continue;
     // The kept text gets a line break wherever the source has one between two parts.
-    let [first, reached] = [0, 0];
+    let first = 0;
+    let reached = 0;
     const padded = parts.flatMap((part) => {
       const literal = literalOf(builder, part);
       if (literal === undefined) return part;

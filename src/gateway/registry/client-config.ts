@@ -82,7 +82,8 @@ function projectOf(file: string): string | undefined {
   const project = /^\.(vscode|cursor|zed|claude|codex|gemini|roo)$/.test(path.basename(folder))
     ? path.dirname(folder)
     : folder;
-  const [place, userHome] = [realFolder(project), realFolder(os.homedir())];
+  const place = realFolder(project);
+  const userHome = realFolder(os.homedir());
   const isInSettings =
     isInside(userHome, place) &&
     SETTINGS_FOLDER.test(path.relative(userHome, place)) &&

@@ -27,7 +27,8 @@ export function effectsOf(before: ServerState | undefined, after: ServerState, a
 
   const served = (state?: ServerState) =>
     new Map(state?.enabled ? state.tools.filter(({ enabled }) => enabled).map((tool) => [tool.name, tool]) : []);
-  const [old, next] = [served(before), served(after)];
+  const old = served(before);
+  const next = served(after);
   for (const [name, tool] of next) {
     const was = old.get(name);
     if (!was) note(true, `enables the ${accessOf(tool)} tool ${name}`, true);
@@ -42,7 +43,8 @@ export function effectsOf(before: ServerState | undefined, after: ServerState, a
 
 /** Where calls go and what they carry. */
 function changedParts(before: ServerState, after: ServerState): string[] {
-  const [old, next] = [sourceInForce(before), sourceInForce(after)];
+  const old = sourceInForce(before);
+  const next = sourceInForce(after);
   const keys = Object.keys({ ...old, ...next }) as (keyof Source)[];
   return keys
     .filter((key) => !isSame(old[key], next[key]))

@@ -54,7 +54,8 @@ export class Journal {
   change(name: string, by: Actor, action: RegistryChange["action"], work: (record: ServerRecord) => string) {
     return this.batch(() => {
       const record = this.record(name);
-      const [state, findings] = [JSON.stringify(record.state), JSON.stringify(record.findings)];
+      const state = JSON.stringify(record.state);
+      const findings = JSON.stringify(record.findings);
       const summary = work(record);
       if (JSON.stringify(record.state) !== state) {
         checkActor(name, JSON.parse(state), record.state, by);

@@ -42,7 +42,8 @@ export class ToolVectors {
       const found: Candidate[] = [];
       for (const index of indexes) {
         this.#vectors.get(index)?.vectors.forEach((vector, place) => {
-          const [score, card] = [similarity(wanted, vector), index.cards[place]];
+          const score = similarity(wanted, vector);
+          const card = index.cards[place];
           if (card && score > LEAST_LIKENESS && allows(index, card)) found.push({ index, card, score });
         });
       }

@@ -16,7 +16,8 @@ export function outlineOpenApi(file: DefinitionFile): Outline {
     Object.entries(objectOf(item)).flatMap(([method, value]): OutlinedOperation[] => {
       if (!METHODS.includes(method) || !isJsonObject(value)) return [];
       const node = nodesAlong(itemNodes.get(path), [method]).at(-1);
-      const [line, lastLine] = [lineAt(node?.key?.start ?? 0), lineAt(node?.end ?? 0)];
+      const line = lineAt(node?.key?.start ?? 0);
+      const lastLine = lineAt(node?.end ?? 0);
       const operation = `${method.toUpperCase()} ${path}`;
       const name = textOf(value.operationId);
       const signature = clipped(name ? `${operation} (${name})` : operation, 300);

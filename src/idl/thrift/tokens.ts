@@ -21,7 +21,8 @@ const PATTERNS = [
 
 export function tokenize({ name, text }: DefinitionFile): Token[] {
   const tokens: Token[] = [];
-  let [at, line] = [0, 1];
+  let at = 0;
+  let line = 1;
   let above: { lines: string[]; line: number; lastLine: number } | undefined;
   while (at < text.length) {
     const [kind, end] = scan(text, at);

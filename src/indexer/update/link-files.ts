@@ -84,7 +84,8 @@ function dependents(db: Database, changedKeys: ReadonlySet<number>): string[] {
 function holdsAny(sorted: Uint32Array, keys: ReadonlySet<number>): boolean {
   if (keys.size * 8 > sorted.length) return sorted.some((key) => keys.has(key));
   for (const key of keys) {
-    let [low, high] = [0, sorted.length];
+    let low = 0;
+    let high = sorted.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((sorted[middle] as number) < key) low = middle + 1;

@@ -50,7 +50,8 @@ export function linkServices(
   const serving = new Set<string>();
   let concernsAll = false;
   for (const path of new Set([...before.keys(), ...found.keys()])) {
-    const [old, now] = [before.get(path) ?? serviceFile(path), serviceFile(path, found.get(path))];
+    const old = before.get(path) ?? serviceFile(path);
+    const now = serviceFile(path, found.get(path));
     if (old.serves !== now.serves) serving.add(repoNameOf(path));
     concernsAll ||= concernsEveryone(old, now);
     if (old.asks !== now.asks || (old.role !== now.role && now.asks !== NONE)) asking.add(repoNameOf(path));
@@ -95,10 +96,8 @@ export function tiesIn(catalog: Catalog, path: string): Joined["ties"] {
 }
 
 function serviceFile(path: string, { role, findings }: LinkedFindings = { role: "", findings: [] }): ServiceFile {
-  const [serves, asks] = [
-    findings.filter(({ kind }) => !ASKS.has(kind)),
-    findings.filter(({ kind }) => ASKS.has(kind)),
-  ];
+  const serves = findings.filter(({ kind }) => !ASKS.has(kind));
+  const asks = findings.filter(({ kind }) => ASKS.has(kind));
   const numbered = (list: Finding[]) => JSON.stringify(list.map((one, line) => ({ ...one, from: undefined, line })));
   const placesOf = (list: Finding[]) =>
     list.map((one): Place => ["from" in one ? one.from : 0, "line" in one ? one.line : 0]);

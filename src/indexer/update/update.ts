@@ -143,7 +143,10 @@ class Update {
 
   /** A step that fails costs only its own part: the index is published by now. */
   async #runStep<Result>(step: Step<Result>): Promise<Result | undefined> {
-    const [home, settings, caveats, db] = [this.home, this.#settings, this.#caveats, this.#db];
+    const home = this.home;
+    const settings = this.#settings;
+    const caveats = this.#caveats;
+    const db = this.#db;
     const reading = { home, settings, caveats, catalog: new Catalog(db), graph: new EmbeddedGraph(db) };
     try {
       return await step(reading, this.#progress);

@@ -22,7 +22,8 @@ export type Edit = [start: number, end: number, replacement?: string];
 
 /** Overwrites each range with its replacement and blanks. A range inside an earlier one is ignored. */
 export function overwrite(text: string, edits: Edit[]): string {
-  let [result, at] = ["", 0];
+  let result = "";
+  let at = 0;
   for (const [start, end, replacement = ""] of edits.toSorted((a, b) => a[0] - b[0] || b[1] - a[1])) {
     if (start < at) continue;
     result += text.slice(at, start) + replacement.padEnd(end - start);

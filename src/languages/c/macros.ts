@@ -97,7 +97,9 @@ class MacroHider {
 
   /** Shapes that only a macro explains, whatever its name. */
   private mendAround(at: number): void {
-    const [token, next, after] = [this.token(at), this.token(at + 1), this.token(at + 2)];
+    const token = this.token(at);
+    const next = this.token(at + 1);
+    const after = this.token(at + 2);
     const blank = (position: number) => this.edits.push([this.starts[position] as number, this.end(position)]);
     // `(WINAPI *name)(…)` and `if CONSTEXPR (…)`
     if (token === "(" && MACRO.test(next) && after === "*" && this.closers.get(at) === at + 4) {
@@ -193,7 +195,8 @@ class MacroHider {
 
   /** Whether a whole declaration follows this token. */
   private precedesType(at: number): boolean {
-    const [next, after] = [this.token(at + 1), this.token(at + 2)];
+    const next = this.token(at + 1);
+    const after = this.token(at + 2);
     if (STARTERS.has(next) || (next === "[" && after === "[")) return true;
     if (next === "const") return isWord(after) && /^[\w*&:<]/.test(this.token(at + 3));
     if (!isWord(next)) return false;

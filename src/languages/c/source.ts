@@ -102,7 +102,8 @@ export class Source {
 
 /** `text` begins after the opening parenthesis. */
 function countArguments(text: string): number {
-  let [count, depth] = [/^\s*\)/.test(text) ? 0 : 1, 0];
+  let count = /^\s*\)/.test(text) ? 0 : 1;
+  let depth = 0;
   for (const [mark] of text.matchAll(/[(){},]/g)) {
     if (mark === ",") count += Number(depth === 0);
     else depth += "({".includes(mark) ? 1 : -1;

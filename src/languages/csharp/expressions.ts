@@ -213,7 +213,8 @@ export abstract class CSharpExpressions extends CSharpStatements {
   }
 
   private assignment(node: SyntaxNode): ExpressionId {
-    const [left, right] = [node.field("left"), node.field("right")];
+    const left = node.field("left");
+    const right = node.field("right");
     if (left?.type === "tuple_expression" || left?.type === "declaration_expression") {
       this.declare(left, this.visit(right));
       return UNKNOWN;
@@ -320,7 +321,8 @@ export abstract class CSharpExpressions extends CSharpStatements {
   private lambda(node: SyntaxNode, expected: ExpressionId): ExpressionId {
     const { b } = this;
     const symbol = b.anonymous("function", node.line);
-    const [parameters, body] = [node.field("parameters"), node.field("body") ?? node.child("block")];
+    const parameters = node.field("parameters");
+    const body = node.field("body") ?? node.child("block");
     b.open(symbol);
     symbol.code.parameters = [];
     if (parameters?.type === "implicit_parameter") b.parameter(nameOf(parameters));
@@ -340,7 +342,8 @@ export abstract class CSharpExpressions extends CSharpStatements {
     const { b } = this;
     for (const node of list?.childrenOf("parameter") ?? []) {
       for (const attributes of node.childrenOf("attribute_list")) this.visit(attributes);
-      const [value, isOptional] = [this.valueOf(node.field("type")), node.tokens.includes("=")];
+      const value = this.valueOf(node.field("type"));
+      const isOptional = node.tokens.includes("=");
       if (isOptional) this.visit(node.children.at(-1), value);
       b.parameter(nameOf(node.field("name")), value, isOptional ? "optional" : undefined);
     }

@@ -74,7 +74,8 @@ class CSharpReader extends CSharpExpressions {
   }
 
   private namespaceDeclaration(node: SyntaxNode): void {
-    const [outer, body] = [this.namespace, node.field("body")];
+    const outer = this.namespace;
+    const body = node.field("body");
     this.openNamespace([outer?.name, node.field("name")?.text.replace(/[\s@]/g, "")].filter(Boolean).join("."));
     if (!body) return;
     this.visitChildren(body);
@@ -84,7 +85,8 @@ class CSharpReader extends CSharpExpressions {
 
   private using(node: SyntaxNode): void {
     const { b } = this;
-    const [alias, target] = [node.field("name"), node.children.at(-1)];
+    const alias = node.field("name");
+    const target = node.children.at(-1);
     if (!target) return;
     const isGlobal = node.tokens.includes("global");
     const isType = alias || node.tokens.includes("static");
@@ -151,7 +153,9 @@ class CSharpReader extends CSharpExpressions {
 
   private type(node: SyntaxNode, kind: DefinitionKind): void {
     const { b } = this;
-    const [name, body, parameters] = [node.field("name"), node.field("body"), node.child("parameter_list")];
+    const name = node.field("name");
+    const body = node.field("body");
+    const parameters = node.child("parameter_list");
     if (!name) return;
     const flags = modifiersOf(node).includes("partial") ? Flag.partial : 0;
     const bindAs = withArity(nameOf(name), typeParameterCount(node));
@@ -173,7 +177,8 @@ class CSharpReader extends CSharpExpressions {
       ? (parameters?.childrenOf("parameter") ?? [])
       : []
     ).entries()) {
-      const [partName, value] = [part.field("name"), maker?.code.parameters?.[at] ?? UNKNOWN];
+      const partName = part.field("name");
+      const value = maker?.code.parameters?.[at] ?? UNKNOWN;
       if (partName) defineNode(b, part, partName, "field", { signature: part.text, exported: true }).code.value = value;
       b.bind(`Item${at + 1}`, value);
     }
@@ -217,7 +222,8 @@ class CSharpReader extends CSharpExpressions {
 
   private defineMethod(node: SyntaxNode, isExtension: boolean): SymbolDraft {
     const { b } = this;
-    const [name, parameters] = [node.field("name"), node.field("parameters") ?? node];
+    const name = node.field("name");
+    const parameters = node.field("parameters") ?? node;
     const end = node.child("constructor_initializer", "block", "arrow_expression_clause", "accessor_list");
     const modifiers = modifiersOf(node);
     if (node.type === "constructor_declaration" && name) {
@@ -277,7 +283,8 @@ class CSharpReader extends CSharpExpressions {
 
   private property(node: SyntaxNode): void {
     const { b } = this;
-    const [name, initial] = [node.field("name"), node.field("value")];
+    const name = node.field("name");
+    const initial = node.field("value");
     if (!name) return;
     const isMember = node.type === "enum_member_declaration";
     const type = b.scope.symbol?.expression ?? UNKNOWN;
@@ -300,7 +307,8 @@ class CSharpReader extends CSharpExpressions {
 
   private fields(node: SyntaxNode): void {
     const { b } = this;
-    const [list, modifiers] = [node.child("variable_declaration"), modifiersOf(node)];
+    const list = node.child("variable_declaration");
+    const modifiers = modifiersOf(node);
     const declarators = list?.childrenOf("variable_declarator") ?? [];
     for (const {
       children: [name, initial],

@@ -35,13 +35,15 @@ export function typeArgumentsOf(b: Builder, name: SyntaxNode): ExpressionId[] {
 
 /** A name with its type arguments, on its own or as a member of `owner`. */
 export function readName(b: Builder, node: SyntaxNode, meaning: Meaning, owner?: ExpressionId): ExpressionId {
-  const [text, args] = [nameOf(node), typeArgumentsOf(b, node)];
+  const text = nameOf(node);
+  const args = typeArgumentsOf(b, node);
   if (args.length > 0 && (text === "Func" || text === "Action" || text === "Predicate")) {
     const values = args.map((type) => b.instance(type));
     const result = text === "Func" ? values.pop() : b.literal(text === "Action" ? "void" : "bool");
     return functionType(b, values, result ?? UNKNOWN).expression;
   }
-  const [name, known] = [withArity(text, args.length), b.expressions.length];
+  const name = withArity(text, args.length);
+  const known = b.expressions.length;
   const named = owner === undefined ? b.name(name, meaning) : b.member(owner, name, meaning);
   // An older expression is what a local holds, and no use of a name.
   if (named >= known) b.reference(named, node.line);

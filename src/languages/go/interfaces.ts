@@ -127,7 +127,8 @@ function fits(resolver: Resolver, type: Instance, names: Set<string>, candidate:
   const wanted = [...methodNames(resolver, candidate)];
   if (!wanted.every((name) => names.has(name)) || !outsideFit(resolver, type, candidate)) return false;
   return wanted.every((name) => {
-    const [own, other] = [methodOf(resolver, type, name), methodOf(resolver, candidate, name)];
+    const own = methodOf(resolver, type, name);
+    const other = methodOf(resolver, candidate, name);
     if (!own || !other) return false;
     const isVisible = isExported(name) || folderOf(own.symbol.file.path) === folderOf(other.symbol.file.path);
     return isVisible && sameSignature(resolver, own, other, 0);

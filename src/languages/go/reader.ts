@@ -144,7 +144,8 @@ class GoReader extends ExpressionReader {
 
   private typeSpec(spec: SyntaxNode): void {
     const { b } = this;
-    const [name, type] = [spec.field("name"), spec.field("type")];
+    const name = spec.field("name");
+    const type = spec.field("type");
     if (!name || !type) return;
     const isAlias = spec.type === "type_alias";
     const kind = isAlias ? "type" : (TYPE_KINDS[type.type] ?? "type");
@@ -222,7 +223,8 @@ class GoReader extends ExpressionReader {
 
   private assignment(node: SyntaxNode): void {
     const { b } = this;
-    const [targets, right] = [node.field("left")?.children ?? [], node.field("right")];
+    const targets = node.field("left")?.children ?? [];
+    const right = node.field("right");
     const sources = right?.type === "expression_list" ? right.children : node.fields("right");
     let values = this.values(sources, node.type === "range_clause" ? 1 : targets.length);
     if (node.type === "range_clause") values = ["key", "element"].map((part) => b.operator(part, values[0] ?? UNKNOWN));

@@ -207,7 +207,8 @@ export abstract class JavaBodies {
 
   private fieldAccess(node: SyntaxNode): ExpressionId {
     const { b } = this;
-    const [object, field] = [node.field("object"), node.field("field")];
+    const object = node.field("object");
+    const field = node.field("field");
     if (!field) return this.visitChildren(node);
     if (field.type !== "this")
       return b.reference(b.member(this.visit(object), field.text, VARIABLE_OR_TYPE), field.line);
@@ -223,7 +224,8 @@ export abstract class JavaBodies {
 
   private invocation(node: SyntaxNode): ExpressionId {
     const { b } = this;
-    const [object, name] = [node.field("object"), node.field("name")];
+    const object = node.field("object");
+    const name = node.field("name");
     if (!name) return this.visitChildren(node);
     const callee = object
       ? b.member(this.visit(object), name.text, Meaning.function)
@@ -233,7 +235,8 @@ export abstract class JavaBodies {
 
   private creation(node: SyntaxNode): ExpressionId {
     const { b } = this;
-    const [typeNode, body] = [node.field("type"), node.child("class_body")];
+    const typeNode = node.field("type");
+    const body = node.child("class_body");
     if (!typeNode) return this.visitChildren(node);
     const outer = node.children[0]?.start === node.start ? this.visit(node.children[0]) : undefined;
     const type = outer === undefined ? readType(b, typeNode) : b.member(outer, typeNode.text, Meaning.type);
@@ -243,7 +246,8 @@ export abstract class JavaBodies {
 
   private methodReference(node: SyntaxNode): ExpressionId {
     const { b } = this;
-    const [object, name] = [node.children[0], node.children.at(-1) as SyntaxNode];
+    const object = node.children[0];
+    const name = node.children.at(-1) as SyntaxNode;
     const owner = object?.type.includes("type") ? readType(b, object) : this.visit(object);
     const target = node.tokens.includes("new") ? owner : b.member(owner, name.text, Meaning.function);
     return b.reference(target, name.line);

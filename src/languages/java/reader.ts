@@ -102,7 +102,8 @@ class JavaReader extends JavaBodies {
 
   private type(node: SyntaxNode, kind: DefinitionKind): void {
     const { b } = this;
-    const [name, body] = [node.field("name"), node.field("body")];
+    const name = node.field("name");
+    const body = node.field("body");
     if (!name) return;
     const symbol = this.define(node, name, kind, body);
     this.openAnnotated(symbol, node);
@@ -164,7 +165,8 @@ class JavaReader extends JavaBodies {
 
   private method(node: SyntaxNode): void {
     const { b } = this;
-    const [name, body] = [node.field("name"), node.field("body")];
+    const name = node.field("name");
+    const body = node.field("body");
     if (!name) return;
     const symbol = this.define(node, name, node.type.includes("constructor") ? "constructor" : "method", body);
     const isAbstract = (member: SyntaxNode) =>
@@ -193,7 +195,8 @@ class JavaReader extends JavaBodies {
     const isConstant = isFinal && (inInterface(node) || modifiers.includes("static"));
     const declarators = node.fields("declarator");
     for (const declarator of declarators) {
-      const [name, initial] = [declarator.field("name"), declarator.field("value")];
+      const name = declarator.field("name");
+      const initial = declarator.field("value");
       if (!name) continue;
       const isShort = node.end - node.start < 160 && node.lastLine === name.line;
       const end = isShort ? undefined : (declarators[0]?.field("value") ?? declarators[1]);
@@ -209,7 +212,9 @@ class JavaReader extends JavaBodies {
 
   private enumConstant(node: SyntaxNode): void {
     const { b } = this;
-    const [name, body, type] = [node.field("name"), node.field("body"), b.scope.symbol?.expression];
+    const name = node.field("name");
+    const body = node.field("body");
+    const type = b.scope.symbol?.expression;
     if (!name || !type) return;
     const symbol = this.define(node, name, "constant", body);
     this.openAnnotated(symbol, node);

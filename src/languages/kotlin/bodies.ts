@@ -47,7 +47,8 @@ export abstract class KotlinBodies extends KotlinCalls {
       case "name":
         return this.read(node.name, READ);
       case "member": {
-        const [value, path] = [this.read(node.name, READ, this.visit(node.owner)), pathOf(node)];
+        const value = this.read(node.name, READ, this.visit(node.owner));
+        const path = pathOf(node);
         return path && findLocal(b.scope, path, Meaning.value) ? b.name(path, Meaning.value) : value;
       }
       case "callable": {
@@ -76,7 +77,8 @@ export abstract class KotlinBodies extends KotlinCalls {
       case "index":
         return this.operatorCall(this.visit(node.owner), "get", this.arguments(node.args), node.bracket);
       case "unary": {
-        const [operand, name] = [this.visit(node.operand), UNARY[node.operator.word]];
+        const operand = this.visit(node.operand);
+        const name = UNARY[node.operator.word];
         return name && node.operand?.kind !== "literal" ? this.operatorCall(operand, name, [], node.operator) : operand;
       }
       case "binary":
@@ -88,7 +90,8 @@ export abstract class KotlinBodies extends KotlinCalls {
         return b.literal("boolean");
       case "as":
       case "as?": {
-        const [operand, value] = [this.visit(node.operand), this.valueOf(node.type)];
+        const operand = this.visit(node.operand);
+        const value = this.valueOf(node.type);
         b.expect(operand, value);
         if (node.kind === "as") this.cast(node.operand, value);
         return value;
@@ -125,7 +128,8 @@ export abstract class KotlinBodies extends KotlinCalls {
           return UNKNOWN;
         });
       case "jump": {
-        const [value, declared] = [this.visit(node.value), b.scope.symbol?.code.value];
+        const value = this.visit(node.value);
+        const declared = b.scope.symbol?.code.value;
         if (node.keyword === "return" && declared) b.expect(value, declared);
         return b.literal("Nothing");
       }
@@ -212,7 +216,8 @@ export abstract class KotlinBodies extends KotlinCalls {
 
   private assignment({ left, right }: BinaryNode): ExpressionId {
     if (left?.kind === "index") {
-      const [owner, args] = [this.visit(left.owner), this.arguments([...left.args, { value: right }])];
+      const owner = this.visit(left.owner);
+      const args = this.arguments([...left.args, { value: right }]);
       this.operatorCall(owner, "set", args, left.bracket);
     } else if (left?.kind === "name" || left?.kind === "member") {
       const target = this.read(left.name, WRITTEN, left.kind === "member" ? this.visit(left.owner) : undefined);

@@ -88,7 +88,8 @@ export abstract class ExpressionParser extends TypeParser {
   }
 
   private skipLabel(): void {
-    const [next, after] = [this.peek(1), this.peek(2)];
+    const next = this.peek(1);
+    const after = this.peek(2);
     const isLabel = this.token.kind === "name" && next.word === "@" && next.start === this.token.end;
     if (isLabel && (after.word === "{" || !/^(this|super|return|break|continue)$/.test(this.token.word))) {
       this.moveTo(this.at + 2);
@@ -219,7 +220,8 @@ export abstract class ExpressionParser extends TypeParser {
       }
       case "if":
       case "while": {
-        const [condition, whenTrue] = [this.parenthesized(), this.body()];
+        const condition = this.parenthesized();
+        const whenTrue = this.body();
         if (this.is(";") && this.peek(1).word === "else") this.advance();
         const hasElse = word === "if" && this.peek(1).word !== "->" && this.take("else");
         return { kind: "if", condition, whenTrue, whenFalse: hasElse ? this.body() : undefined };

@@ -170,7 +170,8 @@ export abstract class TypeParser {
   protected constraints(parameters: TypeParameter[]): void {
     if (this.peek(2).word !== ":" || !this.take("where")) return;
     do {
-      const [{ text }, bound] = [this.name(), this.optionalType()];
+      const { text } = this.name();
+      const bound = this.optionalType();
       parameters.find(({ name }) => name === text)?.bounds.push(bound);
     } while (this.take(","));
   }

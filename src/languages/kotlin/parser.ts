@@ -112,7 +112,8 @@ class KotlinParser extends ExpressionParser {
         return this.inClass && next.word === "{" && this.take("init") ? this.block() : undefined;
       case "typealias": {
         this.advance();
-        const [name, typeParameters] = [this.name(), this.typeParameters()];
+        const name = this.name();
+        const typeParameters = this.typeParameters();
         this.expect("=");
         const type = this.type();
         return { kind: "alias", modifiers, name, typeParameters, type, signatureEnd: this.end, end: this.end };
@@ -171,7 +172,8 @@ class KotlinParser extends ExpressionParser {
     this.inClass = owner;
     const members: Node[] = [];
     while (hasEntries && (this.token.kind === "name" || this.is("@"))) {
-      const [modifiers, name] = [this.modifiers(), this.name()];
+      const modifiers = this.modifiers();
+      const name = this.name();
       const args = this.take("(") ? this.arguments(")") : undefined;
       const signatureEnd = this.end;
       const own = this.members(name, false);
@@ -198,7 +200,8 @@ class KotlinParser extends ExpressionParser {
     return this.list(")", () => {
       const modifiers = this.modifiers();
       if (this.is("val") || this.is("var")) modifiers.words.push(this.advance().word);
-      const [name, type] = [this.name(), this.optionalType()];
+      const name = this.name();
+      const type = this.optionalType();
       const initial = this.take("=") ? this.nested(() => this.expression()) : undefined;
       return { modifiers, name, type, initial, end: this.end };
     });

@@ -64,7 +64,8 @@ class KotlinReader extends KotlinBodies {
       given?.kind === "text"
         ? String(given.parts[0])
         : fileName.replace(/^.|\.kts?$/g, (part) => (part.length > 1 ? "Kt" : part.toUpperCase()));
-    const [symbol, namespace] = [b.anonymous("class", 0), b.scope];
+    const symbol = b.anonymous("class", 0);
+    const namespace = b.scope;
     b.bind(name, symbol.expression);
     b.open(symbol);
     b.openMembers();
@@ -202,7 +203,8 @@ class KotlinReader extends KotlinBodies {
     if (kind === "enum") b.inherit(b.builtin("Enum"), 0);
     else if (node.bases.length === 0) b.inherit(b.builtin("Any"), 0);
     return node.bases.map(({ type }) => {
-      const [base, name] = [this.type(type), type?.kind === "named" ? type.parts.at(-1)?.name : undefined];
+      const base = this.type(type);
+      const name = type?.kind === "named" ? type.parts.at(-1)?.name : undefined;
       const line = name ? this.lineOf(name) : 0;
       b.inherit(base, line, name && Use.extends);
       return [base, line];
@@ -290,7 +292,8 @@ class KotlinReader extends KotlinBodies {
     for (const parameter of parameters) {
       const { modifiers, name, type, initial } = parameter;
       if (!isProperty(parameter)) this.annotations(modifiers);
-      const [value, isVariadic] = [this.valueOf(type), modifiers.words.includes("vararg")];
+      const value = this.valueOf(type);
+      const isVariadic = modifiers.words.includes("vararg");
       b.expect(this.visit(initial), value);
       if (isVariadic && parameter !== parameters.at(-1)) code.variadicAt = code.parameters?.length ?? 0;
       b.parameter(name.text, value, arityOf(isVariadic, !!initial || mayInheritDefaults));

@@ -17,7 +17,8 @@ export function nearestCopies(callees: Values, { file }: Arguments, resolver: Re
       (_, at) => parameterType(resolver, { kind: "symbol", symbol }, at)[0],
     );
   const areCopies = (one: Reference, other: Reference) => {
-    const [mine, theirs] = [typesOf(one), typesOf(other)];
+    const mine = typesOf(one);
+    const theirs = typesOf(other);
     return mine.length === theirs.length && mine.every((type, at) => sameType(type, theirs[at], true));
   };
   return callees.filter(

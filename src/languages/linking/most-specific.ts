@@ -83,7 +83,8 @@ function isNarrower(resolver: Resolver, first: Values, second: Values, args: Arg
     const bound = resolver.bound(only.symbol);
     return bound.length > 0 ? bound : [{ kind: "outside", name: topOf(args.file.language), isValue: true }];
   };
-  const [one, other] = [widest(first), widest(second)];
+  const one = widest(first);
+  const other = widest(second);
   return fits(one, other) && !fits(other, one);
 }
 

@@ -109,7 +109,8 @@ export abstract class DefinitionReader extends ExpressionReader {
   }
 
   private assignTarget(end: number, value: ExpressionId, isDeclared: boolean): void {
-    const [kind, length] = [this.kind(), end - this.at];
+    const kind = this.kind();
+    const length = end - this.at;
     if (length === 1 && kind === Token.name) this.assignName(this.word(), value, isDeclared);
     else if ((kind === Token.paren || kind === Token.bracket) && this.after(this.at) === end) {
       this.at++;
@@ -169,7 +170,8 @@ export abstract class DefinitionReader extends ExpressionReader {
   /** The cursor is on `def` or `class`; `first` is the statement's first token. */
   private heading(first: number, kind: NewDefinition["kind"], decorators: Decorators | undefined): NewDefinition {
     const start = this.kind(-1) === Token.async ? this.at - 1 : this.at;
-    const [name, line] = [this.word(1), this.line(1)];
+    const name = this.word(1);
+    const line = this.line(1);
     const colon = this.find(Token.colon);
     const [commentLines, comment] = this.commentAbove(first);
     const { symbol } = this.builder.scope;

@@ -191,7 +191,8 @@ class StatementReader extends DefinitionReader {
 
   private alias(): void {
     const { builder } = this;
-    const [name, end] = [this.word(1), this.find(Token.semicolon)];
+    const name = this.word(1);
+    const end = this.find(Token.semicolon);
     const place = { line: this.line(), lastLine: this.tokens.lines[end], signature: this.source(this.at, end) };
     const symbol = builder.define({ name, kind: "type", exported: !name.startsWith("_"), ...place });
     this.at += 2;

@@ -211,7 +211,8 @@ export abstract class ExpressionReader extends TypeReader {
   private let(node: SyntaxNode): void {
     const { b } = this;
     const type = node.field("type");
-    const [declared, given] = [this.value(type), this.expression(node.field("value"))];
+    const declared = this.value(type);
+    const given = this.expression(node.field("value"));
     this.expression(node.field("alternative"));
     if (declared) b.expect(given, declared);
     this.pattern(
@@ -280,7 +281,8 @@ export abstract class ExpressionReader extends TypeReader {
 
   /** The grammar keeps `_` among the tokens, so a part's position comes from the commas before it. */
   private positions(node: SyntaxNode, valueAt: (position: string) => ExpressionId): void {
-    let [position, from] = [0, node.field("type")?.end ?? node.start];
+    let position = 0;
+    let from = node.field("type")?.end ?? node.start;
     for (const part of node.children.filter(({ role }) => role !== "type")) {
       position += node.textBefore(part, from).split(",").length - 1;
       if (part.type === "remaining_field_pattern") position = Number.NaN;

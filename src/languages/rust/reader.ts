@@ -317,7 +317,8 @@ class RustReader extends ExpressionReader {
 
   private impl(node: SyntaxNode): void {
     const { b, selfType, trait: outerTrait } = this;
-    const [written, traitNode] = [node.field("type"), node.field("trait")];
+    const written = node.field("type");
+    const traitNode = node.field("trait");
     b.openBlock();
     this.typeParameters(node);
     const last = lastNameOf(written);

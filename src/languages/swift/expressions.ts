@@ -223,7 +223,8 @@ export abstract class ExpressionReader {
     const symbol = b.anonymous("function", node.line);
     b.open(symbol);
     for (const capture of node.field("captures")?.children ?? []) {
-      const [name, value] = [capture.field("name"), capture.field("value")];
+      const name = capture.field("name");
+      const value = capture.field("value");
       if (name && value) b.declare(nameOf(name), this.expression(value), true);
     }
     const parameters = node.field("type")?.child("lambda_function_type_parameters")?.children;

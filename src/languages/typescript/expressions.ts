@@ -265,7 +265,8 @@ function readMarkup(cx: Context, node: Ast.JSXElement | Ast.JSXFragment): Expres
     const isBuiltIn =
       name.type === "JSXNamespacedName" || (name.type === "JSXIdentifier" && /^[a-z]|-/.test(name.name));
     if (!isBuiltIn) {
-      const [component, record] = [readTag(cx, name), builder.record(props)];
+      const component = readTag(cx, name);
+      const record = builder.record(props);
       expectType(cx, record, builder.operator(`${PARAMETER}0`, component));
       builder.call(component, [record], lineOf(cx, name));
     }

@@ -146,7 +146,8 @@ function readExport(cx: Context, node: Ast.ExportNamedDeclaration): void {
     for (const name of namesIn(node.declaration)) offer(cx, name, builder.name(name), name);
   }
   for (const specifier of node.specifiers) {
-    const [local, name] = [nameOf(specifier.local), nameOf(specifier.exported)];
+    const local = nameOf(specifier.local);
+    const name = nameOf(specifier.exported);
     if (node.source)
       offer(cx, name, recordImport(cx, builder.member(builder.module(node.source.value), local), specifier));
     else {

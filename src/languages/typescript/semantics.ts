@@ -113,7 +113,8 @@ export function literalOverrides(file: SourceFile, resolver: Resolver): LinkedEd
     if (!context || method?.kind !== "method" || file.code.expressions[context]?.[0] !== Op.member) return [];
     return resolver.evaluate(file, context).flatMap((member): LinkedEdge[] => {
       if (member.kind !== "symbol" || member.symbol.anonymous || member.symbol.name !== method.name) return [];
-      const [toPath, toKey] = [member.symbol.file.path, member.symbol.key];
+      const toPath = member.symbol.file.path;
+      const toKey = member.symbol.key;
       return toPath === file.path && toKey === method.key
         ? []
         : [{ kind: "overrides", from: method.key, line: method.line, toPath, toKey }];

@@ -135,7 +135,8 @@ export function readType(cx: Context, node: Ast.TSTupleElement): ExpressionId {
     case "TSImportType":
       return builder.instance(applied(cx, importedType(cx, node, Meaning.type), node.typeArguments));
     case "TSIndexedAccessType": {
-      const [owner, key] = [readType(cx, node.objectType), node.indexType];
+      const owner = readType(cx, node.objectType);
+      const key = node.indexType;
       const name = key.type === "TSLiteralType" && key.literal.type === "Literal" && key.literal.value;
       if (typeof name === "string") return builder.operator(HELD, builder.member(owner, name));
       readType(cx, key);

@@ -149,7 +149,8 @@ async function calleeLeads({ graph, catalog }: Reading, named: readonly Named[])
   );
   const pairs = new Map(across.map((edge) => [`${edge.source} ${edge.target}`, edge]));
   return [...pairs.values()].flatMap(({ source, target }): Lead[] => {
-    const [caller, node] = [callers.get(source), nodes.get(target)];
+    const caller = callers.get(source);
+    const node = nodes.get(target);
     if (!caller || !node) return [];
     return [
       {

@@ -107,11 +107,9 @@ export async function locate(
   };
   const weighed = (scores: Float32Array) =>
     relative(scores.map((score, index) => score && score * roles[(corpus.files[index] as CorpusFile).role]));
-  const [text, passage, title] = [
-    weighed(matches.fileText),
-    weighed(matches.bestPassages()),
-    weighed(byTitle.fileText),
-  ];
+  const text = weighed(matches.fileText);
+  const passage = weighed(matches.bestPassages());
+  const title = weighed(byTitle.fileText);
   const rough = Float32Array.from(corpus.files, (file) => {
     const score = text(file.index) + passage(file.index) + title(file.index);
     return score && score * standing(file);

@@ -34,7 +34,8 @@ const MAX_CONCEPTS = 400;
 export function readReport(written: string): Report {
   const [first = "", ...lines] = (withoutComments(written.replaceAll("\r\n", "\n")).trim() || written).split("\n");
   const [kept, prose, pasted]: [string[], string[], string[]] = [[first], [first], []];
-  let [isFenced, isAside] = [FENCE.test(first), false];
+  let isFenced = FENCE.test(first);
+  let isAside = false;
   for (const line of lines) {
     const heading = !isFenced && HEADING.exec(line)?.slice(1).join("");
     if (heading) isAside = ABOUT_THE_MACHINE.test(heading);

@@ -49,7 +49,8 @@ export function matchingTests({ corpus, fileText }: Matches): Share {
   });
   return (file) => {
     if (file.role === "test") return 0;
-    const [subject, folder] = [subjectOf(file), `/${file.path.split("/").at(-2)}/`];
+    const subject = subjectOf(file);
+    const folder = `/${file.path.split("/").at(-2)}/`;
     const named = tests.filter((test) => test.subject === subject);
     return Math.max(0, ...named.map((test) => test.score * (test.path.includes(folder) ? 1 : 0.5)));
   };

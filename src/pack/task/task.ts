@@ -125,7 +125,9 @@ function spotsIn(
   const file = catalog.fileById(id);
   if (!file) return [];
   const within = (scores: Float32Array) => relative(scores.subarray(firstPassage, firstPassage + passages));
-  const [body, title, name] = [within(matches.text), within(byTitle.text), within(byTitle.name)];
+  const body = within(matches.text);
+  const title = within(byTitle.text);
+  const name = within(byTitle.name);
   const text = (offset: number) => 0.6 * body(offset) + 0.2 * title(offset) + 0.2 * name(offset);
   const isAside = (offset: number) => corpus.has(firstPassage + offset, IS_PREAMBLE | IS_TEST);
   const scores = Float32Array.from({ length: passages }, (_, offset) => text(offset) * (isAside(offset) ? 0.5 : 1));

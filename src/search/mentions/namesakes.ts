@@ -90,7 +90,8 @@ export function namesakeFilter(
     // Where `Title` is another field, so is the "title" in its tag, or in `Title: form("title")`.
     const linesNaming = (some: Occurrence[]) =>
       new Set(some.flatMap((one) => (one.spelling === ours[0]?.name ? one.line : [])));
-    const [named, open] = [linesNaming(occurrences), linesNaming(left)];
+    const named = linesNaming(occurrences);
+    const open = linesNaming(left);
     const isOthers = (one: Occurrence) =>
       inCode && named.has(one.line) && !open.has(one.line) && kindOf(one) === "string";
     return left.filter((one) => !isOthers(one)).sort((a, b) => a.offset - b.offset);

@@ -126,7 +126,8 @@ function checkedEmbed(embedder: Embedder, { dimensions }: Space, cache: VectorCa
 async function embedFiles(catalog: Catalog, store: VectorStore, batch: DueFile[], embed: Embed): Promise<number> {
   catalog.filesById(batch.map(({ id }) => id));
   const files = batch.flatMap((file) => {
-    const [indexed, bytes] = [catalog.fileById(file.id), bytesOf(catalog, file.path)];
+    const indexed = catalog.fileById(file.id);
+    const bytes = bytesOf(catalog, file.path);
     if (!bytes || contentHash(bytes) !== indexed?.hash) return [];
     return { ...file, hash: indexed.hash, texts: textsOf(file, maskedText(indexed, bytes, true)) };
   });

@@ -78,7 +78,8 @@ export function linkFinder(
   /** A span that says by itself where it leads. */
   function ofExplicit(text: string): Link | undefined {
     const [, written = text, first, last] = /^(.+):(\d+)(?:-(\d+))?$/.exec(text) ?? [];
-    const [inSubject, inRepo] = [`${subject}/${written}`, `${repo}/${written}`];
+    const inSubject = `${subject}/${written}`;
+    const inRepo = `${repo}/${written}`;
     const candidates = ids.has(written) && written !== repo ? [written] : [inSubject, written, inRepo];
     return (
       ofPath(candidates, Number(first) || undefined, Number(last) || undefined) ?? ofTarget(text) ?? ofDecision(text)

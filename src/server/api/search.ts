@@ -71,7 +71,8 @@ function hitOf(reading: Reading, { at, source, symbol, text = "" }: Passage): Se
   const [, path = "", from, to = from] = /^(.*):(\d+)(?:-(\d+))?$/.exec(at) ?? [];
   const file = reading.catalog.file(path);
   if (!file) return [];
-  const [first, last] = [Number(from), Number(to)];
+  const first = Number(from);
+  const last = Number(to);
   const link = linkToFile(reading, file, first, last);
   const record = link.kind === "decision" ? decisionsNamed(reading, path)[0] : undefined;
   const title = link.kind === "page" ? link.id : (record?.title ?? symbol ?? path.slice(path.lastIndexOf("/") + 1));

@@ -76,7 +76,8 @@ export async function toolDetail(
     throw new LoregateError("unknown_tool", `${server.name} has no tool ${names.tool}.`, "Its page lists them.");
 
   const { state } = gateway.registry.record(server.name);
-  const [source, operations] = [sourceInForce(state), state.tools.map(({ operation }) => operation)];
+  const source = sourceInForce(state);
+  const operations = state.tools.map(({ operation }) => operation);
   const handlers = (await findHandlers(reading, source, operations)).get(tool.operation) ?? [];
   const handled: Relation[] = [];
   // One function may handle several operations.

@@ -22,7 +22,8 @@ export function Sequence({ parties, hops }: { parties: FlowView["parties"]; hops
         </ul>
         <ol>
           {crossing.map((hop) => {
-            const [from, to] = [laneOf(hop.from), laneOf(hop.to)];
+            const from = laneOf(hop.from);
+            const to = laneOf(hop.to);
             return (
               <li
                 key={hop.number}

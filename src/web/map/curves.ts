@@ -23,11 +23,13 @@ export function curveAlong(axis: "x" | "y", stops: readonly Rectangle[]): string
   const point = (along: number, side: number) => (axis === "x" ? `${along},${side}` : `${side},${along}`);
   const steps = stops.slice(1).map((to, index) => {
     const from = stops[index] ?? to;
-    const [isFirst, isLast] = [index === 0, index === stops.length - 2];
+    const isFirst = index === 0;
+    const isLast = index === stops.length - 2;
     const start = from[axis] + (way * from[length]) / 2;
     const end = to[axis] - (way * to[length]) / 2;
     const bent = isLast ? end - way * NECK : end;
-    const [a, b] = [from[across] + (way < 0 && isFirst ? ASIDE : 0), to[across] + (way < 0 && isLast ? ASIDE : 0)];
+    const a = from[across] + (way < 0 && isFirst ? ASIDE : 0);
+    const b = to[across] + (way < 0 && isLast ? ASIDE : 0);
     const middle = (start + bent) / 2;
     return `${isFirst ? "M" : "L"}${point(start, a)}C${point(middle, a)} ${point(middle, b)} ${point(bent, b)}L${point(end, b)}`;
   });

@@ -47,7 +47,8 @@ function Boxes({ view, selected, impact, onSelect, addressInside, room }: Drawin
   const arrows = plan.arrows.flatMap(({ link, path, isMinor }) => {
     const { from, to } = link;
     const isPointed = pointed && (plan.boxes[from] === pointed || plan.boxes[to] === pointed);
-    const [user, used] = [marks[from]?.look, marks[to]?.look];
+    const user = marks[from]?.look;
+    const used = marks[to]?.look;
     const isLit = user === "lit" && (used === "origin" || (used === "lit" && !isMinor));
     if (isMinor && !isPointed && !isLit) return [];
     const atRest = isLit ? "lit" : "plain";

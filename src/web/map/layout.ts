@@ -19,7 +19,8 @@ export interface Plan extends Size {
 }
 
 const BOX_HEIGHT = 50;
-const [NARROWEST, WIDEST] = [132, 250];
+const NARROWEST = 132;
+const WIDEST = 250;
 const MARGIN = 28;
 const GAP = 16;
 /** Up to this many boxes stand further apart. */
@@ -69,7 +70,8 @@ function planTowards(view: MapView, rankdir: "LR" | "TB", room: Size): Plan {
   const columnWidth = (x: number) => Math.max(0, ...placed.flatMap((box) => (box.x === x ? box.width : [])));
   if (axis === "x") for (const box of placed) box.width = columnWidth(box.x);
   const arrows = view.links.flatMap((link) => {
-    const [from, to] = [boxes[link.from], boxes[link.to]];
+    const from = boxes[link.from];
+    const to = boxes[link.to];
     const points: Point[] | undefined = graph.edge(String(link.from), String(link.to))?.points;
     if (!from || !to) return [];
     if (!points) return { link, isMinor: true, path: curveBetween(from, to) };

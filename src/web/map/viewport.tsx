@@ -5,7 +5,8 @@ import { type Size, scaleToFit } from "./layout.ts";
 
 /** A map opens no smaller than can be read, and scrolls instead. */
 const READABLE = 0.7;
-const [LEAST, MOST] = [0.2, 1.6];
+const LEAST = 0.2;
+const MOST = 1.6;
 const STEP = 1.25;
 
 interface ViewportProps {

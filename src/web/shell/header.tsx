@@ -34,7 +34,9 @@ const SECTIONS = [
 
 export function Header() {
   const view = useLocation().path.split("/")[2] ?? "";
-  const [beat, current, isDark] = [useStore(pulse), useStore(session), useStore(theme) === "dark"];
+  const beat = useStore(pulse);
+  const current = useStore(session);
+  const isDark = useStore(theme) === "dark";
   const toDecide = (beat?.pending ?? 0) + (beat?.waiting ?? 0);
   const who = current?.signed_in ? current.caller?.id.replace(/^\w+:@?/, "") : "Sign in";
   return (

@@ -112,7 +112,8 @@ function inherits(reading: Reading, from: End, to: End): boolean {
 function depends(reading: Reading, from: End, to: End, { byMembers = true } = {}): boolean {
   const { catalog } = reading;
   const pathsOf = ({ paths, symbols }: End) => [...new Set([...paths, ...symbols.map(({ file }) => file.path)])];
-  const [sources, targets] = [pathsOf(from), pathsOf(to)];
+  const sources = pathsOf(from);
+  const targets = pathsOf(to);
   if (sources.length === 0 || targets.length === 0) return true;
   if (from.symbols.length > 0 && to.symbols.length > 0) {
     if (mentions(reading, from, to)) return true;

@@ -51,7 +51,8 @@ export function claimsOf(reading: Reading, moduleId: string, prose: readonly str
 }
 
 function firstEndingFrom(statements: readonly Statement[], line: number): number {
-  let [low, high] = [0, statements.length];
+  let low = 0;
+  let high = statements.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((statements[middle]?.lastLine ?? 0) < line) low = middle + 1;

@@ -137,6 +137,7 @@ function decisionsWhere(reading: Reading, condition: string, value: string): Dec
 }
 
 function areNested(a: string, b: string): boolean {
-  const [x, y] = [a.replaceAll(".", "/"), b.replaceAll(".", "/")];
+  const x = a.replaceAll(".", "/");
+  const y = b.replaceAll(".", "/");
   return isUnder(x, y) || isUnder(y, x);
 }

@@ -47,7 +47,8 @@ export function takeChanges(
 
   const paths = new Set([...after.keys(), ...lost]);
   const targets = [...paths].flatMap((file) => {
-    const [had, has] = [new Set(before.get(file)), new Set(after.get(file))];
+    const had = new Set(before.get(file));
+    const has = new Set(after.get(file));
     return [...had, ...has].filter((target) => had.has(target) !== has.has(target));
   });
   return {

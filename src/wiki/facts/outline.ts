@@ -180,7 +180,8 @@ export class Outline {
     const pairs = (this.#linksFrom.get(folder) ?? [])
       .filter((link) => !isTopic(link))
       .flatMap(([source, target, files]): [string, number][] => {
-        const [from, to] = [childOf(source), childOf(target)];
+        const from = childOf(source);
+        const to = childOf(target);
         return from && to && from !== to ? [[`${from}\0${to}`, files]] : [];
       });
     return strongestFirst(pairs).map((pair) => pair.split("\0") as [string, string]);

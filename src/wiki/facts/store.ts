@@ -32,7 +32,8 @@ export function storeDigests(reading: Reading, folders: ReadonlySet<string>): Se
   const stale = new Set<string>();
   const written: [Digest, string][] = [];
   for (const folder of new Set([...before.keys(), ...after.keys()])) {
-    const [old, digest] = [before.get(folder), after.get(folder)];
+    const old = before.get(folder);
+    const digest = after.get(folder);
     const json = JSON.stringify(digest);
     if (json === old) continue;
     const former = old ? (JSON.parse(old) as Digest) : undefined;

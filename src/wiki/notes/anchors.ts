@@ -103,7 +103,8 @@ function findLines(reading: Reading, about: string, [hash = "", opening, copies,
 function findSymbol(reading: Reading, about: string, [print, nameless, count, line]: string[]): Whereabouts {
   const { catalog } = reading;
   const cut = /^.+?\.\w+(?=#)|^[^#]*/.exec(about)?.[0].length ?? 0;
-  const [path, name] = [about.slice(0, cut), about.slice(cut + 1)];
+  const path = about.slice(0, cut);
+  const name = about.slice(cut + 1);
   const isSame = (node: GraphNode) => symbolPrint(reading, node) === print;
   const namesakes = namesakesOf(catalog, path, name);
   const stayed = namesakes

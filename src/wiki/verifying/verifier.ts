@@ -49,7 +49,8 @@ export class Verifier {
   /** Whether this is the model that wrote a claim. A bare "sonnet" may be any Sonnet. */
   wrote(writer: string | undefined): boolean {
     const plain = (name: string) => name.toLowerCase().replace(/^.*\/|:latest$|-latest$|-\d{8}$/g, "");
-    const [a, b] = [plain(this.model.name), plain(writer ?? "")];
+    const a = plain(this.model.name);
+    const b = plain(writer ?? "");
     const isAliasOf = (alias: string, name: string) =>
       /^(haiku|sonnet|opus)$/.test(alias) && name.includes(`-${alias}`);
     return a === b || isAliasOf(a, b) || isAliasOf(b, a);

@@ -30,7 +30,8 @@ export const django = defineFramework({
     }
     for (const pattern of patterns) {
       const [written, view] = pattern.args as [Term, Term];
-      const [path, router] = [textOf(written), includedBy.get(pattern.id) ?? file.path];
+      const path = textOf(written);
+      const router = includedBy.get(pattern.id) ?? file.path;
       if (view.name === "include" || view.name === "urls") {
         for (const inner of included(view)) found.mount(inner, router, path);
         continue;

@@ -29,7 +29,8 @@ export const fastify = defineFramework({
 function addPlugin(call: Term, found: Found): void {
   const [written] = call.args;
   if (!written || !call.receiver) return;
-  const [plugin, folder] = [written.target(), call.option("dir")];
+  const plugin = written.target();
+  const folder = call.option("dir");
   const prefix = textOf(call.option("prefix") ?? call.option("options")?.entry("prefix") ?? "");
   // The autoloader mounts the plugins of a folder, each under the name of its own folder.
   if (folder && /autoload/i.test(written.name)) {

@@ -19,7 +19,8 @@ export const flask = defineFramework({
       for (const path of call.args.slice(1)) addViewRoute(call, found, path, call.args[0]);
     },
     register_blueprint(call, found) {
-      const [blueprint, prefix] = [call.args[0], call.option("url_prefix")];
+      const blueprint = call.args[0];
+      const prefix = call.option("url_prefix");
       if (blueprint)
         found.mount(routerOf(blueprint), receivingRouter(call, found), textOf(prefix ?? ""), {
           replaces: Boolean(prefix),

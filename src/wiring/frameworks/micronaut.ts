@@ -5,7 +5,8 @@ export const micronaut = defineFramework({
   appliesTo: { family: "jvm", imports: ["io.micronaut.http"] },
   annotations: {
     "Get|Post|Put|Patch|Delete|Head|Options"(annotation, handler, found) {
-      const [controller, client] = [inherited(handler.owner, /^Controller$/), inherited(handler.owner, /^Client$/)];
+      const controller = inherited(handler.owner, /^Controller$/);
+      const client = inherited(handler.owner, /^Client$/);
       const operations = operationsOf(annotation, controller).map(({ method, path }) => ({
         method,
         path: path.replace(/\{\?.*/, ""),

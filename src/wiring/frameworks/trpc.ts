@@ -38,7 +38,8 @@ export const trpc = defineFramework({
 
 function addEntries(object: Term, router: string, prefix: string, found: Found): void {
   for (const [name, value] of object.entries) {
-    const [made, path] = [value.origin(), `${prefix}/${name}`];
+    const made = value.origin();
+    const path = `${prefix}/${name}`;
     if (made.isCall && new RegExp(`^(${PROCEDURES})$`).test(made.name)) {
       const handler = value.symbol ?? made.args[0];
       found.at(made).route({ method: "trpc", path, router, handler, isProcedure: true });

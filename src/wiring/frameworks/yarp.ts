@@ -20,7 +20,8 @@ export const yarp = defineFramework({
       }
     }
     for (const [, route] of entriesAt(settings, "ReverseProxy", "Routes")) {
-      const [[path], [cluster]] = [textsAt(route, "Match", "Path"), textsAt(route, "ClusterId")];
+      const [path] = textsAt(route, "Match", "Path");
+      const [cluster] = textsAt(route, "ClusterId");
       if (!path || !cluster) continue;
       const transform = (name: string) => textsAt(route, "Transforms", name)[0];
       const prefix = prefixOf(path);

@@ -276,7 +276,8 @@ function liesIn({ repository, file }: Endpoint, service: string): boolean {
 
 /** `words` counts the literal segments that both have. */
 function matchOf(address: Address, endpoint: Endpoint): { fit: Fit; words: number } | undefined {
-  const [asked, served] = [address.segments, endpoint.segments];
+  const asked = address.segments;
+  const served = endpoint.segments;
   const whole = wordsInCommon(asked, served, endpoint.isSubtree);
   // Under an unknown base, `{}/{}` could be anything.
   if (whole !== undefined && (whole > 0 || !address.hasUnknownBase || asked.length === 0))

@@ -63,7 +63,8 @@ class RouterTree {
 
   constructor(findings: readonly Finding[]) {
     for (const { routers } of findings.filter((finding) => finding.kind === "same")) {
-      const [one, other] = [this.canonical(routers[0]), this.canonical(routers[1])];
+      const one = this.canonical(routers[0]);
+      const other = this.canonical(routers[1]);
       if (one !== other) this.aliases.set(one, other);
     }
     for (const finding of findings) {

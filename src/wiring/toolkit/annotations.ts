@@ -36,7 +36,8 @@ export function addDeclaredRequests(
   client: Term | undefined,
   found: Found,
 ): void {
-  const [host, base] = [textOf(client?.option("name", "value", "id") ?? client?.args[0]), client?.option("path")];
+  const host = textOf(client?.option("name", "value", "id") ?? client?.args[0]);
+  const base = client?.option("path");
   const [{ text: url = HOLE, settings: [baseFrom] = [] } = {}] = learnFilled(client?.option("url"));
   const address =
     /^[\w-]+$/.test(host) && !/^\w+:\/\/(?!localhost)/.test(url)

@@ -17,7 +17,8 @@ const rootName = (root: string) => root.charAt(0).toUpperCase() + root.slice(1).
 /** The fields that a schema's root types declare, and those that operations select. `found` stands at the first line. */
 export function scanDocument(text: string, found: TextFound): void {
   const tokens: [word: string, line: number][] = [];
-  let [line, parentheses] = [found.line, 0];
+  let line = found.line;
+  let parentheses = 0;
   for (const [token] of text.matchAll(TOKEN)) {
     if (token === "(" || token === ")") parentheses += token === "(" ? 1 : -1;
     else if (parentheses === 0 && /^([\w:{}]|\.\.\.)/.test(token) && token !== "{}") tokens.push([token, line]);
@@ -30,7 +31,8 @@ export function scanDocument(text: string, found: TextFound): void {
       if (depth === 0) heading = [];
     } else if (depth === 0) heading.push(word);
     if (depth !== 1 || !/^\w/.test(word)) continue;
-    const [before, after] = [tokens[at - 1]?.[0], tokens[at + 1]?.[0]];
+    const before = tokens[at - 1]?.[0];
+    const after = tokens[at + 1]?.[0];
     const declared = heading.includes("type") ? heading[heading.lastIndexOf("type") + 1] : undefined;
     const [operation = "query"] = heading;
     if (declared && ROOT_TYPES.test(declared) && after === ":")

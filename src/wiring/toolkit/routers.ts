@@ -159,7 +159,8 @@ export function addPattern(call: Term, found: Found, methods: string[] = []): vo
 export function addGroup(call: Term, found: Found): void {
   const { args, receiver } = call;
   if (!receiver) return;
-  const [first, last] = [args[0], call.block?.symbol];
+  const first = args[0];
+  const last = call.block?.symbol;
   const prefix = first && !(first.symbol && isFunction(first.symbol)) ? textOf(first) : "";
   const parent = receivingRouter(call, found);
   found.mount(madeBy(call), parent, prefix);
@@ -180,7 +181,8 @@ export function addMount(call: Term, found: Found): void {
 
 /** `Router({ prefix: "/admin" })` */
 export function addOwnPrefix(call: Term, found: Found): void {
-  const [router, prefix] = [routerOf(call), call.option("prefix", "url_prefix")];
+  const router = routerOf(call);
+  const prefix = call.option("prefix", "url_prefix");
   if (!prefix || call.frame) return;
   found.add({ kind: "prefix", router, prefix: textOf(prefix) });
   const holder = call.file.facts.definitions.find(({ key }) => key === found.from)?.kind;

@@ -60,7 +60,7 @@ const start = (choice: number): Progress => ({ partsLeft: MOST_PARTS, choice, ch
 export function learn(term: Term | string | undefined): Text[] {
   if (typeof term === "string") return [{ text: term, settings: [] }];
   const texts: Text[] = [];
-  for (let [choice, choices] = [0, 1]; choice < Math.min(choices, MOST_CHOICES); choice++) {
+  for (let choice = 0, choices = 1; choice < Math.min(choices, MOST_CHOICES); choice++) {
     const progress = start(choice);
     const text = textIn(term, progress);
     if (!texts.some((known) => known.text === text)) texts.push({ text, settings: progress.settings });

@@ -14,7 +14,7 @@ export async function download(
   const client = new HttpClient(source);
   const limit = { bytes: context.limits.definition_bytes, setting: "definition_bytes" };
   try {
-    for (let [url, hosts] = [first, 1]; ; hosts++) {
+    for (let url = first, hosts = 1; ; hosts++) {
       const headers = lowerCased({ accept: "application/json, */*;q=0.8" }, hosts === 1 ? context.headers : {});
       const reply = await client.send({ method: "GET", url, headers, signal: context.signal, limit, repeatable: true });
       if (reply.status >= 200 && reply.status < 300) return reply.body;

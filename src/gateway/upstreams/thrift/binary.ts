@@ -46,11 +46,14 @@ export const binaryProtocol: Protocol = {
       return code === 0 ? undefined : { tag: tagOf(code), id: input.int(2) };
     },
     list() {
-      const [item, count] = [input.uint(1), input.int(4)];
+      const item = input.uint(1);
+      const count = input.int(4);
       return count === 0 ? { count } : { count, item: tagOf(item) };
     },
     map() {
-      const [key, value, count] = [input.uint(1), input.uint(1), input.int(4)];
+      const key = input.uint(1);
+      const value = input.uint(1);
+      const count = input.int(4);
       return count === 0 ? { count } : { count, key: tagOf(key), value: tagOf(value) };
     },
     bool: () => input.uint(1) !== 0,

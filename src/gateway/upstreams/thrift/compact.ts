@@ -15,8 +15,10 @@ const CODES = {
   uuid: 13,
 };
 /** A field of type bool has its value in its type code. */
-const [TRUE, FALSE] = [1, 2];
-const [PROTOCOL_ID, VERSION] = [0x82, 1];
+const TRUE = 1;
+const FALSE = 2;
+const PROTOCOL_ID = 0x82;
+const VERSION = 1;
 const findTag = tagFinder(CODES);
 const tagOf = (code: number) => findTag(code === FALSE ? TRUE : code);
 
@@ -70,7 +72,7 @@ export const compactProtocol: Protocol = {
 
   reader(input) {
     const varint = () => {
-      for (let [value, shift] = [0, 0]; shift < 35; shift += 7) {
+      for (let value = 0, shift = 0; shift < 35; shift += 7) {
         const byte = input.uint(1);
         value |= (byte & 127) << shift;
         if (byte < 128) return value;
@@ -112,7 +114,7 @@ export const compactProtocol: Protocol = {
       },
       integer: (size) => (size === 1 ? input.int(1) : zigzag()),
       i64() {
-        for (let [value, shift] = [0n, 0n]; shift < 70n; shift += 7n) {
+        for (let value = 0n, shift = 0n; shift < 70n; shift += 7n) {
           const byte = input.uint(1);
           value |= BigInt(byte & 127) << shift;
           if (byte < 128) return BigInt.asIntN(64, (value >> 1n) ^ -(value & 1n));

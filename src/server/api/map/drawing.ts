@@ -31,7 +31,8 @@ export function symbolNode(catalog: Catalog, node: GraphNode): MapNode {
 
 /** The name under which code outside an opened folder or file is drawn: the outermost folder that does not hold it. */
 export function outsideNode(opened: string, path: string, isFile = true): MapNode {
-  const [ours, theirs] = [opened.split("/"), path.split("/")];
+  const ours = opened.split("/");
+  const theirs = path.split("/");
   const depth = theirs.findIndex((segment, index) => segment !== ours[index]) + 1 || theirs.length;
   const id = theirs.slice(0, depth).join("/");
   const kind = kindOfPath(id, isFile && id === path);

@@ -42,7 +42,8 @@ function withLinks(
     [serviceCalls(reading.catalog).calls.map(pathsOf), true],
   ] as const) {
     for (const [user, used, weight] of group) {
-      const [from, to] = [nodeOf(user), nodeOf(used)];
+      const from = nodeOf(user);
+      const to = nodeOf(used);
       if (from && to) drawing.link(from, to, weight, remote);
     }
   }

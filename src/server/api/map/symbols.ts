@@ -33,7 +33,8 @@ export async function drawFile(reading: Reading, file: IndexedFile): Promise<Dra
   };
   const incoming = (await stepFrom(reading, symbols, "in")).filter(({ source }) => source.file.id !== file.id);
   for (const { source, target, kind, possible } of [...incoming, ...(await stepFrom(reading, symbols, "out"))]) {
-    const [from, to] = [nodeOf(source), nodeOf(target)];
+    const from = nodeOf(source);
+    const to = nodeOf(target);
     if (!from || !to || possible || kind === "imports") continue;
     if (kind === "handles") drawing.link(to, from, 1, true);
     else drawing.link(from, to, 1, kind === "invokes");

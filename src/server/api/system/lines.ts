@@ -61,7 +61,8 @@ function requestsOf(reading: Reading, messages: readonly Message[]): LinkPart[] 
       const edges = certainEdgesInto(reading, copiesOf(catalog, operation));
       const written = (kind: string, side: 0 | 1) =>
         edges.filter((edge) => edge.kind === kind && own.some((message) => message[side].id === edge.source.file.id));
-      const [requests, handlers] = [written("invokes", 0), written("handles", 1)];
+      const requests = written("invokes", 0);
+      const handlers = written("handles", 1);
       if (requests.length === 0 || handlers.length === 0) return [];
       const uses = [...usesOf(reading, requests), ...usesOf(reading, handlers)];
       return { kind: "operation", name, target: operationTarget(catalog, operation), uses };

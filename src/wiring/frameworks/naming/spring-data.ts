@@ -25,7 +25,8 @@ function mark(builder: Builder, _: string, text: string): void {
     const { definition, code } = builder.symbols[scope.kept?.owner ?? -1] ?? {};
     const base = code?.bases?.find((id) => BASE.test(nameOf(builder, id)));
     if (!base || definition?.kind !== "interface") continue;
-    const [written, baseName] = [builder.at(base), nameOf(builder, base)];
+    const written = builder.at(base);
+    const baseName = nameOf(builder, base);
     const entity: ExpressionId = written[0] === Op.index ? builder.instance(written[2] ?? UNKNOWN) : UNKNOWN;
     const isPlain = !/Reactive|Coroutine|R2dbc/.test(baseName);
     for (const [name, result] of Object.entries(METHODS)) {
