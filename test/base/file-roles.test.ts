@@ -3,6 +3,7 @@ import { roleOf } from "../../src/base/file-roles.ts";
 
 test.each([
   ["spec/models/user_spec.rb", "test"],
+  ["src/Orders.UnitTests/Builders.cs", "test"],
   ["internal/testhelpers/seeder.go", "test"],
   ["spec/factories/users.rb", "test"],
   ["spec/player/PlayerSpec.js", "test"],
