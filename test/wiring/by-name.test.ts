@@ -6,7 +6,9 @@ const FILES = {
 CREATE TABLE notes (id int, total int);
 CREATE TABLE line_items (id int, label text, price int);
 CREATE TABLE sent_mails (id int);
+CREATE TABLE parcels (id int, zip_code text);
 `,
+  "books/parcels/wire.py": 'alias("zipCode")\n',
   "books/rows.py": `def late(db, invoice, note, github_invoice):
     db.execute("SELECT * FROM invoices")
     print(invoice.total, invoice["due_date"])
@@ -166,6 +168,12 @@ test("a joining table, a column in an untyped query, a key in its section and a 
   expect(await usersOf("column:spaces_users.joined_on")).toEqual(["join.rb:2 reads"]);
   expect(await usersOf("team#config:mail.host")).toContain("join.rb:3 reads");
   expect(await usersOf("team/app/views/logs/_log_join.html.erb")).toEqual(["app/views/logs/index.html.erb:1 mention"]);
+});
+
+test("a string in a folder that is only named like the table may be its column", async () => {
+  const { edges, possible } = await ask("graph_neighbors", { target: "column:parcels.zip_code" });
+  const inWire = (list) => list.filter(({ at }) => at.includes("wire.py")).length;
+  expect([inWire(edges), inWire(possible)]).toEqual([0, 1]);
 });
 
 test("a method without users says when a library may call it", async () => {

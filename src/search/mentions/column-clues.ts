@@ -84,7 +84,8 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     if (!usesTable) return undefined;
     // A request's body and a reply have the same keys as a row.
     if (shape === "member") return { kind: access, possible: !ANY_ROW.test(owner) };
-    return { kind: "references", possible: shape === "key" };
+    // A folder may be named for a service, as its table is.
+    return { kind: "references", possible: shape === "key" || !usingFiles.has(file.id) };
   };
   const fields = await mappedTo(reading, [column]);
   const spellings = [name, ...fields.map((field) => field.name)].flatMap((one) => accessedAs(one, ACCESSORS));
