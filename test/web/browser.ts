@@ -78,7 +78,7 @@ export const PHONE = { viewport: { width: 375, height: 740 }, colorScheme: "dark
 export async function openPage(address, { expected = /(?!)/, hasClock = false, ...options } = {}) {
   const context = await current.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(60_000);
-  if (hasClock) await context.clock.install();
+  if (hasClock) await Promise.all([context.clock.install(), context.addInitScript(countRequests)]);
   const faults = [];
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(address).origin) faults.push(`asked for ${request.url()}`);
@@ -96,14 +96,47 @@ export async function openPage(address, { expected = /(?!)/, hasClock = false, .
   return page;
 }
 
+/** Runs in the page. */
+function countRequests() {
+  const send = window.fetch;
+  window.unanswered = 0;
+  window.fetch = async (...request) => {
+    window.unanswered++;
+    try {
+      const response = await send(...request);
+      await response.clone().text();
+      return response;
+    } finally {
+      window.unanswered--;
+    }
+  };
+}
+
 /** For a page with `hasClock`: waits until a button is ready and holds the time, so that load cannot stretch a gesture. */
 export async function stopClock(page, ready) {
   await ready.waitFor();
   const stop = async () => {
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1100);
+    // An answer that moved the button now would make it rest for as long as the clock stands.
+    await expect.poll(() => page.evaluate("unanswered")).toBe(0);
     return ready.isEnabled();
   };
   await expect.poll(stop).toBe(true);
+}
+
+/** Clicks a button that changes something, and again if the page moved it in that very moment, which makes it rest. */
+export async function decide(target, gesture = "click") {
+  const page = target.page();
+  const click = async () => {
+    const seen = await page.evaluateHandle(() => {
+      const seen = {};
+      addEventListener("click", (event) => Object.assign(seen, { event }), { capture: true, once: true });
+      return seen;
+    });
+    await target[gesture]();
+    return seen.evaluate(({ event }) => event?.defaultPrevented === false);
+  };
+  await expect.poll(click).toBe(true);
 }
 
 /** Waits until an element holds the text. */

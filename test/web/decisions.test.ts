@@ -7,7 +7,7 @@ import { callerNamed, guarded } from "../guard/upstream.ts";
 import { selfSigned } from "../support/certificate.ts";
 import { serve } from "../support/serving.ts";
 import { writeFiles } from "../support/workspace.ts";
-import { button, describeInBrowser, expectUsable, link, openPage, shows, stopClock } from "./browser.ts";
+import { button, decide, describeInBrowser, expectUsable, link, openPage, shows, stopClock } from "./browser.ts";
 
 /** The pauses between two clicks that the system does not take for a double click. */
 const PAUSES_MS = [80, 400, 900];
@@ -112,12 +112,12 @@ describeInBrowser("deciding in the web app", (testOnce) => {
       const [kept, denied] = [await pay(20, "bob@example.org"), await pay(21)];
       const page = await openAsAnn("/app/waiting");
       const card = ({ id }) => page.getByRole("region", { name: `Call ${id}` });
-      await button(card(denied), "Deny").click();
+      await decide(button(card(denied), "Deny"));
       await card(denied).waitFor({ state: "detached" });
-      await button(card(kept), "Confirm").click();
+      await decide(button(card(kept), "Confirm"));
       await shows(card(kept), /agent:helper may call bank\/pay.*confirmed by human:ann.*"amount": 20/s);
       await expectUsable(page);
-      await button(card(kept), "Withdraw").click();
+      await decide(button(card(kept), "Withdraw"));
       await card(kept).waitFor({ state: "detached" });
       const told = { code: "call_denied", message: "human:ann denied this call of bank/pay. Nothing was sent." };
       expect([await pay(20, "bob@example.org"), await pay(21)]).toMatchObject([told, told]);
@@ -171,8 +171,8 @@ describeInBrowser("deciding in the web app", (testOnce) => {
     const isDone = () => expect.poll(() => approvals.count()).toBe(2);
     expect(await clickTwice(page, { first: approvals.first(), before, isDone })).toEqual([1, 1, 1, 1]);
 
-    await button(page, "Reject all").click();
-    await button(page, "Review it again").first().click();
+    await decide(button(page, "Reject all"));
+    await decide(button(page, "Review it again").first());
     await shows(page.getByRole("main"), /1 change\. Agents get.*Rejected\s+1 change/s);
     expect(registry.views.summary("bank")).toMatchObject({ pending: 1, rejected: 1 });
   });
@@ -187,7 +187,7 @@ describeInBrowser("deciding in the web app", (testOnce) => {
     expect(await clickTwice(page, { first, next, before, isDone: () => next.waitFor() })).toEqual([0, 0, 0, 0]);
     await shows(page.locator(".diff"), /Pays back all\.\s+Pays back a part\./);
     await expectUsable(page);
-    await next.click();
+    await decide(next);
     await expect.poll(() => described("refund")).toBe("Pays back a part.");
   });
 
@@ -219,18 +219,18 @@ describeInBrowser("deciding in the web app", (testOnce) => {
     await editor.fill("Mine.");
     registry.editTool("bank", "statement", { description: "Theirs." }, COMMAND_LINE);
     const refusal = page.waitForResponse(/describe/);
-    await button(page, "Save").click();
+    await decide(button(page, "Save"));
     expect((await refusal).status()).toBe(409);
     await shows(page.getByRole("alert"), /Someone changed this description.*Theirs\./s);
     expect([await editor.inputValue(), described("statement")]).toEqual(["Mine.", "Theirs."]);
-    await button(page, "I have read theirs").click();
-    await button(page, "Save").click();
+    await decide(button(page, "I have read theirs"));
+    await decide(button(page, "Save"));
     await expect.poll(() => described("statement")).toBe("Mine.");
 
     await page.getByLabel("note").fill("For Ann's eyes");
     const otherTab = await page.context().newPage();
     await otherTab.goto(`${server.url}/app/account`);
-    await button(otherTab, "Sign out").click();
+    await decide(button(otherTab, "Sign out"));
     await otherTab.getByLabel("Token").waitFor();
     await otherTab.close();
     await signIn(page);

@@ -5,7 +5,7 @@ import { openGateway, startUpstream } from "../guard/upstream.ts";
 import { loregate } from "../support/cli.ts";
 import { bearer, makeToken, post, request, serve } from "../support/serving.ts";
 import { makeHome, writeFiles } from "../support/workspace.ts";
-import { button, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
+import { button, decide, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
 import { MARKUP } from "./workspace.ts";
 
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
@@ -91,7 +91,7 @@ describeInBrowser("the gateway's views", () => {
     const log = page.getByRole("region", { name: "Log" });
     await shows(log, `${MARKUP} as ${before}`);
     expect(await log.innerText()).not.toContain(SECRET);
-    await button(page, "Restart").click();
+    await decide(button(page, "Restart"));
     await shows(page.getByRole("main"), "a new connection");
     await expect.poll(pid).not.toBe(before);
     await shows(log, `as ${await pid()}`);

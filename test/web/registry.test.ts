@@ -6,7 +6,7 @@ import { openGateway, startUpstream } from "../guard/upstream.ts";
 import { loregate } from "../support/cli.ts";
 import { bearer, makeToken, post, request, serve } from "../support/serving.ts";
 import { makeHome, makeRepo, writeFiles } from "../support/workspace.ts";
-import { button, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
+import { button, decide, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
 import { MARKUP } from "./workspace.ts";
 
 const LONG_INTEGER = "9007199254740993";
@@ -101,12 +101,12 @@ describeInBrowser("the registry in the web app", () => {
 
     await describePay("Pays any sum.");
     await shows(page.getByRole("alert"), "changed again");
-    await button(main, "Approve").click();
+    await decide(button(main, "Approve"));
     await shows(page.getByRole("alert"), "Nothing was changed.");
     expect(served("pay").description).toBe("Pays an amount.");
     await button(main, "Show the current ones").click();
     await shows(page.locator(".diff .added").first(), "Pays any sum.");
-    await button(main, "Approve").click();
+    await decide(button(main, "Approve"));
     await shows(main, "Nothing to review");
     expect(served("pay").description).toBe("Pays any sum.");
 
@@ -114,19 +114,19 @@ describeInBrowser("the registry in the web app", () => {
     await link(main, "pay").click();
     await page.getByLabel("amount").fill(LONG_INTEGER);
     await page.getByLabel("to", { exact: true }).fill("{name: 1}");
-    await button(main, "Call").click();
+    await decide(button(main, "Call"));
     await shows(page.getByRole("alert"), "to is not JSON");
     await page.getByLabel("to", { exact: true }).fill('{"name": "민지"}');
-    await button(main, "Call").click();
+    await decide(button(main, "Call"));
     await link(main, "waiting calls").click();
     await shows(main, new RegExp(`wants to call bank/pay[^]*${LONG_INTEGER}`));
     await expectUsable(page);
-    await button(main, "Confirm").click();
+    await decide(button(main, "Confirm"));
     await shows(main, "No call is waiting");
     expect(upstream.seen).toEqual([]);
 
     await page.goBack();
-    await button(main, "Call").click();
+    await decide(button(main, "Call"));
     await shows(page.getByRole("region", { name: "Result" }), `"receipt": ${LONG_INTEGER},\n  "note": "${MARKUP}"`);
     expect(upstream.seen.map(({ body }) => body)).toEqual([`{"amount":${LONG_INTEGER},"to":{"name":"민지"}}`]);
     await expectUsable(page);
@@ -161,7 +161,7 @@ describeInBrowser("the registry in the web app", () => {
 
     await page.goBack();
     await link(main, "bank").click();
-    await page.getByRole("switch", { name: "pay" }).click();
+    await decide(page.getByRole("switch", { name: "pay" }));
     await page.getByRole("switch", { name: "pay", checked: true }).waitFor();
     expect([served("pay").enabled, served("balance").enabled]).toEqual([true, false]);
     await expectUsable(page);
@@ -173,7 +173,7 @@ describeInBrowser("the registry in the web app", () => {
     await main.getByRole("link", { name: "Pending changes" }).click();
     await button(main, "Reject").waitFor();
     await expectUsable(page);
-    await button(main, "Reject").click();
+    await decide(button(main, "Reject"));
     await shows(main, "Nothing to review");
     expect(served("pay").description).toBe("Pays an amount.");
 
@@ -181,7 +181,7 @@ describeInBrowser("the registry in the web app", () => {
     await shows(main, "Rejected pay");
     await button(main, "Restore version 1").click();
     await shows(main, "This disables the server.");
-    await button(main, "Really restore version 1").click();
+    await decide(button(main, "Really restore version 1"));
     await shows(main, "Rolled back to version 1");
     expect(registry.views.summary("bank")).toMatchObject({ enabled: false, enabled_tools: 0 });
   });
@@ -195,10 +195,10 @@ describeInBrowser("the registry in the web app", () => {
     await editor.fill("잔액을 알려 준다.");
 
     await stop();
-    await button(page, "Save").click();
+    await decide(button(page, "Save"));
     await shows(page.getByRole("alert"), "The connection to loregate was lost.");
     const restarted = await serve(home, ["--port", new URL(url).port]);
-    await button(page, "Save").click();
+    await decide(button(page, "Save"));
     await shows(page.getByRole("alert"), "Sign in to change bank.");
     expect([await editor.inputValue(), served("balance").description]).toEqual([
       "잔액을 알려 준다.",
@@ -206,7 +206,7 @@ describeInBrowser("the registry in the web app", () => {
     ]);
 
     await page.request.get(restarted.signInUrl);
-    await button(page, "Save").click();
+    await decide(button(page, "Save"));
     await shows(page.locator("p[lang=ko]"), "잔액을 알려 준다.");
     expect(served("balance").description).toBe("잔액을 알려 준다.");
     await shows((await openPage(restarted.signInUrl)).locator(".banners"), "That sign-in link has been used.");

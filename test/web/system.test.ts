@@ -5,7 +5,7 @@ import { loregate } from "../support/cli.ts";
 import { indexed } from "../support/knowledge.ts";
 import { bearer, makeToken, post, request, serve } from "../support/serving.ts";
 import { commitAll, git, tempFolder, writeFiles } from "../support/workspace.ts";
-import { button, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
+import { button, decide, describeInBrowser, expectUsable, link, openPage, PHONE, shows } from "./browser.ts";
 import { MARKUP } from "./workspace.ts";
 
 const PRICING = "def gross_price(amount):\n    return amount * 2\n";
@@ -260,7 +260,7 @@ describeInBrowser("the system's views", () => {
     await link(page, "Notes").click();
     await button(page, "Add a note").click();
     await page.keyboard.type(MARKUP);
-    await button(page, "Add").dblclick();
+    await decide(button(page, "Add"), "dblclick");
     const note = page.getByRole("listitem", { name: /^Note/ });
     await shows(note, /<img src=x[\s\S]*current/);
     await expectUsable(page);
@@ -269,7 +269,7 @@ describeInBrowser("the system's views", () => {
     await shows(note, "lapsed");
     writeFiles(roots.mall, { "orders/pricing.py": PRICING });
     await button(page, "Retire…").click();
-    await button(page, "Retire").click();
+    await decide(button(page, "Retire"));
     await shows(page.getByRole("main"), "No notes yet");
     expect(await loregate(home, "note", "list", "gross_price")).toContain("No notes");
   });
