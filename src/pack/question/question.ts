@@ -12,6 +12,7 @@ import { spread } from "../../search/signals.ts";
 import { nearestPassages } from "../../search/vectors/nearest.ts";
 import { type Plan, type Request, thrift } from "../plan.ts";
 import { backgroundOf } from "./background.ts";
+import { bridgesFor } from "./bridges.ts";
 import { doubtAbout } from "./doubt.ts";
 import { type Excerpt, excerptsAt } from "./excerpts.ts";
 import { stopsThrough } from "./flow.ts";
@@ -91,6 +92,7 @@ async function matched(reading: Reading, { text, terms, subject, isFlow }: Reque
     matches,
     model,
     nearness,
+    bridges: terms.length > 0 ? undefined : await bridgesFor(reading, concepts, filter, repos),
     focus,
     churn: await churnOf(reading, matches.corpus, repos),
     guesses: terms,

@@ -12,6 +12,8 @@ const SCREEN = /\.(html?|vue|svelte|astro|erb|[jt]sx|twig|hbs|razor|cshtml|blade
 const MIGRATION = /migrat(e|ions?)\b/i;
 const OUT_OF_FOCUS = 0.55;
 const LONGEST_PASSAGE = 64;
+/** In passages. */
+const LONGEST_FILE = 150;
 /** Brings the score of the words to about 1. */
 const WORD_SCALE = 8;
 
@@ -27,7 +29,7 @@ export function standingFor({ text, focus }: Asked): (file: CorpusFile) => numbe
 }
 
 export function wordSignals(asked: Asked): Signals<Spot> {
-  const { matches, model, nearness, churn, guessed } = asked;
+  const { matches, model, nearness, bridges, churn, guessed } = asked;
   const { corpus } = matches;
   const text = relative(matches.text);
   const rarest = relative(matches.rarest);
@@ -35,34 +37,43 @@ export function wordSignals(asked: Asked): Signals<Spot> {
   const path = relative(matches.path);
   const ofModel = model ? relative(model.covered) : () => 0;
   const modelTitle = model ? relative(model.title) : () => 0;
+  const bridged = (scores?: Float32Array) => (scores ? relative(scores) : () => 0);
+  const byCode = bridged(bridges?.byCode);
+  const byProse = bridged(bridges?.byProse);
+  const byCommits = bridged(bridges?.byCommits);
   const spelling = new Set(asked.names.flatMap((name) => matches.holders.get(name) ?? []));
   const standing = standingFor(asked);
   const like = Number(asked.shape === "like");
   const asksOfMigrations = MIGRATION.test(asked.text);
   const length = ({ first, last }: Spot) => Math.min(1, Math.log(last - first + 1) / Math.log(LONGEST_PASSAGE));
   return {
-    text: { weight: 5.4, measure: ({ passage }) => Math.sqrt(text(passage)) },
-    guidedText: { weight: 1.1, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
-    guessedFunction: { weight: 1.1, measure: ({ passage }) => guessed.get(passage) ?? 0 },
-    spellsGuess: { weight: 0.8, measure: ({ passage }) => Number(spelling.has(passage)) },
-    rarestInFile: { weight: 0.7, measure: ({ file }) => rarest(file.index) },
-    namesInFile: { weight: 0.3, measure: ({ file }) => fileNames(file.index) },
-    path: { weight: 0.9, measure: ({ file }) => path(file.index) },
+    text: { weight: 3.6, measure: ({ passage }) => Math.sqrt(text(passage)) },
+    guidedText: { weight: 2.3, measure: ({ passage }) => Number(asked.isGuided) * text(passage) },
+    guessedFunction: { weight: 1, measure: ({ passage }) => guessed.get(passage) ?? 0 },
+    spellsGuess: { weight: 0.4, measure: ({ passage }) => Number(spelling.has(passage)) },
+    // The rarest of a question's own words is mostly an everyday one that code has no use for.
+    rarestInFile: { weight: 2.5, measure: ({ file }) => Number(asked.isGuided) * rarest(file.index) },
+    bridgeInCode: { weight: 1.3, measure: ({ passage }) => Math.sqrt(byCode(passage)) },
+    bridgeInProse: { weight: 1.6, measure: ({ passage }) => Math.sqrt(byProse(passage)) },
+    bridgeInCommits: { weight: 1, measure: ({ file }) => byCommits(file.index) },
+    longFile: { weight: -1.4, measure: ({ file }) => Math.min(1, Math.log(file.passages) / Math.log(LONGEST_FILE)) },
+    namesInFile: { weight: 0.2, measure: ({ file }) => fileNames(file.index) },
+    path: { weight: 0.7, measure: ({ file }) => path(file.index) },
     // Where the caller has guessed the words, vectors only blur them.
     vector: { weight: 0.5, measure: ({ passage }) => Number(!asked.isGuided) * (nearness.get(passage) ?? 0) },
-    oftenChanged: { weight: 1.3, measure: ({ file }) => churn(file.index) },
-    length: { weight: 2.7, measure: length },
+    oftenChanged: { weight: 1.7, measure: ({ file }) => churn(file.index) },
+    length: { weight: 1.9, measure: length },
     topLevel: { weight: -0.9, measure: ({ passage }) => Number(corpus.ownerKey(passage) === FILE_KEY) },
     // To add another like X, the places that register X matter more than X's own files.
-    model: { weight: 2.8, measure: ({ passage }) => ofModel(passage) },
-    modelsOwnFile: { weight: -1.9, measure: ({ file }) => modelTitle(file.index) },
-    likeLength: { weight: -1.8, measure: (spot) => like * length(spot) },
+    model: { weight: 3.2, measure: ({ passage }) => ofModel(passage) },
+    modelsOwnFile: { weight: -1.6, measure: ({ file }) => modelTitle(file.index) },
+    likeLength: { weight: -2.1, measure: (spot) => like * length(spot) },
     // These hold the words of users and of the past, and seldom decide anything.
-    screen: { weight: -2.6, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
-    migration: { weight: -3.6, measure: ({ file }) => Number(!asksOfMigrations && MIGRATION.test(file.path)) },
-    preamble: { weight: -3.3, measure: ({ passage }) => (1 - like) * Number(corpus.has(passage, IS_PREAMBLE)) },
+    screen: { weight: -2.4, measure: ({ file }) => (1 - like) * Number(SCREEN.test(file.path)) },
+    migration: { weight: -3.8, measure: ({ file }) => Number(!asksOfMigrations && MIGRATION.test(file.path)) },
+    preamble: { weight: -3.6, measure: ({ passage }) => (1 - like) * Number(corpus.has(passage, IS_PREAMBLE)) },
     aside: {
-      weight: -9,
+      weight: -8.7,
       measure: ({ file, passage }) => 1 - standing(file) / (corpus.has(passage, IS_TEST) ? 2 : 1),
     },
   };
@@ -72,19 +83,19 @@ export function graphSignals({ shape, isGuided }: Asked): Signals<Spot> {
   const flow = Number(shape === "flow");
   const plain = Number(shape !== "like");
   return {
-    words: { weight: 6.6, measure: ({ wordScore }) => wordScore / WORD_SCALE },
-    crowding: { weight: -1, measure: ({ crowding }) => Number(isGuided) * crowding },
+    words: { weight: 6.7, measure: ({ wordScore }) => wordScore / WORD_SCALE },
+    crowding: { weight: -1.1, measure: ({ crowding }) => Number(isGuided) * crowding },
     sameFunction: {
-      weight: 0.6,
+      weight: 0.5,
       measure: (spot) => Math.max(0, ...spot.pieces.map((piece) => (piece === spot ? 0 : Math.sqrt(piece.chance)))),
     },
     upstream: { weight: 2.1, measure: ({ upstream }) => upstream },
-    downstream: { weight: 1.2, measure: ({ downstream }) => downstream },
-    usedBy: { weight: 0.4, measure: ({ entering }) => plain * lentBy(entering, "source") },
-    uses: { weight: 0.8, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
+    downstream: { weight: 1.1, measure: ({ downstream }) => downstream },
+    usedBy: { weight: 0.3, measure: ({ entering }) => plain * lentBy(entering, "source") },
+    uses: { weight: 0.1, measure: ({ leaving }) => plain * lentBy(leaving, "target") },
     // The hops of a flow need no word, least of all those between services.
     flowWords: { weight: -1.1, measure: ({ wordScore }) => (flow * wordScore) / WORD_SCALE },
-    flowUses: { weight: 1, measure: ({ leaving }) => flow * lentBy(leaving, "target") },
+    flowUses: { weight: 1.2, measure: ({ leaving }) => flow * lentBy(leaving, "target") },
     flowCrosses: { weight: 0.4, measure: (spot) => flow * crossing(spot) },
   };
 }

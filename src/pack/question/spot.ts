@@ -1,6 +1,7 @@
 import type { Hop } from "../../graph/hops.ts";
 import type { CorpusFile } from "../../search/corpus.ts";
 import type { Matches } from "../../search/matches.ts";
+import type { Bridges } from "./bridges.ts";
 import type { Shape } from "./shape.ts";
 
 /** A question, and how the code matches it. */
@@ -19,6 +20,8 @@ export interface Asked {
   model?: Matches;
   /** By passage, from 0 to 1. */
   nearness: ReadonlyMap<number, number>;
+  /** Only without guesses. */
+  bridges?: Bridges;
   /** By file, from 0 to 1. */
   churn(file: number): number;
   /** A folder or file to look at first. */

@@ -13,6 +13,7 @@ import { graphSignals, standingFor, wordSignals } from "./spot-signals.ts";
 
 const BY_WORDS = 300;
 const BY_MODEL = 100;
+const BY_BRIDGE = 60;
 /** How many of the likeliest spots have their hops looked up, in each round. */
 const FOLLOWED = [30, 20, 15, 15];
 const MAX_PIECES = 24;
@@ -60,7 +61,7 @@ function spellingRareNames({ names, matches: { holders, corpus } }: Asked): numb
 }
 
 function shortlist(asked: Asked): number[] {
-  const { matches, model, nearness } = asked;
+  const { matches, model, nearness, bridges } = asked;
   const { text, corpus } = matches;
   const share = relative(text);
   const inFile = relative(matches.fileText);
@@ -73,6 +74,7 @@ function shortlist(asked: Asked): number[] {
   return [
     ...topIndexes(rough, BY_WORDS),
     ...(model ? topIndexes(model.text, BY_MODEL) : []),
+    ...(bridges ? [bridges.byCode, bridges.byProse].flatMap((scores) => topIndexes(scores, BY_BRIDGE)) : []),
     ...asked.guessed.keys(),
     ...nearness.keys(),
   ];
