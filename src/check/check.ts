@@ -17,13 +17,13 @@ import type { Sought } from "../search/mentions/mentions.ts";
 import { misfitCalls } from "./arguments.ts";
 import { changedThings } from "./changed-things.ts";
 import { missingMethods } from "./implementations.ts";
-import { lostUses } from "./lost-uses.ts";
+import { type LostUse, lostUses } from "./lost-uses.ts";
 import { lostOperations } from "./operations.ts";
 import type { Problem } from "./problem.ts";
-import { removalsIn, soughtFor, unbindingsIn, wordsRemoved } from "./removed.ts";
+import { removalsIn, soughtFor, unbindingsIn, withoutMovedMembers, wordsRemoved } from "./removed.ts";
 import { lostThings } from "./things.ts";
-import { changedLinesOf, type Versions, versionsOf } from "./versions.ts";
-import { compare } from "./worlds.ts";
+import { changedLinesOf, versionsOf } from "./versions.ts";
+import { type Comparison, compare } from "./worlds.ts";
 
 export type { Problem };
 
@@ -42,27 +42,21 @@ export async function checkChange(reading: Reading, diff: string): Promise<Probl
   const versions = await versionsOf(reading, change.changed);
   // Only commands ask this, and they end before heavy optimising pays. One file does not even start the optimiser.
   if (versions.length > 1) optimiseLightly();
-  return (await checked(reading, change, versions)).problems();
+  await breathe();
+  const comparison = compare(reading, versions);
+  return problemsIn(comparison, lostUses(quietly(comparison), removalsIn(comparison)));
 }
 
 export async function readCheckedDiff(reading: Reading, diff: string): Promise<CheckedDiff> {
   const change = await readDiff(reading, diff);
-  return checked(reading, change, await versionsOf(reading, change.changed));
-}
-
-async function checked(reading: Reading, change: Diff, versions: Versions[]): Promise<CheckedDiff> {
+  const versions = await versionsOf(reading, change.changed);
   await breathe();
   const comparison = compare(reading, versions);
-  // What limits a list of mentions says nothing about a problem.
-  const quiet = {
-    ...comparison,
-    reading: { ...reading, caveats: Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles }) },
-  };
   const removals = removalsIn(comparison);
   await breathe();
-  const lost = lostUses(quiet, removals);
+  const lost = lostUses(quietly(comparison), removals);
   await breathe();
-  const broken = lost
+  const imports = lost
     .filter(({ removal }) => removal.node.kind === "file")
     .map(
       ({ removal, file, line }): Relation => ({
@@ -78,34 +72,48 @@ async function checked(reading: Reading, change: Diff, versions: Versions[]): Pr
   const leaving = new Set(
     unapplied.flatMap((one) => [...changedLinesOf(one, "before")].map((line) => `${one.path}:${line}`)),
   );
+  const things = await changedThings(comparison);
+  const gone = withoutMovedMembers(comparison, removals);
   return {
     ...change,
-    removed: removals.map(({ node }) => node),
-    broken,
-    feeds: changedThings(
-      comparison,
-      removals.map(({ node }) => node),
-    ),
-    sought: () =>
-      [...removals.map(soughtFor), ...wordsRemoved(comparison).map((word) => ({ spellings: [word] }))].map((one) => ({
+    removed: gone.map(({ node }) => node),
+    broken: [...imports, ...things.users],
+    feeds: things.feeds,
+    sought() {
+      const named = [...gone.map(soughtFor), ...things.removed];
+      const spelt = new Set(things.removed.flatMap(({ spellings }) => spellings));
+      const words = wordsRemoved(comparison).filter((word) => !spelt.has(word));
+      return [...named, ...words.map((word) => ({ spellings: [word] }))].map((one) => ({
         ...one,
         isGone: true,
         leaving,
-      })),
-    async problems() {
-      const found = [
-        ...lost.toSorted((a, b) => Number(a.removal.node.kind !== "file") - Number(b.removal.node.kind !== "file")),
-        ...lostUses(quiet, unbindingsIn(quiet)),
-        ...(await misfitCalls(quiet)),
-        ...(await missingMethods(quiet)),
-        ...lostOperations(quiet),
-        ...lostThings(quiet),
-      ];
-      const pathOf = ({ at }: Problem) => at.slice(0, at.lastIndexOf(":"));
-      const lineOf = ({ at }: Problem) => Number(at.slice(at.lastIndexOf(":") + 1));
-      return distinct(found, ({ at }) => at)
-        .map(({ at, cause, message }) => ({ at, cause, message }))
-        .sort((a, b) => compareText(pathOf(a), pathOf(b)) || lineOf(a) - lineOf(b));
+      }));
     },
+    problems: () => problemsIn(comparison, lost),
   };
+}
+
+/** What limits a list of mentions says nothing about a problem. */
+function quietly(comparison: Comparison): Comparison {
+  const { reading } = comparison;
+  const caveats = Object.assign(new Caveats(), { changedFiles: reading.caveats.changedFiles });
+  return { ...comparison, reading: { ...reading, caveats } };
+}
+
+async function problemsIn(comparison: Comparison, lost: readonly LostUse[]): Promise<Problem[]> {
+  const quiet = quietly(comparison);
+  await breathe();
+  const found = [
+    ...lost.toSorted((a, b) => Number(a.removal.node.kind !== "file") - Number(b.removal.node.kind !== "file")),
+    ...lostUses(quiet, unbindingsIn(quiet)),
+    ...(await misfitCalls(quiet)),
+    ...(await missingMethods(quiet)),
+    ...lostOperations(quiet),
+    ...(await lostThings(quiet)),
+  ];
+  const pathOf = ({ at }: Problem) => at.slice(0, at.lastIndexOf(":"));
+  const lineOf = ({ at }: Problem) => Number(at.slice(at.lastIndexOf(":") + 1));
+  return distinct(found, ({ at }) => at)
+    .map(({ at, cause, message }) => ({ at, cause, message }))
+    .sort((a, b) => compareText(pathOf(a), pathOf(b)) || lineOf(a) - lineOf(b));
 }

@@ -137,8 +137,12 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string, 
   const now = linksIn(after);
   const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
     toKey === FILE_KEY || after.definition(toPath, toKey)?.name === node.name;
+  // What such a line used already, as in the arguments of a partial, has not taken the file's place.
+  const beside = old.edges.filter(({ line }) => lines.has(line));
+  const replacesFile = ({ kind, toPath, toKey }: LinkedEdge) =>
+    edges.some((edge) => edge.kind === kind) && !beside.some((edge) => edge.toPath === toPath && edge.toKey === toKey);
   const heirs = now.edges.filter((edge) =>
-    node.kind === "file" ? edges.some(({ kind }) => kind === edge.kind) : edge.toKey !== FILE_KEY && isNamesake(edge),
+    node.kind === "file" ? replacesFile(edge) : edge.toKey !== FILE_KEY && isNamesake(edge),
   );
   const heirTags = new Set(heirs.map(({ toPath, toKey }) => definitionTag(toPath, toKey)));
   const resolved = new Set([

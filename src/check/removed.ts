@@ -4,6 +4,7 @@ import { distinct } from "../base/collections.ts";
 import { roleOf } from "../base/file-roles.ts";
 import { fileNode } from "../graph/catalog.ts";
 import { ABSENT_FILE, type GraphNode, type IndexedFile, repoNameOf, standIn } from "../graph/model.ts";
+import type { Reading } from "../graph/reading.ts";
 import { CALLABLE_KINDS, type Definition, FILE_KEY } from "../languages/facts.ts";
 import { languageOf } from "../languages/index.ts";
 import { kindsAt } from "../languages/lexical.ts";
@@ -28,10 +29,10 @@ export interface Removal {
 const MAX_WORDS = 30;
 
 /** Deleted files, and the definitions that their file no longer has. */
-export function removalsIn({ reading: { catalog }, changed }: Comparison): Removal[] {
+export function removalsIn({ reading, changed }: Comparison): Removal[] {
   return [...changed.values()].flatMap((versions): Removal[] => {
-    const { path, before, after } = versions;
-    const file = versions.file ?? absentFile(path, catalog.repoOf(path)?.id ?? 0);
+    const { before, after } = versions;
+    const file = fileOf(reading, versions);
     // What a parser stumbled over is not gone.
     if (!before || (after?.facts?.problem && !before.facts?.problem)) return [];
     const kept = namesDefinedIn(after);
@@ -72,7 +73,23 @@ export function unbindingsIn({ reading: { catalog }, changed, before, after }: C
   });
 }
 
-function absentFile(path: string, repoId: number): IndexedFile {
+/** A class or component that is renamed takes its members along, so their names are not gone. */
+export function withoutMovedMembers({ changed }: Comparison, removals: readonly Removal[]): Removal[] {
+  const added = new Set(
+    [...changed.values()].flatMap(({ before, after }) => {
+      const known = namesDefinedIn(before);
+      return after?.facts?.definitions.flatMap((one) => (known.has(one.qualifiedName) ? [] : one.name)) ?? [];
+    }),
+  );
+  const gone = new Set(removals.map(({ node }) => `${node.file.path}#${node.qualifiedName}`));
+  return removals.filter(
+    ({ node, owner }) => !(owner && gone.has(`${node.file.path}#${owner.qualifiedName}`) && added.has(node.name)),
+  );
+}
+
+/** As the index has it, or a stand-in for one that is deleted or yet to be made. */
+export function fileOf({ catalog }: Reading, { file, path }: Versions): IndexedFile {
+  if (file) return file;
   const blank = {
     id: ABSENT_FILE,
     hash: "",
@@ -86,7 +103,7 @@ function absentFile(path: string, repoId: number): IndexedFile {
   return {
     ...blank,
     path,
-    repoId,
+    repoId: catalog.repoOf(path)?.id ?? 0,
     language: languageOf(path) ?? null,
     role: roleOf(path.slice(path.indexOf("/") + 1)),
   };

@@ -3,50 +3,25 @@
 
 import { groupBy } from "../base/collections.ts";
 import { OF_THE_PAST } from "../base/file-roles.ts";
-import { edgesInto } from "../graph/dependencies.ts";
 import { type GraphNode, placeOf, repoNameOf } from "../graph/model.ts";
-import { relationsOf } from "../graph/relations.ts";
-import { thingsKeyed } from "../graph/thing-copies.ts";
+import { lineOfName } from "../graph/thing-uses.ts";
 import { mentionsOf } from "../search/mentions/mentions.ts";
 import { fieldSpellings } from "../search/mentions/spellings.ts";
-import { HOLE, type NamedUse, type Thing } from "../wiring/findings.ts";
 import { shortNameOf, thingKey, thingTarget } from "../wiring/thing-names.ts";
+import { dropped } from "./dropped.ts";
+import { doing, type Fault, isTest, type Named, namedIn, type OwnUse, type Use, usesOf } from "./named.ts";
 import { isMaintained, type Problem } from "./problem.ts";
-import { changedLinesOf, lineAfter, type Versions } from "./versions.ts";
+import { fileOf } from "./removed.ts";
+import { lineAfter } from "./versions.ts";
 import { type Comparison, survivorsOf, type World } from "./worlds.ts";
-
-/** A use in a changed file, or else as the index has it. */
-interface Use extends Pick<NamedUse, "relation" | "line" | "possible" | "handler"> {
-  path: string;
-}
-type OwnUse = NamedUse & Use;
 
 /** Reads that fail where the variable is not set. */
 const INSISTS =
   /environ\[|ENV\.fetch\([^,{]*$|[mM]ust|[rR]equire|OrThrow|:\?|\.(unwrap|expect)\(|@Value|process\.env\b/;
 const TOLERATES = /\bif\b|\|\||\?\?|&&|\bor\b|[!=]=| \? |\?\.|Boolean\(|!!/;
-const UNDOES = /\b(down|downgrade|rollback|revert)\b/i;
 const NEAR_LINES = 3;
 
-/** One thing that a changed file names, with its uses in the changed files on each side. */
-interface Named {
-  comparison: Comparison;
-  key: string;
-  thing: Thing;
-  name: string;
-  repo: string;
-  was: OwnUse[];
-  is: OwnUse[];
-}
-
-interface Fault {
-  users: Use[];
-  cause: string;
-  /** Follows the thing's name. */
-  fate: string;
-}
-
-export function lostThings(comparison: Comparison): Problem[] {
+export async function lostThings(comparison: Comparison): Promise<Problem[]> {
   const { reading, changed, before, after } = comparison;
   const usesIn = (world: World) =>
     groupBy(
@@ -58,45 +33,28 @@ export function lostThings(comparison: Comparison): Problem[] {
   const takesUpTopic = (path: string) =>
     [...now].some(([key, uses]) => !old.has(key) && doing(uses, "subscribes").some((use) => use.path === path));
 
-  return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) => {
+  const problems: Problem[] = [];
+  for (const key of new Set([...old.keys(), ...now.keys()])) {
     const was = old.get(key) ?? [];
     const is = now.get(key) ?? [];
     const { thing, name, path } = (was[0] ?? is[0]) as OwnUse;
     const named = { comparison, key, thing, name, repo: repoNameOf(path), was, is };
     const fault =
-      thing === "topic" ? lonelyTopic(named, takesUpTopic) : (dropped(named) ?? undeclared(named) ?? neverSet(named));
-    if (!fault) return [];
-    const message = `\`${thingTarget(thing, name)}\` ${fault.fate}.`;
-    return fault.users.flatMap(({ path, line, possible }) => {
-      const file = reading.catalog.file(path);
-      return !possible && file && isMaintained(file) ? { at: placeOf(path, line), cause: fault.cause, message } : [];
-    });
-  });
-}
-
-function namedIn(world: World, path: string): OwnUse[] {
-  const findings = world.facts(path) ? world.links(path).findings : [];
-  return findings.flatMap((one) => (one.kind === "named" && !one.name.includes(HOLE) ? { ...one, path } : []));
-}
-
-function doing<Item extends Use>(uses: readonly Item[], ...relations: Use["relation"][]): Item[] {
-  return uses.filter(({ relation }) => relations.includes(relation));
-}
-
-function isTest({ comparison }: Named, { path }: Use): boolean {
-  return comparison.reading.catalog.file(path)?.role === "test";
-}
-
-/** Its uses after the change: in this repository, and in those that share it or have no source of it themselves. */
-function usesOf({ comparison: { reading, changed }, key, thing, repo, is }: Named): Use[] {
-  const isConcerned = (copies: GraphNode[]) =>
-    copies.some(({ file }) => repoNameOf(file.path) === repo) ||
-    (thing !== "env" && thing !== "config" && !copies.some(({ exported }) => exported));
-  const edges = edgesInto(reading.catalog, thingsKeyed(reading.catalog, key).filter(isConcerned).flat());
-  const stored = relationsOf(reading.catalog, edges).map(
-    ({ kind, source, line, possible }) => ({ relation: kind, path: source.file.path, line, possible }) as Use,
-  );
-  return [...stored.filter(({ path }) => !changed.has(path)), ...is];
+      thing === "topic"
+        ? lonelyTopic(named, takesUpTopic)
+        : ((await dropped(named)) ?? undeclared(named) ?? neverSet(named));
+    if (!fault) continue;
+    const target = thingTarget(thing, name);
+    const message = `\`${target}\` ${fault.fate}.`;
+    for (const { path, line, possible } of fault.users) {
+      const versions = changed.get(path);
+      const file = versions ? fileOf(reading, versions) : reading.catalog.file(path);
+      if (possible || !file || !isMaintained(file)) continue;
+      const spelt = thing === "column" ? lineOfName(shortNameOf(thing, target), after.lines(path), line) : line;
+      problems.push({ at: placeOf(path, spelt), cause: fault.cause, message });
+    }
+  }
+  return problems;
 }
 
 /** What a changed file did to it and does no more, with the place where that was. */
@@ -122,24 +80,6 @@ function lonelyTopic(named: Named, takesUpTopic: (path: string) => boolean): Fau
   }
   if (!subscriber || subscribing.length > 0 || !takesUpTopic(subscriber.path)) return undefined;
   return { users: publishing, cause: subscriber.cause, fate: "has lost its subscriber, but is still published here" };
-}
-
-/** By a new step of a migration, unless that step only undoes an addition, or makes the thing anew. */
-function dropped(named: Named): Fault | undefined {
-  const isNew = ({ path, line }: Use) =>
-    changedLinesOf(named.comparison.changed.get(path) as Versions, "after").has(line);
-  const steps = named.is.some(({ drops }) => drops) ? doing(named.is, "declares").filter(isNew) : [];
-  const drop = steps.find((step) => step.drops && !isTest(named, step));
-  const mayUndo = (step: OwnUse) =>
-    named.thing === "column" &&
-    step.path === drop?.path &&
-    named.comparison.after
-      .lines(step.path)
-      .slice(drop.line, step.line)
-      .some((text) => UNDOES.test(text));
-  if (!drop || steps.some((step) => !step.drops && !mayUndo(step))) return undefined;
-  const users = doing(usesOf(named), "reads", "writes").filter(({ path }) => path !== drop.path);
-  return { users, cause: placeOf(drop.path, drop.line), fate: "is dropped or renamed, but is still used here" };
 }
 
 function undeclared(named: Named): Fault | undefined {

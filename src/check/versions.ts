@@ -46,6 +46,7 @@ function textsOf(reading: Reading, patch: Patch): Versions | undefined {
     lines: only?.lines.filter((line) => line.startsWith(sign)).map((line) => line.slice(1)) ?? [],
   });
   const isDeleted = hunks.length === 1 && only?.newLines === 0 && only.newStart <= 1 && only.oldStart <= 1;
+  if (patch.isPending) return { ...patch, before: undefined, after: side("+"), isApplied: false };
   if (!file) return isDeleted ? { ...patch, before: side("-"), after: undefined, isApplied: true } : undefined;
   const present = { lines: sourceLines(reading, file) };
   if (!only || (only.oldLines === 0 && only.oldStart <= 1 && only.newLines === present.lines.length)) {

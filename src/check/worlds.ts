@@ -43,7 +43,7 @@ export class World implements Workspace {
   }
 
   links(path: string): WiredLinks {
-    const links = this.#links.get(path) ?? this.#linker.link(path, this.#roleOf(path));
+    const links = this.#links.get(path) ?? this.#linker.link(path, this.roleOf(path));
     this.#links.set(path, links);
     return links;
   }
@@ -55,14 +55,14 @@ export class World implements Workspace {
     const others = this.facts(path)?.definitions.flatMap(({ kind, firstLine, lastLine }, index) =>
       CALLABLE_KINDS.has(kind) && !lines.some((line) => firstLine <= line && line <= lastLine) ? index : [],
     );
-    return this.#linker.link(path, this.#roleOf(path), new Set(others));
+    return this.#linker.link(path, this.roleOf(path), new Set(others));
   }
 
   definition(path: string, key: number): Definition | undefined {
     return this.facts(path)?.definitions.find((definition) => definition.key === key);
   }
 
-  #roleOf(path: string): FileRole {
+  roleOf(path: string): FileRole {
     return this.reading.catalog.file(path)?.role ?? roleOf(path.slice(path.indexOf("/") + 1));
   }
 }

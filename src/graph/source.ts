@@ -3,7 +3,7 @@ import path from "node:path";
 import { isInside, toText } from "../base/files.ts";
 import { contentHash } from "../base/hash.ts";
 import { maskFile } from "../base/masking/file.ts";
-import type { IndexedFile, Repo } from "./model.ts";
+import { ABSENT_FILE, type IndexedFile, type Repo } from "./model.ts";
 import { perCatalog } from "./per-catalog.ts";
 import type { Reading } from "./reading.ts";
 
@@ -15,6 +15,8 @@ export function diskPath(repo: Pick<Repo, "name" | "root">, filePath: string): s
 
 /** A file's lines as they are on disk now, with secrets masked. If the index is behind, the answer is told so. */
 export function sourceLines(reading: Reading, file: IndexedFile): readonly string[] {
+  // A diff may name any path, also of a file that is kept out of the index.
+  if (file.id === ABSENT_FILE) return [];
   const files = opened(reading.catalog);
   const lines = files.get(file.id) ?? readLines(reading, file);
   files.set(file.id, lines);

@@ -155,12 +155,17 @@ async function sharedFields(reading: Reading, mappings: readonly Relation[]): Pr
 export function atItsName(reading: Reading, relation: Relation): Relation {
   const { source, target, line } = relation;
   if (target.kind !== "column") return relation;
-  const plain = (text: string) => text.replaceAll("_", "").toLowerCase();
-  const wanted = plain(target.name);
   const lines = sourceRange(reading, source.file, line, line + LONGEST_CALL_LINES);
+  return { ...relation, line: line - 1 + lineOfName(target.name, lines, 1) };
+}
+
+/** Where the call that starts on line `first` spells a name, or else that line. */
+export function lineOfName(name: string, lines: readonly string[], first: number): number {
+  const plain = (text: string) => text.replaceAll("_", "").toLowerCase();
+  const wanted = plain(name);
   let depth = 0;
-  for (const [offset, text] of lines.entries()) {
-    if (text.match(/\w+/g)?.some((word) => plain(word) === wanted)) return { ...relation, line: line + offset };
+  for (const [offset, text] of lines.slice(first - 1, first + LONGEST_CALL_LINES).entries()) {
+    if (text.match(/\w+/g)?.some((word) => plain(word) === wanted)) return first + offset;
     depth = Math.max(
       0,
       depth +
@@ -169,7 +174,7 @@ export function atItsName(reading: Reading, relation: Relation): Relation {
     );
     if (depth === 0 && !/[,=]\s*$/.test(text)) break;
   }
-  return relation;
+  return first;
 }
 
 /** A field, with the methods beside it that are named after it: `firstName`, `getFirstName`, `set_first_name`. */

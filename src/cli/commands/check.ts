@@ -26,7 +26,7 @@ export default function check(command: Command): void {
         }
         const found = diff.trim() === "" ? [] : await checkChange(reading, diff);
         for (const note of caveats.notes)
-          if (caveats.index !== "ready" || note.includes("since the diff")) console.error(printable(note));
+          if (caveats.index !== "ready" || /(since|is in) the diff/.test(note)) console.error(printable(note));
         return found;
       });
       if (problems.length > 0) process.exitCode = 1;

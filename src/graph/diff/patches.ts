@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { parsePatch, type StructuredPatch } from "diff";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
@@ -13,6 +14,8 @@ export interface Patch {
   /** "<repository>/<path in it>" */
   path: string;
   hunks: StructuredPatch["hunks"];
+  /** Set where the text of a diff makes a file that the index does not have. */
+  isPending?: boolean;
 }
 
 const DIFF_FLAGS = [
@@ -117,14 +120,33 @@ function fromText(reading: Reading, text: string): Patch[] {
   // A diff is of one repository: the one that has the most of its files.
   const votes = (repoId: number) => meanings.filter((files) => files.some((file) => file.repoId === repoId)).length;
   const counted = new Map(reading.catalog.roots.map(({ id }) => [id, votes(id)]));
-  return parsed.flatMap(({ file, hunks }, index) => {
+  return parsed.flatMap(({ file, hunks, whole }, index): Patch | [] => {
     const fit = (candidate: IndexedFile) => linesInCommon(reading, candidate, hunks);
     const [best] = (meanings[index] ?? []).toSorted(
       (a, b) => (counted.get(b.repoId) ?? 0) - (counted.get(a.repoId) ?? 0) || fit(b) - fit(a),
     );
+    const path = whole && !(best && fit(best) > 0) ? pathFor(reading, file, counted) : undefined;
+    if (path && !reading.catalog.file(path))
+      return { path, hunks: maskedHunks(path, hunks), isPending: whole === "made" };
     if (!best) reading.caveats.note(`${file.slice(0, 200)} is in the diff, but not in the index.`);
     return best ? { path: best.path, hunks: maskedHunks(best.path, hunks) } : [];
   });
+}
+
+/** Of a file that the index lacks: in the repository of the diff's other files, or else in the one that has its folder. */
+function pathFor({ catalog, project }: Reading, file: string, votes: ReadonlyMap<number, number>): string | undefined {
+  const knownFolders = (path: string) =>
+    [...path.matchAll(/\//g)].filter(({ index }) => catalog.hasFolder(path.slice(0, index))).length;
+  const places = catalog.repos.flatMap(({ id, name }) =>
+    [posix.join(name, file), posix.normalize(file)]
+      .filter((path) => path.startsWith(`${name}/`))
+      .map((path) => ({ path, votes: votes.get(id) ?? 0, folders: knownFolders(path), isHere: name === project })),
+  );
+  type Place = (typeof places)[number];
+  const byFit = (a: Place, b: Place) =>
+    b.votes - a.votes || b.folders - a.folders || Number(b.isHere) - Number(a.isHere);
+  const [first, second] = places.sort(byFit);
+  return first && (!second || byFit(first, second) < 0) ? first.path : undefined;
 }
 
 function linesInCommon(reading: Reading, file: IndexedFile, hunks: Patch["hunks"]): number {
@@ -132,9 +154,13 @@ function linesInCommon(reading: Reading, file: IndexedFile, hunks: Patch["hunks"
   return hunks.flatMap((hunk) => hunk.lines).filter((line) => lines.has(line.slice(1))).length;
 }
 
-function parse(text: string): { file: string; hunks: Patch["hunks"] }[] {
+function parse(text: string): { file: string; hunks: Patch["hunks"]; whole?: "made" | "deleted" }[] {
   return parsePatch(text).flatMap(({ oldFileName, newFileName, hunks }) => {
-    const name = newFileName === "/dev/null" ? oldFileName : newFileName;
-    return name && hunks.length > 0 ? { file: name.replace(/^[abciw]\//, ""), hunks } : [];
+    const isDeleted = newFileName === "/dev/null";
+    const name = isDeleted ? oldFileName : newFileName;
+    if (!name || hunks.length === 0) return [];
+    const patch = { file: name.replace(/^[abciw]\//, ""), hunks };
+    if (isDeleted) return { ...patch, whole: "deleted" as const };
+    return oldFileName === "/dev/null" ? { ...patch, whole: "made" as const } : patch;
   });
 }

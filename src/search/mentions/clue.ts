@@ -12,6 +12,8 @@ export interface Sighting extends Shaped {
 export interface Verdict {
   kind: "reads" | "writes" | "references";
   possible?: boolean;
+  /** Set where the line fails without the thing. A request's key of the same name may outlive it. */
+  needsIt?: boolean;
 }
 
 /** Some words, and when one of them is a use. Without a verdict its line stays a mention. */

@@ -10,7 +10,7 @@ import type { Clue, Sighting, Verdict } from "./clue.ts";
 import type { Spelt } from "./grep.ts";
 import { isAssigned } from "./shapes.ts";
 import { accessedAs, inAnyCase } from "./spellings.ts";
-import { bothNumbers, tableInCode } from "./table-names.ts";
+import { bothNumbers, isScript, tableInCode } from "./table-names.ts";
 
 /** Words before a model's name that still mean one of its rows, which `github` in `githubUser` does not. */
 const SAME_ROW = "(?:(?:current|existing|new|old|updated|created|saved|db|found|the|selected|other|target|get)_?)?";
@@ -19,6 +19,7 @@ const IN_QUERY = /[.>:](where|order_?[bB]y|values_list|pluck|filter_by|update(?:
 const ACCESSORS = ["get", "set", "is"];
 /** Classes that are named for a model and list its fields. */
 const LISTS_FIELDS = "(?:Factory|Admin|Seeder|Serializer|(?:Entity)?(?:Type)?Configuration)";
+const MAKES_ROWS = /(Factory|Seeder)(\.|$)/;
 
 export async function columnClues(reading: Reading, column: GraphNode): Promise<Clue[]> {
   const { catalog } = reading;
@@ -66,21 +67,27 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
     if (meanings.length > 0 || isCalledWithArguments) return undefined;
     const access = shape === "member" && isAssigned(sighting) ? "writes" : "reads";
     const usesTable = usingFiles.has(file.id) || namesModel.test(file.path.replace(/^[^/]+/, ""));
+    // A subscript may be of any map, and a script's object may be a request or a reply.
+    const isOnObject = !/["':]$/.test(sighting.before) && !isScript(file);
     if (shape === "member" && isRow.test(owner)) {
       const isBorneOut = usesTable || (isTelling && namesModel.test(owner));
-      return { kind: access, possible: !isBorneOut || isContested || isMadeElsewhere(sighting, spelt) };
+      const possible = !isBorneOut || isContested || isMadeElsewhere(sighting, spelt);
+      return { kind: access, possible, needsIt: isOnObject };
     }
     const around = sighting.around();
     // A definition's own name, or its parameter.
     if (around.line === sighting.line && (around.name === spelling || shape === "key")) return undefined;
     if (shape !== "member" && listsFields.test(around.qualifiedName))
-      return { kind: shape === "key" ? "writes" : "reads" };
+      return {
+        kind: shape === "key" ? "writes" : "reads",
+        needsIt: shape === "key" && MAKES_ROWS.test(around.qualifiedName),
+      };
     // The field of `owner_id` is called `owner`, like much else.
     if (!ownSpellings.has(spelling) || file.path.endsWith(".sql")) return undefined;
     if (shape === "key" && blindWriters.has(around.id)) return { kind: "writes", possible: !isTelling };
     if (!isTelling || !isUnique) return undefined;
     const verb = shape === "member" ? undefined : IN_QUERY.exec(sighting.before)?.[1];
-    if (verb) return { kind: verb.startsWith("update") ? "writes" : "reads" };
+    if (verb) return { kind: verb.startsWith("update") ? "writes" : "reads", needsIt: true };
     if (!usesTable) return undefined;
     // A request's body and a reply have the same keys as a row.
     if (shape === "member") return { kind: access, possible: !ANY_ROW.test(owner) };

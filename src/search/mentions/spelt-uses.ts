@@ -7,7 +7,7 @@ import type { Reading } from "../../graph/reading.ts";
 import { settledUses } from "../../graph/settled.ts";
 import { copiesOfThing } from "../../graph/thing-copies.ts";
 import { shortNameOf } from "../../wiring/thing-names.ts";
-import type { Clue } from "./clue.ts";
+import type { Clue, Verdict } from "./clue.ts";
 import { columnClues } from "./column-clues.ts";
 import { candidatesFor, grep } from "./grep.ts";
 import { settingClues } from "./setting-clues.ts";
@@ -21,13 +21,15 @@ async function cluesOf(reading: Reading, thing: GraphNode): Promise<Clue[]> {
   return kind === "column" ? columnClues(reading, thing) : [];
 }
 
-export async function speltUses(reading: Reading, thing: GraphNode, known: ReadonlySet<string>): Promise<Edge[]> {
+export type SpeltUse = Edge & Pick<Verdict, "needsIt">;
+
+export async function speltUses(reading: Reading, thing: GraphNode, known: ReadonlySet<string>): Promise<SpeltUse[]> {
   const { catalog } = reading;
   const repos = new Set(copiesOfThing(catalog, thing).map(({ file }) => file.repoId));
   const taken = new Set(known);
   const isRead = ({ source, role, repoId }: IndexedFile) =>
     source === "code" && role !== "vendored" && role !== "generated" && repos.has(repoId);
-  const uses: Edge[] = [];
+  const uses: SpeltUse[] = [];
   for (const { spellings, judge } of await cluesOf(reading, thing)) {
     const candidates = candidatesFor(catalog, spellings).filter(({ path }) => catalog.isVisible(path));
     const files = catalog.filesById(candidates.map(({ id }) => id)).filter(isRead);
@@ -48,8 +50,8 @@ export async function speltUses(reading: Reading, thing: GraphNode, known: Reado
         const verdict = judge({ ...one, meanings, around }, spelt);
         if (!verdict) continue;
         taken.add(placeOf(file.path, line));
-        const { kind, possible = false } = verdict;
-        uses.push({ kind, source: around().id, target: thing.id, line, possible });
+        const { kind, possible = false, needsIt } = verdict;
+        uses.push({ kind, source: around().id, target: thing.id, line, possible, needsIt });
       }
     }
   }

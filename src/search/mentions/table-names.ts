@@ -30,6 +30,8 @@ const familyOfFile = ({ language }: IndexedFile) => {
   return known && familyOf(known);
 };
 
+export const isScript = (file: IndexedFile): boolean => familyOfFile(file) === "typescript";
+
 const known = perCatalog(() => new Map<NodeId, Promise<TableInCode>>());
 
 /** Of a table, or of a column's. */
@@ -65,7 +67,7 @@ async function lookUpTable(reading: Reading, thing: GraphNode): Promise<TableInC
     names: [...new Set(names.map((name) => singularize(partsOf(name).join("_"))))].filter(Boolean),
     models,
     uses,
-    isNear: (file) => repos.has(file.repoId) && (hasScripts || familyOfFile(file) !== "typescript"),
+    isNear: (file) => repos.has(file.repoId) && (hasScripts || !isScript(file)),
   };
 }
 
