@@ -190,8 +190,9 @@ function namedAlone(
     const before = text.slice(Math.max(0, offset - 80), offset);
     const type = /\b([A-Z]\w*)(?:\.|::)$/.exec(before)?.[1];
     const isOfLibrary = type && !node.qualifiedName.includes(type) && reading.catalog.symbolsNamed(type).length === 0;
+    const isOptional = text.startsWith("?.", offset + node.name.length);
     // In a path it names a file, which a script may well look for.
-    return (open.size === 0 || open.has(line)) && !isOfLibrary && !/(?<!<)\/$/.test(before);
+    return (open.size === 0 || open.has(line)) && !isOfLibrary && !isOptional && !/(?<!<)\/$/.test(before);
   });
   const kinds = kindsAt(
     text,

@@ -1,7 +1,6 @@
 // Each changed file as it was and as it will be, whether or not the diff has been applied to the working tree.
-import { applyPatch, reversePatch, type StructuredPatch } from "diff";
 import { contentHash } from "../base/hash.ts";
-import type { Patch } from "../graph/diff/patches.ts";
+import { type Patch, patched } from "../graph/diff/patch.ts";
 import type { IndexedFile } from "../graph/model.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceLines } from "../graph/source.ts";
@@ -53,21 +52,16 @@ function textsOf(reading: Reading, patch: Patch): Versions | undefined {
     return { ...patch, file, before: undefined, after: present, isApplied: true };
   }
 
-  // Whether the last line has its line end makes no difference here.
-  const plain = hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.filter((line) => !line.startsWith("\\")) }));
-  const forward = { oldFileName: path, newFileName: path, oldHeader: undefined, newHeader: undefined, hunks: plain };
-  const patched = (how: StructuredPatch) => {
-    const text = applyPatch(`${present.lines.join("\n")}\n`, how, {
-      compareLine: (_, line, __, other) => line?.trimEnd() === other.trimEnd(),
-    });
-    return text === false ? undefined : { lines: text.replace(/\n$/, "").split("\n") };
+  const other = (way: "apply" | "undo") => {
+    const lines = patched(present.lines, hunks, way);
+    return lines && { lines };
   };
   // A hunk that only removes lines can be undone also where they are still there.
-  const after = hunks.every(({ lines }) => !lines.some((line) => line.startsWith("+"))) ? patched(forward) : undefined;
-  const before = after || isDeleted ? undefined : patched(reversePatch(forward));
+  const after = hunks.every(({ lines }) => !lines.some((line) => line.startsWith("+"))) ? other("apply") : undefined;
+  const before = after || isDeleted ? undefined : other("undo");
   if (before || (isDeleted && file.lines === 0))
     return { ...patch, file, before: before ?? side("-"), after: present, isApplied: true };
-  const applied = after ?? patched(forward);
+  const applied = after ?? other("apply");
   if (applied) return { ...patch, file, before: present, after: isDeleted ? undefined : applied, isApplied: false };
   reading.caveats.note(`${path} has changed since the diff, so what the diff removes from it is not known.`);
   return undefined;

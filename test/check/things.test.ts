@@ -41,6 +41,8 @@ const SQL = {
   "store.py": 'db.execute("SELECT lid FROM pots")\n',
 };
 
+const RATES = [1, 2, 3, 4, 5, 6].map((n) => `export const rate${n} = ${n};\n`).join("");
+
 /** [files, edits, the places to mend] */
 const CASES = {
   "an untyped row, and not a word or a map that may outlive the column": [CLUB, DROP, ["lib/hat_tools.rb:2"]],
@@ -88,6 +90,24 @@ const CASES = {
     { "migrations/2.js": knex("makeAll(knex)", 'knex.schema.dropTable("pots")') },
     [],
   ],
+  "the importer of a file that is moved and edited": [
+    { "a/tax.ts": `${RATES}export const old = 1;\n`, "cart.ts": 'import { rate1 } from "./a/tax";\n' },
+    { "a/tax.ts": null, "b/tax.ts": `${RATES}export const young = 1;\n` },
+    ["cart.ts:1"],
+  ],
+  "nothing for a move that its users do not notice": [
+    { "lib/a/rate.rb": "class Rate\nend\n", "lib/cart.rb": "Rate.new\n" },
+    { "lib/a/rate.rb": null, "lib/b/rate.rb": "class Rate\nend\n" },
+    [],
+  ],
+  "no call of a hook that may be absent": [
+    {
+      "routes.js": "export const routes = {\n  onResolve() {},\n  path: 1,\n};\n",
+      "router.js": "export function go(route) {\n  route.onResolve?.();\n  route.onResolve();\n}\n",
+    },
+    { "routes.js": "export const routes = {\n  path: 1,\n};\n" },
+    ["router.js:3"],
+  ],
   "a deleted partial whose line calls something else too": [
     {
       ...CLUB,
@@ -108,7 +128,7 @@ test.each(Object.entries(CASES))("check names %s, also in the text of a diff", a
   writeFiles(roots.app, edits);
   expect(placesIn(await run(home, ["check", "app", "--json"]))).toEqual(expected);
   git(roots.app, "add", "-A");
-  const input = `${git(roots.app, "diff", "--cached")}\n`;
+  const input = `${git(roots.app, "diff", "--cached", "-M")}\n`;
   expect(placesIn(await run(home, ["check", "-", "--json"], { input }))).toEqual(expected);
   git(roots.app, "reset", "--hard");
   expect(placesIn(await run(home, ["check", "-", "--json"], { input }))).toEqual(expected);

@@ -1,22 +1,11 @@
-import { posix } from "node:path";
-import { parsePatch, type StructuredPatch } from "diff";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import { nearest } from "../../base/nearest.ts";
-import type { IndexedFile, Repo } from "../model.ts";
+import type { Repo } from "../model.ts";
 import type { Reading } from "../reading.ts";
-import { sourceLines } from "../source.ts";
-import { matchPaths } from "../targets/resolve.ts";
 import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
-
-/** One file's part of a diff, with secrets masked. A file that git does not track yet has no hunks: all of it is new. */
-export interface Patch {
-  /** "<repository>/<path in it>" */
-  path: string;
-  hunks: StructuredPatch["hunks"];
-  /** Set where the text of a diff makes a file that the index does not have. */
-  isPending?: boolean;
-}
+import { FORMS, type Patch, parse } from "./patch.ts";
+import { fromText } from "./text-diff.ts";
 
 const DIFF_FLAGS = [
   "--no-ext-diff",
@@ -32,7 +21,6 @@ const DIFF_FLAGS = [
   "--ignore-submodules=none",
 ];
 const SUBMODULE_COMMITS = /^-Subproject commit ([\da-f]+)\n\+Subproject commit ([\da-f]+(?:-dirty)?)$/m;
-const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
 
 /** The patches that a `diff` argument stands for. */
 export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]> {
@@ -102,65 +90,4 @@ async function changesIn(
 
 function isOneLineWithCr({ oldLines, newLines, lines }: Patch["hunks"][number]): boolean {
   return (oldLines === 1 || newLines === 1) && lines.some((line) => /\r./.test(line));
-}
-
-function fromText(reading: Reading, text: string): Patch[] {
-  let parsed: ReturnType<typeof parse>;
-  try {
-    const renamed = [...text.matchAll(/^rename from (.+)$/gm)].map(([, file = ""]) => ({ file, hunks: [] }));
-    parsed = [...parse(text), ...renamed];
-  } catch (cause) {
-    throw new LoregateError("invalid_diff", `The diff cannot be read: ${messageOf(cause)}`, FORMS, { cause });
-  }
-  if (parsed.length === 0) throw new LoregateError("invalid_diff", "The text holds no hunk of a unified diff.", FORMS);
-
-  const meanings = parsed.map(({ file }) =>
-    matchPaths(reading, file).flatMap((match) => (typeof match === "string" ? [] : match)),
-  );
-  // A diff is of one repository: the one that has the most of its files.
-  const votes = (repoId: number) => meanings.filter((files) => files.some((file) => file.repoId === repoId)).length;
-  const counted = new Map(reading.catalog.roots.map(({ id }) => [id, votes(id)]));
-  return parsed.flatMap(({ file, hunks, whole }, index): Patch | [] => {
-    const fit = (candidate: IndexedFile) => linesInCommon(reading, candidate, hunks);
-    const [best] = (meanings[index] ?? []).toSorted(
-      (a, b) => (counted.get(b.repoId) ?? 0) - (counted.get(a.repoId) ?? 0) || fit(b) - fit(a),
-    );
-    const path = whole && !(best && fit(best) > 0) ? pathFor(reading, file, counted) : undefined;
-    if (path && !reading.catalog.file(path))
-      return { path, hunks: maskedHunks(path, hunks), isPending: whole === "made" };
-    if (!best) reading.caveats.note(`${file.slice(0, 200)} is in the diff, but not in the index.`);
-    return best ? { path: best.path, hunks: maskedHunks(best.path, hunks) } : [];
-  });
-}
-
-/** Of a file that the index lacks: in the repository of the diff's other files, or else in the one that has its folder. */
-function pathFor({ catalog, project }: Reading, file: string, votes: ReadonlyMap<number, number>): string | undefined {
-  const knownFolders = (path: string) =>
-    [...path.matchAll(/\//g)].filter(({ index }) => catalog.hasFolder(path.slice(0, index))).length;
-  const places = catalog.repos.flatMap(({ id, name }) =>
-    [posix.join(name, file), posix.normalize(file)]
-      .filter((path) => path.startsWith(`${name}/`))
-      .map((path) => ({ path, votes: votes.get(id) ?? 0, folders: knownFolders(path), isHere: name === project })),
-  );
-  type Place = (typeof places)[number];
-  const byFit = (a: Place, b: Place) =>
-    b.votes - a.votes || b.folders - a.folders || Number(b.isHere) - Number(a.isHere);
-  const [first, second] = places.sort(byFit);
-  return first && (!second || byFit(first, second) < 0) ? first.path : undefined;
-}
-
-function linesInCommon(reading: Reading, file: IndexedFile, hunks: Patch["hunks"]): number {
-  const lines = new Set(sourceLines(reading, file));
-  return hunks.flatMap((hunk) => hunk.lines).filter((line) => lines.has(line.slice(1))).length;
-}
-
-function parse(text: string): { file: string; hunks: Patch["hunks"]; whole?: "made" | "deleted" }[] {
-  return parsePatch(text).flatMap(({ oldFileName, newFileName, hunks }) => {
-    const isDeleted = newFileName === "/dev/null";
-    const name = isDeleted ? oldFileName : newFileName;
-    if (!name || hunks.length === 0) return [];
-    const patch = { file: name.replace(/^[abciw]\//, ""), hunks };
-    if (isDeleted) return { ...patch, whole: "deleted" as const };
-    return oldFileName === "/dev/null" ? { ...patch, whole: "made" as const } : patch;
-  });
 }

@@ -7,7 +7,8 @@ import type { GraphNode, IndexedFile } from "../model.ts";
 import type { Reading } from "../reading.ts";
 import { sourceLines } from "../source.ts";
 import { type Locate, locatorFor } from "./locate.ts";
-import { type Patch, patchesOf } from "./patches.ts";
+import type { Patch } from "./patch.ts";
+import { patchesOf } from "./patches.ts";
 
 export interface ChangedFile extends Patch {
   /** Undefined for a file that is deleted or not indexed. */
