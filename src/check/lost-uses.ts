@@ -137,8 +137,12 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string, 
   const now = linksIn(after);
   const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
     toKey === FILE_KEY || after.definition(toPath, toKey)?.name === node.name;
+  // What such a line used already, as in the arguments of a partial, has not taken the file's place.
+  const beside = old.edges.filter(({ line }) => lines.has(line));
+  const replacesFile = ({ kind, toPath, toKey }: LinkedEdge) =>
+    edges.some((edge) => edge.kind === kind) && !beside.some((edge) => edge.toPath === toPath && edge.toKey === toKey);
   const heirs = now.edges.filter((edge) =>
-    node.kind === "file" ? edges.some(({ kind }) => kind === edge.kind) : edge.toKey !== FILE_KEY && isNamesake(edge),
+    node.kind === "file" ? replacesFile(edge) : edge.toKey !== FILE_KEY && isNamesake(edge),
   );
   const heirTags = new Set(heirs.map(({ toPath, toKey }) => definitionTag(toPath, toKey)));
   const resolved = new Set([
@@ -186,8 +190,9 @@ function namedAlone(
     const before = text.slice(Math.max(0, offset - 80), offset);
     const type = /\b([A-Z]\w*)(?:\.|::)$/.exec(before)?.[1];
     const isOfLibrary = type && !node.qualifiedName.includes(type) && reading.catalog.symbolsNamed(type).length === 0;
+    const isOptional = text.startsWith("?.", offset + node.name.length);
     // In a path it names a file, which a script may well look for.
-    return (open.size === 0 || open.has(line)) && !isOfLibrary && !/(?<!<)\/$/.test(before);
+    return (open.size === 0 || open.has(line)) && !isOfLibrary && !isOptional && !/(?<!<)\/$/.test(before);
   });
   const kinds = kindsAt(
     text,

@@ -1,19 +1,11 @@
-import { parsePatch, type StructuredPatch } from "diff";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import { nearest } from "../../base/nearest.ts";
-import type { IndexedFile, Repo } from "../model.ts";
+import type { Repo } from "../model.ts";
 import type { Reading } from "../reading.ts";
-import { sourceLines } from "../source.ts";
-import { matchPaths } from "../targets/resolve.ts";
 import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
-
-/** One file's part of a diff, with secrets masked. A file that git does not track yet has no hunks: all of it is new. */
-export interface Patch {
-  /** "<repository>/<path in it>" */
-  path: string;
-  hunks: StructuredPatch["hunks"];
-}
+import { FORMS, type Patch, parse } from "./patch.ts";
+import { fromText } from "./text-diff.ts";
 
 const DIFF_FLAGS = [
   "--no-ext-diff",
@@ -29,7 +21,6 @@ const DIFF_FLAGS = [
   "--ignore-submodules=none",
 ];
 const SUBMODULE_COMMITS = /^-Subproject commit ([\da-f]+)\n\+Subproject commit ([\da-f]+(?:-dirty)?)$/m;
-const FORMS = 'Give "<repository>" for uncommitted work, "<repository>@<git range>", or the text of a unified diff.';
 
 /** The patches that a `diff` argument stands for. */
 export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]> {
@@ -99,42 +90,4 @@ async function changesIn(
 
 function isOneLineWithCr({ oldLines, newLines, lines }: Patch["hunks"][number]): boolean {
   return (oldLines === 1 || newLines === 1) && lines.some((line) => /\r./.test(line));
-}
-
-function fromText(reading: Reading, text: string): Patch[] {
-  let parsed: ReturnType<typeof parse>;
-  try {
-    const renamed = [...text.matchAll(/^rename from (.+)$/gm)].map(([, file = ""]) => ({ file, hunks: [] }));
-    parsed = [...parse(text), ...renamed];
-  } catch (cause) {
-    throw new LoregateError("invalid_diff", `The diff cannot be read: ${messageOf(cause)}`, FORMS, { cause });
-  }
-  if (parsed.length === 0) throw new LoregateError("invalid_diff", "The text holds no hunk of a unified diff.", FORMS);
-
-  const meanings = parsed.map(({ file }) =>
-    matchPaths(reading, file).flatMap((match) => (typeof match === "string" ? [] : match)),
-  );
-  // A diff is of one repository: the one that has the most of its files.
-  const votes = (repoId: number) => meanings.filter((files) => files.some((file) => file.repoId === repoId)).length;
-  const counted = new Map(reading.catalog.roots.map(({ id }) => [id, votes(id)]));
-  return parsed.flatMap(({ file, hunks }, index) => {
-    const fit = (candidate: IndexedFile) => linesInCommon(reading, candidate, hunks);
-    const [best] = (meanings[index] ?? []).toSorted(
-      (a, b) => (counted.get(b.repoId) ?? 0) - (counted.get(a.repoId) ?? 0) || fit(b) - fit(a),
-    );
-    if (!best) reading.caveats.note(`${file.slice(0, 200)} is in the diff, but not in the index.`);
-    return best ? { path: best.path, hunks: maskedHunks(best.path, hunks) } : [];
-  });
-}
-
-function linesInCommon(reading: Reading, file: IndexedFile, hunks: Patch["hunks"]): number {
-  const lines = new Set(sourceLines(reading, file));
-  return hunks.flatMap((hunk) => hunk.lines).filter((line) => lines.has(line.slice(1))).length;
-}
-
-function parse(text: string): { file: string; hunks: Patch["hunks"] }[] {
-  return parsePatch(text).flatMap(({ oldFileName, newFileName, hunks }) => {
-    const name = newFileName === "/dev/null" ? oldFileName : newFileName;
-    return name && hunks.length > 0 ? { file: name.replace(/^[abciw]\//, ""), hunks } : [];
-  });
 }
