@@ -197,6 +197,8 @@ export interface Address {
   owner?: string;
   /** The setting that it is the value of. */
   heldBy?: string;
+  /** It stands in the configuration of a JVM's application, whose every way to read a setting is followed. */
+  needsReader?: boolean;
 }
 
 /** Requests under a prefix are passed on. */

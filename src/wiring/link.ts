@@ -50,7 +50,7 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
           finding.kind === "named" ? offers.settled(finding, path) : [finding],
         );
         const own = distinct(observed, (finding) => JSON.stringify(finding));
-        findings = [...findings, ...own, ...addressesRead([...findings, ...own])];
+        findings = [...findings, ...own, ...addressesRead([...findings, ...own], offers, path)];
       };
       const links = linker.link(path, observe, leftOut);
       return {
@@ -99,16 +99,20 @@ function withoutRegistrations(
 }
 
 /** Code that reads `CART_ADDR` knows the address of the service behind it. */
-function addressesRead(findings: readonly Finding[]): Finding[] {
-  const reads = findings.filter((finding) => finding.kind === "named");
-  return reads.flatMap(({ relation, thing, name, fallback }): Finding[] => {
-    if (relation !== "reads" || (thing !== "env" && thing !== "config") || !MAY_NAME_A_SERVICE.test(name)) return [];
-    const to = destinationIn(name, fallback);
-    return [
-      { kind: "address", to: { setting: name } },
-      ...(to ? [{ kind: "address" as const, to, heldBy: name }] : []),
-    ];
-  });
+function addressesRead(findings: readonly Finding[], offers: Offers, path: string): Finding[] {
+  const reads = findings
+    .filter((finding) => finding.kind === "named")
+    .filter(({ relation, thing }) => relation === "reads" && (thing === "env" || thing === "config"));
+  const telling = reads.filter(({ name }) => MAY_NAME_A_SERVICE.test(name));
+  const holding = offers.addressesAmong(reads.map(({ name }) => name), path);
+  const settings = new Set([...telling.map(({ name }) => name), ...holding]);
+  return [
+    ...[...settings].map((setting): Finding => ({ kind: "address", to: { setting } })),
+    ...telling.flatMap(({ name, fallback }): Finding[] => {
+      const to = destinationIn(name, fallback);
+      return to ? [{ kind: "address", to, heldBy: name }] : [];
+    }),
+  ];
 }
 
 function counting(findings: Finding[], role: FileRole): Finding[] {

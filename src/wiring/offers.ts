@@ -9,7 +9,7 @@ import { type Finding, HOLE, type NamedUse, type Offered, type Setting } from ".
 import { thingKey } from "./thing-names.ts";
 import { plainName } from "./toolkit/hosts.ts";
 import { endingKey, NAMES_A_TOPIC } from "./toolkit/setting-names.ts";
-import { variableKey } from "./toolkit/settings.ts";
+import { addressKey, variableKey } from "./toolkit/settings.ts";
 
 /** What is left of `QUEUE_URL` or `app.kafka.topic`: each service may mean another by it. */
 const SAYS_NOTHING =
@@ -63,6 +63,14 @@ export class Offers {
   /** A use, with what the repository's settings say about it. */
   settled(use: NamedUse, file: string): NamedUse[] {
     return use.thing === "config" ? [use, ...this.variablesBehind(use, file)] : this.topicsNamed(use, file);
+  }
+
+  /** The settings that hold an address, among those that a file of the JVM reads by name or as a whole section. */
+  addressesAmong(read: readonly string[], file: string): string[] {
+    if (!/\.(java|kt)$/.test(file)) return [];
+    // A class that is bound to a section reads no more of it than its fields.
+    const sections = new Set(read.flatMap((name) => [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index))));
+    return read.flatMap((name) => (sections.has(name) ? [] : this.near(addressKey(name), file).map(({ value }) => value)));
   }
 
   private near(key: string, file: string): Offered[] {

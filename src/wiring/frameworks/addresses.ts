@@ -9,6 +9,7 @@ const INNER_ADDRESS =
   /^(https?|wss?|grpcs?|lb|dns|https\+http):\/\/+[a-zA-Z][\w-]*(\.[\w.-]*(svc|local|internal))?([:/]|$)|^[a-z][\w-]*:\d{4,5}$/;
 const CONFIGURATION =
   /\/((application|bootstrap)(-\w+)?\.(ya?ml|properties)|(apps|launchS)ettings(\.\w+)?\.json|(config|settings)(\/\w+|[.-]\w+)?\.(ya?ml|json))$|\.sh$/;
+const OF_THE_JVM = /\/resources\/(config\/)?(application|bootstrap)[^/]*$/;
 
 export const addresses = defineFramework({
   appliesTo: { files: new RegExp(`${CONFIGURATION.source}|${SERVED_SETTINGS.source}`), everywhere: true },
@@ -41,7 +42,7 @@ export const addresses = defineFramework({
       )
         found.add({ kind: "deployable", folder: path.replace(/\/src\/main\/.*/, ""), name: value });
       if (/^(server|quarkus\.http|grpc\.server)\.port$/.test(key) && owner !== "") addPort(value, found, owner);
-      addSetting(key, value, owner, found);
+      addSetting(key, value, owner, found, owner !== undefined || OF_THE_JVM.test(path));
     }
   },
 });

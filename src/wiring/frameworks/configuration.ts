@@ -69,7 +69,7 @@ export const jvmConfiguration = defineFramework({
       for (const name of argumentOf(annotation, "name", "value", 0)?.items ?? [])
         found.reads("config", prefix ? `${textOf(prefix)}.${textOf(name)}` : name, { fallback: HOLE });
     },
-    ConfigurationProperties(annotation, on, found) {
+    "ConfigurationProperties|ConfigMapping"(annotation, on, found) {
       const prefix = textOf(argumentOf(annotation, "prefix", "value", 0));
       found.reads("config", prefix, { fallback: HOLE });
       bind(on.symbol.body === undefined ? eventOf(on.value) : on, prefix, found);

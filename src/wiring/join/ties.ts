@@ -2,7 +2,8 @@
 import { groupBy } from "../../base/collections.ts";
 import { repositoryOf } from "../../languages/linking/project.ts";
 import type { Address, Destination } from "../findings.ts";
-import { innerHost } from "../toolkit/hosts.ts";
+import { innerHost, plainName } from "../toolkit/hosts.ts";
+import { READ_BY_FRAMEWORK } from "../toolkit/setting-names.ts";
 import { addressOf } from "./paths.ts";
 import type { Placed } from "./routes.ts";
 import { lastName, type Services } from "./services.ts";
@@ -44,14 +45,21 @@ export function tiesAmong(findings: readonly Placed[], services: Services): Tie[
       isRead(finding) && tie.from !== tie.to && services.valuesOf(tie.spelt, tie.from).length > 0 ? tie.from : [],
     ),
   );
+  const addresses = findings.filter((finding) => finding.kind === "address");
+  const configured = new Set(addresses.flatMap((one) => (one.needsReader && services.ownerOf(one)) || []));
+  const readers = groupBy(addresses.filter(isRead), ({ to }) => plainName(to.setting ?? ""));
+  const isLeftOver = ({ finding, tie: { from } }: Tied) => {
+    const heldBy = finding.kind === "address" ? finding.heldBy : undefined;
+    if (heldBy === undefined || READ_BY_FRAMEWORK.test(heldBy)) return false;
+    if (!configured.has(from)) return reading.has(from);
+    // The reader may be a library, which each service gives an address of its own.
+    return !readers.get(plainName(heldBy))?.some(({ file }) => services.mayRun(from, services.of(file)));
+  };
   const placeOf = ({ tie }: Tied) => `${tie.file} ${tie.from}`;
   const given = groupBy(tied.filter(isGiven), placeOf);
   const isUnused = (one: Tied) => {
     const callees = new Set(given.get(placeOf(one))?.map(({ tie }) => tie.to));
-    return (
-      (reading.has(one.tie.from) && "heldBy" in one.finding) ||
-      (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK)
-    );
+    return isLeftOver(one) || (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK);
   };
   return tied
     .filter((one) => !(isGiven(one) && isUnused(one)))

@@ -7,7 +7,8 @@ import type { TextFound } from "./found.ts";
 import { destinationIn } from "./hosts.ts";
 import { without } from "./matches.ts";
 import { settingOf } from "./placeholders.ts";
-import { offerTopic } from "./settings.ts";
+import { READ_BY_FRAMEWORK } from "./setting-names.ts";
+import { addressKey, offerTopic } from "./settings.ts";
 
 /** Such a setting says who may call a service, and not whom it calls. */
 const INCOMING =
@@ -88,9 +89,11 @@ export function serviceFolderOf(file: string): string {
 }
 
 /** `owner` is the name of the service that is given the setting, if it is not the file's own. */
-export function addSetting(name: string, value: unknown, owner: string | undefined, found: TextFound): void {
+export function addSetting(name: string, value: unknown, owner: string | undefined, found: TextFound, needsReader?: boolean): void {
   const to = INCOMING.test(name.replace(/^\w+_PUBLIC_/, "")) ? undefined : destinationIn(name, value);
-  if (to) found.add({ kind: "address", to, owner, heldBy: name });
+  if (to) found.add({ kind: "address", to, owner, heldBy: name, needsReader });
+  for (const { index } of to && !READ_BY_FRAMEWORK.test(name) ? name.matchAll(/[._]+|$/g) : [])
+    found.add({ kind: "offer", key: addressKey(name.slice(0, index)), value: name });
   if (owner !== undefined) offerTopic(settingOf(name), value, found, owner);
 }
 

@@ -10,6 +10,9 @@ export const ADDRESS_SETTING = /^(.+?)[_.:-]?(?:base)?[_.-]?(addr(?:ess)?|host(?
 /** Those too that hold one only if their value says so: `services.cart`, `CART_API`, `Urls:Cart`. */
 export const MAY_NAME_A_SERVICE =
   /(addr(ess)?|host(name)?|ur[li]|endpoint|service|svc|api|server|gateway|backend|base_?path)$|(services?|ur[li]s|clients|apis|endpoints)[_.:]+[a-z-]+$/i;
+/** The keys, and the variables that spell them, which the JVM's frameworks and their starters read themselves. */
+export const READ_BY_FRAMEWORK =
+  /^(%\w+\.)?(spring|management|eureka|zuul|feign|security|turbine|grpc[._]client|graphql|dgs|dubbo|axon|camel|camunda|zeebe|seata|xxl|apollo|keycloak|okta|otel|opentracing|jhipster|quarkus|stork|mp|micronaut|consul)[._]|[._]ribbon[._]|[/_]mp[-_]rest[/_]/i;
 
 const HOLDS_SETTINGS = /(config(uration)?(Service)?|cfg|conf|settings|options|opts|prop(ertie)?s|^env(ironment)?)$/i;
 const HOLDS_TOPICS = /(topic|queue|subject|channel|routing_?key)s?(_?names?)?$/i;

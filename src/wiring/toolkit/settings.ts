@@ -17,6 +17,9 @@ const SPELLS_A_KEY = /^(SPRING|SERVER|MANAGEMENT|EUREKA|LOGGING|QUARKUS|MICRONAU
 /** What `APP_MAIL_HOST`, `App__MailHost` and `app.mail-host` share. */
 export const variableKey = (name: string): string => `variable ${name.replace(/[_.:-]/g, "").toLowerCase()}`;
 
+/** Under it are offered the settings that hold an address and have this name, or lie in the section of this name. */
+export const addressKey = (name: string): string => `address in ${variableKey(name)}`;
+
 const defaults = new WeakMap<SourceFile, Map<number, Term>>();
 
 /** The `"80"` in `read ?? "80"`, also where a helper returns one or the other. */
