@@ -109,8 +109,17 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     const [standing = table] = copiesOfThing(catalog, table);
     add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
   }
-  for (const [sender, hearer] of deliveries(catalog, (use) => partsUsing(catalog, repo, use)))
-    if (sender !== hearer && (hearer !== repo || lists.has(hearer))) lists.get(sender)?.notifies.add(hearer);
+  const delivered = deliveries(catalog, (use) => partsUsing(catalog, repo, use));
+  const inLibrary = delivered.filter(([, , ends]) =>
+    ends.every(({ file }) => partHolding(catalog, repo, file) === repo),
+  );
+  const ways = new Set(inLibrary.map(([sender, hearer, ends]) => `${sender} ${hearer} ${ends.map(({ id }) => id)}`));
+  for (const [sender, hearer, ends] of delivered) {
+    // Services that share both ends of a library's topic each give it a name of their own, and this is its default.
+    const isDefault = ways.has(`${hearer} ${sender} ${ends.map(({ id }) => id)}`);
+    if (sender !== hearer && !isDefault && (hearer !== repo || lists.has(hearer)))
+      lists.get(sender)?.notifies.add(hearer);
+  }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);
   const all = [...lists].map(([id, { calls, notifies, stores }]) => ({
@@ -152,5 +161,7 @@ function thingsWith(catalog: Catalog, thing: string, kinds: EdgeKind[]): GraphNo
     `${thing}:`,
     JSON.stringify(kinds),
   );
-  return [...catalog.nodes(ids).values()].filter(({ file }) => file.role === "own");
+  // sqlc's code holds the queries that a service runs.
+  const isRun = ({ role, path }: IndexedFile) => role === "own" || (role === "generated" && path.endsWith(".sql.go"));
+  return [...catalog.nodes(ids).values()].filter(({ file }) => isRun(file));
 }

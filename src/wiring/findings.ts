@@ -165,6 +165,8 @@ export interface Deployable {
   copies?: string[];
   /** It does not count inside another. */
   isWeak?: boolean;
+  /** The file starts a server. If it lies in a deployable further in, only that is meant. */
+  startsServer?: boolean;
   /** It counts only if a deployment has a service of its name. */
   needsName?: boolean;
 }

@@ -104,7 +104,10 @@ function addressesRead(findings: readonly Finding[], offers: Offers, path: strin
     .filter((finding) => finding.kind === "named")
     .filter(({ relation, thing }) => relation === "reads" && (thing === "env" || thing === "config"));
   const telling = reads.filter(({ name }) => MAY_NAME_A_SERVICE.test(name));
-  const holding = offers.addressesAmong(reads.map(({ name }) => name), path);
+  const holding = offers.addressesAmong(
+    reads.map(({ name }) => name),
+    path,
+  );
   const settings = new Set([...telling.map(({ name }) => name), ...holding]);
   return [
     ...[...settings].map((setting): Finding => ({ kind: "address", to: { setting } })),

@@ -69,8 +69,12 @@ export class Offers {
   addressesAmong(read: readonly string[], file: string): string[] {
     if (!/\.(java|kt)$/.test(file)) return [];
     // A class that is bound to a section reads no more of it than its fields.
-    const sections = new Set(read.flatMap((name) => [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index))));
-    return read.flatMap((name) => (sections.has(name) ? [] : this.near(addressKey(name), file).map(({ value }) => value)));
+    const sections = new Set(
+      read.flatMap((name) => [...name.matchAll(/\./g)].map(({ index }) => name.slice(0, index))),
+    );
+    return read.flatMap((name) =>
+      sections.has(name) ? [] : this.near(addressKey(name), file).map(({ value }) => value),
+    );
   }
 
   private near(key: string, file: string): Offered[] {

@@ -12,6 +12,9 @@ func Links(db *sql.DB) { db.Query("SELECT url FROM feeds") }
 func Clear(db *sql.DB) { db.Exec("DELETE FROM feeds") }
 `,
   "news/page.go": "package news\nfunc Show(feed Feed) string { return feed.Title }\n",
+  "gym/models.py": "from sqlmodel import SQLModel\nclass Member(SQLModel, table=True):\n    visits: int\n",
+  "gym/door.py":
+    "from models import Member\ndef enter(member: Member):\n    known = member.visits\n    member.visits = 1\n",
   "club/schema.sql": "CREATE TABLE hats (label text);\n",
   "club/hat.rb":
     "class Hat < ApplicationRecord\n  def tidy\n    update!(\n      label: 1\n    )\n    errand\n  end\nend\n",
@@ -49,6 +52,11 @@ test("a key is listed on its own line, and a method that no schema bears out is 
   const used = JSON.stringify((await ask("graph_neighbors", { target: "club/hat.rb", direction: "out" })).edges);
   expect(used).toContain("column:hats.label");
   expect(used).not.toContain("errand");
+});
+
+test("a function that reads a column and then sets it is its writer too", async () => {
+  const { edges } = await ask("graph_neighbors", { target: "column:member.visits" });
+  expect(listed(edges)).toEqual(["gym/door.py:3 reads", "gym/door.py:4 writes", "gym/models.py:3 declares"]);
 });
 
 test("a use of a field that several entities inherit is only possible for each column", async () => {

@@ -224,7 +224,9 @@ class FileLinker {
     const reached = this.reached.get(from) ?? new Set();
     this.reached.set(from, reached);
     for (const target of targets) {
-      if (reached.has(target) || (target.file === this.file && target.key === from)) continue;
+      // One line may read another file's field and a later one set it, so each counts.
+      const isRepeat = reached.has(target) && (target.kind !== "field" || target.file === this.file);
+      if (isRepeat || (target.file === this.file && target.key === from)) continue;
       reached.add(target);
       this.add("references", from, line, target, targets.length > 1);
     }

@@ -1,6 +1,7 @@
 import { type ExpressionId, Meaning, Op, UNKNOWN } from "../code.ts";
 import type { SyntaxNode } from "../reading/tree-sitter.ts";
 import type { MacroArguments } from "./macros.ts";
+import { EXTRACTORS } from "./standard-library.ts";
 import { lastNameOf, plainName, TypeReader } from "./types.ts";
 
 const CALLABLE = Meaning.function | Meaning.value;
@@ -54,8 +55,11 @@ export abstract class ExpressionReader extends TypeReader {
         return this.value(node.field("type"));
       case "tuple_expression":
         return b.tuple(this.each(node.children));
-      case "array_expression":
-        return b.literal("Array", this.each(node.children)[0] ?? UNKNOWN);
+      case "array_expression": {
+        const items = this.each(node.children);
+        const isOfStrings = node.children.some(({ type }) => type === "string_literal");
+        return b.spelled(b.literal("Array", items[0] ?? UNKNOWN), isOfStrings ? b.tuple(items) : UNKNOWN, isOfStrings);
+      }
       case "string_literal":
       case "raw_string_literal":
         return b.string(node.children.map(({ text }) => text).join(""));
@@ -254,7 +258,12 @@ export abstract class ExpressionReader extends TypeReader {
       case "tuple_struct_pattern": {
         const name = plainName(lastNameOf(node.field("type")));
         const isWrapper = Object.hasOwn(WRAPPERS, name) && node.field("type")?.type === "identifier";
+        // `State(shop): State<Shop>`
+        const declared =
+          EXTRACTORS.has(name) && node.parent?.type === "parameter" ? node.parent.field("type") : undefined;
+        const extracted = declared?.field("type_arguments")?.children[0];
         if (isWrapper) this.pattern(parts[0], b.operator(WRAPPERS[name] as string, value));
+        else if (extracted) this.pattern(parts[0], b.instance(this.type(extracted)));
         else {
           const owner = this.value(node.field("type"));
           this.positions(node, (position) => b.member(owner, position, Meaning.value));

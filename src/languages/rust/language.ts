@@ -1,7 +1,7 @@
 import type { Language } from "../language.ts";
 import { NOTHING, shortName } from "../linking/values.ts";
 import { macroOfPlace, moduleListings, namespaceKey, resolveModule, unboundName } from "./modules.ts";
-import { POINTERS, PRELUDE, standardLibrary } from "./standard-library.ts";
+import { EXTRACTORS, POINTERS, PRELUDE, standardLibrary } from "./standard-library.ts";
 import { reachableCallees } from "./traits.ts";
 
 export const rust: Language = {
@@ -22,5 +22,8 @@ export const rust: Language = {
   unboundName,
   listings: moduleListings,
   reachableCallees,
-  outsideType: (type) => (POINTERS.has(shortName(type)) ? (type.args?.[0] ?? NOTHING) : undefined),
+  outsideType(type) {
+    if (POINTERS.has(shortName(type))) return type.args?.[0] ?? NOTHING;
+    return EXTRACTORS.has(shortName(type)) && /^(axum|actix_web|rocket)\b/.test(type.name) ? type.args?.[0] : undefined;
+  },
 };

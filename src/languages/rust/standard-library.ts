@@ -12,6 +12,9 @@ export const POINTERS =
   wordSet(`Arc AsRef Borrow Box Cow Lazy LazyCell LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut
   RwLockReadGuard RwLockWriteGuard`);
 
+/** The web frameworks' wrappers of a handler's arguments, which are read so too. */
+export const EXTRACTORS = wordSet("Data Extension Form Json Path Query State");
+
 /** Traits that say nothing of a type's other methods, so an unknown method is not taken for one of theirs. */
 export const PLAIN_TRAITS =
   wordSet(`Add AddAssign AsMut AsRef BitAnd BitOr Borrow Clone Copy Debug Default Deref DerefMut

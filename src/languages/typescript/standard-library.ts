@@ -63,6 +63,8 @@ export const LIBRARY: Library = {
   "Ref ShallowRef ComputedRef WritableComputedRef ref shallowRef computed defineModel": { value: "=0" },
   "StoreDefinition Signal WritableSignal InputSignal signal input": { "()": "0" },
   "Observable Subject BehaviorSubject ReplaySubject": { "@latest": "0" },
+  ComponentFixture: { componentInstance: "=0" },
+  "Injector ModuleRef TestingModule INestApplication": { get: "T" },
   Function: { bind: "0" },
   string: {
     "@element @index at charAt concat normalize padEnd padStart repeat replace replaceAll slice substring": "string",
@@ -87,5 +89,9 @@ export const LIBRARY: Library = {
     "defineComponent vue.defineComponent defineNuxtComponent vue.extend": "A",
     "defineStore pinia.defineStore": "StoreDefinition<Either<R,B>>",
     "$derived.by": "R",
+    "@angular/core.inject TestBed.inject": "T",
+    "@angular/core.signal": "WritableSignal<A>",
+    "@angular/core.computed": "Signal<R>",
+    "TestBed.createComponent": "ComponentFixture<T>",
   },
 };

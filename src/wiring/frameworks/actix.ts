@@ -2,7 +2,17 @@
 import { defineFramework } from "../framework.ts";
 import { operationsOf } from "../toolkit/annotations.ts";
 import { callsBeside } from "../toolkit/clients.ts";
-import { addMethodChain, hasPath, heldBy, madeBy, passedTo, receivingRouter, routerOf } from "../toolkit/routers.ts";
+import { definitionOf } from "../toolkit/declaration.ts";
+import {
+  addMethodChain,
+  hasPath,
+  heldBy,
+  madeBy,
+  passedTo,
+  receivingRouter,
+  routerIn,
+  routerOf,
+} from "../toolkit/routers.ts";
 import { textOf } from "../toolkit/text.ts";
 
 export const actix = defineFramework({
@@ -16,7 +26,19 @@ export const actix = defineFramework({
   },
   calls: {
     route: addMethodChain,
+    // Rocket's lists are also returned by functions, which gather those of others.
+    "routes!"(list, found) {
+      for (const { symbol } of list.args)
+        if (symbol) found.mount(heldBy(symbol), routerIn(list.file.path, found.from), "", { isFallback: true });
+    },
+    "\\w*routes"(call, found) {
+      const callee = call.args.length === 0 ? call.soleCallee?.symbol : undefined;
+      if (callee && /\bRoute\b/.test(definitionOf(callee)?.signature ?? ""))
+        found.mount(heldBy(callee), routerIn(call.file.path, found.from), "", { isFallback: true });
+    },
     mount(call, found) {
+      const gathering = call.args[1]?.soleCallee?.symbol;
+      if (gathering) found.mount(heldBy(gathering), call.file.path, textOf(call.args[0]));
       // A macro has no value, but it is read just before the call that it is passed to.
       const list = callsBeside(call, /^(routes!|mount)$/).findLast(({ id }) => id < call.id);
       for (const { symbol } of list?.name === "routes!" && !call.args[1]?.id ? list.args : [])

@@ -4,6 +4,7 @@ import { familyOf } from "../../languages/traits.ts";
 import { HOLE } from "../findings.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isClientCall, isLike, isOwn } from "../toolkit/clients.ts";
+import { lineFrom } from "../toolkit/code-file.ts";
 import { type Declaration, definitionOf } from "../toolkit/declaration.ts";
 import type { Found } from "../toolkit/found.ts";
 import { matchesInCode } from "../toolkit/matches.ts";
@@ -140,6 +141,21 @@ export const goConfiguration = defineFramework({
   },
 });
 
+/** Each key at the line that takes its value from a variable, if one does, so that its readers are that one's too. */
+function declareEntries(object: Term | undefined, prefix: string, found: Found, depth = 0): void {
+  for (const [name, value] of depth < DEEPEST_CLASS ? (object?.entries ?? []) : []) {
+    const read = found.isLinking(value.file) ? variableIn(value) : undefined;
+    found.at((read && lineFrom(read, found.line)) || found.line).declares("config", `${prefix}.${name}`);
+    declareEntries(value, `${prefix}.${name}`, found, depth + 1);
+  }
+}
+
+function variableIn(value: Term, depth = 0): Term | undefined {
+  if (value.owner?.name === "env") return value;
+  if (value.expression[0] === Op.record) return undefined;
+  return depth < DEEPEST_CLASS ? value.parts.map((part) => variableIn(part, depth + 1)).find(Boolean) : undefined;
+}
+
 /** A parameter that has a type goes by that. */
 const FLASK = /app$|^Flask$/;
 
@@ -168,8 +184,7 @@ export const otherConfiguration = defineFramework({
       readSetting(call, call.args[0], found, { thing: "config", fallback: HOLE }),
     registerAs({ args: [name, maker] }, found) {
       const made = maker?.target();
-      for (const [key] of made ? (maker?.valueOf(made).entries ?? []) : [])
-        found.declares("config", `${textOf(name)}.${key}`);
+      if (made) declareEntries(maker?.valueOf(made), textOf(name), found);
     },
     SetDefault: (call, found) => isLike(call.receiver, /viper/i) && found.declares("config", call.args[0]),
     BindEnv: ({ args }, found) => found.reads("env", args[1] ?? textOf(args[0]).toUpperCase(), { fallback: HOLE }),

@@ -16,7 +16,7 @@ const packageOf = ({ path }: SourceFile, { project }: Resolver) =>
 
 function addPackageOf({ file, resolver }: Term, found: Found): void {
   const folder = packageOf(file, resolver);
-  if (folder) found.add({ kind: "deployable", folder, isWeak: true });
+  if (folder) found.add({ kind: "deployable", folder, isWeak: true, startsServer: true });
 }
 
 /** A Go program is its own module, has its own `cmd`, or is the one of several in a `cmd` that a deployment names. */

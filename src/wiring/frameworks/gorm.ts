@@ -17,6 +17,15 @@ const embedsModel = (type: Declaration) => type.outsideBases.some((name) => /gor
 
 const isBase = ({ name }: Declaration) => /^(Base\w*|Common\w*|\w*Base|Model)$/.test(name);
 
+const isMigrated = (type: Declaration) => classNamed(type, type.name)?.symbol === type.symbol;
+
+/** Tags without a key are mostly those of a part that models embed. Only a query shows that it has a table. */
+function hasOwnTable(type: Declaration): boolean {
+  const isKey = (field: Declaration) => /^id$/i.test(field.name) || /primary_?key/i.test(tagOf(field));
+  const hasKey = type.outsideBases.length > 0 || [...type.fields.values()].some(isKey);
+  return hasKey || type.methods.has("TableName") || isMigrated(type);
+}
+
 const { modelOfClass, declare } = mapClasses({
   table(type) {
     if (type.symbol.kind !== "struct") return undefined;
@@ -25,9 +34,8 @@ const { modelOfClass, declare } = mapClasses({
     const given = type.methods.get("TableName");
     const inherited = type.lineage[1]?.methods.get("TableName");
     if (given && given.symbol !== inherited?.symbol) return spelled(given.value);
-    const isMigrated = classNamed(type, type.name)?.symbol === type.symbol;
-    const isMapped = embedsModel(type) || [...type.fields.values()].some(tagOf);
-    return isMigrated || (isMapped && embedsNone && !isBase(type)) ? pluralize(snake(type.name)) : undefined;
+    const isMapped = embedsModel(type) || [...type.fields.values()].some((field) => /^[^-]/.test(tagOf(field)));
+    return isMigrated(type) || (isMapped && embedsNone && !isBase(type)) ? pluralize(snake(type.name)) : undefined;
   },
   column(field) {
     const tag = tagOf(field);
@@ -56,7 +64,7 @@ export const gorm = defineFramework({
   },
   classes: {
     [ANY_NAME](type, found) {
-      declare(type, found);
+      if (modelOfClass(type) && hasOwnTable(type)) declare(type, found);
       const table = embedsModel(type) ? modelOfClass(type)?.table : undefined;
       for (const column of ["id", "created_at", "updated_at", "deleted_at"])
         if (table) report(found, { relation: "declares", table, column });

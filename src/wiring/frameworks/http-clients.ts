@@ -15,7 +15,7 @@ const VERB_CALLS = `(?:_|api_?|http_?)?(${VERBS})(?:For(?:Object|Entity|Location
 const VERB = new RegExp(`^${VERB_CALLS}$`);
 /** Calls that take the method as an argument or an option. */
 const SENDS =
-  ".*[fF]etch.*|.*([rR]equest|[aA]pi|API)|NewRequest\\w+|HttpRequestMessage|[eE]xchange|axios|ajax|ky|got|\\$?http|urlopen|useSWR\\w*|EventSource|inject|[oO]pen|[sS]tream|_?[cC]all|_?[sS]end|[dD]o|uri|url|newBuilder";
+  ".*[fF]etch.*|.*([rR]equest|[aA]pi|API)|NewRequest\\w+|HttpRequestMessage|[eE]xchange|axios|ajax|ky|got|\\$?http|urlopen|useSWR\\w*|httpResource|EventSource|inject|[oO]pen|[sS]tream|_?[cC]all|_?[sS]end|[dD]o|uri|url|newBuilder";
 /** Of those, the ones that mean something else unless a method comes with them. */
 const NEEDS_METHOD = /^(open|stream|exchange|_?call|_?send|do)$/i;
 const BUILDS = /^(uri|url|newBuilder)$/;
@@ -44,8 +44,9 @@ function addRequests(call: Term, found: Found): void {
   if (names.some((known) => COLLECTION.test(known))) return;
   const verb = verbOf(name);
   // `uri(builder -> builder.path("/pets").build())`
-  const built = name === "uri" && args[0]?.symbol?.anonymous ? args[0].valueOf(args[0].symbol) : undefined;
-  const leading = built ? [built] : args.slice(0, verb ? 1 : 3);
+  const built =
+    /^(uri|httpResource)$/.test(name) && args[0]?.symbol?.anonymous ? args[0].valueOf(args[0].symbol) : undefined;
+  const leading = built ? [built.entry("url") ?? built] : args.slice(0, verb ? 1 : 3);
   const addresses = addressesIn(call, leading, verb !== undefined);
   if (addresses.length === 0 || (receiver ? isRouter(receiver) : name === "url")) return;
 

@@ -4,9 +4,7 @@ import { defineFramework } from "../framework.ts";
 import { CodeFile } from "../toolkit/code-file.ts";
 import { declarationOf, definitionOf } from "../toolkit/declaration.ts";
 import { addressOfPlace } from "../toolkit/file-routes.ts";
-import type { Found } from "../toolkit/found.ts";
-import type { Term } from "../toolkit/term.ts";
-import { learn } from "../toolkit/text.ts";
+import { addVisit } from "../toolkit/visits.ts";
 
 const PAGE = /^.+?\/app((?:\/[^/]+)*)\/page\.[jt]sx?$|^.+?\/pages((?!\/api\/|\/_)\/.+?)\.[jt]sx?$/;
 const SPECIAL_FILE =
@@ -56,8 +54,3 @@ export const nextPages = defineFramework({
     },
   },
 });
-
-function addVisit(address: Term | undefined, found: Found): void {
-  for (const { text } of learn(address?.entry("pathname") ?? address))
-    if (text.startsWith("/")) found.request({ method: "GET", url: text.replace(/[?#].*/s, "") });
-}

@@ -26,7 +26,9 @@ export const pageLinks = defineFramework({
     for (const { 0: heading, 1: binding, 2: name = "", index } of text.matchAll(ATTRIBUTE)) {
       if (isStatic && name === "href") continue;
       const start = index + heading.length;
-      const url = addressIn(text, start, binding)?.replace(/[?#].*/s, "");
+      const written = addressIn(text, start, binding)?.replace(/[?#].*/s, "");
+      // Blazor's addresses are relative to the application's root.
+      const url = path.endsWith(".razor") ? written?.replace(/^(?=[a-z][\w-]*(\/|$))/i, "/") : written;
       if (url && /^(\{\})?\/(?!\/)/.test(url) && !ASSET.test(url))
         found.at(lineAt(start)).request({ method: methodOf(name, text, index), url });
     }

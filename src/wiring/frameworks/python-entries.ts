@@ -29,7 +29,7 @@ export const pythonEntries = defineFramework({
       "hook of a view",
       "get_(queryset|object|context_data|serializer\\w*|permissions|success_(url|message)|paginate_by|ordering|template_names|view_name|redirect_url|form\\w*|initial)|form_(in)?valid|perform_\\w+|dispatch|test_func",
     ),
-    "(Model)?Form|(Model)?Serializer": calledAs(
+    "(Model|Flask)?Form|(Model)?Serializer": calledAs(
       "hook of a form or serializer",
       "(clean|validate)(_\\w+)?|get_\\w+|create|update|to_(representation|internal_value)",
     ),

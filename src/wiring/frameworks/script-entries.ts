@@ -37,6 +37,7 @@ export const scriptEntries = defineFramework({
       "React's life cycle",
       "render|component(Did|Will)\\w+|shouldComponentUpdate|getDerivedState\\w+|getSnapshotBeforeUpdate",
     ),
+    MigrationInterface: calledAs("migration", "up|down"),
     "HTMLElement|LitElement": calledAs("custom element's life cycle", "\\w+Callback|render|(firstU|u)pdated"),
   },
   calls: {

@@ -34,7 +34,10 @@ export const sqlStrings = defineFramework({
           ? readFragment(text, undefined, guess).uses
           : usesOfStatement(text, guess)
       ).map((use) =>
-        use.relation === "reads" && subqueries.has(use.table.toLowerCase()) ? { ...use, tentative: true } : use,
+        // Cosmos DB calls any container by a letter, as in `FROM c`.
+        use.relation === "reads" && (subqueries.has(use.table.toLowerCase()) || use.table.length === 1)
+          ? { ...use, tentative: true }
+          : use,
       );
       reportSql(found, entities ? inTablesOf(uses, (name) => entities.modelOfClass(classNamed(term, name))) : uses);
     },

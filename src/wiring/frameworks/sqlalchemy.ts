@@ -12,6 +12,10 @@ import type { Term } from "../toolkit/term.ts";
 
 const isSqlModel = (type: Declaration) => type.baseNames.includes("SQLModel");
 
+/** The nearest base that has a table. It keeps its columns, and holds the rows of an heir without a key of its own. */
+const mappedBase = (type: Declaration): Declaration | undefined =>
+  type.lineage.slice(1).find((base) => modelOfClass(base));
+
 function tableOf(type: Declaration): string | undefined {
   const own = (name: string) => {
     const field = type.fields.get(name);
@@ -22,7 +26,12 @@ function tableOf(type: Declaration): string | undefined {
   );
   const given = type.fields.get("__tablename__");
   if ((!given && !isFlask && !type.annotation(/^table$/)) || isTrue(own("__abstract__"))) return undefined;
-  if (given) return spelled(given.value);
+  const base = mappedBase(type);
+  const hasKey = [...type.fields.values()].some(
+    (field) => field.owner?.symbol === type.symbol && field.annotations.some((made) => made.option("primary_key")),
+  );
+  if (base && !hasKey) return modelOfClass(base)?.table;
+  if (given && (!base || own("__tablename__"))) return spelled(given.value);
   return isFlask ? snakeCase(type.name) : type.name.toLowerCase();
 }
 
@@ -30,6 +39,8 @@ const { modelOfClass, declare } = mapClasses({
   table: tableOf,
   column(field, type) {
     const [made] = field.annotations;
+    const base = field.owner?.symbol === type.symbol ? undefined : mappedBase(type);
+    if (base?.fields.has(field.name) && modelOfClass(base)?.table !== tableOf(type)) return undefined;
     if (/^[rR]elationship$/.test(made?.name ?? "") || field.name.startsWith("_")) return undefined;
     const given = made?.name === "Field" ? undefined : spelled(made?.option("name") ?? made?.args[0]);
     return made || isSqlModel(type) ? (given ?? field.name) : undefined;
@@ -86,6 +97,10 @@ export const sqlalchemy = defineFramework({
     family: "python",
     imports: ["sqlalchemy", "flask_sqlalchemy", "sqlmodel", "alembic"],
     dependencies: [/^(flask[-_])?sqlalchemy$|^sqlmodel$/i],
+  },
+  file(file, found) {
+    for (const step of file.path.includes("/versions/") ? file.declarations : [])
+      if (/^(up|down)grade$/.test(step.name)) found.entry(step, "migration");
   },
   classes: { [ANY_NAME]: declare },
   members: { [ANY_NAME]: attributeRule(modelOf) },

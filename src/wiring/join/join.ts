@@ -116,7 +116,14 @@ export function joinFindings(findings: readonly Placed[]): Joined {
   for (const finding of findings) {
     if (finding.kind === "stubHandler") {
       const targets = declared.namedBy(finding, finding.file);
-      add({ kind: "handles", source: finding.handler, possible: targets.length > 1 }, targets);
+      // grpc-gateway serves an RPC over HTTP too, as the operation `Service_Method` of an OpenAPI file.
+      const overHttp = targets.flatMap(({ operation, api, file }) =>
+        api.format === "protobuf"
+          ? declared.namedBy({ services: [], method: operation.replace(/.*\./, ""), origin: "" }, file)
+          : [],
+      );
+      const own = overHttp.filter(({ file }) => repositoryOf(file) === repositoryOf(finding.file));
+      add({ kind: "handles", source: finding.handler, possible: targets.length > 1 }, [...targets, ...own]);
     }
     if (finding.kind === "link") {
       const { from: key, line, file: path } = finding;

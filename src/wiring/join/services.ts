@@ -56,12 +56,13 @@ export class Services {
         ({ needsName, folder }) => !needsName || deployed.has(`${repositoryOf(folder)} ${plain(lastName(folder))}`),
       );
     // compose builds `cart` from the whole repository, and its Dockerfile says that `cmd/cart` is meant.
-    const deployables = built.filter(
-      ({ folder, name }) =>
-        !built.some(
-          (inner) => name && plain(lastName(inner.folder)) === plain(name) && inner.folder.startsWith(`${folder}/`),
-        ),
-    );
+    const deployables = built.filter(({ folder, name, startsServer, file }) => {
+      const isMeant = (inner: string) =>
+        name
+          ? plain(lastName(inner)) === plain(name)
+          : startsServer && !folder.includes("/") && file.startsWith(`${inner}/`);
+      return !built.some((inner) => inner.folder.startsWith(`${folder}/`) && isMeant(inner.folder));
+    });
     // Outer folders first. A Dockerfile inside a service builds one of its tools.
     for (const { folder, isWeak } of deployables.toSorted((a, b) => a.folder.length - b.folder.length))
       if (!(isWeak && this.of(folder).includes("/"))) this.folders.add(folder);

@@ -89,7 +89,13 @@ export function serviceFolderOf(file: string): string {
 }
 
 /** `owner` is the name of the service that is given the setting, if it is not the file's own. */
-export function addSetting(name: string, value: unknown, owner: string | undefined, found: TextFound, needsReader?: boolean): void {
+export function addSetting(
+  name: string,
+  value: unknown,
+  owner: string | undefined,
+  found: TextFound,
+  needsReader?: boolean,
+): void {
   const to = INCOMING.test(name.replace(/^\w+_PUBLIC_/, "")) ? undefined : destinationIn(name, value);
   if (to) found.add({ kind: "address", to, owner, heldBy: name, needsReader });
   for (const { index } of to && !READ_BY_FRAMEWORK.test(name) ? name.matchAll(/[._]+|$/g) : [])

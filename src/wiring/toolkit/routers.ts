@@ -7,6 +7,7 @@ import { folderOf } from "../../languages/linking/project.ts";
 import { isFunction, isVariable } from "../../languages/linking/values.ts";
 import { ANY_METHOD, HOLE, type RouterId } from "../findings.ts";
 import { type CodeFile, callsAfter } from "./code-file.ts";
+import { Declaration } from "./declaration.ts";
 import type { Found, Target } from "./found.ts";
 import type { Term } from "./term.ts";
 import { methodNamed, methodsOf, textOf } from "./text.ts";
@@ -204,6 +205,11 @@ export function followRouters(file: CodeFile, found: Found): void {
   }
   for (const call of file.calls) {
     const callee = call.callees.find((value) => value.kind === "symbol")?.symbol;
+    // `&handlers{group: group}` keeps a router for its methods.
+    for (const [name, value] of callee?.kind === "struct" ? call.options : []) {
+      const field = callee && isRouter(value) && new Declaration(file.context, callee).fields.get(name);
+      if (field) found.mount(heldBy(field.symbol), routerOf(value), "");
+    }
     if (!callee || !isFunction(callee)) continue;
     const { receiver, args } = call;
     const passed = callee.flags & Flag.extension && receiver ? [receiver, ...args] : args;

@@ -158,6 +158,10 @@ function readLibraryCall(term: Term, inner: ReadPart): string | undefined {
   }
   if (JOIN_PATHS.has(name) || (/^join$/i.test(name) && /^(path|posixpath)$/.test(receiver?.name ?? "")))
     return args.map(inner).join("/");
+  // Only a list that is written in place. One in a variable may have grown.
+  const list = receiver?.expression[0] === Op.instance ? receiver.earlier : receiver;
+  if (list?.expression[0] === Op.tuple && name === (args.length > 0 ? "join" : "concat"))
+    return list.parts.map(inner).join(args.length > 0 ? inner(args[0]) : "");
   const joint = term.file.language.name === "python" ? undefined : APPENDS.get(name);
   if (joint !== undefined && receiver && args.length > 0) return [receiver, ...args].map(inner).join(joint);
   if (name === "URL" && args.length === 2) return `${HOLE}/${inner(args[0])}`;
