@@ -37,16 +37,13 @@ export function partHolding(catalog: Catalog, repo: string | undefined, { path }
 export function partsRunning(catalog: Catalog, repo: string | undefined, file: IndexedFile): string[] {
   const holder = partHolding(catalog, repo, file);
   if (holder !== repo) return [holder];
-  const seen = new Set([file.id]);
-  let level = [file];
-  // What is used only from afar is the repository's own, if that is deployed.
-  for (let steps = isDeployed(catalog, repo) ? 1 : MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
-    level = fileDependencies(catalog, level, "in")
-      .map(([user]) => user)
-      .filter(({ id, role }) => (role === "own" || role === "generated") && !seen.has(id) && seen.add(id));
-    const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
-    if (using.length > 0) return [...new Set(using)];
-  }
+  const using = nearestUsing(catalog, repo, file, (one) => [one]);
+  if (using) return using;
+  // Go builds a package whole. Where only one service imports it, all its files are that one's.
+  const packageOf = (one: IndexedFile) =>
+    catalog.filesUnder(folderOf(one.path)).filter(({ path }) => folderOf(path) === folderOf(one.path));
+  const importing = file.language === "go" ? nearestUsing(catalog, repo, file, packageOf) : undefined;
+  if (importing?.length === 1) return importing;
   // A consumer that its framework finds is used by nothing, but its package is.
   const manifest = foldersAbove(file.path).flatMap(
     (folder) => (folder !== repo && manifestsOf(catalog).get(folder)) || [],
@@ -55,6 +52,25 @@ export function partsRunning(catalog: Catalog, repo: string | undefined, file: I
   if (requiring.some((part) => part !== repo)) return requiring;
   const copying = servicesCopying(catalog, file.path);
   return copying.length > 0 ? copying : [repo];
+}
+
+function nearestUsing(
+  catalog: Catalog,
+  repo: string,
+  file: IndexedFile,
+  builtWith: (file: IndexedFile) => IndexedFile[],
+): string[] | undefined {
+  const seen = new Set([file.id]);
+  let level = [file];
+  // What is used only from afar is the repository's own, if that is deployed.
+  for (let steps = isDeployed(catalog, repo) ? 1 : MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
+    level = fileDependencies(catalog, [...new Set(level.flatMap(builtWith))], "in")
+      .map(([user]) => user)
+      .filter(({ id, role }) => (role === "own" || role === "generated") && !seen.has(id) && seen.add(id));
+    const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
+    if (using.length > 0) return [...new Set(using)];
+  }
+  return undefined;
 }
 
 /** One file of a library may hold the publishers of all services. Each runs in those that call it. */
