@@ -37,16 +37,13 @@ export function partHolding(catalog: Catalog, repo: string | undefined, { path }
 export function partsRunning(catalog: Catalog, repo: string | undefined, file: IndexedFile): string[] {
   const holder = partHolding(catalog, repo, file);
   if (holder !== repo) return [holder];
-  const seen = new Set([file.id]);
-  let level = [file];
-  // What is used only from afar is the repository's own, if that is deployed.
-  for (let steps = isDeployed(catalog, repo) ? 1 : MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
-    level = fileDependencies(catalog, level, "in")
-      .map(([user]) => user)
-      .filter(({ id, role }) => (role === "own" || role === "generated") && !seen.has(id) && seen.add(id));
-    const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
-    if (using.length > 0) return [...new Set(using)];
-  }
+  const using = nearestUsing(catalog, repo, file, (one) => [one]);
+  if (using) return using;
+  // Go builds a package whole. Where only one service imports it, all its files are that one's.
+  const packageOf = (one: IndexedFile) =>
+    catalog.filesUnder(folderOf(one.path)).filter(({ path }) => folderOf(path) === folderOf(one.path));
+  const importing = file.language === "go" ? nearestUsing(catalog, repo, file, packageOf) : undefined;
+  if (importing?.length === 1) return importing;
   // A consumer that its framework finds is used by nothing, but its package is.
   const manifest = foldersAbove(file.path).flatMap(
     (folder) => (folder !== repo && manifestsOf(catalog).get(folder)) || [],
@@ -55,6 +52,25 @@ export function partsRunning(catalog: Catalog, repo: string | undefined, file: I
   if (requiring.some((part) => part !== repo)) return requiring;
   const copying = servicesCopying(catalog, file.path);
   return copying.length > 0 ? copying : [repo];
+}
+
+function nearestUsing(
+  catalog: Catalog,
+  repo: string,
+  file: IndexedFile,
+  builtWith: (file: IndexedFile) => IndexedFile[],
+): string[] | undefined {
+  const seen = new Set([file.id]);
+  let level = [file];
+  // What is used only from afar is the repository's own, if that is deployed.
+  for (let steps = isDeployed(catalog, repo) ? 1 : MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
+    level = fileDependencies(catalog, [...new Set(level.flatMap(builtWith))], "in")
+      .map(([user]) => user)
+      .filter(({ id, role }) => (role === "own" || role === "generated") && !seen.has(id) && seen.add(id));
+    const using = level.map((user) => partHolding(catalog, repo, user)).filter((part) => part !== repo);
+    if (using.length > 0) return [...new Set(using)];
+  }
+  return undefined;
 }
 
 /** One file of a library may hold the publishers of all services. Each runs in those that call it. */
@@ -109,8 +125,17 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     const [standing = table] = copiesOfThing(catalog, table);
     add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
   }
-  for (const [sender, hearer] of deliveries(catalog, (use) => partsUsing(catalog, repo, use)))
-    if (sender !== hearer && (hearer !== repo || lists.has(hearer))) lists.get(sender)?.notifies.add(hearer);
+  const delivered = deliveries(catalog, (use) => partsUsing(catalog, repo, use));
+  const inLibrary = delivered.filter(([, , ends]) =>
+    ends.every(({ file }) => partHolding(catalog, repo, file) === repo),
+  );
+  const ways = new Set(inLibrary.map(([sender, hearer, ends]) => `${sender} ${hearer} ${ends.map(({ id }) => id)}`));
+  for (const [sender, hearer, ends] of delivered) {
+    // Services that share both ends of a library's topic each give it a name of their own, and this is its default.
+    const isDefault = ways.has(`${hearer} ${sender} ${ends.map(({ id }) => id)}`);
+    if (sender !== hearer && !isDefault && (hearer !== repo || lists.has(hearer)))
+      lists.get(sender)?.notifies.add(hearer);
+  }
 
   const sorted = (names: Set<string>) => [...names].sort(compareText);
   const all = [...lists].map(([id, { calls, notifies, stores }]) => ({
@@ -152,5 +177,7 @@ function thingsWith(catalog: Catalog, thing: string, kinds: EdgeKind[]): GraphNo
     `${thing}:`,
     JSON.stringify(kinds),
   );
-  return [...catalog.nodes(ids).values()].filter(({ file }) => file.role === "own");
+  // sqlc's code holds the queries that a service runs.
+  const isRun = ({ role, path }: IndexedFile) => role === "own" || (role === "generated" && path.endsWith(".sql.go"));
+  return [...catalog.nodes(ids).values()].filter(({ file }) => isRun(file));
 }

@@ -165,6 +165,8 @@ export interface Deployable {
   copies?: string[];
   /** It does not count inside another. */
   isWeak?: boolean;
+  /** The file starts a server. If it lies in a deployable further in, only that is meant. */
+  startsServer?: boolean;
   /** It counts only if a deployment has a service of its name. */
   needsName?: boolean;
 }
@@ -197,6 +199,8 @@ export interface Address {
   owner?: string;
   /** The setting that it is the value of. */
   heldBy?: string;
+  /** It stands in the configuration of a JVM's application, whose every way to read a setting is followed. */
+  needsReader?: boolean;
 }
 
 /** Requests under a prefix are passed on. */
