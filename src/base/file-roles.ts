@@ -36,6 +36,7 @@ const SHIPPED = /(?<=(^|\/)src\/main\/)(java|kotlin|scala)\/.*/;
 
 /** Old migrations and logs of changes go on naming what once was. */
 export const OF_THE_PAST = /(^|\/)\w*migrat\w*(\/|\.\w+$)|\/(alembic|changelogs?|changesets?)\/|\/V\d[\d._]*__[^/]+$/i;
+export const UNDOES_MIGRATION = /[._/-](down|rollback|undo|revert)(\.sql$|\/)|\/U\d[\d._]*__[^/]+$/i;
 
 /** Without the text, only the name can tell. */
 export function isGenerated(name: string, text = ""): boolean {

@@ -77,7 +77,7 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
   return {
     ...change,
     removed: gone.map(({ node }) => node),
-    broken: [...imports, ...things.users],
+    users: [...imports, ...things.users],
     feeds: things.feeds,
     sought() {
       const named = [...gone.map(soughtFor), ...things.removed];

@@ -1,5 +1,6 @@
 // Tables and columns that a new step of a migration drops or renames, and the lines that cannot do without them.
 
+import { UNDOES_MIGRATION } from "../base/file-roles.ts";
 import { edgesInto, withAncestors } from "../graph/dependencies.ts";
 import { type GraphNode, keyOf, placeOf, repoNameOf } from "../graph/model.ts";
 import { relationsOf } from "../graph/relations.ts";
@@ -15,7 +16,6 @@ import { doing, type Fault, isTest, type Named, type OwnUse, type Use, usesOf } 
 import { changedLinesOf, type Side } from "./versions.ts";
 import { type Comparison, survivorsOf } from "./worlds.ts";
 
-const UNDO_FILE = /[._/-](down|rollback|undo|revert)(\.sql$|\/)|\/U\d[\d._]*__[^/]+$/i;
 /** `def down`, `exports.up =`, `-- +goose Down` or `<rollback>`, and no comment that has such a word. */
 const DIRECTION =
   /^(?:--\s*(?:\+goose |\+migrate |migrate:|\/\/@)|(?!\s*(?:#|\/[/*]|\*|--))[^"'`]*?\b)(?:up|upgrade|changeSet|(down|downgrade|rollback|revert|undo))\b\s*(?:$|[(=:{>]|do\b|id=|author=)/i;
@@ -23,7 +23,7 @@ const DIRECTION =
 /** Whether a line lies in the part of a migration that takes it back. */
 export function isUndoing(path: string, lines: readonly string[], line: number): boolean {
   const heading = lines.slice(0, line).findLast((text) => DIRECTION.test(text));
-  return UNDO_FILE.test(path) || DIRECTION.exec(heading ?? "")?.[1] !== undefined;
+  return UNDOES_MIGRATION.test(path) || DIRECTION.exec(heading ?? "")?.[1] !== undefined;
 }
 
 export async function dropped(named: Named): Promise<Fault | undefined> {

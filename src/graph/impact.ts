@@ -20,8 +20,8 @@ export interface Change {
   files: IndexedFile[];
   /** Definitions that are gone, so that only their names can find their callers. */
   removed?: GraphNode[];
-  /** Imports of files that are gone. */
-  broken?: Relation[];
+  /** The users that no stored edge leads to: imports of files that are gone, and lines that spell a changed thing. */
+  users?: Relation[];
   /** The things that the changed lines declare, write or publish. */
   feeds?: Relation[];
 }
@@ -110,7 +110,7 @@ export function doubtOf({ possible, byName, byDispatch }: Relation): number {
 }
 
 async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]> {
-  const { nodes, files, removed = [], broken = [], feeds = [] } = change;
+  const { nodes, files, removed = [], users: given = [], feeds = [] } = change;
   const { catalog, graph } = reading;
   const ids = files.map(({ id }) => id);
   const entering = ids.length > 0 ? await graph.edgesAcross(ids, "in", ALL_KINDS, MAX_EDGES) : [];
@@ -128,7 +128,7 @@ async function firstLevel(reading: Reading, change: Change): Promise<Neighbor[]>
   ]);
   const touched = [...files, ...new Map(nodes.map(({ file }) => [file.id, file])).values()];
   const named = [...inside.filter(({ kind }) => kind !== "field" && kind !== "variable"), ...removed];
-  const guesses = [...(await callsByName(reading, named)), ...broken, ...pathUsesOf(reading, touched)];
+  const guesses = [...(await callsByName(reading, named)), ...given, ...pathUsesOf(reading, touched)];
   return [
     ...incoming([...direct, ...linksInto(reading, touched), ...guesses]),
     ...outgoing(await lookUp(reading, fed)),

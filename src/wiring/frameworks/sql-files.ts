@@ -1,10 +1,10 @@
 // Files of SQL, and the statements in MyBatis's mappers.
+import { UNDOES_MIGRATION } from "../../base/file-roles.ts";
 import { defineFramework } from "../framework.ts";
 import { readSql } from "../sql/read.ts";
 import { reportSql } from "../toolkit/tables/report.ts";
 
 /** What undoes a migration drops nothing that today's code may use. */
-const UNDOES = /[._/-](down|rollback|undo|revert)(\.sql$|\/)|\/U\d[\d._]*__[^/]+$/i;
 const UNDO_SECTION = /^--\s*(\+goose down|\+migrate down|migrate:down|\/\/@undo)/im;
 
 const lineBreaksOf = (text: string): string => text.replace(/[^\n]+/g, "");
@@ -31,7 +31,7 @@ export const sqlFiles = defineFramework({
     const { uses } = readSql(path.endsWith(".xml") ? sqlInMapper(text) : text);
     const section = UNDO_SECTION.exec(text);
     const undoneFrom = section ? lineBreaksOf(text.slice(0, section.index)).length : Number.POSITIVE_INFINITY;
-    const isUndo = UNDOES.test(path);
+    const isUndo = UNDOES_MIGRATION.test(path);
     reportSql(
       found,
       uses.map((use) => (isUndo || use.line > undoneFrom ? { ...use, drops: false } : use)),
