@@ -25,7 +25,8 @@ const USES_OF_STAND_INS = new Map<string, EdgeKind>([
 const LONGEST_CALL_LINES = 60;
 const LONGEST_LITERAL_LINES = 20;
 /** A word, with the dot before it and the assignment after it, if any. */
-const WORD_IN_USE = /(\.|->)?(\w+)["']?(\s*(?:\+\+|--|[-+*|]?=(?![=~>])|:(?![:=])))?/g;
+/** A colon sets a key. After a member it ends a condition or a case. */
+const WORD_IN_USE = /(\.|->)?(\w+)["']?(\s*(?:\+\+|--|[-+*|]?=(?![=~>])|(?<!(?:\.|->)\w+\s*):(?![:=])))?/g;
 const ACCESSOR = /^(get|set|is|has|with)$/;
 
 /** `direct` are the edges to these things, which say more than a use of a stand-in on the same line. */

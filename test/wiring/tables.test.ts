@@ -14,7 +14,7 @@ func Clear(db *sql.DB) { db.Exec("DELETE FROM feeds") }
   "news/page.go": "package news\nfunc Show(feed Feed) string { return feed.Title }\n",
   "gym/models.py": "from sqlmodel import SQLModel\nclass Member(SQLModel, table=True):\n    visits: int\n",
   "gym/door.py":
-    "from models import Member\ndef enter(member: Member):\n    known = member.visits\n    member.visits = 1\n",
+    "from models import Member\ndef enter(member: Member):\n    known = member.visits\n    member.visits = 1\ndef greet(member: Member):\n    if member.visits:\n        pass\n",
   "club/schema.sql": "CREATE TABLE hats (label text);\n",
   "club/hat.rb":
     "class Hat < ApplicationRecord\n  def tidy\n    update!(\n      label: 1\n    )\n    errand\n  end\nend\n",
@@ -56,7 +56,12 @@ test("a key is listed on its own line, and a method that no schema bears out is 
 
 test("a function that reads a column and then sets it is its writer too", async () => {
   const { edges } = await ask("graph_neighbors", { target: "column:member.visits" });
-  expect(listed(edges)).toEqual(["gym/door.py:3 reads", "gym/door.py:4 writes", "gym/models.py:3 declares"]);
+  expect(listed(edges)).toEqual([
+    "gym/door.py:3 reads",
+    "gym/door.py:4 writes",
+    "gym/door.py:6 reads",
+    "gym/models.py:3 declares",
+  ]);
 });
 
 test("a use of a field that several entities inherit is only possible for each column", async () => {
