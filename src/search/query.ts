@@ -17,6 +17,7 @@ export const ALTERNATIVE_SHARE = 0.6;
 const EVERYDAY_DISCOUNT = 0.6;
 const PAIR_WEIGHT = 0.5;
 const BIGRAM_WEIGHT = 0.6;
+const PARTICLE = /^(in|out|up)$/i;
 /** How slowly the repeats of a word stop counting. */
 const REPEAT_SATURATION = 3;
 
@@ -35,9 +36,10 @@ export function conceptsOf(text: string): Concept[] {
       for (const meaning of inEnglish(word)) add(stemOf(meaning), 1);
       return;
     }
-    // "type token" may be written TypeToken.
+    // "type token" may be written TypeToken, and "logged in" login.
     const before = words[index - 1];
-    if (before && !isCjk(before) && !isStop(word)) add(partsOf(before).join("") + whole, PAIR_WEIGHT);
+    if (before && PARTICLE.test(word) && !isStop(before)) add(stemOf(termsOfWord(before)[0] + whole), PAIR_WEIGHT);
+    else if (before && !isCjk(before) && !isStop(word)) add(partsOf(before).join("") + whole, PAIR_WEIGHT);
     if (isStop(word) && !keepsAll) return;
     add(whole, 1);
     for (const part of parts) add(part, (isStop(part) ? 0.3 : 1) / Math.max(2, parts.length));

@@ -30,6 +30,7 @@ const SHORT_FORMS = `
   evaluate/eval event/evt exception/exc execute/exec expression/expr extension/ext extract/extractor format/fmt
   function/func/fn generate/gen identifier/id image/img implementation/impl index/idx/indices information/info
   initialize/init integer/int iterate/iter language/lang length/len library/lib location/loc logging/logger
+  login/signin/logon logout/signout signup/register
   manager/mgr maximum/max memory/mem message/msg minimum/min multiply/mul navigation/nav number/num object/obj
   operation/op option/opt organization/org package/pkg parameter/param parse/parser password/passwd/pwd
   permission/perm pointer/ptr position/pos preference/pref previous/prev process/proc property/prop random/rand

@@ -198,3 +198,34 @@ test("where X has no name, the places are those of what is to be added", async (
   const answer = await question("Add a third kind of carriers to the shop, like the two already there.");
   expect(answer.files[0]).toBe("shop/carriers/all.js");
 });
+
+test.each([
+  ["a document", { "README.md": "# Board\n\nA card's deadline is the `due_stamp` of a `ticket`.\n" }, "Tidy"],
+  ["a commit", {}, "Put off a card's deadline"],
+])("without terms, %s leads from the question's words to the code's", async (_, written, subject) => {
+  const rule = (days) =>
+    `export function postpone(ticket) {\n  ticket.due_stamp += ${days} * DAY;\n  return ticket;\n}\n`;
+  const others = { "chores.js": chores("sweep"), "list.js": "export const stampOf = (ticket) => ticket.due_stamp;\n" };
+  const root = makeRepo("board", {
+    "rule.js": rule(1),
+    "help.js": 'export const HELP = "deadline";\n',
+    ...others,
+    ...written,
+  });
+  writeFiles(root, { "rule.js": rule(7) });
+  commitAll(root, subject);
+  const home = makeHome();
+  await loregate(home, "index", root);
+  const answer = await asker(home)("context_pack", { intent: "By how much is the deadline of a card put off?" });
+  expect(textOf(answer)).toContain("ticket.due_stamp += 7 * DAY;");
+});
+
+test("translations do not stand in for the code, unless the question is about them", async () => {
+  const words = '<?php\nreturn [\n  "Locked after too many wrong attempts" => "…",\n  "Wrong password" => "…",\n];\n';
+  const guard = "<?php\nfunction guard($user) {\n  if ($user->attempts > 5) $user->locked = true;\n}\n";
+  const home = makeHome();
+  await loregate(home, "index", makeRepo("desk", { "Locale/da_DK/words.php": words, "guard.php": guard }));
+  const first = async (intent) => (await asker(home)("context_pack", { intent })).files[0];
+  expect(await first("When is a user locked after wrong attempts?")).toBe("desk/guard.php");
+  expect(await first("What is the translation of wrong password?")).toBe("desk/Locale/da_DK/words.php");
+});

@@ -52,48 +52,48 @@ export function lineSignals({ shape }: Asked, survey: Survey): Signals<Line> {
   const passageOf = ({ spot }: Line) => survey.passages.get(spot) as Passage;
   const guess = (line: Line) => rarestGuess(line, survey);
   return {
-    passage: { weight: 7.9, measure: standing },
-    decidingPassage: { weight: 1.8, measure: (line) => decision && standing(line) },
+    passage: { weight: 7.1, measure: standing },
+    decidingPassage: { weight: 2, measure: (line) => decision && standing(line) },
     // Or else the best passage would be quoted whole before the second had a line.
-    bestPassage: { weight: -3.9, measure: (line) => Math.sqrt(passageOf(line).share) },
+    bestPassage: { weight: -3.1, measure: (line) => Math.sqrt(passageOf(line).share) },
     shortPassage: { weight: 3.5, measure: ({ around }) => 1 - scale(around.length, LONGEST_PASSAGE) },
 
     words: { weight: 1.2, measure: ({ words }) => Math.sqrt(words) },
-    nearWords: { weight: 1.2, measure: (line) => near(line, 6, wordsOf) },
-    headWords: { weight: 0.5, measure: ({ head }) => (head && !head.isOpening ? head.words : 0) },
+    nearWords: { weight: 1.1, measure: (line) => near(line, 6, wordsOf) },
+    headWords: { weight: 0.6, measure: ({ head }) => (head && !head.isOpening ? head.words : 0) },
     // Words that stand on every line of a passage single out none.
     wordsAllOver: { weight: -2, measure: (line) => passageOf(line).meanWords },
-    nearGuess: { weight: 2, measure: (line) => (passageOf(line).spellsGuess ? near(line, 4, guess) : 0) },
+    nearGuess: { weight: 2.6, measure: (line) => (passageOf(line).spellsGuess ? near(line, 4, guess) : 0) },
 
-    amongBranches: { weight: 0.8, measure: branchesAround },
-    number: { weight: 1.1, measure: ({ text }) => decision && Number(NUMBER.test(text)) },
-    signature: { weight: -0.6, measure: ({ isOpening }) => Number(isOpening) },
+    amongBranches: { weight: 0.9, measure: branchesAround },
+    number: { weight: 1.2, measure: ({ text }) => decision && Number(NUMBER.test(text)) },
+    signature: { weight: -0.7, measure: ({ isOpening }) => Number(isOpening) },
     comment: { weight: -1.6, measure: ({ role }) => Number(role === "comment") },
-    sentence: { weight: -0.6, measure: ({ text }) => Number(SENTENCE.test(text)) },
-    import: { weight: -1.7, measure: ({ role }) => (1 - like) * Number(role === "import") },
+    sentence: { weight: -0.7, measure: ({ text }) => Number(SENTENCE.test(text)) },
+    import: { weight: -1.3, measure: ({ role }) => (1 - like) * Number(role === "import") },
     idiom: { weight: -0.6, measure: ({ text }) => scale(survey.repeats.get(text.trim()) ?? 1, MOST_REPEATS) },
 
-    nextHop: { weight: 2.5, measure: (line) => excess(passageOf(line).lent, line.chance) },
-    decidesBranch: { weight: 1.4, measure: (line) => passageOf(line).calledInBranch },
+    nextHop: { weight: 2.7, measure: (line) => excess(passageOf(line).lent, line.chance) },
+    decidesBranch: { weight: 1.3, measure: (line) => passageOf(line).calledInBranch },
     // Of what likely code calls, the lines that are called from likely lines count, and the rest counts less.
-    called: { weight: -1.5, measure: (line) => passageOf(line).called },
-    upstream: { weight: 1.4, measure: ({ spot }) => spot.upstream },
-    receives: { weight: 0.8, measure: ({ entering }) => Number(entering.some(({ kind }) => kind === "message")) },
+    called: { weight: -2.1, measure: (line) => passageOf(line).called },
+    upstream: { weight: 2.1, measure: ({ spot }) => spot.upstream },
+    receives: { weight: 1, measure: ({ entering }) => Number(entering.some(({ kind }) => kind === "message")) },
     usesLikely: {
-      weight: 0.9,
+      weight: 1.1,
       measure: ({ leaving }) =>
         bestOf(leaving, (link) => (link.kind === "use" ? strengthOf(link) * link.target.chance ** 0.25 : 0)),
     },
-    flowLeadsOn: { weight: 2, measure: (line) => flow && near(line, 3, leadsOn) },
+    flowLeadsOn: { weight: 2.1, measure: (line) => flow && near(line, 3, leadsOn) },
     flowRoute: {
-      weight: 7.3,
+      weight: 6.9,
       measure: ({ entering, spot }) =>
         flow && bestOf(entering, (link) => (link.kind === "use" && link.via ? excess(pull(link), spot.chance) : 0)),
     },
 
     // A place that registers X names it once or twice, among its siblings. X's own code names it all the time.
-    sibling: { weight: 2.5, measure: (line) => like && near(line, 5, ({ model }) => model) },
-    modelAllOver: { weight: -4.3, measure: (line) => passageOf(line).meanModel },
+    sibling: { weight: 2.4, measure: (line) => like && near(line, 5, ({ model }) => model) },
+    modelAllOver: { weight: -5.2, measure: (line) => passageOf(line).meanModel },
   };
 }
 

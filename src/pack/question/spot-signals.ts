@@ -9,6 +9,8 @@ import { type Asked, type Link, type Spot, strengthOf } from "./spot.ts";
 
 export const STYLE_SHEET = /\.(css|scss|sass|less|styl|pcss|svg)$/;
 const SCREEN = /\.(html?|vue|svelte|astro|erb|[jt]sx|twig|hbs|razor|cshtml|blade\.php)$/;
+const TRANSLATION = /\/(locales?|langs?|i18n|l10n|translations?)\/([\w.-]+[._])?[a-z]{2}([-_]\w{2,4})?[./]/i;
+const ABOUT_LANGUAGES = /\b(translat|locali[sz]|locales?\b|languages?\b|i18n)/i;
 const MIGRATION = /migrat(e|ions?)\b/i;
 const OUT_OF_FOCUS = 0.55;
 const LONGEST_PASSAGE = 64;
@@ -20,11 +22,13 @@ const WORD_SCALE = 8;
 /** From 0 to 1: what a file counts for before any word is looked at. */
 export function standingFor({ text, focus }: Asked): (file: CorpusFile) => number {
   const roles = roleWeights(text);
+  const asksOfLanguages = ABOUT_LANGUAGES.test(text);
+  const onlyPresents = (path: string) => STYLE_SHEET.test(path) || (!asksOfLanguages && TRANSLATION.test(path));
   return (file) => {
     // Configuration decides as much as code does, so it loses only half as much as it does in a search.
     const own = file.role === "data" ? (1 + roles.data) / 2 : roles[file.role];
     const isOutside = focus !== undefined && !`${file.path}/`.startsWith(`${focus}/`);
-    return (STYLE_SHEET.test(file.path) ? roles.vendored : own) * currency(file) * (isOutside ? OUT_OF_FOCUS : 1);
+    return (onlyPresents(file.path) ? roles.vendored : own) * currency(file) * (isOutside ? OUT_OF_FOCUS : 1);
   };
 }
 
