@@ -39,8 +39,9 @@ const MAX_MEANINGS = 3;
 const SENDS: readonly EdgeKind[] = ["invokes", "publishes"];
 const RECEIVES: readonly EdgeKind[] = ["handles", "subscribes"];
 
+/** The OFFSET keeps SQLite from flattening this, and so from parsing a range's JSON anew for each row of its file. */
 const RANGES = `(SELECT (value ->> 0) * ${KEYS_PER_FILE} AS low, value ->> 1 AS first, value ->> 2 AS last
-  FROM json_each(?)) AS range`;
+  FROM json_each(?) LIMIT -1 OFFSET 0) AS range`;
 const inRange = (id: string, line: string) =>
   `${id} >= low AND ${id} < low + ${KEYS_PER_FILE} AND ${line} BETWEEN first AND last`;
 const EDGE = "edges.source, edges.line, edges.kind, edges.target, coalesce(symbols.line, 1), symbols.qualified_name";
