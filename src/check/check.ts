@@ -23,7 +23,7 @@ import type { Problem } from "./problem.ts";
 import { removalsIn, soughtFor, unbindingsIn, withoutMovedMembers, wordsRemoved } from "./removed.ts";
 import { lostThings } from "./things.ts";
 import { changedLinesOf, versionsOf } from "./versions.ts";
-import { type Comparison, compare } from "./worlds.ts";
+import { type Comparison, compare, linkChanged } from "./worlds.ts";
 
 export type { Problem };
 
@@ -53,7 +53,7 @@ export async function readCheckedDiff(reading: Reading, diff: string): Promise<C
   await breathe();
   const comparison = compare(reading, versions);
   const removals = removalsIn(comparison);
-  await breathe();
+  await linkChanged(comparison);
   const lost = lostUses(quietly(comparison), removals);
   await breathe();
   const imports = lost

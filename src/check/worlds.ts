@@ -1,5 +1,6 @@
 // The workspace before a change and after it. Any file can be linked in either, and what it loses between them is broken.
 
+import { breathe } from "../base/breathe.ts";
 import { type FileRole, roleOf } from "../base/file-roles.ts";
 import type { Reading } from "../graph/reading.ts";
 import { sourceLines } from "../graph/source.ts";
@@ -78,6 +79,16 @@ export function compare(reading: Reading, versions: readonly Versions[]): Compar
   const stored = storedWorkspace(reading.catalog);
   const world = (side: Side) => new World(reading, changed, side, stored);
   return { reading, changed, before: world("before"), after: world("after") };
+}
+
+/** Both sides of every changed file, one at a time, so that a server answers others meanwhile. */
+export async function linkChanged({ changed, before, after }: Comparison): Promise<void> {
+  for (const path of changed.keys()) {
+    for (const world of [before, after]) {
+      if (world.facts(path)) world.links(path);
+      await breathe();
+    }
+  }
 }
 
 /** The lines of a file after the change that read as this line did before it. */

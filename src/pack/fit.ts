@@ -3,6 +3,7 @@
 // an item is worth less. The most valuable step that still fits is taken, again and again, unless it costs more tokens
 // than it is worth. What a pack adds around its sections is known only once it is assembled, so one that comes out too
 // large is made again with less room.
+import { breathe } from "../base/breathe.ts";
 import { countTokens } from "../base/tokens.ts";
 import type { Call, Form, Item, Plan } from "./plan.ts";
 
@@ -38,13 +39,13 @@ const MAX_LINE_CHARS = 400;
 const MIN_REPEAT_CHARS = 40;
 const SMALLEST_SECTION = 40;
 
-export function fit(plan: Plan, budget: Budget): Pack {
+export async function fit(plan: Plan, budget: Budget): Promise<Pack> {
   const { maxTokens, sizeOf } = budget;
   const files = within(maxTokens * FILES_SHARE, [...new Set(plan.files)].slice(0, MAX_FILES));
   const forms = new Forms();
   let room = maxTokens - sizeOf({ sections: [], files, omitted: [], truncated: true });
   for (let attempt = 0; ; attempt++) {
-    const pack = assemble(plan, choose(plan, forms, room), forms, files, budget);
+    const pack = assemble(plan, await choose(plan, forms, room), forms, files, budget);
     const excess = sizeOf(pack) - maxTokens;
     if (excess <= 0 || room <= 0) return pack;
     room -= excess + attempt * attempt * 20;
@@ -78,11 +79,12 @@ class Forms {
 }
 
 /** The index of the form that each chosen item gets. */
-function choose({ items, price = 0 }: Plan, forms: Forms, tokens: number): Map<Item, number> {
+async function choose({ items, price = 0 }: Plan, forms: Forms, tokens: number): Promise<Map<Item, number>> {
   const levels = new Map<Item, number>();
   const cited = new Set<string>();
   const steps = items.map((item) => ({ item, level: 0, value: item.value }));
   for (let room = tokens; steps.length > 0 && room > 0; ) {
+    await breathe();
     const step = steps.reduce((best, other) => (other.value > best.value ? other : best));
     const { item, level } = step;
     const all = level > 0 || room >= SMALLEST_SECTION ? forms.of(item) : [];

@@ -20,8 +20,8 @@ interface Shown {
 }
 
 /** Fits a plan, and fits it again with the notes on whatever that pack quotes or names. */
-export function withNotes(reading: Reading, plan: Plan, fit: (plan: Plan) => Pack): Pack {
-  const pack = fit(plan);
+export async function withNotes(reading: Reading, plan: Plan, fit: (plan: Plan) => Promise<Pack>): Promise<Pack> {
+  const pack = await fit(plan);
   const notes = allNotes(reading);
   if (notes.length === 0) return pack;
   // Beside code, a module's page is background, and the names that it lists are not what the pack is about.

@@ -48,7 +48,7 @@ export const contextPack = defineTool({
     const canRepeat = maxTokens < LARGEST_BUDGET && intent.length + (target?.length ?? 0) <= MAX_ECHO_CHARS;
     const rest = canRepeat ? again : (plan.onward ?? { tool: "graph_impact", arguments: { target } });
     const budget = { maxTokens, rest, sizeOf: (pack: Pack) => context.sizeOf(draftOf(pack)) };
-    return draftOf(withNotes(context, plan, (noted) => fit(noted, budget)));
+    return draftOf(await withNotes(context, plan, (noted) => fit(noted, budget)));
   },
 });
 
