@@ -134,6 +134,11 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string, 
     ...repeats.map((entry) => Math.floor(entry / TAGS)),
   ]);
 
+  const spells = (text: string) => occurrencesIn(text, [node.name]).length > 0;
+  const isSpelt = (line: number) => isNameless || spells(after.lines(path)[line - 1] ?? "");
+  // With no namesake left, linking again could find none.
+  if (!isNameless && !changed.has(path) && !isStillDefined(comparison, node.name)) return [...lines].filter(isSpelt);
+
   const now = linksIn(after);
   const isNamesake = ({ toPath, toKey }: LinkedEdge) =>
     toKey === FILE_KEY || after.definition(toPath, toKey)?.name === node.name;
@@ -157,22 +162,23 @@ function resolvedBefore(comparison: Comparison, removal: Removal, path: string, 
   const versions = changed.get(path);
   const added = versions ? [...changedLinesOf(versions, "after")].map((line) => after.lines(path)[line - 1] ?? "") : [];
   // The file may have turned to a library for it, or made it a local.
-  const spells = (text: string) => occurrencesIn(text, [node.name]).length > 0;
   const isOfLibrary = now.settled?.has(node.name) && added.some((text) => IMPORTS.test(text));
   if (isOfLibrary || added.some(spells)) return [];
-  const isSpelt = (line: number) => isNameless || spells(after.lines(path)[line - 1] ?? "");
   return [...lines]
     .flatMap((line) => survivorsOf(comparison, path, line))
     .filter((line) => !resolved.has(line) && isSpelt(line));
 }
 
+function isStillDefined({ reading, after, changed }: Comparison, name: string): boolean {
+  return (
+    reading.catalog.symbolsNamed(name).some((other) => !changed.has(other.file.path)) ||
+    [...changed.keys()].some((path) => after.facts(path)?.definitions.some((other) => other.name === name))
+  );
+}
+
 /** Templates, callbacks and untyped code: lines that spell a telling name which nothing defines any more. */
-function namedAlone(
-  { reading, after, changed }: Comparison,
-  { node }: Removal,
-  file: IndexedFile,
-  lines: readonly number[],
-): number[] {
+function namedAlone(comparison: Comparison, { node }: Removal, file: IndexedFile, lines: readonly number[]): number[] {
+  const { reading, after, changed } = comparison;
   if (node.kind === "file" || node.kind === "field" || node.kind === "variable" || !isDistinctive(node.name)) return [];
   if (file.role === "data" || node.file.role === "generated" || (node.file.role === "test" && file.role !== "test"))
     return [];
@@ -180,10 +186,7 @@ function namedAlone(
   const isTemplate = !theirs || theirs.isRendered === true;
   if (!theirs && SCRIPT.test(file.path)) return [];
   if (!isTemplate && ours && theirs && familyOf(ours) !== familyOf(theirs)) return [];
-  const isDefined =
-    reading.catalog.symbolsNamed(node.name).some((other) => !changed.has(other.file.path)) ||
-    [...changed.keys()].some((path) => after.facts(path)?.definitions.some(({ name }) => name === node.name));
-  if (isDefined) return [];
+  if (isStillDefined(comparison, node.name)) return [];
   const text = after.lines(file.path).join("\n");
   const open = new Set(changed.get(file.path)?.isApplied === false ? undefined : lines);
   const found = occurrencesIn(text, [node.name]).filter(({ line, offset }) => {
