@@ -20,6 +20,7 @@ export interface ServiceLinks {
 }
 
 const MAX_IMPORT_STEPS = 6;
+const runnersOfShared = perCatalog(() => new Map<number, string[]>());
 const manifestsOf = perCatalog((catalog) => new Map(catalog.manifests().map((file) => [folderOf(file.path), file])));
 
 /** The services of a repository, or without one the repositories. */
@@ -37,6 +38,13 @@ export function partHolding(catalog: Catalog, repo: string | undefined, { path }
 export function partsRunning(catalog: Catalog, repo: string | undefined, file: IndexedFile): string[] {
   const holder = partHolding(catalog, repo, file);
   if (holder !== repo) return [holder];
+  const known = runnersOfShared(catalog);
+  const parts = known.get(file.id) ?? partsSharing(catalog, repo, file);
+  known.set(file.id, parts);
+  return parts;
+}
+
+function partsSharing(catalog: Catalog, repo: string, file: IndexedFile): string[] {
   const using = nearestUsing(catalog, repo, file, (one) => [one]);
   if (using) return using;
   // Go builds a package whole. Where only one service imports it, all its files are that one's.
@@ -104,12 +112,7 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
   const lists = new Map(
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
   );
-  const runners = new Map<number, string[]>();
-  const runnersOf = (file: IndexedFile) => {
-    const found = runners.get(file.id) ?? partsRunning(catalog, repo, file);
-    runners.set(file.id, found);
-    return found;
-  };
+  const runnersOf = (file: IndexedFile) => partsRunning(catalog, repo, file);
   const add = (list: "calls" | "stores", file: IndexedFile, name: string) => {
     // A library that serves is no service.
     if (name === repo && !lists.has(name)) return;

@@ -1,6 +1,8 @@
 /** What the wiki derives from the index. Verdicts are user data and live in state/. */
 export const WIKI_SCHEMA = `
-  CREATE TABLE wiki_progress (repo TEXT PRIMARY KEY, generation INTEGER NOT NULL, circumstances TEXT NOT NULL);
+  CREATE TABLE wiki_progress (
+    repo TEXT PRIMARY KEY, generation INTEGER NOT NULL, circumstances TEXT NOT NULL, inputs TEXT
+  );
   CREATE TABLE wiki_files (path TEXT PRIMARY KEY, folder TEXT NOT NULL, targets TEXT NOT NULL) WITHOUT ROWID;
   CREATE INDEX wiki_files_by_folder ON wiki_files (folder);
   CREATE TABLE folder_digests (folder TEXT PRIMARY KEY, repo TEXT NOT NULL, digest TEXT NOT NULL);

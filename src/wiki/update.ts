@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { groupBy } from "../base/collections.ts";
+import { contentHash } from "../base/hash.ts";
 import type { Progress } from "../base/progress.ts";
 import { connectionOf } from "../graph/connection.ts";
 import { type Repo, repoNameOf } from "../graph/model.ts";
@@ -19,6 +20,13 @@ import { settleOwners } from "./shelves/owners.ts";
 
 const OWN_PAGES = `${OWN_WIKI}/private/`;
 
+interface Progressed {
+  repo: string;
+  generation: number;
+  circumstances: string;
+  inputs: string | null;
+}
+
 /**
  * Catches up with the published index: the decisions' ties, the modules and their pages of facts.
  * How far it got is committed with its work, so the next run finishes one that was cut short.
@@ -29,19 +37,21 @@ export async function updateWiki(reading: Reading, progress: Progress, copy?: st
   const { catalog, settings } = reading;
   const db = connectionOf(catalog);
   const pages = new OwnPages(reading, copy);
-  const rows = db.tuples<[string, number, string]>("repo, generation, circumstances", "wiki_progress");
-  const known = new Map(rows.map(([name, generation, circumstances]) => [name, { generation, circumstances }]));
+  const known = new Map(db.all<Progressed>("SELECT * FROM wiki_progress").map((row) => [row.repo, row]));
   // Whatever every page of a repository depends on.
   const contentOf = ({ name, head }: Repo) =>
     JSON.stringify([head, settings.wiki.language, remoteLinks(reading, name), systemOf(catalog, name)]);
   const circumstancesOf = (repo: Repo) => contentOf(repo) + (copy ? "" : JSON.stringify([repo.root, pages.folder]));
 
+  // Working that out is dear, and it follows from these alone.
+  const inputs = contentHash(JSON.stringify([catalog.repos, settings.wiki, settings.links, pages.folder]));
+  const isCurrent = (repo: Repo, row?: Progressed) =>
+    row?.inputs === inputs || row?.circumstances.startsWith(circumstancesOf(repo));
+
   const changed = catalog.roots.filter(({ name, generation }) => known.get(name)?.generation !== generation);
   const gone = [...known.keys()].filter((name) => !catalog.repoOf(name));
   const hasPages = existsSync(pages.folder);
-  const outdated = catalog.repos.filter(
-    (repo) => !hasPages || !known.get(repo.name)?.circumstances.startsWith(circumstancesOf(repo)),
-  );
+  const outdated = catalog.repos.filter((repo) => !hasPages || !isCurrent(repo, known.get(repo.name)));
   if (changed.length + gone.length + outdated.length === 0) return false;
   if (!copy) await settleOwners(reading, outdated);
 
@@ -77,13 +87,10 @@ export async function updateWiki(reading: Reading, progress: Progress, copy?: st
     }
     if (hasNewModules) for (const id of difference(pageIds(), moduleIds())) pages.removeFacts(id);
     for (const repo of new Set([...changed, ...outdated])) {
-      db.run(
-        "INSERT OR REPLACE INTO wiki_progress VALUES (?, ?, ?)",
-        repo.name,
-        repo.generation,
-        circumstancesOf(repo),
-      );
+      const circumstances = repo.kind === "wiki" ? "" : circumstancesOf(repo);
+      db.run("REPLACE INTO wiki_progress VALUES (?, ?, ?, NULL)", repo.name, repo.generation, circumstances);
     }
+    if (!copy) db.run("UPDATE wiki_progress SET inputs = ?", inputs);
   });
   return true;
 }

@@ -10,7 +10,7 @@ import { ownWikiFolder } from "../../wiki/locations.ts";
 /** Catches up with the published index by itself, so that a step that was cut short is finished by the next run. */
 export type Step<Result = void> = (reading: Reading, progress: Progress) => Promise<Result>;
 
-/** Returns whether it may have written pages. Once the wiki has had nothing to do, it is not even loaded until news. */
+/** Returns whether it may have written pages. The wiki is not even loaded until there is news. */
 export const catchUpWiki: Step<boolean> = async (reading, progress) => {
   const { home, settings, catalog } = reading;
   const db = connectionOf(catalog);
@@ -20,7 +20,7 @@ export const catchUpWiki: Step<boolean> = async (reading, progress) => {
   );
   if (db.get("SELECT 1 FROM idle_wiki WHERE mark = ?", mark)) return false;
   const hadWork = await (await import("../../wiki/update.ts")).updateWiki(reading, progress);
-  db.run("REPLACE INTO idle_wiki VALUES (1, ?)", hadWork ? null : mark);
+  db.run("REPLACE INTO idle_wiki VALUES (1, ?)", mark);
   return hadWork;
 };
 

@@ -34,7 +34,7 @@ export interface Scan extends Pick<Listing, "dirty" | "head" | "problem"> {
 }
 
 /** A file that was written this recently may change again within the same tick of the file system's clock. */
-const RACY_MS = 20;
+export const RACY_MS = 20;
 /** While git lists one folder, the files of another can be looked at. */
 export const SCANS_AT_ONCE = 4;
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { asLoregateError } from "../../base/errors.ts";
 import type { Home } from "../../base/home.ts";
 import { inTurns } from "../../base/in-turns.ts";
@@ -20,7 +21,7 @@ import { discardIndex, hasTables, isDamage, isMarkedDamaged, openForWriting } fr
 import { discardOverlays, sweepOverlays } from "./overlay-files.ts";
 import { publish } from "./publish.ts";
 import { type Changes, type Root, rootsOf } from "./roots.ts";
-import { SCANS_AT_ONCE, type Scan, scanRoot } from "./scan.ts";
+import { RACY_MS, SCANS_AT_ONCE, type Scan, scanRoot } from "./scan.ts";
 
 export interface UpdateOptions {
   /** Where to look. By default, everywhere. */
@@ -90,7 +91,12 @@ class Update {
       }
       const mayHaveWritten = (await this.#runStep(catchUpWiki)) ?? true;
       const ownWiki = roots.find(({ kind }) => kind === "wiki");
-      if (ownWiki && mayHaveWritten) await this.#publish(roots, { [ownWiki.name]: "all" });
+      if (ownWiki && mayHaveWritten) {
+        // The wait and the second step leave nothing for the next run to do.
+        await sleep(RACY_MS);
+        await this.#publish(roots, { [ownWiki.name]: "all" });
+        await this.#runStep(catchUpWiki);
+      }
       // Answers are whole from here on, however long a backend takes to reply.
       if (!this.options.changes) this.#publishedUpTo = this.#since;
       this.#announce();

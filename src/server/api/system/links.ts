@@ -41,12 +41,7 @@ export function linksOfSystem(catalog: Catalog, repo?: string): System {
   // A library that calls, serves or listens is no service.
   const isPart = (part: string) => part !== repo || parts.includes(part);
   const isInside = (part: string) => !repo || isUnder(repo, part);
-  const running = new Map<number, string[]>();
-  const runnersOf = (file: IndexedFile) => {
-    const found = running.get(file.id) ?? [...new Set(partsRunning(catalog, repo, file))].filter(isPart);
-    running.set(file.id, found);
-    return found;
-  };
+  const runnersOf = (file: IndexedFile) => [...new Set(partsRunning(catalog, repo, file))].filter(isPart);
 
   const sent = serviceCalls(catalog).calls.flatMap((message) => {
     const to = partHolding(catalog, repo, message[1]);
