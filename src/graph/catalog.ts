@@ -247,6 +247,13 @@ export class Catalog {
     return this.symbolsWhere(condition, prefix, ending);
   }
 
+  /** The keys of one repository's things that start so: much cheaper than their nodes. */
+  thingKeysIn(repoId: number, prefix: string): string[] {
+    const inRepo = "(SELECT repo_id FROM files WHERE files.id = symbols.id >> 32) = ?2";
+    const query = `SELECT DISTINCT name FROM symbols WHERE ${STARTING} AND NOT parent AND ${inRepo} ORDER BY 1`;
+    return this.db.column<string>(query, prefix, repoId);
+  }
+
   /** The names of these definitions: much cheaper than their nodes. */
   namesOf(ids: readonly NodeId[]): Map<NodeId, string> {
     return new Map(this.db.tuples<[NodeId, string]>("id, name", `symbols WHERE id ${IN_LIST}`, JSON.stringify(ids)));

@@ -16,7 +16,7 @@ import { copiesOf, operationTarget } from "./targets/operations.ts";
 import { filesOfSubject, pathOfSubject, type Subject } from "./targets/resolve.ts";
 import { keyOfThing, loadThings } from "./thing-copies.ts";
 import { usesOfThingsIn } from "./thing-edges.ts";
-import { atItsName, indirectUses, usesBySpelling } from "./thing-uses.ts";
+import { atItsName, indirectUses, lookUpSpelt, usesBySpelling } from "./thing-uses.ts";
 import { noteUnseenCallers } from "./unseen-callers.ts";
 
 export interface Neighbor extends Relation {
@@ -90,7 +90,8 @@ export async function stepFrom(
   const direct =
     new Set(things.map(keyOfThing)).size === 1 ? stored.map((relation) => atItsName(reading, relation)) : stored;
   const indirect = things.length > 0 ? await indirectUses(reading, things, direct) : [];
-  return [...direct, ...indirect.filter(({ kind }) => kinds.includes(kind))];
+  const spelt = await reading.speltSteps?.(nodes, direction, kinds, [...direct, ...indirect]);
+  return [...direct, ...indirect.filter(({ kind }) => kinds.includes(kind)), ...(await lookUpSpelt(reading, spelt))];
 }
 
 async function aroundSymbol(reading: Reading, nodes: GraphNode[], direction: Direction, kinds: EdgeKind[]) {
@@ -127,9 +128,15 @@ async function aroundFiles(reading: Reading, subject: Subject, direction: Direct
   // `import { a, b } from "./file"` is one import of the file.
   const whole = (relation: Relation) =>
     relation.kind === "imports" ? { ...relation, target: fileNode(relation.target.file) } : relation;
+  const ofThings = await (direction === "out" ? usesOfThingsIn : usersOfDeclared)(reading, files, kinds);
+  const inside =
+    direction === "out" && subject.kind === "file"
+      ? files.flatMap((file) => [fileNode(file), ...reading.catalog.symbolsIn(file)])
+      : [];
   return [
     ...crossing.map(whole),
-    ...(await (direction === "out" ? usesOfThingsIn : usersOfDeclared)(reading, files, kinds)),
+    ...ofThings,
+    ...(await lookUpSpelt(reading, await reading.speltSteps?.(inside, "out", kinds, ofThings))),
     ...linksAcross(reading, pathOfSubject(subject), direction),
     ...(direction === "in" ? pathUsesOf(reading, files) : []),
   ];

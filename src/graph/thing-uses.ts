@@ -5,7 +5,7 @@ import { distinct, groupBy } from "../base/collections.ts";
 import { partsOf } from "../base/words.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { fieldsByLook, tableKeyOf } from "./look-alikes.ts";
-import { type GraphNode, isThing, type NodeId } from "./model.ts";
+import { type Edge, type GraphNode, isThing, type NodeId } from "./model.ts";
 import type { Reading } from "./reading.ts";
 import { lookUp, MAX_EDGES, type Relation, siteOf } from "./relations.ts";
 import { sourceRange } from "./source.ts";
@@ -87,7 +87,11 @@ export async function usesBySpelling(
   const [thing, other] = distinct(nodes.filter(isThing), keyOfThing);
   if (!thing || other || !reading.speltUses) return [];
   const edges = await reading.speltUses(reading, thing, new Set(known.filter(({ possible }) => !possible).map(siteOf)));
-  return (await lookUp(reading, edges)).map((use) => ({ ...use, byName: use.possible }));
+  return lookUpSpelt(reading, edges);
+}
+
+export async function lookUpSpelt(reading: Reading, edges: Edge[] = []): Promise<Relation[]> {
+  return edges.length > 0 ? (await lookUp(reading, edges)).map((use) => ({ ...use, byName: use.possible })) : [];
 }
 
 function placeKey({ source, target, line }: Relation): string {

@@ -6,6 +6,7 @@ import type { Reading } from "../graph/reading.ts";
 import { siteOf } from "../graph/relations.ts";
 import { nodesOfSubject, pathOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
+import { followingText } from "../search/mentions/spelt-steps.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { spelling } from "./explain.ts";
@@ -21,7 +22,8 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   const path = pathOfSubject(subject);
   const change = await changeOf(reading, subject);
   noteEntry(reading, subject);
-  const impact = await impactOf(reading, change, IMPACT_DEPTH);
+  const walking = followingText(reading, change.nodes);
+  const impact = await impactOf(walking, change, IMPACT_DEPTH);
   const { reached } = impact;
   const nodes = nodesOfSubject(subject);
   const source = nodes.flatMap((node) => quoter.symbol(node, subject.kind === "symbol" ? 0.8 : 0.45));
@@ -29,7 +31,7 @@ export async function impact(reading: Reading, subject: Subject, maxTokens: numb
   const certain = reached.filter(({ possible }) => !possible);
   const direct = certain.filter(({ depth }) => depth === 1).map(farEnd);
   const sought = [await soughtFor(reading, subject)];
-  const dependents = await dependentItems(reading, quoter, { impact, sought, call, title: "Dependents", maxTokens });
+  const dependents = await dependentItems(walking, quoter, { impact, sought, call, title: "Dependents", maxTokens });
   if (dependents.length === 0) reading.caveats.note("No indexed line depends on this or spells its name.");
   return {
     items: [

@@ -1,4 +1,4 @@
-import { isUnder } from "../graph/model.ts";
+import { isUnder, repoNameOf } from "../graph/model.ts";
 import { citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import type { Whereabouts } from "../wiki/notes/anchors.ts";
@@ -50,6 +50,7 @@ export function withNotes(reading: Reading, plan: Plan, fit: (plan: Plan) => Pac
 }
 
 function quotes({ path, first, last }: Shown, place: Whereabouts): boolean {
+  if (place.copies?.some(({ file, line }) => file.path === path && first <= line && line <= last)) return true;
   if (path === undefined || !isUnder(place.path, path)) return false;
   return !place.lines || (place.lines.first <= last && first <= place.lines.last);
 }
@@ -59,8 +60,10 @@ function listsFile({ files }: Pack, { path, target }: Whereabouts): boolean {
 }
 
 /** A name that several definitions share counts only on a line with its file. */
-function names({ catalog }: Reading, text: string, { symbol, path, target }: Whereabouts): boolean {
+function names({ catalog }: Reading, text: string, { symbol, copies, path, target }: Whereabouts): boolean {
   if (!symbol) return target === path && holdsWord(text, path);
+  // Most repositories have a `table:users` and a `GET /health`.
+  if (copies) return text.includes(`${repoNameOf(path)}/`) && holdsWord(text, symbol.qualifiedName);
   if (!holdsWord(text, symbol.name)) return false;
   const isOnlyOne = catalog.symbolsNamed(symbol.name).length === 1;
   const file = path.slice(path.lastIndexOf("/") + 1);

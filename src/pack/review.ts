@@ -6,6 +6,7 @@ import { impactOf } from "../graph/impact.ts";
 import { farEnd } from "../graph/neighbors.ts";
 import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
+import { followingText } from "../search/mentions/spelt-steps.ts";
 import { decisionItems } from "./background.ts";
 import { Quoter } from "./code.ts";
 import { historyItems } from "./history.ts";
@@ -26,7 +27,8 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
   if (!first) return { items: [], files: [] };
   const isText = diff.trim().includes("\n");
   const call = { tool: "graph_impact", arguments: isText ? { target: first.path } : { diff } };
-  const impact = await impactOf(reading, change, IMPACT_DEPTH);
+  const walking = followingText(reading, change.nodes);
+  const impact = await impactOf(walking, change, IMPACT_DEPTH);
   const isLarge = changed.reduce((sum, { symbols }) => sum + symbols.length, 0) > maxTokens / TOKENS_PER_SYMBOL;
   const quoted = changed.flatMap((file) => changedCode(quoter, file, isLarge)).slice(0, MAX_QUOTED);
   const summary = listItem(reading, { title: "Changed files", value: 2.5, call }, changed, (file) => ({
@@ -56,7 +58,7 @@ export async function review(reading: Reading, diff: string, maxTokens: number):
       ...removed,
       ...quoted,
       ...(isText ? [] : changed.slice(0, MAX_QUOTED).flatMap((file) => removedLines(reading, file))),
-      ...(await dependentItems(reading, quoter, {
+      ...(await dependentItems(walking, quoter, {
         impact,
         sought: change.sought(),
         call,

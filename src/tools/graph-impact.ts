@@ -10,6 +10,7 @@ import { citeRepo } from "../graph/provenance.ts";
 import { shownKind, siteOf } from "../graph/relations.ts";
 import { entryOf, isChoice } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, type Sought, soughtFor } from "../search/mentions/mentions.ts";
+import { followingText } from "../search/mentions/spelt-steps.ts";
 import { decisionsFor } from "../wiki/decisions/find.ts";
 import { moduleOf, pagesAbout } from "../wiki/modules.ts";
 import { unknownDraft } from "./choice.ts";
@@ -77,8 +78,9 @@ async function impactDraft(
   narrowing: Narrowing,
 ): Promise<Draft> {
   const { catalog } = context;
-  const impact = await impactOf(context, change, depth);
-  const further = await lookFurther(context, impact);
+  const walking = followingText(context, change.nodes);
+  const impact = await impactOf(walking, change, depth);
+  const further = await lookFurther(walking, impact);
   await breathe();
   const reached = impact.reached.filter((step) => narrowing.keeps(farEnd(step).file));
   const certain = reached.filter((step) => !step.possible);

@@ -10,8 +10,9 @@ import { citeRepo } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
 import { MAX_EDGES, shownKind, siteOf } from "../graph/relations.ts";
 import type { Direction } from "../graph/store.ts";
-import { entryOf, isChoice, type Subject } from "../graph/targets/resolve.ts";
+import { entryOf, isChoice, nodesOfSubject, type Subject } from "../graph/targets/resolve.ts";
 import { mentionsOfAll, notePartlyRead, soughtFor } from "../search/mentions/mentions.ts";
+import { followingText } from "../search/mentions/spelt-steps.ts";
 import { choiceDraft, unknownDraft } from "./choice.ts";
 import { defineTool } from "./define.ts";
 import type { Part } from "./draft.ts";
@@ -48,12 +49,18 @@ export const graphNeighbors = defineTool({
     if (to !== undefined) {
       const goal = resolveInGraph(reading, to);
       if (isChoice(goal)) return choiceDraft(goal, EMPTY);
-      const chain = await shortestChain(reading, subject, goal, { direction, kinds, depth });
+      const chain = await shortestChain(
+        followingText(reading, nodesOfSubject(subject), nodesOfSubject(goal)),
+        subject,
+        goal,
+        { direction, kinds, depth },
+      );
       return { fields: EMPTY, parts: chain.map((step) => partOf(reading, step, true)) };
     }
     const found: Neighbor[] = [];
+    const walking = followingText(reading, nodesOfSubject(subject));
     for (const way of direction === "both" ? (["in", "out"] as const) : [direction ?? "in"]) {
-      for (const one of await neighborsOf(reading, subject, { direction: way, kinds, depth })) found.push(one);
+      for (const one of await neighborsOf(walking, subject, { direction: way, kinds, depth })) found.push(one);
     }
     await breathe();
     found.sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth);

@@ -10,7 +10,7 @@ import { checkoutOf } from "../indexer/update/checkouts.ts";
 import { workingFolder } from "../indexer/update/repositories.ts";
 import { NO_REPOSITORY } from "../indexer/watch/freshness.ts";
 
-const PLACE_ARGUMENTS = ["target", "to", "scope", "module_id", "parent"];
+const PLACE_ARGUMENTS = ["target", "to", "diff", "scope", "module_id", "parent"];
 const LONGEST_PATH = 4096;
 
 /** One look for a command that agents run: it sees what they see on stdio in that folder, a worktree too. */
@@ -31,7 +31,8 @@ export function placeOfCall(args: unknown): string {
     .flatMap((value) => (typeof value === "string" && value.length < LONGEST_PATH ? value.trim() : []))
     .find((text) => path.isAbsolute(text));
   // A line or a symbol may follow the file's name, and a route looks like a path too.
-  const folder = named && [named, path.dirname(named)].map(realFolder).find(checkoutOf);
+  const folder =
+    named && [named, named.replace(/(?<!\/)@.*$/, ""), path.dirname(named)].map(realFolder).find(checkoutOf);
   return folder || workingFolder();
 }
 

@@ -228,3 +228,15 @@ test("a worktree's file is not taken for the main checkout's of the same size an
   const { symbols } = await callIn(tree, home, "graph_get_symbol", { target: "shop/a.py" });
   expect(symbols.map(({ symbol }) => symbol)).toEqual(["inner"]);
 });
+
+test("a worktree's folder names its diff from outside it", async () => {
+  const { home, roots, ask } = await indexed({ shop: { "a.py": def("bake"), "b.py": "from a import bake\nbake()\n" } });
+  const tree = addWorktree(roots.shop);
+  writeFiles(tree, { "a.py": def("roast") });
+  for (const diff of [tree, `${tree}@HEAD`]) {
+    const answer = await callIn(roots.shop, home, "graph_impact", { diff });
+    expect(JSON.stringify(answer.possible)).toContain("shop/b.py:2");
+    expect((await run(home, ["check", diff], { cwd: roots.shop })).stdout).toContain("shop/b.py:2");
+  }
+  expect((await ask("graph_impact", { diff: roots.shop })).possible).toEqual([]);
+});

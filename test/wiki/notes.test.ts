@@ -156,3 +156,41 @@ test("notes, pages and records that tell of a hidden repository are hidden with 
     expect(JSON.stringify(await stranger(tool, args))).not.toMatch(/bonus|payroll/i);
   }
 });
+
+test("a note on a route, a column or a variable is current until its declaration changes", async () => {
+  const APP = `import os
+from flask import Flask
+
+app = Flask(__name__)
+
+
+@app.get("/jars")
+def jars(db):
+    return db.execute("SELECT lid_size FROM jars")
+
+
+def limit():
+    return os.environ["JAR_LIMIT"]
+`;
+  const files = { "app.py": APP, "schema.sql": "CREATE TABLE jars (\n  id int,\n  lid_size int\n);\n" };
+  const { home, roots, ask } = await indexed({ pantry: { ...files, Dockerfile: "FROM python\nENV JAR_LIMIT=3\n" } });
+  const targets = ["GET /jars", "column:jars.lid_size", "env:JAR_LIMIT", "table:jars"];
+  for (const target of targets) await add(home, `On ${target}`, target);
+  const states = async () => {
+    const notes = await list(home);
+    return targets.map((target) => notes.find(({ text }) => text === `On ${target}`).state);
+  };
+  expect(await states()).toEqual(["current", "current", "current", "current"]);
+  expect(await list(home, "env:JAR_LIMIT")).toMatchObject([{ text: "On env:JAR_LIMIT" }]);
+  const { sections } = await ask("context_pack", { intent: "explain", target: "limit" });
+  expect(sections.map(({ content }) => content)).toContain("On env:JAR_LIMIT");
+
+  writeFiles(roots.pantry, { "app.py": `# Jars\n${APP}`, "more.py": 'import os\nos.getenv("JAR_LIMIT")\n' });
+  expect(await states()).toEqual(["current", "current", "current", "current"]);
+  writeFiles(roots.pantry, {
+    "app.py": APP.replace("/jars", "/pots"),
+    "schema.sql": files["schema.sql"].replace("lid_size int", "lid_size text"),
+    Dockerfile: "FROM python\nENV JAR_LIMIT=4\n",
+  });
+  expect((await states()).slice(0, 3)).toEqual(["lapsed", "lapsed", "lapsed"]);
+});

@@ -1,8 +1,10 @@
+import path from "node:path";
 import { LoregateError, messageOf } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import { nearest } from "../../base/nearest.ts";
 import type { Repo } from "../model.ts";
 import type { Reading } from "../reading.ts";
+import { exactPath } from "../targets/paths.ts";
 import { maskedHunks, wholeVersions } from "./masked-hunks.ts";
 import { FORMS, type Patch, parse } from "./patch.ts";
 import { fromText } from "./text-diff.ts";
@@ -29,12 +31,23 @@ export async function patchesOf(reading: Reading, diff: string): Promise<Patch[]
   const { repos } = reading.catalog;
   const repo = repos.findLast(({ name }) => written === name || written.startsWith(`${name}@`));
   if (repo) return fromGit(reading, repo, written.slice(repo.name.length + 1));
+  // A checkout by its folder, which is how a worktree is named from outside it.
+  for (const folder of path.isAbsolute(written) ? foldersIn(written) : []) {
+    const match = exactPath(reading.catalog, folder);
+    const whole = repos.find(({ name }) => name === match);
+    if (whole) return fromGit(reading, whole, written.slice(folder.length + 1));
+  }
   const likely = nearest(
     written,
     repos.map(({ name }) => name),
   );
   const problem = `"${written.slice(0, 80)}" names no indexed repository.`;
   throw new LoregateError("invalid_diff", problem, likely ? `Did you mean ${likely}? ${FORMS}` : FORMS);
+}
+
+/** A folder may have an `@` in its name, and so may a range. */
+function foldersIn(written: string): string[] {
+  return [written, ...[...written.matchAll(/@/g)].map(({ index }) => written.slice(0, index))];
 }
 
 async function fromGit(reading: Reading, { name, root, head }: Repo, range: string): Promise<Patch[]> {

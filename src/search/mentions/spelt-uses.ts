@@ -23,7 +23,13 @@ async function cluesOf(reading: Reading, thing: GraphNode): Promise<Clue[]> {
 
 export type SpeltUse = Edge & Pick<Verdict, "needsIt">;
 
-export async function speltUses(reading: Reading, thing: GraphNode, known: ReadonlySet<string>): Promise<SpeltUse[]> {
+/** `choose` picks the files to read among those that may spell it. */
+export async function speltUses(
+  reading: Reading,
+  thing: GraphNode,
+  known: ReadonlySet<string>,
+  choose = (files: IndexedFile[]) => files,
+): Promise<SpeltUse[]> {
   const { catalog } = reading;
   const repos = new Set(copiesOfThing(catalog, thing).map(({ file }) => file.repoId));
   const taken = new Set(known);
@@ -32,7 +38,7 @@ export async function speltUses(reading: Reading, thing: GraphNode, known: Reado
   const uses: SpeltUse[] = [];
   for (const { spellings, judge } of await cluesOf(reading, thing)) {
     const candidates = candidatesFor(catalog, spellings).filter(({ path }) => catalog.isVisible(path));
-    const files = catalog.filesById(candidates.map(({ id }) => id)).filter(isRead);
+    const files = choose(catalog.filesById(candidates.map(({ id }) => id)).filter(isRead));
     const settled = new Map<string, ReturnType<typeof settledUses>>();
     for (const spelt of grep(reading, spellings, files)) {
       await breathe();

@@ -22,7 +22,7 @@ export function openingContext(home: Home, folder: string): Promise<string | und
 }
 
 export function worktreeNotice(folder: string): string {
-  return `loregate's tools answer from this worktree when \`target\` or \`scope\` is an absolute path in ${folder}.`;
+  return `loregate's tools answer from this worktree when \`target\`, \`scope\` or \`diff\` is an absolute path in ${folder}.`;
 }
 
 function compose(reading: Reading, folder: string): string | undefined {

@@ -1,9 +1,12 @@
 import { contentHash } from "../../base/hash.ts";
 import type { Catalog } from "../../graph/catalog.ts";
-import { type GraphNode, type IndexedFile, placeOf } from "../../graph/model.ts";
+import { type GraphNode, type IndexedFile, isThing, isUnder, placeOf, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
+import { serviceOf } from "../../graph/services.ts";
 import { sourceLines } from "../../graph/source.ts";
+import { copiesOf, operationsNamed } from "../../graph/targets/operations.ts";
 import type { Subject } from "../../graph/targets/resolve.ts";
+import { isThingTarget, thingsNamed } from "../../graph/targets/things.ts";
 import { linesOf } from "../check/subject.ts";
 import { locate, type Span, spanAt } from "../claims/spans.ts";
 
@@ -22,6 +25,8 @@ export interface Whereabouts {
   /** A file or a folder. */
   path: string;
   symbol?: GraphNode;
+  /** Of an operation, a table, a variable or the like: its node in each file that has it. */
+  copies?: GraphNode[];
   /** Absent for a folder. */
   lines?: { first: number; last: number };
   /** Nothing is left of it but, perhaps, its file. */
@@ -43,7 +48,9 @@ export function anchorOf(reading: Reading, subject: Subject): NoteAnchor {
   }
   if (subject.kind === "file")
     return { about: file.path, seen: `file ${printOf(sourceLines(reading, file))} ${file.lines}` };
-  const { node } = subject;
+  const { node, copies } = subject;
+  if (isWired(node))
+    return { about: `${file.path}#${node.qualifiedName}`, seen: `name ${declarationsPrint(reading, node, copies)}` };
   const prints = `${symbolPrint(reading, node)} ${namelessPrint(reading, node)}`;
   const namesakes = namesakesOf(reading.catalog, file.path, node.qualifiedName).length;
   return { about: `${file.path}#${node.qualifiedName}`, seen: `symbol ${prints} ${namesakes} ${node.line}` };
@@ -55,6 +62,7 @@ export function whereabouts(reading: Reading, { about, seen = "" }: NoteAnchor):
   if (kind === "folder") return reading.catalog.hasFolder(about) ? folderAt(about) : gone(about, about);
   if (kind === "file") return findFile(reading, about, words);
   if (kind === "lines") return findLines(reading, about, words);
+  if (kind === "name") return findWired(reading, about, words);
   return kind === "symbol" ? findSymbol(reading, about, words) : undefined;
 }
 
@@ -102,9 +110,7 @@ function findLines(reading: Reading, about: string, [hash = "", opening, copies,
 /** In its file; or moved, in which case its repository has as many of that name as it had; or renamed in its file. */
 function findSymbol(reading: Reading, about: string, [print, nameless, count, line]: string[]): Whereabouts {
   const { catalog } = reading;
-  const cut = /^.+?\.\w+(?=#)|^[^#]*/.exec(about)?.[0].length ?? 0;
-  const path = about.slice(0, cut);
-  const name = about.slice(cut + 1);
+  const { path, name } = pathAndName(about);
   const isSame = (node: GraphNode) => symbolPrint(reading, node) === print;
   const namesakes = namesakesOf(catalog, path, name);
   const stayed = namesakes
@@ -123,6 +129,40 @@ function findSymbol(reading: Reading, about: string, [print, nameless, count, li
   };
   const node = (stayed.length > 1 ? stayed.find(isSame) : undefined) ?? stayed[0] ?? moved() ?? renamed();
   return node ? atSymbol(node, () => isSame(node)) : gone(about, path);
+}
+
+function pathAndName(about: string): { path: string; name: string } {
+  const cut = /^.+?\.\w+(?=#)|^[^#]*/.exec(about)?.[0].length ?? 0;
+  return { path: about.slice(0, cut), name: about.slice(cut + 1) };
+}
+
+/** An operation, a table, a variable or the like is in every file that names it, and no file's definition. */
+function isWired(node: GraphNode): boolean {
+  return node.kind === "operation" || isThing(node);
+}
+
+function findWired(reading: Reading, about: string, [print]: string[]): Whereabouts {
+  const { catalog } = reading;
+  const { path, name } = pathAndName(about);
+  const repo = repoNameOf(path);
+  const named = isThingTarget(name) ? [] : operationsNamed(catalog, name).filter((one) => one.qualifiedName === name);
+  const all = named.length > 0 ? named : thingsNamed(reading, isThingTarget(name) ? name : `field:${name}`, [repo]);
+  // Several services of a repository may have one route.
+  const inRepo = all.flatMap((one) => copiesOf(catalog, one)).filter(({ file }) => isUnder(repo, file.path));
+  const inService = ({ file }: GraphNode) => serviceOf(catalog, file.path) === serviceOf(catalog, path);
+  const node = inRepo.find(({ file }) => file.path === path) ?? (named.length > 0 ? inRepo.find(inService) : inRepo[0]);
+  if (!node) return gone(about, path);
+  const copies = copiesOf(catalog, node);
+  return { ...atSymbol(node, () => declarationsPrint(reading, node, copies) === print), copies };
+}
+
+/** The lines that declare it in its repository, wherever they stand. Its uses come and go. */
+function declarationsPrint(reading: Reading, node: GraphNode, copies: readonly GraphNode[]): string {
+  const declaring = copies.filter(
+    ({ kind, exported, file }) =>
+      (kind === "operation" || exported) && file.repoId === node.file.repoId && file.role !== "test",
+  );
+  return printOf([...new Set(declaring.map((copy) => symbolPrint(reading, copy)))].sort());
 }
 
 function atSymbol(symbol: GraphNode, isUnchanged: () => boolean): Whereabouts {

@@ -111,6 +111,8 @@ export function notesOn(reading: Reading, target: string): Note[] {
   const subject = subjectNamed(reading, target);
   const lines = subject.kind === "symbol" ? { first: subject.node.firstLine, last: subject.node.lastLine } : undefined;
   const path = pathOfSubject(subject);
+  const isOnCopy = ({ about }: Note) =>
+    subject.kind === "symbol" && about.some(({ copies }) => copies?.some(({ id }) => id === subject.node.id));
   const overlaps = ({ about }: Note) =>
     about.some(
       (place) =>
@@ -120,7 +122,13 @@ export function notesOn(reading: Reading, target: string): Note[] {
         place.lines.first <= lines.last &&
         lines.first <= place.lines.last,
     );
-  return [...new Set([...notesUnder(reading, path).filter((note) => !lines || overlaps(note)), ...orphans])];
+  return [
+    ...new Set([
+      ...notesUnder(reading, path).filter((note) => !lines || overlaps(note)),
+      ...allNotes(reading).filter(isOnCopy),
+      ...orphans,
+    ]),
+  ];
 }
 
 /** Among namesakes, the one in the repository that the user works in, if that has just one. */
