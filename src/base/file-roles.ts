@@ -26,7 +26,7 @@ const GENERATED_MARKS = [
 const MARK_WITHIN_CHARS = 2000;
 
 const TEST_NAMES = [
-  /(^|\/)([Tt]ests?|__tests__|__mocks__|e2e|test[-_]?(data|helpers?|utils?|support)|(__)?fixtures(__)?|[\w.]+\.\w*Tests?|[\w-]+[-_]tests|src\/(it|[a-z]+(Test|-test)))\//,
+  /(^|\/)([Tt]ests?|__tests__|__mocks__|e2e|tests?[-_](e2e|unit|integration|functional|acceptance)|test[-_]?(data|helpers?|utils?|support)|(__)?fixtures(__)?|[\w.]+\.\w*Tests?|[\w-]+[-_]tests|src\/(it|[a-z]+(Test|-test)))\//,
   /(^|\/)(test_[^/]+|tests|conftest)\.py$|[._-](test|test-d)\.\w+$|[a-z]Tests?\.(java|kt|cs|swift|php)$/,
   // "spec" also means an API's or a resource's description, so it counts only as RSpec, Jasmine and their kin use it.
   /[._-]spec\.([cm]?[jt]sx?|coffee|rb|cr|lua)$|(^|\/)spec\/(.*\.(rb|cr)|.*Spec\.\w+|(helpers|support)\/.*)$/,

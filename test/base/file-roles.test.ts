@@ -10,6 +10,8 @@ test.each([
   ["src/app.e2e-spec.ts", "test"],
   ["app/src/androidTest/java/shop/Screens.kt", "test"],
   ["tests/app/src/main/java/shop/Cart.java", "test"],
+  ["shop/tests_e2e/helpers.py", "test"],
+  ["test-integration/setup.js", "test"],
   ["spec/billing.proto", "own"],
   ["spec/openapi.yaml", "data"],
   ["api/openapi-spec.yaml", "data"],

@@ -110,6 +110,9 @@ data:
     '{"Db":"Server=db;Uid=sa;Pwd=«larch»;Port=1","Jwt":{"Secret":"«a long \\" phrase»"},"tokens":["«a1b»"]}',
   "postman.json": '{"values":[{"key":"api_token","value":"«fern»"},{"key":"host","value":"shop"}]}',
   "my.ini": "[client]\nuser      = root\npassword  = «moss»\n",
+  "app/signing.gradle": 'storePassword "«larch»"\ncredentials {\n  username "ci"\n  password \'«rowan»\'\n}\n',
+  "app/options.go":
+    'type Options struct {\n\tPassword string `env:"PW" envDefault:"«alder7»"`\n\tHost string `default:"db"`\n}\n',
   "redis.conf": "requirepass «clover»\nport 6379\n",
   "nginx.conf": "location / {\n  proxy_pass backend;\n}\n",
   Dockerfile:

@@ -62,6 +62,7 @@ test.each([
 
 test.each([
   ["Not yet accepted", "proposed"],
+  ["Accepted?", "unknown"],
   ["미승인", "proposed"],
   ["未承認", "proposed"],
   ["승인되지 않음", "unknown"],

@@ -162,3 +162,12 @@ test.each([
     expect(JSON.stringify((await ask("rag_search", { query: "Kim" })).hits)).toContain("Ask Kim first.");
   },
 );
+
+test("a page names the program's variables before those of its scripts", async () => {
+  const script = 'echo "$BUILD_TAG"\n';
+  const { ask } = await indexed({
+    till: { "a.sh": script, "b.sh": script, "till.py": 'import os\nos.getenv("TILL_PORT")\n' },
+  });
+  const { content } = await ask("wiki_get_module", { module_id: "till", depth: "full" });
+  expect(content).toContain("`env:TILL_PORT`, `env:BUILD_TAG`");
+});

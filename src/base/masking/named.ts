@@ -23,7 +23,11 @@ const GIVES = sticky(
   String.raw`["']?[)\]]?\s{0,20}(?:\|\||\?\?|\?:|or |\.(?:unwrap_or|orElse|getOrElse)\(|\.unwrap_or_else\(\|_\||(?<=["']\) )\{)\s{0,20}${QUOTE_FOLLOWS}`,
   // setPassword("x"), .password("x"), #define NAME "x", and in SQL, PASSWORD 'x'
   String.raw`(?<=(?:\b(?:[sS]et|[wW]ith)\w{1,60}|\.(?:password|apiKey|clientSecret)))\(${QUOTE_FOLLOWS}`,
-  String.raw`(?<=#define \w{1,60}|[ \t](?:PASSWORD|(?:store|key)Password))[ \t]{1,40}${QUOTE_FOLLOWS}`,
+  String.raw`(?<=#define \w{1,60}|[ \t]PASSWORD|\b(?:store|key)Password)[ \t]{1,40}${QUOTE_FOLLOWS}`,
+  // A line to itself in Gradle and other such languages: password "x"
+  String.raw`(?<=(?:^|\n)[ \t]{0,40}\w{1,80}) {1,40}(?=["'][^"'\n]{1,200}["'](?:\n|$))`,
+  // A tag of a field in Go: Password string `default:"x"`
+  String.raw` {1,60}\*?string {1,60}\x60[^\x60\n]{0,200}?[dD]efault:(?=")`,
 );
 /** `--name x`, and the same as two items of a list. */
 const AFTER_FLAG = sticky(

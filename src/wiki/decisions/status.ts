@@ -5,7 +5,7 @@ import { plainText, shortened } from "../markdown.ts";
 // status is unknown.
 
 /** What may follow an English status in its clause: "superseded by 7", but not "rejected options". */
-const GOES_ON = String.raw`(?=$|\s*[^\p{L}\s]|\s(?:by|on|in|as|at|with|for|since|after|and|per|because|due|via|adr)\b)`;
+const GOES_ON = String.raw`(?=$|\s*[^\p{L}\s?]|\s(?:by|on|in|as|at|with|for|since|after|and|per|because|due|via|adr)\b)`;
 /** Endings that leave a Korean, Japanese or Chinese word's meaning as it is, unlike 되지 않음 or 前. */
 const ENDS = String.raw`(?: ?(?:됨|함|완료|중|되었음|되었다|되었습니다|済み?|中|され(?:た|ました)|られ(?:た|ました)|了))?(?=$|\s*[^\p{L}\s])`;
 const status = (english: string, others: string) =>

@@ -1,6 +1,7 @@
 // What comes into a module, what goes out, and what it keeps.
 import { distinct, groupBy } from "../../base/collections.ts";
 import { compareText, isUnder, repoNameOf } from "../../graph/model.ts";
+import { languageFor } from "../../languages/registry.ts";
 import { HTTP_OPERATION } from "../../wiring/operation-names.ts";
 import { asCode, asText } from "../markdown.ts";
 import { totalsOf } from "../rows.ts";
@@ -148,5 +149,8 @@ export function dataModel(subject: Subject): string[] {
 export function variables(subject: Subject): string[] {
   const { outline, id } = subject;
   const read = touchesOf(outline, id, "env:", "reads").filter(({ by }) => isUnder(id, by.path));
-  return read.length > 0 ? [row(subject, mostTouched(read).map(asCode), MAX_VARIABLES)] : [];
+  // What the program needs set comes before what its build, scripts and CI read.
+  const byProgram = read.filter(({ by }) => (languageFor(by.path)?.name ?? "shell") !== "shell");
+  const names = [...new Set([...mostTouched(byProgram), ...mostTouched(read)])];
+  return read.length > 0 ? [row(subject, names.map(asCode), MAX_VARIABLES)] : [];
 }
