@@ -1,6 +1,7 @@
 import { isUnder, repoNameOf } from "../graph/model.ts";
 import { citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
+import { serviceOf } from "../graph/services.ts";
 import type { Whereabouts } from "../wiki/notes/anchors.ts";
 import { allNotes, isNoteFile, type Note, standingOf, targetsOf } from "../wiki/notes/notes.ts";
 import type { Pack } from "./fit.ts";
@@ -63,7 +64,8 @@ function listsFile({ files }: Pack, { path, target }: Whereabouts): boolean {
 function names({ catalog }: Reading, text: string, { symbol, copies, path, target }: Whereabouts): boolean {
   if (!symbol) return target === path && holdsWord(text, path);
   // Most repositories have a `table:users` and a `GET /health`.
-  if (copies) return text.includes(`${repoNameOf(path)}/`) && holdsWord(text, symbol.qualifiedName);
+  const owner = symbol.kind === "operation" ? serviceOf(catalog, path) : repoNameOf(path);
+  if (copies) return text.includes(`${owner}/`) && holdsWord(text, symbol.qualifiedName);
   if (!holdsWord(text, symbol.name)) return false;
   const isOnlyOne = catalog.symbolsNamed(symbol.name).length === 1;
   const file = path.slice(path.lastIndexOf("/") + 1);

@@ -7,10 +7,14 @@ import { runOn, WORKSPACE } from "./workspace.ts";
 
 const AT = "(`store/billing/invoice.py:4-6`)";
 const DECORATED = "def parse_fee(text):\n    pass\n\n\n@option(callback=parse_fee)\ndef main():\n    pass\n";
+const ROWS = "from django.db import models\n\n\nclass Voucher(models.Model):\n    code = models.TextField()\n";
 const LEFT_OUT = { ".gitignore": "/dist/\n.env\nnode_modules/\n", "docs/logo.png": "\0", "store/.gitignore": "*.db\n" };
 let home;
 beforeAll(async () => {
-  ({ home } = await indexed({ ...WORKSPACE, store: { ...WORKSPACE.store, "store/cli.py": DECORATED, ...LEFT_OUT } }));
+  ({ home } = await indexed({
+    ...WORKSPACE,
+    store: { ...WORKSPACE.store, "store/cli.py": DECORATED, "store/rows.py": ROWS, ...LEFT_OUT },
+  }));
 });
 
 async function reasonAgainst(claim) {
@@ -23,6 +27,7 @@ test.each([
   "`refund` calls `round_cents`.",
   "`round_cents()` is called by `refund` and `Invoice.total`.",
   "The `total` method of `Invoice` calls `round_cents`, and `to_text` formats it.",
+  "`store_voucher.code` is unique in `table:store_voucher`.",
   "`refund` never calls `to_text`.",
   "`CreditNote` extends `Invoice`, so `CreditNote.total` works.",
   "This module depends on `store/money`, as `payroll` does.",
@@ -45,6 +50,7 @@ test.each([
 });
 
 test.each([
+  ["`store_voucher.worth` is unique.", "`store_voucher.worth` does not exist"],
   ["`refund_all` pays back.", "`refund_all` does not exist"],
   ["```\nrefund_all()\n```\n\n`refund_all` pays back.", "`refund_all` does not exist"],
   ["- Steps:\n\n    Then `refund_all` pays back.", "`refund_all` does not exist"],

@@ -3,6 +3,7 @@ import { withAncestors } from "../../graph/dependencies.ts";
 import { type Repo, repoNameOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceLines } from "../../graph/source.ts";
+import { thingsNamed } from "../../graph/targets/things.ts";
 import { asCode, blocksOf } from "../markdown.ts";
 import { FILE_ENDING, type Mention, segmentsOf, wordsIn } from "./mentions.ts";
 import { linesOf, pathsMeant, type Subject, symbolsMeant, withoutComments } from "./subject.ts";
@@ -59,7 +60,10 @@ export function missingName(reading: Reading, subject: Subject, mentions: readon
     );
   };
   const missing = mentions.find(
-    ({ text }) => !exists(text) && (subject.isStrict || !isUnindexedPath(reading, subject, text)),
+    ({ text }) =>
+      !exists(text) &&
+      thingsNamed(reading, text).length === 0 &&
+      (subject.isStrict || !isUnindexedPath(reading, subject, text)),
   );
   return missing && `${asCode(missing.text)} does not exist`;
 }
