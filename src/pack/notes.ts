@@ -1,6 +1,7 @@
-import { isUnder } from "../graph/model.ts";
+import { isUnder, repoNameOf } from "../graph/model.ts";
 import { citeFile } from "../graph/provenance.ts";
 import type { Reading } from "../graph/reading.ts";
+import { serviceOf } from "../graph/services.ts";
 import type { Whereabouts } from "../wiki/notes/anchors.ts";
 import { allNotes, isNoteFile, type Note, standingOf, targetsOf } from "../wiki/notes/notes.ts";
 import type { Pack } from "./fit.ts";
@@ -50,6 +51,7 @@ export async function withNotes(reading: Reading, plan: Plan, fit: (plan: Plan) 
 }
 
 function quotes({ path, first, last }: Shown, place: Whereabouts): boolean {
+  if (place.copies?.some(({ file, line }) => file.path === path && first <= line && line <= last)) return true;
   if (path === undefined || !isUnder(place.path, path)) return false;
   return !place.lines || (place.lines.first <= last && first <= place.lines.last);
 }
@@ -59,8 +61,11 @@ function listsFile({ files }: Pack, { path, target }: Whereabouts): boolean {
 }
 
 /** A name that several definitions share counts only on a line with its file. */
-function names({ catalog }: Reading, text: string, { symbol, path, target }: Whereabouts): boolean {
+function names({ catalog }: Reading, text: string, { symbol, copies, path, target }: Whereabouts): boolean {
   if (!symbol) return target === path && holdsWord(text, path);
+  // Most repositories have a `table:users` and a `GET /health`.
+  const owner = symbol.kind === "operation" ? serviceOf(catalog, path) : repoNameOf(path);
+  if (copies) return text.includes(`${owner}/`) && holdsWord(text, symbol.qualifiedName);
   if (!holdsWord(text, symbol.name)) return false;
   const isOnlyOne = catalog.symbolsNamed(symbol.name).length === 1;
   const file = path.slice(path.lastIndexOf("/") + 1);
