@@ -160,10 +160,13 @@ export async function nextLevel(reading: Reading, steps: readonly Neighbor[]): P
   if (steps.length === 0) return [];
   const using = steps.filter(({ direction }) => direction === "in");
   const nodes = using.map(farEnd);
-  const users = withoutPlainImports(await stepFrom(reading, nodes, "in", ONWARD_KINDS));
+  // To search the text costs as much as a whole impact, so it is done only for what the change itself feeds.
+  const stored = { ...reading, speltSteps: undefined };
+  const ofFed = steps[0]?.depth === 1 ? reading : stored;
+  const users = withoutPlainImports(await stepFrom(stored, nodes, "in", ONWARD_KINDS));
   for (const feeding of FEEDING_KINDS) {
     const fed = steps.filter(({ direction, kind }) => direction === "out" && kind === feeding).map(farEnd);
-    users.push(...(await stepFrom(reading, fed, "in", EDGE_KINDS[feeding].feeds)));
+    users.push(...(await stepFrom(ofFed, fed, "in", EDGE_KINDS[feeding].feeds)));
   }
   const links = linksInto(
     reading,
@@ -171,7 +174,7 @@ export async function nextLevel(reading: Reading, steps: readonly Neighbor[]): P
   );
   return [
     ...incoming([...users, ...links, ...(await callsThroughBases(reading, nodes))]),
-    ...outgoing(await stepFrom(reading, using.filter(altersOutput).map(farEnd), "out", ONWARD_FEEDS)),
+    ...outgoing(await stepFrom(stored, using.filter(altersOutput).map(farEnd), "out", ONWARD_FEEDS)),
   ];
 }
 

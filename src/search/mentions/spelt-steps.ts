@@ -3,6 +3,7 @@
 import { distinct, groupBy } from "../../base/collections.ts";
 import type { Catalog } from "../../graph/catalog.ts";
 import { type Edge, type GraphNode, type IndexedFile, isThing, placeOf } from "../../graph/model.ts";
+import { perGeneration } from "../../graph/per-catalog.ts";
 import type { KnownUse, Reading } from "../../graph/reading.ts";
 import { sourceRange } from "../../graph/source.ts";
 import { copiesOfThing, isTentative, keyOfThing, thingsKeyed } from "../../graph/thing-copies.ts";
@@ -18,6 +19,7 @@ const COST_OF_THING = 4;
 const COST_OF_DEFINITION = 0.25;
 const ASSIGNED_NAME = /\b\w+\b(?=["']?\]?\s*(?:\+\+|--|(?:[-+*.]|\|\||\?\?)?=(?![=~])|:(?!:)))|\bset\w+/gi;
 
+const knownKeys = perGeneration(() => new Map<string, Map<string, string[]>>());
 const squeezed = (word: string) => word.toLowerCase().replace(/[_-]/g, "");
 
 /** A repository's things, by the last word of their names. The field of `owner_id` is called `owner`. */
@@ -42,7 +44,7 @@ export function followingText(reading: Reading, asked: readonly GraphNode[], goa
   const [only, other] = distinct(asked.filter(isThing), keyOfThing);
   const isSpelt = ({ kind }: GraphNode) => SPELT_THINGS.includes(kind);
   const identity = (thing: GraphNode) => String(copiesOfThing(catalog, thing)[0]?.id);
-  const keysByRepo = new Map<string, Map<string, string[]>>();
+  const keysByRepo = knownKeys(catalog);
   let left = ALLOWANCE;
   let isNoted = false;
 
