@@ -73,6 +73,8 @@ function isWantedSubscript(builder: Builder, rules: Rules, id: ExpressionId): bo
   // An attribute in a template, or the key of an object.
   if (builder.at(id)[0] === Op.member) return true;
   if (builder.at(id)[0] === Op.named) return !builder.isGenerated;
+  // A row of a table, whose type is left out.
+  if (builder.at(id)[0] === Op.construct) return true;
   const [owner, key] = builder
     .at(id)
     .slice(-2)

@@ -38,6 +38,7 @@ export * from "./frameworks/fiber.ts";
 export * from "./frameworks/flask.ts";
 export * from "./frameworks/gin.ts";
 export * from "./frameworks/go-entries.ts";
+export * from "./frameworks/go-route-tables.ts";
 export * from "./frameworks/google-pubsub.ts";
 export * from "./frameworks/gorilla.ts";
 export * from "./frameworks/gorm.ts";

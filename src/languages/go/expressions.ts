@@ -22,8 +22,8 @@ export abstract class ExpressionReader extends TypeReader {
         const type = this.type(node.field("type"), name !== undefined);
         const args = this.elements(node.field("body"), b.instance(type));
         if (name) return b.call(type, args, name.line, Op.construct);
-        const isOfStrings = node.field("type")?.text === "[]string";
-        return b.spelled(b.instance(type), isOfStrings ? b.tuple(args) : UNKNOWN, isOfStrings);
+        const keepsItems = node.field("type")?.text === "[]string" || args.some((id) => this.isRouteRow(id));
+        return b.spelled(b.instance(type), keepsItems ? b.tuple(args) : UNKNOWN, keepsItems);
       }
       case "func_literal":
         return this.functionType(node, () => this.statement(node.field("body")));
@@ -105,14 +105,29 @@ export abstract class ExpressionReader extends TypeReader {
     return /^([<>]=?|[=!]=|&&|\|\|)$/.test(operator) ? UNKNOWN : (values.find(Boolean) ?? UNKNOWN);
   }
 
+  private isRouteRow(id: ExpressionId): boolean {
+    const row = this.b.at(id);
+    return row[0] === Op.construct && this.holdsPath(row.slice(2) as ExpressionId[]);
+  }
+
+  /** Of the rows of a table, only those that may be routes are kept. */
+  private holdsPath(fields: ExpressionId[]): boolean {
+    return fields.some((id) => {
+      const field = this.b.at(id);
+      const value = field[0] === Op.named ? this.b.at(field[2]) : field;
+      return value[0] === Op.string && /^([A-Z]+ )?\//.test(value[1]);
+    });
+  }
+
   /** The arguments in a literal's braces. `owner` is a value of its type. */
   private elements(body: SyntaxNode | undefined, owner: ExpressionId): ExpressionId[] {
     const { b } = this;
     const read = (element: SyntaxNode | undefined) => {
       const inner = element?.children[0];
       if (inner?.type !== "literal_value") return this.expression(inner);
-      this.elements(inner, b.operator("element", owner));
-      return UNKNOWN;
+      const item = b.operator("element", owner);
+      const fields = this.elements(inner, item);
+      return this.holdsPath(fields) ? b.observe(b.add([Op.construct, UNKNOWN, ...fields]), inner.line) : UNKNOWN;
     };
     return (body?.children ?? []).map((element) => {
       if (element.type !== "keyed_element") return read(element);

@@ -104,6 +104,12 @@ export class Expressions {
     return this.add([Op.instance, this.at(declared)[1] as ExpressionId, source]);
   }
 
+  /** Whether a value of a declared type remembers its items. */
+  spellsList(value: ExpressionId): boolean {
+    const typed = this.at(value);
+    return typed[0] === Op.instance && this.at(typed[2] ?? UNKNOWN)[0] === Op.tuple;
+  }
+
   /** `a + b` without a literal, which may join text as well as add numbers. `value` is what it resolves to. */
   sum(parts: ExpressionId[], value = UNKNOWN): ExpressionId {
     const mayBeText = (id: ExpressionId) => this.at(id)[0] !== Op.instance || this.isString(id);

@@ -49,8 +49,9 @@ class Copier {
   code(): Code {
     const { builder } = this;
     for (const { code, inferred } of builder.symbols) {
-      if (code.value && builder.at(code.value).length === 2 && builder.isString(code.value))
-        code.value = builder.spelled(code.value, builder.union(inferred));
+      if (!code.value || builder.at(code.value)[0] !== Op.instance || builder.at(code.value).length !== 2) continue;
+      if (builder.isString(code.value) || (inferred.length === 1 && builder.spellsList(inferred[0] ?? UNKNOWN)))
+        code.value = builder.spelled(code.value, builder.union(inferred), true);
     }
     const uses = this.uses();
     const symbols = builder.symbols.map((symbol) => this.symbol(symbol));

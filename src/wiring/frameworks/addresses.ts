@@ -29,6 +29,8 @@ export const addresses = defineFramework({
       for (const [url] of text.replace(/^[ \t]*#.*/gm, "").matchAll(/https?:\/\/[^\s"']+/g)) addAddress(url, found);
       return;
     }
+    // A ConfigMap is often called `config.yaml`. Its addresses are those of the containers that take it.
+    if (/^kind: *ConfigMap\b/m.test(text)) return;
     const owner = keptFor(path);
     for (const [key, value] of await settingsIn(path, text)) {
       if (key.endsWith(".applicationUrl"))

@@ -41,7 +41,12 @@ export const kafka = defineFramework({
     ProducerRecord: (call, found) => medium.report("publishes", call.args[0], found),
     "ProducerMessage|Message|Writer(Config)?|TopicPartition|Record": medium.sends("Topic"),
     to: medium.sends(0),
-    "[sS]ubscribe(Topics)?|ConsumePartition|ConsumeTopics|stream|table|globalTable": medium.hears("topic", "topics", 0),
+    "[sS]ubscribe(Topics)?|ConsumePartition|stream|table|globalTable": medium.hears("topic", "topics", 0),
+    "ConsumeTopics|AddConsumeTopics": medium.on(({ args }, found) => {
+      for (const topic of args) medium.report("subscribes", topic, found);
+    }),
+    DefaultProduceTopic: medium.sends(0),
+    "TopicConfig|TopicSpecification": medium.creates("Topic"),
     ReaderConfig: medium.hears("Topic", "GroupTopics"),
     "(AIO)?KafkaConsumer"(call, found) {
       if (call.file.language.name === "python")

@@ -1,6 +1,7 @@
-// MQTT, JMS, Azure's Service Bus, Dapr, the channels of MicroProfile and Spring Cloud Stream, and NestJS's microservices.
+// MQTT, JMS, Azure's Service Bus, Dapr, Watermill, the channels of MicroProfile and Spring Cloud Stream, and NestJS's
+// microservices.
 
-import { HOLE, type Relation } from "../findings.ts";
+import { HOLE, OWN_BROKER, type Relation } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { thingKey } from "../thing-names.ts";
 import { argumentOf } from "../toolkit/clients.ts";
@@ -59,6 +60,22 @@ export const dapr = defineFramework({
     "subscribe|WithTopic": daprMedium.hears(1),
   },
   annotations: { "Topic|subscribe": daprMedium.listener("topic", "name", 1) },
+});
+
+/** It stands before any broker. */
+const mill = new Medium(OWN_BROKER, /watermill|pub|sub|router/i);
+
+export const watermill = defineFramework({
+  appliesTo: { family: "go", imports: ["github.com/ThreeDotsLabs/watermill"] },
+  calls: {
+    Publish: mill.sends(0),
+    Subscribe: mill.hears(1),
+    // The handler's name comes first, and each topic is followed by its subscriber or publisher.
+    "Add(NoPublisher|Consumer)?Handler": mill.on(({ args }, found) => {
+      if (args.length > 3) mill.report("subscribes", args[1], found, args.at(-1)?.target());
+      if (args.length > 5) mill.report("publishes", args[3], found);
+    }),
+  },
 });
 
 /** Code names a binding, and the configuration its topic. */

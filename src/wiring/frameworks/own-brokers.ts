@@ -4,6 +4,7 @@
 //   events.publish(order, routing_key=ORDER_MADE)      the verb, and the parameter
 //   broker.Subscribe(ctx, "orders.made", onMade)       the verb, and the receiver
 //   NewConsumer(brokers, cfg.OrderTopic)               what is made, and the parameter
+//   consumer.Configure(WithTopic("orders.made"))       what is made or set up, and the option
 import { best } from "../../base/collections.ts";
 import { Meaning, Op } from "../../languages/code.ts";
 import { isClass } from "../../languages/linking/values.ts";
@@ -12,6 +13,7 @@ import { HOLE, OWN_BROKER, type Relation } from "../findings.ts";
 import { defineFramework, type Rule } from "../framework.ts";
 import { argumentOf, isLike, isOwn } from "../toolkit/clients.ts";
 import { Declaration } from "../toolkit/declaration.ts";
+import type { Found } from "../toolkit/found.ts";
 import { NAMES_A_TOPIC } from "../toolkit/setting-names.ts";
 import type { Term } from "../toolkit/term.ts";
 import { callbackOf, Medium, namesIn } from "../toolkit/topics.ts";
@@ -68,6 +70,12 @@ const topicOf =
       medium.report(relation, topic, found, relation === "subscribes" ? callbackOf(call) : undefined);
   };
 
+/** Go's options are functions: `WithTopic("orders")`. */
+function topicsAmongOptions(relation: Relation, { args }: Term, found: Found): void {
+  const options = args.filter((arg) => arg.isCall && TOPIC.test(arg.name.replace(/^With/, "")));
+  for (const option of options) for (const topic of option.args) medium.report(relation, topic, found.at(option));
+}
+
 export const ownBrokers = defineFramework({
   appliesTo: {},
   isFallback: true,
@@ -78,6 +86,12 @@ export const ownBrokers = defineFramework({
     "[lL]isten\\w*|[sS]tart_?[cC]onsuming|\\w*([cC]onsumer|[sS]ubscriber|Listener)": topicOf("subscribes", TOPIC),
     "[aA]dd|[eE]nqueue\\w*|[sS]ave|[cC]reate|[iI]nsert|[aA]ppend"(call, found) {
       if (/outbox/i.test(call.receiver?.name ?? "")) topicOf("publishes", TOPIC_OF_VERB)(call, found);
+    },
+    "Configure|New\\w*"(call, found) {
+      if (call.file.language.name !== "go") return;
+      const made = call.name.replace(/^(Configure|New)/, "") || (call.receiver?.name ?? "");
+      if (/(pub|publisher|producer|writer)$/i.test(made)) topicsAmongOptions("publishes", call, found);
+      if (/(sub|subscriber|consumer|reader)$/i.test(made)) topicsAmongOptions("subscribes", call, found);
     },
     "(setT|t)opic|(setR|r)outingKey"(call, found) {
       if (isLike(call.receiver, /outbox/i)) medium.report("publishes", call.args[0], found);

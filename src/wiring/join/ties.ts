@@ -16,6 +16,9 @@ const INFRASTRUCTURE =
   /^(postgres|mysql|mariadb|mssql|mongo|dynamodb|redis|rabbit|elastic|prometheus|grafana|keycloak)[a-z]*$|^(kafka|nats|database)$|(^|[-_.])db$/i;
 /** So many addresses in one place, the holder's own among them, are a list that all are given. */
 const ADDRESS_BOOK = 3;
+/** Unlike `Health__Checks__0__Uri`, which spells a key that a library may take with its whole section. */
+const VARIABLE = /^[A-Z\d]+(_[A-Z\d]+)+$/;
+const SHARED_CODE = /\/(common|shared|pkg|libs?)\//i;
 
 /** `file` says that one service knows the address of another. */
 export interface Tie {
@@ -48,10 +51,14 @@ export function tiesAmong(findings: readonly Placed[], services: Services): Tie[
   const addresses = findings.filter((finding) => finding.kind === "address");
   const configured = new Set(addresses.flatMap((one) => (one.needsReader && services.ownerOf(one)) || []));
   const readers = groupBy(addresses.filter(isRead), ({ to }) => plainName(to.setting ?? ""));
+  const readingVariables = new Set(
+    addresses.filter((one) => isRead(one) && VARIABLE.test(one.to.setting ?? "")).map(({ file }) => services.of(file)),
+  );
   const isLeftOver = ({ finding, tie: { from } }: Tied) => {
     const heldBy = finding.kind === "address" ? finding.heldBy : undefined;
     if (heldBy === undefined || READ_BY_FRAMEWORK.test(heldBy)) return false;
-    if (!configured.has(from)) return reading.has(from);
+    if (reading.has(from) && !configured.has(from)) return true;
+    if (!configured.has(from) && !(VARIABLE.test(heldBy) && readingVariables.has(from))) return false;
     // The reader may be a library, which each service gives an address of its own.
     return !readers.get(plainName(heldBy))?.some(({ file }) => services.mayRun(from, services.of(file)));
   };
@@ -61,8 +68,17 @@ export function tiesAmong(findings: readonly Placed[], services: Services): Tie[
     const callees = new Set(given.get(placeOf(one))?.map(({ tie }) => tie.to));
     return isLeftOver(one) || (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK);
   };
+  // A shared file that reads the addresses of several services does not say which of its users calls which.
+  const shared = groupBy(
+    tied.filter(({ finding, tie }) => isRead(finding) && !tie.from.includes("/") && SHARED_CODE.test(tie.file)),
+    placeOf,
+  );
+  const isForAll = (one: Tied) =>
+    isRead(one.finding) &&
+    !services.folders.has(one.tie.from) &&
+    new Set(shared.get(placeOf(one))?.map(({ tie }) => tie.to)).size > 1;
   return tied
-    .filter((one) => !(isGiven(one) && isUnused(one)))
+    .filter((one) => !(isGiven(one) && isUnused(one)) && !isForAll(one))
     .map(({ tie }) => tie)
     .filter(({ from, to }) => from !== to && !(to.includes("/") && INFRASTRUCTURE.test(lastName(to))));
 }

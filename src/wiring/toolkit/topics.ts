@@ -24,7 +24,11 @@ export const ONE_MESSAGE = /^([A-Z][a-z\d]+){2,}(Event|Command)$|^([A-Z][a-z\d]+
 
 /** The items of a list, however the language writes it. */
 export function listed(term: Term): Term[] {
-  const made = term.origin();
+  const given = term.origin();
+  const callee = given.soleCallee?.symbol;
+  const result = callee && given.valueOf(callee).origin();
+  if (result?.expression[0] === Op.tuple) return result.parts;
+  const made = result?.isCall && LISTS.test(result.name) ? result : given;
   if (made.isCall && LISTS.test(made.name)) return made.args;
   const [, element] = made.expression[0] === Op.instance ? made.at(made.expression[1]).parts : [];
   // Some readers keep only the type of a list's items, which for strings is their text.
