@@ -51,19 +51,15 @@ export class Wrappers {
   private passOn(inner: Term, found: Found): void {
     const findings = found.trial((trial) => this.show(inner, trial));
     const isStored = (one: Finding) => one.kind === "named" && (one.thing === "table" || one.thing === "column");
-    const own = findings.some(isStored) ? this.ownFindings(inner, found).filter(isStored) : [];
-    for (const finding of beyond(own, findings)) found.add(finding);
+    const own = findings.some((one) => isStored(one) || one.kind === "request") ? this.ownFindings(inner, found) : [];
+    for (const finding of beyond(own.filter(isStored), findings)) found.add(narrowing(own, finding));
   }
 
   private addNew(inner: Term, found: Found): void {
     const findings = found.trial((trial) => this.show(inner, trial)).filter(({ kind }) => FOLLOWED.has(kind));
     if (findings.length === 0) return;
     const own = this.ownFindings(inner, found);
-    for (const finding of beyond(own, findings)) {
-      const general =
-        finding.kind === "request" && own.find((one) => one.kind === "request" && one.method === finding.method);
-      found.add(general && general.kind === "request" ? { ...finding, narrows: general.url } : finding);
-    }
+    for (const finding of beyond(own, findings)) found.add(narrowing(own, finding));
   }
 
   /** What a call in a wrapper says without any caller's arguments. */
@@ -100,6 +96,13 @@ export class Wrappers {
 function beyond(own: readonly Finding[], findings: readonly Finding[]): Finding[] {
   const known = new Set(own.map((finding) => JSON.stringify(finding)));
   return findings.filter((finding) => !known.has(JSON.stringify(finding)));
+}
+
+/** A caller's request, with the address that the wrapper has on its own. */
+function narrowing(own: readonly Finding[], finding: Finding): Finding {
+  if (finding.kind !== "request") return finding;
+  const general = own.filter((one) => one.kind === "request").find(({ method }) => method === finding.method);
+  return general ? { ...finding, narrows: general.url } : finding;
 }
 
 const isInside = (frame: Frame | undefined, callee: LinkedSymbol): boolean =>

@@ -2,9 +2,9 @@
 import { folderOf } from "../../languages/linking/project.ts";
 import { JOBS } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
-import { argumentOf, callsBeside, chainOf } from "../toolkit/clients.ts";
-import { type Declaration, declarationOf, definitionOf } from "../toolkit/declaration.ts";
-import type { Name } from "../toolkit/found.ts";
+import { argumentOf, callsBeside, chainOf, isLike } from "../toolkit/clients.ts";
+import { Declaration, declarationOf, definitionOf } from "../toolkit/declaration.ts";
+import type { Found, Name } from "../toolkit/found.ts";
 import type { Term } from "../toolkit/term.ts";
 import { textOf } from "../toolkit/text.ts";
 import { callbackOf, eventOf, Medium } from "../toolkit/topics.ts";
@@ -19,15 +19,32 @@ function queueOf(call: Term): Name {
   const chain = chainOf(call.receiver);
   const made = chain.find((link) => link.isCall && /^(Queue|Bull|BeeQueue)$/.test(link.name));
   if (made || !chain.some(({ name }) => name === "Queue")) return made?.args[0];
-  const [injected, rival] = callsBeside(call, /^InjectQueue$/);
-  return rival ? undefined : injected?.args[0];
+  const injected = callsBeside(call, /^InjectQueue$/);
+  if (injected.length < 2) return injected[0]?.args[0];
+  // A parameter's decorator is not kept with its field, but both come in one order.
+  const field = call.receiver?.symbol;
+  const fields = field ? [...(new Declaration(call.context, field).owner?.fields.values() ?? [])] : [];
+  const queues = fields.filter(({ value }) => value.name === "Queue");
+  return queues.length === injected.length
+    ? injected[queues.findIndex(({ symbol }) => symbol === field)]?.args[0]
+    : undefined;
+}
+
+/** A job may have a name of its own within its queue. */
+function addJob(call: Term, found: Found): void {
+  jobs.report("publishes", queueOf(call), found);
+  if (call.name === "add" && call.args.length > 1 && isLike(call.receiver, /^(Queue|Bull)$/))
+    jobs.report("publishes", call.args[0], found);
 }
 
 export const scriptJobs = defineFramework({
   appliesTo: { family: "typescript", imports: [SCRIPT_LIBRARY], dependencies: [SCRIPT_LIBRARY] },
   handlers: { "Worker|work|define": ({ argumentCount, label }) => argumentCount > 1 && label !== undefined },
   calls: {
-    "add|addBulk|createJob|upsertJobScheduler": (call, found) => jobs.report("publishes", queueOf(call), found),
+    "add|addBulk|createJob|upsertJobScheduler": addJob,
+    "registerQueue(Async)?"({ args }, found) {
+      for (const queue of args) jobs.report("declares", queue.entry("name"), found);
+    },
     process: (call, found) => jobs.report("subscribes", queueOf(call), found, callbackOf(call)),
     Worker: (call, found) =>
       call.callee.isA(/^bullmq/) && jobs.report("subscribes", call.args[0], found, callbackOf(call)),
@@ -37,6 +54,7 @@ export const scriptJobs = defineFramework({
     addJob: jobs.sends(0),
   },
   annotations: {
+    Process: (annotation, method, found) => jobs.report("subscribes", argumentOf(annotation, "name", 0), found, method),
     Processor(annotation, type, found) {
       const methods = [...type.methods.values()].filter((one) => one.name === "process" || one.annotation(/^Process$/));
       for (const method of methods)

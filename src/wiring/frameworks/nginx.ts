@@ -25,7 +25,10 @@ export const nginx = defineFramework({
         /\b(?:proxy|grpc|uwsgi|fastcgi)_pass\s+(?:\w+:\/\/)?([^\s;/]+)(\/[^\s;$]*)?/.exec(filled) ?? [];
       const to = destinationOf(upstreams.get(authority) ?? authority);
       if (!to) continue;
-      const rewritten = /\brewrite\s+\S+\s+(\/[^\s;$]*)\$\d/.exec(body)?.[1];
+      // `rewrite ^/api(/.*) $1` may cut less than the location has.
+      const [, cut = "", put] = /\brewrite\s+"?\^?([\w/-]*)\S*\s+"?(\/[^\s;$]*|)\$\d/.exec(body) ?? [];
+      const kept = cut.length > 1 && prefix.startsWith(cut) ? prefix.slice(cut.length) : "";
+      const rewritten = put === undefined ? undefined : put + kept || "/";
       addProxy(path, { to, prefix, replacement: rewritten ?? rest }, found);
     }
   },

@@ -8,7 +8,7 @@ import { Acquaintance, tellingWords } from "./acquaintance.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Address, addressOf, isParameter, REST } from "./paths.ts";
 import type { Placed } from "./routes.ts";
-import type { Services } from "./services.ts";
+import { lastName, type Services } from "./services.ts";
 
 /** A route in code, or an operation of an OpenAPI file under its base path. */
 export interface Endpoint {
@@ -195,6 +195,11 @@ export class Endpoints {
           Number(repositoryOf(endpoint.file) === repositoryOf(caller)) + Number(endpoint.service !== caller) / 2,
       );
     found = best(found, ({ endpoint }) => nearness(endpoint.file, request.file));
+    // A client is often named after its service.
+    const client = plain(lastName(request.file));
+    found = best(found, ({ endpoint: { service } }) =>
+      Number(Boolean(service?.includes("/") && client.includes(plain(lastName(service))))),
+    );
     const rivals = distinct(
       [...found, ...this.closerRivals(request, found, plausible)],
       ({ endpoint }) => `${endpoint.service ?? this.serviceBehind(endpoint)} ${identityOf(endpoint)}`,
