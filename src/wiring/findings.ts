@@ -109,6 +109,8 @@ export interface Link {
   name: string;
   /** Where routes of several methods share the name. */
   method?: string;
+  /** The method of the form whose action it is. A link without a name gives that to the others of its line. */
+  formMethod?: string;
   from: number;
   line: number;
   possible?: boolean;

@@ -56,7 +56,7 @@ export function createWiredLinker(workspace: Workspace): WiredLinker {
       return {
         ...links,
         edges: withoutRegistrations(links.edges, findings, path, workspace),
-        findings: counting(findings, role),
+        findings: counting(withFormMethods(findings), role),
       };
     },
   };
@@ -77,6 +77,18 @@ function withoutAssigned(observed: Finding[], written: readonly Finding[]): Find
     one.kind === "named" && one.thing === "env" && one.relation === relation ? `${one.line} ${one.name}` : "";
   const assigned = new Set(written.map((one) => placeOf(one, "declares")).filter(Boolean));
   return assigned.size > 0 ? observed.filter((one) => !assigned.has(placeOf(one, "reads"))) : observed;
+}
+
+/** The text says how a form is sent, and the code which route it names. */
+function withFormMethods(findings: Finding[]): Finding[] {
+  const forms = new Map(
+    findings.flatMap((one) => (one.kind === "link" && !one.name ? [[one.line, one.formMethod] as const] : [])),
+  );
+  if (forms.size === 0) return findings;
+  return findings.flatMap((one): Finding[] => {
+    if (one.kind !== "link") return [one];
+    return one.name ? [{ ...one, formMethod: forms.get(one.line) }] : [];
+  });
 }
 
 /** A change inside a nameless handler affects its route or its topic, and not the code around it. */

@@ -108,6 +108,7 @@ export * from "./frameworks/sqlalchemy.ts";
 export * from "./frameworks/stimulus.ts";
 export * from "./frameworks/svelte-kit.ts";
 export * from "./frameworks/symfony.ts";
+export * from "./frameworks/symfony-parameters.ts";
 export * from "./frameworks/thrift.ts";
 export * from "./frameworks/topic-classes.ts";
 export * from "./frameworks/traefik.ts";

@@ -3,7 +3,8 @@ import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../cod
 const MOST_SUMMED = 4;
 const MOST_ITEMS = 64;
 const STRING_TYPE = /^(str|[sS]tring|URI|Uri)$/;
-const MESSAGE_TYPE = /(Request|Response|Reply|Result|Event|Message)$/;
+/** The types of messages and of new rows, whose keys are uses of fields and columns. */
+const MESSAGE_TYPE = /(Request|Response|Reply|Result|Event|Message|Insert|(Create|Update)Input)$|^(New|Insert)[A-Z]/;
 /** The types under which a value keeps what it says: a path, a service's handlers, a client's base address. */
 const KEPT_VALUES = new Map([
   [Op.string, STRING_TYPE],

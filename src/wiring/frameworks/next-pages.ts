@@ -1,4 +1,5 @@
 // Next.js's pages, the exports that it calls, and server actions.
+import { Op, Use } from "../../languages/code.ts";
 import { FILE_KEY } from "../../languages/facts.ts";
 import { defineFramework } from "../framework.ts";
 import { CodeFile } from "../toolkit/code-file.ts";
@@ -17,6 +18,11 @@ const CALLED =
 export const nextPages = defineFramework({
   appliesTo: { family: "typescript", dependencies: ["next"] },
   file(file, found) {
+    // The items of a menu: `{ href: "/pricing", label }`.
+    for (const entry of file.used(Use.observed)) {
+      const { expression } = entry;
+      if (expression[0] === Op.named && expression[1] === "href") addVisit(entry.at(expression[2]), found.at(entry));
+    }
     const [isPage, inApp, inPages] = PAGE.exec(file.path) ?? [];
     const special = SPECIAL_FILE.exec(file.path)?.slice(1).find(Boolean);
     if (!isPage && !special) return;
@@ -30,7 +36,8 @@ export const nextPages = defineFramework({
   },
   calls: {
     Link: (call, found) => addVisit(call.option("href"), found),
-    "redirect|permanentRedirect": (call, found) => addVisit(call.args[0], found),
+    "redirect|permanentRedirect": ({ args: [to] }, found) =>
+      addVisit(to?.name === "URL" && to.isCall ? to.args[0] : to, found),
     "push|replace|prefetch": (call, found) =>
       /router$/i.test(call.receiver?.name ?? "") && addVisit(call.args[0], found),
   },

@@ -31,6 +31,10 @@ export const pageLinks = defineFramework({
       const url = path.endsWith(".razor") ? written?.replace(/^(?=[a-z][\w-]*(\/|$))/i, "/") : written;
       if (url && /^(\{\})?\/(?!\/)/.test(url) && !ASSET.test(url))
         found.at(lineAt(start)).request({ method: methodOf(name, text, index), url });
+      else if (name === "action") {
+        const { from, line } = found.at(lineAt(start));
+        found.add({ kind: "link", name: "", formMethod: methodOf(name, text, index), from, line });
+      }
     }
   },
 });

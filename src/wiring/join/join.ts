@@ -166,14 +166,20 @@ export function joinFindings(findings: readonly Placed[]): Joined {
 }
 
 /** A name may start with a namespace that its route does not spell, as "blog:post" and "auth.login" do. */
-function linked({ name, method, file }: Placed<Link>, routesByName: ReadonlyMap<string, Endpoint[]>): Endpoint[] {
+function linked(
+  { name, method, formMethod, file }: Placed<Link>,
+  routesByName: ReadonlyMap<string, Endpoint[]>,
+): Endpoint[] {
   const [, namespace, own = name] =
     /^(?:.*:)?([^:]*):([^:]+)$/.exec(name) ?? /^(?:.*\.)?([^.]*)\.([^.]+)$/.exec(name) ?? [];
   const named = [name, own].map((one) => routesByName.get(`${repositoryOf(file)} ${one}`)).find(Boolean) ?? [];
   const asked = named.filter((route) => !method || route.method === method || route.method === ANY_METHOD);
   const inside = best(asked, (route) => Number(route.file.split(/[/.]/).includes(namespace ?? "")));
   // Rails gives one name to all methods of a path.
-  const shown = best(inside, (route) => Number(route.method === (method ?? "GET")));
+  const shown = best(
+    inside,
+    (route) => Number(route.method === formMethod) * 2 + Number(route.method === (method ?? "GET")),
+  );
   return best(shown, (route) => nearness(route.file, file));
 }
 
