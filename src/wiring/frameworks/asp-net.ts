@@ -1,16 +1,34 @@
 // ASP.NET's minimal APIs, and controllers with route attributes.
+
+import { HOLE } from "../findings.ts";
 import { defineFramework } from "../framework.ts";
 import { inherited, operationsOf, pathsOf } from "../toolkit/annotations.ts";
 import { definitionOf } from "../toolkit/declaration.ts";
+import { matchesIn, without } from "../toolkit/matches.ts";
 import { addGroup, addRoute } from "../toolkit/routers.ts";
-import { methodsOf } from "../toolkit/text.ts";
+import { methodsOf, textOf } from "../toolkit/text.ts";
 
 const MAPS = "Map(Get|Post|Put|Patch|Delete)";
 const VERBS = "Http(Get|Post|Put|Patch|Delete|Head|Options)(Attribute)?";
 const ROUTE = /^Route(Prefix)?(Attribute)?$/;
 
+const TAG_HELPER = /<(a|form|button)\s[^<>]{0,400}?\basp-action="(\w+)"[^<>]{0,400}/g;
+
+/** What views and redirects know an action's route by. */
+const routeName = (controller: string, action: string) =>
+  `${controller.replace(/Controller$/, "")}/${action.replace(/Async$/, "")}`.toLowerCase();
+
+/** Code that names no controller means its own, and a view that of its folder. */
+const controllerAt = (path: string) =>
+  /(\w+)Controller\.cs$|\/Views\/(\w+)\/[^/]+$/.exec(path)?.slice(1).find(Boolean) ?? "";
+
 export const aspNet = defineFramework({
-  appliesTo: { family: "csharp", everywhere: true, calls: { [`${MAPS}|MapMethods|MapGroup`]: () => true } },
+  appliesTo: {
+    family: "csharp",
+    files: /\.cshtml$/,
+    everywhere: true,
+    calls: { [`${MAPS}|MapMethods|MapGroup`]: () => true },
+  },
   routers: {
     types: /(^|\.)(WebApplication|IEndpointRouteBuilder|RouteGroupBuilder)\b/,
     keeps: /^(Require\w+|Allow\w+|Add\w*Filter|Has\w*Version|With\w*)$/,
@@ -20,6 +38,18 @@ export const aspNet = defineFramework({
     [MAPS]: (call, found) => addRoute(call, found),
     MapMethods: (call, found) => addRoute(call, found, { methods: methodsOf(call.args[1]) }),
     MapGroup: addGroup,
+    "RedirectToAction(Permanent)?|(Created|Accepted)AtAction|Action"({ name, receiver, args, file }, found) {
+      if (name === "Action" && receiver?.name !== "Url") return;
+      const [action = HOLE, controller = HOLE] = args.map(textOf);
+      found.link(routeName(controller === HOLE ? controllerAt(file.path) : controller, action));
+    },
+  },
+  text({ path, text }, found) {
+    for (const [[tag, element, action = ""], here] of matchesIn(without(text, /@\*.*?\*@/gs), TAG_HELPER, found)) {
+      const controller = /\basp-controller="([^"]*)"/.exec(tag)?.[1] ?? controllerAt(path);
+      const isPosted = element !== "a" && !/\bmethod="get"/i.test(tag);
+      here.link(routeName(controller, action), isPosted ? "POST" : "GET");
+    }
   },
   classes: {
     Controller(controller, found) {
@@ -47,7 +77,7 @@ export const aspNet = defineFramework({
           const filled = path
             .replace(/\[controller\]/gi, () => owner?.name.replace(/Controller$/, "").toLowerCase() ?? "")
             .replace(/\[action\]/gi, () => handler.name.replace(/Async$/, "").toLowerCase());
-          found.route({ method, path: filled, handler });
+          found.route({ method, path: filled, handler, name: routeName(owner?.name ?? "", handler.name) });
         }
       }
     },

@@ -1,14 +1,17 @@
 import { Flag } from "../../languages/code.ts";
 import { ANY_NAME, defineFramework } from "../framework.ts";
+import { isOwn } from "../toolkit/clients.ts";
 import type { Declaration } from "../toolkit/declaration.ts";
 import { nameGivenBy } from "../toolkit/tables/entities.ts";
 import { stepRules } from "../toolkit/tables/migrations.ts";
-import { classOf, type Model, mapClasses, offeredTerm, spelled } from "../toolkit/tables/models.ts";
+import { classOf, type Model, mapClasses, modelFinder, offeredTerm, spelled } from "../toolkit/tables/models.ts";
+import { attributeRule } from "../toolkit/tables/queries.ts";
 import { report } from "../toolkit/tables/report.ts";
 import { COLUMN_NAME, DEFAULT_TABLE_NAME, TABLE_NAME } from "../toolkit/tables/topics.ts";
 import type { Term } from "../toolkit/term.ts";
 
 const WRITES = "(Add|Insert|Update|Remove|Delete)(Range)?(Async)?|Execute(Update|Delete)(Async)?";
+const GIVES_ROWS = /^(Get(By\w+|List|All)?|Find|List|(First|Single)(OrDefault)?)Async$/;
 const COLLECTION = /^(I?(ReadOnly)?(List|Collection)|IEnumerable|I?(Hash)?Set)\b/;
 
 const offered = (type: Declaration, topic: string, name = type.name) =>
@@ -44,9 +47,16 @@ function entityIn(term: Term | undefined): Model | undefined {
   return /^(DbSet|\w*Repository\w*)\b/.test(typed.name) ? modelOfClass(classOf(typed.typeArguments[0])) : undefined;
 }
 
+/** A library's generic repository gives rows whose type no source declares. */
+const rowsOfRepository = modelFinder(
+  (term) => (term.isCall && GIVES_ROWS.test(term.name) && !isOwn(term) ? entityIn(term.receiver) : undefined),
+  /^(Where|OrderBy\w*|Skip|Take|ToList|ToArray|(First|Single|Last)(OrDefault)?)$/,
+);
+
 export const entityFramework = defineFramework({
   appliesTo: { family: "csharp" },
   classes: { [ANY_NAME]: declare },
+  members: { [ANY_NAME]: attributeRule(rowsOfRepository) },
   calls: {
     [WRITES](call, found) {
       let root = call.receiver;

@@ -80,7 +80,7 @@ function addressesIn(call: Term, leading: Term[], isVerb: boolean): Text[] {
   const option = isVerb && isPython && key ? undefined : call.option("url", "uri", "path");
   if (option) return withoutQuery(option).filter(isAddress);
   // A word alone is an address only to a client that is known to have a base.
-  const words = (isVerb && !isPython && texts[0]?.filter(({ text }) => /^[\w-]+$/.test(text))) || [];
+  const words = (isVerb && !isPython && texts[0]?.filter(({ text }) => /^(\{\})?[a-z][\w-]*$/i.test(text))) || [];
   return words.length > 0 && call.receiver?.isA(/axios|HttpClient/) ? words : [];
 }
 

@@ -10,7 +10,7 @@ import { lastName, type Services } from "./services.ts";
 
 /** A back end knows these addresses for its links and for CORS, and does not call them. */
 const PAGE_ADDRESS =
-  /(^(web|client|site|app|www)|(^|[_.:-])(front_?end|spa|ui))[_.:-]?(app|(app|base)?[_.-]?(url|host))$|[.:]frontend$/i;
+  /(^(web|client|site|app|www)|(^|[_.:-])(front_?end|spa|ui))[_.:-]?(app|(app|base)?[_.-]?(url|host))$|[.:](frontend|(web|client)_?base(_?url)?)$/i;
 /** To build such an image from a folder does not make it a service of the project. */
 const INFRASTRUCTURE =
   /^(postgres|mysql|mariadb|mssql|mongo|dynamodb|redis|rabbit|elastic|prometheus|grafana|keycloak)[a-z]*$|^(kafka|nats|database)$|(^|[-_.])db$/i;

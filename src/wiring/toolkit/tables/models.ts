@@ -111,7 +111,7 @@ export function mapClasses(mapping: Mapping) {
   return { modelOfClass, declare };
 }
 
-const TAKES_ROWS = /^(map|flatMap|forEach|filter|find|findLast|some|every|sort|then)$/;
+const TAKES_ROWS = /^(map|flatMap|forEach|filter|find|findLast|some|every|sort|then|Select|Where)$/;
 const KEEPS_ROWS = /^(filter|find|findLast|at|slice|sort|toSorted|reverse|pop|shift)$/;
 
 const TYPES_OF_ROWS =
