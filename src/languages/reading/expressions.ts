@@ -3,7 +3,8 @@ import { type Expression, type ExpressionId, Meaning, Op, UNKNOWN } from "../cod
 const MOST_SUMMED = 4;
 const MOST_ITEMS = 64;
 const STRING_TYPE = /^(str|[sS]tring|URI|Uri)$/;
-const MESSAGE_TYPE = /(Request|Response|Reply|Result|Event|Message)$/;
+/** The types of messages and of new rows, whose keys are uses of fields and columns. */
+const MESSAGE_TYPE = /(Request|Response|Reply|Result|Event|Message|Insert|(Create|Update)Input)$|^(New|Insert)[A-Z]/;
 /** The types under which a value keeps what it says: a path, a service's handlers, a client's base address. */
 const KEPT_VALUES = new Map([
   [Op.string, STRING_TYPE],
@@ -102,6 +103,12 @@ export class Expressions {
   spelled(declared: ExpressionId, source: ExpressionId, remembers = this.isString(declared)): ExpressionId {
     if (!source || !remembers) return declared;
     return this.add([Op.instance, this.at(declared)[1] as ExpressionId, source]);
+  }
+
+  /** Whether a value of a declared type remembers its items. */
+  spellsList(value: ExpressionId): boolean {
+    const typed = this.at(value);
+    return typed[0] === Op.instance && this.at(typed[2] ?? UNKNOWN)[0] === Op.tuple;
   }
 
   /** `a + b` without a literal, which may join text as well as add numbers. `value` is what it resolves to. */
