@@ -7,17 +7,25 @@ export function nearest(word: string, choices: Iterable<string>): string | undef
   return [...choices].sort((a, b) => cost(a) - cost(b))[0];
 }
 
-/** Shorter names differ by one slip at most, and are part of too many others. */
+/** Shorter names differ by one slip at most, and are part of another only as a whole word. */
 const SHORT_NAME = 3;
 
 const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const letters = (text: string) => [...text].sort().join();
+const isOneSlip = (a: string, b: string) => distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);
+const hasWord = (name: string, word: string) =>
+  name
+    .split(/[^\p{L}\p{N}]+/u)
+    .map(plain)
+    .includes(word);
 
 /** The choices that a name which is none of them may have meant: a slip or two away, or with a part more or less. */
 export function nearNames(name: string, choices: Iterable<string>): string[] {
   const typed = plain(name);
   return [...choices].filter((choice) => {
     const other = plain(choice);
-    if (Math.min(typed.length, other.length) <= SHORT_NAME) return distance(typed, other) <= 1;
+    if (Math.min(typed.length, other.length) <= SHORT_NAME)
+      return isOneSlip(typed, other) || hasWord(name, other) || hasWord(choice, typed);
     return distance(typed, other) <= 2 || typed.includes(other) || other.includes(typed);
   });
 }
@@ -28,6 +36,5 @@ export function isSlipFor(typed: string, name: string): boolean {
   const b = plain(name);
   if (a === b) return true;
   if (Math.min(a.length, b.length) <= SHORT_NAME + 1 || /\d/.test(a + b)) return false;
-  const letters = (text: string) => [...text].sort().join();
-  return distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);
+  return isOneSlip(a, b);
 }

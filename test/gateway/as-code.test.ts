@@ -140,6 +140,12 @@ describe("an exported source", () => {
     command(["--token=hunter2"]),
     command(["postgres://app:hunter2@db/main"]),
     command([KEY]),
+    command(["--config", '{"db": {"apiKey": "hunter2"}}']),
+    command(["-u", "admin:hunter2"]),
+    command(["app:hunter2@tcp(db:3306)/main"]),
+    command(["host=db password=hunter2 port=5432"]),
+    command([], { DSN: "app:hunter2@tcp(db:3306)/main" }),
+    command([], { CHAT_WEBHOOK_URL: "https://chat.example.org/hooks/hunter2-hunter" }),
     command([], { DB_PASSWORD: "hunter2" }),
     command([], { DATABASE_URL: "postgres://app:hunter2@db/main" }),
     command([], { CONFIG: '{"apiKey": "hunter2"}' }),
@@ -163,6 +169,7 @@ describe("an exported source", () => {
       address: "https://a1b2c3d4e5f6a7b8c9.example.org/mcp",
       headers: { Authorization: "Bearer ${keyring:up}", "X-User": "${caller}" },
     },
+    command(["--no-auth", "/srv/data", "-u", "1000:1000", "--config", '{"apiKey": "${KEY}"}']),
   ])("keeps %j", (source) => {
     expect(exportedSource("up", source)).toMatchObject(source);
   });

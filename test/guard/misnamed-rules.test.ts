@@ -19,6 +19,8 @@ test.each([
   [{ bililng: { read: ["human"] } }, "tool_denied tool_denied tool_denied"],
   [{ billing: { tools: { refnud: { confirm: true } } } }, "ok ok tool_denied"],
   [{ billing: { tools: { balanse: { allow: ["human"] } } } }, "tool_denied ok ok"],
+  [{ billing: { tools: { pya: { confirm: true } } } }, "ok tool_denied ok"],
+  [{ billing: { tools: { pay_bill: { confirm: true } } } }, "ok tool_denied ok"],
   [{ biling: { redact: false, write: ["local", "human", "agent"] } }, "ok ok ok"],
   [{ warehouse: { block_writes: true } }, "ok ok ok"],
 ])("under %j, balance, pay and refund are: %s", async (servers, expected) => {

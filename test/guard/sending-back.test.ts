@@ -146,3 +146,34 @@ test("with masking off, a server's credentials are cut out of its results, and i
     expect(textOf(await call("up", "returns", { result }))).toBe(marked.replace(/«.*?»/g, "[redacted:secret]"));
   }
 });
+
+test("a credential inside another value is in no result and no listing", async () => {
+  const upstream = scripted({ tools: [readTool("returns")] });
+  const { serve, call, registry } = openGateway({ policy: { default: { redact: false } } });
+  const flags = [
+    ["--config", '{"db":{"password":"plum-frog-1"}}'],
+    ["--user", "admin:plum-frog-2"],
+    ["--env=DB_PASS=plum-frog-3"],
+    ["app:plum-frog-4@tcp(db:3306)/main"],
+    ["--cache", "cache:6379,password=plum-frog-5,ssl=true"],
+    ["-c", "API_KEY=plum-frog-8 serve --token 'plum-frog-9' --verbose"],
+    ["https://fn.example.org/run?code=plum-frog-10"],
+    ["--no-auth", "/srv/data"],
+  ].flat();
+  const env = {
+    CONNECTION: "host=db password='plum-frog-6' port=5432",
+    CHAT_WEBHOOK_URL: "https://chat.example.org/hooks/plum-frog-7-up",
+    USE_AUTH: "true",
+  };
+  await serve("up", upstream.source({ args: [...upstream.source().command.args, ...flags], env }));
+  for (const marked of [
+    "«plum-frog-1» «plum-frog-2» «plum-frog-3» «plum-frog-4» «plum-frog-5» «plum-frog-6» «plum-frog-7-up»",
+    "«plum-frog-8» «plum-frog-9» «plum-frog-10»",
+    '{"has_password":true,"folder":"/srv/data"}',
+  ]) {
+    const result = { content: [{ type: "text", text: marked.replace(/[«»]/g, "") }] };
+    expect(textOf(await call("up", "returns", { result }))).toBe(marked.replace(/«.*?»/g, "[redacted:secret]"));
+  }
+  expect(JSON.stringify(registry.views.show("up"))).not.toContain("plum-frog");
+  expect(JSON.stringify(registry.views.show("up"))).toContain("API_KEY=[redacted:secret] serve --token");
+});

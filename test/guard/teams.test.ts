@@ -194,3 +194,8 @@ test("a toolset has what its caller may call, and tells namesakes apart", async 
   expect(names("agent:bot")).toEqual(["bank_balance"]);
   expect(gateway.rules().idle).toEqual([expect.stringContaining('The nearest is "shop/statement"')]);
 });
+
+test("a token cannot end on a day that does not exist", async () => {
+  const { stderr } = await run(makeHome(), ["token", "create", "bot", "--kind", "agent", "--expires", "2999-02-31"]);
+  expect(stderr).toContain("Expected a time such as");
+});

@@ -16,6 +16,16 @@ test.each([
   ["/users/delete/{id}"],
   ["/cache/clear.json"],
   ["/sendMessage"],
+  ["/setTemperature"],
+  ["/orders/{id}/markAsRead"],
+  ["/jobs/{id}/rerun"],
+  ["/users/{id}/unmute"],
+  ["/hosts/{id}/deregister"],
+  ["/list/opt-out"],
+  ["/cron/run-now"],
+  ["/service/restart/all"],
+  ["/deleteall"],
+  ["/profile", "updateProfile"],
   ["/chat.deleteScheduledMessage"],
   ["/account/log-out/"],
   ["/v1/userSignOut"],
@@ -37,6 +47,13 @@ test.each([
   ["/merge_requests"],
   ["/transfer/{id}"],
   ["/settings"],
+  ["/releases"],
+  ["/unread"],
+  ["/firewall"],
+  ["/transfer/all"],
+  ["/all"],
+  ["/openIssues"],
+  ["/update_history", undefined, "Lists the updates"],
   ["/imports/{id}", undefined, "Import status"],
   ["/pulls/{n}/merge", "pulls/check-if-merged"],
   ["/migrations/{id}/archive", undefined, "Download a migration's archive"],
@@ -45,3 +62,13 @@ test.each([
   ["/hooks", undefined, "Lists the hooks", ["hooks:write"]],
   ["/pull_request", undefined, "Allows you to see a pull request"],
 ])("GET %s (%s) reads", async (...named) => expect(await accessOf(...named)).toBe("read"));
+
+test.each([
+  [true, ["status", "delete"], "write"],
+  [true, ["status", "list"], "read"],
+  [false, ["create", "delete"], "read"],
+])("a parameter `action` (required: %s) of %j makes a GET a %s", async (required, choices, access) => {
+  const parameters = [{ name: "action", in: "query", required, schema: { enum: choices } }];
+  const text = JSON.stringify({ openapi: "3.0.3", paths: { "/api": { get: { parameters } } } });
+  expect((await readOpenApi({ name: "api.json", text }, async () => undefined)).operations[0].access).toBe(access);
+});

@@ -53,6 +53,30 @@ describe("parameter styles", () => {
 });
 
 describe("bodies", () => {
+  test("null removes a field in a merge patch, and nowhere else", async () => {
+    const schema = { ...object({ note: text, owner: object({ name: text }) }), additionalProperties: false };
+    const patch = { operationId: "patch", requestBody: body("application/merge-patch+json", schema) };
+    const put = { operationId: "put", requestBody: body("application/json", schema) };
+    const api = await apiOf(openApi({ "/item": { patch, put } }));
+    const removal = { note: null, owner: { name: null } };
+    expect(JSON.parse((await api.sent("patch", removal)).body)).toEqual(removal);
+    for (const refused of [
+      ["put", removal],
+      ["patch", { note: 1 }],
+      ["patch", { colour: null }],
+    ]) {
+      expect(await failureOf(api.call(...refused))).toMatchObject({ code: "invalid_arguments" });
+    }
+  });
+
+  test("an object beside a form's file is JSON, though it looks like a file", async () => {
+    const schema = object({ image: { type: "string", format: "binary" }, caption: { type: "object" } });
+    const post = { operationId: "post", requestBody: body("multipart/form-data", schema) };
+    const api = await apiOf(openApi({ "/photos": { post } }));
+    const form = await formOf(await api.sent("post", { body: { image: { text: "x" }, caption: { text: "Hi" } } }));
+    expect(form.get("caption")).toBe('{"text":"Hi"}');
+  });
+
   test("a name in both the path and the body carries two values", async () => {
     const put = {
       operationId: "put",
@@ -140,4 +164,10 @@ test("the description's own address is used, with its variables", async () => {
   const definition = definitionOf({ "api.json": openApi({ "/x": { get: { operationId: "get:page" } } }, { servers }) });
   await (await served({ kind: "openapi", definition, variables: { stage: "test" } })).call("get_page");
   expect(requests[0].url).toBe("/test/v1/x");
+});
+
+test.each(["x-scroll-id", "sforce-locator", "cb-after", "odata-entityid"])("the header %s comes back", async (name) => {
+  const answer = (_request, response) => response.writeHead(204, { [name]: "page-2" }).end();
+  const api = await apiOf(openApi({ "/items": { get: { operationId: "list" } } }), undefined, answer);
+  expect((await api.result("list", {})).content[1].text).toBe(`Reply headers: {"${name}":"page-2"}`);
 });

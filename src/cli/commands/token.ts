@@ -61,7 +61,9 @@ function rowOf(token: TokenEntry): string[] {
 
 function endOf(text: string): Date {
   const [, number, unit = ""] = /^(\d{1,6})([smhdwy])$/.exec(text) ?? [];
-  const date = /^\d{4}-\d\d-\d\d/.test(text) ? text : Number.NaN;
+  const [day = ""] = /^\d{4}-\d\d-\d\d/.exec(text) ?? [];
+  // `Date` takes February 31 for a day of March.
+  const date = day && new Date(day).toJSON()?.startsWith(day) ? text : Number.NaN;
   const end = new Date(number ? Date.now() + Number(number) * (SECONDS_IN[unit] ?? 0) * 1000 : date);
   if (end.getTime() > Date.now()) return end;
   throw new InvalidArgumentError("Expected a time such as 90m, 12h or 30d, or a date that is still to come.");

@@ -2,7 +2,7 @@ import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { scrubberOf } from "../../base/scrub.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
-import { namesSecret } from "./credentials.ts";
+import { isShellLine, namesSecret, secretsInside } from "./credentials.ts";
 import { mapTexts, type Source, withKnownVariables } from "./source.ts";
 
 const ONLY_A_VARIABLE = /^(?:[A-Za-z]{1,12} )?\$?\$\{(?:\w+|keyring:[^}]+)\}$/;
@@ -10,6 +10,7 @@ const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^
 /** As in `--key=K`, `KEY=K` or `X-Key: K`. */
 const NAME_BEFORE_VALUE = /^[\w.-]+[=:]/;
 const hide = (value: string) => (ONLY_A_VARIABLE.test(value) ? value : redacted("secret"));
+const asPattern = (text: string) => text.replace(/[^\w]/g, "\\$&");
 const hidesValue = (name: string) => namesSecret(name) || /headers?$/i.test(name);
 
 /** A source as listings show it: variables keep their names, and values that were typed in are hidden. */
@@ -18,8 +19,11 @@ export function shownSource(source: Source): Source {
   const hideArgument = (arg: string, index: number) => {
     const before = command?.args[index - 1] ?? "";
     if (/^-[^=]+$/.test(before) && hidesValue(before) && !arg.startsWith("-")) return hide(arg);
+    if (isShellLine(before, arg)) return withoutSecretsInside(before, arg);
     const [lead] = NAME_BEFORE_VALUE.exec(arg) ?? [];
-    return lead && lead !== arg && hidesValue(lead.slice(0, -1)) ? lead + hide(arg.slice(lead.length)) : arg;
+    return lead && lead !== arg && hidesValue(lead.slice(0, -1))
+      ? lead + hide(arg.slice(lead.length))
+      : withoutSecretsInside(before, arg);
   };
   const inUrls = mapTexts(source, (text) => text.replace(URL_SECRET, (_, lead, value) => lead + hide(value)));
   const hidden = {
@@ -38,6 +42,17 @@ export function shownSource(source: Source): Source {
     }),
   };
   return mapTexts(hidden, maskSecrets);
+}
+
+/** Only where they stand as values, so that a short one takes no other text with it. */
+export function withoutSecretsInside(name: string, text: string): string {
+  const typed = secretsInside(name, text).filter((secret) => !/\$\{|\[redacted:/.test(secret));
+  const spellings = typed.flatMap((secret) => [JSON.stringify(secret).slice(1, -1), secret]).map(asPattern);
+  if (spellings.length === 0) return text;
+  return text.replace(
+    new RegExp(String.raw`(?<=[=:/"'\s])(?:${spellings.join("|")})(?![\w-])`, "g"),
+    redacted("secret"),
+  );
 }
 
 /** The addresses that a description gives, for itself or for one operation, have their variables filled in. */

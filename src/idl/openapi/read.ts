@@ -132,7 +132,8 @@ function readOperation(context: Context, method: string, path: string, item: Nod
   const operation = `${method.toUpperCase()} ${path}`;
   const id = textOf(value.operationId);
   const summary = textOf(value.summary ?? value.description);
-  const isRead = SAFE_METHODS.includes(method) && !isAction(path, id, summary, scopesOf(value));
+  const isRead =
+    SAFE_METHODS.includes(method) && !isAction(path, id, summary, scopesOf(value)) && !parameters.some(choosesAction);
   const addresses = addressesOf(context, value, item.value);
   const destination = addresses.server ? `\n\nSent to ${addresses.server.url}, unless another base URL is set` : "";
   return {
@@ -180,4 +181,10 @@ function describe(operation: JsonObject, item: JsonObject): string {
   const lead = operation.deprecated === true ? "Deprecated. " : "";
   const tail = tags.length > 0 ? `\n\nTags: ${clipped(tags.join(", "), 100)}` : "";
   return lead + clipped(text, MAX_DESCRIPTION_CHARS) + tail;
+}
+
+/** As in `GET /api?action=delete`. One that may be left out is rather a filter. */
+function choosesAction({ name, required, schema }: Parameter): boolean {
+  const isChoice = required && /^(action|cmd|command|do|method|op|operation)$/i.test(name);
+  return isChoice && listOf(schema.enum).some((choice) => isAction(`/${choice}`));
 }

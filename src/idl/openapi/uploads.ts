@@ -23,6 +23,8 @@ export const FILE_CHOICES = [{ type: "string", contentEncoding: "base64", descri
 const isFile = ({ format, contentMediaType, contentEncoding }: JsonSchema) =>
   format === "binary" || Boolean(contentMediaType && !contentEncoding);
 
+const isObject = ({ type, properties }: JsonSchema) => type === "object" || properties !== undefined;
+
 /** A plain string, or an object of which nothing is known. */
 const isVague = ({ type, format, properties, allOf, anyOf, enum: choices }: JsonSchema) =>
   [type ?? "string"].flat().some((one) => one === "string" || one === "object") &&
@@ -79,7 +81,7 @@ export function withFiles(
     const file = files.get(name) ?? (mayBeFile ? replaced(field, definitions, orFile) : undefined);
     if (isMultipart ? files.has(name) : file) note(name, { file: files.has(name) || "or text" });
     // An object of its own must not be taken for a file.
-    else if (isMultipart && definitions.resolve(field).properties) note(name, { contentType: "application/json" });
+    else if (isMultipart && isObject(definitions.resolve(field))) note(name, { contentType: "application/json" });
     return [name, file ?? field];
   });
   if (!isMultipart && ![...encodings.values()].some(({ file }) => file)) return form;

@@ -1,7 +1,7 @@
 import { mapValues } from "../../../base/json-values.ts";
 import { redacted } from "../../../base/secrets.ts";
 import { namesSecret } from "../../upstreams/credentials.ts";
-import { shownSource } from "../../upstreams/secrets.ts";
+import { shownSource, withoutSecretsInside } from "../../upstreams/secrets.ts";
 import { mapTexts, type Source, withVariablesAllowed } from "../../upstreams/source.ts";
 
 const MASK = /\[redacted:\w+\]/g;
@@ -26,7 +26,9 @@ export function exportedSource(server: string, stored: Source): Source {
     const safe = mapValues(values ?? {}, (value, name) => {
       if (value === "" || ONLY_REFERENCES.test(value)) return value;
       // As in `a=1; session=K` or `{"X-Key": "K"}`.
-      const holdsOthers = [...value.matchAll(/([\w-]{1,64})"?\s*[:=]/g)].some(([, inner = ""]) => namesSecret(inner));
+      const holdsOthers =
+        [...value.matchAll(/([\w-]{1,64})"?\s*[:=]/g)].some(([, inner = ""]) => namesSecret(inner)) ||
+        withoutSecretsInside(name, value) !== value;
       const isSecret = namesSecret(name) || /headers?$/i.test(name) || holdsOthers || holdsSecret(value);
       return isSecret ? (SCHEME.exec(value)?.[0] ?? "") + variable(name) : value;
     });

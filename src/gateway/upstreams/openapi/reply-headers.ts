@@ -3,7 +3,7 @@ import type { HttpRequest } from "../http/client.ts";
 
 /** Words in the names of headers that say where more is, how much there is, or what to send next. */
 const TELLING =
-  /(^|-)(link|location|etag|range|pages?|paging|pagination|cursor|total(count|pages|results)?|count|next(page|link|token)?|prev(ious)?|offset|marker|continuation(token)?|continue|more|truncated|asyncoperation|retry-after|deprecation|sunset|warning)(-|$)/;
+  /(^|-)(link|location|etag|range|pages?|paging|pagination|cursor|total(count|pages|results)?|count|next(page|link|token)?|prev(ious)?|offset|marker|after|before|scroll|locator|records|entityid|continuation(token)?|continue|more|truncated|asyncoperation|deprecation|sunset|warning)(-|$)/;
 /** All that a HEAD or an OPTIONS is made for. */
 const OF_NO_BODY = /^(content-(type|length)|last-modified|allow|x-.*)$/;
 /** Credentials, and what only the connection or a browser needs. */
