@@ -34,3 +34,9 @@ export function serviceTies(catalog: Catalog): [path: string, from: string, to: 
     .tuples<[string, string, string]>("path, caller, callee", "service_ties")
     .filter((ends) => ends.every((end) => catalog.isVisible(end)));
 }
+
+/** The settings and hosts by which a file knows the addresses of services. */
+export function addressesIn(catalog: Catalog, path: string): [spelt: string, service: string][] {
+  const ties = "service_files, json_each(joined, '$.ties') AS tie WHERE service_files.path = ?";
+  return connectionOf(catalog).tuples("tie.value ->> 'spelt', tie.value ->> 'to'", ties, path);
+}

@@ -63,7 +63,7 @@ export async function relationsTo(reading: Reading, models: readonly GraphNode[]
  *
  *     PORT = os.getenv("PORT")     cfg.Port = env("APP_PORT")     'demo' => env("IS_DEMO")
  *
- * A key of another name may have other sources too, so its readers are only possible ones.
+ * A key of another name may not hold the variable if it shares the line or is set elsewhere too.
  */
 export async function carriersOf(reading: Reading, uses: readonly Relation[]): Promise<Relation[]> {
   const reads = uses.filter(
@@ -75,13 +75,21 @@ export async function carriersOf(reading: Reading, uses: readonly Relation[]): P
     "out",
     ["references", "declares"],
   );
+  const namedAt = ({ source, line }: Relation) =>
+    beside.filter((one) => one.source.id === source.id && one.line === line).map((one) => one.target);
+  const holdingNoOther = new Set<NodeId>();
+  for (const read of reads) {
+    const [key, rival] = namedAt(read).filter(({ kind }) => kind === "config");
+    const places = key && !rival ? await relationsAt(reading, [key], "in", ["declares"]) : [];
+    if (key && places.filter(({ source }) => source.file.role !== "test").length === 1) holdingNoOther.add(key.id);
+  }
   return reads.flatMap((read) => {
     const { source, target, line } = read;
-    const named = beside.filter((one) => one.source.id === source.id && one.line === line).map((one) => one.target);
     const defined = reading.catalog.symbolsOn(source.file, line, line, source.id);
-    return distinct([source, ...defined, ...named], ({ id }) => String(id)).flatMap((node) => {
+    return distinct([source, ...defined, ...namedAt(read)], ({ id }) => String(id)).flatMap((node) => {
       const isNamesake = endsLike(target.name, node.name);
-      if (node.kind === "config") return { ...read, source: node, possible: read.possible || !isNamesake };
+      if (node.kind === "config")
+        return { ...read, source: node, possible: read.possible || !(isNamesake || holdingNoOther.has(node.id)) };
       // `const PORT_NAME = "APP_PORT"` holds the name, and `Client{Token: env("BOT_TOKEN")}` has other tokens too.
       const isSetting = HOLDS_SETTINGS.test(`${node.file.path.replace(/^[^/]+/, "")} ${node.qualifiedName}`);
       const isCarrier =

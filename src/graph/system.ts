@@ -1,15 +1,15 @@
 // Who calls whom, who hears whom, and what each stores: between the services of a repository, or between repositories.
+import { groupBy } from "../base/collections.ts";
 import { OF_THE_PAST } from "../base/file-roles.ts";
-import { IN_LIST } from "../base/sqlite.ts";
 import type { EdgeKind } from "../languages/facts.ts";
 import { folderOf, foldersAbove } from "../languages/linking/project.ts";
 import type { Catalog } from "./catalog.ts";
 import { connectionOf } from "./connection.ts";
 import { deliveries, isOnBroker, type TopicUse } from "./deliveries.ts";
-import { fileDependencies, serviceCalls } from "./dependencies.ts";
+import { edgesFrom, fileDependencies, type Message, serviceCalls } from "./dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder, type NodeId, repoNameOf } from "./model.ts";
 import { perCatalog } from "./per-catalog.ts";
-import { deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
+import { addressesIn, deployablesOf, isDeployed, serviceOf, servicesCopying } from "./services.ts";
 import { copiesOfThing, isTentative } from "./thing-copies.ts";
 
 export interface ServiceLinks {
@@ -81,24 +81,69 @@ function nearestUsing(
   return undefined;
 }
 
-/** One file of a library may hold the publishers of all services. Each runs in those that call it. */
-function partsUsing(catalog: Catalog, repo: string | undefined, { topic, source }: TopicUse): string[] {
-  const seen = new Set([source]);
-  const calling = new Set<string>();
-  let level = partHolding(catalog, repo, topic.file) === repo ? [source] : [];
+/** The services whose code leads to these definitions of a library, also through its interfaces and constants. */
+function partsReaching(catalog: Catalog, repo: string | undefined, sources: readonly NodeId[]): string[] {
+  const seen = new Set(sources);
+  const reaching = new Set<string>();
+  let level = sources;
   for (let steps = MAX_IMPORT_STEPS; steps > 0 && level.length > 0; steps--) {
-    const query = `edges WHERE target ${IN_LIST} AND kind = 'calls' AND NOT possible`;
-    const callers = catalog.nodes(connectionOf(catalog).values<NodeId>("source", query, JSON.stringify(level)));
-    level = [];
-    for (const { id, file } of callers.values()) {
+    const users = connectionOf(catalog).column<NodeId>(
+      `SELECT source FROM edges WHERE target IN (SELECT value FROM json_each(?1)) AND kind IN ('calls', 'references') AND NOT possible
+       UNION SELECT target FROM edges WHERE source IN (SELECT value FROM json_each(?1)) AND +kind = 'overrides'`,
+      JSON.stringify(level),
+    );
+    const next: NodeId[] = [];
+    for (const { id, file } of catalog.nodes(users).values()) {
       const part = partHolding(catalog, repo, file);
       if (file.role !== "own" || seen.has(id)) continue;
       seen.add(id);
-      if (part === repo) level.push(id);
-      else calling.add(part);
+      if (part === repo) next.push(id);
+      else reaching.add(part);
     }
+    level = next;
   }
-  return calling.size > 0 ? [...calling] : partsRunning(catalog, repo, topic.file);
+  return [...reaching];
+}
+
+/** One file of a library may hold the publishers of all services. Each runs in those that call it. */
+function partsUsing(catalog: Catalog, repo: string | undefined, { topic, source }: TopicUse): string[] {
+  const reaching = partHolding(catalog, repo, topic.file) === repo ? partsReaching(catalog, repo, [source]) : [];
+  return reaching.length > 0 ? reaching : partsRunning(catalog, repo, topic.file);
+}
+
+/** The calls over a network, each with the parts that make it. */
+export function callsByPart(catalog: Catalog, repo: string | undefined): [message: Message, callers: string[]][] {
+  return [...groupBy(serviceCalls(catalog).calls, ([client]) => client.id).values()].flatMap((messages) => {
+    const [client] = messages[0] as Message;
+    const runners = partsRunning(catalog, repo, client);
+    if (runners.length < 2) return messages.map((message) => [message, runners]);
+    // One file of a library may hold the clients of all services. To import it is not to call them all.
+    const callersOf = definitionsCalling(catalog, client);
+    const hasOneCallee = new Set(messages.map(([, server]) => serviceOf(catalog, server.path))).size === 1;
+    return messages.map((message): [Message, string[]] => {
+      const reaching = partsReaching(catalog, repo, callersOf(message));
+      return [message, reaching.length === 0 && hasOneCallee ? runners : reaching];
+    });
+  });
+}
+
+/** Those of a file that invoke a message's operation, or that read the address of its receiver and of no other. */
+function definitionsCalling(catalog: Catalog, client: IndexedFile): (message: Message) => NodeId[] {
+  const edges = edgesFrom(catalog, [client]).filter(
+    ({ kind, possible }) => !possible && /^(invokes|reads)$/.test(kind),
+  );
+  const targets = catalog.nodes(edges.map(({ target }) => target));
+  const addresses = addressesIn(catalog, client.path);
+  const reads = edges.flatMap(({ source, target }) => {
+    const name = targets.get(target)?.qualifiedName.replace(/^(env|config):/, "");
+    return addresses.flatMap(([spelt, service]) => (spelt === name ? { source, service } : []));
+  });
+  return ([, server, via]) => {
+    if (via) return edges.flatMap(({ source, target }) => (targets.get(target)?.qualifiedName === via ? source : []));
+    const callee = serviceOf(catalog, server.path);
+    const readers = groupBy(reads, ({ source }) => source);
+    return [...readers].flatMap(([source, own]) => (own.every(({ service }) => service === callee) ? source : []));
+  };
 }
 
 export function hasOwnCode(catalog: Catalog, folder: string): boolean {
@@ -113,20 +158,20 @@ export function systemOf(catalog: Catalog, repo?: string): ServiceLinks[] {
     parts.map((id) => [id, { calls: new Set<string>(), notifies: new Set<string>(), stores: new Set<string>() }]),
   );
   const runnersOf = (file: IndexedFile) => partsRunning(catalog, repo, file);
-  const add = (list: "calls" | "stores", file: IndexedFile, name: string) => {
+  const add = (list: "calls" | "stores", users: string[], name: string) => {
     // A library that serves is no service.
     if (name === repo && !lists.has(name)) return;
-    for (const part of runnersOf(file)) if (part !== name) lists.get(part)?.[list].add(name);
+    for (const part of users) if (part !== name) lists.get(part)?.[list].add(name);
   };
 
-  for (const [client, server] of serviceCalls(catalog).calls) {
+  for (const [[, server], callers] of callsByPart(catalog, repo)) {
     const holder = partHolding(catalog, repo, server);
     const [callee = holder, rival] = lists.has(holder) ? [] : runnersOf(server);
-    if (!rival) add("calls", client, callee);
+    if (!rival) add("calls", callers, callee);
   }
   for (const table of tablesWith(catalog, ["writes", "declares"])) {
     const [standing = table] = copiesOfThing(catalog, table);
-    add("stores", table.file, standing.qualifiedName.replace(/^table:/, ""));
+    add("stores", runnersOf(table.file), standing.qualifiedName.replace(/^table:/, ""));
   }
   const delivered = deliveries(catalog, (use) => partsUsing(catalog, repo, use));
   const inLibrary = delivered.filter(([, , ends]) =>

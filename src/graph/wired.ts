@@ -33,6 +33,11 @@ const STEP_KINDS = ["calls", "invokes", "publishes", "reads", "writes"] satisfie
 /** What this many definitions call is plumbing, such as a logger. */
 const PLUMBING_USES = 25;
 const FILES = `json_each(?) AS file CROSS JOIN edges ON ${inFile("source", "file.value")}`;
+/** A statement that a constant holds runs where the constant is used. */
+const THROUGH_CONSTANTS = `CROSS JOIN symbols AS holder ON holder.id = edges.target
+  CROSS JOIN edges AS held ON held.source = holder.id CROSS JOIN symbols AS thing ON thing.id = held.target
+  WHERE NOT edges.possible AND +edges.kind = 'references' AND holder.kind IN ('constant', 'variable', 'field')
+    AND NOT held.possible AND +held.kind IN ('reads', 'writes') AND thing.kind = 'table'`;
 const idsOf = (files: readonly IndexedFile[]) => JSON.stringify(files.map(({ id }) => id));
 
 /** Those that are written in these files, by file and line. A handler that is only named there counts as the user. */
@@ -69,10 +74,14 @@ export function callsIn(
 ): Map<number, [source: NodeId, target: NodeId][]> {
   const rows = connectionOf(catalog).tuples<[number, NodeId, NodeId]>(
     "file, source, target",
-    `(SELECT file.value AS file, source, target FROM ${FILES}
-      WHERE NOT possible AND (+kind ${IN_LIST} OR +kind = 'overrides') ORDER BY source, line, target)`,
+    `(SELECT file.value AS file, source, target, line FROM ${FILES}
+      WHERE NOT possible AND (+kind ${IN_LIST} OR +kind = 'overrides')
+      UNION ALL SELECT file.value, edges.source, held.target, edges.line FROM json_each(?) AS file
+        CROSS JOIN edges ON ${inFile("edges.source", "file.value")} ${THROUGH_CONSTANTS}
+      ORDER BY 2, 4, 3)`,
     idsOf(files),
     JSON.stringify(STEP_KINDS),
+    idsOf(files),
   );
   const byFile = groupBy(rows, ([file]) => file);
   return new Map([...byFile].map(([file, own]) => [file, own.map(([, source, target]) => [source, target])]));
@@ -92,9 +101,17 @@ export function stepsFrom(catalog: Catalog, node: GraphNode, alsoBy: readonly Ed
     node.lastLine,
     JSON.stringify([...STEP_KINDS, ...alsoBy]),
   );
-  const nodes = catalog.nodes(edges.map(({ target }) => target));
+  const held = connectionOf(catalog).tuples<[EdgeKind, number, NodeId]>(
+    "held.kind, edges.line, held.target",
+    `edges ${THROUGH_CONSTANTS} AND ${inFile("edges.source", "?1")} AND edges.line BETWEEN ?2 AND ?3`,
+    node.file.id,
+    node.line,
+    node.lastLine,
+  );
+  const steps = [...edges, ...held.map(([kind, line, target]) => ({ kind, line, target }))];
+  const nodes = catalog.nodes(steps.map(({ target }) => target));
   const uses = catalog.useCounts([...nodes.keys()]);
-  return edges
+  return steps
     .filter(({ kind, target }) => kind !== "calls" || (uses.get(target) ?? 0) < PLUMBING_USES)
     .flatMap(({ kind, line, target }) =>
       nodes.has(target) ? { kind, line, target: nodes.get(target) as GraphNode } : [],

@@ -15,6 +15,7 @@ import { handlebars } from "./frameworks/naming/handlebars.ts";
 import { laravelAliases } from "./frameworks/naming/laravel-aliases.ts";
 import { laravelModels } from "./frameworks/naming/laravel-models.ts";
 import { models } from "./frameworks/naming/models.ts";
+import { pages } from "./frameworks/naming/pages.ts";
 import { phpContainers } from "./frameworks/naming/php-containers.ts";
 import { pythonTemplates } from "./frameworks/naming/python-templates.ts";
 import { railsJobs } from "./frameworks/naming/rails-jobs.ts";
@@ -36,6 +37,7 @@ export const CONVENTIONS: NamingUnit[] = [
   // One line for each unit.
   vue,
   autoImports,
+  pages,
   springData,
   models,
   djangoQueries,

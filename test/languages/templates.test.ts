@@ -21,6 +21,8 @@ const FILES = {
   "views.py": 'from model import Row, Tag\ndef show():\n    return render_template("page.html", it=Row())\n',
   "templates/page.html": '{% include "cell.html" %}\n',
   "templates/cell.html": "{{ it.label }}\n",
+  "web/old.html": "<li ng-repeat=\"row in ::rows | orderBy:'a'\">{{ ::row.label | number:2 }}</li>\n",
+  "web/index.html": '<li v-for="row in rows">{{ row.label }}</li>\n',
   "report.ipynb": JSON.stringify(
     { cells: [cell(["from model import tidy_rows\n", 'password = "hunter2-Xq81kPz"\n', "tidy_rows([])"], [picture])] },
     null,
@@ -48,7 +50,7 @@ test("status names a broken template, and counts each by its engine", async () =
   expect(problems).toEqual([
     { path: "app/web/Torn.svelte", reason: expect.stringContaining("line 1 is never closed") },
   ]);
-  expect(repos[0].languages).toMatchObject({ jinja: 2, "go-template": 1, vue: 2, notebook: 1 });
+  expect(repos[0].languages).toMatchObject({ jinja: 2, angular: 1, html: 1, "go-template": 1, vue: 2, notebook: 1 });
 });
 
 test("a notebook is its cells, at their lines, however large its outputs", async () => {

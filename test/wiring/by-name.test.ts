@@ -52,6 +52,13 @@ export const isTab = (path) => path.includes("members");
   "site/app/tasks.py": "from app import settings\nprint(settings.PAGE_TITLE)\n",
   "site/config/2fa.php": "<?php\nreturn ['flags' => ['isDemo' => env('IS_DEMO')]];\n",
   "site/demo.php": "<?php\nconfig('2fa.flags.isDemo');\nconfig('2fa.flags');\n__('2fa.flags.isDemo');\n",
+  "site/auth.ts": `import { registerAs } from "@nestjs/config";
+export default registerAs("auth", () => ({
+  secret: process.env.JWT_KEY,
+  life: process.env.JWT_TTL,
+}));\n`,
+  "site/config/default.yml": "auth:\n  life: 5\n",
+  "site/sign.ts": 'configService.get("auth.secret");\nconfigService.get("auth.life");\n',
   "site/config.go": `package site
 import "os"
 type Config struct{ PageSize string }
@@ -136,6 +143,8 @@ test("a variable is read by those who use the constant, field or key that takes 
     "app/views.py:2 reads",
     "app/views.py:3 references",
   ]);
+  expect(await usersOf("env:JWT_KEY")).toEqual(["auth.ts:3 reads", "sign.ts:1 reads"]);
+  expect(await usersOf("env:JWT_TTL")).toEqual(["auth.ts:4 reads", "sign.ts:2 reads?"]);
   expect(await usersOf("env:SITE_PAGE_SIZE")).toEqual(["config.go:6 reads", "serve.go:2 reads"]);
   expect(await usersOf("env:IS_DEMO")).toEqual(["config/2fa.php:2 reads", "demo.php:2 reads", "demo.php:3 reads?"]);
   expect(await usersOf("env:REDIS_HOST")).toEqual(["config.go:4 reads", "serve.go:3 reads"]);

@@ -24,6 +24,19 @@ const FILES = {
   "yard/Core/Rank.cs":
     "namespace Ranking;\nrecord Placed;\nclass Rank : IConsumer<Placed> { void Consume(Placed bid) {} }\n",
   "yard/Push/Placed.cs": "namespace Pushing;\nrecord Placed;\n",
+  "inn/compose.yaml": `services:
+  desk: { build: desk }
+  porter: { build: porter }
+  rooms: { build: rooms }
+  bar: { build: bar }\n`,
+  "inn/kit/clients.js": `export const rooms = () => fetch("http://rooms/health");
+export const barAddress = () => process.env.BAR_ADDR;
+export const unused = () => fetch("http://desk/health");
+export const settings = () => [process.env.ROOMS_ADDR, process.env.PORTER_ADDR];\n`,
+  "inn/desk/app.js": server('import { rooms, settings } from "../kit/clients.js";\nrooms(settings());\n'),
+  "inn/porter/app.js": server('import { barAddress, settings } from "../kit/clients.js";\nbarAddress(settings());\n'),
+  "inn/rooms/app.js": server(),
+  "inn/bar/app.js": server(),
   "dock/billing/__init__.py": "",
   "dock/billing/tasks.py": "@shared_task\ndef charge(): ...\ncharge.delay()\n",
   "till/pay.py": 'import requests\nrequests.get("http://shop/carts/open/all")\n',
@@ -65,6 +78,14 @@ test("a consumer in a library runs in the service that requires it, and a socket
   ]);
 });
 
+test("a library's call counts for the services that use its function, not for all that import its file", async () => {
+  const { services } = await ask("wiki_list_modules", { parent: "inn" });
+  expect(services.flatMap(({ module_id, calls }) => calls.map((callee) => `${module_id} ${callee}`))).toEqual([
+    "inn/desk inn/rooms",
+    "inn/porter inn/bar",
+  ]);
+});
+
 test("a job is found without its module", async () => {
   expect(await usersOf("topic:charge")).toEqual(["dock/billing/tasks.py:3", "dock/billing/tasks.py:2"]);
 });
@@ -80,7 +101,10 @@ test("without a parent, the same stands between repositories", async () => {
 
 test("a route that several services have is each one's own", async () => {
   const { candidates } = await ask("graph_neighbors", { target: "GET /health" });
-  expect(candidates.sort()).toEqual(["shop/cart#GET /health", "shop/web#GET /health"]);
+  expect(candidates.filter((one) => one.startsWith("shop/")).sort()).toEqual([
+    "shop/cart#GET /health",
+    "shop/web#GET /health",
+  ]);
   expect(await usersOf("shop/cart#GET /health")).toEqual(["shop/cart/app.js:2", "shop/web/app.js:3"]);
   expect(await usersOf("shop/web#GET /health")).toEqual(["shop/web/app.js:2"]);
 });

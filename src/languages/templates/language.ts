@@ -37,7 +37,14 @@ const blade: Semantics = {
 
 const readJinja = async () => (await import("./jinja.ts")).readJinja;
 
-const jinja = template("jinja", [".jinja", ".jinja2", ".j2", ".djhtml"], showing(python), readJinja, /\{[{%]/);
+const jinja = template(
+  "jinja",
+  [".jinja", ".jinja2", ".j2", ".djhtml"],
+  showing(python),
+  readJinja,
+  // Beside Vue's attributes, double braces are filled in by the browser.
+  /\{%|\{\{\s*url_for\(|^(?!.*\sv-(if|for|model|show|bind|on|cloak)\b).*?\{\{/s,
+);
 const goTemplate = template(
   "go-template",
   [".gohtml", ".gotmpl"],
@@ -64,7 +71,7 @@ const angular = template(
   [".component.html"],
   renderedBy(typescript),
   async () => (await import("./angular.ts")).readAngular,
-  /^(?!.*\{%).*?(\s(\*ng\w+|\[\(?[\w.]+\)?\]|\([\w.]+\))="|@(if|for) ?\(|<router-outlet)/s,
+  /^(?!.*\{%).*?(\s(\*ng\w+|(data-)?ng-[a-z-]+|\[\(?[\w.]+\)?\]|\([\w.]+\))="|@(if|for) ?\(|<router-outlet)/s,
 );
 
 /** A page without code can be rendered all the same. */

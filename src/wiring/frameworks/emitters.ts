@@ -53,6 +53,26 @@ export const emitters = defineFramework({
   },
 });
 
+const EVENT_NAME = /^[a-z][\w:.-]+$/i;
+
+/** A project's own layer over a socket sends its events inside one of the socket's. */
+export const ownSockets = defineFramework({
+  appliesTo: { family: "typescript", dependencies: ["socket.io", "socket.io-client", "ws"] },
+  isFallback: true,
+  calls: {
+    "on(ce)?"(call, found) {
+      if (isOwn(call) && isLike(call.receiver, SOCKETS) && !LIFE_CYCLE.test(textOf(call.args[0])))
+        socket.report("subscribes", call.args[0], found, callbackOf(call));
+    },
+    "emit[A-Z]\\w*"({ args, receiver }, found) {
+      if (!isLike(receiver, SOCKETS) && receiver?.name !== "$root") return;
+      // Of two names, one is a room or a receiver.
+      const names = args.slice(0, 2).filter((name) => EVENT_NAME.test(textOf(name)));
+      for (const name of names) socket.report("publishes", name, found, undefined, names.length > 1 || undefined);
+    },
+  },
+});
+
 /** Go's buses differ in where they take the name. */
 const onGoBus = (relation: "publishes" | "subscribes"): Rule<Term> =>
   new Medium(IN_PROCESS, /bus$|^(event)?hub$/i).on((call, found) => {

@@ -1,4 +1,5 @@
 // The events and queued jobs of Laravel, and Symfony's events and messages.
+import { Op } from "../../languages/code.ts";
 import { IN_PROCESS, JOBS } from "../findings.ts";
 import { ANY_NAME, defineFramework, type Rule } from "../framework.ts";
 import { lineFrom } from "../toolkit/code-file.ts";
@@ -56,6 +57,11 @@ export const phpEvents = defineFramework({
   appliesTo: { family: "php" },
   calls: {
     "event|broadcast|dispatch(Sync|Now|If|Unless|AfterResponse|_sync)?": dispatch,
+    // A job is built to be queued, often elsewhere and in a batch.
+    [ANY_NAME](call, found) {
+      const type = call.expression[0] === Op.construct ? eventOf(call) : undefined;
+      if (isJob(type) && handlerIn(type)) jobs.report("publishes", type?.name, found);
+    },
     listen: ({ receiver, args }, found) =>
       /^(Event|Dispatcher)$/.test(receiver?.name ?? "") && listen(args[0], args[1], found),
   },

@@ -18,7 +18,6 @@ const INFRASTRUCTURE =
 const ADDRESS_BOOK = 3;
 /** Unlike `Health__Checks__0__Uri`, which spells a key that a library may take with its whole section. */
 const VARIABLE = /^[A-Z\d]+(_[A-Z\d]+)+$/;
-const SHARED_CODE = /\/(common|shared|pkg|libs?)\//i;
 
 /** `file` says that one service knows the address of another. */
 export interface Tie {
@@ -68,17 +67,8 @@ export function tiesAmong(findings: readonly Placed[], services: Services): Tie[
     const callees = new Set(given.get(placeOf(one))?.map(({ tie }) => tie.to));
     return isLeftOver(one) || (callees.has(one.tie.from) && callees.size >= ADDRESS_BOOK);
   };
-  // A shared file that reads the addresses of several services does not say which of its users calls which.
-  const shared = groupBy(
-    tied.filter(({ finding, tie }) => isRead(finding) && !tie.from.includes("/") && SHARED_CODE.test(tie.file)),
-    placeOf,
-  );
-  const isForAll = (one: Tied) =>
-    isRead(one.finding) &&
-    !services.folders.has(one.tie.from) &&
-    new Set(shared.get(placeOf(one))?.map(({ tie }) => tie.to)).size > 1;
   return tied
-    .filter((one) => !(isGiven(one) && isUnused(one)) && !isForAll(one))
+    .filter((one) => !(isGiven(one) && isUnused(one)))
     .map(({ tie }) => tie)
     .filter(({ from, to }) => from !== to && !(to.includes("/") && INFRASTRUCTURE.test(lastName(to))));
 }

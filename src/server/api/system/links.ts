@@ -2,9 +2,9 @@
 import type { SystemLink } from "../../../api/system.ts";
 import { groupBy } from "../../../base/collections.ts";
 import type { Catalog } from "../../../graph/catalog.ts";
-import { type Message, serviceCalls } from "../../../graph/dependencies.ts";
+import type { Message } from "../../../graph/dependencies.ts";
 import { compareText, type GraphNode, type IndexedFile, isUnder } from "../../../graph/model.ts";
-import { partHolding, partsOf, partsRunning, tablesWith, topicsWith } from "../../../graph/system.ts";
+import { callsByPart, partHolding, partsOf, partsRunning, tablesWith, topicsWith } from "../../../graph/system.ts";
 import { copiesOfThing } from "../../../graph/thing-copies.ts";
 import { topicsHeardBy } from "../../../graph/topic-patterns.ts";
 
@@ -43,11 +43,11 @@ export function linksOfSystem(catalog: Catalog, repo?: string): System {
   const isInside = (part: string) => !repo || isUnder(repo, part);
   const runnersOf = (file: IndexedFile) => [...new Set(partsRunning(catalog, repo, file))].filter(isPart);
 
-  const sent = serviceCalls(catalog).calls.flatMap((message) => {
+  const sent = callsByPart(catalog, repo).flatMap(([message, callers]) => {
     const to = partHolding(catalog, repo, message[1]);
-    return runnersOf(message[0]).flatMap((from) =>
-      from !== to && isPart(to) && (isInside(from) || isInside(to)) ? { from, to, message } : [],
-    );
+    return [...new Set(callers)]
+      .filter(isPart)
+      .flatMap((from) => (from !== to && isPart(to) && (isInside(from) || isInside(to)) ? { from, to, message } : []));
   });
   const calls = [...groupBy(sent, ({ from, to }) => `${from}\0${to}`).values()].flatMap((own) =>
     own.slice(0, 1).map(({ from, to }) => ({ from, to, messages: own.map(({ message }) => message) })),

@@ -153,6 +153,11 @@ export function queryVerbs(verbs: Verbs) {
     if (!verb) return;
     if (verb.table === "writes" || (verb.table && !callsBefore(call).some((link) => verbOf(link)?.table)))
       report(found, { relation: verb.table, table: model.table });
+    useColumns(call, model, found, skipped);
+  };
+  const useColumns = (call: Term, model: Model, found: Found, skipped = 0): void => {
+    const verb = verbOf(call);
+    if (!verb) return;
     const joined = verb === VERBS.joins ? tableNamed(call.args[0]) : undefined;
     if (joined) report(found, { relation: "reads", table: joined.table, tentative: true });
     for (const [at, argument] of verb.columns ? call.parts.slice(skipped).entries() : []) {
@@ -169,6 +174,7 @@ export function queryVerbs(verbs: Verbs) {
   const names = Object.values(verbs).join("|");
   return {
     apply,
+    useColumns,
     /** Tests the names of all these methods. */
     pattern: new RegExp(`^(?:${names})$`),
     /** For calls on a model, a query or a row. */
