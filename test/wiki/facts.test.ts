@@ -69,6 +69,17 @@ test("a project is not said to be in C for its headers", async () => {
   expect((await ask("wiki_get_module", { module_id: "rates" })).content).toContain("Stack: C/C++");
 });
 
+test("a statement that a constant holds is a step of the flow that uses the constant", async () => {
+  const { ask } = await indexed({
+    votes: {
+      "server.js": `import { save } from "./store.js";\n${server("/votes", "vote", "  save();")}`,
+      "store.js": 'const ADD = "INSERT INTO votes (score) VALUES (?)";\nexport function save() {\n  db.run(ADD);\n}\n',
+    },
+  });
+  const { content } = await ask("wiki_get_module", { module_id: "votes", depth: "full" });
+  expect(content).toMatch(/: save\n.*: writes votes/);
+});
+
 test("a service's summary says what it is built with, handles and calls, and how it is run", async () => {
   expect(await page("shop/checkout", "summary")).toContain(
     "Handles: `POST /orders`.\n\n- Stack: JavaScript, Express, Kafka\n- Calls: payment\n- Notifies: mail\n- Run: `docker compose up checkout`, `npm run dev`\n- Test: `npm run test`",

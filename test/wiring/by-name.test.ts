@@ -6,7 +6,7 @@ const FILES = {
 CREATE TABLE notes (id int, total int);
 CREATE TABLE line_items (id int, label text, price int);
 CREATE TABLE sent_mails (id int);
-CREATE TABLE parcels (id int, zip_code text);
+CREATE TABLE parcels (id int, zip_code text, tracking_code text);
 `,
   "books/parcels/wire.py": 'alias("zipCode")\n',
   "books/rows.py": `def late(db, invoice, note, github_invoice):
@@ -22,6 +22,8 @@ def fetched(response):
 def store(db, due_date: str):
     db.execute("INSERT INTO invoices VALUES (:all)", {"due_date": 1})
 `,
+  "books/parcels/view.py":
+    'def show(item):\n    parcel = item.sendable\n    return {"tracking_code": parcel.tracking_code}\n',
   "books/far.py": "def show(invoice):\n    return invoice.total\n",
   "books/page.ts": "export const total = (invoice) => invoice.due_date;\n",
   "books/finder.py": 'Invoice.filter(due_date__lt=1)\ndrop("index_invoices_on_due_date")\n',
@@ -110,6 +112,10 @@ test("an untyped row is known by its variable's name, if its file or the column'
   ]);
   const { affected } = await ask("graph_impact", { target: "column:invoices.total", depth: 1 });
   expect(affected.map(({ symbol }) => symbol)).toContain("late");
+});
+
+test("a row that comes from a relation is read for certain, also after a key of the column's name", async () => {
+  expect(await usersOf("column:parcels.tracking_code")).toEqual(["parcels/view.py:3 reads"]);
 });
 
 test("a key is written by the function that writes its table, and longer names that hold it are mentions", async () => {

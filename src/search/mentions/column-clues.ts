@@ -16,6 +16,7 @@ import { bothNumbers, isScript, tableInCode } from "./table-names.ts";
 const SAME_ROW = "(?:(?:current|existing|new|old|updated|created|saved|db|found|the|selected|other|target|get)_?)?";
 const ANY_ROW = /^(r|row|record|result|self|this|instance|obj|object)$/;
 const IN_QUERY = /[.>:](where|order_?[bB]y|values_list|pluck|filter_by|update(?:_columns?|_all)?)!?\([^()]*$/;
+const RELATION = /^[$@]?\w+((\.|->)(?!(json|body|data|params|payload)\b)\w+)+;?\s*$/;
 const ACCESSORS = ["get", "set", "is"];
 /** Classes that are named for a model and list its fields. */
 const LISTS_FIELDS = "(?:Factory|Admin|Seeder|Serializer|(?:Entity)?(?:Type)?Configuration)";
@@ -56,6 +57,8 @@ export async function columnClues(reading: Reading, column: GraphNode): Promise<
   /** A variable of the model's name may have been given anything: `user = response.json()`. */
   const isMadeElsewhere = ({ owner, offset }: Sighting, { text }: Spelt) => {
     const given = [...text.slice(0, offset).matchAll(new RegExp(`\\b${owner} :?= (.*)`, "g"))].at(-1)?.[1];
+    // `invoice = item.billable` follows a relation.
+    if (isTelling && isUnique && RELATION.test(given ?? "")) return false;
     return given !== undefined && !new RegExp(`(?<![A-Z]\\w*(?:::|\\.))(?:${model})`, "i").test(given);
   };
 

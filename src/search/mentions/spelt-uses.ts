@@ -35,7 +35,7 @@ export async function speltUses(
   const taken = new Set(known);
   const isRead = ({ source, role, repoId }: IndexedFile) =>
     source === "code" && role !== "vendored" && role !== "generated" && repos.has(repoId);
-  const uses: SpeltUse[] = [];
+  const uses = new Map<string, SpeltUse>();
   for (const { spellings, judge } of await cluesOf(reading, thing)) {
     const candidates = candidatesFor(catalog, spellings).filter(({ path }) => catalog.isVisible(path));
     const files = choose(catalog.filesById(candidates.map(({ id }) => id)).filter(isRead));
@@ -45,7 +45,8 @@ export async function speltUses(
       const { file, isCurrent } = spelt;
       for (const one of isCurrent ? shapesOf(spelt) : []) {
         const { spelling, line } = one;
-        if (taken.has(placeOf(file.path, line))) continue;
+        const place = placeOf(file.path, line);
+        if (taken.has(place)) continue;
         // PHP's properties are kept with their dollar.
         const words = file.language === "php" ? [spelling, `$${spelling}`] : [spelling];
         const meanings = words.flatMap((word) => {
@@ -55,11 +56,13 @@ export async function speltUses(
         const around = () => catalog.symbolAt(file, line) ?? fileNode(file);
         const verdict = judge({ ...one, meanings, around }, spelt);
         if (!verdict) continue;
-        taken.add(placeOf(file.path, line));
         const { kind, possible = false, needsIt } = verdict;
-        uses.push({ kind, source: around().id, target: thing.id, line, possible, needsIt });
+        // In `"due_date": invoice.due_date`, the doubtful key must not hide the member.
+        if (!possible) taken.add(place);
+        else if (uses.has(place)) continue;
+        uses.set(place, { kind, source: around().id, target: thing.id, line, possible, needsIt });
       }
     }
   }
-  return uses;
+  return [...uses.values()];
 }
