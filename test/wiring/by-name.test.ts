@@ -6,7 +6,7 @@ const FILES = {
 CREATE TABLE notes (id int, total int);
 CREATE TABLE line_items (id int, label text, price int);
 CREATE TABLE sent_mails (id int);
-CREATE TABLE parcels (id int, zip_code text);
+CREATE TABLE parcels (id int, zip_code text, tracking_code text);
 `,
   "books/parcels/wire.py": 'alias("zipCode")\n',
   "books/rows.py": `def late(db, invoice, note, github_invoice):
@@ -22,6 +22,8 @@ def fetched(response):
 def store(db, due_date: str):
     db.execute("INSERT INTO invoices VALUES (:all)", {"due_date": 1})
 `,
+  "books/parcels/view.py":
+    'def show(item):\n    parcel = item.sendable\n    return {"tracking_code": parcel.tracking_code}\n',
   "books/far.py": "def show(invoice):\n    return invoice.total\n",
   "books/page.ts": "export const total = (invoice) => invoice.due_date;\n",
   "books/finder.py": 'Invoice.filter(due_date__lt=1)\ndrop("index_invoices_on_due_date")\n',
@@ -52,6 +54,13 @@ export const isTab = (path) => path.includes("members");
   "site/app/tasks.py": "from app import settings\nprint(settings.PAGE_TITLE)\n",
   "site/config/2fa.php": "<?php\nreturn ['flags' => ['isDemo' => env('IS_DEMO')]];\n",
   "site/demo.php": "<?php\nconfig('2fa.flags.isDemo');\nconfig('2fa.flags');\n__('2fa.flags.isDemo');\n",
+  "site/auth.ts": `import { registerAs } from "@nestjs/config";
+export default registerAs("auth", () => ({
+  secret: process.env.JWT_KEY,
+  life: process.env.JWT_TTL,
+}));\n`,
+  "site/config/default.yml": "auth:\n  life: 5\n",
+  "site/sign.ts": 'configService.get("auth.secret");\nconfigService.get("auth.life");\n',
   "site/config.go": `package site
 import "os"
 type Config struct{ PageSize string }
@@ -105,6 +114,10 @@ test("an untyped row is known by its variable's name, if its file or the column'
   expect(affected.map(({ symbol }) => symbol)).toContain("late");
 });
 
+test("a row that comes from a relation is read for certain, also after a key of the column's name", async () => {
+  expect(await usersOf("column:parcels.tracking_code")).toEqual(["parcels/view.py:3 reads"]);
+});
+
 test("a key is written by the function that writes its table, and longer names that hold it are mentions", async () => {
   expect(await usersOf("column:invoices.due_date")).toEqual([
     "finder.py:1,2 mention",
@@ -136,6 +149,8 @@ test("a variable is read by those who use the constant, field or key that takes 
     "app/views.py:2 reads",
     "app/views.py:3 references",
   ]);
+  expect(await usersOf("env:JWT_KEY")).toEqual(["auth.ts:3 reads", "sign.ts:1 reads"]);
+  expect(await usersOf("env:JWT_TTL")).toEqual(["auth.ts:4 reads", "sign.ts:2 reads?"]);
   expect(await usersOf("env:SITE_PAGE_SIZE")).toEqual(["config.go:6 reads", "serve.go:2 reads"]);
   expect(await usersOf("env:IS_DEMO")).toEqual(["config/2fa.php:2 reads", "demo.php:2 reads", "demo.php:3 reads?"]);
   expect(await usersOf("env:REDIS_HOST")).toEqual(["config.go:4 reads", "serve.go:3 reads"]);
