@@ -247,6 +247,11 @@ export class Catalog {
     return this.symbolsWhere(condition, prefix, ending);
   }
 
+  /** Those of them whose names hold one of these signs. */
+  thingsHolding(prefix: string, signs: string): GraphNode[] {
+    return this.symbolsWhere(`${STARTING} AND NOT parent AND qualified_name GLOB ?2`, prefix, `*[${signs}]*`);
+  }
+
   /** The keys of one repository's things that start so: much cheaper than their nodes. */
   thingKeysIn(repoId: number, prefix: string): string[] {
     const inRepo = "(SELECT repo_id FROM files WHERE files.id = symbols.id >> 32) = ?2";

@@ -13,8 +13,7 @@ const WILDCARD = /\*|(?<=^|[./])[>#+](?=$|[./])/;
 
 /** A topic can only fit a pattern whose lead it starts with. So both are kept by those, and not all pairs are tried. */
 interface Topics {
-  patterns: Map<string, GraphNode[]>;
-  plain: Map<string, GraphNode[]>;
+  byLead: Map<string, GraphNode[]>;
   order: Map<GraphNode, number>;
 }
 
@@ -51,31 +50,38 @@ function hears(pattern: GraphNode, topic: GraphNode): boolean {
   return fitsWords(nameOf(pattern).split(separator), nameOf(topic).split(separator));
 }
 
-const topicsOf = perCatalog((catalog): Topics => {
-  const all = catalog.thingsStarting(PREFIX);
-  const patterns = groupBy(all.filter(isPattern), leadOf);
-  const plain = new Map([...patterns.keys()].map((lead): [string, GraphNode[]] => [lead, []]));
-  for (const topic of patterns.size > 0 ? all.filter((node) => !isPattern(node)) : [])
-    for (const start of startsOf(topic)) plain.get(start)?.push(topic);
-  return { patterns, plain, order: new Map(all.map((node, index) => [node, index])) };
+const orderOf = (nodes: readonly GraphNode[]) => new Map(nodes.map((node, index) => [node, index]));
+
+const patternsOf = perCatalog((catalog): Topics => {
+  const patterns = catalog.thingsHolding(PREFIX, "*>#+").filter(isPattern);
+  return { byLead: groupBy(patterns, leadOf), order: orderOf(patterns) };
 });
 
-function inOrder(catalog: Catalog, nodes: readonly GraphNode[]): GraphNode[] {
-  const placeOf = (node: GraphNode) => topicsOf(catalog).order.get(node) ?? 0;
+const plainTopicsOf = perCatalog((catalog): Topics => {
+  const plain = catalog.thingsStarting(PREFIX).filter((node) => !isPattern(node));
+  const byLead = new Map([...patternsOf(catalog).byLead.keys()].map((lead): [string, GraphNode[]] => [lead, []]));
+  for (const topic of plain) for (const start of startsOf(topic)) byLead.get(start)?.push(topic);
+  return { byLead, order: orderOf(plain) };
+});
+
+function inOrder(nodes: readonly GraphNode[], topics: () => Topics): GraphNode[] {
+  const placeOf = (node: GraphNode) => topics().order.get(node) ?? 0;
   return [...new Set(nodes)].sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** The nodes of the patterns that hear any of these copies of a topic. */
 export function patternsHearing(catalog: Catalog, copies: readonly GraphNode[]): GraphNode[] {
+  const patterns = () => patternsOf(catalog);
   const hearing = (topic: GraphNode) =>
     startsOf(topic)
-      .flatMap((start) => topicsOf(catalog).patterns.get(start) ?? [])
+      .flatMap((start) => patterns().byLead.get(start) ?? [])
       .filter((pattern) => hears(pattern, topic));
-  return inOrder(catalog, copies.filter((copy) => copy.kind === "topic" && !isPattern(copy)).flatMap(hearing));
+  return inOrder(copies.filter((copy) => copy.kind === "topic" && !isPattern(copy)).flatMap(hearing), patterns);
 }
 
 export function topicsHeardBy(catalog: Catalog, copies: readonly GraphNode[]): GraphNode[] {
+  const topics = () => plainTopicsOf(catalog);
   const heard = (pattern: GraphNode) =>
-    (topicsOf(catalog).plain.get(leadOf(pattern)) ?? []).filter((topic) => hears(pattern, topic));
-  return inOrder(catalog, copies.filter((copy) => copy.kind === "topic" && isPattern(copy)).flatMap(heard));
+    (topics().byLead.get(leadOf(pattern)) ?? []).filter((topic) => hears(pattern, topic));
+  return inOrder(copies.filter((copy) => copy.kind === "topic" && isPattern(copy)).flatMap(heard), topics);
 }

@@ -158,7 +158,7 @@ export function* linesWithAliases(
     const withoutNamesakes = nodes.length > 0 ? namesakeFilter(reading, nodes, files) : undefined;
     for (const spelt of grep(reading, pattern, files)) {
       const occurrences = withoutNamesakes?.(spelt) ?? spelt.occurrences;
-      const counting = shapesOf({ ...spelt, occurrences }).filter((one) => counts(one, spelt));
+      const counting = [...shapesOf({ ...spelt, occurrences })].filter((one) => counts(one, spelt));
       for (const { line } of holdsName ? counting : counting.slice(0, 1)) found.push([spelt.file, line]);
       if (counting.length > 0) listed.add(spelt.file.path);
       yield;

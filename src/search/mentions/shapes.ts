@@ -21,7 +21,7 @@ const IMPORT = /(?:^|\n)[ \t]*(?:import|use|using|from|package|namespace) [^\n]*
 const TYPED = /^\??: *(?:str(?:ing)?|int|number|bool(?:ean)?|Date)\b[^(.]/;
 
 /** Comments, imports and names that are being given a type are left out. */
-export function shapesOf({ text, occurrences }: Spelt): Shaped[] {
+export function* shapesOf({ text, occurrences }: Spelt): Generator<Shaped> {
   const kindsFrom = (distance: number) =>
     kindsAt(
       text,
@@ -30,16 +30,16 @@ export function shapesOf({ text, occurrences }: Spelt): Shaped[] {
   // What lies before a quote tells whether that opens a string, or stands inside one.
   const kinds = kindsFrom(0);
   const outer = kindsFrom(2);
-  return occurrences.flatMap((occurrence, at) => {
-    if (kinds[at] === "comment") return [];
+  for (const [at, occurrence] of occurrences.entries()) {
+    if (kinds[at] === "comment") continue;
     const { offset, spelling } = occurrence;
     const before = text.slice(Math.max(0, offset - CONTEXT_CHARS), offset);
     const after = text.slice(offset + spelling.length, offset + spelling.length + CONTEXT_CHARS);
-    if (TYPED.test(after) || (kinds[at] === "code" && IMPORT.test(before))) return [];
+    if (TYPED.test(after) || (kinds[at] === "code" && IMPORT.test(before))) continue;
     const isInSentence = outer[at] === "string" && /\w ["']$/.test(before) && !CODE_IN_STRING.test(before.slice(0, -1));
     const isCode = kinds[at] === "code" || CODE_IN_STRING.test(before);
-    return { ...occurrence, before, after, ...shapeBetween(before.slice(-60), after, isCode, isInSentence) };
-  });
+    yield { ...occurrence, before, after, ...shapeBetween(before.slice(-60), after, isCode, isInSentence) };
+  }
 }
 
 function shapeBetween(

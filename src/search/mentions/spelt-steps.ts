@@ -13,8 +13,9 @@ import { bothNumbers } from "./table-names.ts";
 
 const SPELT_THINGS = ["column", "table", "env", "config"];
 const SPELT_KINDS: readonly EdgeKind[] = ["reads", "writes", "references"];
-/** In files read. To learn what code calls a thing costs as much as several. */
+/** In files read, a long one counting as several. To learn what code calls a thing costs as much as several. */
 const ALLOWANCE = 200;
+const LINES_PER_FILE = 300;
 const COST_OF_THING = 4;
 const COST_OF_DEFINITION = 0.25;
 const ASSIGNED_NAME = /\b\w+\b(?=["']?\]?\s*(?:\+\+|--|(?:[-+*.]|\|\||\?\?)?=(?![=~])|:(?!:)))|\bset\w+/gi;
@@ -71,7 +72,8 @@ export function followingText(reading: Reading, asked: readonly GraphNode[], goa
       if (!affords(COST_OF_THING, thing)) break;
       const choose = (all: IndexedFile[]) => {
         const wanted = files ? all.filter(({ id }) => files.has(id)) : all;
-        return affords(wanted.length, thing) ? wanted : [];
+        const cost = wanted.reduce((sum, { lines }) => sum + Math.max(1, lines / LINES_PER_FILE), 0);
+        return affords(cost, thing) ? wanted : [];
       };
       const sites = certain.get(keyOfThing(thing))?.map(({ source, line }) => placeOf(source.file.path, line));
       for (const use of await speltUses(reading, thing, new Set(sites), choose)) uses.push(use);

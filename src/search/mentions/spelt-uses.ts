@@ -44,6 +44,7 @@ export async function speltUses(
       await breathe();
       const { file, isCurrent } = spelt;
       for (const one of isCurrent ? shapesOf(spelt) : []) {
+        await breathe();
         const { spelling, line } = one;
         const place = placeOf(file.path, line);
         if (taken.has(place)) continue;
