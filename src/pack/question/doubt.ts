@@ -10,22 +10,14 @@ const LEADING_SPOTS = 5;
  */
 const WEAK_SHARE = { withTerms: 0.24, without: 0.17 };
 
-export interface Doubt {
-  reason: string;
-  /** How near the matches come to being trusted, from 0 to 1. */
-  strength: number;
-}
-
 /** Why the answer may be beside the point, if it may. */
-export function doubtAbout({ text, terms }: Request, matches: Matches, spots: readonly Spot[]): Doubt | undefined {
-  if (spots.length === 0) return { reason: "Nothing in the index matches this text.", strength: 0 };
+export function doubtAbout({ text, terms }: Request, matches: Matches, spots: readonly Spot[]): string | undefined {
+  if (spots.length === 0) return "Nothing in the index matches this text.";
   const covered = Math.max(...spots.slice(0, LEADING_SPOTS).map(({ passage }) => matches.covered[passage] ?? 0));
   // A word that the code lacks altogether is as rare as any.
   const lacking = unknownWords(text, matches.worth).unknown.length * Math.max(0, ...matches.worth.values());
   const least = terms.length > 0 ? WEAK_SHARE.withTerms : WEAK_SHARE.without;
-  const needed = least * (matches.totalWorth + lacking);
-  if (covered >= needed) return undefined;
+  if (covered >= least * (matches.totalWorth + lacking)) return undefined;
   const advice = terms.length > 0 ? "Try other `terms`" : "Send `terms`, the names that the code may use";
-  const reason = `The matches are weak: no passage holds much of the question, so the answer may lie elsewhere. ${advice}.`;
-  return { reason, strength: covered / needed };
+  return `The matches are weak: no passage holds much of the question, so the answer may lie elsewhere. ${advice}.`;
 }

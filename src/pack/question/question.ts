@@ -28,18 +28,17 @@ import { strayItems } from "./strays.ts";
 const PRICE = 0.00005;
 /** A small budget gets what would be quoted at these multiples of the price. */
 const DEARER = [12, 4, 1];
-/** The weaker the matches, the shorter the answer, so that a wrong one is cheap. */
-const WHEN_IN_DOUBT = { least: 1.5, most: 6 };
+/** Weak matches get a shorter answer, so that a wrong one is cheap. */
+const WHEN_IN_DOUBT = 1.5;
 const CODE = ["code"] as const;
 
 export async function answer(reading: Reading, request: Request, maxTokens: number): Promise<Plan> {
   const asked = await matched(reading, request);
   const spots = spotsFor(reading, asked);
   const doubt = doubtAbout({ ...request, text: asked.text }, asked.matches, spots);
-  if (doubt) reading.caveats.note(doubt.reason);
+  if (doubt) reading.caveats.note(doubt);
   const lines = weighLines(reading, asked, spots);
-  const caution = doubt ? Math.min(WHEN_IN_DOUBT.most, WHEN_IN_DOUBT.least / doubt.strength ** 2) : 1;
-  const price = PRICE * caution * thrift(reading, maxTokens);
+  const price = PRICE * (doubt ? WHEN_IN_DOUBT : 1) * thrift(reading, maxTokens);
   const sizes = DEARER.map((factor) => excerptsAt(lines, price * factor, asked.shape === "flow"));
   const fullest = sizes.at(-1) ?? [];
   const stops =
