@@ -163,10 +163,16 @@ describeInBrowser("deciding in the web app", (testOnce) => {
     const page = await openAsAnn("/app/registry/bank?tab=changes");
     const approvals = button(page, "Approve");
     let round = 0;
-    const before = async () => {
-      await propose(++round);
+    const waiting = async () => {
+      await propose(round);
       await page.reload();
-      await expect.poll(() => approvals.count()).toBe(3);
+      await approvals.first().waitFor();
+      return approvals.count();
+    };
+    // The server reads the file too, so the page may load before the registry has settled.
+    const before = () => {
+      round++;
+      return expect.poll(waiting).toBe(3);
     };
     const isDone = () => expect.poll(() => approvals.count()).toBe(2);
     expect(await clickTwice(page, { first: approvals.first(), before, isDone })).toEqual([1, 1, 1, 1]);
