@@ -17,7 +17,7 @@ export const nginx = defineFramework({
     );
     for (const [, prefix = "/", body = ""] of plain.matchAll(LOCATION)) {
       // `set $cart http://cart; proxy_pass $cart;`, in the block or above it.
-      const filled = body.replace(/(?<=_pass\s+(?:\w+:\/\/)?)\$(\w+)/, (variable, name) => {
+      const filled = body.replace(/\$(?<=_pass\s+(?:\w+:\/\/)?\$)(\w+)/, (variable, name) => {
         const setting = new RegExp(String.raw`\bset\s+\$${name}\s+"?([^\s;"]+)`);
         return (setting.exec(body) ?? setting.exec(plain))?.[1] ?? variable;
       });
