@@ -33,3 +33,9 @@ export function counted(count: number, noun: string): string {
 
 /** A set from a list that is written with blanks between its words. */
 export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+/** A name without its case and its separators, so that `dueDate` and `due_date` are one. */
+export const flattened = (name: string) => name.toLowerCase().replace(/[-_]/g, "");
+
+/** A pattern that matches this very text, for a regular expression without the `u` flag. */
+export const asPattern = (text: string) => text.replace(/\W/g, "\\$&");

@@ -1,5 +1,6 @@
 import { LoregateError } from "../../base/errors.ts";
 import { type JsonObject, parseJson } from "../../base/json.ts";
+import { asPattern } from "../../base/words.ts";
 import type { Call, Middleware } from "./call.ts";
 import { type Filter, filtered, filterOf } from "./filter.ts";
 import { scopeOf } from "./mask.ts";
@@ -79,10 +80,9 @@ function maskingAgain(masksByValue: ReadonlyMap<string, string>): (text: string)
     values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)].map((form) => [form, value] as const)),
   );
   if (spellings.size === 0) return (text) => text;
-  const literal = (form: string) => form.replace(/[^\w\s]/g, "\\$&");
   const longestFirst = [...spellings.keys()].sort((a, b) => b.length - a.length);
   // A mask is matched first, so that nothing is replaced inside it.
-  const pattern = new RegExp([MASK.source, ...longestFirst.map(literal)].join("|"), "g");
+  const pattern = new RegExp([MASK.source, ...longestFirst.map(asPattern)].join("|"), "g");
   return (text) => text.replace(pattern, (found) => masksByValue.get(spellings.get(found) ?? found) ?? found);
 }
 

@@ -2,6 +2,7 @@ import { asLoregateError, type LoregateError } from "../../base/errors.ts";
 import { mapValues } from "../../base/json-values.ts";
 import { scrubberOf } from "../../base/scrub.ts";
 import { maskSecrets, redacted } from "../../base/secrets.ts";
+import { asPattern } from "../../base/words.ts";
 import { isShellLine, namesSecret, secretsInside } from "./credentials.ts";
 import { mapTexts, type Source, withKnownVariables } from "./source.ts";
 
@@ -10,7 +11,6 @@ const URL_SECRET = /([?&][^\s=&#?]*=|:\/\/(?:[^\s/:@]*:)?(?=[^\s/@]*@))((?<==)[^
 /** As in `--key=K`, `KEY=K` or `X-Key: K`. */
 const NAME_BEFORE_VALUE = /^[\w.-]+[=:]/;
 const hide = (value: string) => (ONLY_A_VARIABLE.test(value) ? value : redacted("secret"));
-const asPattern = (text: string) => text.replace(/[^\w]/g, "\\$&");
 const hidesValue = (name: string) => namesSecret(name) || /headers?$/i.test(name);
 
 /** A source as listings show it: variables keep their names, and values that were typed in are hidden. */

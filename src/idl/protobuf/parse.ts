@@ -1,5 +1,6 @@
 import protobuf from "protobufjs";
 import { messageOf } from "../../base/errors.ts";
+import { asPattern } from "../../base/words.ts";
 import { lineFinder } from "../lines.ts";
 import { DefinitionError, type DefinitionFile } from "../operation.ts";
 
@@ -13,7 +14,7 @@ export function codeOf(text: string): string {
 /** The lines on which a name stands as a whole word, outside comments. */
 export function linesOfName(text: string, name: string): number[] {
   const lineAt = lineFinder(text);
-  const word = new RegExp(`(?<![\\w.])${name.replace(/\W/g, "\\$&")}(?![\\w.])`, "g");
+  const word = new RegExp(`(?<![\\w.])${asPattern(name)}(?![\\w.])`, "g");
   return [...codeOf(text).matchAll(word)].map(({ index }) => lineAt(index));
 }
 

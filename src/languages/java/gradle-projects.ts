@@ -1,4 +1,5 @@
 // A Gradle project takes its name from its folder and its group from the files above it, so no one file provides it.
+import { flattened } from "../../base/words.ts";
 import { FILE_KEY, type FileFacts, type LinkedEdge } from "../facts.ts";
 import type { Project, Resolver, SourceFile } from "../linking/model.ts";
 import { folderOf, foldersAbove, nearest, repositoryOf } from "../linking/project.ts";
@@ -8,8 +9,7 @@ const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
 
 const isBuildFile = (path: string) => BUILD_FILES.some((name) => path.endsWith(`/${name}`));
 /** `projects.dataModel` names the folder `data-model`. */
-const plain = (name: string) => name.toLowerCase().replace(/[-_]/g, "");
-const listing = (artifact: string) => `gradle project ${plain(artifact)}`;
+const listing = (artifact: string) => `gradle project ${flattened(artifact)}`;
 
 export function gradleListings(path: string, { manifest }: FileFacts): string[] {
   const artifact = (manifest?.settings as GradleSettings | undefined)?.artifact;
@@ -33,7 +33,8 @@ function providerOf(project: Project, name: string, from: string): string | unde
   const fitting = paths.filter((path) =>
     group
       ? groupOf(project, path) === group
-      : repositoryOf(path) === repositoryOf(from) && plain(folderOf(path)).endsWith(plain(`/${parts.join("/")}`)),
+      : repositoryOf(path) === repositoryOf(from) &&
+        flattened(folderOf(path)).endsWith(flattened(`/${parts.join("/")}`)),
   );
   return nearest(fitting.some(isBuildFile) ? fitting.filter(isBuildFile) : fitting, from);
 }

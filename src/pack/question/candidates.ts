@@ -1,5 +1,7 @@
 // The lines of the likely passages, each with what its text and its edges show.
+
 import { groupBy } from "../../base/collections.ts";
+import { flattened } from "../../base/words.ts";
 import type { IndexedFile } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { sourceRange } from "../../graph/source.ts";
@@ -131,10 +133,6 @@ function guessFinder(guesses: readonly string[]): (text: string) => readonly str
     const flat = flattened(text);
     return sought.filter((guess) => flat.includes(guess));
   };
-}
-
-export function flattened(text: string): string {
-  return text.toLowerCase().replace(/[-_]/g, "");
 }
 
 /** The worth of the concepts that some words hold. Code repeats its words, so each is looked at once. */

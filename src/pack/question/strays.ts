@@ -1,11 +1,13 @@
 // A guessed name also stands where no hop leads: in a template, a setting, a string. The caller would grep for those
 // lines, and a row for each costs less than that look.
+
 import { distinct, groupBy } from "../../base/collections.ts";
+import { flattened } from "../../base/words.ts";
 import { placeOf } from "../../graph/model.ts";
 import type { Reading } from "../../graph/reading.ts";
 import { listItem } from "../lists.ts";
 import type { Item, Request } from "../plan.ts";
-import { flattened, type Line } from "./candidates.ts";
+import type { Line } from "./candidates.ts";
 import type { Excerpt } from "./excerpts.ts";
 import { STYLE_SHEET } from "./spot-signals.ts";
 

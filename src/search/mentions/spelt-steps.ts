@@ -1,6 +1,8 @@
 // The uses that only the text tells, for a walk through the graph. Each step reads source, so a walk has an allowance,
 // which its nearest steps get first.
+
 import { distinct, groupBy } from "../../base/collections.ts";
+import { flattened } from "../../base/words.ts";
 import type { Catalog } from "../../graph/catalog.ts";
 import { type Edge, type GraphNode, type IndexedFile, isThing, placeOf } from "../../graph/model.ts";
 import { perGeneration } from "../../graph/per-catalog.ts";
@@ -21,14 +23,13 @@ const COST_OF_DEFINITION = 0.25;
 const ASSIGNED_NAME = /\b\w+\b(?=["']?\]?\s*(?:\+\+|--|(?:[-+*.]|\|\||\?\?)?=(?![=~])|:(?!:)))|\bset\w+/gi;
 
 const knownKeys = perGeneration(() => new Map<string, Map<string, string[]>>());
-const squeezed = (word: string) => word.toLowerCase().replace(/[_-]/g, "");
 
 /** A repository's things, by the last word of their names. The field of `owner_id` is called `owner`. */
 function keysByWord(catalog: Catalog, repoId: number, kinds: readonly string[]): Map<string, string[]> {
   const byWord = new Map<string, string[]>();
   for (const kind of kinds) {
     for (const key of catalog.thingKeysIn(repoId, `${kind}:`)) {
-      const word = squeezed(key.replace(/.*[.:]/, ""));
+      const word = flattened(key.replace(/.*[.:]/, ""));
       for (const form of new Set(kind === "table" ? bothNumbers([word]) : [word, word.replace(/(?<=.)id$/, "")]))
         byWord.set(form, [...(byWord.get(form) ?? []), key]);
     }
@@ -91,7 +92,7 @@ export function followingText(reading: Reading, asked: readonly GraphNode[], goa
   const thingsSpeltIn = ({ kind, file, firstLine, lastLine }: GraphNode, onlyWritten: boolean) => {
     const text = sourceRange(reading, file, firstLine, kind === "file" ? Infinity : lastLine).join("\n");
     return [...new Set(text.match(onlyWritten ? ASSIGNED_NAME : /\w+/g))]
-      .map(squeezed)
+      .map(flattened)
       .flatMap((word) => [word, word.replace(/^(get|set|is)/, "")])
       .flatMap((word) => keysNear(file, onlyWritten).get(word) ?? [])
       .flatMap((key) => thingsKeyed(catalog, key))

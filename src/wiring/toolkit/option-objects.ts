@@ -1,4 +1,5 @@
 // Vue and its stores make one object of several: `this.total` may be a key of `data()`, of `computed` or of `methods`.
+import { asPattern } from "../../base/words.ts";
 import { type ExpressionId, Flag, Op } from "../../languages/code.ts";
 import type { Builder } from "../../languages/reading/builder.ts";
 import type { SymbolDraft } from "../../languages/reading/drafts.ts";
@@ -108,5 +109,4 @@ export class OptionObject {
   }
 }
 
-const keyPattern = (name: string): RegExp =>
-  new RegExp(`(^|[{,[])\\s*["']?${name.replace(/\W/g, "\\$&")}["']?\\s*([:,\\]}]|$)`);
+const keyPattern = (name: string): RegExp => new RegExp(`(^|[{,[])\\s*["']?${asPattern(name)}["']?\\s*([:,\\]}]|$)`);
